@@ -1,0 +1,91 @@
+"""Fixtures that start real servers. Each pytest-xdist worker has its own."""
+
+import contextlib
+import fcntl
+import os
+from contextlib import closing
+
+import pytest
+
+from tests.support.servers import PostgresServer, RedisServer, Site
+
+QUICK_PLAY = {"SPEED_COUNTDOWN_MS": 150, "SPEED_INTERMISSION_MS": 300, "SPEED_RATE_LIMITS": "off"}
+
+
+@pytest.fixture(scope="session")
+def redis_url():
+    """A Redis that tests share and may flush. No site uses it unless it is told to."""
+    with closing(RedisServer()) as server:
+        yield server.start().url
+
+
+@pytest.fixture
+def redis_server():
+    """A Redis for this test alone, to stop, kill and restart."""
+    with closing(RedisServer()) as server:
+        yield server.start()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with closing(PostgresServer()) as server:
+        yield server.start()
+
+
+@pytest.fixture(scope="session")
+def prepared_data(tmp_path_factory):
+    """A data folder that is already migrated and collected, made once for the whole run."""
+    shared = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        shared = shared.parent
+    folder = shared / "prepared"
+    with (shared / "prepared.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not folder.exists():
+            with closing(Site(SPEED_DATA_DIR=shared / "preparing", PATH="")) as first:
+                first.start().stop()
+                first.sql("PRAGMA wal_checkpoint(TRUNCATE)")
+                first.data_dir.rename(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def site(prepared_data):
+    """A running site on real Redis that tests share, with short pauses and no rate limits."""
+    with (
+        closing(RedisServer()) as store,
+        closing(Site(prepared=prepared_data, REDIS_URL=store.start().url, **QUICK_PLAY)) as shared,
+    ):
+        shared.allow_tracebacks = True  # Blamed on the test that caused them, below.
+        yield shared.start()
+
+
+@pytest.fixture(autouse=True)
+def _shared_site_logs_no_traceback(request):
+    if "site" not in request.fixturenames:
+        yield
+        return
+    shared = request.getfixturevalue("site")
+    before = len(shared.output)
+    yield
+    logged = shared.output[before:]
+    assert "Traceback" not in logged, logged
+
+
+@pytest.fixture
+def make_site(prepared_data):
+    """Makes sites that are not started yet. `prepared=None` gives one an empty data folder."""
+    with contextlib.ExitStack() as sites:
+
+        def make(*flags, prepared=prepared_data, allow_tracebacks=False, **env):
+            made = sites.enter_context(closing(Site(*flags, prepared=prepared, **QUICK_PLAY | env)))
+            made.allow_tracebacks = allow_tracebacks
+            return made
+
+        yield make
+
+
+@pytest.fixture
+def start_site(make_site):
+    """start_site("--workers", 2, REDIS_URL=...) gives a running site for this test alone."""
+    return lambda *flags, **env: make_site(*flags, **env).start()

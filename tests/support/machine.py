@@ -1,0 +1,90 @@
+"""What the tests ask of this machine: programs, ports and a little patience."""
+
+import os
+import random
+import shutil
+import socket
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+def _on_path(*names):
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def _first_existing(*patterns):
+    matches = (path for pattern in patterns for path in sorted(Path("/").glob(pattern))[::-1])
+    return next(map(str, matches), None)
+
+
+_FINDERS = {
+    "redis": lambda: _on_path("redis-server", "valkey-server"),
+    "postgres": lambda: (
+        _on_path("initdb")
+        or _first_existing(
+            "usr/lib/postgresql/*/bin/initdb",
+            "opt/homebrew/opt/postgresql*/bin/initdb",
+            "usr/local/opt/postgresql*/bin/initdb",
+        )
+    ),
+    "chromium": lambda: (
+        _on_path("chromium", "chromium-browser", "google-chrome")
+        or _first_existing(
+            "Applications/Chromium.app/Contents/MacOS/Chromium",
+            "Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+        )
+    ),
+    "nginx": lambda: _on_path("nginx") or _first_existing("usr/sbin/nginx"),
+    "axe": lambda: (
+        str(axe) if (axe := ROOT / "node_modules/axe-core/axe.min.js").exists() else None
+    ),
+}
+
+
+def need(name):
+    """The path of a program that the test needs. Without it the test is skipped, or fails in CI."""
+    path = _FINDERS[name]() if name in _FINDERS else _on_path(name)
+    if path:
+        return path
+    reason = f"{name} is not installed (scripts/test installs it where it can)"
+    if os.environ.get("CI", "").strip().lower() in {"true", "1"}:
+        pytest.fail(reason, pytrace=False)
+    pytest.skip(reason)
+
+
+def free_port():
+    """A loopback port below the ephemeral range, so no outgoing connection takes it meanwhile."""
+    while True:
+        port = random.SystemRandom().randrange(15000, 32000)
+        with socket.socket() as probe:
+            try:
+                probe.bind(("127.0.0.1", port))
+            except OSError:
+                continue
+        return port
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def is_running(pid):
+    """False for a process that has ended, even if nobody has collected it yet."""
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
+    return state.stdout.strip()[:1] not in {"", "Z"}
+
+
+def wait_until(condition, what="a condition", timeout=60):
+    """Poll until the condition gives something true, and return that."""
+    deadline = time.monotonic() + timeout
+    while not (result := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"Waited {timeout} s for {what}.")
+        time.sleep(0.03)
+    return result
