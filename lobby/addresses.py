@@ -1,0 +1,53 @@
+"""Where another phone can find this server."""
+
+import ipaddress
+import socket
+from urllib.parse import urlsplit
+
+import ifaddr
+
+# Containers and tunnels have private addresses too, but no phone on the Wi-Fi can reach them.
+VIRTUAL_ADAPTERS = ("br-", "docker", "tailscale", "tap", "tun", "utun", "veth", "virbr", "vmnet", "wg")
+
+
+def lan_addresses() -> list[str]:
+    """This machine's IPv4 addresses, the one most likely to be on the home network first."""
+    routed = _routed_address()
+    ranked = [
+        (adapter.name.startswith(VIRTUAL_ADAPTERS), ip.ip != routed, ip.ip)
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str) and not ip.ip.startswith(("127.", "169.254."))
+    ]
+    return [address for *_, address in sorted(ranked)]
+
+
+def reachable_origin(origin: str) -> str:
+    """`origin`, with a host that only means "this machine" swapped for its network address."""
+    parts = urlsplit(origin)
+    if not _is_local_only(parts.hostname or "") or not (addresses := lan_addresses()):
+        return origin
+    port = f":{parts.port}" if parts.port else ""
+    return f"{parts.scheme}://{addresses[0]}{port}"
+
+
+def _is_local_only(host: str) -> bool:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost") or _is_own_bare_name(host)
+    return address.is_loopback or address.is_unspecified
+
+
+def _is_own_bare_name(host: str) -> bool:
+    return "." not in host and host == socket.gethostname().lower()
+
+
+def _routed_address() -> str | None:
+    # Connecting a UDP socket sends nothing: it only asks the kernel which address it would use.
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        try:
+            probe.connect(("203.0.113.1", 9))
+        except OSError:
+            return None
+        return str(probe.getsockname()[0])
