@@ -2,30 +2,36 @@
 
 from pathlib import Path
 
-import environ
+from speedsite.config import backends, data_folder, env
+from speedsite.config.hosts import AllowedHosts
+from speedsite.config.logs import logging_config
 
-env = environ.Env()
 PACKAGE_DIR = Path(__file__).resolve().parent
-DATA_DIR = Path(env.str("SPEED_DATA_DIR", "/tmp/speed-data"))
-DATA_DIR.mkdir(parents=True, exist_ok=True)
-SECRET_KEY = "to-be-generated"
-DEBUG = False
-ALLOWED_HOSTS = ["*"]
 
-REDIS_URL = env.str("REDIS_URL", "")
-SPEED_COUNTDOWN_MS = env.int("SPEED_COUNTDOWN_MS", 3000)
-SPEED_INTERMISSION_MS = env.int("SPEED_INTERMISSION_MS", 4000)
-SPEED_AWAY_MS = env.int("SPEED_AWAY_MS", 60_000)
-SPEED_STALL_MS = env.int("SPEED_STALL_MS", 30_000)
-SPEED_IDLE_MS = env.int("SPEED_IDLE_MS", 600_000)
-SPEED_RATE_LIMITS = True
-SPEED_PUBLIC_URL = env.str("SPEED_PUBLIC_URL", "")
+DEBUG = env.switch("SPEED_DEBUG", False)
+REDIS_URL = env.url("REDIS_URL")
+SPEED_COUNTDOWN_MS = env.milliseconds("SPEED_COUNTDOWN_MS", 3000)
+SPEED_INTERMISSION_MS = env.milliseconds("SPEED_INTERMISSION_MS", 4000)
+SPEED_AWAY_MS = env.milliseconds("SPEED_AWAY_MS", 60_000)
+SPEED_STALL_MS = env.milliseconds("SPEED_STALL_MS", 30_000)
+SPEED_IDLE_MS = env.milliseconds("SPEED_IDLE_MS", 600_000, least=1)
+SPEED_RATE_LIMITS = env.switch("SPEED_RATE_LIMITS", True)
+SPEED_PUBLIC_URL = env.origin("SPEED_PUBLIC_URL")
 
+CSRF_TRUSTED_ORIGINS = [SPEED_PUBLIC_URL] if SPEED_PUBLIC_URL else []
+ALLOWED_HOSTS = AllowedHosts(
+    [*env.host_names("SPEED_ALLOWED_HOSTS"), *map(env.host_of, CSRF_TRUSTED_ORIGINS)]
+)
+
+DATA_DIR = data_folder.make_data_folder()
+SECRET_KEY = data_folder.secret_key(DATA_DIR)
+
+# "daphne" is not here: speedsite brings Daphne's runserver, and no other command loads Twisted.
 INSTALLED_APPS = [
     "speedsite",
     "lobby",
     "games",
-    "daphne",
+    "servestatic",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -58,7 +64,9 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [
-            _packaged_templates if _packaged_templates.is_dir() else PACKAGE_DIR.parent / "templates"
+            _packaged_templates
+            if _packaged_templates.is_dir()
+            else PACKAGE_DIR.parent / "templates"
         ],
         "APP_DIRS": True,
         "OPTIONS": {
@@ -71,26 +79,23 @@ TEMPLATES = [
     },
 ]
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "speed.sqlite3",
-        "OPTIONS": {"transaction_mode": "IMMEDIATE", "init_command": "PRAGMA journal_mode=WAL"},
-    }
-}
+DATABASES = {"default": backends.database(env.url("DATABASE_URL"), DATA_DIR)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CHANNEL_LAYERS = {
-    "default": (
-        {"BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer", "CONFIG": {"hosts": [REDIS_URL]}}
-        if REDIS_URL
-        else {"BACKEND": "channels.layers.InMemoryChannelLayer"}
-    )
-}
+CHANNEL_LAYERS = {"default": backends.channel_layer(REDIS_URL)}
 
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
-SERVESTATIC_USE_FINDERS = True
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {
+        "BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"
+        if DEBUG
+        else "speedsite.storage.HashedStaticFiles"
+    },
+}
+
+LOGGING = logging_config(debug=DEBUG)
 
 TIME_ZONE = "UTC"
 USE_I18N = False

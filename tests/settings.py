@@ -5,11 +5,17 @@ import os
 import shutil
 import tempfile
 
+for _name in list(os.environ):
+    if _name.startswith("SPEED_") or _name in {"REDIS_URL", "DATABASE_URL"}:
+        del os.environ[_name]
 os.environ["SPEED_DATA_DIR"] = tempfile.mkdtemp(prefix="speed-tests-")
 atexit.register(shutil.rmtree, os.environ["SPEED_DATA_DIR"], ignore_errors=True)
-os.environ.pop("REDIS_URL", None)
-os.environ.pop("DATABASE_URL", None)
 
-from speedsite.settings import *  # noqa: F403
+from speedsite.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+# Static files straight from the apps, looked up when asked for. Real servers collect theirs.
+STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}  # noqa: F405
+SERVESTATIC_USE_FINDERS = True
+SERVESTATIC_AUTOREFRESH = True

@@ -1,0 +1,93 @@
+"""DATABASE_URL and REDIS_URL, checked and turned into Django's settings."""
+
+import re
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+from redis.connection import parse_url
+
+_BAD_DATABASE_URL = (
+    "DATABASE_URL must look like postgres://USER:PASSWORD@HOST:5432/NAME or "
+    "sqlite:////path/to/file, with any special character in the password percent-encoded."
+)
+_BAD_REDIS_URL = (
+    "REDIS_URL must look like redis://HOST:6379/0, rediss://:PASSWORD@HOST:6379/0 or "
+    "unix:///path/to/socket."
+)
+
+
+def database(url: str, data_folder: Path) -> dict[str, Any]:
+    if not url:
+        return _sqlite(data_folder / "speed.sqlite3")
+    if url.startswith(("postgres://", "postgresql://")):
+        return _postgresql(url)
+    path = unquote(url.removeprefix("sqlite:///"))
+    if url.startswith("sqlite:///") and path not in {"", ":memory:"}:
+        return _sqlite(Path(path).resolve())
+    raise ImproperlyConfigured(_BAD_DATABASE_URL)
+
+
+def _sqlite(path: Path) -> dict[str, Any]:
+    try:
+        # SQLite would make the file readable by all. Its journal copies the mode given here.
+        if not path.exists():
+            path.touch(mode=0o600)
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"The database {path} cannot be made ({error.strerror}): check DATABASE_URL and "
+            "SPEED_DATA_DIR."
+        ) from error
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": path,
+        "OPTIONS": {
+            # Writers queue from the start of a transaction, instead of failing halfway through.
+            "transaction_mode": "IMMEDIATE",
+            "init_command": "PRAGMA journal_mode=WAL",
+            "timeout": 10,
+        },
+    }
+
+
+def _postgresql(url: str) -> dict[str, Any]:
+    try:
+        config: dict[str, Any] = environ.Env.db_url_config(url)
+    except ValueError:
+        raise ImproperlyConfigured(_BAD_DATABASE_URL) from None
+    if not config.get("NAME") or "@" in config["NAME"]:
+        raise ImproperlyConfigured(_BAD_DATABASE_URL)
+    if not (find_spec("psycopg") and find_spec("psycopg_pool")):
+        raise ImproperlyConfigured(
+            "DATABASE_URL names PostgreSQL, whose driver is not installed: start with scripts/run, "
+            'or run pip install "psycopg[binary,pool]".'
+        )
+    pool = {"min_size": 1, "max_size": 10, "timeout": 10}
+    options = {"connect_timeout": 5} | config.get("OPTIONS", {}) | {"pool": pool}
+    return config | {"CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
+
+
+def channel_layer(redis_url: str) -> dict[str, Any]:
+    if not redis_url:
+        return {"BACKEND": "channels.layers.InMemoryChannelLayer"}
+    # The core Redis layer drops and reorders messages under load. Pub/sub does not, but it ignores
+    # the database number, so the prefix is what keeps two sites on one Redis apart.
+    return {
+        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+        "CONFIG": {"hosts": [redis_url], "prefix": f"speed.{_redis_database(redis_url)}"},
+    }
+
+
+def _redis_database(url: str) -> int:
+    try:
+        options = parse_url(url)  # type: ignore[no-untyped-call]
+    except ValueError:
+        raise ImproperlyConfigured(_BAD_REDIS_URL) from None
+    # redis-py would quietly take a missing host as localhost and a mistyped number as 0.
+    on_tcp = "host" in options and re.fullmatch(r"/?[0-9]*/?", urlsplit(url).path)
+    if not on_tcp and "path" not in options:
+        raise ImproperlyConfigured(_BAD_REDIS_URL)
+    return int(options.get("db", 0))

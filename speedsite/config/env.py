@@ -1,0 +1,75 @@
+"""Typed environment variables. Spaces around a value do not count, and empty means unset."""
+
+import os
+import re
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+_SWITCH = dict.fromkeys(["on", "true", "yes", "1"], True) | dict.fromkeys(
+    ["off", "false", "no", "0"], False
+)
+_WEEK_MS = 7 * 24 * 3600 * 1000
+_HOST = r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:.]+\]"
+_DEFAULT_PORTS = {"http": 80, "https": 443}
+
+
+def text(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def switch(name: str, default: bool) -> bool:
+    value = text(name)
+    if not value:
+        return default
+    if value.lower() not in _SWITCH:
+        raise ImproperlyConfigured(f"{name} must be on or off, not {value!r}.")
+    return _SWITCH[value.lower()]
+
+
+def milliseconds(name: str, default: int, *, least: int = 0) -> int:
+    value = text(name)
+    if not value:
+        return default
+    if not re.fullmatch(r"[0-9]{1,12}", value) or not least <= int(value) <= _WEEK_MS:
+        raise ImproperlyConfigured(
+            f"{name} must be a whole number of milliseconds from {least} to {_WEEK_MS}, "
+            f"not {value!r}."
+        )
+    return int(value)
+
+
+def origin(name: str) -> str:
+    """An address in the form that a browser sends as Origin: lower case, no default port."""
+    value = text(name).lower().rstrip("/")
+    if not value:
+        return ""
+    match = re.fullmatch(rf"(https?)://({_HOST})(?::([0-9]{{1,5}}))?", value)
+    port = int(match[3] or _DEFAULT_PORTS[match[1]]) if match else 0
+    if not match or not 0 < port < 65536:
+        raise ImproperlyConfigured(
+            f"{name} must be an address like https://speed.example.com, with no path."
+        )
+    return f"{match[1]}://{match[2]}" + ("" if port == _DEFAULT_PORTS[match[1]] else f":{port}")
+
+
+def host_of(address: str) -> str:
+    """The host of an origin, as ALLOWED_HOSTS spells it."""
+    return re.sub(r":[0-9]+$", "", urlsplit(address).netloc)
+
+
+def host_names(name: str) -> list[str]:
+    hosts = [host.strip().rstrip(".") for host in text(name).lower().split(",") if host.strip()]
+    for host in hosts:
+        if not re.fullmatch(rf"\.?(?:{_HOST})", host):
+            raise ImproperlyConfigured(
+                f"{name} must list host names like speed.example.com, with commas between them "
+                f"and no scheme, port or *, not {host!r}."
+            )
+    return hosts
+
+
+def url(name: str) -> str:
+    """A connection URL with its scheme in lower case. It may hold a password: never echo it."""
+    scheme, separator, rest = text(name).partition("://")
+    return scheme.lower() + separator + rest

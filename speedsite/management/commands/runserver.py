@@ -1,0 +1,30 @@
+import os
+from typing import Any
+
+from daphne.management.commands.runserver import Command as DaphneRunserver
+from django.conf import settings
+from django.utils.autoreload import DJANGO_AUTORELOAD_ENV
+
+from speedsite.serving.claims import IN_PROCESS_NOTICE, claim_data_folder, listen, require_redis
+from speedsite.serving.daphne_server import SiteServer
+from speedsite.serving.prepare import prepare
+
+
+class Command(DaphneRunserver):  # type: ignore[misc]
+    help = "Migrates, then starts a development server that reloads when the code changes."
+    server_cls = SiteServer
+
+    def run(self, **options: Any) -> None:
+        if os.environ.get(DJANGO_AUTORELOAD_ENV):
+            # The reloader's child. A migration that is still being written must not be applied.
+            super().run(**options)
+            return
+        listen(self.addr, int(self.port)).close()
+        with claim_data_folder():
+            if settings.REDIS_URL:
+                require_redis(settings.REDIS_URL)
+            else:
+                self.stdout.write(IN_PROCESS_NOTICE)
+                self.stdout.flush()
+            prepare()
+            super().run(**options)

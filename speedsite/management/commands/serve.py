@@ -1,0 +1,73 @@
+import io
+import os
+import sys
+from argparse import ArgumentParser
+from contextlib import ExitStack
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+
+from speedsite.config import env
+from speedsite.config.hosts import bracketed
+from speedsite.serving.banner import banner
+from speedsite.serving.claims import IN_PROCESS_NOTICE, claim_data_folder, listen, require_redis
+from speedsite.serving.prepare import prepare
+from speedsite.serving.private_redis import PrivateRedis, find_redis
+from speedsite.serving.supervisor import Supervisor
+
+MOST_WORKERS = 64
+
+
+class Command(BaseCommand):
+    help = "Sets up the database and serves the site to the phones on your network."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="", help="address to listen on (default: all IPv4)")
+        parser.add_argument("--port", type=int, default=8000, help="default: 8000")
+        parser.add_argument("--workers", type=int, default=1, help="processes (default: 1)")
+
+    def handle(self, *args: str, host: str, port: int, workers: int, **options: Any) -> None:
+        host = host.strip().strip("[]").lower() or "0.0.0.0"
+        redis_program = None if settings.REDIS_URL else find_redis()
+        if not 0 <= port <= 65535:
+            raise CommandError(f"--port must be from 0 to 65535, not {port}.")
+        if not 1 <= workers <= MOST_WORKERS:
+            raise CommandError(f"--workers must be from 1 to {MOST_WORKERS}, not {workers}.")
+        if workers > 1 and not (settings.REDIS_URL or redis_program):
+            raise CommandError(
+                "More than one worker needs Redis: install redis-server or valkey-server, or set "
+                "REDIS_URL."
+            )
+
+        os.umask(0o077)
+        supervisor = Supervisor()
+        with ExitStack() as held:
+            listener = held.enter_context(listen(host, port))
+            held.enter_context(claim_data_folder())
+            private_redis = None
+            if settings.REDIS_URL:
+                require_redis(settings.REDIS_URL)
+            elif redis_program:
+                private_redis = held.enter_context(PrivateRedis(redis_program, settings.DATA_DIR))
+            else:
+                self._say(IN_PROCESS_NOTICE)
+            prepare()
+            address, port = listener.getsockname()[:2]
+            own_names = [bracketed(name.partition("%")[0]) for name in (host, address)]
+            supervisor.run(
+                listener,
+                workers=workers,
+                env={
+                    "REDIS_URL": private_redis.url if private_redis else settings.REDIS_URL,
+                    "SPEED_ALLOWED_HOSTS": ",".join([env.text("SPEED_ALLOWED_HOSTS"), *own_names]),
+                },
+                private_redis=private_redis,
+                on_ready=lambda: self._say(banner(address, port, colour=self.stdout.isatty())),
+            )
+
+    def _say(self, text: str) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")  # A terminal without block characters.
+        self.stdout.write(text)
+        self.stdout.flush()

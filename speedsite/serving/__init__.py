@@ -1,0 +1,1 @@
+"""The parts of `speedsite serve`: a supervisor, its workers and their private Redis."""

@@ -1,0 +1,52 @@
+"""What `serve` prints once the site answers: where to point a phone."""
+
+import ipaddress
+from itertools import zip_longest
+
+import segno
+from django.conf import settings
+
+from lobby.addresses import lan_addresses
+from speedsite.config.hosts import bracketed, local_name
+
+_BLACK_ON_WHITE = "\x1b[38;5;16;48;5;231m"  # Not the basic eight colours, which themes change.
+_RESET = "\x1b[0m"
+
+
+def banner(host: str, port: int, *, colour: bool) -> str:
+    bound = ipaddress.ip_address(host)
+    if bound.is_unspecified:
+        reachable = lan_addresses()
+        others = [*reachable[1:], local_name(), "localhost"]
+    else:
+        reachable, others = [] if bound.is_loopback else [host], []
+
+    def url(name: str) -> str:
+        return f"http://{bracketed(name)}:{port}/"
+
+    if settings.SPEED_PUBLIC_URL:
+        address = settings.SPEED_PUBLIC_URL + "/"
+        lines = [f"Speed is ready at {address}", qr_code(address, colour=colour)]
+        lines.append(f"Listening on {bracketed(host)}:{port}.")
+    elif reachable:
+        address = url(reachable[0])
+        lines = [f"Speed is ready at {address}", qr_code(address, colour=colour)]
+        lines.append("Scan the code with a phone on the same Wi-Fi.")
+        lines.extend(f"Also at {url(name)}" for name in others)
+    elif bound.is_loopback:
+        lines = [f"Speed is ready at {url(host)}"]
+        lines.append("Only this computer can open it. For phones, leave out --host.")
+    else:
+        lines = [f"Speed is ready at {url('localhost')}"]
+        lines.append("Phones cannot open it until this computer joins a network.")
+    return "\n".join([*lines, "Press Ctrl-C to stop."])
+
+
+def qr_code(text: str, *, colour: bool) -> str:
+    """Two rows of modules to a line. Without colour, it is drawn for light text on dark."""
+    rows = [list(row) for row in segno.make_qr(text).matrix_iter(border=4)]
+    blocks, start, end = (" ▄▀█", _BLACK_ON_WHITE, _RESET) if colour else ("█▀▄ ", "", "")
+    return "\n".join(
+        start + "".join(blocks[2 * a + b] for a, b in zip_longest(upper, lower, fillvalue=0)) + end
+        for upper, lower in zip_longest(rows[::2], rows[1::2], fillvalue=list[int]())
+    )

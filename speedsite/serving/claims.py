@@ -1,0 +1,69 @@
+"""What a server takes or reaches before it starts. Each failure is one sentence."""
+
+import errno
+import fcntl
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+import redis
+from django.conf import settings
+from django.core.management import CommandError
+
+IN_PROCESS_NOTICE = (
+    "No Redis, so the in-process store is in use: one worker only, and a restart deals the round "
+    "in play again (finished rounds are kept)."
+)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        # create_server() reports a bad host name as an unknown error; this says what is wrong.
+        address = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM)[0][4]
+        listener = socket.create_server(
+            address, family=family, backlog=1024, dualstack_ipv6=host == "::"
+        )
+    except (OSError, ValueError) as error:
+        code = getattr(error, "errno", None)
+        if code == errno.EADDRINUSE:
+            problem = f"Port {port} is already in use: stop what is using it, or choose another."
+        elif code == errno.EACCES:
+            problem = f"You are not allowed to listen on port {port}: choose one above 1023."
+        else:
+            problem = f"Cannot listen on {host!r}, which is not an address of this machine."
+        raise CommandError(problem) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    listener.setblocking(False)
+    return listener
+
+
+@contextmanager
+def claim_data_folder() -> Iterator[None]:
+    """Servers may share a data folder only if they also share their live tables, by REDIS_URL."""
+    with (settings.DATA_DIR / "server.lock").open("w") as lock:
+        try:
+            mode = fcntl.LOCK_SH if settings.REDIS_URL else fcntl.LOCK_EX
+            fcntl.flock(lock, mode | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise CommandError(
+                f"Another server is using the data folder {settings.DATA_DIR}: stop it, choose "
+                "another SPEED_DATA_DIR, or give both the same REDIS_URL."
+            ) from None
+        yield
+
+
+def require_redis(url: str) -> None:
+    try:
+        with redis.Redis.from_url(url, socket_connect_timeout=3, socket_timeout=3) as client:
+            client.ping()
+    except redis.BusyLoadingError:
+        return  # It is there, and the workers wait for it as they do after any restart.
+    except (redis.RedisError, OSError, TypeError, ValueError) as error:
+        parts = urlsplit(url)
+        place = parts.netloc.rpartition("@")[2] or parts.path
+        raise CommandError(
+            f"Redis at {place} cannot be used ({str(error).rstrip('.')}): start it, or correct "
+            "or unset REDIS_URL."
+        ) from error

@@ -1,0 +1,127 @@
+"""Keeps the worker processes running on one listening socket until it is told to stop."""
+
+import contextlib
+import http.client
+import logging
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from django.core.management import CommandError
+
+from speedsite.serving.private_redis import PrivateRedis
+from speedsite.serving.worker import STOP_SECONDS, on_stop_signals
+
+logger = logging.getLogger(__name__)
+
+# A worker that cannot stay up is started again at this pace, not in a tight loop.
+_RESTART_SECONDS = 1
+
+
+class Supervisor:
+    """Made early, so that a signal during start-up stops the server between steps, not in one."""
+
+    def __init__(self) -> None:
+        self._stopping = False
+        on_stop_signals(self._stop)
+
+    def run(
+        self,
+        listener: socket.socket,
+        *,
+        workers: int,
+        env: Mapping[str, str],
+        private_redis: PrivateRedis | None,
+        on_ready: Callable[[], None],
+    ) -> None:
+        if self._stopping:
+            return
+        running: list[_Worker] = []
+        answered = threading.Event()
+        try:
+            running.extend(_Worker(listener, env) for _ in range(workers))
+            threading.Thread(target=_ask_site, args=(listener, answered), daemon=True).start()
+            while not answered.wait(0.05) and not self._stopping:
+                if any(worker.has_ended() for worker in running) and not self._stopping:
+                    raise CommandError("A worker could not start; its error is above.")
+            if not self._stopping:
+                on_ready()
+            while not self._stopping:
+                if private_redis:
+                    private_redis.revive()
+                for worker in running:
+                    worker.revive()
+                time.sleep(0.1)
+        finally:
+            listener.close()
+            for worker in running:
+                worker.ask_to_stop()
+            deadline = time.monotonic() + STOP_SECONDS
+            for worker in running:
+                worker.end_by(deadline)
+
+    def _stop(self) -> None:
+        self._stopping = True
+
+
+class _Worker:
+    def __init__(self, listener: socket.socket, env: Mapping[str, str]) -> None:
+        self._fd = listener.fileno()
+        self._env = {**os.environ, **env, **_checkout_on_path()}
+        self._start()
+
+    def _start(self) -> None:
+        self._started_at = time.monotonic()
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "speedsite.serving.worker", str(self._fd)],
+            env=self._env,
+            pass_fds=[self._fd],
+            stdin=subprocess.PIPE,  # Never written to: its closing tells the worker that we died.
+        )
+
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
+
+    def revive(self) -> None:
+        if self.has_ended() and time.monotonic() > self._started_at + _RESTART_SECONDS:
+            pid, status = self._process.pid, self._process.returncode
+            logger.warning("Worker %d ended with status %d; starting another.", pid, status)
+            self._process.communicate()
+            self._start()
+
+    def ask_to_stop(self) -> None:
+        self._process.terminate()
+
+    def end_by(self, deadline: float) -> None:
+        try:
+            self._process.wait(max(0, deadline - time.monotonic()))
+        except subprocess.TimeoutExpired:
+            logger.warning("Worker %d did not stop in time and was killed.", self._process.pid)
+            self._process.kill()
+        self._process.communicate()
+
+
+def _checkout_on_path() -> dict[str, str]:
+    """Lets workers import a checkout that is run through manage.py without being installed."""
+    root = Path(__file__).resolve().parents[2]
+    if not (root / "manage.py").exists():
+        return {}
+    return {"PYTHONPATH": os.pathsep.join(filter(None, [str(root), os.environ.get("PYTHONPATH")]))}
+
+
+def _ask_site(listener: socket.socket, answered: threading.Event) -> None:
+    """The request waits in the listener's queue until the first worker takes it."""
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    while not answered.is_set():
+        site = http.client.HTTPConnection(host, port)
+        with contextlib.closing(site), contextlib.suppress(OSError, http.client.HTTPException):
+            site.request("GET", "/healthz", headers={"Host": "localhost"})
+            site.getresponse().read()
+            answered.set()
+        time.sleep(0.1)

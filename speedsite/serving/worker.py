@@ -1,0 +1,46 @@
+"""One process that serves the site on a socket that the supervisor opened."""
+
+import os
+import signal
+import socket
+import sys
+import threading
+import time
+from collections.abc import Callable
+
+STOP_SECONDS = 8
+
+
+def on_stop_signals(stop: Callable[[], None]) -> None:
+    signal.signal(signal.SIGTERM, lambda *_: stop())
+    signal.signal(signal.SIGINT, lambda *_: stop())
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As it is under nohup.
+        signal.signal(signal.SIGHUP, lambda *_: stop())
+
+
+def _terminate() -> None:
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+def _stop_with_supervisor() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    _terminate()
+    time.sleep(STOP_SECONDS)
+    os._exit(1)  # Nobody is left to kill a worker that hangs.
+
+
+def main() -> None:
+    # Every way of stopping becomes SIGTERM, which ends us at once until the server takes it over.
+    on_stop_signals(_terminate)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_stop_with_supervisor, daemon=True).start()
+
+    # Imported late: they are slow, and must not be interrupted by a KeyboardInterrupt.
+    from speedsite.asgi import application
+    from speedsite.serving.daphne_server import serve
+
+    serve(application, socket.socket(fileno=int(sys.argv[1])))
+
+
+if __name__ == "__main__":
+    main()
