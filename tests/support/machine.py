@@ -5,6 +5,7 @@ import random
 import shutil
 import socket
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -46,10 +47,13 @@ _FINDERS = {
 }
 
 
+def find(name):
+    return _FINDERS[name]() if name in _FINDERS else _on_path(name)
+
+
 def need(name):
     """The path of a program that the test needs. Without it the test is skipped, or fails in CI."""
-    path = _FINDERS[name]() if name in _FINDERS else _on_path(name)
-    if path:
+    if path := find(name):
         return path
     reason = f"{name} is not installed (scripts/test installs it where it can)"
     if os.environ.get("CI", "").strip().lower() in {"true", "1"}:
@@ -88,3 +92,7 @@ def wait_until(condition, what="a condition", timeout=60):
             raise TimeoutError(f"Waited {timeout} s for {what}.")
         time.sleep(0.03)
     return result
+
+
+if __name__ == "__main__":  # scripts/test asks which of these programs it has to install.
+    print(*(name for name in sys.argv[1:] if not find(name)))
