@@ -1,0 +1,85 @@
+"""What a served site answers, with DEBUG off."""
+
+import re
+import socket
+
+import httpx
+import pytest
+from django.core.management import call_command
+
+from lobby.addresses import lan_addresses
+
+
+@pytest.fixture
+def browser(site):
+    with httpx.Client(base_url=site.url, trust_env=False, timeout=30) as client:
+        yield client
+
+
+def test_static_files_are_hashed_compressed_and_cached_for_good(browser):
+    urls = re.findall(r'"(/static/[^"#]+\.(?:css|js))"', browser.get("/").text)
+    assert urls
+    for url in urls:
+        assert re.search(r"\.[0-9a-f]{12}\.", url)
+        assert "immutable" in browser.get(url).headers["cache-control"]
+    assert browser.get(urls[0]).headers["content-encoding"] in {"gzip", "br", "zstd"}
+
+
+def test_imports_are_hashed_at_any_depth_and_type_imports_are_left_alone(settings, tmp_path):
+    source, collected = tmp_path / "source", tmp_path / "collected"
+    source.mkdir()
+    types = '/** @import {A} from "./m0.js" */\n/** @type {import("./types.js").B} */\n'
+    forms = ['import {\n  a,\n} from "./%s"', "export * from './%s';", 'import "./%s";']
+    forms.append('const m = await import("./%s");')
+    for depth in range(8):
+        (source / f"m{depth}.js").write_text(types + forms[depth % 4] % f"m{depth + 1}.js")
+    (source / "m8.js").write_text(types)
+    settings.STATICFILES_FINDERS = ["django.contrib.staticfiles.finders.FileSystemFinder"]
+    settings.STATICFILES_DIRS = [source]
+    settings.STATIC_ROOT = collected
+    settings.STORAGES = {"staticfiles": {"BACKEND": "speedsite.storage.HashedStaticFiles"}}
+    call_command("collectstatic", interactive=False, verbosity=0)
+
+    (module,) = collected.glob("m0.*.js")
+    for depth in range(1, 9):
+        assert module.read_text().startswith(types)
+        module = collected / re.search(rf"m{depth}\.[0-9a-f]{{12}}\.js", module.read_text())[0]
+    assert module.read_text() == types
+
+
+def test_the_site_answers_to_this_machines_names_and_to_no_others(site, browser):
+    name = socket.gethostname()
+    for host in ["localhost", name, name.partition(".")[0].upper() + ".local", *lan_addresses()]:
+        assert browser.get("/", headers={"Host": f"{host}:{site.port}"}).status_code == 200, host
+
+    assert browser.get("/", headers={"Host": "elsewhere.test"}).status_code == 400
+    assert "add 'elsewhere.test' to SPEED_ALLOWED_HOSTS" in site.output
+
+
+def test_configured_names_are_answered_too(start_site):
+    site = start_site(SPEED_ALLOWED_HOSTS=" Cards.Test ,", SPEED_PUBLIC_URL="http://speed.test:81")
+    with httpx.Client(base_url=site.url, trust_env=False) as browser:
+        for host in ["cards.test", "speed.test:81"]:
+            assert browser.get("/", headers={"Host": host}).status_code == 200
+
+
+def test_a_header_cannot_move_the_sites_urls(browser):
+    redirect = browser.get("/admin/", headers={"Daphne-Root-Path": "/elsewhere"})
+    assert redirect.status_code == 302
+    assert "elsewhere" not in redirect.headers["location"]
+
+
+def test_a_missing_page_shows_no_debug_page_and_requests_are_not_logged(site, browser):
+    missing = browser.get("/no-such-page/")
+    assert missing.status_code == 404
+    assert "URLconf" not in missing.text
+    assert "no-such-page" not in site.output
+
+
+def test_an_error_is_logged_but_not_shown(start_site):
+    site = start_site(allow_tracebacks=True)
+    site.sql("DROP TABLE django_session")
+    page = httpx.get(f"{site.url}/admin/", cookies={"sessionid": "a" * 32}, trust_env=False)
+    assert page.status_code == 500
+    assert "django_session" not in page.text
+    assert "no such table: django_session" in site.output

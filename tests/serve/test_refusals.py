@@ -1,0 +1,70 @@
+"""Whatever keeps a command from running is said in one sentence."""
+
+import socket
+
+import pytest
+
+from tests.support.machine import free_port, need
+
+
+def refusal(site, *command):
+    command = command or ("serve", "--host", "127.0.0.1", "--port", site.port, *site.flags)
+    result = site.manage(*command, check=False)
+    assert result.returncode != 0
+    assert len(result.stderr.splitlines()) == 1, result.stderr
+    return result.stderr
+
+
+@pytest.mark.parametrize("command", [("serve", "--host", "127.0.0.1", "--port"), ("runserver",)])
+def test_a_busy_port_is_named(make_site, command):
+    site = make_site()
+    with socket.create_server(("127.0.0.1", site.port)):
+        assert f"Port {site.port} is already in use" in refusal(site, *command, site.port)
+
+
+def test_an_unreachable_redis_is_named_without_its_password(make_site):
+    place = f"127.0.0.1:{free_port()}"
+    sentence = refusal(make_site(REDIS_URL=f"redis://:hunter2@{place}/0"))
+    assert f"Redis at {place}" in sentence
+    assert "hunter2" not in sentence
+
+
+def test_an_unreachable_database_is_named_and_leaves_no_redis_running(make_site):
+    need("redis")
+    site = make_site(DATABASE_URL=f"postgres://me:hunter2@127.0.0.1:{free_port()}/speed")
+    sentence = refusal(site)
+    assert "DATABASE_URL" in sentence
+    assert "hunter2" not in sentence
+    assert (site.data_dir / "redis").is_dir()
+    assert site.private_redis_pid is None
+
+
+def test_a_damaged_database_file_is_left_as_it_is(make_site):
+    site = make_site(PATH="")
+    database = site.data_dir / "speed.sqlite3"
+    database.write_text("not a database " * 100)
+    assert "The database cannot be used" in refusal(site)
+    assert database.read_text() == "not a database " * 100
+
+
+@pytest.mark.parametrize("command", [(), ("help",)])
+def test_a_malformed_setting_stops_any_command(make_site, command):
+    assert "SPEED_COUNTDOWN_MS" in refusal(make_site(SPEED_COUNTDOWN_MS="soon"), *command)
+
+
+def test_two_workers_need_redis(make_site):
+    assert "needs Redis" in refusal(make_site("--workers", 2, PATH=""))
+
+
+@pytest.mark.parametrize(("flag", "value"), [("--workers", 0), ("--port", 70000)])
+def test_a_flag_out_of_range_is_named(make_site, flag, value):
+    assert f"{flag} must be" in refusal(make_site(flag, value))
+
+
+def test_a_private_redis_that_cannot_start_points_to_its_log(make_site, tmp_path):
+    broken = tmp_path / "redis-server"
+    broken.write_text("#!/bin/sh\necho out of order\nexit 1\n")
+    broken.chmod(0o755)
+    site = make_site(PATH=tmp_path)
+    assert "redis.log" in refusal(site)
+    assert (site.data_dir / "redis" / "redis.log").read_text() == "out of order\n"

@@ -1,0 +1,115 @@
+"""The environment's way into the settings, without a server."""
+
+import runpy
+import stat
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.core.exceptions import ImproperlyConfigured
+from django.http.request import validate_host
+
+from speedsite.config import backends, data_folder, hosts
+
+
+@pytest.fixture
+def load(monkeypatch, tmp_path):
+    def load(**env):
+        for name, value in ({"SPEED_DATA_DIR": str(tmp_path / "data")} | env).items():
+            monkeypatch.setenv(name, value)
+        return runpy.run_module("speedsite.settings", run_name="settings_under_test")
+
+    return load
+
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*found in sys.modules:RuntimeWarning")
+
+
+@pytest.mark.parametrize(
+    ("name", "typed", "meant"),
+    [
+        ("SPEED_COUNTDOWN_MS", " 0 ", 0),
+        ("SPEED_COUNTDOWN_MS", "  ", 3000),
+        ("SPEED_RATE_LIMITS", " OFF ", False),
+        ("SPEED_RATE_LIMITS", "", True),
+        ("SPEED_PUBLIC_URL", " HTTPS://Speed.Example.com:443/ ", "https://speed.example.com"),
+        ("SPEED_PUBLIC_URL", "http://[::1]:8000", "http://[::1]:8000"),
+        ("REDIS_URL", " REDIS://:PassWord@127.0.0.1/2 ", "redis://:PassWord@127.0.0.1/2"),
+    ],
+)
+def test_case_and_stray_spaces_do_not_matter_and_empty_means_unset(load, name, typed, meant):
+    assert load(**{name: typed})[name] == meant
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("SPEED_COUNTDOWN_MS", "3s"),
+        ("SPEED_COUNTDOWN_MS", "-1"),
+        ("SPEED_INTERMISSION_MS", "9" * 30),
+        ("SPEED_IDLE_MS", "0"),
+        ("SPEED_RATE_LIMITS", "maybe"),
+        ("SPEED_DEBUG", "$HOME"),
+        ("SPEED_PUBLIC_URL", "speed.example.com"),
+        ("SPEED_PUBLIC_URL", "https://speed.example.com/game"),
+        ("SPEED_PUBLIC_URL", "https://speed.example.com:99999"),
+        ("SPEED_ALLOWED_HOSTS", "*"),
+        ("SPEED_ALLOWED_HOSTS", "http://speed.example.com"),
+        ("SPEED_SECRET_KEY", "hunter2"),
+        ("SPEED_DATA_DIR", __file__),
+        ("REDIS_URL", "127.0.0.1:6379"),
+        ("REDIS_URL", "redis://"),
+        ("REDIS_URL", "redis://:hunter2@127.0.0.1:port"),
+        ("REDIS_URL", "redis://:hunter2@127.0.0.1/one"),
+        ("DATABASE_URL", "mysql://me:hunter2@127.0.0.1/speed"),
+        ("DATABASE_URL", "postgres://me:hunter2@127.0.0.1"),
+        ("DATABASE_URL", "postgres://me:hunter2@127.0.0.1:port/speed"),
+        ("DATABASE_URL", "postgres://me:hunter2/x@127.0.0.1/speed"),
+        ("DATABASE_URL", "sqlite://:memory:"),
+        ("DATABASE_URL", f"sqlite:///{__file__}/speed.sqlite3"),
+    ],
+)
+def test_a_malformed_setting_is_named_and_its_password_is_not(load, name, value):
+    with pytest.raises(ImproperlyConfigured, match=name) as refusal:
+        load(**{name: value})
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_postgresql_without_its_driver_says_how_to_get_it(load, monkeypatch):
+    monkeypatch.setattr(backends, "find_spec", lambda name: None)
+    with pytest.raises(ImproperlyConfigured, match="pip install"):
+        load(DATABASE_URL="postgres://127.0.0.1/speed")
+
+
+def test_sites_on_different_databases_of_one_redis_do_not_hear_each_other():
+    urls = ["redis://127.0.0.1", "redis://127.0.0.1/1", "unix:///run/redis.sock?db=2"]
+    assert len({backends.channel_layer(url)["CONFIG"]["prefix"] for url in urls}) == 3
+
+
+def test_the_secret_key_is_made_once_even_in_a_race_and_is_private(tmp_path):
+    with ThreadPoolExecutor(8) as pool:
+        keys = set(pool.map(data_folder.secret_key, [tmp_path] * 8))
+    assert keys == {data_folder.secret_key(tmp_path)}
+    assert [stat.S_IMODE(path.stat().st_mode) for path in tmp_path.iterdir()] == [0o600]
+
+
+def test_a_secret_key_from_the_environment_is_taken_as_it_is(load):
+    key = "$" + "Ab" * 25
+    assert load(SPEED_SECRET_KEY=key)["SECRET_KEY"] == key
+
+
+def test_an_emptied_secret_key_file_is_reported_and_not_replaced(tmp_path):
+    (tmp_path / "secret_key").touch()
+    with pytest.raises(ImproperlyConfigured, match="damaged"):
+        data_folder.secret_key(tmp_path)
+
+
+def test_the_allowed_hosts_follow_a_new_wifi_address(monkeypatch):
+    monkeypatch.setattr(hosts, "_REFRESH_SECONDS", 0)
+    allowed = hosts.AllowedHosts([])
+    monkeypatch.setattr(hosts, "lan_addresses", lambda: ["192.0.2.7"])
+    assert validate_host("192.0.2.7", allowed)
+    assert not validate_host("192.0.2.8", allowed)
+
+    monkeypatch.setattr(hosts, "lan_addresses", lambda: ["192.0.2.8"])
+    assert validate_host("192.0.2.8", allowed)
+    assert not validate_host("192.0.2.7", allowed)
