@@ -1,0 +1,28 @@
+// A card's face and its name. templates/games/table/card.html has the same markup for pictures.
+
+/** @import {Card} from "./types.js" */
+
+const SVG = "http://www.w3.org/2000/svg";
+/** @type {Record<string, string | undefined>} */
+const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
+/** @type {Record<string, string>} */
+const SUIT_NAMES = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
+
+/** @param {Card} card */
+export function cardName([rank, suit]) {
+  return `${RANK_NAMES[rank] ?? rank} of ${SUIT_NAMES[suit]}`;
+}
+
+/** @param {Card} card */
+export function cardFace(card) {
+  const [rank, suit] = card;
+  const face = document.createElement("span");
+  face.className = "card";
+  face.dataset.face = card;
+  const index = document.createElement("b");
+  index.textContent = rank === "T" ? "10" : rank;
+  const pip = document.createElementNS(SVG, "svg");
+  pip.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", `#suit-${suit}`);
+  face.append(index, pip);
+  return face;
+}

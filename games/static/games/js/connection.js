@@ -1,0 +1,119 @@
+// The table's socket, kept open for as long as the page is on screen.
+
+/** @import {Command, Link, Refusal, State} from "./types.js" */
+
+// The server pings every 2 s. A phone's socket can die without a close event.
+const SILENCE_MS = 5000;
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 4000;
+const LIMITED_RETRY_MS = 10_000;
+const LIMITED = 4429;
+/** @type {Record<number, Link | undefined>} */
+const FINAL_CODES = { 4401: "signed-out", 4403: "barred", 4409: "taken" };
+
+/**
+ * @typedef {object} Listener
+ * @property {(state: State) => void} state
+ * @property {(refusal: Refusal) => void} refused
+ * @property {() => void} down
+ */
+
+export class Connection {
+  /** @type {Link} */
+  link = "connecting";
+  /** @type {WebSocket | null} */
+  #socket = null;
+  /** The watchdog while there is a socket, and the next attempt while there is none. */
+  #timer = 0;
+  #failures = 0;
+  #finished = false;
+  #url;
+  #listener;
+
+  /**
+   * @param {string} path
+   * @param {Listener} listener
+   */
+  constructor(path, listener) {
+    this.#url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`;
+    this.#listener = listener;
+    // Hanging up at once pauses the round now, not after the server's 5 s of silence.
+    const leave = () => this.#hangUp("lost");
+    const resume = () => this.#resume();
+    document.addEventListener("visibilitychange", () => (document.hidden ? leave() : resume()));
+    document.addEventListener("freeze", leave);
+    document.addEventListener("resume", resume);
+    addEventListener("pagehide", leave);
+    addEventListener("pageshow", resume);
+    addEventListener("online", resume);
+  }
+
+  /** Takes the seat, even from another tab. */
+  open() {
+    this.#finished = false;
+    if (this.link === "taken") this.link = "connecting";
+    this.#resume();
+  }
+
+  /**
+   * Drops the command when offline: a late tap would land on a table that has moved on.
+   * @param {Command} command
+   */
+  send(command) {
+    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(command));
+  }
+
+  #resume() {
+    if (this.#socket || this.#finished || document.hidden) return;
+    const socket = new WebSocket(this.#url);
+    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    socket.onclose = (event) => this.#closed(event.code);
+    this.#socket = socket;
+    this.#watch();
+  }
+
+  /** @param {State | Refusal | {type: "ping", n: number} | {type: "error"}} message */
+  #receive(message) {
+    if (message.type === "ping") this.send({ type: "pong", n: message.n });
+    this.#watch();
+    if (message.type === "state") {
+      this.link = "open";
+      this.#failures = 0;
+      this.#finished = message.phase === "closed";
+      this.#listener.state(message);
+    } else if (message.type === "refused") {
+      this.#listener.refused(message);
+    } else if (message.type === "error") {
+      console.warn("The server refused a message", message);
+    }
+  }
+
+  /** @param {number} [code] */
+  #closed(code = 0) {
+    const final = FINAL_CODES[code];
+    this.#hangUp(final ?? (code === LIMITED ? "limited" : "lost"));
+    if (final) this.#finished = true;
+    const backOff = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++);
+    // The jitter keeps every phone from returning in the same instant after a restart.
+    const wait = code === LIMITED ? LIMITED_RETRY_MS : backOff * (0.5 + Math.random() / 2);
+    this.#timer = setTimeout(() => this.#resume(), wait);
+  }
+
+  #watch() {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#closed(), SILENCE_MS);
+  }
+
+  /** @param {Link} link */
+  #hangUp(link) {
+    clearTimeout(this.#timer);
+    if (this.#socket) {
+      this.#socket.onmessage = this.#socket.onclose = null;
+      this.#socket.close();
+      this.#socket = null;
+    }
+    if (this.#finished) return;
+    this.link = link;
+    this.#listener.down();
+  }
+}

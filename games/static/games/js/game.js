@@ -1,0 +1,224 @@
+// What this player sees: the server's last state, with their own unanswered taps laid over it.
+// No DOM and no clock: every `now` is a time from the caller.
+
+/** @import {Card, Command, Refusal, State} from "./types.js" */
+import { fits } from "./rules.js";
+
+const LOCK_MS = 500;
+const DOUBLE_TAP_MS = 350;
+// Nobody can have read a card that has been in the hand for less than this.
+const UNSEEN_MS = 100;
+// A thumb already on its way cannot be stopped when the pile changes under it.
+const RACE_GRACE_MS = 400;
+
+/**
+ * A play that the server has yet to answer. A `lost` one is sure to be refused, so it is not drawn.
+ * @typedef {{card: Card, pile: number, on: Card, lost: boolean}} Pending
+ * @typedef {"played" | "choose" | "late" | "misfit" | "ignored"} Outcome
+ */
+
+export class Game {
+  /** @type {State | null} */
+  #state = null;
+  #receivedAt = 0;
+  #online = false;
+  /** @type {Pending[]} */
+  #pending = [];
+  #askedToFlip = false;
+  #lockedUntil = 0;
+  /** For each place in the hand, the card last played from it and when its successor may be. */
+  #guards = /** @type {Map<number, {card: Card, until: number}>} */ (new Map());
+  /** Top cards that the opponent or a flip has just covered. */
+  #covered = /** @type {{card: Card, pile: number, at: number}[]} */ ([]);
+  #send;
+
+  /** @param {(command: Command) => void} send */
+  constructor(send) {
+    this.#send = send;
+  }
+
+  /** @returns {State | null} */
+  get view() {
+    const state = this.#state;
+    if (!state) return null;
+    const view = structuredClone(state);
+    for (const { card, pile, lost } of this.#pending) {
+      if (lost) continue;
+      view.hand[view.hand.indexOf(card)] = null;
+      view.piles[pile] = card;
+      view.depths[pile] += 1;
+      view.left[view.seat] -= 1;
+      view.asked[view.seat] = false;
+    }
+    view.asked[view.seat] ||= this.#askedToFlip;
+    return view;
+  }
+
+  get playing() {
+    return this.#online && this.#state?.phase === "playing";
+  }
+
+  /** Whether no card fits, with no refill still to come. */
+  get stuck() {
+    const hand = this.#state?.hand ?? [];
+    return this.playing && !this.#pending.length && hand.every((card) => !this.pilesFor(card).length);
+  }
+
+  /** @param {number} now */
+  clock(now) {
+    return (this.#state?.clock ?? 0) + Math.max(0, Math.round(now - this.#receivedAt));
+  }
+
+  /** @param {number} now */
+  locked(now) {
+    return now < this.#lockedUntil;
+  }
+
+  /**
+   * @param {State} state
+   * @param {number} now
+   */
+  receive(state, now) {
+    const [last, shown] = [this.#state, this.view];
+    // Versions are compared within one connection: a rebuilt table may start again lower.
+    if (last && this.#online && state.version < last.version) return;
+    const continues = this.playing && state.phase === "playing" && sameRound(last, state);
+    this.#state = state;
+    this.#receivedAt = now;
+    this.#online = true;
+    if (!last || !shown || !continues) return this.#forgetTaps();
+
+    this.#pending = this.#pending.filter((play) => state.hand.includes(play.card));
+    this.#markLost();
+    const confirmed = state.asked[state.seat] && this.#pending.length === 0;
+    if (confirmed || state.flips !== last.flips) this.#askedToFlip = false;
+
+    for (const [place, guard] of this.#guards) {
+      if (state.hand[place] !== last.hand[place]) guard.until = Math.max(guard.until, now + UNSEEN_MS);
+    }
+    const tops = this.view?.piles ?? [];
+    this.#covered = this.#covered.filter(({ at }) => now - at < RACE_GRACE_MS);
+    shown.piles.forEach((card, pile) => {
+      if (card && card !== tops[pile]) this.#covered.push({ card, pile, at: now });
+    });
+  }
+
+  /**
+   * Takes a refused card back, with any run built on it.
+   * @param {Refusal} refusal
+   * @param {number} now
+   * @returns {boolean} Whether this is news. The rest of a run is refused too, for the same reason.
+   */
+  refuse(refusal, now) {
+    const play = this.#pending.find(({ card }) => card === refusal.card);
+    if (!play) return false;
+    const shown = this.view?.piles[play.pile];
+    this.#pending = this.#pending.filter((other) => other !== play);
+    this.#markLost();
+    if (shown && !play.lost) this.#covered.push({ card: shown, pile: play.pile, at: now });
+    return !this.#state?.hand.includes(play.on);
+  }
+
+  disconnect() {
+    this.#online = false;
+    this.#forgetTaps();
+  }
+
+  /**
+   * The piles on which a card can be played now.
+   * @param {Card | null} card
+   */
+  pilesFor(card) {
+    const tops = this.playing ? (this.view?.piles ?? []) : [];
+    return tops.flatMap((top, pile) => (card && top && fits(card, top) ? [pile] : []));
+  }
+
+  /**
+   * A finger or key lands on a place in the hand. After "choose", the caller picks a pile to `play`.
+   * @param {number} place
+   * @param {number} now
+   * @returns {Outcome}
+   */
+  press(place, now) {
+    const card = this.view?.hand[place];
+    if (!card || !this.playing || this.locked(now)) return "ignored";
+    const guard = this.#guards.get(place);
+    const secondTap = guard !== undefined && now < guard.until;
+    if (secondTap && guard.card !== card) return "ignored";
+
+    const piles = this.pilesFor(card);
+    if (piles.length === 2) return "choose";
+    if (piles.length === 1) return this.play(card, piles[0], now);
+    if (secondTap) return "ignored";
+
+    const missed = this.#covered.find((top) => now - top.at < RACE_GRACE_MS && fits(card, top.card));
+    if (missed) {
+      // Sent although it is lost, because the answer says by how much.
+      this.#submit({ card, pile: missed.pile, on: missed.card, lost: true }, place, now);
+      return "late";
+    }
+    this.#lockedUntil = now + LOCK_MS;
+    return "misfit";
+  }
+
+  /**
+   * @param {Card} card
+   * @param {number} pile
+   * @param {number} now
+   * @returns {Outcome}
+   */
+  play(card, pile, now) {
+    const view = this.view;
+    const on = view?.piles[pile];
+    if (!this.playing || !on || !view.hand.includes(card)) return "ignored";
+    if (!fits(card, on)) return "late";
+    this.#askedToFlip = false;
+    this.#submit({ card, pile, on, lost: false }, view.hand.indexOf(card), now);
+    return "played";
+  }
+
+  /** @param {number} now */
+  flip(now) {
+    const view = this.view;
+    if (!view || !this.playing) return;
+    // Sent on every press: asking twice is harmless, and a request can be lost with the store.
+    this.#askedToFlip = true;
+    this.#send({ type: "flip", flips: view.flips, at: this.clock(now) });
+  }
+
+  /**
+   * @param {Pending} play
+   * @param {number} place
+   * @param {number} now
+   */
+  #submit(play, place, now) {
+    const { card, pile, on } = play;
+    this.#pending.push(play);
+    this.#guards.set(place, { card, until: now + DOUBLE_TAP_MS });
+    this.#send({ type: "play", card, pile, on, at: this.clock(now) });
+  }
+
+  #markLost() {
+    const tops = [...(this.#state?.piles ?? [])];
+    for (const play of this.#pending) {
+      play.lost ||= tops[play.pile] !== play.on;
+      if (!play.lost) tops[play.pile] = play.card;
+    }
+  }
+
+  #forgetTaps() {
+    this.#pending = [];
+    this.#covered = [];
+    this.#guards.clear();
+    this.#askedToFlip = false;
+    this.#lockedUntil = 0;
+  }
+}
+
+/**
+ * @param {State | null} one
+ * @param {State} other
+ */
+function sameRound(one, other) {
+  return one?.match === other.match && one.round === other.round;
+}

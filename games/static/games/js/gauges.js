@@ -1,0 +1,110 @@
+// The live parts around the cards: link quality, the Flip button, the countdown and a stall's clock.
+
+/** @import {State} from "./types.js" */
+import { animate, find, write } from "./dom.js";
+import { sound } from "./sound.js";
+
+// The longest round trip that the server evens out.
+const FAIR_LINK_MS = 300;
+// Most requests for a flip are answered at once, and need no clock.
+const STALL_WARNING_S = 25;
+
+/**
+ * Whole seconds until a time on the table's clock.
+ * @param {number} at
+ * @param {number} clock
+ */
+export function secondsUntil(at, clock) {
+  return Math.max(0, Math.ceil((at - clock) / 1000));
+}
+
+export class Gauges {
+  #root;
+  #opponent;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {string} opponent
+   */
+  constructor(root, opponent) {
+    this.#root = root;
+    this.#opponent = opponent;
+  }
+
+  /**
+   * @param {State} view
+   * @param {number} clock
+   * @param {boolean} suggestFlip
+   */
+  draw(view, clock, suggestFlip) {
+    this.#drawLinks(view);
+    this.#drawFlip(view, suggestFlip);
+    this.#drawCountdown(view, clock);
+    this.#drawStall(view, clock);
+  }
+
+  /** @param {State} view */
+  #drawLinks({ seat, links, here }) {
+    const slow = [seat, 1 - seat].map((owner, end) => {
+      const link = find(this.#root, `.seat.${end ? "far" : "near"} .link`);
+      const ms = here[owner] ? links[owner] : null;
+      const bars = ms === null ? 0 : ms > FAIR_LINK_MS ? 1 : ms > FAIR_LINK_MS / 3 ? 2 : 3;
+      link.hidden = ms === null && here[owner];
+      link.dataset.bars = String(bars);
+      write(find(link, "[data-ms]"), ms === null ? "away" : `${ms} ms`);
+      return bars === 1;
+    });
+    const whose = slow[0] ? (slow[1] ? "Both links are" : "Your link is") : `${this.#opponent}’s link is`;
+    const note = `${whose} slower than the ${FAIR_LINK_MS} ms that can be evened out.`;
+    write(find(this.#root, ".slow-link"), slow.includes(true) ? note : "");
+  }
+
+  /**
+   * @param {State} view
+   * @param {boolean} suggested
+   */
+  #drawFlip({ phase, seat, asked }, suggested) {
+    const button = find(this.#root, ".flip");
+    const playing = phase === "playing";
+    const [mine, theirs] = [playing && asked[seat], playing && asked[1 - seat]];
+    let caption = suggested ? "No card fits" : "when you’re stuck";
+    if (mine) caption = theirs ? "You both asked" : "You asked";
+    else if (theirs) caption = `${this.#opponent} asked`;
+    write(find(button, "small"), caption);
+    button.setAttribute("aria-pressed", String(mine));
+    button.setAttribute("aria-disabled", String(!playing));
+    button.classList.toggle("wanted", !mine && (theirs || suggested));
+  }
+
+  /**
+   * @param {State} view
+   * @param {number} clock
+   */
+  #drawCountdown({ phase, until }, clock) {
+    const dial = find(this.#root, ".countdown");
+    const text = phase === "countdown" && until !== null ? String(Math.max(1, secondsUntil(until, clock))) : "";
+    if (text === dial.textContent) return;
+    write(dial, text);
+    if (!text) return;
+    sound("tick");
+    animate(dial, { scale: [1.35, 1] }, { duration: 350 });
+  }
+
+  /**
+   * @param {State} view
+   * @param {number} clock
+   */
+  #drawStall({ phase, seat, claim }, clock) {
+    const banner = find(this.#root, ".stall");
+    const seconds = claim ? secondsUntil(claim.at, clock) : Infinity;
+    banner.hidden = phase !== "playing" || claim?.prize !== "round" || seconds > STALL_WARNING_S;
+    if (banner.hidden) return;
+    const mine = claim?.seat === seat;
+    const name = this.#opponent;
+    const running = mine ? `${name} must play or flip` : `Play or flip, or ${name} can claim the round`;
+    const expired = mine ? `${name} is out of time` : `Play or flip! ${name} can claim the round`;
+    write(find(banner, "p"), seconds ? running : expired);
+    write(find(banner, "[role=timer]"), seconds ? `${seconds} s` : "");
+    find(banner, "button").hidden = !mine || seconds > 0;
+  }
+}

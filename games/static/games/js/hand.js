@@ -1,0 +1,131 @@
+// What a press does, whether it came from a finger or a key, and how the cards answer.
+
+/** @import {Card, Refusal} from "./types.js" */
+/** @import {Board} from "./board.js" */
+/** @import {Game, Outcome} from "./game.js" */
+/** @import {Voice} from "./voice.js" */
+import { animate } from "./dom.js";
+import { preferences } from "./preferences.js";
+import { sound } from "./sound.js";
+
+/** @type {Record<string, string | undefined>} */
+const REASONS = {
+  beaten: "Beaten to it",
+  does_not_fit: "Doesn’t fit",
+  unavailable: "The server missed that one. Try again",
+};
+
+export class Hand {
+  #voice;
+  #redraw;
+
+  /**
+   * @param {Game} game
+   * @param {Board} board
+   * @param {Voice} voice
+   * @param {() => void} redraw
+   */
+  constructor(game, board, voice, redraw) {
+    this.game = game;
+    this.board = board;
+    this.#voice = voice;
+    this.#redraw = redraw;
+  }
+
+  /** @param {Card} card */
+  holds(card) {
+    return this.game.playing && Boolean(this.game.view?.hand.includes(card));
+  }
+
+  /**
+   * @param {number} place
+   * @param {number} now
+   * @returns {Card | null} The card, if it fits both piles and waits for a `drop`.
+   */
+  press(place, now) {
+    const card = this.game.view?.hand[place];
+    if (!card) return null;
+    const outcome = this.game.press(place, now);
+    this.#answer(card, outcome);
+    return outcome === "choose" ? card : null;
+  }
+
+  /**
+   * @param {Card} card
+   * @param {number[]} choices Piles, best first. They may have changed since the press.
+   * @param {number} now
+   */
+  drop(card, choices, now) {
+    const open = this.game.pilesFor(card);
+    const pile = choices.find((choice) => open.includes(choice)) ?? choices[0];
+    this.#answer(card, this.game.play(card, pile, now));
+  }
+
+  /**
+   * @param {number} place
+   * @param {boolean} farther Whether a card that fits both piles goes to the farther one.
+   * @param {number} now
+   */
+  playByKey(place, farther, now) {
+    const card = this.press(place, now);
+    const nearer = place <= 2 ? 0 : 1;
+    if (card) this.drop(card, [farther ? 1 - nearer : nearer], now);
+  }
+
+  /** @param {number} now */
+  flip(now) {
+    this.game.flip(now);
+    this.#redraw();
+  }
+
+  /**
+   * @param {Refusal} refusal
+   * @param {number} now
+   */
+  refused(refusal, now) {
+    const news = this.game.refuse(refusal, now);
+    this.#redraw();
+    const margin = refusal.by_ms ?? null;
+    const reason = margin === null ? REASONS[refusal.why] : `Beaten by ${margin || "under 1"} ms`;
+    if (!news || !reason) return;
+    this.#voice.flash(reason);
+    sound("beaten");
+  }
+
+  /**
+   * Shows the lock and the hints.
+   * @param {number} now
+   */
+  draw(now) {
+    const locked = this.game.locked(now);
+    this.game.view?.hand.forEach((card, place) => {
+      const hinted = preferences.hints && this.game.pilesFor(card).length > 0;
+      const button = this.board.places[place];
+      button.setAttribute("aria-disabled", String(locked || !card || !this.game.playing));
+      button.classList.toggle("hinted", hinted && !locked);
+      if (card) this.board.layer.node(card)?.classList.toggle("locked", locked);
+    });
+    for (const top of this.game.view?.piles ?? []) {
+      if (top) this.board.layer.node(top)?.classList.remove("locked");
+    }
+  }
+
+  /**
+   * @param {Card} card
+   * @param {Outcome} outcome
+   */
+  #answer(card, outcome) {
+    this.#redraw();
+    const node = this.board.layer.node(card);
+    if (outcome === "played") {
+      sound("play");
+    } else if (outcome === "misfit") {
+      this.#voice.flash("Doesn’t fit");
+      sound("misfit");
+      if (node) animate(node, { translate: ["0", "-8px", "7px", "-5px", "3px", "0"] }, { duration: 320, easing: "linear" });
+    } else if (outcome === "late") {
+      this.#voice.flash("Beaten to it");
+      if (node) animate(node, { translate: ["0 0", "0 -28px", "0 0"] }, { duration: 260 });
+    }
+  }
+}

@@ -1,0 +1,145 @@
+// The sheet after a round and after a match.
+
+/** @import {Command, Round, State} from "./types.js" */
+/** @import {Voice} from "./voice.js" */
+import { confetti } from "./confetti.js";
+import { find, findAll, write } from "./dom.js";
+import { secondsUntil } from "./gauges.js";
+import { Reactions } from "./reactions.js";
+
+// Thumbs are still flying when the sheet appears under them.
+const DEAF_MS = 1000;
+
+export class Results {
+  /** Which result the sheet is showing. */
+  #showing = "";
+  #timer = 0;
+  #sheet;
+  #opponent;
+  #voice;
+  #reactions;
+
+  /**
+   * @param {HTMLElement} sheet
+   * @param {string} opponent
+   * @param {Voice} voice
+   * @param {(command: Command) => void} send
+   */
+  constructor(sheet, opponent, voice, send) {
+    this.#sheet = sheet;
+    this.#opponent = opponent;
+    this.#voice = voice;
+    this.#reactions = new Reactions(find(sheet, ".reactions"), opponent, send);
+  }
+
+  /**
+   * @param {State | null} view
+   * @param {number} clock
+   */
+  draw(view, clock) {
+    const due = view && (view.result || (view.phase === "between" && view.rounds.length > 0));
+    this.#sheet.hidden = !due;
+    if (!due) {
+      this.#showing = "";
+      return;
+    }
+    const showing = `${view.match}/${view.round}/${Boolean(view.result)}`;
+    if (showing !== this.#showing) this.#open(view);
+    this.#showing = showing;
+    this.#reactions.draw(view, clock);
+    if (view.result) this.#drawRematch(view);
+    else write(this.#part("next"), `Next deal in ${Math.max(1, secondsUntil(view.until ?? 0, clock))}`);
+  }
+
+  /** @param {string} name */
+  #part(name) {
+    return find(this.#sheet, `[data-part=${name}]`);
+  }
+
+  /** @param {State} view */
+  #open(view) {
+    const kind = view.result ? "match" : "round";
+    const round = view.rounds[view.rounds.length - 1];
+    const winner = view.result ? view.result.winner : round.winner;
+    this.#sheet.dataset.kind = kind;
+    this.#sheet.dataset.won = String(winner === view.seat);
+    for (const part of findAll(this.#sheet, "[data-after]")) part.hidden = part.dataset.after !== kind;
+
+    let title = winner === view.seat ? `You win the ${kind}!` : `${this.#opponent} wins the ${kind}`;
+    if (winner === null) title = view.result?.how === "played" ? "It’s a draw" : "Match abandoned";
+    const detail = view.result ? this.#fillMatch(view) : this.#fillRound(view, round);
+    write(this.#part("title"), title);
+    write(this.#part("detail"), detail);
+    this.#voice.announce(`${title} ${detail}`);
+    if (view.result && winner === view.seat) confetti(this.#sheet);
+
+    const controls = findAll(this.#sheet, "[data-guarded]");
+    for (const control of controls) control.inert = true;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      for (const control of controls) control.inert = false;
+    }, DEAF_MS);
+  }
+
+  /**
+   * @param {State} view
+   * @param {Round} round
+   */
+  #fillRound({ seat, score }, round) {
+    const loser = 1 - round.winner;
+    write(this.#part("left"), round.left[loser]);
+    write(this.#part("left-label"), `${round.left[loser] === 1 ? "card" : "cards"} left`);
+    write(this.#part("time"), duration(round.ms));
+    write(this.#part("closest"), margin(round.closest_ms));
+    const [mine, theirs] = [score[seat], score[1 - seat]];
+    const standing = mine === theirs ? "All square at" : mine > theirs ? "You lead" : "You trail";
+    return `${round.how === "claim" ? "Claimed on time. " : ""}${standing} ${mine}–${theirs}`;
+  }
+
+  /** @param {State} view */
+  #fillMatch({ seat, score, series, rounds, result }) {
+    this.#part("rounds").replaceChildren(
+      ...rounds.map((round, index) => {
+        const row = document.createElement("tr");
+        const mine = round.winner === seat;
+        row.classList.toggle("won", mine);
+        const left = round.how === "claim" ? "claim" : round.left[1 - round.winner];
+        const cells = [index + 1, mine ? "You" : this.#opponent, left, duration(round.ms), margin(round.closest_ms)];
+        for (const cell of cells) write(row.insertCell(), cell);
+        return row;
+      }),
+    );
+    find(this.#sheet, "table").hidden = rounds.length === 0;
+    const loser = result?.winner === seat ? this.#opponent : "You";
+    /** @type {Record<string, string | undefined>} */
+    const causes = { resigned: `${loser} resigned. `, claimed: `${loser} stayed away. `, forfeited: `${loser} forfeited. ` };
+    const cause = causes[result?.how ?? ""] ?? "";
+    return `${cause}Rounds ${score[seat]}–${score[1 - seat]} · Series ${series[seat]}–${series[1 - seat]}`;
+  }
+
+  /** @param {State} view */
+  #drawRematch({ phase, seat, rematch, here }) {
+    const name = this.#opponent;
+    let offer = "";
+    if (phase === "closed") offer = "This table has closed";
+    else if (!here[1 - seat]) offer = `${name} has left the table`;
+    else if (rematch[1 - seat]) offer = `${name} wants a rematch!`;
+    else if (rematch[seat]) offer = `Waiting for ${name}…`;
+    write(this.#part("offer"), offer);
+    const button = this.#part("rematch");
+    button.toggleAttribute("disabled", phase === "closed");
+    button.setAttribute("aria-pressed", String(rematch[seat]));
+    button.classList.toggle("wanted", rematch[1 - seat] && !rematch[seat]);
+  }
+}
+
+/** @param {number} ms */
+function duration(ms) {
+  const seconds = Math.round(ms / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @param {number | null} ms */
+function margin(ms) {
+  return ms === null ? "–" : `${ms} ms`;
+}

@@ -1,0 +1,61 @@
+// The shapes in docs/protocol.md, for the type checker. No page loads this file.
+
+/**
+ * @typedef {string} Card A rank and a suit, such as "7H".
+ * @typedef {(Card | null)[]} Places
+ * @typedef {"waiting" | "countdown" | "playing" | "paused" | "between" | "over" | "closed"} Phase
+ * @typedef {{x: number, y: number}} Point
+ */
+
+/**
+ * What it takes to draw a table.
+ * @typedef {object} Position
+ * @property {Phase} phase
+ * @property {number} seat The seat drawn at the bottom.
+ * @property {number} match
+ * @property {number} round
+ * @property {number[]} score
+ * @property {number[]} series
+ * @property {number} flips
+ * @property {Places} piles
+ * @property {number[]} depths
+ * @property {number[]} sides
+ * @property {Places} hand
+ * @property {Places[]} [hands] Both hands in seat order, to draw them face up.
+ * @property {number[]} left
+ * @property {boolean[]} asked
+ */
+
+/**
+ * @typedef {object} Round
+ * @property {number} winner
+ * @property {"cards" | "claim"} how
+ * @property {number[]} left
+ * @property {number} ms
+ * @property {number | null} closest_ms
+ */
+
+/**
+ * @typedef {object} Live
+ * @property {"state"} type
+ * @property {number} version
+ * @property {number} clock
+ * @property {number | null} until
+ * @property {boolean[]} here
+ * @property {boolean[]} ready
+ * @property {(number | null)[]} links
+ * @property {{seat: number, prize: "round" | "match", at: number} | null} claim
+ * @property {Round[]} rounds
+ * @property {{winner: number | null, how: string} | null} result
+ * @property {boolean[]} rematch
+ * @property {({emote: string, at: number} | null)[]} reactions
+ */
+
+/**
+ * @typedef {Position & Live} State
+ * @typedef {{type: "refused", card: Card, why: string, by_ms?: number | null}} Refusal
+ * @typedef {{type: string, [field: string]: unknown}} Command
+ * @typedef {"connecting" | "open" | "lost" | "limited" | "taken" | "signed-out" | "barred"} Link
+ */
+
+export {};
