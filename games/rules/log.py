@@ -1,0 +1,83 @@
+"""The record of a round: its deck and its timed moves, enough to replay it card for card.
+
+Times are milliseconds of play since the centre cards turned up; pauses do not count. Shuffles are
+kept by their outcome, so a replay depends on no random generator.
+"""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from games.rules import round as rules
+from games.rules.cards import Card
+from games.rules.pairs import Pair
+from games.rules.round import Cards, Refusal, Round
+
+LOG_FORMAT = 1
+
+
+class _Entry(Struct, frozen=True, array_like=True):
+    at: int
+    seat: int
+
+
+class Played(_Entry, frozen=True, tag="play"):
+    card: Card
+    pile: int
+    stamp: int
+    """When the player tapped. The card landed one window later, at `at`."""
+
+
+class Asked(_Entry, frozen=True, tag="ask"):
+    shuffles: tuple[Cards, ...] = ()
+    """What each shuffle gave, if this request brought on a flip that needed any."""
+
+
+class Beaten(_Entry, frozen=True, tag="beaten"):
+    """`seat` lost a race for the top of `pile`."""
+
+    card: Card
+    pile: int
+    margin: int
+
+
+Entry: TypeAlias = Played | Asked | Beaten
+
+
+class RoundLog(Struct, frozen=True):
+    format: int
+    deck: Cards
+    shares: Pair[int]
+    entries: tuple[Entry, ...] = ()
+
+    @property
+    def races(self) -> list[Beaten]:
+        return [entry for entry in self.entries if isinstance(entry, Beaten)]
+
+
+class BrokenLogError(ValueError):
+    """The log holds a move that the rules refuse."""
+
+
+def replay(log: RoundLog) -> Iterator[tuple[Entry | None, Round]]:
+    """The round as dealt, then as it stood after each entry."""
+    round_ = rules.deal(log.deck, log.shares)
+    yield None, round_
+    for entry in log.entries:
+        round_ = _apply(round_, entry)
+        yield entry, round_
+
+
+def _apply(round_: Round, entry: Entry) -> Round:
+    match entry:
+        case Played(seat=seat, card=card, pile=pile):
+            played = rules.play(round_, seat, card, pile, on=round_.tops[pile])
+            if isinstance(played, Refusal):
+                raise BrokenLogError(f"{card} at {entry.at} ms: {played}")
+            return played
+        case Asked(seat=seat, shuffles=shuffles):
+            outcomes = iter(shuffles)
+            return rules.ask(round_, seat, lambda _: next(outcomes))
+        case Beaten():
+            return round_
