@@ -1,0 +1,96 @@
+"""A bot with a person's reaction time. It sees its seat's view and nothing else.
+
+It knows neither the score nor how long it has been playing, so its pace cannot drift or adapt.
+"""
+
+from random import Random
+
+from games.rules.pairs import other
+from games.rules.round import moves
+from games.table.commands import Flip, Play, Rematch
+from games.table.state import Level, Mind, Phase, Plan
+from games.table.view import View
+
+MEDIAN_MS = {Level.GENTLE: 3_000, Level.CASUAL: 1_700, Level.QUICK: 900, Level.FIERCE: 600}
+"""From a move appearing to playing it."""
+FASTEST_MS = 250
+COMMITTED_MS = 150
+"""A thumb this close to the card cannot be stopped, so the bot loses races as people do."""
+LONGEST_MS = 12_000
+
+# An ex-Gaussian, in units of the level's median: a steady core plus an exponential tail.
+CORE, SPREAD, TAIL = 0.80, 0.17, 0.50
+FOLLOW_UP = 0.62
+"""How much of the usual time it takes to follow its own card with one that it already held."""
+OVERLOOK_CHANCE = 0.08
+OVERLOOK = (1.0, 2.5)
+
+# Searching and answering slow down less than playing does, or the gentle levels would be a bore.
+SEARCH_MS, SEARCH = 450, 0.55
+ANSWER_MS, ANSWER = 350, 0.25
+REMATCH_MS = (500, 1_100)
+
+
+def think(level: Level, mind: Mind, view: View, rng: Random) -> Mind:
+    """The bot's mind after a look at the table."""
+    if view.phase is Phase.OVER:
+        return Mind(_answer_rematch(mind.plan, view, rng))
+    if view.phase is not Phase.PLAYING:
+        return Mind()
+    plan = mind.plan
+    if plan is None or not _still_stands(plan, view):
+        plan = _plan_play(level, mind, view, rng) or _plan_flip(level, view, rng)
+    request = view.asked[other(view.seat)]
+    if plan and isinstance(plan.command, Flip) and request and not mind.seen_request:
+        answer = view.clock + ANSWER_MS + round(ANSWER * _reaction(level, rng))
+        plan = Plan(plan.command, min(plan.stamp, answer))
+    return Mind(plan, view.hand, request)
+
+
+def _still_stands(plan: Plan, view: View) -> bool:
+    if plan.stamp - view.clock <= COMMITTED_MS:
+        return True
+    if isinstance(plan.command, Play):
+        return view.piles[plan.command.pile] == plan.command.on
+    return not moves(view.hand, view.piles)
+
+
+def _plan_play(level: Level, mind: Mind, view: View, rng: Random) -> Plan | None:
+    options = moves(view.hand, view.piles)
+    if not options:
+        return None
+    # A top card that was in its hand at the last look is one that it has just played.
+    follow_ups = [
+        (card, pile)
+        for card, pile in options
+        if view.piles[pile] in mind.seen_hand and card in mind.seen_hand
+    ]
+    card, pile = rng.choice(follow_ups or options)
+    delay = 0.0
+    while not FASTEST_MS <= delay <= LONGEST_MS:
+        delay = _reaction(level, rng)
+        if follow_ups:
+            delay *= FOLLOW_UP
+        elif rng.random() < OVERLOOK_CHANCE:
+            delay += MEDIAN_MS[level] * rng.uniform(*OVERLOOK)
+    stamp = view.clock + round(delay)
+    return Plan(Play(view.seat, card, pile, view.piles[pile] or "", stamp), stamp)
+
+
+def _plan_flip(level: Level, view: View, rng: Random) -> Plan | None:
+    if view.asked[view.seat]:
+        return None
+    search = min(SEARCH_MS + round(SEARCH * _reaction(level, rng)), LONGEST_MS)
+    return Plan(Flip(view.seat, view.flips), view.clock + search)
+
+
+def _answer_rematch(plan: Plan | None, view: View, rng: Random) -> Plan | None:
+    if not view.rematch[other(view.seat)]:
+        return None
+    if plan and isinstance(plan.command, Rematch):
+        return plan
+    return Plan(Rematch(view.seat), view.clock + rng.randint(*REMATCH_MS))
+
+
+def _reaction(level: Level, rng: Random) -> float:
+    return MEDIAN_MS[level] * max(0.0, rng.gauss(CORE, SPREAD) + rng.expovariate(1 / TAIL))

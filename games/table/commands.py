@@ -1,0 +1,114 @@
+"""Everything that can be asked of a table. People and bots use the same commands."""
+
+from enum import StrEnum
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from games.rules.cards import Card
+
+
+class Emote(StrEnum):
+    NICE = "nice"
+    WOW = "wow"
+    OOPS = "oops"
+    CLOSE = "close"
+    AGAIN = "again"
+
+
+class _Command(Struct, frozen=True, array_like=True, tag=True):
+    pass
+
+
+class _SeatCommand(_Command, frozen=True):
+    seat: int
+
+
+class Play(_SeatCommand, frozen=True):
+    card: Card
+    pile: int
+    on: Card
+    stamp: int
+
+
+class Flip(_SeatCommand, frozen=True):
+    flips: int
+
+
+class Ready(_SeatCommand, frozen=True):
+    pass
+
+
+class Rematch(_SeatCommand, frozen=True):
+    pass
+
+
+class Claim(_SeatCommand, frozen=True):
+    pass
+
+
+class Resign(_SeatCommand, frozen=True):
+    pass
+
+
+class React(_SeatCommand, frozen=True):
+    emote: Emote
+
+
+class Join(_SeatCommand, frozen=True):
+    """A socket takes the seat, from any that held it before."""
+
+    connection: str
+    lease: str
+    """The lease of the process that holds the socket. When that lapses, the seat is `Lost`."""
+
+
+class Leave(_SeatCommand, frozen=True):
+    """A socket closed or fell silent."""
+
+    connection: str
+
+
+class Measured(_SeatCommand, frozen=True):
+    round_trip: int
+    allowance: int
+
+
+class Lost(_Command, frozen=True):
+    """The server failed whoever sat under these leases. The time since counts against nobody."""
+
+    leases: frozenset[str]
+
+
+class Tick(_Command, frozen=True):
+    """Do the one thing that is due, if there is one."""
+
+
+class Saved(_Command, frozen=True):
+    """SQL holds every record that the table had made by this version."""
+
+    version: int
+
+
+class Close(_Command, frozen=True):
+    """Close the table. A match in play is abandoned, or forfeited by the seat named."""
+
+    forfeited_by: int | None = None
+
+
+Command: TypeAlias = (
+    Play
+    | Flip
+    | Ready
+    | Rematch
+    | Claim
+    | Resign
+    | React
+    | Join
+    | Leave
+    | Measured
+    | Lost
+    | Tick
+    | Saved
+    | Close
+)

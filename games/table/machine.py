@@ -1,0 +1,182 @@
+"""The table as a pure machine: `step` applies one command, `next_deadline` says when to `Tick`.
+
+What always holds:
+
+- A step that changes nothing returns the same object. Any other raises `version`.
+- `clock` never runs backwards.
+- Cards move only in `playing`, and `playing` needs both seats here.
+- Whatever SQL must learn stays in `unsaved` until `Saved` says that it has.
+- Nothing waits anywhere else: the countdown, the next deal, a bot's move and the idle limit are all
+  read from the state, so any process can carry on from it.
+"""
+
+from random import Random
+from typing import assert_never
+
+from msgspec.structs import replace
+
+from games.rules.pairs import BOTH, other
+from games.table import bot, moves, phases
+from games.table import commands as c
+from games.table.claims import absent_seat, open_claim
+from games.table.moves import Outcome
+from games.table.results import Ending, WonBy
+from games.table.state import IN_MATCH, Phase, Reaction, Table, fresh_version
+from games.table.view import view
+
+REACTION_GAP_MS = 1_000
+UNATTENDED_MS = 30_000
+"""A deadline missed by this much shows that no server was running."""
+
+
+def step(table: Table, command: c.Command, now: int, rng: Random) -> Outcome:
+    moved_on = _move_on(table, now, count_absence=not isinstance(command, c.Lost))
+    changed, refused = _apply(moved_on, command, table.clock, rng)
+    if changed is moved_on:
+        return Outcome(table, refused)
+    return Outcome(_let_bots_look(_carry_on(changed, rng), rng), refused)
+
+
+def next_deadline(table: Table) -> int | None:
+    if table.phase is Phase.CLOSED:
+        return None
+    deadline = table.active_at + table.pace.idle if table.until is None else table.until
+    for seat in table.seats:
+        if seat.mind.plan:
+            deadline = min(deadline, seat.mind.plan.stamp + table.window)
+    return deadline
+
+
+def _move_on(table: Table, now: int, *, count_absence: bool) -> Table:
+    now = max(now, table.clock)
+    if count_absence and (absent := absent_seat(table)) is not None:
+        table = table.with_seat(absent, away_ms=table.seats[absent].away_ms + now - table.clock)
+    return replace(table, version=table.version + 1, clock=now)
+
+
+def _apply(table: Table, command: c.Command, last_change: int, rng: Random) -> Outcome:
+    if isinstance(command, c.Play):
+        return moves.play(table, command)
+    if isinstance(command, c.Saved):
+        return Outcome(_clear_saved(table, command.version))
+    if table.phase is Phase.CLOSED:
+        return Outcome(table)
+    match command:
+        case c.Flip():
+            changed = moves.flip(table, command, rng)
+        case c.Tick():
+            changed = _tick(table, rng)
+        case c.Join(seat, connection, lease):
+            changed = table.with_seat(seat, connection=connection, lease=lease)
+        case c.Leave(seat, connection):
+            holds_seat = table.seats[seat].connection == connection
+            changed = _vacate(table, seat, table.clock) if holds_seat else table
+        case c.Lost(leases):
+            changed = _lose(table, leases, last_change)
+        case c.Measured(seat, round_trip, allowance):
+            changed = table.with_seat(seat, round_trip=round_trip, allowance=allowance)
+        case c.Ready(seat):
+            changed = table if table.seats[seat].ready else table.with_seat(seat, ready=True)
+        case c.Rematch(seat):
+            changed = _offer_rematch(table, seat)
+        case c.React():
+            changed = _react(table, command)
+        case c.Claim(seat):
+            changed = _claim(table, seat)
+        case c.Resign(seat):
+            changed = _resign(table, seat)
+        case c.Close(forfeited_by):
+            changed = phases.close(table, None if forfeited_by is None else other(forfeited_by))
+        case _:
+            assert_never(command)
+    return Outcome(changed)
+
+
+def _carry_on(table: Table, rng: Random) -> Table:
+    """Start whatever was waiting for both seats."""
+    if table.phase is Phase.PLAYING or not table.both_here:
+        return table
+    if table.phase is Phase.WAITING and all(seat.ready for seat in table.seats):
+        return phases.start_match(table, table.match, rng)
+    if table.phase is Phase.OVER and all(seat.rematch for seat in table.seats):
+        return phases.start_match(table, table.match + 1, rng)
+    if table.phase is Phase.PAUSED:
+        return phases.count_down(table) if table.deal else phases.deal_round(table, rng)
+    return table
+
+
+def _let_bots_look(table: Table, rng: Random) -> Table:
+    for index in BOTH:
+        seat = table.seats[index]
+        if seat.bot:
+            table = table.with_seat(
+                index, mind=bot.think(seat.bot, seat.mind, view(table, index), rng)
+            )
+    return table
+
+
+def _tick(table: Table, rng: Random) -> Table:
+    deadline = next_deadline(table)
+    if deadline is None or deadline > table.clock:
+        return table
+    for index, seat in enumerate(table.seats):
+        if (plan := seat.mind.plan) and plan.stamp + table.window == deadline:
+            table = table.with_seat(index, mind=replace(seat.mind, plan=None))
+            return _apply(table, plan.command, table.clock, rng).table
+    if table.phase is Phase.COUNTDOWN and table.deal:
+        return phases.start_play(table, table.deal)
+    if table.phase is Phase.BETWEEN:
+        return phases.deal_round(table, rng)
+    if table.clock - deadline > UNATTENDED_MS:
+        return replace(table, active_at=table.clock)
+    return phases.close(table)
+
+
+def _vacate(table: Table, seat: int, since: int) -> Table:
+    return phases.pause(table.with_seat(seat, connection=None, lease=None, rematch=False), since)
+
+
+def _lose(table: Table, leases: frozenset[str], since: int) -> Table:
+    for seat in BOTH:
+        if table.seats[seat].lease in leases:
+            table = _vacate(table, seat, since)
+            version = max(table.version, fresh_version(table.clock))
+            table = replace(table, version=version, active_at=table.clock)
+    return table
+
+
+def _offer_rematch(table: Table, seat: int) -> Table:
+    if table.phase is not Phase.OVER or table.seats[seat].rematch or not table.seats[seat].here:
+        return table
+    return replace(table.with_seat(seat, rematch=True), active_at=table.clock)
+
+
+def _react(table: Table, command: c.React) -> Table:
+    last = table.seats[command.seat].reaction
+    too_soon = last is not None and table.clock - last.at < REACTION_GAP_MS
+    if table.phase not in (Phase.BETWEEN, Phase.OVER) or too_soon:
+        return table
+    return table.with_seat(command.seat, reaction=Reaction(command.emote, table.clock))
+
+
+def _claim(table: Table, seat: int) -> Table:
+    claim = open_claim(table)
+    if claim is None or claim.seat != seat or claim.at > table.clock:
+        return table
+    table = replace(table, active_at=table.clock)
+    if claim.prize == "round" and table.deal:
+        return phases.end_round(table, table.deal, seat, WonBy.CLAIM)
+    return phases.end_match(table, seat, Ending.CLAIMED)
+
+
+def _resign(table: Table, seat: int) -> Table:
+    if table.phase is Phase.WAITING:
+        return phases.close(table)
+    if table.phase not in IN_MATCH:
+        return table
+    return phases.end_match(replace(table, active_at=table.clock), other(seat), Ending.RESIGNED)
+
+
+def _clear_saved(table: Table, version: int) -> Table:
+    unsaved = tuple(record for record in table.unsaved if record.version > version)
+    return table if unsaved == table.unsaved else replace(table, unsaved=unsaved)

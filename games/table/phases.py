@@ -1,0 +1,128 @@
+"""Every change of phase. Each function acts at `table.clock`.
+
+    waiting -> countdown -> playing -> between -> countdown ... -> over -> countdown (a rematch)
+    countdown, playing -> paused -> countdown
+    any -> closed
+
+A round ends only in `end_round`, a match only in `end_match`, and each leaves its record.
+"""
+
+from random import Random
+
+from msgspec.structs import replace
+
+from games.rules import round as rules
+from games.rules.cards import DECK
+from games.rules.log import LOG_FORMAT, RoundLog
+from games.rules.pairs import put
+from games.rules.score import is_over, leader
+from games.table.results import (
+    Ending,
+    MatchEnded,
+    MatchResult,
+    MatchStarted,
+    Record,
+    RoundEnded,
+    RoundResult,
+    TableClosed,
+    WonBy,
+)
+from games.table.state import COVERED, IN_MATCH, Deal, Phase, Table
+
+
+def start_match(table: Table, number: int, rng: Random) -> Table:
+    table = replace(table, match=number, rounds=(), result=None)
+    table = _record(table, MatchStarted(*_moment(table), number))
+    return deal_round(table.with_seats(rematch=False, away_ms=0), rng)
+
+
+def deal_round(table: Table, rng: Random) -> Table:
+    deck, shares = tuple(rng.sample(DECK, len(DECK))), table.options.shares
+    deal = Deal(
+        cards=rules.deal(deck, shares),
+        log=RoundLog(LOG_FORMAT, deck, shares),
+        origin=table.clock,
+        stopped_at=table.clock,
+    )
+    table = replace(table, deal=deal, round=len(table.rounds) + 1).with_seats(reaction=None)
+    return count_down(table) if table.both_here else replace(table, phase=Phase.PAUSED, until=None)
+
+
+def count_down(table: Table) -> Table:
+    until = table.clock + table.pace.countdown
+    return replace(table, phase=Phase.COUNTDOWN, until=until, active_at=table.clock)
+
+
+def start_play(table: Table, deal: Deal) -> Table:
+    deal = replace(deal, origin=deal.origin + table.clock - deal.stopped_at)
+    return replace(table, phase=Phase.PLAYING, until=None, deal=deal)
+
+
+def pause(table: Table, since: int) -> Table:
+    if table.phase is Phase.PLAYING and table.deal:
+        table = replace(table, deal=replace(table.deal, stopped_at=since))
+    elif table.phase is not Phase.COUNTDOWN:
+        return table
+    return replace(table, phase=Phase.PAUSED, until=None)
+
+
+def end_round(table: Table, deal: Deal, winner: int, how: WonBy) -> Table:
+    result = RoundResult(winner, how, deal.cards.left, table.clock - deal.origin, _closest(deal))
+    table = _record_round(replace(table, deal=deal, rounds=(*table.rounds, result)), deal)
+    if is_over(table.score, table.options):
+        return end_match(table, leader(table.score), Ending.PLAYED)
+    return replace(table, phase=Phase.BETWEEN, until=table.clock + table.pace.intermission)
+
+
+def amend_round(table: Table, deal: Deal) -> Table:
+    """Record the last round again: whoever lost the race for its final card is heard later."""
+    result = replace(table.rounds[-1], closest_ms=_closest(deal))
+    return _record_round(replace(table, deal=deal, rounds=(*table.rounds[:-1], result)), deal)
+
+
+def end_match(table: Table, winner: int | None, how: Ending) -> Table:
+    result = MatchResult(winner, how)
+    table = replace(
+        table,
+        phase=Phase.OVER,
+        until=None,
+        result=result,
+        series=table.series
+        if winner is None
+        else put(table.series, winner, table.series[winner] + 1),
+        # Cards that were face down stay unseen.
+        deal=None if table.phase in COVERED else table.deal,
+    )
+    return _record(table, MatchEnded(*_moment(table), table.match, result))
+
+
+def close(table: Table, winner: int | None = None) -> Table:
+    if table.phase in IN_MATCH:
+        table = end_match(table, winner, Ending.ABANDONED if winner is None else Ending.FORFEITED)
+    table = replace(table, phase=Phase.CLOSED).with_seats(rematch=False)
+    return _record(table, TableClosed(*_moment(table)))
+
+
+def _closest(deal: Deal) -> int | None:
+    return min((race.margin for race in deal.log.races), default=None)
+
+
+def _record_round(table: Table, deal: Deal) -> Table:
+    record = RoundEnded(
+        *_moment(table),
+        match=table.match,
+        number=len(table.rounds),
+        result=table.rounds[-1],
+        flips=deal.cards.flips,
+        round_trips=(table.seats[0].round_trip, table.seats[1].round_trip),
+        log=deal.log,
+    )
+    return _record(table, record)
+
+
+def _moment(table: Table) -> tuple[int, int]:
+    return table.version, table.opened_at + table.clock
+
+
+def _record(table: Table, record: Record) -> Table:
+    return replace(table, unsaved=(*table.unsaved, record))

@@ -1,0 +1,67 @@
+"""How rounds and matches end, and the records of it that wait to be written to SQL."""
+
+from enum import StrEnum
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from games.rules.log import RoundLog
+from games.rules.pairs import Pair
+
+
+class WonBy(StrEnum):
+    CARDS = "cards"
+    CLAIM = "claim"
+
+
+class Ending(StrEnum):
+    PLAYED = "played"
+    RESIGNED = "resigned"
+    CLAIMED = "claimed"
+    FORFEITED = "forfeited"
+    ABANDONED = "abandoned"
+
+
+class RoundResult(Struct, frozen=True):
+    winner: int
+    how: WonBy
+    left: Pair[int]
+    ms: int
+    closest_ms: int | None
+
+
+class MatchResult(Struct, frozen=True):
+    winner: int | None
+    how: Ending
+
+
+class _Record(Struct, frozen=True, array_like=True, tag=True):
+    version: int
+    """The table's version when this was recorded."""
+    at: int
+    """Milliseconds since 1970."""
+
+
+class MatchStarted(_Record, frozen=True):
+    match: int
+
+
+class RoundEnded(_Record, frozen=True):
+    match: int
+    number: int
+    result: RoundResult
+    flips: int
+    round_trips: Pair[int | None]
+    log: RoundLog
+
+
+class MatchEnded(_Record, frozen=True):
+    match: int
+    result: MatchResult
+
+
+class TableClosed(_Record, frozen=True):
+    pass
+
+
+Record: TypeAlias = MatchStarted | RoundEnded | MatchEnded | TableClosed

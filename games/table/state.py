@@ -1,0 +1,146 @@
+"""All that a table knows, hidden cards included. Only `view` may show any of it to a player.
+
+Times are the table's own: milliseconds since `opened_at`. States are stored as arrays, so a new
+field goes last and has a default.
+"""
+
+from enum import StrEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from games.rules.log import RoundLog
+from games.rules.pairs import Pair, put
+from games.rules.round import Round
+from games.rules.score import Options, tally
+from games.table.commands import Emote, Flip, Play, Rematch
+from games.table.results import MatchResult, Record, RoundResult
+
+
+class Phase(StrEnum):
+    WAITING = "waiting"
+    COUNTDOWN = "countdown"
+    PLAYING = "playing"
+    PAUSED = "paused"
+    BETWEEN = "between"
+    OVER = "over"
+    CLOSED = "closed"
+
+
+IN_MATCH = frozenset({Phase.COUNTDOWN, Phase.PLAYING, Phase.PAUSED, Phase.BETWEEN})
+COVERED = frozenset({Phase.WAITING, Phase.COUNTDOWN, Phase.PAUSED})
+
+
+class Level(StrEnum):
+    GENTLE = "gentle"
+    CASUAL = "casual"
+    QUICK = "quick"
+    FIERCE = "fierce"
+
+
+class Pace(Struct, frozen=True, array_like=True):
+    countdown: int = 3_000
+    intermission: int = 4_000
+    away: int = 60_000
+    stall: int = 30_000
+    idle: int = 600_000
+
+
+class Reaction(Struct, frozen=True):
+    emote: Emote
+    at: int
+
+
+class Plan(Struct, frozen=True, array_like=True):
+    """What a bot means to do, and when it will tap."""
+
+    command: Play | Flip | Rematch
+    stamp: int
+
+
+class Mind(Struct, frozen=True, array_like=True):
+    """A bot's short memory."""
+
+    plan: Plan | None = None
+    seen_hand: tuple[str | None, ...] = ()
+    seen_request: bool = False
+
+
+class Seat(Struct, frozen=True, array_like=True):
+    bot: Level | None = None
+    mind: Mind = Mind()
+    connection: str | None = None
+    lease: str | None = None
+    ready: bool = False
+    rematch: bool = False
+    round_trip: int | None = None
+    allowance: int = 0
+    away_ms: int = 0
+    """How long this seat has kept the other waiting in this match."""
+    reaction: Reaction | None = None
+
+    @property
+    def here(self) -> bool:
+        return self.bot is not None or self.connection is not None
+
+
+class Deal(Struct, frozen=True, array_like=True):
+    """The cards on the table, and the round's own clock, which stands still outside play."""
+
+    cards: Round
+    log: RoundLog
+    origin: int
+    """The table time that counts as the round's time zero. Each pause moves it on."""
+    stopped_at: int
+
+
+class Table(Struct, frozen=True, array_like=True):
+    opened_at: int
+    """Milliseconds since 1970."""
+    seats: Pair[Seat]
+    options: Options = Options()
+    pace: Pace = Pace()
+    version: int = 0
+    clock: int = 0
+    active_at: int = 0
+    phase: Phase = Phase.WAITING
+    until: int | None = None
+    match: int = 1
+    round: int = 1
+    series: Pair[int] = (0, 0)
+    rounds: tuple[RoundResult, ...] = ()
+    result: MatchResult | None = None
+    deal: Deal | None = None
+    unsaved: tuple[Record, ...] = ()
+
+    @property
+    def score(self) -> Pair[int]:
+        return tally(result.winner for result in self.rounds)
+
+    @property
+    def window(self) -> int:
+        return max(self.seats[0].allowance, self.seats[1].allowance)
+
+    @property
+    def both_here(self) -> bool:
+        return self.seats[0].here and self.seats[1].here
+
+    @property
+    def is_finished(self) -> bool:
+        """Closed, with nothing left to save: the store can forget it."""
+        return self.phase is Phase.CLOSED and not self.unsaved
+
+    def with_seat(self, index: int, **changes: object) -> "Table":
+        return replace(self, seats=put(self.seats, index, replace(self.seats[index], **changes)))
+
+    def with_seats(self, **changes: object) -> "Table":
+        return self.with_seat(0, **changes).with_seat(1, **changes)
+
+
+def seat_for(bot: Level | None) -> Seat:
+    return Seat(bot=bot, ready=bot is not None)
+
+
+def fresh_version(clock: int) -> int:
+    """A version above any that the table can have reached by `clock`, even in states since lost."""
+    return 10 * clock

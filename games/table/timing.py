@@ -1,0 +1,92 @@
+"""Who was first: from a connection's round trips and a tap's stamp to when the tap takes effect.
+
+docs/fairness.md explains why this works.
+"""
+
+import math
+from collections import deque
+from typing import NamedTuple
+
+MOST_ALLOWANCE_MS = 300
+SLACK_MS = 5
+PERCENTILE = 0.95
+SAMPLES = 40
+BURST_PINGS = 20
+BURST_GAP_MS = 25
+PING_GAP_MS = 2_000
+SILENCE_MS = 5_000
+OPEN_PINGS = 32
+
+
+class Measure(NamedTuple):
+    round_trip: int
+    """The median."""
+    allowance: int
+
+
+class Timed(NamedTuple):
+    stamp: int
+    due: int
+
+
+class Link:
+    """One connection's round trips, and the order of its taps."""
+
+    def __init__(self) -> None:
+        self.measure: Measure | None = None
+        self._pings = 0
+        self._unanswered: dict[int, float] = {}
+        self._trips: deque[float] = deque(maxlen=SAMPLES)
+        self.last = Timed(0, 0)
+
+    @property
+    def ping_gap(self) -> int:
+        """How long to wait before the next ping."""
+        return BURST_GAP_MS if self._pings < BURST_PINGS else PING_GAP_MS
+
+    def ping(self, now: float) -> int:
+        """Note a ping sent at `now`, and give its number."""
+        self._pings += 1
+        self._unanswered[self._pings] = now
+        self._unanswered.pop(self._pings - OPEN_PINGS, None)
+        return self._pings
+
+    def awaits(self, number: int) -> bool:
+        return number in self._unanswered
+
+    def pong(self, number: int, now: float) -> Measure | None:
+        """Note an answer. Gives the new measure if it has moved enough to tell the table."""
+        sent = self._unanswered.pop(number, None)
+        # A phone that slept answers its backlog at once, which says nothing about its link.
+        if sent is None or now - sent > SILENCE_MS:
+            return None
+        self._trips.append(now - sent)
+        measure = self._settled(self._measured())
+        if measure == self.measure:
+            return None
+        self.measure = measure
+        return measure
+
+    def time(self, at: int | None, arrival: int, allowance: int, window: int) -> Timed:
+        """Clamp a tap's claimed time `at`, and say when the tap takes effect."""
+        if at is None:
+            at = arrival - (self.measure.round_trip if self.measure else 0)
+        stamp = max(min(at, arrival), arrival - allowance, self.last.stamp)
+        # A window that has just narrowed must not let a card overtake the one it was played on.
+        self.last = Timed(stamp, max(stamp + window, arrival, self.last.due))
+        return self.last
+
+    def _measured(self) -> Measure:
+        trips = sorted(self._trips)
+        high = trips[math.ceil(PERCENTILE * len(trips)) - 1]
+        allowance = min(math.ceil(high) + SLACK_MS, MOST_ALLOWANCE_MS)
+        return Measure(round(trips[len(trips) // 2]), allowance)
+
+    def _settled(self, fresh: Measure) -> Measure:
+        """Widen at once and narrow reluctantly, so that the window changes rarely."""
+        old = self.measure
+        if old is None or fresh.allowance > old.allowance + SLACK_MS // 2:
+            return fresh
+        narrower = fresh.allowance < old.allowance - max(SLACK_MS, old.allowance // 5)
+        drifted = abs(fresh.round_trip - old.round_trip) > max(SLACK_MS, old.round_trip // 5)
+        return fresh if narrower or drifted else old
