@@ -7,7 +7,18 @@ from urllib.parse import urlsplit
 import ifaddr
 
 # Containers and tunnels have private addresses too, but no phone on the Wi-Fi can reach them.
-VIRTUAL_ADAPTERS = ("br-", "docker", "tailscale", "tap", "tun", "utun", "veth", "virbr", "vmnet", "wg")
+VIRTUAL_ADAPTERS = (
+    "br-",
+    "docker",
+    "tailscale",
+    "tap",
+    "tun",
+    "utun",
+    "veth",
+    "virbr",
+    "vmnet",
+    "wg",
+)
 
 
 def lan_addresses() -> list[str]:

@@ -2,9 +2,13 @@
 
 from pathlib import Path
 
+import django_stubs_ext
+
 from speedsite.config import backends, data_folder, env
 from speedsite.config.hosts import AllowedHosts
 from speedsite.config.logs import logging_config
+
+django_stubs_ext.monkeypatch()  # Lets Django's classes take type arguments, as in ModelAdmin[User].
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 
@@ -112,6 +116,8 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_REDIRECT_URL = "lobby"
 # A guest has nothing but the session cookie to come back with.
 SESSION_COOKIE_AGE = 365 * 24 * 3600
+ACCOUNT_ADAPTER = "lobby.accounts.AccountAdapter"
+ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # See lobby.views.accounts.OpenToGuests.
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"

@@ -1,0 +1,38 @@
+"""ORM calls from the event loop.
+
+Channels would run them all on one shared thread, where a slow one stalls every socket. Here writes
+and reads have threads of their own, so a locked database delays no one who is sitting down.
+"""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar, TypeVarTuple
+
+from django.db import Error, close_old_connections
+
+from games.live.stores.base import UnavailableError
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+_readers = ThreadPoolExecutor(2, "speed-read")
+_writers = ThreadPoolExecutor(1, "speed-write")
+
+
+async def read(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    return await asyncio.wrap_future(_readers.submit(_run, lambda: function(*arguments)))
+
+
+async def write(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    return await asyncio.wrap_future(_writers.submit(_run, lambda: function(*arguments)))
+
+
+def _run(call: Callable[[], T]) -> T:
+    try:
+        return call()
+    except Error as error:
+        reason = str(error).partition("\n")[0]
+        raise UnavailableError(f"The database did not answer: {reason}") from error
+    finally:
+        close_old_connections()

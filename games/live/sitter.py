@@ -1,0 +1,196 @@
+"""One socket in its seat: turns its messages into commands, and the table's states into its view.
+
+It holds no rules. It keeps the table told of three things that only it knows (that the player is
+here, that they are ready, and how slow their link is), and tells it again if the table forgets.
+"""
+
+import asyncio
+import secrets
+from collections.abc import Callable
+from functools import partial
+from typing import Protocol, assert_never
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from games.live import protocol
+from games.live.clock import local_ms
+from games.live.node import Node
+from games.live.protocol import ClientMessage, CloseCode
+from games.live.table import Answer, LiveTable
+from games.rules.round import Refusal
+from games.table import commands, phases
+from games.table.moves import Refused
+from games.table.state import IN_MATCH, Phase, Table
+from games.table.timing import SILENCE_MS, Link, Timed
+from games.table.view import view
+
+
+class Socket(Protocol):
+    def say(self, message: Struct) -> None: ...
+
+    def hang_up(self, code: CloseCode) -> None: ...
+
+
+class Sitter:
+    def __init__(self, socket: Socket, node: Node, live: LiveTable, seat: int) -> None:
+        self.link = Link()
+        self._socket = socket
+        self._node = node
+        self._live = live
+        self._seat = seat
+        self._name = secrets.token_hex(4)
+        self._table: Table | None = None
+        self._shown_version = -1
+        self._ready = False
+        self._silent = False
+        self._telling = False
+        self._gone = False
+        self._heard_at = local_ms()
+        self._timers: dict[str, asyncio.TimerHandle] = {}
+
+    async def sit_down(self) -> None:
+        self._live.watchers.append(self)
+        table = await self._live.apply(self._join())
+        self._table = self._table or table
+        self.show(table)
+        if not self._gone:
+            self._ping()
+            self._listen()
+
+    def stand_up(self) -> None:
+        if self._gone:
+            return
+        self._gone = True
+        for timer in self._timers.values():
+            timer.cancel()
+        self._live.submit(commands.Leave(self._seat, self._name), self._after_last_tap())
+        self._live.unwatch(self)
+
+    def show(self, table: Table) -> None:
+        holder = table.seats[self._seat].connection
+        if self._gone or (self._table is None and holder != self._name):
+            return
+        self._table = table
+        if holder not in (self._name, None) and table.phase is not Phase.CLOSED:
+            self._end(CloseCode.REPLACED)
+            return
+        self._send_view(table)
+        if table.phase is Phase.CLOSED:
+            self._end(CloseCode.TABLE_CLOSED)
+        else:
+            self._keep_told()
+
+    def show_outage(self) -> None:
+        table = self._table
+        if table and table.phase in IN_MATCH and table.seats[self._seat].connection:
+            # Never stored. When the store is back the seat is `Lost`, which skips this version.
+            paused = replace(phases.pause(table, table.clock), phase=Phase.PAUSED, until=None)
+            self._send_view(replace(paused, version=table.version + 1))
+
+    def receive(self, message: ClientMessage) -> None:
+        if self._table is None or self._gone:
+            return
+        self._heard_at, seat = local_ms(), self._seat
+        if self._silent:
+            self._silent = False
+            self._keep_told()
+            self._listen()
+        match message:
+            case protocol.Play(card, pile, on, at):
+                stamp, due = self._time(self._table, at)
+                play = commands.Play(seat, card, pile, on, stamp)
+                self._live.submit(play, due, partial(self._answer_play, card))
+            case protocol.Flip(flips, at):
+                self._ask(commands.Flip(seat, flips), self._time(self._table, at).due)
+            case protocol.Pong(n):
+                if self.link.pong(n, self._heard_at):
+                    self._keep_told()
+            case protocol.Ready():
+                self._ready = True
+                self._keep_told()
+            case protocol.React(emote):
+                self._ask(commands.React(seat, emote))
+            case protocol.Rematch():
+                self._ask(commands.Rematch(seat))
+            case protocol.Claim():
+                self._ask(commands.Claim(seat))
+            case protocol.Resign():
+                self._ask(commands.Resign(seat))
+            case _:
+                assert_never(message)
+
+    def _send_view(self, table: Table) -> None:
+        if table.version > self._shown_version:
+            self._shown_version = table.version
+            self._socket.say(view(table, self._seat))
+
+    def _time(self, table: Table, at: float | None) -> Timed:
+        """A tap's stamp in the table's time, and when it is due in the store's."""
+        arrival = int(self._node.clock.now()) - table.opened_at
+        allowance = table.seats[self._seat].allowance
+        stamp, due = self.link.time(
+            None if at is None else int(at), arrival, allowance, table.window
+        )
+        return Timed(stamp, table.opened_at + due)
+
+    def _after_last_tap(self) -> float:
+        """A card that was tapped before the socket closed still lands."""
+        last_tap = self._table.opened_at + self.link.last.due if self._table else 0
+        return max(self._node.clock.now(), last_tap)
+
+    def _answer_play(self, card: str, answer: Answer) -> None:
+        if isinstance(answer, Exception):
+            answer = Refused(card, Refusal.UNAVAILABLE)
+        if answer:
+            self._socket.say(answer)
+
+    def _ask(self, command: commands.Command, due: float = 0) -> None:
+        self._live.submit(command, due, self._answer_request)
+
+    def _answer_request(self, answer: Answer) -> None:
+        if isinstance(answer, Exception):
+            self._socket.say(protocol.Error("unavailable", "the table cannot be reached just now"))
+
+    def _join(self) -> commands.Join:
+        return commands.Join(self._seat, self._name, self._node.lease.name)
+
+    def _news(self, table: Table) -> commands.Command | None:
+        """The first thing about this socket that the table has wrong."""
+        seat, measure = table.seats[self._seat], self.link.measure
+        if self._silent:
+            return commands.Leave(self._seat, self._name) if seat.connection else None
+        if seat.connection is None:
+            return self._join()
+        if measure and measure != (seat.round_trip, seat.allowance):
+            return commands.Measured(self._seat, *measure)
+        return commands.Ready(self._seat) if self._ready and not seat.ready else None
+
+    def _keep_told(self) -> None:
+        if self._table and not (self._telling or self._gone) and (news := self._news(self._table)):
+            self._telling = True
+            self._live.submit(news, answer=self._told)
+
+    def _told(self, answer: Answer) -> None:
+        self._telling = False
+        if not isinstance(answer, Exception):
+            self._keep_told()
+
+    def _ping(self) -> None:
+        self._socket.say(protocol.Ping(self.link.ping(local_ms())))
+        self._later(self.link.ping_gap, self._ping)
+
+    def _listen(self) -> None:
+        patience = self._heard_at + SILENCE_MS - local_ms()
+        if patience > 0:
+            self._later(patience, self._listen)
+        else:
+            self._silent = True
+            self._keep_told()
+
+    def _later(self, ms: float, callback: Callable[[], None]) -> None:
+        self._timers[callback.__name__] = asyncio.get_running_loop().call_later(ms / 1000, callback)
+
+    def _end(self, code: CloseCode) -> None:
+        self.stand_up()
+        self._socket.hang_up(code)

@@ -1,0 +1,97 @@
+"""What every socket on the site has in common: who may open it, and how it is written to."""
+
+import asyncio
+from importlib import import_module
+from typing import Any
+from urllib.parse import urlsplit
+
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.contrib import auth
+from django.http import HttpRequest, parse_cookie
+from django.http.request import split_domain_port, validate_host
+from msgspec import Struct
+
+from games.live import protocol
+from games.live.protocol import CloseCode
+
+
+def signed_in_user(session_key: str | None) -> int | None:
+    """The id of the active user whom this session still stands for."""
+    request = HttpRequest()
+    request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
+    user_id: int | None = auth.get_user(request).pk
+    return user_id
+
+
+def is_own_origin(origin: str, host: str) -> bool:
+    """Whether a page on this site opened the socket. Other sites' pages get its cookies too."""
+    try:
+        origin_host = urlsplit(origin).netloc.lower()
+    except ValueError:
+        return False
+    allowed = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
+    return allowed and (origin_host == host.lower() or origin == settings.SPEED_PUBLIC_URL != "")
+
+
+class SiteConsumer(AsyncWebsocketConsumer):
+    """A consumer that can be written to from plain callbacks, and that always cleans up."""
+
+    # The process has one channel for all its sockets: see `games.live.relay`.
+    channel_layer_alias = ""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.session_key: str | None = None
+        self._outbox: asyncio.Queue[str | CloseCode] = asyncio.Queue()
+        self._writer: asyncio.Task[None] | None = None
+
+    async def __call__(self, *arguments: Any) -> None:
+        # Channels skips `disconnect` after an exception or a cancellation.
+        try:
+            await super().__call__(*arguments)
+        finally:
+            self.clean_up()
+            if self._writer:
+                self._writer.cancel()
+
+    async def dispatch(self, message: dict[str, Any]) -> None:
+        # The stock method hops to the thread that all consumers share, for every message.
+        await getattr(self, message["type"].replace(".", "_"))(message)
+
+    async def connect(self) -> None:
+        headers = {name: value.decode("latin-1") for name, value in self.scope["headers"]}
+        if not is_own_origin(headers.get(b"origin", ""), headers.get(b"host", "")):
+            await self.close()
+            return
+        self.session_key = parse_cookie(headers.get(b"cookie", "")).get(
+            settings.SESSION_COOKIE_NAME
+        )
+        # Accept first: a refused handshake cannot carry a close code.
+        await self.accept()
+        self._writer = asyncio.create_task(self._write())
+        await self.opened()
+
+    async def opened(self) -> None:
+        raise NotImplementedError
+
+    def clean_up(self) -> None:
+        """Runs however the socket ended."""
+
+    def say(self, message: Struct) -> None:
+        self._outbox.put_nowait(protocol.encode(message))
+
+    def hang_up(self, code: CloseCode) -> None:
+        self._outbox.put_nowait(code)
+
+    async def _write(self) -> None:
+        while not isinstance(item := await self._outbox.get(), CloseCode):
+            await self.send(text_data=item)
+        await self.close(int(item))
+
+
+class NoSuchSocket(SiteConsumer):
+    """Answers every other path, for which the router would log a traceback."""
+
+    async def opened(self) -> None:
+        self.hang_up(CloseCode.NOT_YOURS)

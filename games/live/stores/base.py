@@ -1,0 +1,47 @@
+"""What the arbiter needs of a store. Times are milliseconds since 1970, on the store's clock."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+REVISION_BYTES = 16
+
+
+class UnavailableError(Exception):
+    """The store or the database did not answer. A write may or may not have happened."""
+
+
+class Stored(NamedTuple):
+    revision: bytes
+    """Names one write and no other, so that a store that went back in time cannot fool a commit."""
+    data: bytes
+
+
+class Pulse(NamedTuple):
+    now: float
+    leases: frozenset[str]
+    """Every lease that is running."""
+
+
+class Store(Protocol):
+    async def load(self, table_id: str) -> Stored | None: ...
+
+    async def commit(
+        self, table_id: str, expected: bytes | None, new: Stored | None, due: int
+    ) -> bool:
+        """Replace revision `expected` (None: nothing) with `new` (None: nothing), atomically.
+
+        `due` is when the table next needs attention. False means that another write came first.
+        """
+
+    async def revisions(self, table_ids: Sequence[str]) -> list[bytes | None]: ...
+
+    async def overdue(self, before: int) -> list[str]: ...
+
+    async def take_lease(self, lease: str, ms: int) -> Pulse: ...
+
+    async def renew_lease(self, lease: str, ms: int) -> Pulse:
+        """Extend `lease` if it is still running. One that has lapsed stays lapsed."""
+
+    async def end_lease(self, lease: str) -> None: ...
+
+    async def close(self) -> None: ...

@@ -1,0 +1,156 @@
+"""The Redis store.
+
+speed:table:ID   string       the revision, then the state
+speed:due        sorted set   table ids, by when each next needs attention
+speed:leases     sorted set   running leases, by when each lapses
+"""
+
+import asyncio
+from collections.abc import Awaitable, Sequence
+from typing import Any, NamedTuple
+
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.exceptions import RedisError
+
+from games.live.stores.base import REVISION_BYTES, Pulse, Stored, UnavailableError
+
+TABLE, DUE, LEASES = "speed:table:", "speed:due", "speed:leases"
+TIMEOUT_S = 2
+CONNECTIONS = 8
+
+# A key of the wrong type reads as absent, so that it is overwritten and cannot fail a whole batch.
+_REVISION = f"""
+local function revision(key)
+  local head = redis.pcall('GETRANGE', key, 0, {REVISION_BYTES - 1})
+  return type(head) == 'string' and head or ''
+end
+"""
+
+_COMMIT = f"""{_REVISION}
+local done = {{}}
+for i = 2, #KEYS do
+  local key, expected, value, due = KEYS[i], ARGV[3 * i - 5], ARGV[3 * i - 4], ARGV[3 * i - 3]
+  local id = string.sub(key, {len(TABLE) + 1})
+  if revision(key) ~= expected then
+    done[i - 1] = 0
+  elseif value == '' then
+    redis.call('DEL', key)
+    redis.call('ZREM', KEYS[1], id)
+    done[i - 1] = 1
+  else
+    redis.call('SET', key, value)
+    redis.call('ZADD', KEYS[1], due, id)
+    done[i - 1] = 1
+  end
+end
+return done
+"""
+
+_REVISIONS = f"""{_REVISION}
+local found = {{}}
+for i, key in ipairs(KEYS) do found[i] = revision(key) end
+return found
+"""
+
+_LEASE = """
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now)
+redis.call('ZADD', KEYS[1], ARGV[3], now + ARGV[2], ARGV[1])
+return {time[1], time[2], redis.call('ZRANGE', KEYS[1], 0, -1)}
+"""
+
+
+class _Write(NamedTuple):
+    key: str
+    arguments: tuple[bytes, bytes, int]
+    done: asyncio.Future[bool]
+
+
+class RedisStore:
+    def __init__(self, url: str) -> None:
+        # A client made from a URL never retries, so no script runs twice behind the arbiter's back.
+        pool = BlockingConnectionPool.from_url(
+            url,
+            max_connections=CONNECTIONS,
+            timeout=TIMEOUT_S,
+            socket_timeout=TIMEOUT_S,
+            socket_connect_timeout=TIMEOUT_S,
+        )
+        self._redis = Redis.from_pool(pool)
+        self._commit = self._redis.register_script(_COMMIT)
+        self._revisions = self._redis.register_script(_REVISIONS)
+        self._lease = self._redis.register_script(_LEASE)
+        self._writes: list[_Write] = []
+        self._writer: asyncio.Task[None] | None = None
+
+    async def load(self, table_id: str) -> Stored | None:
+        # Unlike GET, MGET reads a key of the wrong type as absent.
+        [value] = await _call(self._redis.mget([TABLE + table_id]))
+        return Stored(value[:REVISION_BYTES], value[REVISION_BYTES:]) if value else None
+
+    async def commit(
+        self, table_id: str, expected: bytes | None, new: Stored | None, due: int
+    ) -> bool:
+        done = asyncio.get_running_loop().create_future()
+        value = new.revision + new.data if new else b""
+        self._writes.append(_Write(TABLE + table_id, (expected or b"", value, due), done))
+        if self._writer is None:
+            self._writer = asyncio.create_task(self._write_all())
+        return bool(await done)
+
+    async def revisions(self, table_ids: Sequence[str]) -> list[bytes | None]:
+        found = await _call(self._revisions([TABLE + table_id for table_id in table_ids]))
+        return [revision or None for revision in found]
+
+    async def overdue(self, before: int) -> list[str]:
+        found = await _call(self._redis.zrangebyscore(DUE, "-inf", before))
+        return [table_id.decode() for table_id in found]
+
+    async def take_lease(self, lease: str, ms: int) -> Pulse:
+        return await self._set_lease(lease, ms, "NX")
+
+    async def renew_lease(self, lease: str, ms: int) -> Pulse:
+        return await self._set_lease(lease, ms, "XX")
+
+    async def end_lease(self, lease: str) -> None:
+        await _call(self._redis.zrem(LEASES, lease))
+
+    async def close(self) -> None:
+        await self._redis.aclose()
+
+    async def _set_lease(self, lease: str, ms: int, condition: str) -> Pulse:
+        seconds, micros, leases = await _call(self._lease([LEASES], [lease, ms, condition]))
+        now = int(seconds) * 1000 + int(micros) / 1000
+        return Pulse(now, frozenset(name.decode() for name in leases))
+
+    async def _write_all(self) -> None:
+        """Commits that arrive while one call is out share the next. Each is still its own CAS."""
+        try:
+            while self._writes:
+                batch, self._writes = self._writes, []
+                await self._write(batch)
+        finally:
+            self._writer = None
+
+    async def _write(self, batch: list[_Write]) -> None:
+        keys = [DUE, *(write.key for write in batch)]
+        arguments = [argument for write in batch for argument in write.arguments]
+        try:
+            answers = await _call(self._commit(keys, arguments))
+        except UnavailableError as error:
+            answers = [error] * len(batch)
+        for write, answer in zip(batch, answers, strict=True):
+            if write.done.cancelled():
+                continue
+            if isinstance(answer, UnavailableError):
+                write.done.set_exception(answer)
+            else:
+                write.done.set_result(answer)
+
+
+async def _call(request: Awaitable[Any]) -> Any:
+    try:
+        return await request
+    except (RedisError, OSError) as error:
+        raise UnavailableError(f"Redis did not answer: {error}") from error

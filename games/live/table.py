@@ -1,0 +1,210 @@
+"""One table in this process: its commands in order of due time, one commit each.
+
+No process owns a table. This is a cache and a queue; the store's compare-and-set decides.
+"""
+
+import asyncio
+import heapq
+import itertools
+import logging
+from collections.abc import Callable
+from random import SystemRandom
+from typing import NamedTuple, Protocol, TypeAlias
+
+from games import records
+from games.live import database
+from games.live.ledger import NoSuchTableError, Snapshot
+from games.live.node import Node
+from games.live.stores.base import UnavailableError
+from games.table.commands import Command, Lost, Saved, Tick
+from games.table.machine import next_deadline, step
+from games.table.moves import Refused
+from games.table.state import Table
+
+logger = logging.getLogger(__name__)
+
+SAVE_RETRY_S = 1
+NEAR_MS = 30_000
+"""A deadline further off than this gets no timer. The sweep will find it."""
+
+Answer: TypeAlias = Refused | Exception | None
+_rng = SystemRandom()
+_arrivals = itertools.count()
+
+
+class Watcher(Protocol):
+    def show(self, table: Table) -> None:
+        """`table` is stored. It may be one that was shown before."""
+
+    def show_outage(self) -> None: ...
+
+
+class _Job(NamedTuple):
+    due: float
+    arrival: int
+    command: Command | None
+    """None only catches up with the store."""
+    answer: Callable[[Answer], None] | None
+
+
+class LiveTable:
+    def __init__(self, table_id: str, node: Node, on_idle: Callable[[str], None]) -> None:
+        self.id = table_id
+        self.snapshot: Snapshot | None = None
+        self.watchers: list[Watcher] = []
+        self._node = node
+        self._on_idle = on_idle
+        self._jobs: list[_Job] = []
+        self._timer: asyncio.TimerHandle | None = None
+        self.stale = True
+        self._catching_up = False
+        self._working = False
+        self._saving = False
+
+    def submit(
+        self,
+        command: Command | None,
+        due: float = 0,
+        answer: Callable[[Answer], None] | None = None,
+    ) -> None:
+        """Apply `command` at the store's time `due`, or now."""
+        job = _Job(due or self._node.clock.now(), next(_arrivals), command, answer)
+        heapq.heappush(self._jobs, job)
+        self._schedule()
+
+    async def apply(self, command: Command | None) -> Table:
+        """Apply `command` now, and give the state after it."""
+        done: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+        self.submit(command, answer=lambda answer: None if done.done() else done.set_result(answer))
+        if isinstance(answer := await done, Exception):
+            raise answer
+        assert self.snapshot
+        return self.snapshot.table
+
+    def catch_up(self) -> None:
+        """Read the store again, then do whatever is overdue."""
+        if not self._catching_up:
+            self._catching_up = True
+            self.submit(None)
+
+    def unwatch(self, watcher: Watcher) -> None:
+        self.watchers.remove(watcher)
+        self._schedule()
+
+    def hear(self, snapshot: Snapshot) -> None:
+        """Take in a commit, unless a later one is already known."""
+        if self.snapshot is None or snapshot.table.version > self.snapshot.table.version:
+            self._adopt(snapshot)
+            self._schedule()
+
+    def stop(self) -> None:
+        self._working = True  # Nothing is ever scheduled again.
+        if self._timer:
+            self._timer.cancel()
+
+    def _adopt(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        for watcher in tuple(self.watchers):
+            watcher.show(snapshot.table)
+
+    def _deadline(self) -> float | None:
+        if self.snapshot is None or self.stale or not self._node.lease.held:
+            return None
+        deadline = next_deadline(self.snapshot.table)
+        return None if deadline is None else self.snapshot.table.opened_at + deadline
+
+    def _schedule(self) -> None:
+        if self._working:
+            return
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+        if not (self.watchers or self._jobs or self._saving):
+            self._on_idle(self.id)
+            return
+        times = [at for at in (self._deadline(), self._jobs[0].due if self._jobs else None) if at]
+        wait = min(times) - self._node.clock.now() if times else NEAR_MS
+        if wait <= 0:
+            self._working = True
+            self._node.tasks.start(self._work())
+        elif wait < NEAR_MS:
+            self._timer = asyncio.get_running_loop().call_later(wait / 1000, self._schedule)
+
+    def _next_job(self) -> _Job | None:
+        """The earliest thing that is due. A bot's tap takes its place among the people's."""
+        now, deadline = self._node.clock.now(), self._deadline()
+        if self._jobs and self._jobs[0].due <= (min(now, deadline) if deadline else now):
+            return heapq.heappop(self._jobs)
+        return _Job(deadline, 0, Tick(), None) if deadline and deadline <= now else None
+
+    async def _work(self) -> None:
+        while job := self._next_job():
+            answer: Answer
+            try:
+                answer = await self._run(job.command)
+            except Exception as error:
+                # A write may have gone through all the same, so the cache is in doubt.
+                self.stale, answer = True, error
+                if not isinstance(error, UnavailableError | NoSuchTableError):
+                    logger.exception("Table %s failed on %s.", self.id, type(job.command).__name__)
+            if job.answer:
+                job.answer(answer)
+        self._working = False
+        self._schedule()
+
+    async def _run(self, command: Command | None) -> Refused | None:
+        node = self._node
+        if command is None:
+            self._catching_up, self.stale = False, True
+        if not node.lease.held:
+            raise UnavailableError("Redis did not answer.")
+        while True:
+            before = await self._reload() if self.stale or not self.snapshot else self.snapshot
+            # Seats that the server has failed go first, so that no play is made behind their backs.
+            lapsed = node.lease.in_doubt(before.table) and await node.lease.lapsed(before.table)
+            now = int(node.clock.now()) - before.table.opened_at
+            table, refused = before.table, None
+            if lapsed:
+                table = step(table, Lost(lapsed), now, _rng).table
+            if command:
+                table, refused = step(table, command, now, _rng)
+            if table is before.table or await self._commit(before, table):
+                self._save_records()
+                return refused
+            self.stale = True
+
+    async def _reload(self) -> Snapshot:
+        known = self.snapshot
+        loaded = await self._node.ledger.load(self.id, known.table if known else None)
+        self.stale = False
+        if known and loaded.table.version < known.table.version:
+            self._node.interrupt(UnavailableError("Redis has lost its latest writes."))
+        if self.snapshot is known:
+            self._adopt(loaded)
+        else:
+            self.hear(loaded)
+        return loaded
+
+    async def _commit(self, before: Snapshot, table: Table) -> bool:
+        after = await self._node.ledger.commit(self.id, before.revision, table)
+        if after:
+            self.hear(after)
+            self._node.announce(self.id, before.table, after)
+        return after is not None
+
+    def _save_records(self) -> None:
+        if self.snapshot and self.snapshot.table.unsaved and not self._saving:
+            self._saving = True
+            self._node.tasks.start(self._save(self.snapshot.table))
+
+    async def _save(self, table: Table) -> None:
+        try:
+            await database.write(records.save, self.id, table.unsaved)
+            await self.apply(Saved(table.unsaved[-1].version))
+        except UnavailableError as error:
+            logger.warning("Table %s's results wait to be saved. %s", self.id, error)
+            await asyncio.sleep(SAVE_RETRY_S)
+        finally:
+            self._saving = False
+        self._save_records()
+        self._schedule()

@@ -1,0 +1,142 @@
+"""Between the live table and SQL: writing its records, and rebuilding it from them."""
+
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from typing import assert_never
+
+import msgspec
+from django.conf import settings
+from django.db import transaction
+from msgspec.structs import replace
+
+from games.models import Match, Round, Series
+from games.rules.score import tally
+from games.table.results import (
+    Ending,
+    MatchEnded,
+    MatchResult,
+    MatchStarted,
+    Record,
+    RoundEnded,
+    TableClosed,
+)
+from games.table.state import Level, Pace, Phase, Table, fresh_version, seat_for
+
+
+@transaction.atomic
+def save(table_id: str, records: Iterable[Record]) -> None:
+    """Write `records` in order. Writing any of them again changes nothing."""
+    # The lock makes two processes that found the same unsaved records take turns.
+    series = Series.objects.select_for_update().filter(pk=table_id).first()
+    if series is None:
+        return
+    for record in records:
+        match record:
+            case MatchStarted():
+                _match(series, record)
+            case RoundEnded():
+                _save_round(_match(series, record), record)
+            case MatchEnded():
+                _end_match(_match(series, record), record)
+            case TableClosed():
+                Series.objects.open().filter(pk=table_id).update(closed_at=_time(record))
+            case _:
+                assert_never(record)
+
+
+def rebuild(table_id: str, now: int) -> Table | None:
+    """The table as SQL knows it, with nobody seated and no cards dealt. New ones start so too."""
+    series = Series.objects.filter(pk=table_id).first()
+    if series is None:
+        return None
+    opened_at = min(round(series.created_at.timestamp() * 1000), now)
+    table = Table(
+        opened_at=opened_at,
+        seats=(seat_for(None), seat_for(Level(series.bot_level) if series.bot_level else None)),
+        options=series.options,
+        pace=_pace(),
+        version=fresh_version(now - opened_at),
+        clock=now - opened_at,
+        active_at=now - opened_at,
+    )
+    if matches := list(series.matches.order_by("number")):
+        table = _resume(table, matches)
+    return replace(table, phase=Phase.CLOSED) if series.closed_at else table
+
+
+def open_table_ids() -> list[str]:
+    return [str(pk) for pk in Series.objects.open().values_list("pk", flat=True)]
+
+
+def _resume(table: Table, matches: list[Match]) -> Table:
+    last = matches[-1]
+    rounds = tuple(round_.result for round_ in last.rounds.defer("log"))
+    return replace(
+        table.with_seats(ready=True),
+        phase=Phase.OVER if last.ending else Phase.PAUSED,
+        match=last.number,
+        round=max(len(rounds), 1) if last.ending else len(rounds) + 1,
+        series=tally(match.winner for match in matches),
+        rounds=rounds,
+        result=MatchResult(last.winner, Ending(last.ending)) if last.ending else None,
+    )
+
+
+def _pace() -> Pace:
+    return Pace(
+        countdown=settings.SPEED_COUNTDOWN_MS,
+        intermission=settings.SPEED_INTERMISSION_MS,
+        away=settings.SPEED_AWAY_MS,
+        stall=settings.SPEED_STALL_MS,
+        idle=settings.SPEED_IDLE_MS,
+    )
+
+
+def _match(series: Series, record: MatchStarted | RoundEnded | MatchEnded) -> Match:
+    if match := series.matches.filter(number=record.match).first():
+        return match
+    # Only after the database was restored from a backup can an earlier match still be open.
+    series.matches.filter(ended_at=None).update(ended_at=_time(record), ending=Ending.ABANDONED)
+    return series.matches.create(number=record.match, started_at=_time(record))
+
+
+def _save_round(match: Match, record: RoundEnded) -> None:
+    result = record.result
+    races = {
+        "races": len(record.log.races),
+        "closest_ms": result.closest_ms,
+        "log": msgspec.to_builtins(record.log),
+    }
+    round_, created = Round.objects.get_or_create(
+        match=match,
+        number=record.number,
+        defaults={
+            "ended_at": _time(record),
+            "winner": result.winner,
+            "won_by": result.how,
+            "duration_ms": result.ms,
+            "flips": record.flips,
+            "left_0": result.left[0],
+            "left_1": result.left[1],
+            "round_trip_0": record.round_trips[0],
+            "round_trip_1": record.round_trips[1],
+            **races,
+        },
+    )
+    if created:
+        match.score_0, match.score_1 = tally(match.rounds.values_list("winner", flat=True))
+        match.save(update_fields=["score_0", "score_1"])
+    elif round_.read_log().deck == record.log.deck and len(record.log.races) > round_.races:
+        Round.objects.filter(pk=round_.pk).update(**races)
+
+
+def _end_match(match: Match, record: MatchEnded) -> None:
+    if not match.ending:
+        match.ended_at = _time(record)
+        match.ending = record.result.how
+        match.winner = record.result.winner
+        match.save(update_fields=["ended_at", "ending", "winner"])
+
+
+def _time(record: Record) -> datetime:
+    return datetime.fromtimestamp(record.at / 1000, UTC)

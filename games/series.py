@@ -1,0 +1,19 @@
+"""Opening a table. Its live state is built from this row when the first player sits down."""
+
+from games.models import Series
+from games.rules.score import Options
+from games.table.state import Level
+
+NO_OPTIONS = Options()
+
+
+def open_table(host_id: int, opponent: int | Level, options: Options = NO_OPTIONS) -> Series:
+    """Seat the host in seat 0, against a user's id or a bot."""
+    return Series.objects.create(
+        player_0_id=host_id,
+        player_1_id=None if isinstance(opponent, Level) else opponent,
+        bot_level=opponent if isinstance(opponent, Level) else "",
+        all_six=options.all_six,
+        decider=options.decider,
+        handicap=options.handicap,
+    )

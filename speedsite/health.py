@@ -1,0 +1,35 @@
+"""`/healthz`: whether the database and the store both answer."""
+
+import asyncio
+
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.cache import never_cache
+
+from games.live import database, runtime
+from games.live.stores.base import UnavailableError
+
+ANSWER_WITHIN_S = 3
+
+
+@never_cache
+async def healthz(request: HttpRequest) -> HttpResponse:
+    arbiter = await runtime.start()
+    checks = {"database": database.read(_ask_database), "store": arbiter.node.store.overdue(0)}
+    answers = await asyncio.gather(
+        *(asyncio.wait_for(check, ANSWER_WITHIN_S) for check in checks.values()),
+        return_exceptions=True,
+    )
+    for answer in answers:
+        if isinstance(answer, Exception) and not isinstance(
+            answer, UnavailableError | TimeoutError
+        ):
+            raise answer
+    up = {name: not isinstance(a, Exception) for name, a in zip(checks, answers, strict=True)}
+    up["store"] = up["store"] and arbiter.node.lease.held
+    return JsonResponse(up, status=200 if all(up.values()) else 503)
+
+
+def _ask_database() -> None:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1")

@@ -1,0 +1,91 @@
+"""A loopback TCP proxy that makes a link slow, or silent."""
+
+import asyncio
+import contextlib
+import random
+import threading
+import time
+
+
+class DelayLine:
+    """Adds `round_trip_ms`, half each way, plus exponential jitter of `jitter_ms` a trip.
+
+    It keeps order, as TCP does, and runs on a thread of its own:
+
+        with DelayLine(site.port, 150) as line:
+            ... line.url ...
+    """
+
+    def __init__(self, port, round_trip_ms=0, jitter_ms=0, seed=0):
+        self.round_trip_ms = round_trip_ms
+        self.jitter_ms = jitter_ms
+        self._target = port
+        self._rng = random.Random(seed)
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._flowing = asyncio.Event()
+        self._flowing.set()
+        self._links = set()
+
+    def __enter__(self):
+        self._thread.start()
+        self._server = self._call(asyncio.start_server(self._link, "127.0.0.1", 0))
+        self.port = self._server.sockets[0].getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        return self
+
+    def __exit__(self, *_):
+        self._loop.call_soon_threadsafe(self._server.close)
+        self.cut()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    def freeze(self):
+        """Hold all bytes, and close nothing: a link that has gone silent."""
+        self._loop.call_soon_threadsafe(self._flowing.clear)
+
+    def thaw(self):
+        self._loop.call_soon_threadsafe(self._flowing.set)
+
+    def cut(self):
+        """Drop every open connection. New ones still get through."""
+        self._call(self._cut())
+
+    def _call(self, work):
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    async def _cut(self):
+        for link in self._links:
+            link.cancel()
+        await asyncio.gather(*self._links, return_exceptions=True)
+
+    async def _link(self, client_reader, client_writer):
+        self._links.add(asyncio.current_task())
+        with contextlib.suppress(asyncio.CancelledError, OSError, ExceptionGroup):
+            reader, writer = await asyncio.open_connection("127.0.0.1", self._target)
+            with contextlib.closing(writer):
+                async with asyncio.TaskGroup() as both_ways:
+                    for source, sink in ((client_reader, writer), (reader, client_writer)):
+                        in_flight = asyncio.Queue()
+                        both_ways.create_task(self._take(source, in_flight))
+                        both_ways.create_task(self._give(in_flight, sink))
+        client_writer.close()
+        self._links.discard(asyncio.current_task())
+
+    async def _take(self, reader, in_flight):
+        data = True
+        while data:
+            data = await reader.read(65536)
+            jitter = self._rng.expovariate(1 / self.jitter_ms) if self.jitter_ms else 0
+            in_flight.put_nowait((time.monotonic() + (self.round_trip_ms + jitter) / 2000, data))
+
+    async def _give(self, in_flight, writer):
+        while True:
+            due, data = await in_flight.get()
+            await asyncio.sleep(due - time.monotonic())
+            await self._flowing.wait()
+            if not data:
+                writer.close()
+                return
+            writer.write(data)

@@ -1,0 +1,185 @@
+"""Scripted players who use nothing but the public routes and the socket."""
+
+import asyncio
+import contextlib
+import json
+import time
+
+import httpx
+from websockets.asyncio.client import connect
+from websockets.exceptions import ConnectionClosed
+
+from games.rules.round import moves
+
+PATIENCE_S = 20
+
+
+class Visitor:
+    """One browser's cookies."""
+
+    def __init__(self, url):
+        self.url = url
+        self.http = httpx.Client(base_url=url, trust_env=False, verify=False, timeout=30)
+
+    def get(self, path):
+        return self.http.get(path, headers={"Connection": "close"})
+
+    def post(self, path, **fields):
+        if "csrftoken" not in self.http.cookies:
+            self.get("/")
+        fields["csrfmiddlewaretoken"] = self.http.cookies["csrftoken"]
+        return self.http.post(
+            path, data=fields, headers={"Connection": "close", "Origin": self.url}
+        )
+
+    def go(self, path, **fields):
+        """Post a form, and give the path that it redirects to."""
+        response = self.post(path, **fields)
+        assert response.status_code == 302, response.text
+        return response.headers["location"]
+
+    def matches(self):
+        return self.get("/history/export.json").json()["matches"]
+
+    async def sit(self, table, *, url=None, ready=True, **options):
+        """Open the table's socket, through `url` if that is not the site's own."""
+        player = Player(await self.open_socket(f"/ws{table}", url=url), **options)
+        await player.until(lambda state: True)
+        if ready:
+            await player.send("ready")
+        return player
+
+    async def open_socket(self, path, *, url=None, origin=None, **options):
+        url = url or self.url
+        cookies = "; ".join(f"{name}={value}" for name, value in self.http.cookies.items())
+        return await connect(
+            url.replace("http", "ws", 1) + path,
+            origin=origin or url,
+            additional_headers={"Cookie": cookies},
+            proxy=None,
+            compression=None,
+            ping_interval=None,
+            close_timeout=1,
+            **options,
+        )
+
+
+class Player:
+    """One socket. It answers pings and keeps everything that it is sent."""
+
+    def __init__(self, socket, *, pong=True):
+        self.socket = socket
+        self.pong = pong
+        self.messages = []
+        self.state = None
+        self.shown_at = 0.0
+        self.closed = False
+        self._news = asyncio.Event()
+        self._reader = asyncio.create_task(self._read())
+
+    @property
+    def clock(self):
+        return self.state["clock"] + round((time.monotonic() - self.shown_at) * 1000)
+
+    @property
+    def moves(self):
+        return moves(self.state["hand"], self.state["piles"])
+
+    def received(self, kind):
+        return [message for message in self.messages if message["type"] == kind]
+
+    async def send(self, kind, **fields):
+        await self.socket.send(json.dumps({"type": kind, **fields}))
+
+    async def play(self, card, pile, **fields):
+        aim = {"on": self.state["piles"][pile], "at": self.clock}
+        await self.send("play", card=card, pile=pile, **aim | fields)
+
+    async def flip(self):
+        await self.send("flip", flips=self.state["flips"], at=self.clock)
+
+    async def wait(self, condition, patience=PATIENCE_S):
+        """Until `condition()` gives something true, which is returned."""
+        try:
+            async with asyncio.timeout(patience):
+                while not (result := condition()):
+                    if self.closed:
+                        raise ConnectionError(f"Closed with {self.socket.close_code}.")
+                    self._news.clear()
+                    await self._news.wait()
+        except TimeoutError as error:
+            error.add_note(f"The last state was {self.state}")
+            raise
+        return result
+
+    async def until(self, condition=lambda state: True, patience=PATIENCE_S, **fields):
+        """Until the state on screen meets `condition` and has these fields."""
+
+        def holds():
+            state = self.state
+            return state and condition(state) and fields.items() <= state.items()
+
+        await self.wait(holds, patience)
+        return self.state
+
+    async def next(self, kind, since=0):
+        """The first message of this kind, after the first `since` of them."""
+        return (await self.wait(lambda: self.received(kind)[since:]))[0]
+
+    async def close_code(self):
+        await self.wait(lambda: self.closed)
+        return self.socket.close_code
+
+    async def close(self):
+        await self.socket.close()
+        await self._reader
+
+    async def keep_playing(self, stop, *, cards=True, think=0.0):
+        """Play until `stop(state)`. Without `cards`, only agree to flips."""
+        while not stop(self.state):
+            state, seat = self.state, self.state["seat"]
+            if think and state["phase"] == "playing":
+                await asyncio.sleep(think)
+                if self.state is not state:
+                    continue
+            if state["phase"] == "playing" and cards and self.moves:
+                await self.play_and_wait(*self.moves[0])
+                continue
+            wants_flip = cards or state["asked"][1 - seat]
+            if state["phase"] == "playing" and wants_flip and not state["asked"][seat]:
+                await self.flip()
+            await self.until(lambda new, old=state: new is not old)
+
+    async def play_and_wait(self, card, pile, **fields):
+        """The refusal, or None once the card has left the hand."""
+        refusals = len(self.received("refused"))
+        await self.play(card, pile, **fields)
+        await self.wait(
+            lambda: card not in self.state["hand"] or self.received("refused")[refusals:]
+        )
+        return next(iter(self.received("refused")[refusals:]), None)
+
+    async def _read(self):
+        with contextlib.suppress(ConnectionClosed):
+            async for text in self.socket:
+                message = json.loads(text)
+                self.messages.append(message)
+                if message["type"] == "state":
+                    self.state, self.shown_at = message, time.monotonic()
+                elif message["type"] == "ping" and self.pong:
+                    with contextlib.suppress(ConnectionClosed):
+                        await self.send("pong", n=message["n"])
+                self._news.set()
+        self.closed = True
+        self._news.set()
+
+
+def open_table(url, **options):
+    """Two visitors and the path of their table."""
+    host, friend = Visitor(url), Visitor(url)
+    return host, friend, friend.go(host.go("/play/friend/", **options))
+
+
+async def play_until(stop, winner, loser):
+    """`winner` plays every card that it can, and `loser` only agrees to flips."""
+    await asyncio.gather(winner.keep_playing(stop), loser.keep_playing(stop, cards=False))
