@@ -14,7 +14,7 @@ _MODULE_IMPORT = r"""(?x)
 """
 
 
-class HashedStaticFiles(CompressedManifestStaticFilesStorage):
+class HashedStaticFiles(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     """Also hashes the imports in ES modules.
 
     Django's own support for that rewrites JSDoc's type imports too, and those may be circular or
