@@ -1,5 +1,10 @@
 import pytest
+from msgspec.structs import replace
 
+from games.live import codec
+from games.live.clock import Clock
+from games.live.ledger import Ledger
+from games.live.stores.redis import RedisStore
 from tests.support.players import open_table
 
 
@@ -37,7 +42,9 @@ class Game:
 
     async def sit(self, *seats):
         for seat in seats:
-            self.players[seat] = await self.seat(self.visitors[seat], self.table, url=self.urls[seat])
+            self.players[seat] = await self.seat(
+                self.visitors[seat], self.table, url=self.urls[seat]
+            )
 
     async def both(self, condition=lambda state: True, **fields):
         return [await player.until(condition, **fields) for player in self.players]
@@ -65,5 +72,21 @@ class Game:
     async def find_race(self):
         """A move for each seat, both on the same pile."""
         return await self.flip_until(
-            lambda first, second: next(((a, b) for a in first for b in second if a[1] == b[1]), None)
+            lambda first, second: next(
+                ((a, b) for a in first for b in second if a[1] == b[1]), None
+            )
         )
+
+    async def set_cards(self, round_):
+        """Put a position on the table, as another process's commit would."""
+        store = RedisStore(self.site.env["REDIS_URL"])
+        done = False
+        while not done:
+            revision, data = await store.load(self.id)
+            table = codec.decode(data)
+            table = replace(
+                table, version=table.version + 9, deal=replace(table.deal, cards=round_)
+            )
+            done = await Ledger(store, Clock()).commit(self.id, revision, table)
+        await store.close()
+        await self.both(piles=list(round_.tops), left=list(round_.left))

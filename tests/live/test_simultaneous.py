@@ -2,6 +2,11 @@
 
 import asyncio
 
+import pytest
+
+from tests.support.machine import wait_until
+from tests.support.positions import position
+
 
 async def test_plays_on_different_piles_both_count(game):
     plays = await game.flip_until(
@@ -35,3 +40,19 @@ async def test_of_two_plays_on_one_pile_exactly_one_counts(game):
     assert card in state["hand"]
     assert state["piles"][pile] == plays[winner][0]
     assert sum(state["left"]) == cards - 1
+
+
+@pytest.mark.parametrize(("rival", "why"), [(("9C", 0), "beaten"), (("KC", 1), "not_playing")])
+async def test_both_last_cards_at_once_give_one_winner_and_one_next_deal(game, rival, why):
+    await game.set_cards(position("7H", "8S | QD", rival[0]))
+    first, second = game.players
+
+    refusals = await asyncio.gather(first.play_and_wait("7H", 0), second.play_and_wait(*rival))
+
+    assert [refusal["why"] for refusal in refusals if refusal] == [why]
+    score = [int(refusal is None) for refusal in refusals]
+    await game.both(phase="playing", round=2, score=score, left=[20, 20])
+    hands = {tuple(state["hand"]) for state in first.received("state") if state["round"] == 2}
+    assert len(hands) == 1
+    [round_] = wait_until(lambda: game.visitors[0].matches()[0]["rounds"])
+    assert round_["winner"] == score.index(1)

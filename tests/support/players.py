@@ -142,7 +142,9 @@ class Player:
                 await asyncio.sleep(think)
                 if self.state is not state:
                     continue
-            if state["phase"] == "playing" and cards and self.moves:
+            # A player who never plays may sit on every card that the other needs.
+            blocking = state["flips"] > 40 and state["left"][seat] > 1
+            if state["phase"] == "playing" and (cards or blocking) and self.moves:
                 await self.play_and_wait(*self.moves[0])
                 continue
             wants_flip = cards or state["asked"][1 - seat]

@@ -1,0 +1,101 @@
+"""The same tests for both stores."""
+
+import asyncio
+
+import pytest
+import redis
+
+from games.live.stores.base import Stored, UnavailableError
+from games.live.stores.memory import MemoryStore
+from games.live.stores.redis import RedisStore
+
+
+def stored(number):
+    return Stored(b"%016d" % number, b"\x00\xff state %d" % number)
+
+
+@pytest.fixture(params=["redis", "in-process"])
+async def store(request):
+    if request.param == "redis":
+        url = request.getfixturevalue("redis_url")
+        with redis.Redis.from_url(url) as client:
+            client.flushall()
+        store = RedisStore(url)
+    else:
+        store = MemoryStore()
+    yield store
+    await store.close()
+
+
+async def test_a_commit_is_read_back_whole(store):
+    assert await store.load("a") is None
+
+    assert await store.commit("a", None, stored(1), due=5)
+
+    assert await store.load("a") == stored(1)
+    assert await store.revisions(["b", "a"]) == [None, stored(1).revision]
+    assert await store.revisions([]) == []
+
+
+@pytest.mark.parametrize("expected", [None, stored(9).revision])
+async def test_a_commit_on_the_wrong_revision_changes_nothing(store, expected):
+    await store.commit("a", None, stored(1), due=5)
+
+    assert not await store.commit("a", expected, stored(2), due=1)
+
+    assert (await store.load("a"), await store.overdue(4)) == (stored(1), [])
+
+
+async def test_of_many_commits_at_once_one_wins_for_each_table(store):
+    attempts = [(table, n) for n in range(150) for table in "ab"]
+
+    done = await asyncio.gather(*(store.commit(t, None, stored(n), due=0) for t, n in attempts))
+
+    winners = [attempt for attempt, won in zip(attempts, done, strict=True) if won]
+    assert sorted(table for table, _ in winners) == ["a", "b"]
+    assert [await store.load(table) for table, _ in winners] == [stored(n) for _, n in winners]
+
+
+async def test_the_deadline_moves_with_each_commit(store):
+    await store.commit("a", None, stored(1), due=100)
+    await store.commit("b", None, stored(1), due=200)
+    assert await store.overdue(150) == ["a"]
+
+    await store.commit("a", stored(1).revision, stored(2), due=300)
+
+    assert await store.overdue(250) == ["b"]
+
+
+async def test_a_removed_table_leaves_nothing(store):
+    await store.commit("a", None, stored(1), due=100)
+
+    assert await store.commit("a", stored(1).revision, None, due=0)
+
+    assert (await store.load("a"), await store.overdue(10**15)) == (None, [])
+
+
+async def test_a_lease_that_ended_or_lapsed_cannot_be_renewed(store):
+    await store.take_lease("ended", 60_000)
+    await store.end_lease("ended")
+    taken = await store.take_lease("brief", 20)
+    pulse = await store.take_lease("long", 60_000)
+    while pulse.now <= taken.now + 21:
+        pulse = await store.renew_lease("long", 60_000)
+
+    await store.renew_lease("ended", 60_000)
+
+    assert "brief" in taken.leases
+    assert (await store.renew_lease("brief", 60_000)).leases == {"long"}
+
+
+async def test_a_redis_that_is_down_is_unavailable_and_works_again_when_back(redis_server):
+    store = RedisStore(redis_server.url)
+    await store.commit("a", None, stored(1), due=0)
+    redis_server.kill()
+
+    with pytest.raises(UnavailableError):
+        await store.commit("a", stored(1).revision, stored(2), due=0)
+
+    redis_server.start()
+    assert await store.commit("a", stored(1).revision, stored(2), due=0)
+    await store.close()

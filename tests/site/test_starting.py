@@ -1,0 +1,78 @@
+"""From the front page to a table."""
+
+import pytest
+from django.test import Client
+
+from games.models import Series
+from lobby import addresses
+from lobby.models import Invite, User
+
+
+def test_looking_makes_no_guest_and_sets_the_csrf_cookie(client):
+    response = client.get("/")
+
+    assert "csrftoken" in response.cookies
+    assert client.get("/play/bot/").status_code == client.get("/play/friend/").status_code == 405
+    assert not User.objects.exists()
+
+
+@pytest.mark.parametrize(("form", "level"), [({}, "casual"), ({"level": " Fierce "}, "fierce")])
+def test_a_visitor_plays_the_bot_as_a_guest(client, form, level):
+    response = client.post("/play/bot/", form)
+
+    series = Series.objects.get()
+    assert response.url == f"/t/{series.pk}/"
+    assert (series.bot_level, series.player_0.is_guest) == (level, True)
+    assert client.get(response.url).status_code == 200
+
+
+def test_an_unknown_level_is_explained(client):
+    response = client.post("/play/bot/", {"level": "godlike"})
+
+    assert response.status_code == 400
+    assert "gentle, casual, quick or fierce" in response.text
+    assert not Series.objects.exists()
+
+
+def test_an_accepted_invite_leads_both_players_to_their_table(client, outsider):
+    host, friend = client, Client()
+    invite = host.post("/play/friend/").url
+    assert "Join" in friend.get(invite.lower()).text
+
+    table = friend.post(invite.lower()).url
+
+    assert host.get(invite).url == friend.get(invite).url == friend.post(invite).url == table
+    assert [each.get(table).status_code for each in (host, friend, outsider)] == [200, 200, 403]
+    assert outsider.post(invite).status_code == 410
+    assert Series.objects.count() == 1
+
+
+def test_the_host_cannot_take_the_second_seat(mia):
+    mia.post(mia.post("/play/friend/").url)
+
+    assert Invite.objects.get().is_open
+
+
+def test_a_bot_takes_the_empty_seat_for_the_host_alone(mia, outsider):
+    invite = mia.post("/play/friend/").url
+    assert outsider.post(f"{invite}bot/").status_code == 404
+
+    table = mia.post(f"{invite}bot/").url
+
+    assert table == Series.objects.get(bot_level="casual").get_absolute_url()
+    assert outsider.post(invite).status_code == 410
+
+
+@pytest.mark.parametrize("host", ["localhost:8000", "127.0.0.1:8000", "[::1]:8000"])
+def test_the_invite_holds_an_address_that_another_phone_can_reach(mia, monkeypatch, host):
+    monkeypatch.setattr(addresses, "lan_addresses", lambda: ["192.168.1.20"])
+    invite = mia.post("/play/friend/").url
+
+    assert mia.get(invite, HTTP_HOST=host).context["link"] == f"http://192.168.1.20:8000{invite}"
+
+
+def test_the_public_address_comes_first(mia, settings):
+    settings.SPEED_PUBLIC_URL = "https://cards.example"
+    invite = mia.post("/play/friend/").url
+
+    assert mia.get(invite).context["link"] == f"https://cards.example{invite}"

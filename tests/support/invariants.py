@@ -1,0 +1,59 @@
+"""What must hold after every step of a table, whatever was sent to it."""
+
+import re
+
+import msgspec
+
+from games.rules.cards import DECK, RANKS
+from games.rules.log import Played, replay
+from games.table.results import RoundEnded
+from games.table.state import Phase
+from games.table.view import view
+from tests.support.positions import all_cards
+
+SORTED_DECK = sorted(DECK)
+A_CARD = re.compile(rb'"([A2-9TJQK][CDHS])"')
+
+
+def check_step(before, after):
+    if after is before:
+        return
+    assert after.version > before.version
+    assert after.clock >= before.clock
+    assert after.phase is not Phase.PLAYING or after.both_here
+    assert before.phase is not Phase.CLOSED or after.phase is Phase.CLOSED
+    assert len(after.rounds) <= 6 + after.options.decider
+    if after.deal:
+        assert all_cards(after.deal.cards) == SORTED_DECK
+    if before.deal and after.deal and before.deal.log.deck == after.deal.log.deck:
+        _check_move(before, after)
+    for seat in (0, 1):
+        assert cards_in(view(after, seat)) <= visible_cards(after, seat)
+    for record in after.unsaved:
+        if isinstance(record, RoundEnded) and record.version == after.version:
+            *_, (_, replayed) = replay(record.log)
+            assert replayed == after.deal.cards
+            assert replayed.left == record.result.left
+
+
+def cards_in(message):
+    return {card.decode() for card in A_CARD.findall(msgspec.json.encode(message))}
+
+
+def visible_cards(table, seat):
+    if table.deal is None:
+        return set()
+    face_up = table.phase not in (Phase.WAITING, Phase.COUNTDOWN, Phase.PAUSED)
+    return {*table.deal.cards.hands[seat], *(table.deal.cards.tops if face_up else ())}
+
+
+def _check_move(before, after):
+    old, new = before.deal.cards, after.deal.cards
+    assert new == old or before.phase is Phase.PLAYING
+    if new.left != old.left:
+        entry = after.deal.log.entries[-1]
+        assert isinstance(entry, Played)
+        assert entry.card in old.hands[entry.seat]
+        assert new.piles[entry.pile] == (*old.piles[entry.pile], entry.card)
+        gap = RANKS.index(entry.card[0]) - RANKS.index(old.tops[entry.pile][0])
+        assert gap % 13 in (1, 12)

@@ -1,0 +1,112 @@
+"""Positions written as text, and a table that is driven by hand on a fake clock."""
+
+from random import Random
+
+from msgspec.structs import replace
+
+from games.rules.round import Round, moves
+from games.rules.score import Options
+from games.table import commands as c
+from games.table.machine import next_deadline, step
+from games.table.state import Pace, Phase, Table, seat_for
+from games.table.view import view
+
+
+def cards(text):
+    return tuple(text.split())
+
+
+def position(mine, piles, theirs, *, sides="2D 3D | 2H 3H", asked=(False, False)):
+    """A seat is "hand | draw pile". `piles` and `sides` are "left | right", tops last."""
+
+    def halves(text):
+        left, _, right = text.partition("|")
+        return cards(left), cards(right)
+
+    (my_hand, my_draw), (their_hand, their_draw) = halves(mine), halves(theirs)
+    hands = tuple(hand + (None,) * (5 - len(hand)) for hand in (my_hand, their_hand))
+    return Round(hands, (my_draw, their_draw), halves(piles), halves(sides), asked)
+
+
+def all_cards(round_):
+    groups = (*round_.hands, *round_.draws, *round_.piles, *round_.sides)
+    return sorted(card for group in groups for card in group if card)
+
+
+def shuffler(rng):
+    return lambda cards: tuple(rng.sample(cards, len(cards)))
+
+
+class HandDriven:
+    def __init__(self, *, bot=None, seed=0, pace=None, **options):
+        self.rng = Random(seed)
+        self.now = 0
+        seats = (seat_for(None), seat_for(bot))
+        self.table = Table(0, seats, Options(**options), pace or Pace())
+
+    @classmethod
+    def playing(cls, round_=None, **options):
+        game = cls(**options)
+        for seat in (0,) if options.get("bot") else (0, 1):
+            game.join(seat)
+            game.do(c.Ready(seat))
+        game.wait_for(Phase.PLAYING)
+        if round_:
+            game.set_cards(round_)
+        return game
+
+    @property
+    def cards(self):
+        return self.table.deal.cards
+
+    def view(self, seat=0):
+        return view(self.table, seat)
+
+    def set_cards(self, round_):
+        self.table = replace(self.table, deal=replace(self.table.deal, cards=round_))
+
+    def do(self, command):
+        self.table, refused = step(self.table, command, self.now, self.rng)
+        return refused
+
+    def join(self, seat):
+        self.do(c.Join(seat, f"socket-{seat}", "lease"))
+
+    def leave(self, seat):
+        self.do(c.Leave(seat, f"socket-{seat}"))
+
+    def play(self, seat, card, pile, on=None, stamp=None):
+        on = on or self.cards.tops[pile]
+        return self.do(c.Play(seat, card, pile, on, self.now if stamp is None else stamp))
+
+    def ask(self, seat):
+        self.do(c.Flip(seat, self.cards.flips))
+
+    def wait(self, ms):
+        end = self.now + ms
+        while (deadline := next_deadline(self.table)) is not None and deadline <= end:
+            self.now = max(self.now, deadline)
+            self.do(c.Tick())
+        self.now = end
+
+    def wait_for(self, phase):
+        while self.table.phase is not phase:
+            self.wait(next_deadline(self.table) - self.now)
+
+    def win_rounds(self, *winners):
+        """Each winner plays the round out by the rules, against an opponent who holds back."""
+        for winner in winners:
+            self.wait_for(Phase.PLAYING)
+            while self.table.phase is Phase.PLAYING:
+                self.now += 500
+                if options := moves(self.cards.hands[winner], self.cards.tops):
+                    self.play(winner, *options[0])
+                elif self.cards.flips > 40 and (spare := self._spare_moves(1 - winner)):
+                    self.play(1 - winner, *spare[0])  # It may hold the cards that the winner needs.
+                else:
+                    self.ask(0)
+                    self.ask(1)
+        return self
+
+    def _spare_moves(self, seat):
+        return self.cards.left[seat] > 1 and moves(self.cards.hands[seat], self.cards.tops)
