@@ -22,7 +22,7 @@ from games.rules.round import Refusal
 from games.table import commands, phases
 from games.table.moves import Refused
 from games.table.state import IN_MATCH, Phase, Table
-from games.table.timing import SILENCE_MS, Link, Timed
+from games.table.timing import BURST_GAP_MS, PING_GAP_MS, SILENCE_MS, Link, Timed
 from games.table.view import view
 
 
@@ -106,6 +106,8 @@ class Sitter:
             case protocol.Pong(n):
                 if self.link.pong(n, self._heard_at):
                     self._keep_told()
+                if self.link.in_burst:
+                    self._later(BURST_GAP_MS, self._ping)
             case protocol.Ready():
                 self._ready = True
                 self._keep_told()
@@ -178,7 +180,7 @@ class Sitter:
 
     def _ping(self) -> None:
         self._socket.say(protocol.Ping(self.link.ping(local_ms())))
-        self._later(self.link.ping_gap, self._ping)
+        self._later(PING_GAP_MS, self._ping)
 
     def _listen(self) -> None:
         patience = self._heard_at + SILENCE_MS - local_ms()
@@ -189,6 +191,8 @@ class Sitter:
             self._keep_told()
 
     def _later(self, ms: float, callback: Callable[[], None]) -> None:
+        if earlier := self._timers.get(callback.__name__):
+            earlier.cancel()
         self._timers[callback.__name__] = asyncio.get_running_loop().call_later(ms / 1000, callback)
 
     def _end(self, code: CloseCode) -> None:

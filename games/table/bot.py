@@ -19,7 +19,7 @@ COMMITTED_MS = 150
 LONGEST_MS = 12_000
 
 # An ex-Gaussian, in units of the level's median: a steady core plus an exponential tail.
-CORE, SPREAD, TAIL = 0.80, 0.17, 0.50
+CORE, SPREAD, TAIL = 0.84, 0.17, 0.50
 FOLLOW_UP = 0.62
 """How much of the usual time it takes to follow its own card with one that it already held."""
 OVERLOOK_CHANCE = 0.08

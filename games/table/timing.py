@@ -9,10 +9,13 @@ from typing import NamedTuple
 
 MOST_ALLOWANCE_MS = 300
 SLACK_MS = 5
-PERCENTILE = 0.95
+USUAL = 0.85
+"""The share of round trips that count as usual."""
+STRAY = 2
+"""A round trip is a stray if it is past the usual ones by this many times their own spread."""
 SAMPLES = 40
 BURST_PINGS = 20
-BURST_GAP_MS = 25
+BURST_GAP_MS = 10
 PING_GAP_MS = 2_000
 SILENCE_MS = 5_000
 OPEN_PINGS = 32
@@ -40,9 +43,9 @@ class Link:
         self.last = Timed(0, 0)
 
     @property
-    def ping_gap(self) -> int:
-        """How long to wait before the next ping."""
-        return BURST_GAP_MS if self._pings < BURST_PINGS else PING_GAP_MS
+    def in_burst(self) -> bool:
+        """Whether to follow a pong with a ping. One at a time, a hiccup spoils only one sample."""
+        return len(self._trips) < BURST_PINGS and not self._unanswered
 
     def ping(self, now: float) -> int:
         """Note a ping sent at `now`, and give its number."""
@@ -78,9 +81,9 @@ class Link:
 
     def _measured(self) -> Measure:
         trips = sorted(self._trips)
-        high = trips[math.ceil(PERCENTILE * len(trips)) - 1]
-        allowance = min(math.ceil(high) + SLACK_MS, MOST_ALLOWANCE_MS)
-        return Measure(round(trips[len(trips) // 2]), allowance)
+        median, usual = trips[len(trips) // 2], trips[math.ceil(USUAL * len(trips)) - 1]
+        high = min(trips[-1], usual + STRAY * (usual - median))
+        return Measure(round(median), min(math.ceil(high) + SLACK_MS, MOST_ALLOWANCE_MS))
 
     def _settled(self, fresh: Measure) -> Measure:
         """Widen at once and narrow reluctantly, so that the window changes rarely."""

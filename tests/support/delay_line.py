@@ -8,7 +8,7 @@ import time
 
 
 class DelayLine:
-    """Adds `round_trip_ms`, half each way, plus exponential jitter of `jitter_ms` a trip.
+    """Adds `round_trip_ms`, half each way, and exponential jitter of `jitter_ms` each way.
 
     It keeps order, as TCP does, and runs on a thread of its own:
 
@@ -78,7 +78,9 @@ class DelayLine:
         while data:
             data = await reader.read(65536)
             jitter = self._rng.expovariate(1 / self.jitter_ms) if self.jitter_ms else 0
-            in_flight.put_nowait((time.monotonic() + (self.round_trip_ms + jitter) / 2000, data))
+            in_flight.put_nowait(
+                (time.monotonic() + (self.round_trip_ms / 2 + jitter) / 1000, data)
+            )
 
     async def _give(self, in_flight, writer):
         while True:

@@ -72,7 +72,7 @@ class Player:
         self.pong = pong
         self.messages = []
         self.state = None
-        self.shown_at = 0.0
+        self.shown_at = self.cards_shown_at = 0.0
         self.closed = False
         self._news = asyncio.Event()
         self._reader = asyncio.create_task(self._read())
@@ -167,7 +167,10 @@ class Player:
                 message = json.loads(text)
                 self.messages.append(message)
                 if message["type"] == "state":
-                    self.state, self.shown_at = message, time.monotonic()
+                    self.shown_at = time.monotonic()
+                    if not self.state or message["piles"] != self.state["piles"]:
+                        self.cards_shown_at = self.shown_at
+                    self.state = message
                 elif message["type"] == "ping" and self.pong:
                     with contextlib.suppress(ConnectionClosed):
                         await self.send("pong", n=message["n"])

@@ -1,0 +1,103 @@
+"""A simulated player: sees only what the socket brings, and reacts after a random time.
+
+Like the table page, it shows itself its own taps at once, and so plays runs without waiting.
+"""
+
+from dataclasses import dataclass
+
+from games.live import protocol
+from games.rules.round import moves
+from games.table.moves import Refused
+from games.table.state import Phase
+
+UNSTOPPABLE_MS = 120
+FOLLOW_UP = 0.6
+
+
+@dataclass(frozen=True)
+class Person:
+    median_ms: int = 700
+    round_trip_ms: int = 20
+    jitter_ms: int = 0
+    backdate_ms: int = 0
+
+
+@dataclass
+class Intent:
+    due: float
+    move: tuple | None
+    """A card, a pile and the top card aimed at. None asks for a flip."""
+
+
+class Player:
+    def __init__(self, world, person):
+        self.world, self.person = world, person
+        self.send = None
+        self.view = None
+        self.reset()
+
+    def reset(self):
+        self._pending, self._asked_at_flip, self._intent = [], None, None
+
+    def receive(self, message):
+        if isinstance(message, protocol.Ping):
+            self.send(protocol.Pong(message.n))
+        elif isinstance(message, Refused):
+            self._settle(lambda card: card != message.card)
+        else:
+            assert self.view is None or message.version > self.view.version
+            self.view, self._shown_at = message, self.world.now
+            if message.phase is not Phase.PLAYING:
+                self.reset()
+            if message.phase is Phase.OVER and not message.rematch[message.seat]:
+                self.send(protocol.Rematch())
+            self._settle(lambda card: card in message.hand)
+
+    def _settle(self, still_pending):
+        self._pending = [move for move in self._pending if still_pending(move[0])]
+        self._look()
+
+    def _screen(self):
+        hand, tops = list(self.view.hand), list(self.view.piles)
+        for card, pile, on in self._pending:
+            hand.remove(card)
+            if tops[pile] == on:
+                tops[pile] = card
+        return hand, tops
+
+    def _look(self, just_played=None):
+        if self.view.phase is not Phase.PLAYING:
+            return
+        hand, tops = self._screen()
+        options = [(card, pile, tops[pile]) for card, pile in moves(hand, tops)]
+        if intent := self._intent:
+            still_wanted = intent.move in options if intent.move else not options
+            if still_wanted or intent.due - self.world.now < UNSTOPPABLE_MS:
+                return
+        self._intent = None
+        if options:
+            follow_ups = [move for move in options if move[2] == just_played]
+            move = self.world.rng.choice(follow_ups or options)
+            self._intend(move, FOLLOW_UP if follow_ups else 1)
+        elif not self._pending and self._asked_at_flip != self.view.flips:
+            self._intend(None, 1)
+
+    def _intend(self, move, share):
+        rng = self.world.rng
+        ex_gaussian = max(0.3, rng.gauss(0.7, 0.15) + rng.expovariate(1 / 0.4))
+        self._intent = Intent(self.world.now + share * self.person.median_ms * ex_gaussian, move)
+        self.world.at(self._intent.due, self._tap, self._intent)
+
+    def _tap(self, intent):
+        if intent is not self._intent:
+            return
+        self._intent = None
+        at = self.view.clock + round(self.world.now - self._shown_at) - self.person.backdate_ms
+        if intent.move:
+            self._pending.append(intent.move)
+            self._asked_at_flip = None
+            self.send(protocol.Play(*intent.move, at))
+        else:
+            self._asked_at_flip = self.view.flips
+            self.send(protocol.Flip(self.view.flips, at))
+        self._look(just_played=intent.move and intent.move[0])

@@ -1,0 +1,45 @@
+"""Quick runs of the simulator. `python -m bench.fairness` is the long one."""
+
+import pytest
+
+from tests.sim.player import Person
+from tests.sim.simulation import Simulation, share_won
+
+FAST = Person(round_trip_ms=20, jitter_ms=5)
+SLOW = Person(round_trip_ms=250, jitter_ms=5)
+
+
+def test_a_slow_link_wins_half_where_ordering_by_arrival_gives_it_a_third():
+    fair = Simulation(FAST, SLOW, seed=1, checked=False).run(600)
+    by_arrival = Simulation(FAST, SLOW, seed=1, checked=False, by_arrival=True).run(300)
+
+    assert share_won(fair, 1) == pytest.approx(0.5, abs=0.06)
+    assert share_won(by_arrival, 1) < 0.41
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_invariants_hold_on_jittery_links_and_races_are_saved(seed):
+    rounds = Simulation(FAST, Person(round_trip_ms=150, jitter_ms=40), seed=seed).run(20)
+
+    assert {race.seat for record in rounds for race in record.log.races} == {0, 1}
+    assert all(record.round_trips[0] < 150 <= record.round_trips[1] for record in rounds)
+
+
+def test_backdating_gains_no_more_than_the_allowance():
+    simulation = Simulation(SLOW, Person(jitter_ms=5, backdate_ms=10_000), seed=1)
+
+    simulation.run(20)
+
+    gains = simulation.gains[1]
+    assert all(0 <= gain <= allowance < simulation.table.window for gain, allowance in gains)
+    assert any(gain == allowance > 0 for gain, allowance in gains)
+
+
+def test_a_seed_gives_the_same_rounds_again_and_a_failure_names_it():
+    first, again = (Simulation(FAST, SLOW, seed=7).run(2) for _ in range(2))
+    assert first == again
+
+    broken = Simulation(FAST, SLOW, seed=7)
+    broken.world.at(5_000, lambda: 1 / 0)
+    with pytest.raises(ZeroDivisionError, match="Seed: 7"):
+        broken.run(1)

@@ -1,0 +1,116 @@
+"""Two scripted players at one table on a running site."""
+
+import asyncio
+import time
+
+from msgspec.structs import replace
+
+from games.live import codec
+from games.live.clock import Clock
+from games.live.ledger import Ledger
+from games.live.stores.redis import RedisStore
+from games.table.timing import BURST_PINGS
+from tests.support.players import open_table
+
+
+class Game:
+    @classmethod
+    async def start(cls, site, urls=(None, None), *, pong=True, **options):
+        """Seat two new guests, each through its own entry of `urls`, and wait for the deal."""
+        game = cls()
+        game.site, game.urls, game.pong = site, urls, pong
+        *game.visitors, game.table = await asyncio.to_thread(open_table, site.url, **options)
+        game.id = game.table.split("/")[2]
+        game.players = [None, None]
+        await game.sit(0, 1)
+        await game.both(phase="playing")
+        return game
+
+    async def close(self):
+        await asyncio.gather(*(player.close() for player in self.players))
+
+    async def sit(self, *seats):
+        for seat in seats:
+            self.players[seat] = await self.visitors[seat].sit(
+                self.table, url=self.urls[seat], pong=self.pong
+            )
+
+    async def both(self, condition=lambda state: True, **fields):
+        return [await player.until(condition, **fields) for player in self.players]
+
+    async def flip(self):
+        flips = self.players[0].state["flips"]
+        for player in self.players:
+            await player.flip()
+        await self.both(flips=flips + 1)
+
+    async def flip_until(self, find):
+        """Flip until `find(moves of seat 0, moves of seat 1)` gives something."""
+        await self.flip()
+        for attempt in range(1, 500):
+            if found := find(*(player.moves for player in self.players)):
+                return found
+            mover = self.players[attempt // 5 % 2]
+            # These two hands may never meet, so change one now and then.
+            if attempt % 5 == 0 and mover.moves and min(mover.state["left"]) > 3:
+                await mover.play_and_wait(*mover.moves[0])
+                await self.agree()
+            await self.flip()
+        raise AssertionError("No such position came up.")
+
+    async def find_race(self):
+        """A move for each seat, both on the same pile."""
+        return await self.flip_until(
+            lambda first, second: next(
+                ((a, b) for a in first for b in second if a[1] == b[1]), None
+            )
+        )
+
+    async def set_cards(self, round_):
+        """Put a position on the table, as another process's commit would."""
+        store = RedisStore(self.site.env["REDIS_URL"])
+        done = False
+        while not done:
+            revision, data = await store.load(self.id)
+            table = codec.decode(data)
+            table = replace(
+                table, version=table.version + 9, deal=replace(table.deal, cards=round_)
+            )
+            done = await Ledger(store, Clock()).commit(self.id, revision, table)
+        await store.close()
+        await self.both(piles=list(round_.tops), left=list(round_.left))
+
+    async def measured(self):
+        """Wait until both links have had their burst of pings."""
+        for player in self.players:
+            await player.next("ping", since=BURST_PINGS - 1)
+
+    async def tap_after(self, reactions, taps):
+        """Run each seat's tap that many ms after the top cards appeared on its own screen.
+
+        Gives what the taps gave, and the reaction times that were really achieved.
+        """
+
+        async def react(player, ms, tap):
+            await asyncio.sleep(player.cards_shown_at + ms / 1000 - time.monotonic())
+            achieved = (time.monotonic() - player.cards_shown_at) * 1000
+            return await tap(player), achieved
+
+        return zip(*await asyncio.gather(*map(react, self.players, reactions, taps)), strict=True)
+
+    async def race(self, reactions, **second_seat_fields):
+        """Both go for the same top card. Gives the refusals and the true reaction times."""
+        first, second = await self.find_race()
+        on = self.players[0].state["piles"][first[1]]
+        taps = (
+            lambda player: player.play_and_wait(*first, on=on),
+            lambda player: player.play_and_wait(*second, on=on, **second_seat_fields),
+        )
+        refusals, achieved = await self.tap_after(reactions, taps)
+        await self.agree()
+        return refusals, achieved
+
+    async def agree(self):
+        """Wait until both screens show the later of their two states."""
+        version = max(player.state["version"] for player in self.players)
+        await self.both(lambda state: state["version"] >= version)

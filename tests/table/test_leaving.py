@@ -1,0 +1,177 @@
+"""Leaving, stalling, resigning and closing."""
+
+import pytest
+
+from games.table import commands as c
+from games.table.claims import OpenClaim
+from games.table.machine import next_deadline
+from games.table.results import Ending, MatchResult
+from games.table.state import Phase
+from tests.support.positions import HandDriven, position
+
+
+@pytest.fixture
+def game():
+    return HandDriven.playing(position("7H 2C", "8S | QD", "9C KC 4C"))
+
+
+def test_leaving_covers_the_cards_and_returning_counts_down_to_the_same_ones(game):
+    cards = game.cards
+
+    game.leave(1)
+    assert (game.table.phase, game.view().piles) == (Phase.PAUSED, (None, None))
+    assert game.play(0, "7H", 0).why == "not_playing"
+
+    game.join(1)
+    assert game.view().until == game.now + 3_000
+    game.wait(3_000)
+    assert (game.table.phase, game.cards) == (Phase.PLAYING, cards)
+
+
+def test_a_pause_is_not_part_of_the_rounds_time(game):
+    game.wait(2_000)
+    game.leave(1)
+    game.wait(20_000)
+    game.join(1)
+    game.wait(3_000 + 500)
+
+    game.play(0, "7H", 0)
+
+    assert game.table.deal.log.entries[-1].at == 2_500
+
+
+def test_a_deal_while_someone_is_away_stays_covered():
+    game = HandDriven.playing().win_rounds(0)
+    game.leave(1)
+
+    game.wait(30_000)
+
+    assert (game.table.phase, game.view().round) == (Phase.PAUSED, 2)
+
+
+def test_the_old_socket_closing_after_a_takeover_is_not_leaving(game):
+    game.do(c.Join(1, "second tab", "lease"))
+
+    game.leave(1)
+
+    assert game.table.phase is Phase.PLAYING
+
+
+def test_absences_add_up_over_a_match_until_it_can_be_claimed(game):
+    game.leave(1)
+    game.wait(45_000)
+    game.join(1)
+    game.leave(1)
+    assert game.view().claim == OpenClaim(0, "match", game.now + 15_000)
+
+    game.wait(14_999)
+    game.do(c.Claim(0))
+    assert game.table.result is None
+    game.wait(1)
+    game.do(c.Claim(1))
+    assert game.table.result is None
+    game.do(c.Claim(0))
+
+    assert (game.table.result, game.table.series) == (MatchResult(0, Ending.CLAIMED), (1, 0))
+    assert game.view().piles == (None, None)
+
+
+def test_a_player_who_is_back_cannot_be_claimed_from_and_a_rematch_starts_clean(game):
+    game.leave(1)
+    game.wait(90_000)
+    game.join(1)
+    game.do(c.Claim(0))
+    assert game.table.result is None
+
+    for command in (c.Resign(0), c.Rematch(0), c.Rematch(1)):
+        game.do(command)
+    game.leave(1)
+
+    assert game.view().claim.at == game.now + 60_000
+
+
+def test_time_with_both_away_or_the_server_down_counts_against_nobody(game):
+    game.leave(1)
+    game.now += 3_600_000
+    game.do(c.Lost(frozenset({"lease"})))
+    game.wait(120_000)
+
+    game.join(0)
+
+    assert game.view().claim == OpenClaim(0, "match", game.now + 60_000)
+
+
+def test_a_table_left_paused_survives_a_long_shutdown(game):
+    game.leave(0)
+    game.leave(1)
+
+    game.now += 3_600_000
+    game.do(c.Tick())
+
+    assert (game.table.phase, next_deadline(game.table)) == (Phase.PAUSED, game.now + 600_000)
+
+
+def test_a_request_ignored_for_30_seconds_gives_the_round_and_each_play_restarts_the_count(game):
+    game.ask(0)
+    game.wait(29_000)
+    game.play(1, "KC", 1)
+    game.wait(29_999)
+    game.do(c.Claim(0))
+    assert game.view(1).claim == OpenClaim(0, "round", game.now + 1)
+
+    game.wait(1)
+    game.do(c.Claim(0))
+
+    assert (game.table.phase, game.view().score) == (Phase.BETWEEN, (1, 0))
+    assert game.view().rounds[0].how == "claim"
+
+
+def test_leaving_stops_the_stall_count_without_restarting_it(game):
+    game.ask(0)
+    game.wait(20_000)
+    game.leave(1)
+    game.wait(5_000)
+    game.join(1)
+    game.wait(3_000)
+
+    assert game.view().claim == OpenClaim(0, "round", game.now + 10_000)
+
+
+def test_resigning_gives_the_match_away_once(game):
+    game.do(c.Resign(1))
+    game.do(c.Resign(0))
+
+    assert (game.table.result, game.table.series) == (MatchResult(0, Ending.RESIGNED), (1, 0))
+
+
+def test_an_offer_to_rematch_ends_when_its_sender_leaves(game):
+    game.do(c.Resign(1))
+    game.do(c.Rematch(1))
+
+    game.leave(1)
+    game.join(1)
+    game.do(c.Rematch(0))
+
+    assert (game.table.phase, game.view().rematch) == (Phase.OVER, (True, False))
+
+
+def test_a_table_where_nothing_happens_closes_with_no_winner():
+    game = HandDriven.playing().win_rounds(0)
+    game.wait_for(Phase.COUNTDOWN)
+    game.wait(599_999)
+    game.do(c.Measured(0, 20, 25))
+    assert game.table.phase is Phase.PLAYING
+
+    game.wait(1)
+
+    assert (game.table.phase, game.view().score) == (Phase.CLOSED, (1, 0))
+    assert game.table.result == MatchResult(None, Ending.ABANDONED)
+    assert next_deadline(game.table) is None
+
+
+def test_closing_after_a_match_leaves_its_result_alone():
+    game = HandDriven.playing().win_rounds(1, 1, 1, 1)
+
+    game.wait(600_000)
+
+    assert (game.table.phase, game.table.result) == (Phase.CLOSED, MatchResult(1, Ending.PLAYED))

@@ -1,0 +1,63 @@
+from random import Random
+
+import pytest
+
+from games.table.timing import Link, Measure
+
+
+def link_with(*round_trips):
+    link = Link()
+    for trip in round_trips:
+        link.pong(link.ping(0), trip)
+    return link
+
+
+@pytest.mark.parametrize(
+    ("round_trips", "measure"),
+    [
+        ([20] * 20, Measure(20, 25)),
+        ([20, 20, 20, 90] * 5, Measure(20, 95)),
+        ([1] * 9 + [400] + [1] * 10, Measure(1, 6)),
+        ([900] * 20, Measure(900, 300)),
+        ([200] * 40 + [20] * 40, Measure(20, 25)),
+    ],
+    ids=["steady", "often slow", "one hiccup", "too slow to even out", "recovered"],
+)
+def test_the_allowance_covers_the_links_usual_round_trips(round_trips, measure):
+    assert link_with(*round_trips).measure == measure
+
+
+def test_the_measure_of_a_jittery_link_changes_rarely():
+    rng = Random(1)
+    link = link_with(*(150 + rng.expovariate(1 / 15) for _ in range(20)))
+
+    changes = [link.pong(link.ping(0), 150 + rng.expovariate(1 / 15)) for _ in range(300)]
+
+    assert len([*filter(None, changes)]) < 15
+
+
+def test_a_pong_that_answers_no_ping_or_answers_twice_is_ignored():
+    link = link_with(20)
+
+    assert [link.pong(n, 4_000) for n in (1, 2, -1, 10**30)] == [None] * 4
+    assert link.measure == Measure(20, 25)
+
+
+def test_the_backlog_of_a_phone_that_slept_is_ignored():
+    assert link_with(20, 20_000, 18_000).measure == Measure(20, 25)
+
+
+@pytest.mark.parametrize(
+    ("at", "stamp"),
+    [(950, 950), (None, 960), (5_000, 1_000), (0, 900), (-(10**30), 900)],
+    ids=["honest", "missing", "in the future", "far in the past", "absurd"],
+)
+def test_a_stamp_is_clamped_and_takes_effect_one_window_later(at, stamp):
+    assert link_with(40).time(at, arrival=1_000, allowance=100, window=160) == (stamp, stamp + 160)
+
+
+def test_a_seats_taps_keep_their_order_when_stamps_run_back_or_the_window_narrows():
+    link = Link()
+    first = link.time(990, arrival=1_000, allowance=100, window=200)
+
+    assert link.time(910, arrival=1_001, allowance=100, window=100) == first
