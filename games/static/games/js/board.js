@@ -43,7 +43,10 @@ export class Board {
     const last = this.#last;
     const dealt = position.phase !== "waiting";
     const newDeal =
-      !last || last.phase === "waiting" || last.match !== position.match || last.round !== position.round;
+      !last ||
+      last.phase === "waiting" ||
+      last.match !== position.match ||
+      last.round !== position.round;
     const covered = position.phase === "paused" || !dealt;
     const tops = covered ? [null, null] : position.piles;
     const hands = [position.seat, 1 - position.seat].map((seat) => {
@@ -115,7 +118,10 @@ export class Board {
     this.piles.forEach((pile, index) => {
       const card = tops[index];
       pile.dataset.card = card ?? "";
-      pile.setAttribute("aria-label", `${index ? "Right" : "Left"} pile: ${card ? cardName(card) : "face down"}`);
+      pile.setAttribute(
+        "aria-label",
+        `${index ? "Right" : "Left"} pile: ${card ? cardName(card) : "face down"}`,
+      );
     });
   }
 
@@ -145,25 +151,35 @@ export class Board {
   *#placePiles(position, last, tops, hands) {
     const inHand = hands.flat();
     for (const [pile, top] of tops.entries()) {
-      let trail = this.#trails[pile].filter((card) => !inHand.includes(card) && card !== tops[1 - pile]);
+      let trail = this.#trails[pile].filter(
+        (card) => !inHand.includes(card) && card !== tops[1 - pile],
+      );
       if (last && reshuffled(last, position)) trail = trail.slice(-1);
       if (top && trail.includes(top)) trail = trail.slice(0, trail.indexOf(top));
       this.#trails[pile] = trail = top ? [...trail, top].slice(-TRAIL) : [];
 
       let from;
       if (last?.phase === "playing") {
-        from = last.flips === position.flips ? this.#seats[1].spots[1 + 2 * pile] : this.#sides[pile];
+        from =
+          last.flips === position.flips ? this.#seats[1].spots[1 + 2 * pile] : this.#sides[pile];
       }
       for (const [height, card] of trail.entries()) {
-        yield [card, { spot: this.piles[pile], level: PILE_LEVEL + height, tilt: tilt(card), from }];
+        yield [
+          card,
+          { spot: this.piles[pile], level: PILE_LEVEL + height, tilt: tilt(card), from },
+        ];
       }
     }
   }
 
   #dealBacks() {
     const { stock, spots } = this.#seats[1];
-    spots.forEach((spot, place) => this.layer.slide(find(spot, ".back"), stock, spot, (place + 2) * DEAL_STEP_MS));
-    this.#sides.forEach((side, pile) => this.layer.slide(find(side, ".back"), this.piles[pile], side, 0));
+    spots.forEach((spot, place) =>
+      this.layer.slide(find(spot, ".back"), stock, spot, (place + 2) * DEAL_STEP_MS),
+    );
+    this.#sides.forEach((side, pile) =>
+      this.layer.slide(find(side, ".back"), this.piles[pile], side, 0),
+    );
   }
 
   /** Backs slide out from under the top cards, which stay readable throughout. */
@@ -173,7 +189,12 @@ export class Board {
         const back = document.createElement("span");
         back.className = "card back sweeping";
         side.prepend(back);
-        const slide = this.layer.slide(back, this.piles[index % 2 ? 1 - pile : pile], side, index * DEAL_STEP_MS);
+        const slide = this.layer.slide(
+          back,
+          this.piles[index % 2 ? 1 - pile : pile],
+          side,
+          index * DEAL_STEP_MS,
+        );
         if (slide) slide.onfinish = () => back.remove();
         else back.remove();
       }

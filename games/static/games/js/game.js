@@ -61,7 +61,9 @@ export class Game {
   /** Whether no card fits, with no refill still to come. */
   get stuck() {
     const hand = this.#state?.hand ?? [];
-    return this.playing && !this.#pending.length && hand.every((card) => !this.pilesFor(card).length);
+    return (
+      this.playing && !this.#pending.length && hand.every((card) => !this.pilesFor(card).length)
+    );
   }
 
   /** @param {number} now */
@@ -94,7 +96,8 @@ export class Game {
     if (confirmed || state.flips !== last.flips) this.#askedToFlip = false;
 
     for (const [place, guard] of this.#guards) {
-      if (state.hand[place] !== last.hand[place]) guard.until = Math.max(guard.until, now + UNSEEN_MS);
+      if (state.hand[place] !== last.hand[place])
+        guard.until = Math.max(guard.until, now + UNSEEN_MS);
     }
     const tops = this.view?.piles ?? [];
     this.#covered = this.#covered.filter(({ at }) => now - at < RACE_GRACE_MS);
@@ -151,7 +154,9 @@ export class Game {
     if (piles.length === 1) return this.play(card, piles[0], now);
     if (secondTap) return "ignored";
 
-    const missed = this.#covered.find((top) => now - top.at < RACE_GRACE_MS && fits(card, top.card));
+    const missed = this.#covered.find(
+      (top) => now - top.at < RACE_GRACE_MS && fits(card, top.card),
+    );
     if (missed) {
       // Sent although it is lost, because the answer says by how much.
       this.#submit({ card, pile: missed.pile, on: missed.card, lost: true }, place, now);

@@ -54,8 +54,12 @@ export class Gauges {
       write(find(link, "[data-ms]"), ms === null ? "away" : `${ms} ms`);
       return bars === 1;
     });
-    const whose = slow[0] ? (slow[1] ? "Both links are" : "Your link is") : `${this.#opponent}’s link is`;
-    const note = `${whose} slower than the ${FAIR_LINK_MS} ms that can be evened out.`;
+    const whose = slow[0]
+      ? slow[1]
+        ? "Both links are"
+        : "Your link is"
+      : `${this.#opponent}’s link is`;
+    const note = `${whose} slower than the ${FAIR_LINK_MS}\u00a0ms that can be evened out.`;
     write(find(this.#root, ".slow-link"), slow.includes(true) ? note : "");
   }
 
@@ -67,10 +71,9 @@ export class Gauges {
     const button = find(this.#root, ".flip");
     const playing = phase === "playing";
     const [mine, theirs] = [playing && asked[seat], playing && asked[1 - seat]];
-    let caption = suggested ? "No card fits" : "when you’re stuck";
-    if (mine) caption = theirs ? "You both asked" : "You asked";
-    else if (theirs) caption = `${this.#opponent} asked`;
-    write(find(button, "small"), caption);
+    const askers = mine ? (theirs ? "You both" : "You") : theirs ? this.#opponent : "";
+    write(find(button, ".askers"), askers);
+    write(find(button, ".caption"), askers ? "asked" : suggested ? "No card fits" : "when stuck");
     button.setAttribute("aria-pressed", String(mine));
     button.setAttribute("aria-disabled", String(!playing));
     button.classList.toggle("wanted", !mine && (theirs || suggested));
@@ -82,7 +85,10 @@ export class Gauges {
    */
   #drawCountdown({ phase, until }, clock) {
     const dial = find(this.#root, ".countdown");
-    const text = phase === "countdown" && until !== null ? String(Math.max(1, secondsUntil(until, clock))) : "";
+    const text =
+      phase === "countdown" && until !== null
+        ? String(Math.max(1, secondsUntil(until, clock)))
+        : "";
     if (text === dial.textContent) return;
     write(dial, text);
     if (!text) return;
@@ -101,7 +107,9 @@ export class Gauges {
     if (banner.hidden) return;
     const mine = claim?.seat === seat;
     const name = this.#opponent;
-    const running = mine ? `${name} must play or flip` : `Play or flip, or ${name} can claim the round`;
+    const running = mine
+      ? `${name} must play or flip`
+      : `Play or flip, or ${name} can claim the round`;
     const expired = mine ? `${name} is out of time` : `Play or flip! ${name} can claim the round`;
     write(find(banner, "p"), seconds ? running : expired);
     write(find(banner, "[role=timer]"), seconds ? `${seconds} s` : "");

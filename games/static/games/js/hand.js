@@ -122,7 +122,12 @@ export class Hand {
     } else if (outcome === "misfit") {
       this.#voice.flash("Doesn’t fit");
       sound("misfit");
-      if (node) animate(node, { translate: ["0", "-8px", "7px", "-5px", "3px", "0"] }, { duration: 320, easing: "linear" });
+      if (node)
+        animate(
+          node,
+          { translate: ["0", "-8px", "7px", "-5px", "3px", "0"] },
+          { duration: 320, easing: "linear" },
+        );
     } else if (outcome === "late") {
       this.#voice.flash("Beaten to it");
       if (node) animate(node, { translate: ["0 0", "0 -28px", "0 0"] }, { duration: 260 });

@@ -6,7 +6,8 @@ import { findAll } from "./dom.js";
 /** @param {Hand} hand */
 export function listenToKeys(hand) {
   addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]"))
+      return;
     // By position, so that Shift and other layouts change nothing.
     const digit = /^(?:Digit|Numpad)([1-5])$/.exec(event.code);
     const flips = event.code === "Space" && hand.game.playing;

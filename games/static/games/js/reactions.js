@@ -1,28 +1,30 @@
 // The fixed reactions between rounds.
 
 /** @import {Command, State} from "./types.js" */
-import { animate, find, findAll, write } from "./dom.js";
+import { animate, find, findAll } from "./dom.js";
 import { preferences } from "./preferences.js";
 import { sound } from "./sound.js";
 
 const SHOWN_MS = 3000;
 
 export class Reactions {
-  /** The time of the opponent's last reaction to be shown. */
-  #heardAt = -1;
+  /** The time of the opponent's reaction that is on screen. */
+  #shownAt = /** @type {number | undefined} */ (undefined);
   #element;
+  #bubble;
   #opponent;
   #buttons;
 
   /**
-   * @param {HTMLElement} element
+   * @param {HTMLElement} sheet
    * @param {string} opponent
    * @param {(command: Command) => void} send
    */
-  constructor(element, opponent, send) {
-    this.#element = element;
+  constructor(sheet, opponent, send) {
+    this.#element = find(sheet, ".reactions");
+    this.#bubble = find(sheet, ".said");
     this.#opponent = opponent;
-    this.#buttons = findAll(element, "[data-emote]");
+    this.#buttons = findAll(sheet, "[data-emote]");
     for (const button of this.#buttons) {
       button.addEventListener("click", () => send({ type: "react", emote: button.dataset.emote }));
     }
@@ -39,14 +41,16 @@ export class Reactions {
     const [mine, theirs] = [reactions[seat], reactions[1 - seat]].map((reaction) =>
       reaction && preferences.reactions && clock - reaction.at < SHOWN_MS ? reaction : null,
     );
-    for (const button of this.#buttons) button.classList.toggle("sent", button.dataset.emote === mine?.emote);
+    for (const button of this.#buttons)
+      button.classList.toggle("sent", button.dataset.emote === mine?.emote);
 
-    const bubble = find(this.#element, ".said");
-    const words = this.#buttons.find((button) => button.dataset.emote === theirs?.emote)?.textContent?.trim();
-    write(bubble, words ? `${this.#opponent}: ${words}` : "");
-    if (!theirs || theirs.at === this.#heardAt) return;
-    this.#heardAt = theirs.at;
+    if (theirs?.at === this.#shownAt) return;
+    this.#shownAt = theirs?.at;
+    const source = this.#buttons.find((button) => button.dataset.emote === theirs?.emote);
+    const face = source?.firstElementChild;
+    if (!face) return this.#bubble.replaceChildren();
+    this.#bubble.replaceChildren(face.cloneNode(true), `${this.#opponent}: ${source.textContent}`);
     sound("pop");
-    animate(bubble, { scale: [0.5, 1.1, 1] }, { duration: 300 });
+    animate(this.#bubble, { scale: [0.5, 1.1, 1] }, { duration: 300 });
   }
 }

@@ -29,7 +29,7 @@ export class Results {
     this.#sheet = sheet;
     this.#opponent = opponent;
     this.#voice = voice;
-    this.#reactions = new Reactions(find(sheet, ".reactions"), opponent, send);
+    this.#reactions = new Reactions(sheet, opponent, send);
   }
 
   /**
@@ -48,7 +48,11 @@ export class Results {
     this.#showing = showing;
     this.#reactions.draw(view, clock);
     if (view.result) this.#drawRematch(view);
-    else write(this.#part("next"), `Next deal in ${Math.max(1, secondsUntil(view.until ?? 0, clock))}`);
+    else
+      write(
+        this.#part("next"),
+        `Next deal in ${Math.max(1, secondsUntil(view.until ?? 0, clock))}`,
+      );
   }
 
   /** @param {string} name */
@@ -63,9 +67,11 @@ export class Results {
     const winner = view.result ? view.result.winner : round.winner;
     this.#sheet.dataset.kind = kind;
     this.#sheet.dataset.won = String(winner === view.seat);
-    for (const part of findAll(this.#sheet, "[data-after]")) part.hidden = part.dataset.after !== kind;
+    for (const part of findAll(this.#sheet, "[data-after]"))
+      part.hidden = part.dataset.after !== kind;
 
-    let title = winner === view.seat ? `You win the ${kind}!` : `${this.#opponent} wins the ${kind}`;
+    let title =
+      winner === view.seat ? `You win the ${kind}!` : `${this.#opponent} wins the ${kind}`;
     if (winner === null) title = view.result?.how === "played" ? "It’s a draw" : "Match abandoned";
     const detail = view.result ? this.#fillMatch(view) : this.#fillRound(view, round);
     write(this.#part("title"), title);
@@ -104,7 +110,13 @@ export class Results {
         const mine = round.winner === seat;
         row.classList.toggle("won", mine);
         const left = round.how === "claim" ? "claim" : round.left[1 - round.winner];
-        const cells = [index + 1, mine ? "You" : this.#opponent, left, duration(round.ms), margin(round.closest_ms)];
+        const cells = [
+          index + 1,
+          mine ? "You" : this.#opponent,
+          left,
+          duration(round.ms),
+          margin(round.closest_ms),
+        ];
         for (const cell of cells) write(row.insertCell(), cell);
         return row;
       }),
@@ -112,7 +124,11 @@ export class Results {
     find(this.#sheet, "table").hidden = rounds.length === 0;
     const loser = result?.winner === seat ? this.#opponent : "You";
     /** @type {Record<string, string | undefined>} */
-    const causes = { resigned: `${loser} resigned. `, claimed: `${loser} stayed away. `, forfeited: `${loser} forfeited. ` };
+    const causes = {
+      resigned: `${loser} resigned. `,
+      claimed: `${loser} stayed away. `,
+      forfeited: `${loser} forfeited. `,
+    };
     const cause = causes[result?.how ?? ""] ?? "";
     return `${cause}Rounds ${score[seat]}–${score[1 - seat]} · Series ${series[seat]}–${series[1 - seat]}`;
   }

@@ -18,7 +18,8 @@ export function holdStill(table) {
     "touchstart",
     (event) => {
       // Cancelling a touch also cancels its click, which ordinary controls rely on.
-      const control = event.target instanceof Element && event.target.closest(".bar, .sheet, .stall");
+      const control =
+        event.target instanceof Element && event.target.closest(".bar, .sheet, .stall");
       if (!control && event.cancelable) event.preventDefault();
     },
     { passive: false },

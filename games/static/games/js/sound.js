@@ -37,7 +37,13 @@ export function allowSound() {
 /** @param {keyof typeof SOUNDS} name */
 export function sound(name) {
   if (!preferences.sound) return;
-  const { notes = [], step = 0, wave = "triangle", snaps = 0, buzz } = /** @type {Sound} */ (SOUNDS[name]);
+  const {
+    notes = [],
+    step = 0,
+    wave = "triangle",
+    snaps = 0,
+    buzz,
+  } = /** @type {Sound} */ (SOUNDS[name]);
   if (buzz && navigator.userActivation?.hasBeenActive) navigator.vibrate?.(buzz);
   if (audio?.state !== "running") return;
   for (const [index, frequency] of notes.entries()) {

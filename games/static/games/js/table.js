@@ -53,7 +53,8 @@ const connection = new Connection(root.dataset.socket ?? "", {
 
 function sayReady() {
   const view = game.view;
-  if (view?.phase === "waiting" && !view.ready[view.seat] && !dialogs.teach()) send({ type: "ready" });
+  if (view?.phase === "waiting" && !view.ready[view.seat] && !dialogs.teach())
+    send({ type: "ready" });
 }
 
 /** Offline, a round is drawn as the server has it by now: paused, with the cards covered. */

@@ -25,7 +25,11 @@ export function listenToTouch(hand, flipButton) {
       // Only a card that fits both piles waits for the finger to say which.
       const card = hand.press(place, event.timeStamp);
       if (!card) return;
-      drags.set(event.pointerId, { card, start: { x: event.clientX, y: event.clientY }, carried: false });
+      drags.set(event.pointerId, {
+        card,
+        start: { x: event.clientX, y: event.clientY },
+        carried: false,
+      });
       layer.hold(card, { x: 0, y: 0 });
       button.setPointerCapture(event.pointerId);
     });

@@ -1,0 +1,132 @@
+"""The real table page on a socket that the test speaks for, with the page's clock stopped."""
+
+import contextlib
+import json
+
+from tests.support.machine import wait_until
+
+POSITION = {
+    "type": "state",
+    "version": 1,
+    "clock": 90_000,
+    "window": 35,
+    "phase": "playing",
+    "seat": 0,
+    "match": 1,
+    "round": 3,
+    "score": [2, 0],
+    "series": [0, 1],
+    "flips": 1,
+    "piles": ["8S", "KD"],
+    "depths": [12, 9],
+    "sides": [4, 4],
+    "hand": ["7H", "6C", "TD", "4S", "AS"],
+    "left": [11, 12],
+    "asked": [False, False],
+    "until": None,
+    "here": [True, True],
+    "ready": [True, True],
+    "links": [20, 28],
+    "claim": None,
+    "rounds": [],
+    "result": None,
+    "rematch": [False, False],
+    "reactions": [None, None],
+}
+ROUNDS = [
+    {"winner": winner, "how": "cards", "left": left, "ms": ms, "closest_ms": closest}
+    for winner, left, ms, closest in [
+        (0, [0, 7], 41_000, 23),
+        (1, [2, 0], 68_500, None),
+        (0, [0, 1], 52_000, 140),
+        (1, [11, 0], 37_000, 8),
+        (0, [0, 4], 45_000, 61),
+        (0, [0, 3], 59_000, 112),
+    ]
+]
+FACE_DOWN = {"piles": [None, None]}
+FRESH = FACE_DOWN | {"round": 1, "score": [0, 0], "left": [20, 20], "sides": [5, 5], "flips": 0}
+WAITING = FRESH | {"phase": "waiting", "hand": [None] * 5, "ready": [False, True]}
+COUNTDOWN = FRESH | {"phase": "countdown", "until": 93_000}
+AWAY = FACE_DOWN | {
+    "phase": "paused",
+    "here": [True, False],
+    "claim": {"seat": 0, "prize": "match", "at": 132_000},
+}
+STALLING = {"asked": [False, True], "claim": {"seat": 1, "prize": "round", "at": 102_000}}
+BETWEEN = {"phase": "between", "round": 1, "score": [1, 0], "rounds": ROUNDS[:1], "until": 94_000}
+OVER = {
+    "phase": "over",
+    "round": 6,
+    "score": [4, 2],
+    "series": [1, 1],
+    "rounds": ROUNDS,
+    "result": {"winner": 0, "how": "played"},
+}
+
+
+class Script:
+    def __init__(self, phone, url, position):
+        self.phone = phone
+        self.state = POSITION | position
+        self.sockets = []
+        self._heard = []
+        page = phone.page
+        page.clock.install(time=0)
+        page.clock.pause_at(3600)
+        page.route_web_socket("**/ws/t/*/", self._accept)
+        page.goto(url)
+        page.wait_for_selector(".table[data-link=open]")
+
+    def update(self, **changes):
+        """Send the next state."""
+        self.state |= {"version": self.state["version"] + 1} | changes
+        self.send(**self.state)
+
+    def show(self, position):
+        """Send a state that owes nothing to the last one."""
+        self.update(**POSITION | position | {"version": self.state["version"] + 1})
+
+    def refuse(self, card, why="beaten", **fields):
+        self.send(type="refused", card=card, why=why, **fields)
+
+    def send(self, **message):
+        self.sockets[-1].send(json.dumps(message))
+        self._settle()
+
+    def close(self, code):
+        self.sockets[-1].close(code=code)
+        self._settle()
+
+    def wait(self, ms):
+        """Move the page's clock on."""
+        self.phone.page.clock.run_for(ms)
+        self._settle()
+
+    def heard(self, kind):
+        self._settle()
+        return [message for message in self._heard if message["type"] == kind]
+
+    def next(self, kind, since=0):
+        return wait_until(lambda: self.heard(kind)[since:], f"a {kind} message", timeout=20)[0]
+
+    @contextlib.contextmanager
+    def clock_running(self):
+        """For tools that need timers. The page's watchdog may fire, and it then reconnects."""
+        page = self.phone.page
+        page.clock.resume()
+        yield
+        page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+
+    def plays(self):
+        return [(play["card"], play["pile"], play["on"]) for play in self.heard("play")]
+
+    def _accept(self, socket):
+        self.sockets.append(socket)
+        socket.on_message(lambda text: self._heard.append(json.loads(text)))
+        socket.send(json.dumps(self.state))
+
+    def _settle(self):
+        """Frames share one ordered pipe with these calls: out to the page, then back."""
+        for _ in range(2):
+            self.phone.page.evaluate("0")

@@ -1,0 +1,128 @@
+"""Teaching, hints, sound, and what the table says about links."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.scripted import COUNTDOWN, POSITION, WAITING
+from tests.support.machine import wait_until
+
+WATCH_DEVICE = """
+    window.used = {sounds: 0, buzzes: 0, wakeLocks: 0};
+    const connect = AudioNode.prototype.connect;
+    AudioNode.prototype.connect = function (to) {
+        if (to instanceof AudioDestinationNode) used.sounds++;
+        return connect.call(this, to);
+    };
+    navigator.vibrate = () => used.buzzes++;
+    navigator.wakeLock.request = async () => used.wakeLocks++;
+"""
+BLOCK_STORAGE = """
+    Object.defineProperty(window, "localStorage", {get() { throw new DOMException("Blocked"); }});
+"""
+
+
+def test_how_to_play_is_offered_once_and_holds_up_the_first_deal(scripted):
+    phone, script = scripted(WAITING, newcomer=True)
+    expect(phone.page.get_by_role("dialog", name="How to play")).to_be_visible()
+    assert script.heard("ready") == []
+    phone.button("Play").tap()
+    assert script.next("ready")
+
+    phone.page.reload()
+    assert script.next("ready", since=1)
+    expect(phone.page.get_by_role("dialog")).to_be_hidden()
+
+
+def test_how_to_play_never_covers_a_round(scripted):
+    phone, script = scripted(newcomer=True)
+    expect(phone.page.get_by_role("dialog")).to_be_hidden()
+    script.show(WAITING)
+    expect(phone.page.get_by_role("dialog")).to_be_visible()
+    script.show(COUNTDOWN)
+    expect(phone.page.get_by_role("dialog")).to_be_hidden()
+
+
+def test_the_table_works_with_storage_blocked(scripted):
+    phone, script = scripted(WAITING, newcomer=True, before=BLOCK_STORAGE)
+    phone.button("Play").tap()
+    assert script.next("ready")
+
+
+def test_hints_are_off_until_asked_for_and_then_light_what_can_be_done(scripted):
+    phone, script = scripted()
+    hinted = phone.page.locator(".place.hinted")
+    expect(hinted).to_have_count(0)
+    phone.button("Menu").tap()
+    phone.page.get_by_role("checkbox", name="Light up cards that fit").check()
+    assert hinted.evaluate_all("all => all.map(e => e.dataset.card)") == ["7H", "AS"]
+    script.update(piles=["TS", "TC"])
+    expect(hinted).to_have_count(0)
+    expect(phone.flip_button).to_contain_text("No card fits")
+
+
+def test_a_play_sounds_and_vibrates_until_muted_and_mute_is_remembered(scripted):
+    phone, script = scripted(before=WATCH_DEVICE)
+    phone.tap(phone.pile(0))
+
+    def is_heard():
+        script.update(flips=script.state["flips"] + 1)
+        return phone.page.evaluate("used.sounds")
+
+    wait_until(is_heard, "the audio to start", timeout=20)
+    before = phone.page.evaluate("used")
+    phone.tap("7H")
+    after = phone.page.evaluate("used")
+    assert after["sounds"] > before["sounds"]
+    assert after["buzzes"] > before["buzzes"]
+
+    phone.button("Mute").tap()
+    expect(phone.button("Mute")).to_have_attribute("aria-pressed", "true")
+    phone.tap("AS")
+    assert len(script.plays()) == 2
+    assert phone.page.evaluate("used") == after
+    phone.page.reload()
+    expect(phone.button("Mute")).to_have_attribute("aria-pressed", "true")
+
+
+def test_the_screen_is_kept_awake_again_after_each_unlock(scripted):
+    phone, _ = scripted(before=WATCH_DEVICE)
+    assert phone.page.evaluate("used.wakeLocks") == 1
+    phone.lock_screen()
+    phone.unlock_screen()
+    assert phone.page.evaluate("used.wakeLocks") == 2
+
+
+def test_both_links_are_shown_with_a_note_for_one_too_slow_to_even_out(scripted):
+    phone, script = scripted({"links": [20, 300]})
+    note = phone.page.locator(".slow-link")
+    expect(phone.page.locator(".link")).to_have_text(["300 ms", "20 ms"])
+    expect(note).to_be_empty()
+    script.update(links=[301, None])
+    expect(note).to_have_text("Your link is slower than the 300 ms that can be evened out.")
+    expect(phone.page.locator(".far .link")).to_be_hidden()
+
+
+def test_a_screen_reader_hears_the_cards_and_what_changes(scripted):
+    phone, script = scripted()
+    expect(phone.button("ace of spades")).to_be_visible()
+    expect(phone.page.get_by_role("img", name="Right pile: king of diamonds")).to_be_visible()
+    script.update(piles=["9C", "KD"], left=[11, 11], asked=[False, True])
+    expect(phone.page.locator("[aria-live]")).to_have_text(
+        "Piles: 9 of clubs, king of diamonds. Casual bot wants to flip."
+    )
+
+
+def test_the_board_draws_a_plain_position_with_both_hands_face_up(scripted):
+    phone, script = scripted(WAITING)
+    position = POSITION | {"hands": [POSITION["hand"], ["2H", None, "3H", "4H", "5H"]]}
+    script.close(4403)
+    phone.page.evaluate(
+        """async position => {
+            const {Board} = await import("/static/games/js/board.js");
+            new Board(document.querySelector(".table")).draw(position);
+        }""",
+        position,
+    )
+    expect(phone.page.locator(".layer .card")).to_have_count(11)
+    spot = phone.page.locator(".hand.far .spot").nth(2)
+    assert phone.centre(phone.face("3H")) == pytest.approx(phone.centre(spot), abs=1)

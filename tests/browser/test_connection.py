@@ -1,0 +1,75 @@
+"""The page's side of a link that drops, goes silent or is refused."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.scripted import AWAY, STALLING
+
+
+def test_a_ping_is_answered_and_unknown_or_stale_messages_are_ignored(scripted):
+    phone, script = scripted({"version": 5})
+    script.send(type="ping", n=7)
+    script.send(type="news", text="from a later server")
+    script.update(version=4, piles=["2C", "2D"])
+    assert script.heard("pong") == [{"type": "pong", "n": 7}]
+    assert phone.look()["piles"] == ["8S", "KD"]
+
+
+def test_a_silent_socket_is_replaced_and_taps_made_meanwhile_are_dropped(scripted):
+    phone, script = scripted()
+    seven = phone.centre(phone.card("7H"))
+    script.wait(4000)
+    script.send(type="ping", n=1)
+    script.wait(4900)
+    expect(phone.status).to_be_hidden()
+    script.wait(101)
+    expect(phone.status).to_contain_text("Reconnecting")
+    assert phone.look()["hand"] == [None] * 5
+    phone.tap(seven)
+    phone.page.keyboard.press("1")
+
+    script.wait(250)
+    phone.expect_phase("playing")
+    assert (len(script.sockets), script.plays()) == (2, [])
+
+
+def test_an_unanswered_play_is_not_sent_again_after_a_reconnect(scripted):
+    phone, script = scripted()
+    phone.tap("7H")
+    script.close(4503)
+    script.wait(250)
+    expect(phone.card("7H")).to_be_visible()
+    assert (len(script.sockets), len(script.plays())) == (2, 1)
+
+
+def test_past_a_limit_the_page_waits_before_it_tries_again(scripted):
+    phone, script = scripted()
+    script.close(4429)
+    script.wait(9000)
+    expect(phone.status).to_contain_text("The table is busy")
+    script.wait(1000)
+    expect(phone.status).to_be_hidden()
+
+
+@pytest.mark.parametrize(("code", "words"), [(4401, "signed out"), (4403, "your table")])
+def test_a_refused_socket_is_explained_and_not_tried_again(scripted, code, words):
+    phone, script = scripted()
+    script.close(code)
+    script.wait(6000)
+    phone.lock_screen()
+    phone.unlock_screen()
+    expect(phone.status).to_contain_text(words)
+    assert len(script.sockets) == 1
+
+
+def test_the_time_to_a_claim_counts_down_for_both_kinds(scripted):
+    phone, script = scripted(AWAY)
+    expect(phone.status).to_contain_text("You can claim the match in 42 s")
+    script.wait(2000)
+    expect(phone.status).to_contain_text("in 40 s")
+    expect(phone.button("Claim the match")).to_be_hidden()
+
+    script.show(STALLING)
+    script.wait(3000)
+    expect(phone.page.locator(".stall")).to_contain_text("Play or flip")
+    expect(phone.page.locator(".stall").get_by_role("timer")).to_have_text("9 s")

@@ -1,0 +1,123 @@
+"""Every screen, at every size, for every visitor."""
+
+import gzip
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser import scripted as positions
+from tests.browser.phone import DESKTOP, LANDSCAPE, PHONE, SMALL_LANDSCAPE, SMALL_PHONE
+from tests.support.machine import wait_until
+
+SCREENS = [
+    positions.COUNTDOWN,
+    positions.STALLING | {"links": [20, 420]},
+    {"asked": [True, False], "claim": {"seat": 0, "prize": "round", "at": 0}},
+    positions.AWAY,
+    positions.BETWEEN,
+    positions.OVER,
+]
+OUT_OF_VIEW = """() => [...document.querySelectorAll(
+        ".table :is(a, button, .card, .scores, .paper, .stall, .who), dialog[open] button")]
+    .filter(e => {
+        const box = e.getBoundingClientRect();
+        return box.left < 0 || box.top < 0 || box.right > innerWidth || box.bottom > innerHeight;
+    }).map(e => e.outerHTML)"""
+SCROLLS = """() => [document.documentElement, ...document.querySelectorAll(".story, dialog[open]")]
+    .some(e => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1)"""
+
+
+def every_screen(phone, script):
+    """Stops on How to play, on each phase, and on the menu."""
+    yield "how to play"
+    for position in SCREENS:
+        script.show(position)
+        script.wait(1000)
+        yield script.state["phase"]
+    script.show({})
+    phone.button("Menu").click()
+    yield "menu"
+
+
+@pytest.mark.parametrize("size", [SMALL_PHONE, PHONE, SMALL_LANDSCAPE, LANDSCAPE, DESKTOP], ids=str)
+def test_every_screen_fits_without_scrolling_and_has_big_targets(scripted, size):
+    phone, script = scripted(positions.WAITING, size=size, newcomer=True)
+    for screen in every_screen(phone, script):
+        assert phone.page.evaluate(OUT_OF_VIEW) == [], screen
+        assert not phone.page.evaluate(SCROLLS), screen
+        assert phone.small_targets() == [], screen
+
+
+def test_the_cards_follow_when_the_phone_is_turned(scripted):
+    phone, _ = scripted()
+    phone.resize(LANDSCAPE)
+    wait_until(
+        lambda: (
+            phone.centre(phone.face("AS")) == pytest.approx(phone.centre(phone.card("AS")), abs=1)
+        ),
+        "the card to be on its place",
+        timeout=20,
+    )
+
+
+def test_fast_taps_swipes_and_pinches_neither_zoom_scroll_nor_select(scripted):
+    phone, script = scripted(size=SMALL_PHONE)
+    for _ in range(3):
+        phone.tap(phone.page.locator(".far .name"))
+    phone.press((160, 120))
+    for y in (200, 350, 500):
+        phone.slide((160, y))
+    phone.lift()
+    phone.press((150, 280), finger=0)
+    phone.press((170, 300), finger=1)
+    for spread in (30, 70, 120):
+        phone.slide((150 - spread, 280 - spread), finger=0)
+        phone.slide((170 + spread, 300 + spread), finger=1)
+    phone.page.locator(".far .name").dblclick(force=True)
+    seen = phone.page.evaluate("[visualViewport.scale, scrollY, String(getSelection())]")
+    assert (seen, len(script.sockets)) == ([1, 0, ""], 1)
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious_at_the_table(scripted, scheme):
+    phone, script = scripted(positions.WAITING, newcomer=True, color_scheme=scheme)
+    for screen in every_screen(phone, script):
+        with script.clock_running():
+            assert phone.accessibility_faults() == [], screen
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_other_pages_fit_a_small_phone_and_pass_axe(site, new_phone, scheme):
+    host, friend = (new_phone(SMALL_PHONE, color_scheme=scheme) for _ in range(2))
+    invite = host.invite(site.url)
+    paths = ["/", "/how-to-play/", "/history/", "/accounts/signup/", "/accounts/login/"]
+    for phone, url in [(host, invite), (friend, invite), *((host, site.url + p) for p in paths)]:
+        assert phone.page.goto(url).ok
+        assert phone.accessibility_faults() == [], url
+        assert phone.small_targets() == [], url
+        assert phone.page.evaluate("document.documentElement.scrollWidth") == SMALL_PHONE[0], url
+
+
+def test_the_table_weighs_under_100_kb_and_asks_no_other_host(site, new_phone):
+    phone = new_phone()
+    phone.play_bot(site.url)
+    phone.expect_phase("playing")
+    asked = []
+    phone.page.on("request", lambda request: asked.append(request.url))
+    phone.page.reload()
+    phone.expect_phase("playing")
+    assert all(url.startswith(site.url + "/") for url in asked)
+    assert any(url.endswith(".js") for url in asked)
+    bodies = [phone.page.request.get(url).body() for url in set(asked)]
+    assert sum(len(gzip.compress(body)) for body in bodies) < 100_000
+
+
+def test_the_manifest_names_icons_that_exist(site, new_phone):
+    page = new_phone().page
+    page.goto(site.url)
+    link = page.locator("link[rel=manifest]")
+    expect(link).to_have_count(1)
+    icons = page.request.get(site.url + link.get_attribute("href")).json()["icons"]
+    assert {"192x192", "512x512"} <= {icon["sizes"] for icon in icons}
+    for icon in icons:
+        assert page.request.get(site.url + icon["src"]).headers["content-type"] == icon["type"]

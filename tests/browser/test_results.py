@@ -1,0 +1,87 @@
+"""Between rounds and after a match."""
+
+from playwright.sync_api import expect
+
+from tests.browser.scripted import BETWEEN, COUNTDOWN, OVER
+
+
+def test_a_round_ends_with_its_winner_and_figures_and_the_next_deal_needs_no_tap(scripted):
+    phone, script = scripted()
+    script.update(**BETWEEN)
+    expect(phone.result.get_by_role("heading")).to_have_text("You win the round!")
+    expect(phone.result.locator("dd")).to_have_text(["7", "0:41", "23 ms"])
+    script.wait(2000)
+    expect(phone.result).to_contain_text("Next deal in 2")
+    script.update(**COUNTDOWN | {"round": 2, "score": [1, 0]})
+    expect(phone.result).to_be_hidden()
+    expect(phone.page.locator(".scores dd")).to_have_text(["2 of 6", "1\u20130", "0\u20131"])
+
+
+def test_a_match_ends_with_every_round_from_this_seats_side(scripted):
+    phone, _ = scripted(OVER | {"seat": 1})
+    expect(phone.result.get_by_role("heading")).to_contain_text("wins the match")
+    expect(phone.result).to_contain_text("Rounds 2\u20134 · Series 1\u20131")
+    rows = phone.result.locator("tbody tr")
+    expect(rows).to_have_count(6)
+    expect(rows.nth(3).locator("td")).to_have_text(["4", "You", "11", "0:37", "8 ms"])
+
+
+def test_a_draw_and_an_abandoned_match_name_no_winner(scripted):
+    phone, script = scripted(OVER | {"result": {"winner": None, "how": "played"}})
+    expect(phone.result.get_by_role("heading")).to_contain_text("a draw")
+    script.show({})
+    script.update(phase="closed", result={"winner": None, "how": "abandoned"})
+    expect(phone.result.get_by_role("heading")).to_have_text("Match abandoned")
+
+
+def test_the_buttons_after_a_match_ignore_the_first_second_and_never_move(scripted):
+    phone, script = scripted()
+    script.update(**OVER)
+    rematch = phone.result.locator("[data-part=rematch]")
+    place = rematch.bounding_box()
+    script.wait(900)
+    phone.tap(phone.result.locator(".rematch a"))
+    phone.tap(rematch)
+    phone.page.keyboard.press("r")
+    assert script.heard("rematch") == []
+
+    script.wait(150)
+    phone.page.keyboard.press("r")
+    assert len(script.heard("rematch")) == 1
+    for changes, offer in [
+        ({"rematch": [True, False]}, "Waiting for Casual bot"),
+        ({"rematch": [False, True], "reactions": [None, {"emote": "wow", "at": 90_000}]}, "wants"),
+        ({"rematch": [False, False], "here": [True, False]}, "has left the table"),
+        ({"phase": "closed"}, "This table has closed"),
+    ]:
+        script.update(**changes)
+        expect(phone.result.locator(".offer")).to_contain_text(offer)
+        assert rematch.bounding_box() == place
+    expect(rematch).to_be_disabled()
+
+
+def test_reactions_are_sent_shown_for_a_while_and_can_be_muted(scripted):
+    phone, script = scripted(BETWEEN)
+    script.wait(1000)
+    phone.button("Nice!").click()
+    assert script.heard("react") == [{"type": "react", "emote": "nice"}]
+    said = phone.page.locator(".said")
+    script.update(reactions=[None, {"emote": "wow", "at": 90_000}])
+    expect(said).to_have_text("Casual bot: Wow!")
+    script.wait(3100)
+    expect(said).to_be_empty()
+
+    phone.button("Menu").click()
+    phone.page.get_by_role("checkbox", name="Reactions").uncheck()
+    script.update(clock=95_000, reactions=[None, {"emote": "oops", "at": 95_000}])
+    expect(said).to_be_empty()
+
+
+def test_resigning_asks_first(scripted):
+    phone, script = scripted()
+    for answer, sent in [("Keep playing", 0), ("Yes, resign", 1)]:
+        phone.button("Menu").tap()
+        phone.button("Resign").tap()
+        phone.button(answer).tap()
+        expect(phone.page.get_by_role("dialog")).to_be_hidden()
+        assert len(script.heard("resign")) == sent
