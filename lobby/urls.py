@@ -1,7 +1,6 @@
-from allauth.account.views import LogoutView, account_inactive
-from django.urls import path
+from django.urls import include, path
 
-from lobby.views import accounts, home, invites
+from lobby.views import home, invites
 
 urlpatterns = [
     path("", home.lobby, name="lobby"),
@@ -11,8 +10,5 @@ urlpatterns = [
     path("i/<str:code>/", invites.invite, name="invite"),
     path("i/<str:code>/bot/", invites.seat_bot, name="invite_seat_bot"),
     path("i/<str:code>/status/", invites.status, name="invite_status"),
-    path("accounts/signup/", accounts.SignupView.as_view(), name="account_signup"),
-    path("accounts/login/", accounts.LoginView.as_view(), name="account_login"),
-    path("accounts/logout/", LogoutView.as_view(), name="account_logout"),
-    path("accounts/inactive/", account_inactive, name="account_inactive"),
+    path("accounts/", include("lobby.accounts.urls")),
 ]

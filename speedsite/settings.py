@@ -20,6 +20,7 @@ SPEED_AWAY_MS = env.milliseconds("SPEED_AWAY_MS", 60_000)
 SPEED_STALL_MS = env.milliseconds("SPEED_STALL_MS", 30_000)
 SPEED_IDLE_MS = env.milliseconds("SPEED_IDLE_MS", 600_000, least=1)
 SPEED_RATE_LIMITS = env.switch("SPEED_RATE_LIMITS", True)
+SPEED_OPEN_TABLES = env.switch("SPEED_OPEN_TABLES", True)
 SPEED_PUBLIC_URL = env.origin("SPEED_PUBLIC_URL")
 
 CSRF_TRUSTED_ORIGINS = [SPEED_PUBLIC_URL] if SPEED_PUBLIC_URL else []
@@ -57,6 +58,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "lobby.limits.TooManyMiddleware",
 ]
 
 ROOT_URLCONF = "speedsite.urls"
@@ -116,8 +118,8 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_REDIRECT_URL = "lobby"
 # A guest has nothing but the session cookie to come back with.
 SESSION_COOKIE_AGE = 365 * 24 * 3600
-ACCOUNT_ADAPTER = "lobby.accounts.AccountAdapter"
-ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # See lobby.views.accounts.OpenToGuests.
+ACCOUNT_ADAPTER = "lobby.accounts.adapter.AccountAdapter"
+ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # See lobby.accounts.views.OpenToGuests.
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import lobby.codes
-import lobby.models
+import lobby.models.invites
 
 
 class Migration(migrations.Migration):
@@ -18,6 +18,17 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("count", models.PositiveIntegerField(default=0)),
+                ("expires_at", models.DateTimeField(db_index=True)),
+            ],
+            options={
+                "verbose_name_plural": "tallies",
+            },
+        ),
         migrations.CreateModel(
             name="User",
             fields=[
@@ -121,7 +132,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Invite",
+            name="Block",
             fields=[
                 (
                     "id",
@@ -130,11 +141,135 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "blocked",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "blocker",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="FriendRequest",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("pending", models.BooleanField(default=True)),
+                ("declines", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "recipient",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "sender",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Friendship",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "first",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "second",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Invite",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("all_six", models.BooleanField(default=False, verbose_name="play all six rounds")),
+                (
+                    "decider",
+                    models.BooleanField(default=False, verbose_name="a seventh round decides 3-3"),
+                ),
+                (
+                    "handicap",
+                    models.SmallIntegerField(
+                        default=0,
+                        help_text="Cards moved from seat 1 to seat 0; the other way when negative.",
+                    ),
+                ),
+                (
                     "code",
                     models.CharField(default=lobby.codes.make_code, max_length=6, unique=True),
                 ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("expires_at", models.DateTimeField(default=lobby.models.invite_expiry)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("link", "For whoever has the link"),
+                            ("challenge", "For one friend"),
+                            ("open", "For any signed-in player"),
+                        ],
+                        default="link",
+                        max_length=9,
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now),
+                ),
+                (
+                    "expires_at",
+                    models.DateTimeField(db_index=True, default=lobby.models.invites.invite_expiry),
+                ),
+                ("cancelled_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "declined",
+                    models.BooleanField(
+                        default=False, help_text="It was the invitee who cancelled it."
+                    ),
+                ),
                 ("accepted_at", models.DateTimeField(blank=True, null=True)),
                 ("series_id", models.UUIDField(blank=True, null=True, unique=True)),
                 (
@@ -152,6 +287,41 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="invites",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "invitee",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="challenges",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Presence",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("process", models.CharField(max_length=16)),
+                ("playing", models.BooleanField()),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
@@ -177,6 +347,44 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddConstraint(
+            model_name="block",
+            constraint=models.UniqueConstraint(fields=("blocker", "blocked"), name="block_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="block",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("blocker", models.F("blocked")), _negated=True),
+                name="block_not_self",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="friendrequest",
+            constraint=models.UniqueConstraint(fields=("sender", "recipient"), name="request_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="friendrequest",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("sender", models.F("recipient")), _negated=True),
+                name="request_not_to_self",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="friendship",
+            constraint=models.UniqueConstraint(fields=("first", "second"), name="friendship_once"),
+        ),
+        migrations.AddConstraint(
+            model_name="friendship",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("first__lt", models.F("second"))), name="friendship_in_order"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="invite",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("handicap__range", (-5, 5))), name="invite_handicap_in_range"
+            ),
+        ),
+        migrations.AddConstraint(
             model_name="invite",
             constraint=models.CheckConstraint(
                 condition=models.Q(("accepted_by", models.F("host")), _negated=True),
@@ -188,10 +396,29 @@ class Migration(migrations.Migration):
             constraint=models.CheckConstraint(
                 condition=models.Q(
                     models.Q(("accepted_at", None), ("accepted_by", None), ("series_id", None)),
-                    models.Q(("accepted_at__isnull", False), ("series_id__isnull", False)),
+                    models.Q(
+                        ("accepted_at__isnull", False),
+                        ("cancelled_at", None),
+                        ("series_id__isnull", False),
+                    ),
                     _connector="OR",
                 ),
                 name="invite_accepted_has_table",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="invite",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("invitee__isnull", False), ("kind", "challenge")),
+                    models.Q(("invitee", None), ("kind__in", ["link", "open"])),
+                    _connector="OR",
+                ),
+                name="invite_challenge_has_invitee",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="presence",
+            constraint=models.UniqueConstraint(fields=("process", "user"), name="presence_once"),
         ),
     ]

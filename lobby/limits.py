@@ -1,0 +1,87 @@
+"""Rate limits. They are counted in SQL, which every process shares and sign-in needs anyway."""
+
+import ipaddress
+import math
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.deprecation import MiddlewareMixin
+
+from lobby.models import Tally
+
+
+class TooManyError(Exception):
+    def __init__(self, wait: timedelta) -> None:
+        self.seconds = math.ceil(wait.total_seconds())
+        minutes = math.ceil(self.seconds / 60)
+        super().__init__(
+            f"Too many tries. Wait {minutes} minute{'s' * (minutes > 1)} and try again."
+        )
+
+
+class Limit(NamedTuple):
+    name: str
+    most: int
+    minutes: int
+
+    def spend(self, *who: object) -> None:
+        """Count one use by `who`, or raise `TooManyError`."""
+        if not settings.SPEED_RATE_LIMITS:
+            return
+        now = timezone.now()
+        fresh = {"count": 0, "expires_at": now + timedelta(minutes=self.minutes)}
+        with transaction.atomic():
+            tallies = Tally.objects.select_for_update()
+            tally, _ = tallies.get_or_create(key=self._key(who), defaults=fresh)
+            if tally.expires_at <= now:
+                tally = Tally(key=tally.key, **fresh)
+            if tally.count >= self.most:
+                raise TooManyError(tally.expires_at - now)
+            tally.count += 1
+            tally.save()
+
+    def check(self, *who: object) -> None:
+        """Raise `TooManyError` if `who` has no use left. Counts nothing."""
+        now = timezone.now()
+        spent = Tally.objects.filter(key=self._key(who), count__gte=self.most, expires_at__gt=now)
+        if settings.SPEED_RATE_LIMITS and (tally := spent.first()):
+            raise TooManyError(tally.expires_at - now)
+
+    def refund(self, *who: object) -> None:
+        """Take back one use, for a try that turned out to be right."""
+        Tally.objects.filter(key=self._key(who), count__gt=0).update(count=F("count") - 1)
+
+    def _key(self, who: tuple[object, ...]) -> str:
+        # Hashed, so that the table holds no address and nothing that was typed as a name.
+        return salted_hmac(self.name, repr(who), algorithm="sha256").hexdigest()
+
+
+def address(request: HttpRequest) -> str:
+    """The client's address. One home has a whole IPv6 /64, so that counts as one."""
+    try:
+        client = ipaddress.ip_address(request.META.get("REMOTE_ADDR", ""))
+    except ValueError:
+        return ""
+    if isinstance(client, ipaddress.IPv6Address):
+        return str(client.ipv4_mapped or ipaddress.ip_network((client, 64), strict=False))
+    return str(client)
+
+
+def forget_expired() -> None:
+    Tally.objects.filter(expires_at__lte=timezone.now()).delete()
+
+
+class TooManyMiddleware(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, TooManyError):
+            return None
+        response = render(request, "429.html", {"reason": error}, status=429)
+        response["Retry-After"] = error.seconds
+        return response

@@ -1,0 +1,8 @@
+"""Nothing here has a foreign key into `games`, so the two apps migrate apart."""
+
+from lobby.models.friends import Block, FriendRequest, Friendship
+from lobby.models.invites import Invite
+from lobby.models.traffic import Presence, Tally
+from lobby.models.users import User
+
+__all__ = ["Block", "FriendRequest", "Friendship", "Invite", "Presence", "Tally", "User"]

@@ -1,0 +1,74 @@
+from datetime import datetime, timedelta
+
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from games.models import TableOptions
+from lobby.codes import INVITE_LENGTH, make_code
+from lobby.models.users import User
+
+INVITE_LIFE = timedelta(days=1)
+
+
+def invite_expiry() -> datetime:
+    return timezone.now() + INVITE_LIFE
+
+
+class InviteQuerySet(models.QuerySet["Invite"]):
+    def open(self) -> "InviteQuerySet":
+        return self.filter(accepted_at=None, cancelled_at=None, expires_at__gt=timezone.now())
+
+
+class Invite(TableOptions):
+    """The offer of seat 1 at a table that opens when it is accepted."""
+
+    class Kind(models.TextChoices):
+        LINK = "link", "For whoever has the link"
+        CHALLENGE = "challenge", "For one friend"
+        OPEN = "open", "For any signed-in player"
+
+    code = models.CharField(max_length=INVITE_LENGTH, unique=True, default=make_code)
+    kind = models.CharField(max_length=9, choices=Kind, default=Kind.LINK)
+    host = models.ForeignKey(User, models.CASCADE, related_name="invites")
+    invitee = models.ForeignKey(
+        User, models.CASCADE, null=True, blank=True, related_name="challenges"
+    )
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    expires_at = models.DateTimeField(default=invite_expiry, db_index=True)
+    cancelled_at = models.DateTimeField(null=True, blank=True)
+    declined = models.BooleanField(default=False, help_text="It was the invitee who cancelled it.")
+    accepted_at = models.DateTimeField(null=True, blank=True)
+    accepted_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    series_id = models.UUIDField(null=True, blank=True, unique=True)
+
+    objects = InviteQuerySet.as_manager()
+
+    class Meta(TableOptions.Meta):
+        constraints = [
+            *TableOptions.Meta.constraints,
+            models.CheckConstraint(
+                name="invite_not_accepted_by_host", condition=~Q(accepted_by=F("host"))
+            ),
+            models.CheckConstraint(
+                name="invite_accepted_has_table",
+                condition=Q(accepted_at=None, series_id=None, accepted_by=None)
+                | Q(accepted_at__isnull=False, series_id__isnull=False, cancelled_at=None),
+            ),
+            models.CheckConstraint(
+                name="invite_challenge_has_invitee",
+                condition=Q(kind="challenge", invitee__isnull=False)
+                | Q(kind__in=["link", "open"], invitee=None),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.code
+
+    def get_absolute_url(self) -> str:
+        return reverse("invite", args=[self.code])
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.accepted_at or self.cancelled_at) and self.expires_at > timezone.now()
