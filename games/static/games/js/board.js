@@ -203,7 +203,7 @@ export class Board {
 
   /** A short countdown can end in the middle of the deal. */
   #finishAnimations() {
-    for (const card of findAll(this.#root, ".card")) {
+    for (const card of findAll(this.#root, ".layer .card, .spot .card")) {
       for (const animation of card.getAnimations()) animation.finish();
     }
   }

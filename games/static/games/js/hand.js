@@ -120,7 +120,7 @@ export class Hand {
     if (outcome === "played") {
       sound("play");
     } else if (outcome === "misfit") {
-      this.#voice.flash("Doesn’t fit");
+      this.#voice.flash("Doesn’t fit", 900);
       sound("misfit");
       if (node)
         animate(

@@ -125,9 +125,9 @@ export class Results {
     const loser = result?.winner === seat ? this.#opponent : "You";
     /** @type {Record<string, string | undefined>} */
     const causes = {
-      resigned: `${loser} resigned. `,
-      claimed: `${loser} stayed away. `,
-      forfeited: `${loser} forfeited. `,
+      resigned: `${loser} resigned.\n`,
+      claimed: `${loser} stayed away.\n`,
+      forfeited: `${loser} forfeited.\n`,
     };
     const cause = causes[result?.how ?? ""] ?? "";
     return `${cause}Rounds ${score[seat]}–${score[1 - seat]} · Series ${series[seat]}–${series[1 - seat]}`;
