@@ -1,13 +1,12 @@
-import django.contrib.auth.models
-import django.contrib.auth.validators
 import django.db.models.deletion
-import django.db.models.functions.text
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import lobby.accounts.name_rules
 import lobby.codes
 import lobby.models.invites
+import lobby.models.users
 
 
 class Migration(migrations.Migration):
@@ -52,17 +51,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "username",
-                    models.CharField(
-                        error_messages={"unique": "A user with that username already exists."},
-                        help_text="Required. 150 characters or fewer. Letters, digits and @/./+/-/_ only.",
-                        max_length=150,
-                        unique=True,
-                        validators=[django.contrib.auth.validators.UnicodeUsernameValidator()],
-                        verbose_name="username",
-                    ),
-                ),
-                (
                     "first_name",
                     models.CharField(blank=True, max_length=150, verbose_name="first name"),
                 ),
@@ -97,6 +85,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "username",
+                    models.CharField(
+                        max_length=30,
+                        unique=True,
+                        validators=[lobby.accounts.name_rules.validate_name],
+                        verbose_name="name",
+                    ),
+                ),
+                ("skeleton", lobby.models.users.SkeletonField(editable=False, unique=True)),
+                (
                     "is_guest",
                     models.BooleanField(
                         default=False,
@@ -104,6 +102,14 @@ class Migration(migrations.Migration):
                         verbose_name="guest",
                     ),
                 ),
+                (
+                    "was_guest",
+                    models.BooleanField(
+                        default=False, editable=False, verbose_name="was a guest first"
+                    ),
+                ),
+                ("signed_up_at", models.DateTimeField(db_index=True, editable=False, null=True)),
+                ("recovery_hash", models.CharField(blank=True, editable=False, max_length=128)),
                 (
                     "groups",
                     models.ManyToManyField(
@@ -126,9 +132,6 @@ class Migration(migrations.Migration):
                         verbose_name="user permissions",
                     ),
                 ),
-            ],
-            managers=[
-                ("objects", django.contrib.auth.models.UserManager()),
             ],
         ),
         migrations.CreateModel(
@@ -326,13 +329,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-        ),
-        migrations.AddConstraint(
-            model_name="user",
-            constraint=models.UniqueConstraint(
-                django.db.models.functions.text.Lower("username"),
-                name="user_name_unique_in_any_case",
-            ),
         ),
         migrations.AddConstraint(
             model_name="user",

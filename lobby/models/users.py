@@ -1,20 +1,77 @@
-from django.contrib.auth.models import AbstractUser
+from typing import Any, ClassVar
+
+from django.contrib.auth import models as auth_models
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
-from django.db.models.functions import Lower
+from django.utils import timezone
+
+from lobby.accounts import name_rules, spelling
 
 
-class User(AbstractUser):
+class SkeletonField(models.TextField[str, str]):
+    """Follows the name on every insert and save, `bulk_create` included."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        skeleton = spelling.skeleton(model_instance.username)
+        setattr(model_instance, self.attname, skeleton)
+        return skeleton
+
+
+class UserManager(auth_models.UserManager["User"]):
+    use_in_migrations = False
+
+    def get_by_natural_key(self, username: str | None) -> "User":
+        """`createsuperuser` asks this whether a name is taken."""
+        return self.get(skeleton=spelling.skeleton(username or ""))
+
+
+class User(auth_models.AbstractUser):
+    username = models.CharField(
+        "name", max_length=name_rules.LONGEST, unique=True, validators=[name_rules.validate_name]
+    )
+    skeleton = SkeletonField(unique=True, editable=False)
     is_guest = models.BooleanField(
         "guest", default=False, help_text="Has played without signing up, and has no password."
     )
+    was_guest = models.BooleanField("was a guest first", default=False, editable=False)
+    signed_up_at = models.DateTimeField(null=True, editable=False, db_index=True)
+    recovery_hash = models.CharField(max_length=128, blank=True, editable=False)
+
+    objects: ClassVar[UserManager] = UserManager()
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(Lower("username"), name="user_name_unique_in_any_case"),
             models.CheckConstraint(
                 name="user_guest_is_not_staff",
                 condition=Q(is_guest=False) | Q(is_staff=False, is_superuser=False),
                 violation_error_message="A guest cannot be staff.",
             ),
         ]
+
+    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+        if not self.is_guest and not self.signed_up_at:
+            self.signed_up_at = timezone.now()
+        if "username" in (kwargs.get("update_fields") or ()):
+            kwargs["update_fields"] = {*kwargs["update_fields"], "skeleton"}
+        super().save(**kwargs)
+
+    @classmethod
+    def normalize_username(cls, username: Any) -> Any:
+        return spelling.tidy(username) if isinstance(username, str) else username
+
+    def check_name(self, typed: str) -> str:
+        """`typed` as this user's new name, or a `ValidationError` that says why not."""
+        name = spelling.tidy(typed)
+        if len(name) > name_rules.LONGEST:
+            raise ValidationError(f"A name can be up to {name_rules.LONGEST} letters long.")
+        name_rules.validate_name(name)
+        if not self.is_staff:
+            name_rules.refuse_staff_name(name)
+        if (
+            twin := User.objects.filter(skeleton=spelling.skeleton(name))
+            .exclude(pk=self.pk)
+            .first()
+        ):
+            raise name_rules.taken(name, by=twin.username)
+        return name

@@ -1,0 +1,34 @@
+"""Finding and changing players' names. What a name may be is in `accounts.name_rules`."""
+
+from django.db import IntegrityError, transaction
+
+from lobby.accounts.spelling import plain, skeleton, tidy
+from lobby.models import User
+
+LONGEST_TYPED = 200
+
+
+def find_account(typed: str) -> User | None:
+    """The active account with this name, whatever its case, accents and spaces."""
+    account = find_any_account(typed)
+    return account if account and account.is_active else None
+
+
+def find_any_account(typed: str) -> User | None:
+    """Like `find_account`, but also one that staff have switched off."""
+    if len(typed) > LONGEST_TYPED or not plain(typed).isprintable():
+        return None
+    account = User.objects.filter(is_guest=False, skeleton=skeleton(typed)).first()
+    # Lian and Ilan cannot both sign up, but whoever types one does not mean the other.
+    return account if account and plain(account.username) == plain(typed) else None
+
+
+def save_with_name(user: User, name: str, *, only_name: bool = False) -> None:
+    """Raises `ValidationError` if someone has taken the name since it was checked."""
+    user.username = tidy(name)
+    try:
+        with transaction.atomic():
+            user.save(update_fields=["username"] if only_name else None)
+    except IntegrityError:
+        user.check_name(name)
+        raise
