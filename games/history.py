@@ -1,10 +1,20 @@
 """A player's own matches."""
 
-from typing import Any
+from collections import Counter
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import Count, Prefetch, QuerySet
 
 from games.models import Match, Round, Series
+from games.rules.pairs import BOTH, other
+from games.table.results import Ending
+
+
+class HeadToHead(NamedTuple):
+    won: int
+    lost: int
+    drawn: int
 
 
 def matches_of(user_id: int) -> QuerySet[Match]:
@@ -52,4 +62,18 @@ def as_data(match: Match, user_id: int) -> dict[str, Any]:
             }
             for round_ in match.rounds.all()
         ],
+    }
+
+
+def head_to_head(user_id: int, opponent_ids: Collection[int]) -> dict[int, HeadToHead]:
+    """Finished matches against each of these opponents."""
+    counts: Counter[tuple[int, bool | None]] = Counter()
+    for seat in BOTH:
+        mine, theirs = f"series__player_{seat}", f"series__player_{other(seat)}"
+        matches = Match.objects.filter(**{mine: user_id, f"{theirs}__in": opponent_ids})
+        decided = matches.exclude(ending__in=["", Ending.ABANDONED])
+        for opponent, winner, count in decided.values_list(theirs, "winner").annotate(Count("pk")):
+            counts[opponent, None if winner is None else winner == seat] += count
+    return {
+        pk: HeadToHead(counts[pk, True], counts[pk, False], counts[pk, None]) for pk in opponent_ids
     }

@@ -43,6 +43,15 @@ class TableOptions(models.Model):
     def options(self) -> Options:
         return Options(self.all_six, self.decider, self.handicap)
 
+    def describe_options(self, names: Pair[str]) -> list[str]:
+        shares = self.options.shares
+        described = {
+            "All six rounds": self.all_six,
+            "A decider at 3\N{EN DASH}3": self.decider,
+            f"Cards: {names[0]} {shares[0]}, {names[1]} {shares[1]}": self.handicap,
+        }
+        return [words for words, chosen in described.items() if chosen]
+
 
 class SeriesQuerySet(models.QuerySet["Series"]):
     def played_by(self, user_id: int) -> "SeriesQuerySet":
@@ -50,6 +59,10 @@ class SeriesQuerySet(models.QuerySet["Series"]):
 
     def open(self) -> "SeriesQuerySet":
         return self.filter(closed_at=None)
+
+    def in_play(self) -> "SeriesQuerySet":
+        """Open, with a match under way or the first still to start."""
+        return self.open().filter(matches__ended_at=None)
 
 
 class Series(TableOptions):

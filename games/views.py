@@ -24,7 +24,7 @@ def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
         "names": series.names,
         "bot_level": series.bot_level,
         "socket_path": f"/ws/t/{series.pk}/",
-        "options": [],
+        "options": series.describe_options(series.names),
     }
     return render(request, "games/table.html", context)
 

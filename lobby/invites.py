@@ -1,16 +1,126 @@
-"""Making and accepting invites."""
+"""Invites of all three kinds: links, challenges to a friend, and open tables."""
 
+from datetime import timedelta
+from enum import StrEnum
+
+from django.conf import settings
+from django.contrib.auth.models import AnonymousUser
 from django.db import IntegrityError, transaction
 from django.utils import timezone
+from msgspec.structs import asdict, replace
 
+from games.models import Series
+from games.rules.score import Options
 from games.series import open_table
 from games.table.state import Level
+from lobby import friends
+from lobby.live import news
 from lobby.models import Invite, User
+from lobby.models.invites import INVITE_LIFE
+from lobby.refusals import RefusedError
+
+Kind = Invite.Kind
+
+MOST_OPEN_INVITES = 20
+OFFER_LIFE = timedelta(minutes=30)
+"""A challenge or an open table means "now", so it lapses long before a link does."""
 
 
-def create(host: User) -> Invite:
+class Obstacle(StrEnum):
+    USED = "used"
+    DECLINED = "declined"
+    CANCELLED = "cancelled"
+    EXPIRED = "expired"
+    SIGN_IN = "sign_in"
+    NOT_FOR_YOU = "not_for_you"
+
+
+def obstacle(invite: Invite, visitor: User | AnonymousUser) -> Obstacle | None:
+    """Why `visitor` can neither take the seat nor, as the host, wait for someone to."""
+    if invite.accepted_at:
+        return Obstacle.USED
+    if invite.declined and visitor.pk in (invite.host_id, invite.invitee_id):
+        return Obstacle.DECLINED
+    unlisted = invite.kind == Kind.OPEN and not settings.SPEED_OPEN_TABLES
+    if invite.cancelled_at or unlisted or not invite.host.is_active:
+        return Obstacle.CANCELLED
+    if not invite.is_open:
+        return Obstacle.EXPIRED
+    if visitor == invite.host:
+        return None
+    if invite.kind != Kind.LINK and (not isinstance(visitor, User) or visitor.is_guest):
+        return Obstacle.SIGN_IN
+    if invite.invitee_id not in (None, visitor.pk):
+        return Obstacle.NOT_FOR_YOU
+    blocked = visitor.pk is not None and friends.is_blocked(invite.host_id, visitor.pk)
+    return Obstacle.NOT_FOR_YOU if blocked else None
+
+
+def make_link(host: User, options: Options) -> Invite:
+    return _create(host, Kind.LINK, options)
+
+
+@transaction.atomic
+def list_open_table(host: User, options: Options) -> Invite:
+    """A host has one open table. Listing another takes the first down."""
+    friends.lock_pair(host, host)
+    host.invites.open().filter(kind=Kind.OPEN).update(cancelled_at=timezone.now())
+    return _create(host, Kind.OPEN, options)
+
+
+@transaction.atomic
+def challenge(host: User, friend: User, options: Options) -> Invite | Series:
+    """Where to send `host`. Two friends who challenge each other get one table."""
+    friends.lock_pair(host, friend)
+    if not friend.is_active or not friends.are_friends(host.pk, friend.pk):
+        raise RefusedError("You can only challenge a friend.")
+    if theirs := friend.invites.open().filter(invitee=host).first():
+        # On other terms, the host sees theirs first.
+        same_terms = theirs.options == replace(options, handicap=-options.handicap)
+        return accept(theirs, host) if same_terms else theirs
+    undealt = Series.objects.open().filter(matches=None).played_by(host.pk).played_by(friend.pk)
+    if table := undealt.first():
+        return table
+    if mine := host.invites.open().filter(invitee=friend).first():
+        if mine.options == options:
+            return mine
+        cancel(mine, host)
+    return _create(host, Kind.CHALLENGE, options, friend)
+
+
+@transaction.atomic
+def accept(invite: Invite, player: User | Level) -> Invite:
+    """Give `player` the second seat if they may have it. Gives the invite as it then stands."""
+    # The lock lets only one of two people who press Join together find the invite open.
+    invite = Invite.objects.select_for_update().get(pk=invite.pk)
+    if player == invite.host or obstacle(
+        invite, player if isinstance(player, User) else invite.host
+    ):
+        return invite
+    opponent = player if isinstance(player, Level) else player.pk
+    invite.series_id = open_table(invite.host_id, opponent, invite.options).pk
+    invite.accepted_at = timezone.now()
+    invite.accepted_by = player if isinstance(player, User) else None
+    invite.save()
+    _announce(invite)
+    return invite
+
+
+def cancel(invite: Invite, by: User) -> None:
+    """The host takes an invite back, or the invitee declines it."""
+    still_open = Invite.objects.open().filter(pk=invite.pk)
+    if still_open.update(cancelled_at=timezone.now(), declined=by.pk != invite.host_id):
+        _announce(invite)
+
+
+def _create(host: User, kind: Kind, options: Options, invitee: User | None = None) -> Invite:
+    if settings.SPEED_RATE_LIMITS and host.invites.open().count() >= MOST_OPEN_INVITES:
+        raise RefusedError(f"You have {MOST_OPEN_INVITES} invites waiting. Cancel one first.")
+    expires_at = timezone.now() + (INVITE_LIFE if kind == Kind.LINK else OFFER_LIFE)
     while True:
-        invite = Invite(host=host)
+        invite = Invite(
+            host=host, kind=kind, invitee=invitee, expires_at=expires_at, **asdict(options)
+        )
         try:
             with transaction.atomic():
                 invite.save()
@@ -18,18 +128,12 @@ def create(host: User) -> Invite:
             if not Invite.objects.filter(code=invite.code).exists():
                 raise
         else:
+            _announce(invite)
             return invite
 
 
-@transaction.atomic
-def accept(invite: Invite, player: User | Level) -> Invite:
-    """Give `player` the second seat if it is still free. Gives the invite as it then stands."""
-    # The lock lets only one of two people who press Join together find the invite open.
-    invite = Invite.objects.select_for_update().get(pk=invite.pk)
-    if invite.is_open and player != invite.host:
-        series = open_table(invite.host_id, player if isinstance(player, Level) else player.pk)
-        invite.accepted_at = timezone.now()
-        invite.accepted_by = player if isinstance(player, User) else None
-        invite.series_id = series.pk
-        invite.save()
-    return invite
+def _announce(invite: Invite) -> None:
+    if invite.kind == Kind.OPEN:
+        news.tell_everyone()
+    else:
+        news.tell(invite.host_id, invite.invitee_id, invite.accepted_by_id)

@@ -1,14 +1,22 @@
 from django.urls import include, path
 
-from lobby.views import home, invites
+from lobby.views import friends, home, invites
 
 urlpatterns = [
     path("", home.lobby, name="lobby"),
     path("play/bot/", home.play_bot, name="play_bot"),
     path("play/friend/", home.play_friend, name="play_friend"),
+    path("play/anyone/", home.play_anyone, name="play_anyone"),
+    path("play/challenge/<int:user_id>/", home.challenge, name="challenge"),
+    path("alerts/", home.alerts, name="alerts"),
     path("i/", invites.find, name="find_invite"),
     path("i/<str:code>/", invites.invite, name="invite"),
     path("i/<str:code>/bot/", invites.seat_bot, name="invite_seat_bot"),
-    path("i/<str:code>/status/", invites.status, name="invite_status"),
+    path("i/<str:code>/cancel/", invites.cancel, name="invite_cancel"),
+    path("friends/", friends.page, name="friends"),
+    path("friends/request/", friends.by_name, {"action": "request"}, name="friend_request"),
+    path("friends/block/", friends.by_name, {"action": "block"}, name="friend_block"),
+    path("friends/<int:user_id>/<str:action>/", friends.answer, name="friend_answer"),
+    path("t/<uuid:table_id>/befriend/", friends.ask_opponent, name="befriend_opponent"),
     path("accounts/", include("lobby.accounts.urls")),
 ]

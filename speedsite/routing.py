@@ -4,10 +4,11 @@ from typing import Any
 
 from django.urls import path, re_path
 
-from games.live.consumer import TableConsumer
 from games.live.sockets import NoSuchSocket
+from lobby.live.consumers import GuardedTableConsumer, LobbyConsumer
 
 socket_patterns: list[Any] = [
-    path("ws/t/<uuid:table_id>/", TableConsumer.as_asgi()),  # type: ignore[arg-type]
+    path("ws/t/<uuid:table_id>/", GuardedTableConsumer.as_asgi()),  # type: ignore[arg-type]
+    path("ws/lobby/", LobbyConsumer.as_asgi()),  # type: ignore[arg-type]
     re_path("", NoSuchSocket.as_asgi()),  # type: ignore[arg-type]
 ]

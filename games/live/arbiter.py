@@ -9,6 +9,7 @@ from channels.layers import BaseChannelLayer
 
 from games import records
 from games.live import codec, database
+from games.live.crowd import Crowd
 from games.live.ledger import NoSuchTableError, Snapshot
 from games.live.node import Node
 from games.live.relay import Message
@@ -27,6 +28,7 @@ GRACE_MS = 250
 class Arbiter:
     def __init__(self, store: Store, layer: BaseChannelLayer) -> None:
         self.node = Node(store, layer, self._show_outage)
+        self.crowd = Crowd()
         self.tables: dict[str, LiveTable] = {}
         self.node.relay.handlers["table.state"] = self._hear
 

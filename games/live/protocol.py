@@ -69,7 +69,7 @@ class Ping(_Message, frozen=True):
 
 
 class Error(_Message, frozen=True):
-    why: Literal["bad_message", "too_big", "too_fast", "unavailable"]
+    why: Literal["bad_message", "too_big", "too_fast", "unavailable", "no_rematch"]
     detail: str
 
 

@@ -1,7 +1,7 @@
 """Messages between processes, through the channel layer.
 
-Each process listens on one channel of its own. Delivery is not promised: whoever depends on a
-message also has a slower way to find out.
+Each process listens on one channel for all its sockets. Delivery is not promised: whoever depends
+on a message also has a slower way to find out.
 """
 
 import asyncio
@@ -9,15 +9,21 @@ import logging
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
-from channels.layers import BaseChannelLayer
+from asgiref.sync import async_to_sync
+from channels.layers import BaseChannelLayer, get_channel_layer
+from django.db import transaction
 from redis.exceptions import RedisError
 
 logger = logging.getLogger(__name__)
 
 Message: TypeAlias = dict[str, Any]
 
+EVERYONE = "everyone"
 BACKLOG = 10_000
 RETRY_S = 0.5
+SEND_WITHIN_S = 1
+REJOIN_S = 3_600
+"""The in-process layer forgets a group's members after a day."""
 
 
 class Relay:
@@ -28,28 +34,55 @@ class Relay:
         self._outgoing: asyncio.Queue[tuple[str, Message]] = asyncio.Queue(BACKLOG)
 
     def send(self, process: str, message: Message) -> None:
+        """Send to one process, or to `EVERYONE`, this one included."""
         if not self._outgoing.full():
             self._outgoing.put_nowait((process, message))
 
     async def keep_sending(self) -> None:
         while True:
-            process, message = await self._outgoing.get()
-            try:
-                await self._layer.send(_channel(process), message)
-            except (RedisError, OSError):
-                logger.debug("A message to process %s was dropped.", process)
+            await _send(self._layer, *await self._outgoing.get())
 
     async def keep_receiving(self) -> None:
+        channel = await self._subscribe()
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(self._receive(channel))
+            while True:
+                await asyncio.sleep(REJOIN_S)
+                await self._join_groups(channel)
+
+    async def _subscribe(self) -> str:
         while True:
             try:
-                message = await self._layer.receive(_channel(self._process))
-                if handler := self.handlers.get(message["type"]):
-                    handler(message)
+                channel = await self._layer.new_channel()
+                await self._join_groups(channel)
             except (RedisError, OSError):
                 await asyncio.sleep(RETRY_S)
+            else:
+                return channel
+
+    async def _join_groups(self, channel: str) -> None:
+        for group in (self._process, EVERYONE):
+            await self._layer.group_add(group, channel)
+
+    async def _receive(self, channel: str) -> None:
+        while True:
+            try:
+                message = await self._layer.receive(channel)
+                if handler := self.handlers.get(message["type"]):
+                    handler(message)
             except Exception:
                 logger.exception("A relayed message could not be handled.")
 
 
-def _channel(process: str) -> str:
-    return f"speed.process.{process}"
+def broadcast(message: Message) -> None:
+    """From synchronous code: tell every process, once the current transaction has committed."""
+    if layer := get_channel_layer():
+        transaction.on_commit(lambda: async_to_sync(_send)(layer, EVERYONE, message))
+
+
+async def _send(layer: BaseChannelLayer, group: str, message: Message) -> None:
+    try:
+        async with asyncio.timeout(SEND_WITHIN_S):
+            await layer.group_send(group, message)
+    except (RedisError, OSError):
+        logger.debug("A %s message was dropped.", message["type"])

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import contextvars
+from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
 from channels.layers import get_channel_layer
@@ -14,6 +15,9 @@ from games.live.stores.memory import MemoryStore
 from games.live.stores.redis import RedisStore
 
 STOP_WITHIN_S = 1.5
+
+extensions: list[Callable[[Arbiter], None]] = []
+"""Called with each arbiter as it starts, so that the layers above can add their own work."""
 
 _arbiters: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Task[Arbiter]] = WeakKeyDictionary()
 
@@ -38,5 +42,7 @@ async def _start() -> Arbiter:
     layer = get_channel_layer()
     assert layer, "CHANNEL_LAYERS is not set"
     arbiter = Arbiter(store, layer)
+    for extend in extensions:
+        extend(arbiter)
     await arbiter.start()
     return arbiter

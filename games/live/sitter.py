@@ -8,13 +8,13 @@ import asyncio
 import secrets
 from collections.abc import Callable
 from functools import partial
-from typing import Protocol, assert_never
+from typing import assert_never
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from games.live import protocol
 from games.live.clock import local_ms
+from games.live.crowd import Socket
 from games.live.node import Node
 from games.live.protocol import ClientMessage, CloseCode
 from games.live.table import Answer, LiveTable
@@ -24,12 +24,6 @@ from games.table.moves import Refused
 from games.table.state import IN_MATCH, Phase, Table
 from games.table.timing import BURST_GAP_MS, PING_GAP_MS, SILENCE_MS, Link, Timed
 from games.table.view import view
-
-
-class Socket(Protocol):
-    def say(self, message: Struct) -> None: ...
-
-    def hang_up(self, code: CloseCode) -> None: ...
 
 
 class Sitter:

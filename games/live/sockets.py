@@ -1,6 +1,7 @@
 """What every socket on the site has in common: who may open it, and how it is written to."""
 
 import asyncio
+from contextlib import ExitStack
 from importlib import import_module
 from typing import Any
 from urllib.parse import urlsplit
@@ -12,8 +13,10 @@ from django.http import HttpRequest, parse_cookie
 from django.http.request import split_domain_port, validate_host
 from msgspec import Struct
 
-from games.live import protocol
+from games.live import database, protocol, runtime
+from games.live.arbiter import Arbiter
 from games.live.protocol import CloseCode
+from games.live.stores.base import UnavailableError
 
 
 def signed_in_user(session_key: str | None) -> int | None:
@@ -39,21 +42,18 @@ class SiteConsumer(AsyncWebsocketConsumer):
 
     # The process has one channel for all its sockets: see `games.live.relay`.
     channel_layer_alias = ""
+    at_table = False
 
     def __init__(self) -> None:
         super().__init__()
         self.session_key: str | None = None
         self._outbox: asyncio.Queue[str | CloseCode] = asyncio.Queue()
-        self._writer: asyncio.Task[None] | None = None
+        self._on_exit = ExitStack()
 
     async def __call__(self, *arguments: Any) -> None:
         # Channels skips `disconnect` after an exception or a cancellation.
-        try:
+        with self._on_exit:
             await super().__call__(*arguments)
-        finally:
-            self.clean_up()
-            if self._writer:
-                self._writer.cancel()
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # The stock method hops to the thread that all consumers share, for every message.
@@ -69,10 +69,23 @@ class SiteConsumer(AsyncWebsocketConsumer):
         )
         # Accept first: a refused handshake cannot carry a close code.
         await self.accept()
-        self._writer = asyncio.create_task(self._write())
-        await self.opened()
+        self._on_exit.callback(asyncio.create_task(self._write()).cancel)
+        try:
+            await self._admit()
+        except UnavailableError:
+            self.hang_up(CloseCode.UNAVAILABLE)
 
-    async def opened(self) -> None:
+    async def _admit(self) -> None:
+        if (user_id := await database.read(signed_in_user, self.session_key)) is None:
+            self.hang_up(CloseCode.SIGNED_OUT)
+            return
+        arbiter = await runtime.start()
+        arbiter.crowd.add(user_id, self)
+        self._on_exit.callback(arbiter.crowd.remove, user_id, self)
+        self._on_exit.callback(self.clean_up)
+        await self.opened(arbiter, user_id)
+
+    async def opened(self, arbiter: Arbiter, user_id: int) -> None:
         raise NotImplementedError
 
     def clean_up(self) -> None:
@@ -93,5 +106,5 @@ class SiteConsumer(AsyncWebsocketConsumer):
 class NoSuchSocket(SiteConsumer):
     """Answers every other path, for which the router would log a traceback."""
 
-    async def opened(self) -> None:
+    async def opened(self, arbiter: Arbiter, user_id: int) -> None:
         self.hang_up(CloseCode.NOT_YOURS)

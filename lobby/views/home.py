@@ -1,14 +1,23 @@
+"""The front page, and the ways of starting a game from it."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.conf import settings
 from django.contrib import messages
-from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from games.models import LEVELS, Series
 from games.series import open_table
-from lobby import guests, invites
-from lobby.forms import BotForm
+from lobby import guests, invites, overview
+from lobby.forms import HANDICAPS, StartForm
+from lobby.models import Invite, User
+from lobby.refusals import RefusedError
+from lobby.views.access import account_of, account_required
 
 
 @require_safe
@@ -17,29 +26,65 @@ def lobby(request: HttpRequest) -> HttpResponse:
     return _lobby_page(request)
 
 
-@require_POST
-def play_bot(request: HttpRequest) -> HttpResponse:
-    form = BotForm(request.POST)
-    if not form.is_valid():
-        messages.error(request, str(form.errors["level"][0]))
-        return _lobby_page(request, status=400)
-    return redirect(open_table(guests.player_for(request).pk, form.cleaned_data["level"]))
+@require_safe
+@never_cache
+def alerts(request: HttpRequest) -> HttpResponse:
+    return render(request, "lobby/alerts_alone.html")
 
 
-@require_POST
-def play_friend(request: HttpRequest) -> HttpResponse:
-    return redirect(invites.create(guests.player_for(request)))
+def starts_a_game(start: Callable[..., Series | Invite]) -> Callable[..., HttpResponse]:
+    """Make a view of `start(request, form)`. A refusal shows the lobby, with the reason."""
+
+    @require_POST
+    @wraps(start)
+    def view(request: HttpRequest, **route: Any) -> HttpResponse:
+        form = StartForm(request.POST)
+        try:
+            if not form.is_valid():
+                raise RefusedError(form.problem)
+            return redirect(start(request, form, **route))
+        except RefusedError as refusal:
+            messages.error(request, str(refusal))
+            return _lobby_page(request, status=400)
+
+    return view
+
+
+@starts_a_game
+def play_bot(request: HttpRequest, form: StartForm) -> Series:
+    return open_table(guests.player_for(request).pk, form.cleaned_data["level"], form.options)
+
+
+@starts_a_game
+def play_friend(request: HttpRequest, form: StartForm) -> Invite:
+    return invites.make_link(guests.player_for(request), form.options)
+
+
+@account_required
+@starts_a_game
+def play_anyone(request: HttpRequest, form: StartForm) -> Invite:
+    if not settings.SPEED_OPEN_TABLES:
+        raise Http404
+    return invites.list_open_table(account_of(request), form.options)
+
+
+@account_required
+@starts_a_game
+def challenge(request: HttpRequest, form: StartForm, user_id: int) -> Invite | Series:
+    return invites.challenge(account_of(request), get_object_or_404(User, pk=user_id), form.options)
 
 
 def _lobby_page(request: HttpRequest, status: int = 200) -> HttpResponse:
-    tables: list[Series] = []
-    if request.user.pk:
-        unfinished = Q(matches__ended_at=None)  # Also true of a table with no match yet.
-        tables = list(
-            Series.objects.played_by(request.user.pk)
-            .open()
-            .filter(unfinished)
-            .select_related("player_0", "player_1")
-            .order_by("-created_at")[:3]
-        )
-    return render(request, "lobby/lobby.html", {"levels": LEVELS, "tables": tables}, status=status)
+    context: dict[str, Any] = {
+        "is_lobby": True,
+        "levels": LEVELS,
+        "level": overview.last_level(request.user.pk),
+        "handicaps": HANDICAPS,
+    }
+    if isinstance(user := request.user, User):
+        context |= {"games": overview.games_of(user), "invites": overview.invites_from(user)}
+        if not user.is_guest:
+            context |= {"friends": overview.friends_of(user), "asking": overview.asking(user)}
+            if settings.SPEED_OPEN_TABLES:
+                context |= {"has_open_tables": True, "open_tables": overview.open_tables_for(user)}
+    return render(request, "lobby/lobby.html", context, status=status)

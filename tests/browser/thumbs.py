@@ -1,5 +1,6 @@
 """Simulated players, who read the screen and touch it."""
 
+import itertools
 import random
 
 from games.rules.cards import fits
@@ -27,12 +28,15 @@ def make_a_play(phone, partner=None):
 def win_round(winner, loser):
     """Only `winner` plays cards."""
     winner.expect_phase("playing")
-    score = winner.look()["score"]
+    score, tries = winner.look()["score"], itertools.count(1)
 
     def is_won():
         if winner.look()["score"] != score:
             return True
         make_a_play(winner, loser)
+        # A player who never plays may sit on every card that the other needs.
+        if next(tries) % 300 == 0 and loser.look()["left"][0] > 1:
+            make_a_play(loser)
         return False
 
     wait_until(is_won, "the round to end")

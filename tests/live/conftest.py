@@ -2,6 +2,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.conftest import QUICK_PLAY
 from tests.support.game import Game
 from tests.support.servers import Site
 
@@ -47,3 +48,11 @@ def second_site(site):
     env = {name: value for name, value in site.env.items() if name.startswith(names)}
     with closing(Site(**env)) as second:
         yield second.start()
+
+
+@pytest.fixture(scope="session")
+def postgres_site(postgres, prepared_data):
+    """Two workers on PostgreSQL."""
+    env = QUICK_PLAY | {"DATABASE_URL": postgres.create_database()}
+    with closing(Site("--workers", 2, prepared=prepared_data, **env)) as site:
+        yield site.start()

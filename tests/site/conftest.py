@@ -46,3 +46,12 @@ def played(host, opponent, *winners, **options):
     game = HandDriven.playing(**options).win_rounds(*winners)
     records.save(series.pk, game.table.unsaved)
     return series, game
+
+
+def answer(person, action, other):
+    return person.post(f"/friends/{other.user.pk}/{action}/")
+
+
+def befriend(one, other):
+    one.post("/friends/request/", {"name": other.user.username})
+    answer(other, "accept", one)

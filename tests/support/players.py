@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+import secrets
 import time
 
 import httpx
@@ -12,6 +13,7 @@ from websockets.exceptions import ConnectionClosed
 from games.rules.round import moves
 
 PATIENCE_S = 20
+PASSWORD = "correct horse"
 
 
 class Visitor:
@@ -37,6 +39,12 @@ class Visitor:
         response = self.post(path, **fields)
         assert response.status_code == 302, response.text
         return response.headers["location"]
+
+    def sign_up(self):
+        """Under a name that nobody else has, which is given."""
+        name = f"player{secrets.randbelow(10**9)}"
+        self.go("/accounts/signup/", username=name, password1=PASSWORD)
+        return name
 
     def matches(self):
         return self.get("/history/export.json").json()["matches"]

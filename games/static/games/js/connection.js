@@ -15,6 +15,7 @@ const FINAL_CODES = { 4401: "signed-out", 4403: "barred", 4409: "taken" };
  * @typedef {object} Listener
  * @property {(state: State) => void} state
  * @property {(refusal: Refusal) => void} refused
+ * @property {(why: string) => void} error
  * @property {() => void} down
  */
 
@@ -72,7 +73,7 @@ export class Connection {
     this.#watch();
   }
 
-  /** @param {State | Refusal | {type: "ping", n: number} | {type: "error"}} message */
+  /** @param {State | Refusal | {type: "ping", n: number} | {type: "error", why: string}} message */
   #receive(message) {
     if (message.type === "ping") this.send({ type: "pong", n: message.n });
     this.#watch();
@@ -85,6 +86,7 @@ export class Connection {
       this.#listener.refused(message);
     } else if (message.type === "error") {
       console.warn("The server refused a message", message);
+      this.#listener.error(message.why);
     }
   }
 

@@ -14,6 +14,7 @@ export class Results {
   /** Which result the sheet is showing. */
   #showing = "";
   #timer = 0;
+  #barred = false;
   #sheet;
   #opponent;
   #voice;
@@ -53,6 +54,10 @@ export class Results {
         this.#part("next"),
         `Next deal in ${Math.max(1, secondsUntil(view.until ?? 0, clock))}`,
       );
+  }
+
+  barRematch() {
+    this.#barred = true;
   }
 
   /** @param {string} name */
@@ -138,12 +143,13 @@ export class Results {
     const name = this.#opponent;
     let offer = "";
     if (phase === "closed") offer = "This table has closed";
+    else if (this.#barred) offer = "No rematch this time";
     else if (!here[1 - seat]) offer = `${name} has left the table`;
     else if (rematch[1 - seat]) offer = `${name} wants a rematch!`;
     else if (rematch[seat]) offer = `Waiting for ${name}…`;
     write(this.#part("offer"), offer);
     const button = this.#part("rematch");
-    button.toggleAttribute("disabled", phase === "closed");
+    button.toggleAttribute("disabled", phase === "closed" || this.#barred);
     button.setAttribute("aria-pressed", String(rematch[seat]));
     button.classList.toggle("wanted", rematch[1 - seat] && !rematch[seat]);
   }

@@ -45,6 +45,9 @@ const connection = new Connection(root.dataset.socket ?? "", {
     sayReady();
   },
   refused: (refusal) => hand.refused(refusal, performance.now()),
+  error(why) {
+    if (why === "no_rematch") results.barRematch();
+  },
   down() {
     game.disconnect();
     draw();

@@ -1,0 +1,35 @@
+"""The signed-in sockets that this process holds."""
+
+from collections.abc import Iterable
+from typing import Protocol
+
+from msgspec import Struct
+
+from games.live.protocol import CloseCode
+
+
+class Socket(Protocol):
+    at_table: bool
+    session_key: str | None
+
+    def say(self, message: Struct) -> None: ...
+
+    def hang_up(self, code: CloseCode) -> None: ...
+
+
+class Crowd:
+    def __init__(self) -> None:
+        self.by_user: dict[int, list[Socket]] = {}
+
+    def add(self, user_id: int, socket: Socket) -> None:
+        self.by_user.setdefault(user_id, []).append(socket)
+
+    def remove(self, user_id: int, socket: Socket) -> None:
+        self.by_user[user_id].remove(socket)
+        if not self.by_user[user_id]:
+            del self.by_user[user_id]
+
+    def sockets(self, user_ids: Iterable[int] | None = None) -> list[Socket]:
+        """These users' sockets, or everyone's."""
+        users = self.by_user if user_ids is None else user_ids
+        return [socket for user_id in users for socket in self.by_user.get(user_id, ())]

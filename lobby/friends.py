@@ -1,0 +1,115 @@
+"""Friend requests, friendships and blocks, all between accounts."""
+
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from lobby.live import news
+from lobby.models import Block, FriendRequest, Friendship, Invite, User
+from lobby.refusals import RefusedError
+
+MOST_DECLINES = 2
+
+
+def friend_ids(*user_ids: int) -> set[int]:
+    """Everyone who is a friend of any of these users."""
+    firsts = Friendship.objects.filter(second__in=user_ids).values_list("first", flat=True)
+    seconds = Friendship.objects.filter(first__in=user_ids).values_list("second", flat=True)
+    return set(firsts.union(seconds))
+
+
+def are_friends(one_id: int, other_id: int) -> bool:
+    return _friendship(one_id, other_id).exists()
+
+
+def is_blocked(one_id: int, other_id: int) -> bool:
+    """Whether either has blocked the other."""
+    pair = (one_id, other_id)
+    return Block.objects.filter(blocker__in=pair, blocked__in=pair).exists()
+
+
+def blocked_ids(user_id: int) -> set[int]:
+    """Everyone whom this user has blocked, or is blocked by."""
+    blocks = Block.objects.filter(Q(blocker=user_id) | Q(blocked=user_id))
+    return {pk for pair in blocks.values_list("blocker", "blocked") for pk in pair} - {user_id}
+
+
+def lock_pair(one: User, other: User) -> None:
+    """Inside a transaction: make two people who act on each other at once take turns."""
+    pair = User.objects.filter(pk__in=(one.pk, other.pk)).order_by("pk")
+    list(pair.select_for_update(no_key=True).values_list("pk"))
+
+
+@transaction.atomic
+def request(sender: User, recipient: User) -> bool:
+    """Ask to be friends. True if they now are, because the other had asked too."""
+    if sender == recipient:
+        raise RefusedError("That is you.")
+    if accept(sender, recipient) or are_friends(sender.pk, recipient.pk):
+        return True
+    earlier = FriendRequest.objects.filter(sender=sender, recipient=recipient)
+    # One answer for both, so that nobody learns that they have been blocked.
+    if is_blocked(sender.pk, recipient.pk) or earlier.filter(declines__gte=MOST_DECLINES).exists():
+        raise RefusedError(f"You can't send {recipient} a request.")
+    earlier.update_or_create(sender=sender, recipient=recipient, defaults={"pending": True})
+    news.tell(sender.pk, recipient.pk)
+    return False
+
+
+@transaction.atomic
+def accept(recipient: User, sender: User) -> bool:
+    lock_pair(recipient, sender)
+    if not _pending(sender, recipient).exists():
+        return False
+    _requests_between(sender, recipient).delete()
+    first_id, second_id = sorted((sender.pk, recipient.pk))
+    Friendship.objects.get_or_create(first_id=first_id, second_id=second_id)
+    news.tell(sender.pk, recipient.pk)
+    return True
+
+
+def decline(recipient: User, sender: User) -> None:
+    if _pending(sender, recipient).update(pending=False, declines=F("declines") + 1):
+        news.tell(sender.pk, recipient.pk)
+
+
+def withdraw(sender: User, recipient: User) -> None:
+    if _pending(sender, recipient).update(pending=False):
+        news.tell(sender.pk, recipient.pk)
+
+
+@transaction.atomic
+def remove(user: User, friend: User) -> None:
+    lock_pair(user, friend)
+    pair = (user, friend)
+    _friendship(user.pk, friend.pk).delete()
+    Invite.objects.open().filter(host__in=pair, invitee__in=pair).update(
+        cancelled_at=timezone.now()
+    )
+    news.tell(user.pk, friend.pk)
+
+
+@transaction.atomic
+def block(blocker: User, blocked: User) -> None:
+    if blocker == blocked:
+        raise RefusedError("That is you.")
+    remove(blocker, blocked)
+    _requests_between(blocker, blocked).update(pending=False)
+    Block.objects.get_or_create(blocker=blocker, blocked=blocked)
+
+
+def unblock(blocker: User, blocked: User) -> None:
+    if Block.objects.filter(blocker=blocker, blocked=blocked).delete()[0]:
+        news.tell(blocker.pk, blocked.pk)
+
+
+def _friendship(one_id: int, other_id: int) -> QuerySet[Friendship]:
+    return Friendship.objects.filter(first=min(one_id, other_id), second=max(one_id, other_id))
+
+
+def _pending(sender: User, recipient: User) -> QuerySet[FriendRequest]:
+    return FriendRequest.objects.filter(sender=sender, recipient=recipient, pending=True)
+
+
+def _requests_between(one: User, other: User) -> QuerySet[FriendRequest]:
+    return FriendRequest.objects.filter(sender__in=(one, other), recipient__in=(one, other))

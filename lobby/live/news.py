@@ -1,0 +1,30 @@
+"""Telling open pages that something on them has changed. They then fetch it over HTTP."""
+
+from msgspec import Struct
+
+from games.live.crowd import Crowd
+from games.live.relay import Message, broadcast
+
+CHANGED = "lobby.changed"
+
+
+class Changed(Struct, frozen=True, tag="changed"):
+    pass
+
+
+def about(user_ids: list[int] | None) -> Message:
+    return {"type": CHANGED, "users": user_ids}
+
+
+def tell(*user_ids: int | None) -> None:
+    broadcast(about([user_id for user_id in user_ids if user_id]))
+
+
+def tell_everyone() -> None:
+    broadcast(about(None))
+
+
+def deliver(crowd: Crowd, user_ids: list[int] | None) -> None:
+    for socket in crowd.sockets(user_ids):
+        if not socket.at_table:
+            socket.say(Changed())

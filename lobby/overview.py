@@ -1,0 +1,100 @@
+"""What the lobby's pages show a player."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.db.models import QuerySet
+
+from games.history import HeadToHead, head_to_head
+from games.models import Series
+from games.table.state import Level
+from lobby import friends, presence
+from lobby.models import Block, FriendRequest, Invite, User
+from lobby.presence import Status
+
+MOST_LISTED = 20
+RECENT_TABLES = 30
+
+
+class Friend(NamedTuple):
+    user: User
+    status: Status
+    record: HeadToHead
+
+
+class Game(NamedTuple):
+    series: Series
+    opponent: str
+
+
+def friends_of(user: User) -> list[Friend]:
+    """Those who could play now come first."""
+    users = User.objects.filter(pk__in=friends.friend_ids(user.pk), is_active=True).in_bulk()
+    statuses, records = presence.statuses(users), head_to_head(user.pk, users)
+    listed = [Friend(friend, statuses[pk], records[pk]) for pk, friend in users.items()]
+    return sorted(listed, key=lambda friend: (friend.status, friend.user.username.casefold()))
+
+
+def games_of(user: User) -> list[Game]:
+    tables = Series.objects.played_by(user.pk).in_play().select_related("player_0", "player_1")
+    return [
+        Game(series, series.names[series.player_0_id == user.pk])
+        for series in tables.order_by("-created_at")[:MOST_LISTED]
+    ]
+
+
+def last_level(user_id: int | None) -> str:
+    """The bot that they played last, so that a child need not pick `gentle` every time."""
+    tables = Series.objects.filter(player_0=user_id).exclude(bot_level="").order_by("-created_at")
+    return (user_id and tables.values_list("bot_level", flat=True).first()) or Level.CASUAL
+
+
+def invites_from(user: User) -> QuerySet[Invite]:
+    invites = user.invites.open().select_related("invitee").order_by("-created_at")
+    return invites if settings.SPEED_OPEN_TABLES else invites.exclude(kind=Invite.Kind.OPEN)
+
+
+def challenges_to(user: User) -> QuerySet[Invite]:
+    challenges = user.challenges.open().filter(host__is_active=True)
+    return challenges.select_related("host").order_by("created_at")
+
+
+def open_tables_for(user: User) -> QuerySet[Invite]:
+    """Only those whose host is there to play."""
+    waiting = presence.current().filter(playing=False).values("user")
+    return (
+        Invite.objects.open()
+        .filter(kind=Invite.Kind.OPEN, host__in=waiting, host__is_active=True)
+        .exclude(host__in=[user.pk, *friends.blocked_ids(user.pk)])
+        .select_related("host")
+        .order_by("created_at")[:MOST_LISTED]
+    )
+
+
+def asking(user: User) -> QuerySet[User]:
+    """Who has asked to be this user's friend."""
+    return _accounts(FriendRequest.objects.filter(recipient=user, pending=True).values("sender"))
+
+
+def asked_by(user: User) -> QuerySet[User]:
+    return _accounts(FriendRequest.objects.filter(sender=user, pending=True).values("recipient"))
+
+
+def blocked_by(user: User) -> QuerySet[User]:
+    return _accounts(Block.objects.filter(blocker=user).values("blocked"))
+
+
+def recent_opponents(user: User) -> QuerySet[User]:
+    tables = Series.objects.played_by(user.pk).filter(bot_level="").order_by("-created_at")
+    pairs = tables.values_list("player_0", "player_1")[:RECENT_TABLES]
+    return _accounts({pk for pair in pairs for pk in pair} - {user.pk, None})
+
+
+def opponent_account(series: Series, user: User) -> User | None:
+    opponent = series.player_1 if series.player_0_id == user.pk else series.player_0
+    return opponent if opponent and opponent.is_active and not opponent.is_guest else None
+
+
+def _accounts(ids: Iterable[Any]) -> QuerySet[User]:
+    return User.objects.filter(pk__in=ids, is_active=True, is_guest=False).order_by("username")

@@ -1,0 +1,52 @@
+"""Who is online or at a table, over all processes."""
+
+from collections.abc import Collection, Mapping
+from datetime import timedelta
+from enum import IntEnum
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from lobby.models import Presence, User
+
+LIFE = timedelta(seconds=30)
+
+
+class Status(IntEnum):
+    """In the order that friends are listed."""
+
+    ONLINE = 0
+    PLAYING = 1
+    OFFLINE = 2
+
+
+def current() -> QuerySet[Presence]:
+    return Presence.objects.filter(expires_at__gt=timezone.now())
+
+
+def statuses(user_ids: Collection[int]) -> dict[int, Status]:
+    rows = current().filter(user__in=user_ids).order_by("playing").values_list("user", "playing")
+    found = {user_id: Status.PLAYING if playing else Status.ONLINE for user_id, playing in rows}
+    return {user_id: found.get(user_id, Status.OFFLINE) for user_id in user_ids}
+
+
+@transaction.atomic
+def publish(process: str, playing: Mapping[int, bool]) -> set[int]:
+    """Make `playing`, by user, all that `process` holds. Gives the users whose rows changed."""
+    now = timezone.now()
+    rows = Presence.objects.filter(Q(process=process) | Q(expires_at__lte=now))
+    kept, dropped = set(), {}
+    for pk, owner, user_id, was_playing in rows.values_list("pk", "process", "user", "playing"):
+        if owner == process and playing.get(user_id) == was_playing:
+            kept.add(user_id)
+        else:
+            dropped[pk] = user_id
+    Presence.objects.filter(pk__in=dropped).delete()
+    Presence.objects.filter(process=process).update(expires_at=now + LIFE)
+    arrived = set(User.objects.filter(pk__in=playing.keys() - kept).values_list("pk", flat=True))
+    Presence.objects.bulk_create(
+        Presence(user_id=pk, process=process, playing=playing[pk], expires_at=now + LIFE)
+        for pk in arrived
+    )
+    return {*dropped.values(), *arrived}

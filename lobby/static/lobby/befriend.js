@@ -1,0 +1,15 @@
+// Asks the opponent to be a friend without leaving the table.
+
+const form = /** @type {HTMLFormElement} */ (document.getElementById("befriend"));
+const note = /** @type {HTMLElement} */ (form.querySelector("[role=status]"));
+
+form.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  try {
+    const response = await fetch(form.action, { method: "POST", body: new FormData(form) });
+    note.textContent = (await response.json()).message;
+    form.querySelector("button")?.remove();
+  } catch {
+    note.textContent = "That didn’t go through.";
+  }
+});

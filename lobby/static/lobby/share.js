@@ -1,0 +1,29 @@
+// Share and Copy for the invite link. Plain http has neither a share sheet nor the clipboard API.
+
+const link = /** @type {HTMLInputElement} */ (document.getElementById("link"));
+const share = /** @type {HTMLElement} */ (document.getElementById("share"));
+const note = /** @type {HTMLElement} */ (document.getElementById("copied"));
+
+async function copy() {
+  try {
+    await navigator.clipboard.writeText(link.value);
+    return true;
+  } catch {
+    link.focus();
+    link.setSelectionRange(0, link.value.length);
+    return document.execCommand("copy");
+  }
+}
+
+document.getElementById("copy")?.addEventListener("click", async () => {
+  note.textContent = (await copy())
+    ? "Copied. Paste it into a message."
+    : "The link is selected. Hold it to copy.";
+});
+link.addEventListener("click", () => link.select());
+
+share.hidden = !("share" in navigator);
+share.addEventListener("click", () => {
+  // Closing the share sheet rejects the promise, and needs no answer.
+  navigator.share({ title: "Play Speed with me", url: link.value }).catch(() => {});
+});

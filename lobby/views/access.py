@@ -1,0 +1,14 @@
+"""Pages for players who have signed up."""
+
+from django.contrib.auth.decorators import user_passes_test
+from django.http import HttpRequest
+
+from lobby.models import User
+
+account_required = user_passes_test(lambda user: isinstance(user, User) and not user.is_guest)
+
+
+def account_of(request: HttpRequest) -> User:
+    """The user, in a view that is `account_required`."""
+    assert isinstance(request.user, User)
+    return request.user

@@ -1,0 +1,127 @@
+"""From sign-up to a challenge and a rematch, in two browsers."""
+
+import re
+import secrets
+
+from playwright.sync_api import expect
+
+from tests.browser.phone import SMALL_PHONE
+from tests.support.players import PASSWORD
+
+
+def sign_up(phone, url):
+    name = f"kid{secrets.randbelow(10**6)}"
+    phone.page.goto(f"{url}/accounts/signup/")
+    phone.page.locator("[name=username]").fill(name)
+    phone.page.locator("[name=password1]").fill(PASSWORD)
+    phone.page.locator("[name=password1]").press("Enter")
+    phone.page.wait_for_url(f"{url}/")
+    return name
+
+
+def resign(phone):
+    for name in ("Menu", "Resign", "Yes, resign"):
+        phone.button(name).tap()
+
+
+def assert_usable(phone):
+    assert phone.accessibility_faults() == []
+    assert phone.small_targets() == []
+    assert phone.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_sign_up_befriend_challenge_play_and_rematch(hasty_site, new_phone):
+    url = f"http://cards.test:{hasty_site.port}"
+    mia, leo = phones = new_phone(SMALL_PHONE), new_phone(SMALL_PHONE, color_scheme="dark")
+    mias, leos = (sign_up(phone, url) for phone in phones)
+
+    mia.page.get_by_role("link", name="Add a friend").tap()
+    mia.page.get_by_label("Their name").fill(leos.upper())
+    mia.button("Add friend").tap()
+    leo.button(f"Yes to {mias}").tap()
+    expect(mia.page.locator("#people")).to_contain_text("Online")
+    assert_usable(mia)
+
+    mia.page.goto(url)
+    mia.page.get_by_text("Table options").tap()
+    mia.page.get_by_label("Handicap").select_option(label="You 22, they 18")
+    mia.button(f"Challenge {leos}").tap()
+    expect(leo.page.locator("#alerts")).to_contain_text(f"Cards: {mias} 22, you 18")
+    for phone in phones:
+        assert_usable(phone)
+    leo.button("Accept").tap()
+    for phone in phones:
+        phone.expect_phase("playing")
+    assert mia.look()["left"] == [22, 18]
+
+    resign(mia)
+    for phone in phones:
+        phone.button("Rematch").tap()
+    expect(leo.page.locator("[data-series]")).to_have_text("1\u20130")
+    mia.expect_phase("playing")
+
+    mia.page.goto(url)
+    expect(mia.page.locator("#friends")).to_contain_text(re.compile(r"Playing\s+Won 0, lost 1"))
+    mia.page.get_by_role("link", name="Back to your game").tap()
+    mia.expect_phase("playing")
+
+
+def test_strangers_meet_at_an_open_table_and_become_friends_after_the_match(site, new_phone):
+    mia, leo = phones = new_phone(SMALL_PHONE), new_phone()
+    mias, leos = (sign_up(phone, site.url) for phone in phones)
+
+    mia.button("Open a table to anyone").tap()
+    leo.button(f"Join {mias}").tap()
+    mia.expect_phase("playing")
+    resign(mia)
+
+    mia.button("Add as a friend").tap()
+    expect(mia.result).to_contain_text(f"You asked {leos}.")
+    leo.button("Add as a friend").tap()
+    expect(leo.result).to_contain_text(f"You and {mias} are friends.")
+
+
+def test_on_plain_http_the_link_is_copied_and_the_code_joins_while_the_host_is_away(
+    hasty_site, new_phone
+):
+    url = f"http://cards.test:{hasty_site.port}"
+    host, friend = new_phone(), new_phone()
+    invite = host.invite(url)
+    expect(host.button("Share the link")).to_be_hidden()
+    host.button("Copy").tap()
+    expect(host.page.locator("#copied")).to_contain_text("Copied")
+    code = host.page.locator(".code").inner_text()
+
+    host.page.goto(url)
+    host.page.get_by_label("Got a code?").focus()
+    host.page.keyboard.press("ControlOrMeta+V")
+    expect(host.page.get_by_label("Got a code?")).to_have_value(invite)
+    host.page.goto("about:blank")
+    friend.page.goto(url)
+    friend.page.get_by_label("Got a code?").fill(f"{code[:3].lower()}-{code[3:]} ")
+    friend.button("Go").tap()
+    friend.button("Join").tap()
+    expect(friend.status).to_contain_text("Waiting for")
+
+    host.page.goto(invite)
+    friend.expect_phase("playing")
+
+
+def test_where_there_is_a_share_sheet_it_gets_the_link(site, new_phone):
+    phone = new_phone()
+    phone.page.add_init_script("navigator.share = async (data) => { window.shared = data.url }")
+    phone.invite(site.url)
+
+    phone.button("Share the link").tap()
+
+    assert phone.page.evaluate("shared") == phone.page.locator("#link").input_value()
+
+
+def test_a_bot_takes_the_empty_seat_in_one_tap(site, new_phone):
+    phone = new_phone()
+    phone.invite(site.url)
+
+    phone.button("Let a bot take the seat").tap()
+
+    phone.expect_phase("playing")
+    expect(phone.page.locator(".far .name")).to_have_text("Casual bot")

@@ -1,0 +1,105 @@
+"""The lobby against real servers: news between processes, and presses at the same moment."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from tests.support.players import Player, Visitor
+
+
+def together(*calls):
+    with ThreadPoolExecutor(len(calls)) as pool:
+        return [future.result() for future in [pool.submit(call) for call in calls]]
+
+
+def two_friends(site):
+    pair = Visitor(site.url), Visitor(site.url)
+    for visitor in pair:
+        visitor.name = visitor.sign_up()
+        [(visitor.id,)] = site.sql(f"SELECT id FROM lobby_user WHERE username = '{visitor.name}'")
+    together(
+        *(lambda a=a, b=b: a.go("/friends/request/", name=b.name) for a, b in (pair, pair[::-1]))
+    )
+    return pair
+
+
+@pytest.fixture(params=["SQLite", "PostgreSQL"])
+def either_site(request):
+    return request.getfixturevalue("site" if request.param == "SQLite" else "postgres_site")
+
+
+def test_of_people_who_press_join_together_one_gets_the_seat(either_site):
+    guests = [Visitor(either_site.url) for _ in range(4)]
+    for _ in range(5):
+        invite = Visitor(either_site.url).go("/play/friend/")
+
+        responses = together(*(lambda g=guest, i=invite: g.post(i) for guest in guests))
+
+        assert sorted(response.status_code for response in responses) == [302, 410, 410, 410]
+
+
+def test_friends_who_challenge_each_other_together_get_one_table(either_site):
+    for _ in range(3):
+        pair = two_friends(either_site)
+
+        pages = together(
+            *(lambda a=a, b=b: a.go(f"/play/challenge/{b.id}/") for a, b in (pair, pair[::-1]))
+        )
+
+        tables = {
+            each.get(page).headers["location"] for each, page in zip(pair, pages, strict=True)
+        }
+        assert len(tables) == 1
+        count = (
+            f"SELECT count(*) FROM games_series WHERE player_0_id IN ({pair[0].id}, {pair[1].id})"
+        )
+        assert either_site.sql(count) == [(1,)]
+
+
+async def test_a_friend_on_another_process_is_seen_to_come_play_and_go(site, second_site, seat):
+    mia, leo = two_friends(site)
+    news = Player(await mia.open_socket("/ws/lobby/"))
+
+    async def told_until(condition):
+        heard = 0
+        while True:
+            await news.next("changed", since=heard)
+            heard = len(news.messages)
+            if condition((await asyncio.to_thread(mia.get, "/")).text):
+                return
+
+    lobby = await leo.open_socket("/ws/lobby/", url=second_site.url)
+    await told_until(lambda page: ">Online<" in page)
+    table = await seat(leo, leo.go("/play/bot/"), url=second_site.url, ready=False)
+    await told_until(lambda page: ">Playing<" in page)
+    await asyncio.gather(lobby.close(), table.close())
+    await told_until(lambda page: ">Playing<" not in page and ">Online<" not in page)
+    await news.close()
+
+
+async def test_a_block_stops_rematch_offers_both_ways(site, seat):
+    mia, leo = two_friends(site)
+    table = leo.go(mia.go("/play/friend/"))
+    players = [await seat(mia, table), await seat(leo, table)]
+    await players[0].until(phase="playing")
+    await players[0].send("resign")
+    await players[1].until(phase="over")
+
+    mia.go("/friends/block/", name=leo.name)
+
+    for player in players:
+        await player.send("rematch")
+        assert (await player.next("error"))["why"] == "no_rematch"
+        assert player.state["rematch"] == [False, False]
+
+
+async def test_table_options_are_kept_through_a_series(site, start_game):
+    game = await start_game(site, handicap="-4")
+    await game.players[0].send("resign")
+    await game.both(phase="over")
+
+    for player in game.players:
+        await player.send("rematch")
+
+    await game.both(phase="playing", match=2, left=[16, 24])

@@ -1,0 +1,111 @@
+import pytest
+
+from games.models import Series
+from lobby import friends
+from lobby.models import FriendRequest, Friendship
+from tests.site.conftest import Person, answer, befriend, played
+
+
+def ask(sender, name):
+    return sender.post("/friends/request/", {"name": name})
+
+
+def test_a_request_by_name_in_any_case_is_accepted_by_its_recipient_alone(mia, leo, outsider):
+    ask(mia, " LEO ")
+    assert list(leo.get("/").context["asking"]) == [mia.user]
+
+    answer(mia, "accept", leo)
+    answer(outsider, "accept", mia)
+    assert not Friendship.objects.exists()
+
+    answer(leo, "accept", mia)
+    assert [friend.user for friend in mia.get("/friends/").context["friends"]] == [leo.user]
+    assert not FriendRequest.objects.exists()
+
+
+def test_two_who_ask_each_other_are_friends(mia, leo):
+    ask(mia, "leo")
+    ask(leo, "mia")
+    ask(leo, "mia")
+
+    assert (Friendship.objects.count(), FriendRequest.objects.count()) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "reason"),
+    [("nobody<b>", "Nobody has that name"), ("guest", "Nobody has"), ("mia", "That is you")],
+)
+def test_a_request_that_cannot_be_sent_says_why(mia, name, reason):
+    Person("guest", is_guest=True)
+
+    response = ask(mia, name)
+
+    assert (response.status_code, response.context["typed"]) == (400, name)
+    assert reason in response.text
+    assert "<b>" not in response.text
+
+
+def test_repeats_after_a_decline_are_capped_but_the_other_may_still_ask(mia, leo):
+    for _ in range(friends.MOST_DECLINES):
+        assert ask(mia, "leo").status_code == 302
+        answer(leo, "decline", mia)
+        answer(mia, "withdraw", leo)
+        answer(mia, "remove", leo)
+
+    assert ask(mia, "leo").status_code == 400
+    ask(leo, "mia")
+    answer(mia, "accept", leo)
+    assert friends.are_friends(mia.user.pk, leo.user.pk)
+
+
+def test_a_request_can_be_taken_back(mia, leo):
+    ask(mia, "leo")
+
+    answer(mia, "withdraw", leo)
+
+    answer(leo, "accept", mia)
+    assert not Friendship.objects.exists()
+
+
+def test_either_friend_ends_a_friendship_and_nobody_else(mia, leo, outsider):
+    befriend(mia, leo)
+    answer(outsider, "remove", mia)
+    assert Friendship.objects.exists()
+
+    answer(leo, "remove", mia)
+    assert not Friendship.objects.exists()
+
+
+def test_an_opponent_is_asked_from_the_table(mia, leo, outsider):
+    series, _ = played(mia, leo, 0, 0, 0, 0)
+    table = series.get_absolute_url()
+    assert "Add as a friend" in mia.get(table).text
+    assert outsider.post(f"{table}befriend/").status_code == 404
+    assert mia.get("/friends/").context["met"] == [leo.user]
+
+    assert mia.post(f"{table}befriend/").json() == {"message": "You asked leo."}
+    assert leo.post(f"{table}befriend/").json() == {"message": "You and mia are friends."}
+    assert "Add as a friend" not in mia.get(table).text
+
+
+def test_a_block_ends_everything_both_ways_until_the_blocker_lifts_it(mia, leo):
+    befriend(mia, leo)
+    challenge = leo.post(f"/play/challenge/{mia.user.pk}/").url
+
+    mia.post("/friends/block/", {"name": "Leo"})
+    answer(leo, "unblock", mia)
+
+    assert mia.post(challenge).status_code == 410
+    for one, other in ((mia, leo), (leo, mia)):
+        assert ask(one, other.user.username).status_code == 400
+        assert one.post(f"/play/challenge/{other.user.pk}/").status_code == 400
+        assert one.post(other.post("/play/friend/").url).status_code == 403
+    assert not Series.objects.exists()
+    answer(mia, "unblock", leo)
+    assert ask(leo, "mia").status_code == 302
+
+
+@pytest.mark.parametrize("path", ["/friends/request/", "/friends/1/accept/", "/play/anyone/"])
+def test_guests_and_visitors_are_sent_to_sign_in(client, path):
+    for each in (client, Person("guest", is_guest=True)):
+        assert each.post(path, {"name": "mia"}).url.startswith("/accounts/login/")

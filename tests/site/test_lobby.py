@@ -1,0 +1,137 @@
+"""Challenges, open tables, and what the front page shows."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from games.models import Series
+from lobby import presence
+from lobby.models import Invite, Presence
+from lobby.presence import Status
+from tests.site.conftest import Person, befriend, played
+
+
+def challenge(host, friend, **options):
+    return host.post(f"/play/challenge/{friend.user.pk}/", options)
+
+
+def listed_for(person):
+    return [table.host.username for table in person.get("/").context["open_tables"]]
+
+
+@pytest.fixture
+def pals(mia, leo):
+    befriend(mia, leo)
+
+
+def test_a_challenge_is_shown_to_the_friend_on_any_page_and_only_they_take_it(
+    pals, mia, leo, outsider, client
+):
+    invite = challenge(mia, leo, handicap=-2).url
+
+    for page in ("/", "/history/", "/alerts/"):
+        assert "mia challenges you" in leo.get(page).text
+    assert "Cards: mia 18, you 22" in leo.get("/").text
+    assert [each.post(invite).status_code for each in (outsider, client)] == [403, 403]
+    assert leo.post(invite).url == mia.get(invite).url == Series.objects.get().get_absolute_url()
+
+
+def test_only_a_friend_can_be_challenged(mia, outsider):
+    assert challenge(outsider, mia).status_code == challenge(mia, mia).status_code == 400
+
+
+def test_a_declined_challenge_tells_its_host(pals, mia, leo):
+    invite = challenge(mia, leo).url
+
+    leo.post(f"{invite}cancel/")
+
+    assert "leo can\N{RIGHT SINGLE QUOTATION MARK}t play just now" in mia.get(invite).text
+    assert "challenges you" not in leo.get("/").text
+
+
+def test_friends_who_challenge_each_other_get_one_table_however_often_they_tap(pals, mia, leo):
+    responses = [challenge(a, b) for a, b in [(mia, leo), (mia, leo), (leo, mia), (leo, mia)]]
+
+    assert (Invite.objects.count(), Series.objects.count()) == (1, 1)
+    assert leo.get(responses[-1].url).context["series"] == Series.objects.get()
+
+
+def test_a_crossed_challenge_on_other_terms_is_shown_before_it_is_accepted(pals, mia, leo):
+    invite = challenge(mia, leo, handicap=-5).url
+
+    assert challenge(leo, mia).url == invite
+    assert not Series.objects.exists()
+
+
+def test_an_open_table_is_listed_for_accounts_while_its_host_is_there(mia, leo, client):
+    invite = mia.post("/play/anyone/").url
+    assert listed_for(leo) == []
+
+    presence.publish("process", {mia.user.pk: False})
+
+    assert (listed_for(leo), listed_for(mia)) == (["mia"], [])
+    guest = Person("guest", is_guest=True)
+    for stranger in (guest, client):
+        assert "open_tables" not in stranger.get("/").context
+        assert stranger.post(invite).status_code == 403
+    assert leo.post(invite).url == Series.objects.get().get_absolute_url()
+
+
+def test_a_block_hides_open_tables_both_ways(mia, leo, outsider):
+    invites = [each.post("/play/anyone/").url for each in (mia, leo)]
+    presence.publish("process", {mia.user.pk: False, leo.user.pk: False})
+
+    mia.post("/friends/block/", {"name": "leo"})
+
+    assert (listed_for(mia), listed_for(leo), listed_for(outsider)) == ([], [], ["mia", "leo"])
+    assert leo.post(invites[0]).status_code == mia.post(invites[1]).status_code == 403
+
+
+def test_open_tables_can_be_turned_off(mia, leo, settings):
+    invite = mia.post("/play/anyone/").url
+
+    settings.SPEED_OPEN_TABLES = False
+
+    assert "open table" not in mia.get("/").text.lower()
+    assert (mia.post("/play/anyone/").status_code, leo.post(invite).status_code) == (404, 410)
+
+
+def test_friends_are_listed_with_their_status_and_the_head_to_head(pals, mia, leo):
+    played(mia, leo, 0, 0, 0, 0)
+    played(leo, mia, 1, 1, 1, 1)
+    played(leo, mia, 0, 0, 0, 0)
+    played(mia, leo, 0, 1, 0, 1, 0, 1)
+    played(mia, leo, 0)
+    presence.publish("one", {leo.user.pk: False})
+    presence.publish("another", {leo.user.pk: True})
+
+    assert mia.get("/").context["friends"] == [(leo.user, Status.PLAYING, (2, 1, 1))]
+    assert leo.get("/").context["friends"] == [(mia.user, Status.OFFLINE, (1, 2, 1))]
+
+
+def test_presence_that_a_dead_process_left_expires_and_is_cleared_by_another(mia):
+    presence.publish("dead", {mia.user.pk: True})
+    Presence.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+
+    assert presence.statuses([mia.user.pk]) == {mia.user.pk: Status.OFFLINE}
+    assert presence.publish("alive", {}) == {mia.user.pk}
+    assert not Presence.objects.exists()
+
+
+def test_the_lobby_offers_the_way_back_to_a_game_in_play_only(mia, leo):
+    played(mia, leo, 0, 0, 0, 0)
+    assert "Back to your game" not in mia.get("/").text
+
+    series, _ = played(mia, leo, 0)
+
+    assert mia.get("/").context["games"] == [(series, "leo")]
+    assert "Back to your game with mia" in leo.get("/history/").text
+
+
+def test_the_lobby_remembers_the_last_bot(mia):
+    assert mia.get("/").context["level"] == "casual"
+
+    mia.post("/play/bot/", {"level": "gentle"})
+
+    assert mia.get("/").context["level"] == "gentle"
