@@ -1,14 +1,13 @@
+from allauth.account.admin import EmailAddress
 from django.contrib import admin
-from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
 
 from games.admin import ReadOnly
+from lobby.accounts.admin import LoginForm, UserAdmin
 from lobby.models import Invite, User
 
-
-@admin.register(User)
-class UserAdmin(DjangoUserAdmin[User]):
-    list_display = ["username", "is_guest", "is_active", "is_staff", "date_joined"]
-    list_filter = ["is_guest", "is_active", "is_staff"]
+admin.site.login_form = LoginForm
+admin.site.register(User, UserAdmin)
+admin.site.unregister(EmailAddress)  # Always empty: an email is kept on its user.
 
 
 @admin.register(Invite)

@@ -1,24 +1,39 @@
 """Guests: players who have not signed up."""
 
 import secrets
+from datetime import timedelta
 
 from django.contrib import auth
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import IntegrityError, transaction
+from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest
+from django.utils import timezone
 
-from lobby.models import User
+from games.models import Series
+from lobby.accounts import budgets
+from lobby.accounts.deletion import delete_account
+from lobby.limits import address
+from lobby.models import Invite, User
 
 ADJECTIVES = "Bold Brave Bright Cheery Clever Daring Jolly Lucky Merry Nimble Sunny Swift Zippy"
 ANIMALS = "Badger Falcon Fox Gecko Hare Koala Lynx Otter Owl Panda Puffin Robin Tiger Wombat"
+UNUSED_LIFE = timedelta(days=7)
+CLEARED_AT_ONCE = 200
 
 
 def player_for(request: HttpRequest) -> User:
     """The signed-in user. A visitor becomes a guest."""
     if isinstance(request.user, User):
         return request.user
+    budgets.GUESTS.spend(address(request))
     guest = create_guest()
     auth.login(request, guest)
     return guest
+
+
+def guest_of(request: HttpRequest) -> User | None:
+    return request.user if isinstance(request.user, User) and request.user.is_guest else None
 
 
 def create_guest() -> User:
@@ -32,3 +47,41 @@ def create_guest() -> User:
                 )
         except IntegrityError:
             numbers *= 10
+
+
+@transaction.atomic
+def bring_along(request: HttpRequest, account: User) -> None:
+    """Give `account` the tables and invites of the guest who is signing in to it."""
+    guest = guest_of(request)
+    if guest is None or guest.pk == account.pk:
+        return
+    # Invites first: that waits for a friend who is pressing Join, whose table then moves too.
+    Invite.objects.filter(host=guest).exclude(accepted_by=account).update(host=account)
+    Invite.objects.filter(accepted_by=guest).exclude(host=account).update(accepted_by=account)
+    Series.objects.filter(player_0=guest).exclude(player_1=account).update(player_0=account)
+    Series.objects.filter(player_1=guest).exclude(player_0=account).update(player_1=account)
+    # A guest who played against the account stays, as that opponent.
+    if not Series.objects.played_by(guest.pk).exists():
+        delete_account(guest)
+
+
+def clear_unused() -> int:
+    """Delete expired sessions, and old guests who never played. Gives how many guests."""
+    SessionStore.clear_expired()
+    kept = Series.objects.filter(Q(closed_at=None) | Q(matches__isnull=False))
+    unused = User.objects.filter(
+        ~Exists(kept.filter(player_0=OuterRef("pk"))),
+        ~Exists(kept.filter(player_1=OuterRef("pk"))),
+        ~Exists(Invite.objects.open().filter(host=OuterRef("pk"))),
+        is_guest=True,
+        date_joined__lt=timezone.now() - UNUSED_LIFE,
+    )
+    cleared = 0
+    while True:
+        # In short transactions, because on SQLite each one holds up every other write.
+        with transaction.atomic():
+            batch = list(unused.select_for_update().values_list("pk", flat=True)[:CLEARED_AT_ONCE])
+            User.objects.filter(pk__in=batch).delete()
+        cleared += len(batch)
+        if len(batch) < CLEARED_AT_ONCE:
+            return cleared

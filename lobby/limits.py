@@ -2,6 +2,8 @@
 
 import ipaddress
 import math
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -61,6 +63,28 @@ class Limit(NamedTuple):
     def _key(self, who: tuple[object, ...]) -> str:
         # Hashed, so that the table holds no address and nothing that was typed as a name.
         return salted_hmac(self.name, repr(who), algorithm="sha256").hexdigest()
+
+
+def spend_all(uses: Mapping[Limit, object]) -> None:
+    """Spend from every limit or from none, so a refused try drains nothing that others share."""
+    if settings.SPEED_RATE_LIMITS:
+        with transaction.atomic():
+            for limit in sorted(uses):  # One order, so that two requests cannot deadlock.
+                limit.spend(uses[limit])
+
+
+@contextmanager
+def guess(uses: Mapping[Limit, object]) -> Iterator[None]:
+    """Count a try that raises. It is paid for first, so that many at once gain nothing."""
+    spend_all(uses)
+    yield
+    for limit, who in uses.items():
+        limit.refund(who)
+
+
+def browser(request: HttpRequest) -> tuple[str, str]:
+    """Tells apart the phones behind one address. A script can fake it: never limit by it alone."""
+    return address(request), request.META.get("CSRF_COOKIE", "")
 
 
 def address(request: HttpRequest) -> str:

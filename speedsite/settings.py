@@ -4,7 +4,7 @@ from pathlib import Path
 
 import django_stubs_ext
 
-from speedsite.config import backends, data_folder, env
+from speedsite.config import backends, data_folder, env, mail
 from speedsite.config.hosts import AllowedHosts
 from speedsite.config.logs import logging_config
 
@@ -80,6 +80,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "lobby.accounts.code_notice.context",
             ],
         },
     },
@@ -109,12 +110,13 @@ USE_I18N = False
 # Accounts
 
 AUTH_USER_MODEL = "lobby.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.Argon2PasswordHasher"]
+AUTHENTICATION_BACKENDS = ["lobby.accounts.backend.NameBackend"]
+PASSWORD_HASHERS = ["lobby.accounts.passwords.LightArgon2Hasher"]
 AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
-    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+    {"NAME": "lobby.accounts.passwords.LongEnough"},
+    {"NAME": "lobby.accounts.passwords.HardToGuess"},
 ]
+PASSWORD_RESET_TIMEOUT = 24 * 3600
 LOGIN_REDIRECT_URL = "lobby"
 # A guest has nothing but the session cookie to come back with.
 SESSION_COOKIE_AGE = 365 * 24 * 3600
@@ -124,3 +126,13 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_UNIQUE_EMAIL = False
+ACCOUNT_RATE_LIMITS = False  # They need a cache. See lobby.accounts.budgets.
+
+_mail = mail.server(env.url("EMAIL_URL"))
+SPEED_SENDS_EMAIL = _mail is not mail.NO_SERVER
+EMAIL_BACKEND = _mail.backend
+EMAIL_HOST, EMAIL_PORT = _mail.host, _mail.port
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _mail.user, _mail.password
+EMAIL_USE_TLS, EMAIL_USE_SSL = _mail.starttls, _mail.tls
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = mail.sender(env.text("SPEED_EMAIL_FROM"), _mail, SPEED_PUBLIC_URL)

@@ -1,18 +1,28 @@
-"""django-allauth, fitted to guests: signing up turns the guest into the account."""
+"""django-allauth, fitted to guests."""
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest
 
+from lobby import guests
 from lobby.models import User
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_password_mismatch": "That name and password don't go together. Check them both."
+    }
+
     def new_user(self, request: HttpRequest) -> User:
-        if isinstance(request.user, User) and request.user.is_guest:
-            guest = User.objects.get(pk=request.user.pk)
-            guest.is_guest = False
-            return guest
+        """Signing up turns the guest into the account."""
+        if guest := guests.guest_of(request):
+            user = User.objects.get(pk=guest.pk)
+            user.is_guest, user.was_guest = False, True
+            return user
         return User()
+
+    def login(self, request: HttpRequest, user: User) -> None:
+        guests.bring_along(request, user)
+        super().login(request, user)
 
     def add_message(self, *args: object, **kwargs: object) -> None:
         """The page that follows already shows who is signed in."""

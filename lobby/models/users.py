@@ -49,7 +49,7 @@ class User(auth_models.AbstractUser):
             ),
         ]
 
-    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+    def save(self, **kwargs: Any) -> None:
         if not self.is_guest and not self.signed_up_at:
             self.signed_up_at = timezone.now()
         if "username" in (kwargs.get("update_fields") or ()):

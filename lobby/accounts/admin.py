@@ -1,0 +1,105 @@
+"""Users in Django admin."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.admin.forms import AdminAuthenticationForm
+from django.contrib.auth import admin as auth_admin
+from django.contrib.auth import forms as auth_forms
+from django.db.models import QuerySet
+from django.forms import ModelForm
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+
+from lobby import guests
+from lobby.accounts import recovery
+from lobby.accounts.deletion import delete_account
+from lobby.models import User
+
+
+class LoginForm(AdminAuthenticationForm):
+    def confirm_login_allowed(self, user: Any) -> None:
+        """The last step before the admin's sign-in replaces a guest's session."""
+        super().confirm_login_allowed(user)
+        if self.request:
+            guests.bring_along(self.request, user)
+
+
+class ChecksName(ModelForm[User]):
+    def clean_username(self) -> str:
+        name: str = self.cleaned_data["username"]
+        if name == self.instance.username:
+            return name
+        return User(pk=self.instance.pk, is_staff="is_staff" in self.data).check_name(name)
+
+
+class AddForm(ChecksName, auth_forms.AdminUserCreationForm):
+    pass
+
+
+class ChangeForm(ChecksName, auth_forms.UserChangeForm[User]):
+    pass
+
+
+class UserAdmin(auth_admin.UserAdmin[User]):
+    add_form = AddForm
+    form = ChangeForm
+    actions = ["make_reset_links"]
+    list_display = ["username", "is_guest", "is_active", "is_staff", "date_joined"]
+    list_filter = ["is_guest", "was_guest", "is_active", "is_staff"]
+    search_fields = ["username", "email"]
+    powers = ["is_staff", "is_superuser", "groups", "user_permissions"]
+    readonly_fields = ["is_guest", "was_guest", "date_joined", "signed_up_at", "last_login"]
+    fieldsets = [
+        (None, {"fields": ["username", "password", "email", "is_active"]}),
+        ("Permissions", {"fields": [*powers]}),
+        ("History", {"fields": [*readonly_fields]}),
+    ]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        return [*self.readonly_fields, *([] if _is_superuser(request) else self.powers)]
+
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return _may_manage(request, obj) and super().has_change_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return _may_manage(request, obj) and super().has_delete_permission(request, obj)
+
+    def get_deleted_objects(
+        self, objs: Any, request: HttpRequest
+    ) -> tuple[Any, Any, set[str], Any]:
+        """Nobody may delete an invite by itself, which must not keep its host from going."""
+        deleted, counts, lacking, protected = super().get_deleted_objects(objs, request)
+        return deleted, counts, lacking & {self.opts.verbose_name}, protected
+
+    def delete_model(self, request: HttpRequest, obj: User) -> None:
+        delete_account(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        for user in queryset:
+            delete_account(user)
+
+    @admin.action(description="Make a link to choose a new password", permissions=["change"])
+    def make_reset_links(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
+        links = []
+        for user in users:
+            if not self.has_change_permission(request, user):
+                messages.error(request, f"{user} is staff, so only a superuser can do that.")
+            elif user.is_guest or not user.is_active:
+                messages.error(request, f"{user} is a guest or not active, and cannot sign in.")
+            else:
+                links.append((user, recovery.reset_link(request, user)))
+                self.log_change(request, user, "Made a link to choose a new password.")
+        if not links:
+            return None
+        context = {**self.admin_site.each_context(request), "title": "Password links"}
+        return TemplateResponse(request, "account/admin_links.html", {**context, "links": links})
+
+
+def _is_superuser(request: HttpRequest) -> bool:
+    return isinstance(request.user, User) and request.user.is_superuser
+
+
+def _may_manage(request: HttpRequest, user: User | None) -> bool:
+    """Whoever can set a password has that user's powers, so staff are for superusers alone."""
+    return user is None or _is_superuser(request) or not (user.is_staff or user.is_superuser)

@@ -1,0 +1,35 @@
+from contextlib import nullcontext
+from typing import Any
+
+from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.hashers import make_password
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+
+from lobby.accounts import budgets
+from lobby.models import User
+from lobby.names import find_any_account
+
+
+class NameBackend(ModelBackend):
+    """Every sign-in passes through here, the admin's too, so this is where it is limited.
+
+    An account that is switched off is returned, for the form to say so. It never gets a session.
+    """
+
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **kwargs: Any,
+    ) -> User | None:
+        if not username or not password:
+            return None
+        with budgets.guessing("password", request, username) if request else nullcontext():
+            account = find_any_account(username)
+            if account is None:
+                make_password(password)  # Takes as long as a wrong password.
+            if account is None or not account.check_password(password):
+                raise PermissionDenied
+        return account

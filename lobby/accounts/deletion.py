@@ -1,0 +1,16 @@
+from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
+from django.db import transaction
+
+from games.models import FORMER_PLAYER
+from lobby.models import User
+
+
+@transaction.atomic
+def delete_account(user: User) -> None:
+    """Friends, blocks and invites go with the user. Series stay, with an empty seat."""
+    about_user = LogEntry.objects.filter(
+        content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)
+    )
+    about_user.update(object_repr=FORMER_PLAYER)
+    User.objects.filter(pk=user.pk).delete()

@@ -1,0 +1,58 @@
+"""Everything that the site keeps about one player."""
+
+from typing import Any
+
+from django.db.models import Q
+
+from games import history
+from lobby.models import Block, FriendRequest, Friendship, Invite, User
+
+
+def data_of(user: User) -> dict[str, Any]:
+    """Who has blocked this user, or declined them how often, is other people's business."""
+    friendships = Friendship.objects.filter(Q(first=user) | Q(second=user))
+    requests = FriendRequest.objects.filter(Q(sender=user) | Q(recipient=user), pending=True)
+    invites = Invite.objects.filter(Q(host=user) | Q(invitee=user) | Q(accepted_by=user))
+    blocks = Block.objects.filter(blocker=user)
+    return {
+        "account": {
+            "name": user.username,
+            "email": user.email or None,
+            "first_seen_at": user.date_joined,
+            "signed_up_at": user.signed_up_at,
+            "last_signed_in_at": user.last_login,
+            "was_guest": user.was_guest,
+        },
+        "friends": [
+            {
+                "name": str(pair.second if pair.first == user else pair.first),
+                "since": pair.created_at,
+            }
+            for pair in friendships.select_related("first", "second").order_by("pk")
+        ],
+        "requests": [
+            {"from": str(request.sender), "to": str(request.recipient)}
+            for request in requests.select_related("sender", "recipient").order_by("pk")
+        ],
+        "blocks": list(blocks.order_by("pk").values_list("blocked__username", flat=True)),
+        "invites": [
+            _invite_data(invite)
+            for invite in invites.select_related("host", "invitee", "accepted_by").order_by("-pk")
+        ],
+        "matches": [history.as_data(match, user.pk) for match in history.matches_of(user.pk)],
+    }
+
+
+def _invite_data(invite: Invite) -> dict[str, Any]:
+    other = invite.accepted_by or invite.invitee
+    return {
+        "code": invite.code,
+        "kind": invite.kind,
+        "from": str(invite.host),
+        "to": str(other) if other else None,
+        "created_at": invite.created_at,
+        "expires_at": invite.expires_at,
+        "cancelled_at": invite.cancelled_at,
+        "accepted_at": invite.accepted_at,
+        "series": invite.series_id,
+    }

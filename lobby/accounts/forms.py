@@ -1,0 +1,129 @@
+from typing import Any
+
+from allauth.account import forms as allauth_forms
+from allauth.account.adapter import get_adapter
+from allauth.account.utils import perform_login
+from django import forms
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+
+from lobby import limits
+from lobby.accounts import budgets, fields, recovery
+from lobby.models import User
+from lobby.names import save_with_name
+
+
+class Form(forms.Form):
+    def __init__(self, *args: Any, request: HttpRequest, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.request = request
+
+    def clean(self) -> dict[str, Any] | None:
+        # The pages ask for a new password once, but a client may send it twice.
+        password = self.cleaned_data.get("password1")
+        if password and self.data.get("password2", password) != password:
+            self.add_error("password1", "The two passwords are not the same.")
+        return super().clean()
+
+
+def optional_email() -> forms.EmailField:
+    if settings.SPEED_SENDS_EMAIL:
+        use = "Only used if you forget your password."
+    else:
+        use = "Only the people who run this site see it."
+    return fields.email("Email (you can skip this)", f"{use} A parent's is fine.")
+
+
+class SignupForm(Form, allauth_forms.SignupForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields = {
+            "username": fields.new_name(),
+            "password1": fields.new_password("Password", validate=False),  # allauth does that.
+            "email": optional_email(),
+        }
+        self.user: User = get_adapter().new_user(self.request)
+
+    def clean_username(self) -> str:
+        return self.user.check_name(self.cleaned_data["username"])
+
+    def save(self, request: HttpRequest) -> User:
+        """The email stays on the user alone: allauth's own copy is for verifying addresses."""
+        budgets.SIGN_UPS.spend(limits.address(request))
+        get_adapter().save_user(request, self.user, self, commit=False)
+        save_with_name(self.user, self.cleaned_data["username"])
+        return self.user
+
+
+class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields = {"login": fields.name(), "password": fields.password()}
+
+    def login(self, request: HttpRequest, redirect_url: str | None = None) -> HttpResponse:
+        """allauth's would note the name in the session, where deleting the account leaves it."""
+        response: HttpResponse = perform_login(request, self.user, redirect_url=redirect_url)
+        return response
+
+
+class NewPasswordForm(Form):
+    password1 = fields.new_password()
+
+
+class RecoveryCodeForm(NewPasswordForm):
+    field_order = ["login", "code"]
+    login = fields.name()
+    code = forms.CharField(
+        label="Recovery code",
+        help_text="You got it when you signed up. It has 12 letters and numbers.",
+        widget=forms.TextInput(
+            {**fields.AS_TYPED, "autocapitalize": "characters", "autocomplete": "off"}
+        ),
+        error_messages={"required": "Type your recovery code."},
+    )
+
+    def account(self) -> User:
+        name = self.cleaned_data["login"]
+        with budgets.guessing("recovery code", self.request, name):
+            if account := recovery.account_with_code(name, self.cleaned_data["code"]):
+                return account
+            raise ValidationError("That name and code don't go together. Check them both.")
+
+
+class ResetEmailForm(Form):
+    email = fields.email(help_text="The one on your account. It may be a parent's.", required=True)
+
+
+class OwnerForm(Form):
+    def __init__(self, *args: Any, user: User, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.user = user
+
+
+class NameForm(OwnerForm):
+    username = fields.new_name()
+
+    def clean_username(self) -> str:
+        return self.user.check_name(self.cleaned_data["username"])
+
+
+class ConfirmForm(OwnerForm):
+    """For what whoever picks up a signed-in phone should not be able to do."""
+
+    password = fields.password("Your password")
+
+    def clean_password(self) -> None:
+        with limits.guess({budgets.OWN_PASSWORD: (self.user.pk, self.request.session.session_key)}):
+            if not self.user.check_password(self.cleaned_data["password"]):
+                raise ValidationError("That is not your password. Try again.")
+
+
+class EmailForm(ConfirmForm):
+    field_order = ["email"]
+    email = fields.email(help_text="A parent's is fine. Leave it empty to have none.")
+
+
+class PasswordForm(ConfirmForm):
+    password = fields.password("Your password now")
+    password1 = fields.new_password()

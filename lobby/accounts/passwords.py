@@ -1,0 +1,38 @@
+"""How passwords are hashed, and what a new one must be."""
+
+import os
+from threading import BoundedSemaphore
+
+from django.contrib.auth import password_validation
+from django.contrib.auth.hashers import Argon2PasswordHasher
+
+_hashing = BoundedSemaphore(max(1, (os.cpu_count() or 1) // 2))
+
+
+class LightArgon2Hasher(Argon2PasswordHasher):
+    """Argon2id at OWASP's minimum, on half the cores at most.
+
+    Django's takes 100 MiB and 8 threads a hash, so a class signing in would stall every table.
+    """
+
+    memory_cost = 19 * 1024
+    time_cost = 2
+    parallelism = 1
+
+    def encode(self, password: str, salt: str) -> str:
+        with _hashing:
+            return super().encode(password, salt)
+
+    def verify(self, password: str, encoded: str) -> bool:
+        with _hashing:
+            return super().verify(password, encoded)
+
+
+class LongEnough(password_validation.MinimumLengthValidator):
+    def get_error_message(self) -> str:
+        return f"That password is too short. Use {self.min_length} or more letters or numbers."
+
+
+class HardToGuess(password_validation.CommonPasswordValidator):
+    def get_error_message(self) -> str:
+        return "That password is too easy to guess. Try three silly words in a row."

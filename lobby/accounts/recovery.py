@@ -1,0 +1,63 @@
+"""Ways back into an account: a recovery code, or a link from an email or an admin."""
+
+import unicodedata
+
+from django.conf import settings
+from django.contrib.auth.hashers import check_password, make_password
+from django.contrib.auth.tokens import default_token_generator
+from django.core import mail
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from lobby.addresses import reachable_origin
+from lobby.codes import clean_code, make_code
+from lobby.models import User
+from lobby.names import find_account
+
+
+def issue_code(user: User) -> str:
+    """A new recovery code, which replaces the old one. Only its hash is kept."""
+    code = "-".join(make_code(4) for _ in range(3))
+    user.recovery_hash = make_password(clean_code(code))
+    User.objects.filter(pk=user.pk).update(recovery_hash=user.recovery_hash)
+    return code
+
+
+def account_with_code(name: str, typed: str) -> User | None:
+    account = find_account(name)
+    code = clean_code(unicodedata.normalize("NFKC", typed))
+    return account if check_password(code, account.recovery_hash if account else "") else None
+
+
+def reset_link(request: HttpRequest, user: User) -> str:
+    """It works for a day, or until the user signs in or changes their password or email."""
+    origin = settings.SPEED_PUBLIC_URL or reachable_origin(request.build_absolute_uri("/")[:-1])
+    token = default_token_generator.make_token(user)
+    return origin + reverse("account_reset_by_link", args=[user.pk, token])
+
+
+def account_with_link(user_id: int, token: str) -> User | None:
+    account = User.objects.filter(pk=user_id, is_active=True, is_guest=False).first()
+    return account if default_token_generator.check_token(account, token) else None
+
+
+def reset_password(user: User, password: str) -> bool:
+    """Use up the code or link that `user` was found by. False if another request just did."""
+    unchanged = User.objects.filter(
+        pk=user.pk, password=user.password, recovery_hash=user.recovery_hash
+    )
+    user.set_password(password)
+    return bool(unchanged.update(password=user.password, recovery_hash=""))
+
+
+def email_links(request: HttpRequest, address: str) -> None:
+    """One email, with a link for each account at `address`. Raises `OSError` if it cannot go."""
+    accounts = User.objects.filter(email__iexact=address, is_active=True, is_guest=False)
+    links = [(user.username, reset_link(request, user)) for user in accounts.order_by("username")]
+    # Connects for an unknown address too, so that an outage does not show which are known.
+    with mail.get_connection() as connection:
+        if links:
+            body = render_to_string("account/reset_email.txt", {"links": links})
+            subject = "Choose a new password for Speed"
+            mail.EmailMessage(subject, body, to=[address], connection=connection).send()

@@ -1,0 +1,42 @@
+from http import HTTPStatus
+from typing import Any
+
+from allauth.account.utils import get_next_redirect_url
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.utils.decorators import method_decorator
+from django.views.decorators.cache import never_cache
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.generic import FormView
+
+from lobby.limits import TooManyError
+
+
+@method_decorator([sensitive_post_parameters(), never_cache], name="dispatch")
+class FormPage(FormView[Any]):
+    """A refusal, even one from `form_valid`, shows on the form and keeps what was typed."""
+
+    http_method_names = ["get", "head", "post"]
+
+    @property
+    def next_url(self) -> str | None:
+        """Where the player was going, if it is on this site."""
+        url: str | None = get_next_redirect_url(self.request)
+        return url
+
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return {**super().get_form_kwargs(), "request": self.request}
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        form = self.get_form()
+        try:
+            return self.form_valid(form) if form.is_valid() else self.form_invalid(form)
+        except ValidationError as error:
+            form.add_error(None, error)
+            return self.form_invalid(form)
+        except TooManyError as error:
+            form.add_error(None, str(error))
+            response = self.form_invalid(form)
+            response.status_code = HTTPStatus.TOO_MANY_REQUESTS
+            response["Retry-After"] = error.seconds
+            return response

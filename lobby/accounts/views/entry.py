@@ -1,0 +1,41 @@
+"""Signing up, in and out."""
+
+from typing import Any
+
+from allauth.account import views as allauth_views
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+
+from lobby.accounts import code_notice, forms
+from lobby.accounts.views.base import FormPage
+from lobby.models import User
+
+
+class OpenToGuests(FormPage):
+    """allauth turns away all who are signed in, or none. A guest is signed in, but welcome."""
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if isinstance(request.user, User) and not request.user.is_guest:
+            return HttpResponseRedirect(self.next_url or "/")
+        return super().dispatch(request, *args, **kwargs)
+
+
+class SignupView(allauth_views.SignupView, OpenToGuests):  # type: ignore[misc]
+    form_class = forms.SignupForm
+    post = FormPage.post
+
+    def form_valid(self, form: forms.SignupForm) -> HttpResponse:
+        response: HttpResponse = super().form_valid(form)
+        code_notice.issue_and_show(self.request, response, self.user)
+        return response
+
+
+class LoginView(allauth_views.LoginView, OpenToGuests):  # type: ignore[misc]
+    form_class = forms.LoginForm
+    post = FormPage.post
+
+
+class LogoutView(allauth_views.LogoutView):  # type: ignore[misc]
+    def post(self, *args: Any, **kwargs: Any) -> HttpResponse:
+        response: HttpResponse = super().post(*args, **kwargs)
+        code_notice.hide(response)
+        return response

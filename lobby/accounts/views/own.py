@@ -1,0 +1,120 @@
+"""The account page and what it leads to. Each acts on whoever is signed in, and nobody else."""
+
+from typing import Any
+
+from allauth.account.utils import get_next_redirect_url
+from django.contrib import auth, messages
+from django.contrib.auth.views import redirect_to_login
+from django.http import (
+    HttpRequest,
+    HttpResponse,
+    HttpResponseBase,
+    HttpResponseRedirect,
+    JsonResponse,
+)
+from django.shortcuts import redirect
+from django.utils.cache import add_never_cache_headers
+from django.views.decorators.http import require_POST
+from django.views.generic import TemplateView, View
+
+from lobby.accounts import budgets, code_notice, export, forms
+from lobby.accounts.deletion import delete_account
+from lobby.accounts.views.base import FormPage
+from lobby.models import User
+from lobby.names import save_with_name
+
+
+class ForOwner(View):
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if not isinstance(request.user, User):
+            return redirect_to_login(request.get_full_path(), "account_login")
+        if request.user.is_guest:
+            return redirect_to_login(request.get_full_path(), "account_signup")
+        # A copy, so that a refused change does not show on the page.
+        self.user = User.objects.get(pk=request.user.pk)
+        response = super().dispatch(request, *args, **kwargs)
+        add_never_cache_headers(response)
+        return response
+
+
+class AccountView(ForOwner, TemplateView):
+    template_name = "account/account.html"
+
+
+class DataView(ForOwner):
+    def get(self, request: HttpRequest) -> HttpResponse:
+        readable = {"indent": 2, "ensure_ascii": False}
+        response = JsonResponse(export.data_of(self.user), json_dumps_params=readable)
+        response["Content-Disposition"] = 'attachment; filename="speed-account.json"'
+        return response
+
+
+class ChangePage(ForOwner, FormPage):
+    def get_form_kwargs(self) -> dict[str, Any]:
+        initial = {"username": self.user.username, "email": self.user.email}
+        return {**super().get_form_kwargs(), "user": self.user, "initial": initial}
+
+    def done(self, news: str) -> HttpResponse:
+        messages.success(self.request, news)
+        return redirect("account")
+
+
+class NameView(ChangePage):
+    form_class = forms.NameForm
+    template_name = "account/change_name.html"
+
+    def form_valid(self, form: forms.NameForm) -> HttpResponse:
+        budgets.RENAMES.spend(self.user.pk)
+        save_with_name(self.user, form.cleaned_data["username"], only_name=True)
+        return self.done("Your new name is saved. Use it to sign in.")
+
+
+class EmailView(ChangePage):
+    form_class = forms.EmailForm
+    template_name = "account/change_email.html"
+
+    def form_valid(self, form: forms.EmailForm) -> HttpResponse:
+        self.user.email = form.cleaned_data["email"].lower()
+        self.user.save(update_fields=["email"])
+        return self.done("Your email is saved." if self.user.email else "Your email is removed.")
+
+
+class PasswordView(ChangePage):
+    form_class = forms.PasswordForm
+    template_name = "account/change_password.html"
+
+    def form_valid(self, form: forms.PasswordForm) -> HttpResponse:
+        self.user.set_password(form.cleaned_data["password1"])
+        self.user.save(update_fields=["password"])
+        auth.update_session_auth_hash(self.request, self.user)
+        return self.done("Your new password is saved. Your other devices are signed out.")
+
+
+class NewCodeView(ChangePage):
+    form_class = forms.ConfirmForm
+    template_name = "account/new_code.html"
+
+    def form_valid(self, form: forms.ConfirmForm) -> HttpResponse:
+        response = redirect("account")
+        code_notice.issue_and_show(self.request, response, self.user)
+        return response
+
+
+class DeleteView(ChangePage):
+    form_class = forms.ConfirmForm
+    template_name = "account/delete.html"
+
+    def form_valid(self, form: forms.ConfirmForm) -> HttpResponse:
+        delete_account(self.user)
+        auth.logout(self.request)
+        messages.success(self.request, "Your account is deleted. Thanks for playing.")
+        response = redirect("lobby")
+        code_notice.hide(response)
+        return response
+
+
+@require_POST
+def hide_code(request: HttpRequest) -> HttpResponse:
+    response = HttpResponseRedirect(get_next_redirect_url(request) or "/")
+    code_notice.hide(response)
+    return response

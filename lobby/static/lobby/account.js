@@ -1,0 +1,25 @@
+/** The account forms: a button that shows each password, and no second submit on a double tap. */
+
+const DOUBLE_TAP_MS = 3000;
+
+for (const button of document.querySelectorAll("button[data-shows]")) {
+  const input = document.getElementById(button.getAttribute("aria-controls") ?? "");
+  if (!(input instanceof HTMLInputElement)) continue;
+
+  /** @param {boolean} shown */
+  const show = (shown) => {
+    input.type = shown ? "text" : "password";
+    button.textContent = shown ? "Hide" : "Show";
+  };
+  button.addEventListener("click", () => show(input.type === "password"));
+  // A browser would remember a text field's value, and not offer to save it as a password.
+  input.form?.addEventListener("submit", () => show(false));
+}
+
+for (const form of document.querySelectorAll("form.panel")) {
+  let sentAt = -Infinity;
+  form.addEventListener("submit", (event) => {
+    if (event.timeStamp - sentAt < DOUBLE_TAP_MS) event.preventDefault();
+    else sentAt = event.timeStamp;
+  });
+}
