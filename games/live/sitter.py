@@ -5,6 +5,7 @@ here, that they are ready, and how slow their link is), and tells it again if th
 """
 
 import asyncio
+import math
 import secrets
 from collections.abc import Callable
 from functools import partial
@@ -58,7 +59,7 @@ class Sitter:
         self._gone = True
         for timer in self._timers.values():
             timer.cancel()
-        self._live.submit(commands.Leave(self._seat, self._name), self._after_last_tap())
+        self._live.submit(commands.Leave(self._seat, self._name), self._after_taps())
         self._live.unwatch(self)
 
     def show(self, table: Table) -> None:
@@ -110,9 +111,9 @@ class Sitter:
             case protocol.Rematch():
                 self._ask(commands.Rematch(seat))
             case protocol.Claim():
-                self._ask(commands.Claim(seat))
+                self._ask(commands.Claim(seat), self._after_taps())
             case protocol.Resign():
-                self._ask(commands.Resign(seat))
+                self._ask(commands.Resign(seat), self._after_taps())
             case _:
                 assert_never(message)
 
@@ -125,15 +126,12 @@ class Sitter:
         """A tap's stamp in the table's time, and when it is due in the store's."""
         arrival = int(self._node.clock.now()) - table.opened_at
         allowance = table.seats[self._seat].allowance
-        stamp, due = self.link.time(
-            None if at is None else int(at), arrival, allowance, table.window
-        )
+        stamp, due = self.link.time(at, arrival, allowance, table.window)
         return Timed(stamp, table.opened_at + due)
 
-    def _after_last_tap(self) -> float:
-        """A card that was tapped before the socket closed still lands."""
-        last_tap = self._table.opened_at + self.link.last.due if self._table else 0
-        return max(self._node.clock.now(), last_tap)
+    def _after_taps(self) -> float:
+        """When every tap made by now, in either seat, will have landed."""
+        return self._time(self._table, math.inf).due + 1 if self._table else 0
 
     def _answer_play(self, card: str, answer: Answer) -> None:
         if isinstance(answer, Exception):

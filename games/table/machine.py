@@ -67,10 +67,9 @@ def _apply(table: Table, command: c.Command, last_change: int, rng: Random) -> O
         case c.Tick():
             changed = _tick(table, rng)
         case c.Join(seat, connection, lease):
-            changed = table.with_seat(seat, connection=connection, lease=lease)
+            changed = _seat(table, seat, connection, lease)
         case c.Leave(seat, connection):
-            holds_seat = table.seats[seat].connection == connection
-            changed = _vacate(table, seat, table.clock) if holds_seat else table
+            changed = _leave(table, seat, connection)
         case c.Lost(leases):
             changed = _lose(table, leases, last_change)
         case c.Measured(seat, round_trip, allowance):
@@ -130,6 +129,22 @@ def _tick(table: Table, rng: Random) -> Table:
     if table.clock - deadline > UNATTENDED_MS:
         return replace(table, active_at=table.clock)
     return phases.close(table)
+
+
+def _seat(table: Table, seat: int, connection: str, lease: str) -> Table:
+    away_ms = table.seats[seat].away_ms
+    # The countdown after a return is waiting too. Were it free, reloading could stall for ever.
+    if table.phase is Phase.PAUSED and absent_seat(table) == seat and table.seats[seat].walked_off:
+        away_ms += table.pace.countdown
+    return table.with_seat(
+        seat, connection=connection, lease=lease, away_ms=away_ms, walked_off=False
+    )
+
+
+def _leave(table: Table, seat: int, connection: str) -> Table:
+    if table.seats[seat].connection != connection:
+        return table
+    return _vacate(table.with_seat(seat, walked_off=True), seat, table.clock)
 
 
 def _vacate(table: Table, seat: int, since: int) -> Table:

@@ -44,13 +44,14 @@ def deal_round(table: Table, rng: Random) -> Table:
         origin=table.clock,
         stopped_at=table.clock,
     )
-    table = replace(table, deal=deal, round=len(table.rounds) + 1).with_seats(reaction=None)
+    table = replace(table, deal=deal, round=len(table.rounds) + 1, active_at=table.clock)
+    table = table.with_seats(reaction=None)
     return count_down(table) if table.both_here else replace(table, phase=Phase.PAUSED, until=None)
 
 
 def count_down(table: Table) -> Table:
     until = table.clock + table.pace.countdown
-    return replace(table, phase=Phase.COUNTDOWN, until=until, active_at=table.clock)
+    return replace(table, phase=Phase.COUNTDOWN, until=until)
 
 
 def start_play(table: Table, deal: Deal) -> Table:

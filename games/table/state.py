@@ -78,6 +78,8 @@ class Seat(Struct, frozen=True, array_like=True):
     away_ms: int = 0
     """How long this seat has kept the other waiting in this match."""
     reaction: Reaction | None = None
+    walked_off: bool = False
+    """Away by its own doing, or its link's, and not the server's."""
 
     @property
     def here(self) -> bool:

@@ -40,7 +40,7 @@ class Link:
         self._pings = 0
         self._unanswered: dict[int, float] = {}
         self._trips: deque[float] = deque(maxlen=SAMPLES)
-        self.last = Timed(0, 0)
+        self._last = Timed(0, 0)
 
     @property
     def in_burst(self) -> bool:
@@ -70,14 +70,14 @@ class Link:
         self.measure = measure
         return measure
 
-    def time(self, at: int | None, arrival: int, allowance: int, window: int) -> Timed:
+    def time(self, at: float | None, arrival: int, allowance: int, window: int) -> Timed:
         """Clamp a tap's claimed time `at`, and say when the tap takes effect."""
         if at is None:
             at = arrival - (self.measure.round_trip if self.measure else 0)
-        stamp = max(min(at, arrival), arrival - allowance, self.last.stamp)
+        stamp = int(max(min(at, arrival), arrival - allowance, self._last.stamp))
         # A window that has just narrowed must not let a card overtake the one it was played on.
-        self.last = Timed(stamp, max(stamp + window, arrival, self.last.due))
-        return self.last
+        self._last = Timed(stamp, max(stamp + window, arrival, self._last.due))
+        return self._last
 
     def _measured(self) -> Measure:
         trips = sorted(self._trips)

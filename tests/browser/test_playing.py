@@ -206,3 +206,26 @@ def test_with_reduced_motion_nothing_is_animated(scripted):
     phone.tap("7H")
     assert len(script.plays()) == 1
     assert phone.page.evaluate("[animated, document.getAnimations()]") == [[], []]
+
+
+def test_a_double_tap_on_flip_does_not_ask_for_the_next_flip_too(scripted):
+    phone, script = scripted({"asked": [False, True]})
+    phone.tap(phone.flip_button)
+    script.update(piles=["6H", "6D"], flips=2, asked=[False, False])
+    script.wait(150)
+    phone.tap(phone.flip_button)
+    assert [flip["flips"] for flip in script.heard("flip")] == [1]
+
+    script.wait(400)
+    phone.tap(phone.flip_button)
+    assert [flip["flips"] for flip in script.heard("flip")] == [1, 2]
+
+
+def test_the_menu_gets_out_of_the_way_of_a_countdown(scripted):
+    phone, script = scripted({"phase": "paused", "piles": [None, None], "here": [True, False]})
+    phone.button("Menu").tap()
+    expect(phone.button("Resign")).to_be_visible()
+
+    script.update(phase="countdown", here=[True, True], until=93_000)
+
+    expect(phone.button("Resign")).to_be_hidden()

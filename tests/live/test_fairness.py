@@ -78,3 +78,15 @@ async def test_a_match_is_played_with_its_seats_in_two_processes(site, second_si
 
     wait_until(lambda: game.visitors[1].matches()[0]["ending"])
     assert game.visitors[1].matches()[0]["score"] == game.players[1].state["score"] == [4, 0]
+
+
+@pytest.mark.parametrize("way_out", ["close", "resign"])
+async def test_nobody_escapes_a_winning_card_that_is_waiting_in_the_window(uneven, way_out):
+    await aim_both(uneven, mine="7H 2C", theirs="9C")
+    leave = {"close": lambda p: p.close(), "resign": lambda p: p.send("resign")}[way_out]
+
+    (_, refusal), _ = await uneven.tap_after(
+        SLOW_SEAT_FIRST, [leave, lambda p: p.play_and_wait("9C", 0)]
+    )
+
+    assert (refusal, uneven.players[1].state["score"]) == (None, [0, 1])

@@ -59,7 +59,7 @@ def test_the_old_socket_closing_after_a_takeover_is_not_leaving(game):
 
 def test_absences_add_up_over_a_match_until_it_can_be_claimed(game):
     game.leave(1)
-    game.wait(45_000)
+    game.wait(42_000)
     game.join(1)
     game.leave(1)
     assert game.view().claim == OpenClaim(0, "match", game.now + 15_000)
@@ -74,6 +74,25 @@ def test_absences_add_up_over_a_match_until_it_can_be_claimed(game):
 
     assert (game.table.result, game.table.series) == (MatchResult(0, Ending.CLAIMED), (1, 0))
     assert game.view().piles == (None, None)
+
+
+def test_reloading_over_and_over_uses_up_the_time_and_does_not_keep_the_table_open(game):
+    for _ in range(20):
+        game.leave(1)
+        game.join(1)
+        game.wait(2_900)
+    game.leave(1)
+
+    assert game.view().claim.at <= game.now
+    assert next_deadline(game.table) == 600_000
+
+
+def test_a_return_after_the_server_failed_costs_nothing(game):
+    game.do(c.Lost(frozenset({"lease"})))
+    game.join(0)
+    game.join(1)
+
+    assert [seat.away_ms for seat in game.table.seats] == [0, 0]
 
 
 def test_a_player_who_is_back_cannot_be_claimed_from_and_a_rematch_starts_clean(game):

@@ -9,6 +9,7 @@ export class Dialogs {
   #rules = dialog("rules");
   #resign = dialog("resign");
   #menu = dialog("menu");
+  #phase = "";
   #mute = find(document, "[data-mute]");
   #switches = [...document.querySelectorAll("input")].filter((input) => input.dataset.preference);
 
@@ -53,6 +54,8 @@ export class Dialogs {
     if (!canResign) this.#resign.close();
     // The rules hold up the first deal, and must never hide a running round.
     if (view.phase !== "waiting") this.#rules.close();
+    if (view.phase !== this.#phase && view.phase === "countdown") this.#menu.close();
+    this.#phase = view.phase;
   }
 
   /** Shows How to play to a newcomer, and says whether they are still to read it. */

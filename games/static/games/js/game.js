@@ -25,6 +25,7 @@ export class Game {
   /** @type {Pending[]} */
   #pending = [];
   #askedToFlip = false;
+  #flippedAt = -Infinity;
   #lockedUntil = 0;
   /** For each place in the hand, the card last played from it and when its successor may be. */
   #guards = /** @type {Map<number, {card: Card, until: number}>} */ (new Map());
@@ -94,6 +95,7 @@ export class Game {
     this.#markLost();
     const confirmed = state.asked[state.seat] && this.#pending.length === 0;
     if (confirmed || state.flips !== last.flips) this.#askedToFlip = false;
+    if (state.flips !== last.flips) this.#flippedAt = now;
 
     for (const [place, guard] of this.#guards) {
       if (state.hand[place] !== last.hand[place])
@@ -185,7 +187,8 @@ export class Game {
   /** @param {number} now */
   flip(now) {
     const view = this.view;
-    if (!view || !this.playing) return;
+    // The second half of a double tap must not ask to bury the cards that the first turned up.
+    if (!view || !this.playing || now - this.#flippedAt < DOUBLE_TAP_MS) return;
     // Sent on every press: asking twice is harmless, and a request can be lost with the store.
     this.#askedToFlip = true;
     this.#send({ type: "flip", flips: view.flips, at: this.clock(now) });

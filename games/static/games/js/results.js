@@ -99,7 +99,7 @@ export class Results {
   #fillRound({ seat, score }, round) {
     const loser = 1 - round.winner;
     write(this.#part("left"), round.left[loser]);
-    write(this.#part("left-label"), `${round.left[loser] === 1 ? "card" : "cards"} left`);
+    write(this.#part("left-label"), loser === seat ? "left for you" : "left for them");
     write(this.#part("time"), duration(round.ms));
     write(this.#part("closest"), margin(round.closest_ms));
     const [mine, theirs] = [score[seat], score[1 - seat]];
