@@ -1,14 +1,21 @@
-"""A player's own matches."""
+"""A player's own matches: finding them, and telling each from that player's side."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Prefetch, QuerySet
+from django.db.models import Count, Prefetch, Q
 
-from games.models import Match, Round, Series
-from games.rules.pairs import BOTH, other
+from games.models import Match, MatchQuerySet, Round, Series
+from games.rules.pairs import BOTH, Pair, other
 from games.table.results import Ending
+
+EXPORT_BATCH = 250
+CSV_HEADINGS = [
+    *("started_at", "ended_at", "series", "match", "opponent", "bot", "result", "ending"),
+    *("rounds_won", "rounds_lost", "seconds_played", "flips", "races_won", "races_lost"),
+]
 
 
 class HeadToHead(NamedTuple):
@@ -17,26 +24,130 @@ class HeadToHead(NamedTuple):
     drawn: int
 
 
-def matches_of(user_id: int) -> QuerySet[Match]:
-    """Newest first, unfinished ones too."""
+class Side(NamedTuple):
+    """A match as one seat saw it."""
+
+    match: Match
+    seat: int
+
+    @property
+    def opponent(self) -> str:
+        return self.match.series.names[other(self.seat)]
+
+    @property
+    def score(self) -> Pair[int]:
+        return self.match.score[self.seat], self.match.score[other(self.seat)]
+
+    @property
+    def outcome(self) -> str:
+        if self.match.voided_at:
+            return "Void"
+        if not self.match.ending:
+            return "In play"
+        if self.match.winner is None:
+            return "Draw" if self.match.ending == Ending.PLAYED else "Abandoned"
+        return "Won" if self.match.winner == self.seat else "Lost"
+
+    @property
+    def cause(self) -> str:
+        """What cut the match short, if anything did."""
+        if self.match.winner is None:
+            return ""
+        names = self.match.series.names
+        winner, loser = names[self.match.winner], names[other(self.match.winner)]
+        causes: dict[str, str] = {
+            Ending.RESIGNED: f"{loser} resigned",
+            Ending.CLAIMED: f"Claimed by {winner}: {loser} stayed away",
+            Ending.FORFEITED: f"{loser} forfeited",
+        }
+        return causes.get(self.match.ending, "")
+
+
+class Run(NamedTuple):
+    """Matches of one series, with the whole series' score."""
+
+    sides: list[Side]
+    score: Pair[int]
+
+
+def side_of(match: Match, user_id: int | None) -> Side:
+    """Staff who did not play look on from seat 0."""
+    return Side(match, match.series.seat_of(user_id) or 0)
+
+
+def matches_of(user_id: int) -> MatchQuerySet:
+    """Newest first, unfinished ones too, each with its players and rounds."""
     return (
-        Match.objects.filter(series__in=Series.objects.played_by(user_id))
+        Match.objects.played_by(user_id)
         .select_related("series__player_0", "series__player_1")
         .prefetch_related(Prefetch("rounds", Round.objects.defer("log")))
         .order_by("-started_at", "-pk")
     )
 
 
-def outcome(match: Match, seat: int | None) -> str:
-    """How the match ended for `seat`, in a word or two."""
-    if not match.ending:
-        return "In play"
-    if match.winner is None:
-        return "Draw" if match.ending == "played" else "Abandoned"
-    return "Won" if match.winner == seat else "Lost"
+def search(user_id: int, *, opponent_id: int | None, result: str, against: str) -> MatchQuerySet:
+    """The newest series first, and in each the newest match. An empty filter lets everything by."""
+    tables = Series.objects.played_by(user_id)
+    if opponent_id is not None:
+        tables = tables.played_by(opponent_id)
+    if against:
+        tables = (
+            tables.filter(bot_level="") if against == "people" else tables.exclude(bot_level="")
+        )
+    matches = Match.objects.filter(series__in=tables)
+    own_seat_won = Q(winner=0, series__player_0=user_id) | Q(winner=1, series__player_1=user_id)
+    results = {
+        "": matches,
+        "won": matches.counted().filter(own_seat_won),
+        "lost": matches.counted().exclude(winner=None).exclude(own_seat_won),
+        "drawn": matches.counted().filter(winner=None),
+        "unfinished": matches.filter(ending__in=["", Ending.ABANDONED]),
+    }
+    return results[result].order_by("-series__created_at", "series", "-number")
 
 
-def as_data(match: Match, user_id: int) -> dict[str, Any]:
+def runs(match_ids: Collection[int], user_id: int) -> list[Run]:
+    """These matches, in this order, grouped by series."""
+    found = Match.objects.select_related("series__player_0", "series__player_1").in_bulk(match_ids)
+    sides = [side_of(found[pk], user_id) for pk in match_ids]
+    tables = {side.match.series_id for side in sides}
+    wins = Counter(
+        Match.objects.counted().filter(series__in=tables).values_list("series", "winner")
+    )
+    return [
+        Run(list(run), (wins[table, seat], wins[table, other(seat)]))
+        for (table, seat), run in groupby(sides, lambda side: (side.match.series_id, side.seat))
+    ]
+
+
+def opponents(user_id: int) -> dict[str, int]:
+    """The id of everyone whom this player has sat down with, by name."""
+    found: dict[str, int] = {}
+    for seat in BOTH:
+        mine, theirs = f"player_{seat}", f"player_{other(seat)}"
+        tables = Series.objects.filter(**{mine: user_id, f"{theirs}__isnull": False})
+        found.update(tables.values_list(f"{theirs}__username", theirs).distinct())
+    return found
+
+
+def head_to_head(user_id: int, opponent_ids: Collection[int]) -> dict[int, HeadToHead]:
+    counts: Counter[tuple[int, bool | None]] = Counter()
+    for seat in BOTH:
+        mine, theirs = f"series__player_{seat}", f"series__player_{other(seat)}"
+        matches = Match.objects.counted().filter(**{mine: user_id, f"{theirs}__in": opponent_ids})
+        for opponent, winner, count in matches.values_list(theirs, "winner").annotate(Count("pk")):
+            counts[opponent, None if winner is None else winner == seat] += count
+    return {
+        pk: HeadToHead(counts[pk, True], counts[pk, False], counts[pk, None]) for pk in opponent_ids
+    }
+
+
+def every_match(user_id: int | None) -> Iterator[Match]:
+    """For an export: read a batch at a time. A visitor has none."""
+    return matches_of(user_id).iterator(EXPORT_BATCH) if user_id else iter(())
+
+
+def as_data(match: Match, user_id: int | None) -> dict[str, Any]:
     """Every pair is by seat."""
     return {
         "series": match.series_id,
@@ -44,9 +155,11 @@ def as_data(match: Match, user_id: int) -> dict[str, Any]:
         "players": match.series.names,
         "seat": match.series.seat_of(user_id),
         "bot": match.series.bot_level or None,
+        "handicap": match.series.handicap,
         "started_at": match.started_at,
         "ended_at": match.ended_at,
         "ending": match.ending or None,
+        "void": match.voided_at is not None,
         "winner": match.winner,
         "score": match.score,
         "rounds": [
@@ -59,21 +172,20 @@ def as_data(match: Match, user_id: int) -> dict[str, Any]:
                 "flips": round_.flips,
                 "races": round_.races,
                 "closest_ms": round_.closest_ms,
+                "round_trips": (round_.round_trip_0, round_.round_trip_1),
             }
             for round_ in match.rounds.all()
         ],
     }
 
 
-def head_to_head(user_id: int, opponent_ids: Collection[int]) -> dict[int, HeadToHead]:
-    """Finished matches against each of these opponents."""
-    counts: Counter[tuple[int, bool | None]] = Counter()
-    for seat in BOTH:
-        mine, theirs = f"series__player_{seat}", f"series__player_{other(seat)}"
-        matches = Match.objects.filter(**{mine: user_id, f"{theirs}__in": opponent_ids})
-        decided = matches.exclude(ending__in=["", Ending.ABANDONED])
-        for opponent, winner, count in decided.values_list(theirs, "winner").annotate(Count("pk")):
-            counts[opponent, None if winner is None else winner == seat] += count
-    return {
-        pk: HeadToHead(counts[pk, True], counts[pk, False], counts[pk, None]) for pk in opponent_ids
-    }
+def as_row(match: Match, user_id: int | None) -> Iterable[object]:
+    """A line under `CSV_HEADINGS`, from the player's side."""
+    side, rounds = side_of(match, user_id), match.rounds.all()
+    return [
+        *(match.started_at, match.ended_at, match.series_id, match.number),
+        *(side.opponent, match.series.bot_level, side.outcome, match.ending, *side.score),
+        round(sum(round_.duration_ms for round_ in rounds) / 1000, 1),
+        sum(round_.flips for round_ in rounds),
+        *(sum(r.races_won[seat] for r in rounds) for seat in (side.seat, other(side.seat))),
+    ]

@@ -9,7 +9,9 @@ from django.conf import settings
 from django.db import transaction
 from msgspec.structs import replace
 
+from games import ratings
 from games.models import Match, Round, Series
+from games.rules.reactions import typical_reactions
 from games.rules.score import tally
 from games.table.results import (
     Ending,
@@ -100,34 +102,40 @@ def _match(series: Series, record: MatchStarted | RoundEnded | MatchEnded) -> Ma
     return series.matches.create(number=record.match, started_at=_time(record))
 
 
-def _save_round(match: Match, record: RoundEnded) -> None:
-    result = record.result
-    races = {
-        "races": len(record.log.races),
-        "closest_ms": result.closest_ms,
-        "log": msgspec.to_builtins(record.log),
-    }
-    round_, created = Round.objects.get_or_create(
+def round_row(match: Match, record: RoundEnded) -> Round:
+    """The row for a finished round, not yet saved."""
+    result, races = record.result, record.log.races
+    reactions = typical_reactions(record.log)
+    return Round(
         match=match,
         number=record.number,
-        defaults={
-            "ended_at": _time(record),
-            "winner": result.winner,
-            "won_by": result.how,
-            "duration_ms": result.ms,
-            "flips": record.flips,
-            "left_0": result.left[0],
-            "left_1": result.left[1],
-            "round_trip_0": record.round_trips[0],
-            "round_trip_1": record.round_trips[1],
-            **races,
-        },
+        ended_at=_time(record),
+        winner=result.winner,
+        won_by=result.how,
+        duration_ms=result.ms,
+        flips=record.flips,
+        left_0=result.left[0],
+        left_1=result.left[1],
+        races=len(races),
+        races_won_0=sum(race.seat == 1 for race in races),
+        closest_ms=result.closest_ms,
+        round_trip_0=record.round_trips[0],
+        round_trip_1=record.round_trips[1],
+        reaction_0=reactions[0],
+        reaction_1=reactions[1],
+        log=msgspec.to_builtins(record.log),
     )
-    if created:
+
+
+def _save_round(match: Match, record: RoundEnded) -> None:
+    row, saved = round_row(match, record), match.rounds.filter(number=record.number).first()
+    if saved is None:
+        row.save()
         match.score_0, match.score_1 = tally(match.rounds.values_list("winner", flat=True))
         match.save(update_fields=["score_0", "score_1"])
-    elif round_.read_log().deck == record.log.deck and len(record.log.races) > round_.races:
-        Round.objects.filter(pk=round_.pk).update(**races)
+    elif row.races > saved.races and saved.read_log().deck == record.log.deck:
+        row.pk = saved.pk
+        row.save(update_fields=["races", "races_won_0", "closest_ms", "log"])
 
 
 def _end_match(match: Match, record: MatchEnded) -> None:
@@ -136,6 +144,7 @@ def _end_match(match: Match, record: MatchEnded) -> None:
         match.ending = record.result.how
         match.winner = record.result.winner
         match.save(update_fields=["ended_at", "ending", "winner"])
+        ratings.rate(match)
 
 
 def _time(record: Record) -> datetime:

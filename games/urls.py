@@ -6,6 +6,9 @@ from games import views
 urlpatterns = [
     path("t/<uuid:table_id>/", views.table, name="table"),
     path("history/", views.match_history, name="history"),
+    path("history/<int:match_id>/", views.match_page, name="match"),
+    path("history/<int:match_id>/<int:number>/", views.replay, name="replay"),
+    path("history/export.csv", views.export_csv, name="export_csv"),
     path("history/export.json", views.export_json, name="export_json"),
     path(
         "how-to-play/",

@@ -1,13 +1,15 @@
 from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games import history
+from games import exports, history, replays
+from games.forms import HistoryFilter
 from games.models import Match, Series
+from games.rules.pairs import other
 
 MATCHES_A_PAGE = 20
 
@@ -31,25 +33,77 @@ def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
 
 @require_safe
 def match_history(request: HttpRequest) -> HttpResponse:
-    user_id = request.user.pk
-    matches = history.matches_of(user_id) if user_id else Match.objects.none().order_by("pk")
-    page = Paginator(matches, MATCHES_A_PAGE).get_page(request.GET.get("page"))
-    rows = []
-    for match in page:
-        seat = match.series.seat_of(user_id) or 0
-        rows.append(
-            {
-                "match": match,
-                "opponent": match.series.names[1 - seat],
-                "outcome": history.outcome(match, seat),
-                "score": f"{match.score[seat]}\N{EN DASH}{match.score[1 - seat]}",
-            }
-        )
-    return render(request, "games/history.html", {"page": page, "rows": rows})
+    if (user_id := request.user.pk) is None:
+        return render(request, "games/history.html")
+    form = HistoryFilter(request.GET, history.opponents(user_id))
+    if not form.is_valid():
+        return render(request, "games/history.html", {"form": form}, status=400)
+    wanted = form.cleaned_data
+    matches = history.search(
+        user_id, opponent_id=wanted["opponent"], result=wanted["result"], against=wanted["against"]
+    )
+    pages = Paginator(matches.values_list("pk", flat=True), MATCHES_A_PAGE)
+    page = pages.get_page(request.GET.get("page"))
+    context = {"form": form, "page": page, "runs": history.runs(list(page), user_id)}
+    return render(request, "games/history.html", context)
 
 
 @require_safe
-def export_json(request: HttpRequest) -> HttpResponse:
+def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
+    side = _side(request, match_id)
+    rounds = [
+        {
+            "round": round_,
+            "winner": side.match.series.names[round_.winner],
+            "left": round_.result.left[other(round_.winner)],
+            "races": (round_.races_won[side.seat], round_.races_won[other(side.seat)]),
+            "chart": replays.rundown(round_, side.seat),
+        }
+        for round_ in side.match.rounds.all()
+    ]
+    series = side.match.series
+    context = {
+        "side": side,
+        "own_name": series.names[side.seat],
+        "rounds": rounds,
+        "options": series.describe_options(series.names),
+        "rating": side.match.ratings.filter(player=request.user.pk).first(),
+    }
+    return render(request, "games/match.html", context)
+
+
+@require_safe
+def replay(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
+    # Only finished rounds are in SQL, so nothing here can show a round in play.
+    side = _side(request, match_id)
+    round_ = get_object_or_404(side.match.rounds, number=number)
+    context = {
+        "side": side,
+        "round": round_,
+        "own_name": side.match.series.names[side.seat],
+        "film": replays.film(round_, side.seat),
+    }
+    return render(request, "games/replay.html", context)
+
+
+@require_safe
+def export_json(request: HttpRequest) -> StreamingHttpResponse:
     user_id = request.user.pk
-    matches = [history.as_data(m, user_id) for m in history.matches_of(user_id)] if user_id else []
-    return JsonResponse({"matches": matches})
+    matches = (history.as_data(match, user_id) for match in history.every_match(user_id))
+    return exports.json_response(request, "speed-matches.json", "matches", matches)
+
+
+@require_safe
+def export_csv(request: HttpRequest) -> StreamingHttpResponse:
+    user_id = request.user.pk
+    rows = (history.as_row(match, user_id) for match in history.every_match(user_id))
+    return exports.csv_response(request, "speed-matches.csv", history.CSV_HEADINGS, rows)
+
+
+def _side(request: HttpRequest, match_id: int) -> history.Side:
+    """The match, for its two players and for staff. For anyone else it does not exist."""
+    matches = Match.objects.select_related("series__player_0", "series__player_1")
+    match = get_object_or_404(matches, pk=match_id)
+    if match.series.seat_of(request.user.pk) is None and not request.user.is_staff:
+        raise Http404
+    return history.side_of(match, request.user.pk)

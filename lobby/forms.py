@@ -1,7 +1,6 @@
-from typing import Any
-
 from django import forms
 
+from games.forms import ForgivingChoiceField
 from games.models import LEVELS
 from games.rules.score import MOST_HANDICAP, Options
 from games.table.state import Level
@@ -10,11 +9,6 @@ HANDICAPS = [
     (cards, "You {}, they {}".format(*Options(handicap=cards).shares) if cards else "20 each")
     for cards in range(-MOST_HANDICAP, MOST_HANDICAP + 1)
 ]
-
-
-class ForgivingChoiceField(forms.TypedChoiceField):
-    def to_python(self, value: Any) -> str:
-        return str(value or "").strip().lower()
 
 
 class StartForm(forms.Form):

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from lobby.views import friends, home, invites
+from lobby.views import friends, home, invites, profile
 
 urlpatterns = [
     path("", home.lobby, name="lobby"),
@@ -13,6 +13,7 @@ urlpatterns = [
     path("i/<str:code>/", invites.invite, name="invite"),
     path("i/<str:code>/bot/", invites.seat_bot, name="invite_seat_bot"),
     path("i/<str:code>/cancel/", invites.cancel, name="invite_cancel"),
+    path("profile/", profile.page, name="profile"),
     path("friends/", friends.page, name="friends"),
     path("friends/request/", friends.by_name, {"action": "request"}, name="friend_request"),
     path("friends/block/", friends.by_name, {"action": "block"}, name="friend_block"),

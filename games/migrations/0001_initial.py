@@ -114,6 +114,7 @@ class Migration(migrations.Migration):
                 ),
                 ("score_0", models.PositiveSmallIntegerField(default=0)),
                 ("score_1", models.PositiveSmallIntegerField(default=0)),
+                ("voided_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "series",
                     models.ForeignKey(
@@ -126,6 +127,50 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name_plural": "matches",
+            },
+        ),
+        migrations.CreateModel(
+            name="Rating",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("mu", models.FloatField()),
+                ("sigma", models.FloatField()),
+                (
+                    "matches",
+                    models.PositiveIntegerField(
+                        help_text="Rated matches so far, this one included."
+                    ),
+                ),
+                (
+                    "match",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="ratings",
+                        to="games.match",
+                    ),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["player", "-id"], name="rating_latest")],
+                "constraints": [
+                    models.UniqueConstraint(fields=("match", "player"), name="rating_once")
+                ],
             },
         ),
         migrations.CreateModel(
@@ -154,6 +199,7 @@ class Migration(migrations.Migration):
                 ("left_0", models.PositiveSmallIntegerField()),
                 ("left_1", models.PositiveSmallIntegerField()),
                 ("races", models.PositiveSmallIntegerField(default=0)),
+                ("races_won_0", models.PositiveSmallIntegerField(default=0)),
                 (
                     "closest_ms",
                     models.PositiveSmallIntegerField(
@@ -162,6 +208,22 @@ class Migration(migrations.Migration):
                 ),
                 ("round_trip_0", models.PositiveSmallIntegerField(blank=True, null=True)),
                 ("round_trip_1", models.PositiveSmallIntegerField(blank=True, null=True)),
+                (
+                    "reaction_0",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="The median time to play a card, in ms. Empty if too few were played to tell.",
+                        null=True,
+                    ),
+                ),
+                (
+                    "reaction_1",
+                    models.PositiveIntegerField(
+                        blank=True,
+                        help_text="The median time to play a card, in ms. Empty if too few were played to tell.",
+                        null=True,
+                    ),
+                ),
                 (
                     "log",
                     models.JSONField(help_text="The deck and every move: see games.rules.log."),

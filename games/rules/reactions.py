@@ -1,9 +1,12 @@
 """How quickly each card was played, read from a round's log."""
 
+from statistics import median_low
 from typing import NamedTuple
 
 from games.rules.log import Played, RoundLog, replay
 from games.rules.pairs import Pair
+
+FEWEST_PLAYS = 5
 
 
 class ReactionTime(NamedTuple):
@@ -41,3 +44,11 @@ def reaction_times(log: RoundLog) -> Pair[list[ReactionTime]]:
                     seen_at[new] = entry.at
         before = round_
     return times
+
+
+def typical_reactions(log: RoundLog) -> list[int | None]:
+    """Each seat's median, or None where it played too few cards to tell."""
+    return [
+        median_low(time.ms for time in times) if len(times) >= FEWEST_PLAYS else None
+        for times in reaction_times(log)
+    ]

@@ -9,6 +9,6 @@ account_required = user_passes_test(lambda user: isinstance(user, User) and not 
 
 
 def account_of(request: HttpRequest) -> User:
-    """The user, in a view that is `account_required`."""
+    """The user, in a view that only someone signed in can reach."""
     assert isinstance(request.user, User)
     return request.user

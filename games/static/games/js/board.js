@@ -38,6 +38,11 @@ export class Board {
     }));
   }
 
+  /** The next position does not follow from the last, so nothing should fly between them. */
+  forget() {
+    this.#last = null;
+  }
+
   /** @param {Position} position */
   draw(position) {
     const last = this.#last;

@@ -1,0 +1,16 @@
+"""The record of play. Live state is in the store; what has finished is here."""
+
+from games.models.matches import Match, MatchQuerySet, Round
+from games.models.ratings import Rating
+from games.models.series import FORMER_PLAYER, LEVELS, Series, TableOptions
+
+__all__ = [
+    "FORMER_PLAYER",
+    "LEVELS",
+    "Match",
+    "MatchQuerySet",
+    "Rating",
+    "Round",
+    "Series",
+    "TableOptions",
+]

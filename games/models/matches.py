@@ -1,0 +1,124 @@
+import msgspec
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from games.models.series import Series
+from games.rules.log import RoundLog
+from games.rules.pairs import BOTH, Pair
+from games.rules.score import ROUNDS_IN_A_MATCH
+from games.table.results import Ending, RoundResult, WonBy
+
+ENDINGS = [(ending.value, ending.capitalize()) for ending in Ending]
+REACTION_HELP = "The median time to play a card, in ms. Empty if too few were played to tell."
+SEATS = [(seat, f"Seat {seat}") for seat in BOTH]
+
+
+class MatchQuerySet(models.QuerySet["Match"]):
+    def played_by(self, user_id: int) -> "MatchQuerySet":
+        return self.filter(series__in=Series.objects.played_by(user_id))
+
+    def counted(self) -> "MatchQuerySet":
+        """Those that were won or drawn, and not voided: what records and ratings are made of."""
+        return self.filter(voided_at=None).exclude(ending__in=["", Ending.ABANDONED])
+
+
+class Match(models.Model):
+    series = models.ForeignKey(Series, models.CASCADE, related_name="matches", db_index=False)
+    number = models.PositiveIntegerField()
+    started_at = models.DateTimeField(db_index=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+    ending = models.CharField(max_length=10, choices=ENDINGS, blank=True)
+    winner = models.PositiveSmallIntegerField(choices=SEATS, null=True, blank=True)
+    score_0 = models.PositiveSmallIntegerField(default=0)
+    score_1 = models.PositiveSmallIntegerField(default=0)
+    voided_at = models.DateTimeField(null=True, blank=True)
+
+    objects = MatchQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "matches"
+        constraints = [
+            models.UniqueConstraint(name="match_once", fields=["series", "number"]),
+            models.UniqueConstraint(
+                name="match_one_at_a_time", fields=["series"], condition=Q(ended_at=None)
+            ),
+            models.CheckConstraint(
+                name="match_ending_fits_winner",
+                condition=Q(ended_at=None, ending="", winner=None)
+                | Q(ended_at__isnull=False)
+                & (
+                    Q(ending__in=["played", "abandoned"], winner=None)
+                    | Q(
+                        ending__in=["played", "resigned", "claimed", "forfeited"],
+                        winner__isnull=False,
+                        winner__in=BOTH,
+                    )
+                ),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.series}, match {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("match", args=[self.pk])
+
+    @property
+    def score(self) -> Pair[int]:
+        return self.score_0, self.score_1
+
+
+class Round(models.Model):
+    match = models.ForeignKey(Match, models.CASCADE, related_name="rounds", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    ended_at = models.DateTimeField(db_index=True)
+    winner = models.PositiveSmallIntegerField(choices=SEATS)
+    won_by = models.CharField(
+        max_length=5, choices=[(how.value, how.capitalize()) for how in WonBy]
+    )
+    duration_ms = models.PositiveIntegerField()
+    flips = models.PositiveSmallIntegerField()
+    left_0 = models.PositiveSmallIntegerField()
+    left_1 = models.PositiveSmallIntegerField()
+    races = models.PositiveSmallIntegerField(default=0)
+    races_won_0 = models.PositiveSmallIntegerField(default=0)
+    closest_ms = models.PositiveSmallIntegerField("closest race (ms)", null=True, blank=True)
+    round_trip_0 = models.PositiveSmallIntegerField(null=True, blank=True)
+    round_trip_1 = models.PositiveSmallIntegerField(null=True, blank=True)
+    reaction_0 = models.PositiveIntegerField(null=True, blank=True, help_text=REACTION_HELP)
+    reaction_1 = models.PositiveIntegerField(null=True, blank=True, help_text=REACTION_HELP)
+    log = models.JSONField(help_text="The deck and every move: see games.rules.log.")
+
+    class Meta:
+        ordering = ["match_id", "number"]
+        constraints = [
+            models.UniqueConstraint(name="round_once", fields=["match", "number"]),
+            models.CheckConstraint(
+                name="round_number_in_range", condition=Q(number__range=(1, ROUNDS_IN_A_MATCH + 1))
+            ),
+            models.CheckConstraint(
+                name="round_winner_is_out_or_claimed",
+                condition=Q(winner=0, left_0=0)
+                | Q(winner=1, left_1=0)
+                | Q(winner__in=BOTH, won_by="claim"),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Round {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("replay", args=[self.match_id, self.number])
+
+    @property
+    def races_won(self) -> Pair[int]:
+        return self.races_won_0, self.races - self.races_won_0
+
+    @property
+    def result(self) -> RoundResult:
+        left = (self.left_0, self.left_1)
+        return RoundResult(self.winner, WonBy(self.won_by), left, self.duration_ms, self.closest_ms)
+
+    def read_log(self) -> RoundLog:
+        return msgspec.convert(self.log, RoundLog)

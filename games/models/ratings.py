@@ -1,0 +1,43 @@
+from django.conf import settings
+from django.db import models
+
+from games.models.matches import Match
+
+START_MU = 25.0
+START_POINTS = 1_000
+POINTS_A_MU = 40
+FEWEST_POINTS = 100
+PROVISIONAL_MATCHES = 10
+
+
+class Rating(models.Model):
+    """A player's rating after one match. Ids run in the order that matches were rated."""
+
+    match = models.ForeignKey(Match, models.CASCADE, related_name="ratings", db_index=False)
+    # The bare id outlives a deleted account: without it, voiding an old match could not put that
+    # player's opponents right.
+    player = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.DO_NOTHING,
+        db_constraint=False,
+        db_index=False,
+        related_name="+",
+    )
+    mu = models.FloatField()
+    sigma = models.FloatField()
+    matches = models.PositiveIntegerField(help_text="Rated matches so far, this one included.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="rating_once", fields=["match", "player"])]
+        indexes = [models.Index(name="rating_latest", fields=["player", "-id"])]
+
+    def __str__(self) -> str:
+        return f"{self.points}{'?' if self.is_provisional else ''}"
+
+    @property
+    def points(self) -> int:
+        return max(FEWEST_POINTS, round(START_POINTS + POINTS_A_MU * (self.mu - START_MU)))
+
+    @property
+    def is_provisional(self) -> bool:
+        return self.matches < PROVISIONAL_MATCHES

@@ -1,0 +1,108 @@
+import uuid
+
+from django.conf import settings
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from games.rules.pairs import Pair
+from games.rules.score import MOST_HANDICAP, Options
+from games.table.state import Level
+
+LEVELS = [(level.value, level.capitalize()) for level in Level]
+FORMER_PLAYER = "Former player"
+
+
+class TableOptions(models.Model):
+    """The options agreed before a series, and kept through it."""
+
+    all_six = models.BooleanField("play all six rounds", default=False)
+    decider = models.BooleanField("a seventh round decides 3-3", default=False)
+    handicap = models.SmallIntegerField(
+        default=0, help_text="Cards moved from seat 1 to seat 0; the other way when negative."
+    )
+
+    class Meta:
+        abstract = True
+        constraints = [
+            models.CheckConstraint(
+                name="%(class)s_handicap_in_range",
+                condition=Q(handicap__range=(-MOST_HANDICAP, MOST_HANDICAP)),
+            )
+        ]
+
+    @property
+    def options(self) -> Options:
+        return Options(self.all_six, self.decider, self.handicap)
+
+    def describe_options(self, names: Pair[str]) -> list[str]:
+        shares = self.options.shares
+        described = {
+            "All six rounds": self.all_six,
+            "A decider at 3\N{EN DASH}3": self.decider,
+            f"Cards: {names[0]} {shares[0]}, {names[1]} {shares[1]}": self.handicap,
+        }
+        return [words for words, chosen in described.items() if chosen]
+
+
+class SeriesQuerySet(models.QuerySet["Series"]):
+    def played_by(self, user_id: int) -> "SeriesQuerySet":
+        return self.filter(Q(player_0=user_id) | Q(player_1=user_id))
+
+    def open(self) -> "SeriesQuerySet":
+        return self.filter(closed_at=None)
+
+    def in_play(self) -> "SeriesQuerySet":
+        """Open, with a match under way or the first still to start."""
+        return self.open().filter(matches__ended_at=None)
+
+
+class Series(TableOptions):
+    """The run of matches at one table. Its id is the table's."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    player_0 = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    player_1 = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    bot_level = models.CharField(
+        max_length=10, choices=LEVELS, blank=True, help_text="Set when a bot has seat 1."
+    )
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    closed_at = models.DateTimeField(null=True, blank=True)
+
+    objects = SeriesQuerySet.as_manager()
+
+    class Meta(TableOptions.Meta):
+        verbose_name_plural = "series"
+        constraints = [
+            *TableOptions.Meta.constraints,
+            models.CheckConstraint(
+                name="series_has_two_players", condition=~Q(player_0=F("player_1"))
+            ),
+            models.CheckConstraint(
+                name="series_seat_1_is_bot_or_person",
+                condition=Q(bot_level="") | Q(player_1=None, bot_level__in=[*map(str, Level)]),
+            ),
+        ]
+        indexes = [
+            models.Index(name="series_open", fields=["created_at"], condition=Q(closed_at=None))
+        ]
+
+    def __str__(self) -> str:
+        return " v ".join(self.names)
+
+    def get_absolute_url(self) -> str:
+        return reverse("table", args=[self.pk])
+
+    @property
+    def names(self) -> Pair[str]:
+        bot = self.bot_level and f"{self.get_bot_level_display()} bot"
+        return str(self.player_0 or FORMER_PLAYER), str(self.player_1 or bot or FORMER_PLAYER)
+
+    def seat_of(self, user_id: int | None) -> int | None:
+        players = (self.player_0_id, self.player_1_id)
+        return players.index(user_id) if user_id is not None and user_id in players else None

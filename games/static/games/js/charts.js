@@ -1,0 +1,66 @@
+// Draws each .chart from the description inside it: see games/charts.py.
+
+import { find, findAll } from "./dom.js";
+
+/**
+ * @typedef {object} Description
+ * @property {"line" | "steps" | "bar"} kind
+ * @property {Record<string, (number | number[] | null)[]>} series
+ * @property {string[]} labels
+ * @property {string} x_title
+ * @property {string} y_title
+ * @property {boolean} from_zero
+ */
+
+// Each stands out on light and on dark. Lines also differ in their dashes.
+const COLOURS = ["#1a9c85", "#d9730d", "#5b7fe0", "#c957a8"];
+const DASHES = [[], [6, 4], [2, 3], [10, 3, 2, 3]];
+const MOST_DOTS = 40;
+
+const { Chart } = /** @type {any} */ (window);
+
+/** @param {HTMLElement} box */
+function draw(box) {
+  /** @type {Description} */
+  const { kind, series, labels, x_title, y_title, from_zero } = JSON.parse(
+    find(box, "script").textContent ?? "",
+  );
+  const { color } = getComputedStyle(box);
+  /** @param {string} text */
+  const axis = (text) => ({
+    title: { display: Boolean(text), text, color },
+    ticks: { color, maxRotation: 0, autoSkipPadding: 12, precision: 2 },
+    grid: { color: "#8883" },
+  });
+  const datasets = Object.entries(series).map(([label, data], index) => ({
+    label,
+    data,
+    backgroundColor: kind === "bar" ? COLOURS[index] : "transparent",
+    pointBackgroundColor: COLOURS[index],
+    borderColor: COLOURS[index],
+    borderDash: DASHES[index],
+    borderWidth: kind === "bar" ? 0 : 2.5,
+    stepped: kind === "steps",
+    pointRadius: kind === "steps" || data.length > MOST_DOTS ? 0 : 2.5,
+    spanGaps: true,
+  }));
+  const x = { ...axis(x_title), type: labels.length ? "category" : "linear", bounds: "data" };
+  const y = { ...axis(y_title), beginAtZero: from_zero };
+  const whole = (/** @type {unknown} */ value) => !value || Number.isInteger(value);
+  if (datasets.every(({ data }) => data.every((v) => whole(Array.isArray(v) ? v[1] : v))))
+    y.ticks.precision = 0;
+  if (!labels.length) x.ticks.precision = 0;
+  new Chart(find(box, "canvas"), {
+    type: kind === "bar" ? "bar" : "line",
+    data: { labels, datasets },
+    options: {
+      animation: false,
+      maintainAspectRatio: false,
+      interaction: { mode: "nearest", intersect: false },
+      plugins: { legend: { display: datasets.length > 1, labels: { color, boxHeight: 6 } } },
+      scales: { x, y },
+    },
+  });
+}
+
+findAll(document, ".chart").forEach(draw);

@@ -1,0 +1,128 @@
+// Plays a finished round on the real table: see games/replays.py for the film.
+
+/** @import {Position} from "./types.js" */
+import { Board } from "./board.js";
+import { find, findAll, write } from "./dom.js";
+
+/**
+ * @typedef {Position & {at: number, caption: string, margin: number | null}} Frame
+ * @type {{duration: number, ending: string, table: Position, frames: Frame[]}}
+ */
+const { duration, ending, table, frames } = JSON.parse(find(document, "#film").textContent ?? "");
+
+const SPEEDS = [1, 2, 4, 0.5];
+// Nearer than this share of the scrubber, two margins would be written over each other.
+const LABEL_ROOM = 0.14;
+
+const root = find(document, ".table");
+const board = new Board(root);
+const playButton = find(root, "[data-play]");
+const speedButton = find(root, "[data-speed]");
+const scrubber = /** @type {HTMLInputElement} */ (find(root, "[type=range]"));
+
+let index = -1;
+let time = 0;
+let speed = 1;
+let playing = false;
+let animation = 0;
+
+/**
+ * @param {number} next
+ * @param {number} at
+ */
+function show(next, at = frames[next].at) {
+  const frame = frames[next];
+  if (next !== index) {
+    // Only a step forward is animated as a move. Anything else is drawn as a fresh table.
+    if (next !== index + 1) board.forget();
+    board.draw({ ...table, ...frame, hand: [] });
+  }
+  [index, time] = [next, at];
+  const over = next === frames.length - 1 && at >= duration;
+  write(find(root, ".caption"), over ? `${frame.caption}. ${ending}` : frame.caption);
+  scrubber.value = String(at);
+  scrubber.ariaValueText = `${Math.round(at / 1000)} seconds`;
+}
+
+/** @param {number} at */
+function seek(at) {
+  show(frames.filter((frame) => frame.at <= at).length - 1, at);
+}
+
+/** @param {number} by */
+function step(by) {
+  play(false);
+  show(Math.max(0, Math.min(frames.length - 1, index + by)));
+}
+
+/** @param {boolean} on */
+function play(on) {
+  playing = on;
+  root.classList.toggle("playing", on);
+  playButton.ariaLabel = on ? "Pause" : "Play";
+  // Every move of a running replay would be too much to listen to.
+  find(root, ".caption").ariaLive = on ? "off" : "polite";
+  cancelAnimationFrame(animation);
+  if (!on) return;
+  if (time >= duration) show(0);
+  let last = performance.now();
+  const advance = () => {
+    const now = performance.now();
+    // Frames stop in a hidden tab. Carry on from where the viewer left off.
+    seek(Math.min(duration, time + Math.min(now - last, 250) * speed));
+    last = now;
+    if (time >= duration) play(false);
+    else animation = requestAnimationFrame(advance);
+  };
+  animation = requestAnimationFrame(advance);
+}
+
+/** @param {number} value */
+function setSpeed(value) {
+  speed = value;
+  write(speedButton, value < 1 ? "½×" : `${value}×`);
+  speedButton.ariaLabel = `Speed: ${speedButton.textContent}`;
+}
+
+function markRaces() {
+  const lastLabel = [-1, -1];
+  for (const { at, margin, caption } of frames.filter((frame) => frame.margin !== null)) {
+    const share = at / Math.max(1, duration);
+    const mark = document.createElement("span");
+    mark.setAttribute("role", "listitem");
+    mark.title = mark.ariaLabel = caption;
+    mark.style.setProperty("--share", String(share));
+    const row = lastLabel.findIndex((taken) => share - taken > LABEL_ROOM);
+    if (row >= 0) {
+      lastLabel[row] = share;
+      mark.dataset.row = String(row);
+      mark.textContent = `${margin} ms`;
+    }
+    find(root, ".marks").append(mark);
+  }
+}
+
+for (const place of findAll(root, ".place")) place.tabIndex = -1;
+for (const button of findAll(root, "[data-step]")) {
+  button.addEventListener("click", () => step(Number(button.dataset.step)));
+}
+playButton.addEventListener("click", () => play(!playing));
+speedButton.addEventListener("click", () => {
+  setSpeed(SPEEDS[(SPEEDS.indexOf(speed) + 1) % SPEEDS.length]);
+});
+scrubber.addEventListener("input", () => {
+  play(false);
+  seek(Number(scrubber.value));
+});
+addEventListener("keydown", (event) => {
+  const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (by) step(by);
+  else if (event.key === " " && !(event.target instanceof HTMLButtonElement)) play(!playing);
+  else return;
+  event.preventDefault();
+});
+
+markRaces();
+setSpeed(1);
+show(0);
+play(false);
