@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 from bench.report import print_table, progress
 from tests.support.delay_line import DelayLine
 from tests.support.game import Game
-from tests.support.servers import Site
+from tests.support.servers import RedisServer, Site
 
 TABLES = 40
+QUIET_TABLES = 5
+"""Where single milliseconds are measured, the two cores must not be busy."""
 REACTION_MS = 600
 CLEAR_MARGIN_MS = 15
 JITTER_MS = 15
@@ -22,7 +24,7 @@ class Race(NamedTuple):
     lead: float
     """How much sooner seat 1 tapped than seat 0, each timed from its own screen."""
     winner: int
-    window: int
+    allowances: tuple[int, int]
 
 
 async def run_races(
@@ -40,12 +42,12 @@ async def run_races(
             while len(races) < count and min(game.players[0].state["left"]) > 6:
                 lead = rng.uniform(*leads)
                 refusals, taps = await game.race((REACTION_MS, REACTION_MS - lead), **stamp)
-                window = game.players[0].state["window"]
-                races.append(Race(taps[0] - taps[1], refusals.index(None), window))
+                first, second = (seat.allowance for seat in (await game.stored()).seats)
+                races.append(Race(taps[0] - taps[1], refusals.index(None), (first, second)))
             await game.close()
 
     async with asyncio.timeout(MOST_SECONDS):
-        await asyncio.gather(*map(one_table, range(TABLES)))
+        await asyncio.gather(*map(one_table, range(TABLES if all(urls) else QUIET_TABLES)))
     return races
 
 
@@ -68,12 +70,12 @@ async def measure(site: Site, count: int) -> list[tuple[str, str]]:
             site, (fast.url, slow.url), count // 4, (-100, 100), pong=False
         )
     progress("Both on loopback")
-    near = await run_races(site, (None, None), count // 4, (-100, 100))
+    near = await run_races(site, (None, None), count // 10, (-100, 100))
     with DelayLine(site.port, 150) as slow:
         progress("A backdating client on loopback against an honest one on 150 ms")
-        cheated = await run_races(site, (slow.url, None), count // 4, (-30, 0), at=0)
-    stolen = max((-race.lead for race in cheated if race.winner == 1), default=0)
-    windows = sorted(race.window for race in near)
+        cheated = await run_races(site, (slow.url, None), count // 20, (-20, 0), at=0)
+    worst = min((race for race in cheated if race.winner == 1), key=lambda race: race.lead)
+    windows = sorted(max(race.allowances) for race in near)
     return [
         ("Races with a margin of 15 to 100 ms that go to the quicker player", to_the_quicker(fair)),
         ("The same, by arrival", to_the_quicker(by_arrival)),
@@ -83,7 +85,7 @@ async def measure(site: Site, count: int) -> list[tuple[str, str]]:
         ),
         (
             "The most that a backdating client on loopback was late by and still won",
-            f"{stolen:.1f} ms",
+            f"{-worst.lead:.1f} ms, with an allowance of {worst.allowances[1]} ms",
         ),
     ]
 
@@ -92,7 +94,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--races", type=int, default=2_000)
     count = parser.parse_args().races
-    with closing(Site(SPEED_COUNTDOWN_MS=0, SPEED_RATE_LIMITS="off")) as site:
+    env = {"SPEED_COUNTDOWN_MS": 0, "SPEED_RATE_LIMITS": "off"}
+    with closing(RedisServer()) as store, closing(Site(REDIS_URL=store.start().url, **env)) as site:
         print_table(["Measure", "Result"], asyncio.run(measure(site.start(), count)))
 
 

@@ -1,5 +1,6 @@
 """Between the live table and SQL: writing its records, and rebuilding it from them."""
 
+import logging
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import assert_never
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 
 from games import ratings
 from games.models import Match, Round, Series
+from games.rules.log import BrokenLogError
 from games.rules.reactions import typical_reactions
 from games.rules.score import tally
 from games.table.results import (
@@ -23,6 +25,8 @@ from games.table.results import (
     TableClosed,
 )
 from games.table.state import Level, Pace, Phase, Table, fresh_version, seat_for
+
+logger = logging.getLogger(__name__)
 
 
 @transaction.atomic
@@ -105,7 +109,12 @@ def _match(series: Series, record: MatchStarted | RoundEnded | MatchEnded) -> Ma
 def round_row(match: Match, record: RoundEnded) -> Round:
     """The row for a finished round, not yet saved."""
     result, races = record.result, record.log.races
-    reactions = typical_reactions(record.log)
+    try:
+        reactions = typical_reactions(record.log)
+    except BrokenLogError as error:
+        # A result that the players saw is saved, whatever is wrong with its log.
+        logger.warning("Round %d of match %d does not replay: %s", record.number, match.pk, error)
+        reactions = [None, None]
     return Round(
         match=match,
         number=record.number,

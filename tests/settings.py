@@ -6,7 +6,7 @@ import shutil
 import tempfile
 
 for _name in list(os.environ):
-    if _name.startswith("SPEED_") or _name in {"REDIS_URL", "DATABASE_URL"}:
+    if _name.startswith("SPEED_") or _name in {"REDIS_URL", "DATABASE_URL", "EMAIL_URL"}:
         del os.environ[_name]
 os.environ["SPEED_DATA_DIR"] = tempfile.mkdtemp(prefix="speed-tests-")
 atexit.register(shutil.rmtree, os.environ["SPEED_DATA_DIR"], ignore_errors=True)

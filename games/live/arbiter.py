@@ -50,7 +50,7 @@ class Arbiter:
         await self.node.tasks.cancel()
         with contextlib.suppress(UnavailableError):
             await self.node.lease.end()
-        await self.node.store.close()
+        await self.node.store.aclose()
 
     def table(self, table_id: str) -> LiveTable:
         """The table's queue. It is dropped when idle, so watch it or give it work at once."""

@@ -19,7 +19,7 @@ class TableConsumer(SiteConsumer):
 
     async def opened(self, arbiter: Arbiter, user_id: int) -> None:
         seat = await database.read(_find_seat, self.table_id, user_id)
-        if seat is None:
+        if seat is None or self.ending:
             self.hang_up(CloseCode.NOT_YOURS)
             return
         self.sitter = Sitter(self, arbiter.node, arbiter.table(self.table_id), seat)

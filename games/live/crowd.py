@@ -6,11 +6,12 @@ from typing import Protocol
 from msgspec import Struct
 
 from games.live.protocol import CloseCode
+from games.oversight import Pass
 
 
 class Socket(Protocol):
     at_table: bool
-    session_key: str | None
+    admitted_on: Pass
 
     def say(self, message: Struct) -> None: ...
 

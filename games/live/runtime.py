@@ -13,6 +13,7 @@ from games.live.arbiter import Arbiter
 from games.live.stores.base import Store
 from games.live.stores.memory import MemoryStore
 from games.live.stores.redis import RedisStore
+from games.live.warden import Warden
 
 STOP_WITHIN_S = 1.5
 
@@ -42,6 +43,7 @@ async def _start() -> Arbiter:
     layer = get_channel_layer()
     assert layer, "CHANNEL_LAYERS is not set"
     arbiter = Arbiter(store, layer)
+    Warden(arbiter).start()
     for extend in extensions:
         extend(arbiter)
     await arbiter.start()

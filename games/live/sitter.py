@@ -68,11 +68,11 @@ class Sitter:
             return
         self._table = table
         if holder not in (self._name, None) and table.phase is not Phase.CLOSED:
-            self._end(CloseCode.REPLACED)
+            self._socket.hang_up(CloseCode.REPLACED)
             return
         self._send_view(table)
         if table.phase is Phase.CLOSED:
-            self._end(CloseCode.TABLE_CLOSED)
+            self._socket.hang_up(CloseCode.TABLE_CLOSED)
         else:
             self._keep_told()
 
@@ -186,7 +186,3 @@ class Sitter:
         if earlier := self._timers.get(callback.__name__):
             earlier.cancel()
         self._timers[callback.__name__] = asyncio.get_running_loop().call_later(ms / 1000, callback)
-
-    def _end(self, code: CloseCode) -> None:
-        self.stand_up()
-        self._socket.hang_up(code)

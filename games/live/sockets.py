@@ -2,29 +2,21 @@
 
 import asyncio
 from contextlib import ExitStack
-from importlib import import_module
 from typing import Any
 from urllib.parse import urlsplit
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
-from django.contrib import auth
-from django.http import HttpRequest, parse_cookie
+from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 from msgspec import Struct
 
+from games import oversight
 from games.live import database, protocol, runtime
 from games.live.arbiter import Arbiter
 from games.live.protocol import CloseCode
 from games.live.stores.base import UnavailableError
-
-
-def signed_in_user(session_key: str | None) -> int | None:
-    """The id of the active user whom this session still stands for."""
-    request = HttpRequest()
-    request.session = import_module(settings.SESSION_ENGINE).SessionStore(session_key)
-    user_id: int | None = auth.get_user(request).pk
-    return user_id
+from games.oversight import Pass
 
 
 def is_own_origin(origin: str, host: str) -> bool:
@@ -43,10 +35,11 @@ class SiteConsumer(AsyncWebsocketConsumer):
     # The process has one channel for all its sockets: see `games.live.relay`.
     channel_layer_alias = ""
     at_table = False
+    admitted_on: Pass
 
     def __init__(self) -> None:
         super().__init__()
-        self.session_key: str | None = None
+        self.ending = False
         self._outbox: asyncio.Queue[str | CloseCode] = asyncio.Queue()
         self._on_exit = ExitStack()
 
@@ -64,21 +57,20 @@ class SiteConsumer(AsyncWebsocketConsumer):
         if not is_own_origin(headers.get(b"origin", ""), headers.get(b"host", "")):
             await self.close()
             return
-        self.session_key = parse_cookie(headers.get(b"cookie", "")).get(
-            settings.SESSION_COOKIE_NAME
-        )
+        cookies = parse_cookie(headers.get(b"cookie", ""))
         # Accept first: a refused handshake cannot carry a close code.
         await self.accept()
         self._on_exit.callback(asyncio.create_task(self._write()).cancel)
         try:
-            await self._admit()
+            await self._admit(cookies.get(settings.SESSION_COOKIE_NAME, ""))
         except UnavailableError:
             self.hang_up(CloseCode.UNAVAILABLE)
 
-    async def _admit(self) -> None:
-        if (user_id := await database.read(signed_in_user, self.session_key)) is None:
+    async def _admit(self, session_key: str) -> None:
+        if (admitted_on := await database.read(oversight.admit, session_key)) is None:
             self.hang_up(CloseCode.SIGNED_OUT)
             return
+        self.admitted_on, user_id = admitted_on, admitted_on.user_id
         arbiter = await runtime.start()
         arbiter.crowd.add(user_id, self)
         self._on_exit.callback(arbiter.crowd.remove, user_id, self)
@@ -89,13 +81,17 @@ class SiteConsumer(AsyncWebsocketConsumer):
         raise NotImplementedError
 
     def clean_up(self) -> None:
-        """Runs however the socket ended."""
+        """Runs however the socket ends, and may run twice."""
 
     def say(self, message: Struct) -> None:
         self._outbox.put_nowait(protocol.encode(message))
 
     def hang_up(self, code: CloseCode) -> None:
-        self._outbox.put_nowait(code)
+        """Leave at once, since a client may take its time over the close, or ignore it."""
+        if not self.ending:
+            self.ending = True
+            self.clean_up()
+            self._outbox.put_nowait(code)
 
     async def _write(self) -> None:
         while not isinstance(item := await self._outbox.get(), CloseCode):

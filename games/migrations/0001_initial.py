@@ -55,6 +55,12 @@ class Migration(migrations.Migration):
                 ),
                 ("closed_at", models.DateTimeField(blank=True, null=True)),
                 (
+                    "close_ordered",
+                    models.BooleanField(
+                        default=False, help_text="Staff have had the table closed."
+                    ),
+                ),
+                (
                     "player_0",
                     models.ForeignKey(
                         blank=True,

@@ -73,6 +73,7 @@ class Series(TableOptions):
     )
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     closed_at = models.DateTimeField(null=True, blank=True)
+    close_ordered = models.BooleanField(default=False, help_text="Staff have had the table closed.")
 
     objects = SeriesQuerySet.as_manager()
 

@@ -4,7 +4,7 @@ Times are milliseconds of play since the centre cards turned up; pauses do not c
 kept by their outcome, so a replay depends on no random generator.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -77,7 +77,13 @@ def _apply(round_: Round, entry: Entry) -> Round:
                 raise BrokenLogError(f"{card} at {entry.at} ms: {played}")
             return played
         case Asked(seat=seat, shuffles=shuffles):
-            outcomes = iter(shuffles)
-            return rules.ask(round_, seat, lambda _: next(outcomes))
+            outcomes = list(shuffles)
+            return rules.ask(round_, seat, lambda cards: _recorded_shuffle(cards, outcomes))
         case Beaten():
             return round_
+
+
+def _recorded_shuffle(cards: Sequence[Card], outcomes: list[Cards]) -> Cards:
+    if not outcomes or sorted(outcomes[0]) != sorted(cards):
+        raise BrokenLogError("a shuffle is missing, or is of other cards")
+    return outcomes.pop(0)

@@ -2,6 +2,7 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 
+from games import oversight
 from games.models import FORMER_PLAYER
 from lobby.models import User
 
@@ -14,3 +15,4 @@ def delete_account(user: User) -> None:
     )
     about_user.update(object_repr=FORMER_PLAYER)
     User.objects.filter(pk=user.pk).delete()
+    oversight.account_changed(user.pk)

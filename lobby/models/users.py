@@ -6,6 +6,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from games import oversight
 from lobby.accounts import name_rules, spelling
 
 
@@ -54,7 +55,11 @@ class User(auth_models.AbstractUser):
             self.signed_up_at = timezone.now()
         if "username" in (kwargs.get("update_fields") or ()):
             kwargs["update_fields"] = {*kwargs["update_fields"], "skeleton"}
+        fields, existed = kwargs.get("update_fields"), not self._state.adding
         super().save(**kwargs)
+        # Here, because the admin's forms and `changepassword` go through nothing else of ours.
+        if existed and (fields is None or {"password", "is_active"} & set(fields)):
+            oversight.account_changed(self.pk)
 
     @classmethod
     def normalize_username(cls, username: Any) -> Any:

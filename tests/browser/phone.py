@@ -141,6 +141,10 @@ class Phone:
         if seen["phase"] == "playing" and not seen["asked"]:
             self.tap(self.flip_button)
 
+    def resign(self):
+        for name in ("Menu", "Resign", "Yes, resign"):
+            self.button(name).tap()
+
     def lock_screen(self):
         """Headless Chromium is always visible, so the page is told that it is not."""
         self.page.evaluate(_SET_VISIBILITY, True)
@@ -167,3 +171,9 @@ def sit_together(url, host, friend, *, friend_url=None):
     friend.join(host.invite(url).replace(url, friend_url or url))
     for phone in (host, friend):
         phone.expect_phase("playing")
+
+
+def assert_usable(phone):
+    assert phone.accessibility_faults() == []
+    assert phone.small_targets() == []
+    assert phone.page.evaluate("document.documentElement.scrollWidth <= innerWidth")

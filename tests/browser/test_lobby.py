@@ -5,7 +5,7 @@ import secrets
 
 from playwright.sync_api import expect
 
-from tests.browser.phone import SMALL_PHONE
+from tests.browser.phone import SMALL_PHONE, assert_usable
 from tests.support.players import PASSWORD
 
 
@@ -17,17 +17,6 @@ def sign_up(phone, url):
     phone.page.locator("[name=password1]").press("Enter")
     phone.page.wait_for_url(f"{url}/")
     return name
-
-
-def resign(phone):
-    for name in ("Menu", "Resign", "Yes, resign"):
-        phone.button(name).tap()
-
-
-def assert_usable(phone):
-    assert phone.accessibility_faults() == []
-    assert phone.small_targets() == []
-    assert phone.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_sign_up_befriend_challenge_play_and_rematch(hasty_site, new_phone):
@@ -54,7 +43,7 @@ def test_sign_up_befriend_challenge_play_and_rematch(hasty_site, new_phone):
         phone.expect_phase("playing")
     assert mia.look()["left"] == [22, 18]
 
-    resign(mia)
+    mia.resign()
     for phone in phones:
         phone.button("Rematch").tap()
     expect(leo.page.locator("[data-series]")).to_have_text("1\u20130")
@@ -73,7 +62,7 @@ def test_strangers_meet_at_an_open_table_and_become_friends_after_the_match(site
     mia.button("Open a table to anyone").tap()
     leo.button(f"Join {mias}").tap()
     mia.expect_phase("playing")
-    resign(mia)
+    mia.resign()
 
     mia.button("Add as a friend").tap()
     expect(mia.result).to_contain_text(f"You asked {leos}.")

@@ -61,9 +61,7 @@ def test_a_newcomer_on_plain_http_is_playing_the_bot_in_two_taps(hasty_site, new
         return max(phone.look()["left"]) < 20
 
     wait_until(both_have_played, "a card from each player")
-    phone.button("Menu").tap()
-    phone.button("Resign").tap()
-    phone.button("Yes, resign").tap()
+    phone.resign()
     expect(phone.result).to_contain_text("You resigned")
     phone.button("Rematch").tap()
     expect(phone.page.locator("[data-series]")).to_have_text("0\u20131")

@@ -24,7 +24,7 @@ async def store(request):
     else:
         store = MemoryStore()
     yield store
-    await store.close()
+    await store.aclose()
 
 
 async def test_a_commit_is_read_back_whole(store):
@@ -98,4 +98,4 @@ async def test_a_redis_that_is_down_is_unavailable_and_works_again_when_back(red
 
     redis_server.start()
     assert await store.commit("a", stored(1).revision, stored(2), due=0)
-    await store.close()
+    await store.aclose()

@@ -1,12 +1,17 @@
+import itertools
+
 import pytest
 from django.test import Client
 
 from games import records
+from games.rules.score import Options
 from games.series import open_table
+from games.table.state import Level
 from lobby.models import User
 from tests.support.positions import HandDriven
 
 PASSWORD = "correct horse"
+_opening_times = itertools.count(1_700_000_000_000, 3_600_000)
 
 
 @pytest.fixture(autouse=True)
@@ -38,14 +43,22 @@ def outsider():
     return Person("outsider")
 
 
-def played(host, opponent, *winners, **options):
-    """A series in SQL whose rounds went to `winners`, and the table that played them."""
-    series = open_table(
-        host.user.pk, opponent.user.pk if isinstance(opponent, Person) else opponent
-    )
-    game = HandDriven.playing(**options).win_rounds(*winners)
+def played(host, opponent, *winners, then=None, **options):
+    """A series in SQL whose rounds went to `winners`, and the table that played them.
+
+    `opponent` is a person or a bot's level. `then` is one more command, such as a resignation.
+    """
+    opponent = opponent.user.pk if isinstance(opponent, Person) else Level(opponent)
+    series = open_table(host.user.pk, opponent, Options(**options))
+    game = HandDriven.playing(opened_at=next(_opening_times), **options).win_rounds(*winners)
+    if then:
+        game.do(then)
     records.save(series.pk, game.table.unsaved)
     return series, game
+
+
+def download(person, path):
+    return person.get(path).getvalue().decode("utf-8-sig")
 
 
 def answer(person, action, other):

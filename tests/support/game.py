@@ -1,13 +1,14 @@
 """Two scripted players at one table on a running site."""
 
 import asyncio
+import secrets
 import time
+from contextlib import aclosing
 
 from msgspec.structs import replace
 
 from games.live import codec
-from games.live.clock import Clock
-from games.live.ledger import Ledger
+from games.live.stores.base import Stored
 from games.live.stores.redis import RedisStore
 from games.table.timing import BURST_PINGS
 from tests.support.players import open_table
@@ -66,6 +67,11 @@ class Game:
             )
         )
 
+    async def stored(self):
+        """The table as the site's Redis holds it."""
+        async with aclosing(RedisStore(self.site.env["REDIS_URL"])) as store:
+            return codec.decode((await store.load(self.id)).data)
+
     async def set_cards(self, round_):
         """Put a position on the table, as another process's commit would."""
         store = RedisStore(self.site.env["REDIS_URL"])
@@ -76,8 +82,9 @@ class Game:
             table = replace(
                 table, version=table.version + 9, deal=replace(table.deal, cards=round_)
             )
-            done = await Ledger(store, Clock()).commit(self.id, revision, table)
-        await store.close()
+            stored = Stored(secrets.token_bytes(len(revision)), codec.encode(table))
+            done = await store.commit(self.id, revision, stored, due=table.opened_at + table.clock)
+        await store.aclose()
         await self.both(piles=list(round_.tops), left=list(round_.left))
 
     async def measured(self):
@@ -92,8 +99,9 @@ class Game:
         """
 
         async def react(player, ms, tap):
-            await asyncio.sleep(player.cards_shown_at + ms / 1000 - time.monotonic())
-            achieved = (time.monotonic() - player.cards_shown_at) * 1000
+            shown_at = player.cards_shown_at
+            await asyncio.sleep(shown_at + ms / 1000 - time.monotonic())
+            achieved = (time.monotonic() - shown_at) * 1000
             return await tap(player), achieved
 
         return zip(*await asyncio.gather(*map(react, self.players, reactions, taps)), strict=True)

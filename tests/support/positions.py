@@ -8,7 +8,7 @@ from games.rules.round import Round, moves
 from games.rules.score import Options
 from games.table import commands as c
 from games.table.machine import next_deadline, step
-from games.table.state import Pace, Phase, Table, seat_for
+from games.table.state import Phase, Table, seat_for
 from games.table.view import view
 
 
@@ -38,11 +38,11 @@ def shuffler(rng):
 
 
 class HandDriven:
-    def __init__(self, *, bot=None, seed=0, pace=None, **options):
+    def __init__(self, *, bot=None, seed=0, opened_at=0, **options):
         self.rng = Random(seed)
         self.now = 0
         seats = (seat_for(None), seat_for(bot))
-        self.table = Table(0, seats, Options(**options), pace or Pace())
+        self.table = Table(opened_at, seats, Options(**options))
 
     @classmethod
     def playing(cls, round_=None, **options):

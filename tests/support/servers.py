@@ -241,7 +241,7 @@ class Site:
 
 
 def _clean_environment():
-    ours = ("SPEED_", "DJANGO_", "REDIS_URL", "DATABASE_URL", "PYTEST_")
+    ours = ("SPEED_", "DJANGO_", "REDIS_URL", "DATABASE_URL", "EMAIL_URL", "PYTEST_")
     return {name: value for name, value in os.environ.items() if not name.startswith(ours)}
 
 

@@ -49,7 +49,7 @@ class MemoryStore:
     async def end_lease(self, lease: str) -> None:
         self._leases.pop(lease, None)
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         """There is no connection to close."""
 
     def _revision(self, table_id: str) -> bytes | None:

@@ -116,7 +116,7 @@ class RedisStore:
     async def end_lease(self, lease: str) -> None:
         await _call(self._redis.zrem(LEASES, lease))
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         await self._redis.aclose()
 
     async def _set_lease(self, lease: str, ms: int, condition: str) -> Pulse:

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from django.contrib.sessions.models import Session
 from django.core.management import call_command
@@ -5,7 +7,7 @@ from django.core.management import call_command
 from games.models import Series
 from lobby.models import Block, FriendRequest, Friendship, User
 from tests.site.accounts.conftest import NEW_PASSWORD, phone, problems, sign_in, who
-from tests.site.conftest import PASSWORD, Person, played
+from tests.site.conftest import PASSWORD, Person, download, played
 
 GUARDED = ["email/", "password/change/", "recovery-code/", "delete/"]
 
@@ -93,7 +95,7 @@ def test_deleting_leaves_history_whole_and_the_name_nowhere(boss, leo, by, capsy
     else:
         boss.post(users, {"action": "delete_selected", "_selected_action": pk, "post": "yes"})
 
-    [match] = leo.get("/history/export.json").json()["matches"]
+    [match] = json.loads(download(leo, "/history/export.json"))["matches"]
     assert (match["players"], match["score"]) == (["Former player", "leo"], [0, 4])
     assert (who(leaver), Series.objects.count()) == (None, 2)
     call_command("dumpdata")

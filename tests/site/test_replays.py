@@ -1,0 +1,57 @@
+"""The match page and the replay."""
+
+import re
+
+import pytest
+
+from games.models import Match, Round
+from tests.site.conftest import Person, played
+
+
+@pytest.fixture
+def game(mia, leo):
+    """Two rounds are finished and the third is in play."""
+    _, game = played(mia, leo, 1, 0)
+    game.wait(10_000)
+    return game
+
+
+def test_only_the_two_players_and_staff_open_a_match_and_its_replays(
+    game, mia, leo, outsider, client
+):
+    readers = (mia, leo, Person("boss", is_staff=True), outsider, client)
+
+    for page in (Match.objects.get(), Round.objects.first()):
+        statuses = [each.get(page.get_absolute_url()).status_code for each in readers]
+        assert statuses == [200, 200, 200, 404, 404]
+
+
+def test_the_round_in_play_has_no_replay(game, mia):
+    assert game.view().round == 3
+    assert mia.get(f"{Match.objects.get().get_absolute_url()}3/").status_code == 404
+
+
+def test_a_replay_runs_from_the_deal_to_the_saved_result_from_the_viewers_seat(game, leo):
+    round_ = Round.objects.get(number=2)
+
+    film = leo.get(round_.get_absolute_url()).context["film"]
+
+    first, *_, last = film["frames"]
+    assert (film["table"]["seat"], film["table"]["score"]) == (1, (0, 1))
+    assert (first["left"], first["hands"][1]) == ((20, 20), round_.read_log().deck[20:25])
+    assert (last["left"], last["at"]) == (round_.result.left, round_.duration_ms)
+    assert re.fullmatch(r"mia plays the (\d+|ace|jack|queen|king)", last["caption"])
+    assert sum(frame["caption"] == "Flip!" for frame in film["frames"]) == round_.flips
+
+
+def test_the_match_page_charts_both_players_cards_running_down(game, mia):
+    rows = mia.get(Match.objects.get().get_absolute_url()).context["rounds"]
+
+    assert [row["winner"] for row in rows] == ["leo", "mia"]
+    row, round_ = rows[0], Round.objects.get(number=1)
+    assert row["left"] == round_.left_0
+    end = round_.duration_ms / 1000
+    assert [(line[0], line[-1]) for line in row["chart"].series.values()] == [
+        ((0, 20), (end, round_.left_0)),
+        ((0, 20), (end, 0)),
+    ]
