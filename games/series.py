@@ -1,10 +1,18 @@
 """Opening a table. Its live state is built from this row when the first player sits down."""
 
+from django.conf import settings
+
 from games.models import Series
 from games.rules.score import Options
 from games.table.state import Level
 
 NO_OPTIONS = Options()
+MOST_TABLES = 10
+
+
+def has_too_many_tables(user_id: int) -> bool:
+    in_play = Series.objects.played_by(user_id).in_play()
+    return settings.SPEED_RATE_LIMITS and in_play.count() >= MOST_TABLES
 
 
 def open_table(host_id: int, opponent: int | Level, options: Options = NO_OPTIONS) -> Series:

@@ -7,6 +7,8 @@ from games.live.protocol import ClientMessage, CloseCode
 from games.live.sitter import Sitter
 from games.live.sockets import SiteConsumer
 from games.models import Series
+from games.rules.round import Refusal
+from games.table.moves import Refused
 
 
 class TableConsumer(SiteConsumer):
@@ -30,7 +32,13 @@ class TableConsumer(SiteConsumer):
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         message = protocol.decode(text_data)
-        if isinstance(message, protocol.Error):
+        if self.ending or self.sitter is None:
+            return
+        asked_for = isinstance(message, protocol.Pong) and self.sitter.link.awaits(message.n)
+        if not (asked_for or self.keeps_pace()):
+            if isinstance(message, protocol.Play):
+                self.say(Refused(message.card, Refusal.UNAVAILABLE))
+        elif isinstance(message, protocol.Error):
             self.say(message)
         else:
             await self.pass_on(message)

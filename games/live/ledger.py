@@ -1,5 +1,6 @@
 """One table's state, kept in step with the store: load it, or change it by compare-and-set."""
 
+import contextlib
 import logging
 import secrets
 from typing import NamedTuple
@@ -44,30 +45,43 @@ class Ledger:
         done = await self._store.commit(table_id, expected, stored, _due(table))
         return Snapshot(table, stored) if done else None
 
-    async def load(self, table_id: str, last_seen: Table | None) -> Snapshot:
-        """The stored state. Where there is none that can be read, SQL's, which is then stored."""
+    async def load(self, table_id: str, last_seen: Table | None, *, distrust: bool) -> Snapshot:
+        """The table's state, which the store is left holding.
+
+        That is the stored one, unless it is missing, unreadable or to be distrusted: then SQL's.
+        """
         while True:
             stored = await self._store.load(table_id)
-            try:
-                if stored:
-                    return Snapshot(codec.decode(stored.data), stored)
-            except codec.UnreadableStateError as error:
+            table = None if distrust or stored is None else _decode(table_id, stored)
+            if table and not (last_seen and last_seen.version > table.version):
+                return Snapshot(table, stored)
+            expected = stored.revision if stored else None
+            if table and last_seen:
                 logger.warning(
-                    "Table %s is rebuilt: its state is unreadable (%s).", table_id, error
+                    "Redis had lost table %s's latest moves. They are put back.", table_id
                 )
-            if rebuilt := await self._rebuild(table_id, stored and stored.revision, last_seen):
-                return rebuilt
+                table = last_seen
+            else:
+                table = await self._rebuild(table_id, last_seen)
+            if table is None:
+                await self._store.commit(table_id, expected, None, 0)
+                raise NoSuchTableError(table_id)
+            if snapshot := await self.commit(table_id, expected, table):
+                return snapshot
 
-    async def _rebuild(
-        self, table_id: str, expected: bytes | None, last_seen: Table | None
-    ) -> Snapshot | None:
+    async def _rebuild(self, table_id: str, last_seen: Table | None) -> Table | None:
         if last_seen and last_seen.unsaved:
-            await database.write(records.save, table_id, last_seen.unsaved)
-        table = await database.read(records.rebuild, table_id, int(self._clock.now()))
-        if table is None:
-            await self._store.commit(table_id, expected, None, 0)
-            raise NoSuchTableError(table_id)
-        return await self.commit(table_id, expected, table)
+            with contextlib.suppress(records.ContradictionError):
+                await database.write(records.save, table_id, last_seen.unsaved)
+        return await database.read(records.rebuild, table_id, int(self._clock.now()))
+
+
+def _decode(table_id: str, stored: Stored) -> Table | None:
+    try:
+        return codec.decode(stored.data)
+    except codec.UnreadableStateError as error:
+        logger.warning("Table %s is rebuilt: its state is unreadable (%s).", table_id, error)
+        return None
 
 
 def _due(table: Table) -> int:

@@ -11,6 +11,7 @@ from games.rules.cards import RANKS, SUITS
 from games.table.commands import Emote
 
 MOST_BYTES = 4096
+MOST_UNSENT_BYTES = 256 * 1024
 
 CardText: TypeAlias = Annotated[str, Meta(pattern=f"^[{RANKS}][{SUITS}]$", max_length=2)]
 
@@ -69,7 +70,9 @@ class Ping(_Message, frozen=True):
 
 
 class Error(_Message, frozen=True):
-    why: Literal["bad_message", "too_big", "too_fast", "unavailable", "no_rematch"]
+    why: Literal[
+        "bad_message", "too_big", "too_fast", "too_many_sockets", "unavailable", "no_rematch"
+    ]
     detail: str
 
 

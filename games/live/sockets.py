@@ -14,9 +14,13 @@ from msgspec import Struct
 from games import oversight
 from games.live import database, protocol, runtime
 from games.live.arbiter import Arbiter
-from games.live.protocol import CloseCode
+from games.live.protocol import CloseCode, Error
 from games.live.stores.base import UnavailableError
+from games.live.throttle import A_SECOND, BURST, Throttle
 from games.oversight import Pass
+
+MOST_SOCKETS = 20
+"""For one player on one process."""
 
 
 def is_own_origin(origin: str, host: str) -> bool:
@@ -41,6 +45,8 @@ class SiteConsumer(AsyncWebsocketConsumer):
         super().__init__()
         self.ending = False
         self._outbox: asyncio.Queue[str | CloseCode] = asyncio.Queue()
+        self._limited = settings.SPEED_RATE_LIMITS
+        self._throttle = Throttle()
         self._on_exit = ExitStack()
 
     async def __call__(self, *arguments: Any) -> None:
@@ -72,6 +78,10 @@ class SiteConsumer(AsyncWebsocketConsumer):
             return
         self.admitted_on, user_id = admitted_on, admitted_on.user_id
         arbiter = await runtime.start()
+        if self._limited and len(arbiter.crowd.sockets([user_id])) >= MOST_SOCKETS:
+            self.say(Error("too_many_sockets", f"a player may have {MOST_SOCKETS} sockets open"))
+            self.hang_up(CloseCode.PAST_A_LIMIT)
+            return
         arbiter.crowd.add(user_id, self)
         self._on_exit.callback(arbiter.crowd.remove, user_id, self)
         self._on_exit.callback(self.clean_up)
@@ -83,8 +93,18 @@ class SiteConsumer(AsyncWebsocketConsumer):
     def clean_up(self) -> None:
         """Runs however the socket ends, and may run twice."""
 
+    def keeps_pace(self) -> bool:
+        """Count one message. If it is one too many, say so."""
+        if not self._limited or self._throttle.admit():
+            return True
+        self.say(Error("too_fast", f"at most {A_SECOND} messages a second, or {BURST} at once"))
+        if self._throttle.is_flooded:
+            self.hang_up(CloseCode.PAST_A_LIMIT)
+        return False
+
     def say(self, message: Struct) -> None:
-        self._outbox.put_nowait(protocol.encode(message))
+        if not self.ending:
+            self._outbox.put_nowait(protocol.encode(message))
 
     def hang_up(self, code: CloseCode) -> None:
         """Leave at once, since a client may take its time over the close, or ignore it."""

@@ -57,6 +57,7 @@ class LiveTable:
         self._jobs: list[_Job] = []
         self._timer: asyncio.TimerHandle | None = None
         self.stale = True
+        self._damaged = False
         self._catching_up = False
         self._working = False
         self._saving = False
@@ -102,6 +103,12 @@ class LiveTable:
         if self._timer:
             self._timer.cancel()
 
+    def _start_afresh(self) -> None:
+        """Rebuild from SQL. If that fails too, the sweep tries again."""
+        if not self._damaged:
+            self.stale = self._damaged = True
+            self.catch_up()
+
     def _adopt(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         for watcher in tuple(self.watchers):
@@ -146,7 +153,8 @@ class LiveTable:
                 # A write may have gone through all the same, so the cache is in doubt.
                 self.stale, answer = True, error
                 if not isinstance(error, UnavailableError | NoSuchTableError):
-                    logger.exception("Table %s failed on %s.", self.id, type(job.command).__name__)
+                    logger.exception("Table %s failed, and is rebuilt.", self.id)
+                    self._start_afresh()
             if job.answer:
                 job.answer(answer)
         self._working = False
@@ -175,10 +183,9 @@ class LiveTable:
 
     async def _reload(self) -> Snapshot:
         known = self.snapshot
-        loaded = await self._node.ledger.load(self.id, known.table if known else None)
-        self.stale = False
-        if known and loaded.table.version < known.table.version:
-            self._node.interrupt(UnavailableError("Redis has lost its latest writes."))
+        last_seen = known.table if known else None
+        loaded = await self._node.ledger.load(self.id, last_seen, distrust=self._damaged)
+        self.stale = self._damaged = False
         if self.snapshot is known:
             self._adopt(loaded)
         else:
@@ -193,7 +200,7 @@ class LiveTable:
         return after is not None
 
     def _save_records(self) -> None:
-        if self.snapshot and self.snapshot.table.unsaved and not self._saving:
+        if self.snapshot and self.snapshot.table.unsaved and not (self._saving or self._damaged):
             self._saving = True
             self._node.tasks.start(self._save(self.snapshot.table))
 
@@ -204,6 +211,9 @@ class LiveTable:
         except UnavailableError as error:
             logger.warning("Table %s's results wait to be saved. %s", self.id, error)
             await asyncio.sleep(SAVE_RETRY_S)
+        except records.ContradictionError as error:
+            logger.warning("Table %s is rebuilt: %s.", self.id, error)
+            self._start_afresh()
         finally:
             self._saving = False
         self._save_records()

@@ -6,7 +6,7 @@ from games.live.arbiter import Arbiter, every
 from games.live.protocol import CloseCode
 from games.live.relay import Message
 from games.live.stores.base import UnavailableError
-from games.table.commands import Close
+from games.table.commands import Close, Excuse
 
 PATROL_S = 5
 
@@ -28,7 +28,10 @@ class Warden:
             await self._end_sockets(user_ids)
             orders = await database.read(oversight.tables_to_close) if tables else {}
         except UnavailableError:
-            return  # Play goes on without the database. The next patrol will know.
+            # Play goes on without the database, but a player who has dropped out cannot get back.
+            for table in tuple(self._arbiter.tables.values()):
+                table.submit(Excuse())
+            return
         for table_id, forfeited_by in orders.items():
             self._arbiter.table(table_id).submit(Close(forfeited_by))
 

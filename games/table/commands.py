@@ -80,6 +80,10 @@ class Lost(_Command, frozen=True):
     leases: frozenset[str]
 
 
+class Excuse(_Command, frozen=True):
+    """Nobody can sit down just now, so whoever is away is not to blame for it."""
+
+
 class Tick(_Command, frozen=True):
     """Do the one thing that is due, if there is one."""
 
@@ -108,6 +112,7 @@ Command: TypeAlias = (
     | Leave
     | Measured
     | Lost
+    | Excuse
     | Tick
     | Saved
     | Close

@@ -72,6 +72,11 @@ def _apply(table: Table, command: c.Command, last_change: int, rng: Random) -> O
             changed = _leave(table, seat, connection)
         case c.Lost(leases):
             changed = _lose(table, leases, last_change)
+        case c.Excuse():
+            absent = absent_seat(table)
+            changed = (
+                table if absent is None else table.with_seat(absent, away_ms=0, walked_off=False)
+            )
         case c.Measured(seat, round_trip, allowance):
             changed = table.with_seat(seat, round_trip=round_trip, allowance=allowance)
         case c.Ready(seat):

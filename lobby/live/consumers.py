@@ -23,7 +23,8 @@ class LobbyConsumer(SiteConsumer):
         self._refresh()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        self.say(protocol.Error("bad_message", "the lobby's socket takes no messages"))
+        if self.keeps_pace():
+            self.say(protocol.Error("bad_message", "the lobby's socket takes no messages"))
 
     def clean_up(self) -> None:
         if self._timer:

@@ -16,7 +16,7 @@ from games.series import open_table
 from lobby import guests, invites, overview
 from lobby.forms import HANDICAPS, StartForm
 from lobby.models import Invite, User
-from lobby.refusals import RefusedError
+from lobby.refusals import RefusedError, check_room_for_a_table
 from lobby.views.access import account_of, account_required
 
 
@@ -42,6 +42,7 @@ def starts_a_game(start: Callable[..., Series | Invite]) -> Callable[..., HttpRe
         try:
             if not form.is_valid():
                 raise RefusedError(form.problem)
+            check_room_for_a_table(request.user.pk)
             return redirect(start(request, form, **route))
         except RefusedError as refusal:
             messages.error(request, str(refusal))

@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from games.table.state import Level
 from lobby import guests, invites
 from lobby.addresses import reachable_origin
 from lobby.codes import clean_code
@@ -17,6 +18,7 @@ from lobby.forms import StartForm
 from lobby.invites import Obstacle
 from lobby.limits import Limit, address
 from lobby.models import Invite, User
+from lobby.refusals import RefusedError, check_room_for_a_table
 
 WRONG_CODES = Limit("wrong invite codes", most=100, minutes=10)
 """Room for a class's typos. At this pace, guessing one of 100 open invites takes 11 weeks."""
@@ -37,7 +39,7 @@ def invite(request: HttpRequest, code: str) -> HttpResponse:
     if found is None:
         return _unknown(request)
     if request.method == "POST" and not invites.obstacle(found, request.user):
-        found = invites.accept(found, guests.player_for(request))
+        found = _accept(request, found, guests.player_for(request))
         if found.is_open and request.user == found.host:
             messages.info(request, "This is your own invite. Your friend opens it on their phone.")
     if found.series_id and _is_player(request, found):
@@ -64,7 +66,7 @@ def seat_bot(request: HttpRequest, code: str) -> HttpResponse:
     if not form.is_valid():
         messages.error(request, form.problem)
         return redirect(found)
-    found = invites.accept(found, form.cleaned_data["level"])
+    found = _accept(request, found, form.cleaned_data["level"])
     return redirect("table", found.series_id) if found.series_id else redirect(found)
 
 
@@ -76,6 +78,15 @@ def cancel(request: HttpRequest, code: str) -> HttpResponse:
     invites.cancel(found, user)
     # Too late if someone has just joined: they are waiting at the table.
     return redirect(found if found.series_id else "lobby")
+
+
+def _accept(request: HttpRequest, found: Invite, player: User | Level) -> Invite:
+    try:
+        check_room_for_a_table(request.user.pk)
+    except RefusedError as refusal:
+        messages.error(request, str(refusal))
+        return found
+    return invites.accept(found, player)
 
 
 def _is_player(request: HttpRequest, found: Invite) -> bool:

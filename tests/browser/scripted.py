@@ -70,6 +70,7 @@ class Script:
         self.phone = phone
         self.state = POSITION | position
         self.sockets = []
+        self.refuse_with = None
         self._heard = []
         page = phone.page
         page.clock.install(time=0)
@@ -124,7 +125,10 @@ class Script:
     def _accept(self, socket):
         self.sockets.append(socket)
         socket.on_message(lambda text: self._heard.append(json.loads(text)))
-        socket.send(json.dumps(self.state))
+        if self.refuse_with:
+            socket.close(code=self.refuse_with)
+        else:
+            socket.send(json.dumps(self.state))
 
     def _settle(self):
         """Frames share one ordered pipe with these calls: out to the page, then back."""

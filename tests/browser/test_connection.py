@@ -51,15 +51,19 @@ def test_past_a_limit_the_page_waits_before_it_tries_again(scripted):
     expect(phone.status).to_be_hidden()
 
 
-@pytest.mark.parametrize(("code", "words"), [(4401, "signed out"), (4403, "your table")])
-def test_a_refused_socket_is_explained_and_not_tried_again(scripted, code, words):
+@pytest.mark.parametrize(
+    ("code", "words", "tries"), [(4401, "signed out", 2), (4403, "your table", 1)]
+)
+def test_a_refused_socket_is_explained_and_given_up(scripted, code, words, tries):
     phone, script = scripted()
+    script.refuse_with = code
     script.close(code)
+    script.wait(300)
     script.wait(6000)
     phone.lock_screen()
     phone.unlock_screen()
     expect(phone.status).to_contain_text(words)
-    assert len(script.sockets) == 1
+    assert len(script.sockets) == tries
 
 
 def test_the_time_to_a_claim_counts_down_for_both_kinds(scripted):

@@ -120,6 +120,15 @@ def test_time_with_both_away_or_the_server_down_counts_against_nobody(game):
     assert game.view().claim == OpenClaim(0, "match", game.now + 60_000)
 
 
+def test_an_absence_is_excused_while_nobody_could_sit_down(game):
+    game.leave(1)
+    game.wait(59_000)
+
+    game.do(c.Excuse())
+
+    assert game.view().claim.at == game.now + 60_000
+
+
 def test_a_table_left_paused_survives_a_long_shutdown(game):
     game.leave(0)
     game.leave(1)

@@ -75,7 +75,8 @@ function connect() {
     hangUp();
     refresh();
     const backOff = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** failures++);
-    if (code !== SIGNED_OUT) later(backOff * (0.5 + Math.random() / 2));
+    // Signing up in another tab ends the session but leaves a good cookie, so try once more.
+    if (code !== SIGNED_OUT || failures === 1) later(backOff * (0.5 + Math.random() / 2));
   };
   later(SILENCE_MS);
 }

@@ -7,9 +7,10 @@ const SILENCE_MS = 5000;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
 const LIMITED_RETRY_MS = 10_000;
+const SIGNED_OUT = 4401;
 const LIMITED = 4429;
 /** @type {Record<number, Link | undefined>} */
-const FINAL_CODES = { 4401: "signed-out", 4403: "barred", 4409: "taken" };
+const FINAL_CODES = { [SIGNED_OUT]: "signed-out", 4403: "barred", 4409: "taken" };
 
 /**
  * @typedef {object} Listener
@@ -92,7 +93,8 @@ export class Connection {
 
   /** @param {number} [code] */
   #closed(code = 0) {
-    const final = FINAL_CODES[code];
+    // A new password or a sign-up in another tab ends this session, but leaves a good cookie.
+    const final = code === SIGNED_OUT && this.#failures === 0 ? undefined : FINAL_CODES[code];
     this.#hangUp(final ?? (code === LIMITED ? "limited" : "lost"));
     if (final) this.#finished = true;
     const backOff = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++);
