@@ -24,5 +24,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         guests.bring_along(request, user)
         super().login(request, user)
 
+    def is_safe_url(self, url: str) -> bool:
+        """allauth raises on what it cannot parse, and takes a bare word for a route's name."""
+        try:
+            return url.startswith(("/", "http://", "https://")) and bool(super().is_safe_url(url))
+        except ValueError:
+            return False
+
     def add_message(self, *args: object, **kwargs: object) -> None:
         """The page that follows already shows who is signed in."""

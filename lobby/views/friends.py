@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from games.models import Series
 from lobby import friends, overview
@@ -13,7 +13,7 @@ from lobby.limits import Limit
 from lobby.models import User
 from lobby.names import find_account
 from lobby.refusals import RefusedError
-from lobby.views.access import account_of, account_required
+from lobby.views.access import account_action, account_of, account_required
 
 REQUESTS = Limit("friend requests", most=60, minutes=60)
 
@@ -33,8 +33,7 @@ def page(request: HttpRequest) -> HttpResponse:
     return _page(request)
 
 
-@require_POST
-@account_required
+@account_action(page="friends")
 def by_name(request: HttpRequest, action: str) -> HttpResponse:
     """Ask or block someone. The name may have been typed, so a refusal keeps it in the box."""
     user, typed = account_of(request), request.POST.get("name", "").strip()
@@ -48,8 +47,7 @@ def by_name(request: HttpRequest, action: str) -> HttpResponse:
     return redirect("friends")
 
 
-@require_POST
-@account_required
+@account_action(page="friends")
 def answer(request: HttpRequest, user_id: int, action: str) -> HttpResponse:
     if action not in ANSWERS:
         raise Http404
@@ -57,8 +55,7 @@ def answer(request: HttpRequest, user_id: int, action: str) -> HttpResponse:
     return redirect("lobby" if "from_lobby" in request.POST else "friends")
 
 
-@require_POST
-@account_required
+@account_action(page="friends")
 def ask_opponent(request: HttpRequest, table_id: UUID) -> HttpResponse:
     """Answers in JSON, because the player stays at the table."""
     user = account_of(request)

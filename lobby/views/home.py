@@ -17,7 +17,7 @@ from lobby import guests, invites, overview
 from lobby.forms import HANDICAPS, StartForm
 from lobby.models import Invite, User
 from lobby.refusals import RefusedError, check_room_for_a_table
-from lobby.views.access import account_of, account_required
+from lobby.views.access import account_action, account_of
 
 
 @require_safe
@@ -61,7 +61,7 @@ def play_friend(request: HttpRequest, form: StartForm) -> Invite:
     return invites.make_link(guests.player_for(request), form.options)
 
 
-@account_required
+@account_action(page="lobby")
 @starts_a_game
 def play_anyone(request: HttpRequest, form: StartForm) -> Invite:
     if not settings.SPEED_OPEN_TABLES:
@@ -69,7 +69,7 @@ def play_anyone(request: HttpRequest, form: StartForm) -> Invite:
     return invites.list_open_table(account_of(request), form.options)
 
 
-@account_required
+@account_action(page="lobby")
 @starts_a_game
 def challenge(request: HttpRequest, form: StartForm, user_id: int) -> Invite | Series:
     return invites.challenge(account_of(request), get_object_or_404(User, pk=user_id), form.options)
