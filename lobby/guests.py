@@ -28,7 +28,12 @@ def player_for(request: HttpRequest) -> User:
         return request.user
     budgets.GUESTS.spend(address(request))
     guest = create_guest()
+    token = request.META.get("CSRF_COOKIE")
     auth.login(request, guest)
+    if token:
+        # Signing in changes the token, which would spoil the forms in the visitor's other tabs.
+        # A new guest has nothing to protect yet, and signing up or in still changes it.
+        request.META["CSRF_COOKIE"] = token
     return guest
 
 

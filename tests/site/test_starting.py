@@ -6,6 +6,7 @@ from django.test import Client
 from games.models import Series
 from lobby import addresses
 from lobby.models import Invite, User
+from tests.site.conftest import PASSWORD
 
 
 def test_looking_makes_no_guest_and_sets_the_csrf_cookie(client):
@@ -76,3 +77,13 @@ def test_the_public_address_comes_first(mia, settings):
     invite = mia.post("/play/friend/").url
 
     assert mia.get(invite).context["link"] == f"https://cards.example{invite}"
+
+
+def test_a_newcomers_second_tab_still_works_until_they_sign_up():
+    browser = Client(enforce_csrf_checks=True)
+    tab = {"csrfmiddlewaretoken": str(browser.get("/").context["csrf_token"])}
+
+    assert [browser.post("/play/bot/", tab).status_code for _ in range(2)] == [302, 302]
+
+    browser.post("/accounts/signup/", tab | {"username": "mia", "password1": PASSWORD})
+    assert browser.post("/play/bot/", tab).status_code == 403
