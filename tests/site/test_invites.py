@@ -23,7 +23,20 @@ def test_a_code_has_no_characters_that_look_alike(link):
     assert not set(ALPHABET) & set("0O1IL5S2Z8B6GQ")
 
 
-@pytest.mark.parametrize("typed", ["{0}{1}", " {0} {1} ", "{0}-{1}", "http://host:8000/i/{0}{1}/"])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "{0}{1}",
+        " {0} {1} ",
+        "{0}-{1}",
+        "http://host:8000/i/{0}{1}/",
+        "https://host/i/{0}{1}/?from=chat&to=/i/x#top",
+        "Play me! host/i/{0}{1}?x=1 now",
+        "Code: {0}{1}",
+        "the code is {0} {1}.",
+        "Join me with {0}{1}, quick",
+    ],
+)
 def test_a_code_is_found_however_it_is_typed(client, link, typed):
     code = Invite.objects.get().code
 
