@@ -17,7 +17,7 @@ class StartForm(forms.Form):
     level = ForgivingChoiceField(
         choices=LEVELS,
         coerce=Level,
-        empty_value=Level.CASUAL,
+        empty_value=None,
         required=False,
         error_messages={"invalid_choice": "Choose a level: gentle, casual, quick or fierce."},
     )

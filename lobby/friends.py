@@ -4,6 +4,8 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from games.oversight import close_table
+from lobby import tables
 from lobby.live import news
 from lobby.models import Block, FriendRequest, Friendship, Invite, User
 from lobby.refusals import RefusedError
@@ -96,6 +98,8 @@ def block(blocker: User, blocked: User) -> None:
     remove(blocker, blocked)
     _requests_between(blocker, blocked).update(pending=False)
     Block.objects.get_or_create(blocker=blocker, blocked=blocked)
+    for table in tables.undealt(blocker.pk, blocked.pk):
+        close_table(table)
 
 
 def unblock(blocker: User, blocked: User) -> None:

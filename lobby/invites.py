@@ -10,10 +10,10 @@ from django.utils import timezone
 from msgspec.structs import asdict, replace
 
 from games.models import Series
+from games.oversight import close_table
 from games.rules.score import Options
-from games.series import open_table
 from games.table.state import Level
-from lobby import friends
+from lobby import friends, tables
 from lobby.live import news
 from lobby.models import Invite, User
 from lobby.models.invites import INVITE_LIFE
@@ -24,6 +24,8 @@ Kind = Invite.Kind
 MOST_OPEN_INVITES = 20
 OFFER_LIFE = timedelta(minutes=30)
 """A challenge or an open table means "now", so it lapses long before a link does."""
+MOST_DECLINES = 3
+DECLINES_COUNT_FOR = timedelta(hours=1)
 
 
 class Obstacle(StrEnum):
@@ -76,15 +78,22 @@ def challenge(host: User, friend: User, options: Options) -> Invite | Series:
         raise RefusedError("You can only challenge a friend.")
     if theirs := friend.invites.open().filter(invitee=host).first():
         # On other terms, the host sees theirs first.
-        same_terms = theirs.options == replace(options, handicap=-options.handicap)
+        same_terms = theirs.options == _from_other_seat(options)
         return accept(theirs, host) if same_terms else theirs
-    undealt = Series.objects.open().filter(matches=None).played_by(host.pk).played_by(friend.pk)
-    if table := undealt.first():
-        return table
+    for table in tables.undealt(host.pk, friend.pk):
+        if table.options == (
+            options if table.player_0_id == host.pk else _from_other_seat(options)
+        ):
+            return table
+        close_table(table)
     if mine := host.invites.open().filter(invitee=friend).first():
         if mine.options == options:
             return mine
         cancel(mine, host)
+    lately = timezone.now() - DECLINES_COUNT_FOR
+    declined = host.invites.filter(invitee=friend, declined=True, cancelled_at__gt=lately)
+    if declined.count() >= MOST_DECLINES:
+        raise RefusedError(f"{friend} can't play just now. Try later, or let them challenge you.")
     return _create(host, Kind.CHALLENGE, options, friend)
 
 
@@ -98,7 +107,7 @@ def accept(invite: Invite, player: User | Level) -> Invite:
     ):
         return invite
     opponent = player if isinstance(player, Level) else player.pk
-    invite.series_id = open_table(invite.host_id, opponent, invite.options).pk
+    invite.series_id = tables.start(invite.host_id, opponent, invite.options).pk
     invite.accepted_at = timezone.now()
     invite.accepted_by = player if isinstance(player, User) else None
     invite.save()
@@ -111,6 +120,10 @@ def cancel(invite: Invite, by: User) -> None:
     still_open = Invite.objects.open().filter(pk=invite.pk)
     if still_open.update(cancelled_at=timezone.now(), declined=by.pk != invite.host_id):
         _announce(invite)
+
+
+def _from_other_seat(options: Options) -> Options:
+    return replace(options, handicap=-options.handicap)
 
 
 def _create(host: User, kind: Kind, options: Options, invitee: User | None = None) -> Invite:

@@ -8,12 +8,12 @@ from django.db.models import QuerySet
 
 from games.history import HeadToHead, head_to_head
 from games.models import Series
-from games.table.state import Level
-from lobby import friends, presence
+from lobby import friends, presence, tables
 from lobby.models import Block, FriendRequest, Invite, User
 from lobby.presence import Status
 
 MOST_LISTED = 20
+MOST_GAMES = 3
 RECENT_TABLES = 30
 
 
@@ -37,17 +37,10 @@ def friends_of(user: User) -> list[Friend]:
 
 
 def games_of(user: User) -> list[Game]:
-    tables = Series.objects.played_by(user.pk).in_play().select_related("player_0", "player_1")
-    return [
-        Game(series, series.names[series.player_0_id == user.pk])
-        for series in tables.order_by("-created_at")[:MOST_LISTED]
-    ]
-
-
-def last_level(user_id: int | None) -> str:
-    """The bot that they played last, so that a child need not pick `gentle` every time."""
-    tables = Series.objects.filter(player_0=user_id).exclude(bot_level="").order_by("-created_at")
-    return (user_id and tables.values_list("bot_level", flat=True).first()) or Level.CASUAL
+    """The newest few with people, who may be waiting, and then the newest with a bot."""
+    going = tables.going(user.pk).select_related("player_0", "player_1")
+    listed = [*going.filter(bot_level="")[:MOST_GAMES], *going.exclude(bot_level="")[:1]]
+    return [Game(series, series.names[series.player_0_id == user.pk]) for series in listed]
 
 
 def invites_from(user: User) -> QuerySet[Invite]:
@@ -86,8 +79,8 @@ def blocked_by(user: User) -> QuerySet[User]:
 
 
 def recent_opponents(user: User) -> QuerySet[User]:
-    tables = Series.objects.played_by(user.pk).filter(bot_level="").order_by("-created_at")
-    pairs = tables.values_list("player_0", "player_1")[:RECENT_TABLES]
+    met = Series.objects.played_by(user.pk).filter(bot_level="").order_by("-created_at")
+    pairs = met.values_list("player_0", "player_1")[:RECENT_TABLES]
     return _accounts({pk for pair in pairs for pk in pair} - {user.pk, None})
 
 

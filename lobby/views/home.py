@@ -12,11 +12,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from games.models import LEVELS, Series
-from games.series import open_table
-from lobby import guests, invites, overview
+from games.table.state import Level
+from lobby import guests, invites, levels, overview, tables
 from lobby.forms import HANDICAPS, StartForm
 from lobby.models import Invite, User
-from lobby.refusals import RefusedError, check_room_for_a_table
+from lobby.refusals import RefusedError
 from lobby.views.access import account_action, account_of
 
 
@@ -42,18 +42,21 @@ def starts_a_game(start: Callable[..., Series | Invite]) -> Callable[..., HttpRe
         try:
             if not form.is_valid():
                 raise RefusedError(form.problem)
-            check_room_for_a_table(request.user.pk)
-            return redirect(start(request, form, **route))
+            tables.check_room(request.user.pk)
+            started = start(request, form, **route)
         except RefusedError as refusal:
             messages.error(request, str(refusal))
             return _lobby_page(request, status=400)
+        levels.remember(request, form.cleaned_data["level"])
+        return redirect(started)
 
     return view
 
 
 @starts_a_game
 def play_bot(request: HttpRequest, form: StartForm) -> Series:
-    return open_table(guests.player_for(request).pk, form.cleaned_data["level"], form.options)
+    level = form.cleaned_data["level"] or Level.CASUAL
+    return tables.start(guests.player_for(request).pk, level, form.options)
 
 
 @starts_a_game
@@ -79,7 +82,7 @@ def _lobby_page(request: HttpRequest, status: int = 200) -> HttpResponse:
     context: dict[str, Any] = {
         "is_lobby": True,
         "levels": LEVELS,
-        "level": overview.last_level(request.user.pk),
+        "level": levels.preferred(request),
         "handicaps": HANDICAPS,
     }
     if isinstance(user := request.user, User):

@@ -10,15 +10,16 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from games.models import LEVELS
 from games.table.state import Level
-from lobby import guests, invites
+from lobby import guests, invites, levels, tables
 from lobby.addresses import reachable_origin
-from lobby.codes import clean_code
+from lobby.codes import clean_code, find_invite_code
 from lobby.forms import StartForm
 from lobby.invites import Obstacle
 from lobby.limits import Limit, address
 from lobby.models import Invite, User
-from lobby.refusals import RefusedError, check_room_for_a_table
+from lobby.refusals import RefusedError
 
 WRONG_CODES = Limit("wrong invite codes", most=100, minutes=10)
 """Room for a class's typos. At this pace, guessing one of 100 open invites takes 11 weeks."""
@@ -27,8 +28,7 @@ WRONG_CODES = Limit("wrong invite codes", most=100, minutes=10)
 @require_safe
 def find(request: HttpRequest) -> HttpResponse:
     """Where the front page's code box leads. A whole link pasted into it works too."""
-    typed = request.GET.get("code", "")
-    found = _look_up(request, typed.rpartition("/i/")[2])
+    found = _look_up(request, find_invite_code(request.GET.get("code", "")))
     return redirect(found) if found else _unknown(request)
 
 
@@ -53,8 +53,7 @@ def invite(request: HttpRequest, code: str) -> HttpResponse:
     link = origin + found.get_absolute_url()
     if request.user != found.host:
         return render(request, "lobby/invite_join.html", {"invite": found, "origin": origin})
-    qr = segno.make_qr(link, error="m").svg_inline(light="#fff", omitsize=True)
-    return render(request, "lobby/invite_host.html", {"invite": found, "link": link, "qr": qr})
+    return _waiting_room(request, found, link)
 
 
 @require_POST
@@ -66,7 +65,8 @@ def seat_bot(request: HttpRequest, code: str) -> HttpResponse:
     if not form.is_valid():
         messages.error(request, form.problem)
         return redirect(found)
-    found = _accept(request, found, form.cleaned_data["level"])
+    levels.remember(request, form.cleaned_data["level"])
+    found = _accept(request, found, levels.preferred(request))
     return redirect("table", found.series_id) if found.series_id else redirect(found)
 
 
@@ -80,9 +80,20 @@ def cancel(request: HttpRequest, code: str) -> HttpResponse:
     return redirect(found if found.series_id else "lobby")
 
 
+def _waiting_room(request: HttpRequest, found: Invite, link: str) -> HttpResponse:
+    context = {
+        "invite": found,
+        "link": link,
+        "qr": segno.make_qr(link, error="m").svg_inline(light="#fff", omitsize=True),
+        "levels": LEVELS,
+        "level": levels.preferred(request),
+    }
+    return render(request, "lobby/invite_host.html", context)
+
+
 def _accept(request: HttpRequest, found: Invite, player: User | Level) -> Invite:
     try:
-        check_room_for_a_table(request.user.pk)
+        tables.check_room(request.user.pk)
     except RefusedError as refusal:
         messages.error(request, str(refusal))
         return found

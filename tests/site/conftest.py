@@ -65,6 +65,10 @@ def answer(person, action, other):
     return person.post(f"/friends/{other.user.pk}/{action}/")
 
 
+def challenge(host, friend, **options):
+    return host.post(f"/play/challenge/{friend.user.pk}/", options)
+
+
 def befriend(one, other):
     one.post("/friends/request/", {"name": other.user.username})
     answer(other, "accept", one)

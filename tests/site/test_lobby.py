@@ -9,11 +9,7 @@ from games.models import Series
 from lobby import presence
 from lobby.models import Invite, Presence
 from lobby.presence import Status
-from tests.site.conftest import Person, befriend, played
-
-
-def challenge(host, friend, **options):
-    return host.post(f"/play/challenge/{friend.user.pk}/", options)
+from tests.site.conftest import Person, befriend, challenge, played
 
 
 def listed_for(person):
@@ -48,6 +44,18 @@ def test_a_declined_challenge_tells_its_host(pals, mia, leo):
 
     assert "leo can\N{RIGHT SINGLE QUOTATION MARK}t play just now" in mia.get(invite).text
     assert "challenges you" not in leo.get("/").text
+
+
+def test_after_three_declines_the_host_waits_an_hour_but_can_be_challenged(pals, mia, leo):
+    for _ in range(3):
+        leo.post(f"{challenge(mia, leo).url}cancel/")
+
+    assert "Try later" in challenge(mia, leo).text
+    assert not Invite.objects.open().exists()
+    assert mia.post(f"{challenge(leo, mia).url}cancel/").url == "/"
+
+    Invite.objects.update(cancelled_at=timezone.now() - timedelta(hours=1))
+    assert challenge(mia, leo).status_code == 302
 
 
 def test_friends_who_challenge_each_other_get_one_table_however_often_they_tap(pals, mia, leo):

@@ -6,7 +6,7 @@ from django.test import Client
 from games.models import Series
 from lobby import addresses
 from lobby.models import Invite, User
-from tests.site.conftest import PASSWORD
+from tests.site.conftest import PASSWORD, played
 
 
 def test_looking_makes_no_guest_and_sets_the_csrf_cookie(client):
@@ -87,3 +87,16 @@ def test_a_newcomers_second_tab_still_works_until_they_sign_up():
 
     browser.post("/accounts/signup/", tab | {"username": "mia", "password1": PASSWORD})
     assert browser.post("/play/bot/", tab).status_code == 403
+
+
+def test_the_empty_seat_offers_the_bot_last_chosen_or_else_last_played(mia):
+    played(mia, "quick")
+    assert mia.get(mia.post("/play/friend/").url).context["level"] == "quick"
+
+    invite = mia.post("/play/friend/", {"level": "gentle"}).url
+
+    assert 'value="gentle" checked' in mia.get(invite).text
+    assert mia.get(mia.post(f"{invite}bot/").url).context["bot_level"] == "gentle"
+    invite = mia.post("/play/friend/").url
+    table = mia.post(f"{invite}bot/", {"level": "fierce"}).url
+    assert mia.get(table).context["bot_level"] == "fierce"

@@ -1,0 +1,22 @@
+"""Which bot to offer, so that a child need not pick `gentle` every time."""
+
+from django.http import HttpRequest
+
+from games.models import Series
+from games.table.state import Level
+
+SESSION_KEY = "bot_level"
+
+
+def remember(request: HttpRequest, level: Level | None) -> None:
+    if level and request.session.get(SESSION_KEY) != level:
+        request.session[SESSION_KEY] = level.value
+
+
+def preferred(request: HttpRequest) -> Level:
+    """The level last chosen in this browser, or else the one last played."""
+    level = request.session.get(SESSION_KEY)
+    if not level and request.user.pk:
+        played = Series.objects.filter(player_0=request.user.pk).exclude(bot_level="")
+        level = played.order_by("-created_at").values_list("bot_level", flat=True).first()
+    return Level(level or Level.CASUAL)

@@ -1,0 +1,38 @@
+"""The tables that a player has going."""
+
+from games.models import Series
+from games.models.series import SeriesQuerySet
+from games.oversight import close_table
+from games.rules.score import Options
+from games.series import MOST_TABLES, has_too_many_tables, open_table
+from games.table.state import Level
+from lobby.refusals import RefusedError
+
+
+def going(user_id: int) -> SeriesQuerySet:
+    """Newest first. A table that is about to close is not one to go back to."""
+    tables = Series.objects.played_by(user_id).in_play().filter(close_ordered=False)
+    return tables.order_by("-created_at")
+
+
+def undealt(one_id: int, other_id: int) -> SeriesQuerySet:
+    return going(one_id).played_by(other_id).filter(matches=None)
+
+
+def check_room(user_id: int | None) -> None:
+    if user_id and has_too_many_tables(user_id) and not _oldest_with_a_bot(user_id):
+        raise RefusedError(
+            f"You have {MOST_TABLES} games going. Finish or resign one, or wait for it to close."
+        )
+
+
+def start(host_id: int, opponent: int | Level, options: Options) -> Series:
+    """Open a table. A player who is at the limit gives up their oldest game with a bot for it."""
+    for user_id in [host_id] if isinstance(opponent, Level) else [host_id, opponent]:
+        if has_too_many_tables(user_id) and (oldest := _oldest_with_a_bot(user_id)):
+            close_table(oldest)
+    return open_table(host_id, opponent, options)
+
+
+def _oldest_with_a_bot(user_id: int) -> Series | None:
+    return going(user_id).exclude(bot_level="").last()
