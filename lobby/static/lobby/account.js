@@ -1,6 +1,4 @@
-/** The account forms: a button that shows each password, and no second submit on a double tap. */
-
-const DOUBLE_TAP_MS = 3000;
+/** The account forms: a button that shows each password. */
 
 for (const button of document.querySelectorAll("button[data-shows]")) {
   const input = document.getElementById(button.getAttribute("aria-controls") ?? "");
@@ -14,12 +12,4 @@ for (const button of document.querySelectorAll("button[data-shows]")) {
   button.addEventListener("click", () => show(input.type === "password"));
   // A browser would remember a text field's value, and not offer to save it as a password.
   input.form?.addEventListener("submit", () => show(false));
-}
-
-for (const form of document.querySelectorAll("form.panel")) {
-  let sentAt = -Infinity;
-  form.addEventListener("submit", (event) => {
-    if (event.timeStamp - sentAt < DOUBLE_TAP_MS) event.preventDefault();
-    else sentAt = event.timeStamp;
-  });
 }
