@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.conf import settings
 from django.db.models import QuerySet
@@ -37,10 +38,14 @@ def friends_of(user: User) -> list[Friend]:
 
 
 def games_of(user: User) -> list[Game]:
-    """The newest few with people, who may be waiting, and then the newest with a bot."""
-    going = tables.going(user.pk).select_related("player_0", "player_1")
-    listed = [*going.filter(bot_level="")[:MOST_GAMES], *going.exclude(bot_level="")[:1]]
-    return [Game(series, series.names[series.player_0_id == user.pk]) for series in listed]
+    """Those with people, who may be waiting, and then the newest with a bot."""
+    with_bots = tables.going(user.pk).exclude(bot_level="")
+    return games_with_people(user) + _games(user, with_bots, most=1)
+
+
+def games_with_people(user: User, besides: UUID | None = None) -> list[Game]:
+    others = tables.going(user.pk).filter(bot_level="").exclude(pk=besides)
+    return _games(user, others, most=MOST_GAMES)
 
 
 def invites_from(user: User) -> QuerySet[Invite]:
@@ -87,6 +92,11 @@ def recent_opponents(user: User) -> QuerySet[User]:
 def opponent_account(series: Series, user: User) -> User | None:
     opponent = series.player_1 if series.player_0_id == user.pk else series.player_0
     return opponent if opponent and opponent.is_active and not opponent.is_guest else None
+
+
+def _games(user: User, going: QuerySet[Series], most: int) -> list[Game]:
+    newest = going.select_related("player_0", "player_1")[:most]
+    return [Game(series, series.names[series.player_0_id == user.pk]) for series in newest]
 
 
 def _accounts(ids: Iterable[Any]) -> QuerySet[User]:

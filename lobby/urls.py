@@ -9,6 +9,7 @@ urlpatterns = [
     path("play/anyone/", home.play_anyone, name="play_anyone"),
     path("play/challenge/<int:user_id>/", home.challenge, name="challenge"),
     path("alerts/", home.alerts, name="alerts"),
+    path("t/<uuid:table_id>/notices/", home.notices, name="notices"),
     path("i/", invites.find, name="find_invite"),
     path("i/<str:code>/", invites.invite, name="invite"),
     path("i/<str:code>/bot/", invites.seat_bot, name="invite_seat_bot"),

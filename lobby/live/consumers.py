@@ -15,7 +15,7 @@ REFRESH_S = 30
 
 
 class LobbyConsumer(SiteConsumer):
-    """Open on every page but the table. It shows that the player is online, and brings news."""
+    """Shows that the player is online, and brings news. A table opens it beside its own."""
 
     _timer: asyncio.TimerHandle | None = None
 

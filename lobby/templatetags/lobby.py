@@ -14,10 +14,10 @@ register = template.Library()
 def alerts(context: template.Context) -> dict[str, Any]:
     """What someone else is waiting on, for every page but the table."""
     user: User = context["user"]
-    games = [] if context.get("is_lobby") else overview.games_of(user)
+    games = [] if context.get("is_lobby") else overview.games_with_people(user)[:1]
     return {
         "challenges": [] if user.is_guest else overview.challenges_to(user),
-        "games": [game for game in games if not game.series.bot_level][:1],
+        "games": games,
         "is_lobby": context.get("is_lobby"),
     }
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
@@ -30,6 +31,17 @@ def lobby(request: HttpRequest) -> HttpResponse:
 @never_cache
 def alerts(request: HttpRequest) -> HttpResponse:
     return render(request, "lobby/alerts_alone.html")
+
+
+@require_safe
+@never_cache
+def notices(request: HttpRequest, table_id: UUID) -> HttpResponse:
+    """Who is waiting for a player at this table. It is about the player, and not the table."""
+    context: dict[str, Any] = {"table_id": table_id}
+    if isinstance(user := request.user, User):
+        context["games"] = overview.games_with_people(user, besides=table_id)
+        context["challenges"] = overview.challenges_to(user)
+    return render(request, "lobby/notices.html", context)
 
 
 def starts_a_game(start: Callable[..., Series | Invite]) -> Callable[..., HttpResponse]:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from games.models import LEVELS
 from games.table.state import Level
-from lobby import guests, invites, levels, tables
+from lobby import guests, invites, levels, presence, tables
 from lobby.addresses import reachable_origin
 from lobby.codes import clean_code, find_invite_code
 from lobby.forms import StartForm
@@ -88,6 +88,8 @@ def _waiting_room(request: HttpRequest, found: Invite, link: str) -> HttpRespons
         "levels": LEVELS,
         "level": levels.preferred(request),
     }
+    if friend_id := found.invitee_id:
+        context["friend_is"] = presence.statuses([friend_id])[friend_id].name
     return render(request, "lobby/invite_host.html", context)
 
 

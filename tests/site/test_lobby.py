@@ -33,6 +33,28 @@ def test_a_challenge_is_shown_to_the_friend_on_any_page_and_only_they_take_it(
     assert leo.post(invite).url == mia.get(invite).url == Series.objects.get().get_absolute_url()
 
 
+def test_a_table_brings_news_of_other_games_with_people_and_of_challenges(pals, mia, leo, client):
+    at_bot = mia.post("/play/bot/").url
+    with_leo = leo.post(mia.post("/play/friend/").url).url
+    assert "table-notice" not in mia.get(f"{with_leo}notices/").text
+    assert with_leo in mia.get(f"{at_bot}notices/").text
+
+    invite = challenge(leo, mia, decider="on").url
+
+    assert invite in mia.get(f"{at_bot}notices/").text
+    for other in (leo, client):
+        assert "table-notice" not in other.get(f"{at_bot}notices/").text
+
+
+@pytest.mark.parametrize(
+    ("playing", "told"), [(None, "offline"), (True, "in a game"), (False, "Waiting for them")]
+)
+def test_the_challenger_is_told_where_the_friend_is(pals, mia, leo, playing, told):
+    presence.publish("process", {} if playing is None else {leo.user.pk: playing})
+
+    assert told in mia.get(challenge(mia, leo).url).text
+
+
 def test_only_a_friend_can_be_challenged(mia, outsider):
     assert challenge(outsider, mia).status_code == challenge(mia, mia).status_code == 400
 

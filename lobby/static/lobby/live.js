@@ -1,5 +1,6 @@
 // Keeps every [data-live] part of the page current. The socket only says "changed"; the part is
-// then fetched again from the address in that attribute, so templates draw everything.
+// then fetched again from the address in that attribute, so templates draw everything. While
+// every part is hidden, there is no socket.
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 8000;
@@ -65,6 +66,7 @@ function hangUp() {
 
 function connect() {
   hangUp();
+  if ([...drawn.keys()].every((part) => part.hasAttribute("hidden"))) return;
   socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/lobby/`);
   socket.onmessage = () => {
     failures = 0;
@@ -88,6 +90,9 @@ function later(ms) {
 }
 
 document.addEventListener("visibilitychange", () => document.hidden || connect());
+for (const part of drawn.keys()) {
+  new MutationObserver(connect).observe(part, { attributeFilter: ["hidden"] });
+}
 addEventListener("online", connect);
 addEventListener("pagehide", hangUp);
 addEventListener("pageshow", (event) => event.persisted && connect());
