@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Prefetch, Q
 
+from games.bidi import isolate_both
 from games.models import Match, MatchQuerySet, Round, Series
 from games.rules.pairs import BOTH, Pair, other
 from games.table.results import Ending
@@ -53,7 +54,7 @@ class Side(NamedTuple):
         """What cut the match short, if anything did."""
         if self.match.winner is None:
             return ""
-        names = self.match.series.names
+        names = isolate_both(self.match.series.names)
         winner, loser = names[self.match.winner], names[other(self.match.winner)]
         causes: dict[str, str] = {
             Ending.RESIGNED: f"{loser} resigned",

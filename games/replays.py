@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from games.bidi import isolate_both
 from games.charts import Chart
 from games.models import Match, Round
 from games.rules.log import Asked, Beaten, Entry, Played, replay
@@ -15,11 +16,12 @@ RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
 def film(round_: Round, seat: int) -> dict[str, Any]:
     """What `games/js/replay.js` plays: the table as dealt, and after each entry in the log."""
     match = round_.match
+    names = isolate_both(match.series.names)
     earlier_rounds = match.rounds.filter(number__lt=round_.number)
     earlier_matches = Match.objects.counted().filter(series=match.series, number__lt=match.number)
     return {
         "duration": round_.duration_ms,
-        "ending": f"{match.series.names[round_.winner]} wins the round",
+        "ending": f"{names[round_.winner]} wins the round",
         "table": {
             "phase": "playing",
             "seat": seat,
@@ -31,7 +33,7 @@ def film(round_: Round, seat: int) -> dict[str, Any]:
         "frames": [
             {
                 "at": min(entry.at, round_.duration_ms) if entry else 0,
-                "caption": _caption(entry, cards, match.series.names),
+                "caption": _caption(entry, cards, names),
                 "margin": entry.margin if isinstance(entry, Beaten) else None,
                 "hands": cards.hands,
                 "piles": cards.tops,
@@ -54,7 +56,7 @@ def rundown(round_: Round, seat: int) -> Chart:
         if entry is None or isinstance(entry, Played)
     ]
     moments.append((round_.duration_ms, moments[-1][1]))
-    names = round_.match.series.names
+    names = isolate_both(round_.match.series.names)
     labels = names if names[0] != names[1] else ("Seat 0", "Seat 1")
     return Chart(
         title=f"Cards left during round {round_.number}",

@@ -7,6 +7,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games import exports, history, replays
+from games.bidi import isolate_both
 from games.forms import HistoryFilter
 from games.models import Match, Series
 from games.rules.pairs import other
@@ -26,7 +27,7 @@ def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
         "names": series.names,
         "bot_level": series.bot_level,
         "socket_path": f"/ws/t/{series.pk}/",
-        "options": series.describe_options(series.names),
+        "options": series.describe_options(isolate_both(series.names)),
     }
     return render(request, "games/table.html", context)
 
@@ -66,7 +67,7 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
         "side": side,
         "own_name": series.names[side.seat],
         "rounds": rounds,
-        "options": series.describe_options(series.names),
+        "options": series.describe_options(isolate_both(series.names)),
         "rating": side.match.ratings.filter(player=request.user.pk).first(),
     }
     return render(request, "games/match.html", context)

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from games.bidi import isolate
 from games.oversight import close_table
 from lobby import tables
 from lobby.live import news
@@ -52,7 +53,7 @@ def request(sender: User, recipient: User) -> bool:
     earlier = FriendRequest.objects.filter(sender=sender, recipient=recipient)
     # One answer for both, so that nobody learns that they have been blocked.
     if is_blocked(sender.pk, recipient.pk) or earlier.filter(declines__gte=MOST_DECLINES).exists():
-        raise RefusedError(f"You can't send {recipient} a request.")
+        raise RefusedError(f"You can't send {isolate(recipient)} a request.")
     earlier.update_or_create(sender=sender, recipient=recipient, defaults={"pending": True})
     news.tell(sender.pk, recipient.pk)
     return False

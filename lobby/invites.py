@@ -9,6 +9,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 from msgspec.structs import asdict, replace
 
+from games.bidi import isolate
 from games.models import Series
 from games.oversight import close_table
 from games.rules.score import Options
@@ -93,7 +94,7 @@ def challenge(host: User, friend: User, options: Options) -> Invite | Series:
     lately = timezone.now() - DECLINES_COUNT_FOR
     declined = host.invites.filter(invitee=friend, declined=True, cancelled_at__gt=lately)
     if declined.count() >= MOST_DECLINES:
-        raise RefusedError(f"{friend} can't play just now. Try later, or let them challenge you.")
+        raise RefusedError(f"{isolate(friend)} can't play just now. Try later.")
     return _create(host, Kind.CHALLENGE, options, friend)
 
 

@@ -3,6 +3,7 @@ from typing import Any
 from django import template
 from django.contrib.auth.models import AnonymousUser
 
+from games.bidi import isolate_both
 from games.models import Series
 from lobby import friends, overview
 from lobby.models import Invite, User
@@ -34,4 +35,4 @@ def possible_friend(series: Series, user: User | AnonymousUser) -> User | None:
 @register.inclusion_tag("lobby/terms.html")
 def terms(invite: Invite, as_host: bool = False) -> dict[str, list[str]]:
     names = ("you", str(invite.invitee or "they")) if as_host else (str(invite.host), "you")
-    return {"terms": invite.describe_options(names)}
+    return {"terms": invite.describe_options(isolate_both(names))}

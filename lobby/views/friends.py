@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from games.bidi import isolate
 from games.models import Series
 from lobby import friends, overview
 from lobby.limits import Limit
@@ -70,14 +71,13 @@ def ask_opponent(request: HttpRequest, table_id: UUID) -> HttpResponse:
 
 
 def _ask(user: User, other: User) -> str:
-    return (
-        f"You and {other} are friends." if friends.request(user, other) else f"You asked {other}."
-    )
+    name = isolate(other)
+    return f"You and {name} are friends." if friends.request(user, other) else f"You asked {name}."
 
 
 def _block(user: User, other: User) -> str:
     friends.block(user, other)
-    return f"{other} is blocked."
+    return f"{isolate(other)} is blocked."
 
 
 def _page(request: HttpRequest, status: int = 200, **extra: str) -> HttpResponse:

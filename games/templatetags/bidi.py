@@ -1,0 +1,6 @@
+from django import template
+
+from games.bidi import isolate
+
+register = template.Library()
+register.filter(isolate)
