@@ -1,7 +1,7 @@
 """Where signing in leads."""
 
 from urllib.parse import parse_qs, urlsplit
-from uuid import uuid4
+from uuid import UUID
 
 import pytest
 from django.test import Client
@@ -10,7 +10,7 @@ from tests.site.accounts.conftest import sign_in, sign_up
 from tests.site.conftest import PASSWORD
 
 ACTIONS = [
-    *("/play/anyone/", "/play/challenge/1/", f"/t/{uuid4()}/befriend/"),
+    *("/play/anyone/", "/play/challenge/1/", f"/t/{UUID(int=1)}/befriend/"),
     *("/friends/request/", "/friends/block/", "/friends/1/accept/"),
     *("/accounts/name/", "/accounts/delete/"),
 ]
