@@ -1,6 +1,10 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth import get_user_model
+from django.http import QueryDict
+
+from games.bidi import isolate
 
 
 class ForgivingChoiceField(forms.TypedChoiceField):
@@ -9,7 +13,7 @@ class ForgivingChoiceField(forms.TypedChoiceField):
 
 
 class HistoryFilter(forms.Form):
-    opponent = forms.CharField(required=False)
+    opponent = forms.CharField(required=False, max_length=200, widget=forms.Select)
     result = ForgivingChoiceField(
         required=False,
         choices=[
@@ -21,16 +25,23 @@ class HistoryFilter(forms.Form):
         required=False, choices=[("", "People and bots"), ("people", "People"), ("bots", "Bots")]
     )
 
-    def __init__(self, data: Any, opponents: dict[str, int]) -> None:
-        super().__init__(data, label_suffix="")
-        self.opponents = sorted(opponents, key=str.casefold)
-        self._ids = {name.casefold(): pk for name, pk in opponents.items()}
-        self.fields["opponent"].widget.attrs.update(
-            list="opponents", autocapitalize="none", autocomplete="off"
-        )
+    def __init__(self, data: QueryDict, opponents: dict[str, int]) -> None:
+        self._query = data.copy()
+        super().__init__(self._query, label_suffix="")
+        self._names = {pk: name for name, pk in opponents.items()}
+        self.fields["opponent"].widget.choices = [
+            ("", "Anyone"),
+            *((name, isolate(name)) for name in sorted(opponents, key=str.casefold)),
+        ]
 
     def clean_opponent(self) -> int | None:
-        name = self.cleaned_data["opponent"]
-        if name and name.casefold() not in self._ids:
-            raise forms.ValidationError("You haven't played anyone of that name.")
-        return self._ids.get(name.casefold())
+        """A name in the address may be typed any way: the user model knows which are the same."""
+        if not (typed := self.cleaned_data["opponent"]):
+            return None
+        users = get_user_model()
+        try:
+            user_id = users.objects.get_by_natural_key(typed).pk
+            self._query["opponent"] = self._names[user_id]  # So that the list shows it as chosen.
+        except (users.DoesNotExist, KeyError):
+            raise forms.ValidationError("You haven't played anyone of that name.") from None
+        return user_id

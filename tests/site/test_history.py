@@ -58,6 +58,7 @@ def test_a_claimed_match_and_a_void_one_say_so(mia, leo):
     [
         ({"opponent": " LEO "}, ["In play", "Draw", "Lost", "Won"]),
         ({"opponent": "ZOË"}, ["Abandoned"]),
+        ({"opponent": "z oe"}, ["Abandoned"]),
         ({"result": "Won"}, ["Won", "Won"]),
         ({"result": "lost"}, ["Lost"]),
         ({"result": "drawn"}, ["Draw"]),
@@ -69,6 +70,14 @@ def test_a_claimed_match_and_a_void_one_say_so(mia, leo):
 )
 def test_filters(mixed, mia, filters, outcomes):
     assert [outcome for _, outcome, _ in shown(mia, **filters)] == outcomes
+
+
+def test_opponents_are_a_list_that_shows_the_one_named(mixed, mia, outsider):
+    page = mia.get("/history/", {"opponent": "ZOE"}).text
+
+    assert '<option value="Zoë" selected>' in page
+    assert '<option value="leo">' in page
+    assert mia.get("/history/", {"opponent": "outsider"}).status_code == 400
 
 
 def test_a_loss_to_the_bot_is_found_among_the_losses(mia):
