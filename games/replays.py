@@ -51,7 +51,7 @@ def film(round_: Round, seat: int) -> dict[str, Any]:
 def rundown(round_: Round, seat: int) -> Chart:
     """Both players' cards left, against seconds."""
     moments = [
-        (entry.at if entry else 0, cards.left)
+        (min(entry.at, round_.duration_ms) if entry else 0, cards.left)
         for entry, cards in replay(round_.read_log())
         if entry is None or isinstance(entry, Played)
     ]

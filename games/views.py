@@ -1,7 +1,7 @@
 from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -51,7 +51,8 @@ def match_history(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
-    side = _side(request, match_id)
+    if (side := _side(request, match_id)) is None:
+        return _no_match(request)
     rounds = [
         {
             "round": round_,
@@ -76,7 +77,8 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
 @require_safe
 def replay(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
     # Only finished rounds are in SQL, so nothing here can show a round in play.
-    side = _side(request, match_id)
+    if (side := _side(request, match_id)) is None:
+        return _no_match(request)
     round_ = get_object_or_404(side.match.rounds, number=number)
     context = {
         "side": side,
@@ -101,10 +103,14 @@ def export_csv(request: HttpRequest) -> StreamingHttpResponse:
     return exports.csv_response(request, "speed-matches.csv", history.CSV_HEADINGS, rows)
 
 
-def _side(request: HttpRequest, match_id: int) -> history.Side:
+def _side(request: HttpRequest, match_id: int) -> history.Side | None:
     """The match, for its two players and for staff. For anyone else it does not exist."""
     matches = Match.objects.select_related("series__player_0", "series__player_1")
-    match = get_object_or_404(matches, pk=match_id)
-    if match.series.seat_of(request.user.pk) is None and not request.user.is_staff:
-        raise Http404
-    return history.side_of(match, request.user.pk)
+    match = matches.filter(pk=match_id).first()
+    if match and (request.user.is_staff or match.series.seat_of(request.user.pk) is not None):
+        return history.side_of(match, request.user.pk)
+    return None
+
+
+def _no_match(request: HttpRequest) -> HttpResponse:
+    return render(request, "games/no_match.html", status=404)

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from games.models import Match, Round
+from games.replays import rundown
 from tests.site.conftest import Person, played
 
 
@@ -24,6 +25,24 @@ def test_only_the_two_players_and_staff_open_a_match_and_its_replays(
     for page in (Match.objects.get(), Round.objects.first()):
         statuses = [each.get(page.get_absolute_url()).status_code for each in readers]
         assert statuses == [200, 200, 200, 404, 404]
+
+
+def test_a_visitor_is_offered_sign_in_whether_or_not_the_match_exists(game, client):
+    for path in (Match.objects.get().get_absolute_url(), Round.objects.first().get_absolute_url()):
+        missing = path.replace("/history/", "/history/99")
+        page = client.get(path).text
+
+        assert f'href="/accounts/login/?next={path}"' in page
+        assert client.get(missing).text.replace(missing, path) == page
+
+
+def test_the_chart_ends_with_the_last_card_though_it_landed_after_its_tap(game):
+    round_ = Round.objects.get(number=2)
+    round_.duration_ms -= 35
+
+    line = rundown(round_, 0).series["mia"]
+
+    assert line[-1] == (max(seconds for seconds, _ in line), 0)
 
 
 def test_the_round_in_play_has_no_replay(game, mia):

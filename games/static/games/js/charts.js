@@ -43,13 +43,14 @@ function draw(box) {
     stepped: kind === "steps",
     pointRadius: kind === "steps" || data.length > MOST_DOTS ? 0 : 2.5,
     spanGaps: true,
+    clip: false, // A line along an edge is drawn whole.
   }));
   const x = { ...axis(x_title), type: labels.length ? "category" : "linear", bounds: "data" };
   const y = { ...axis(y_title), beginAtZero: from_zero };
   const whole = (/** @type {unknown} */ value) => !value || Number.isInteger(value);
   if (datasets.every(({ data }) => data.every((v) => whole(Array.isArray(v) ? v[1] : v))))
     y.ticks.precision = 0;
-  if (!labels.length) x.ticks.precision = 0;
+  if (!labels.length) Object.assign(x.ticks, { precision: 0, includeBounds: false });
   new Chart(find(box, "canvas"), {
     type: kind === "bar" ? "bar" : "line",
     data: { labels, datasets },
