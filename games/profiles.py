@@ -16,6 +16,7 @@ from games.table.state import Level
 
 TREND_MATCHES = 30
 RATINGS_CHARTED = 100
+SMALLEST_CHANGE_MS = 10
 
 
 @dataclass
@@ -50,9 +51,10 @@ class Figures:
 
     @property
     def reaction_change(self) -> float | None:
-        """The later half of the latest matches, less the earlier half."""
+        """The later half of the latest matches, less the earlier half, if that would show."""
         half = len(self.reactions) // 2
-        return median(self.reactions[-half:]) - median(self.reactions[:half]) if half else None
+        change = median(self.reactions[-half:]) - median(self.reactions[:half]) if half else 0
+        return change if abs(change) >= SMALLEST_CHANGE_MS else None
 
     @property
     def reaction_chart(self) -> Chart:

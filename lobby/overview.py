@@ -44,8 +44,8 @@ def games_of(user: User) -> list[Game]:
 
 
 def games_with_people(user: User, besides: UUID | None = None) -> list[Game]:
-    others = tables.going(user.pk).filter(bot_level="").exclude(pk=besides)
-    return _games(user, others, most=MOST_GAMES)
+    others = tables.going(user.pk).filter(bot_level="")
+    return _games(user, others.exclude(pk=besides) if besides else others, most=MOST_GAMES)
 
 
 def invites_from(user: User) -> QuerySet[Invite]:

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.phone import SMALL_PHONE, assert_usable, sit_together
+from tests.browser.phone import SMALL_LANDSCAPE, SMALL_PHONE, assert_usable, sit_together
 from tests.browser.thumbs import win_round
 from tests.support.machine import wait_until
 
@@ -37,6 +37,10 @@ def test_a_finished_round_is_charted_and_replayed(hasty_site, new_phone):
     expect(page.locator(".layer .card")).to_have_count(12)
     expect(page.locator(".marks > span").first).to_have_text("23 ms")
     assert_usable(host)
+
+    host.resize(SMALL_LANDSCAPE)
+    assert page.locator(".hand.far .spot").first.bounding_box()["y"] >= 8
+    host.resize(SMALL_PHONE)
 
     host.button("Step forward").tap()
     expect(caption).to_contain_text("is beaten by 23 ms")

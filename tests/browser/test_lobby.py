@@ -8,9 +8,15 @@ from playwright.sync_api import expect
 from tests.browser.phone import SMALL_PHONE, assert_usable
 from tests.support.players import PASSWORD
 
+SQUASHED = """[...document.querySelectorAll(".button.small")].filter(button => {
+    const words = new Range();
+    words.selectNodeContents(button);
+    return words.getBoundingClientRect().width > button.clientWidth - 16;
+}).map(button => button.outerHTML)"""
 
-def sign_up(phone, url):
-    name = f"kid{secrets.randbelow(10**6)}"
+
+def sign_up(phone, url, stem="kid"):
+    name = f"{stem}{secrets.randbelow(10**6)}"
     phone.page.goto(f"{url}/accounts/signup/")
     phone.page.locator("[name=username]").fill(name)
     phone.page.locator("[name=password1]").fill(PASSWORD)
@@ -106,11 +112,28 @@ def test_where_there_is_a_share_sheet_it_gets_the_link(site, new_phone):
     assert phone.page.evaluate("shared") == phone.page.locator("#link").input_value()
 
 
-def test_a_bot_takes_the_empty_seat_in_one_tap(site, new_phone):
+def test_the_chosen_bot_takes_the_empty_seat(site, new_phone):
     phone = new_phone()
     phone.invite(site.url)
 
+    phone.page.get_by_label("Gentle").check()
     phone.button("Let a bot take the seat").tap()
 
     phone.expect_phase("playing")
-    expect(phone.page.locator(".far .name")).to_have_text("Casual bot")
+    expect(phone.page.locator(".far .name")).to_have_text("Gentle bot")
+
+
+def test_the_longest_name_squashes_no_button(site, new_phone):
+    long, short = new_phone(SMALL_PHONE), new_phone(SMALL_PHONE)
+    sign_up(long, site.url, stem="W" * 24)
+    name = sign_up(short, site.url)
+    long.page.goto(f"{site.url}/friends/")
+    long.page.get_by_label("Their name").fill(name)
+    long.button("Add friend").tap()
+    short.page.get_by_role("button", name="Yes to").tap()
+    expect(short.page.get_by_role("button", name="Challenge")).to_be_visible()
+    long.page.goto(f"{site.url}/profile/")
+
+    for phone in (long, short):
+        assert phone.page.evaluate(SQUASHED) == []
+        assert_usable(phone)

@@ -1,5 +1,7 @@
 """Each figure, against matches whose answers are worked out here."""
 
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -66,6 +68,24 @@ def test_reaction_time_is_the_median_of_the_matches_medians_and_has_a_trend(mia,
     assert figures.reactions == [1_200, 1_000, 900, 700]
     assert (figures.reaction, figures.reaction_change) == (950, 800 - 1_100)
     assert "quicker lately" in mia.get("/profile/").text
+
+
+def test_a_change_too_small_to_show_is_left_out(mia, leo):
+    for ms in (900, 904):
+        match(mia, leo, 0, {"reaction_0": ms})
+
+    assert "lately" not in mia.get("/profile/").text
+
+
+def test_a_new_rating_is_called_provisional_in_words(mia, leo):
+    befriend(mia, leo)
+    won = match(mia, leo, 0)
+    points = won.ratings.get(player=mia.user).points
+
+    for path in ("/profile/", won.get_absolute_url()):
+        page = mia.get(path).text
+        assert re.search(rf"{points}\D+>provisional<", page)
+        assert f"{points}?" not in page
 
 
 def test_a_saved_round_holds_each_seats_reaction_time(mia, leo):
