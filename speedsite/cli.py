@@ -21,6 +21,7 @@ _WORK_WITHOUT_TABLES = {
     "findstatic",
     "makemigrations",
     "migrate",
+    "restore",
     "runserver",
     "serve",
     "showmigrations",

@@ -8,6 +8,8 @@ import tempfile
 for _name in list(os.environ):
     if _name.startswith("SPEED_") or _name in {"REDIS_URL", "DATABASE_URL", "EMAIL_URL"}:
         del os.environ[_name]
+# How tests/serve/test_postgresql.py runs the site's tests a second time.
+os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 os.environ["SPEED_DATA_DIR"] = tempfile.mkdtemp(prefix="speed-tests-")
 atexit.register(shutil.rmtree, os.environ["SPEED_DATA_DIR"], ignore_errors=True)
 

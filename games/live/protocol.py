@@ -11,6 +11,8 @@ from games.rules.cards import RANKS, SUITS
 from games.table.commands import Emote
 
 MOST_BYTES = 4096
+MOST_FRAME_BYTES = 16 * 1024
+"""The server reads no further. A message that is only a little too long still gets an answer."""
 MOST_UNSENT_BYTES = 256 * 1024
 
 CardText: TypeAlias = Annotated[str, Meta(pattern=f"^[{RANKS}][{SUITS}]$", max_length=2)]

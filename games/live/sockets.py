@@ -1,10 +1,11 @@
 """What every socket on the site has in common: who may open it, and how it is written to."""
 
 import asyncio
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 from urllib.parse import urlsplit
 
+from channels.exceptions import StopConsumer
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.http import parse_cookie
@@ -34,10 +35,11 @@ def is_own_origin(origin: str, host: str) -> bool:
 
 
 class SiteConsumer(AsyncWebsocketConsumer):
-    """A consumer that can be written to from plain callbacks, and that always cleans up."""
+    """A consumer that can be written to from plain callbacks, and that always cleans up.
 
-    # The process has one channel for all its sockets: see `games.live.relay`.
-    channel_layer_alias = ""
+    It has no channel of its own. The process has one for all its sockets: see `games.live.relay`.
+    """
+
     at_table = False
     admitted_on: Pass
 
@@ -49,10 +51,12 @@ class SiteConsumer(AsyncWebsocketConsumer):
         self._throttle = Throttle()
         self._on_exit = ExitStack()
 
-    async def __call__(self, *arguments: Any) -> None:
-        # Channels skips `disconnect` after an exception or a cancellation.
-        with self._on_exit:
-            await super().__call__(*arguments)
+    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        """The stock loop starts a task for each message, and skips `disconnect` after an error."""
+        self.scope, self.base_send = scope, send
+        with self._on_exit, suppress(StopConsumer):
+            while True:
+                await self.dispatch(await receive())
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # The stock method hops to the thread that all consumers share, for every message.
@@ -71,6 +75,9 @@ class SiteConsumer(AsyncWebsocketConsumer):
             await self._admit(cookies.get(settings.SESSION_COOKIE_NAME, ""))
         except UnavailableError:
             self.hang_up(CloseCode.UNAVAILABLE)
+
+    async def websocket_disconnect(self, message: Any) -> None:
+        raise StopConsumer
 
     async def _admit(self, session_key: str) -> None:
         if (admitted_on := await database.read(oversight.admit, session_key)) is None:

@@ -65,7 +65,8 @@ def _postgresql(url: str) -> dict[str, Any]:
             "DATABASE_URL names PostgreSQL, whose driver is not installed: start with scripts/run, "
             'or run pip install "psycopg[binary,pool]".'
         )
-    pool = {"min_size": 1, "max_size": 10, "timeout": 10}
+    # The pool's retries back off until they give up, so a long wait would outlast a short outage.
+    pool = {"min_size": 1, "max_size": 10, "timeout": 10, "reconnect_timeout": 3}
     options = {"connect_timeout": 5} | config.get("OPTIONS", {}) | {"pool": pool}
     return config | {"CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from ipaddress import IPv4Network, IPv6Network, ip_network
 from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
@@ -67,6 +68,17 @@ def host_names(name: str) -> list[str]:
                 f"and no scheme, port or *, not {host!r}."
             )
     return hosts
+
+
+def networks(name: str) -> list[IPv4Network | IPv6Network]:
+    try:
+        return [
+            ip_network(each.strip(), strict=False) for each in text(name).split(",") if each.strip()
+        ]
+    except ValueError:
+        raise ImproperlyConfigured(
+            f"{name} must list addresses like 127.0.0.1 or 10.0.0.0/8, with commas between them."
+        ) from None
 
 
 def url(name: str) -> str:

@@ -1,7 +1,14 @@
 """Logging to stderr: what went wrong and what the site did about it, but no line per request."""
 
 import logging
+import re
 from typing import Any
+
+from redis import RedisError
+
+from speedsite.outage import is_outage
+
+_SECRET_PATH = re.compile(r"(/i/|/accounts/password/)[^\s']+")
 
 
 def _shorten_refusals(record: logging.LogRecord) -> bool:
@@ -9,6 +16,25 @@ def _shorten_refusals(record: logging.LogRecord) -> bool:
     if record.name.startswith("django.security"):
         message = record.getMessage().replace(" ALLOWED_HOSTS", " SPEED_ALLOWED_HOSTS")
         record.msg, record.args, record.exc_info = message, None, None
+    return True
+
+
+def _shorten_outages(record: logging.LogRecord) -> bool:
+    """An outage is no bug, and needs no traceback."""
+    error = record.exc_info[1] if record.exc_info else None
+    if is_outage(error):
+        reason = str(error).partition("\n")[0]
+        record.msg, record.args, record.exc_info = f"{record.getMessage()} ({reason})", None, None
+    # The channel layer reports each second that Redis is away. The arbiter has said so once.
+    return not (
+        record.name.startswith("channels_redis") and isinstance(error, RedisError | OSError)
+    )
+
+
+def _hide_secret_paths(record: logging.LogRecord) -> bool:
+    """An invite's code and a password link's token are in the path, which Django logs."""
+    if record.name.startswith("django"):
+        record.msg, record.args = _SECRET_PATH.sub(r"\1...", record.getMessage()), None
     return True
 
 
@@ -22,13 +48,14 @@ def logging_config(*, debug: bool) -> dict[str, Any]:
             "stderr": {
                 "class": "logging.StreamHandler",
                 "formatter": "line",
-                "filters": [_shorten_refusals],
+                "filters": [_shorten_refusals, _shorten_outages, _hide_secret_paths],
             }
         },
         "root": {"handlers": ["stderr"], "level": "WARNING"},
         "loggers": ours
         | {
             "django": {"handlers": [], "level": "INFO" if debug else "WARNING"},
+            "psycopg.pool": {"level": "ERROR"},  # It reports every retry during an outage.
             "django.request": {"level": "WARNING" if debug else "ERROR"},
         },
     }

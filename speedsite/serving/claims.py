@@ -15,6 +15,10 @@ IN_PROCESS_NOTICE = (
     "No Redis, so the in-process store is in use: one worker only, and a restart deals the round "
     "in play again (finished rounds are kept)."
 )
+NO_PROXY_NOTICE = (
+    "SPEED_PUBLIC_URL is https, but SPEED_TRUSTED_PROXIES is not set: until it names your proxy, "
+    "every page redirects to itself."
+)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -40,16 +44,16 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 @contextmanager
-def claim_data_folder() -> Iterator[None]:
+def claim_data_folder(*, alone: bool = False) -> Iterator[None]:
     """Servers may share a data folder only if they also share their live tables, by REDIS_URL."""
     with (settings.DATA_DIR / "server.lock").open("w") as lock:
         try:
-            mode = fcntl.LOCK_SH if settings.REDIS_URL else fcntl.LOCK_EX
+            mode = fcntl.LOCK_SH if settings.REDIS_URL and not alone else fcntl.LOCK_EX
             fcntl.flock(lock, mode | fcntl.LOCK_NB)
         except BlockingIOError:
+            or_else = "" if alone else ", choose another SPEED_DATA_DIR, or give both one REDIS_URL"
             raise CommandError(
-                f"Another server is using the data folder {settings.DATA_DIR}: stop it, choose "
-                "another SPEED_DATA_DIR, or give both the same REDIS_URL."
+                f"Another server is using the data folder {settings.DATA_DIR}: stop it{or_else}."
             ) from None
         yield
 

@@ -3,22 +3,21 @@
 import asyncio
 import logging
 import socket
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from typing import Any
 
 from daphne.server import Server, reactor, twisted_loop
 from twisted.internet.defer import Deferred
 
 from games.live import runtime
+from games.live.protocol import MOST_FRAME_BYTES, MOST_UNSENT_BYTES
+from speedsite.proxies import Application
 
 logger = logging.getLogger(__name__)
 
-Application = Callable[..., Awaitable[None]]
-
 _LIMITS = {
-    # Above the consumer's own limit, so that a message slightly too long still gets an answer.
-    "websocket_max_message_size": 16 * 1024,
-    "websocket_max_frame_size": 16 * 1024,
+    "websocket_max_message_size": MOST_FRAME_BYTES,
+    "websocket_max_frame_size": MOST_FRAME_BYTES,
     # With a timeout longer than the interval, Daphne drops clients that had recovered.
     "ping_interval": 20,
     "ping_timeout": 15,
@@ -56,6 +55,19 @@ class SiteServer(Server):  # type: ignore[misc]
             self.failed = True
             self.stop()
 
+    async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
+        """Daphne has no backpressure: it would buffer without end for a client that stalls."""
+        if message["type"] == "websocket.send":
+            if protocol.state != protocol.STATE_OPEN:
+                return  # The client has begun to close, and sending would raise.
+            if _unsent(protocol) > MOST_UNSENT_BYTES:
+                protocol.dropConnection(abort=True)
+                return
+        await super().handle_reply(protocol, message)
+        # A download waits for its reader. Twisted has no event for that to wait on.
+        while message.get("more_body") and _unsent(protocol) > MOST_UNSENT_BYTES:  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+
     def kill_all_applications(self) -> Deferred[None]:
         """Daphne's shutdown hook. Twisted waits for it before it drops the sockets."""
         return Deferred.fromFuture(twisted_loop.create_task(self._shut_down()))
@@ -78,6 +90,14 @@ class SiteServer(Server):  # type: ignore[misc]
             task.cancel()
         if tasks:
             await asyncio.wait(tasks, timeout=2)
+
+
+def _unsent(protocol: Any) -> int:
+    """What Twisted holds because the kernel's buffer is full. It has no public way to ask."""
+    transport = protocol.transport
+    if not getattr(transport, "connected", False):
+        return 0
+    return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)
 
 
 def _without_root_path(application: Application) -> Application:

@@ -46,13 +46,13 @@ class PrivateRedis:
         deadline = time.monotonic() + _START_SECONDS
         while not self._answers():
             if not self._is_running() or time.monotonic() > deadline:
-                self._stop()
+                self.stop()
                 raise CommandError(f"The private Redis did not start: see {self._log}.")
             time.sleep(0.02)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._stop()
+        self.stop()
 
     def revive(self) -> None:
         if time.monotonic() >= self._retry_at and self._launch_unless_running():
@@ -114,7 +114,7 @@ class PrivateRedis:
             return bool(client.ping())
         return False
 
-    def _stop(self) -> None:
+    def stop(self) -> None:
         if self._child:
             self._child.terminate()
         else:

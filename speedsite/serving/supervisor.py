@@ -34,6 +34,7 @@ class Supervisor:
         self,
         listener: socket.socket,
         *,
+        server: str,
         workers: int,
         env: Mapping[str, str],
         private_redis: PrivateRedis | None,
@@ -44,7 +45,7 @@ class Supervisor:
         running: list[_Worker] = []
         answered = threading.Event()
         try:
-            running.extend(_Worker(listener, env) for _ in range(workers))
+            running.extend(_Worker(listener, server, env) for _ in range(workers))
             threading.Thread(target=_ask_site, args=(listener, answered), daemon=True).start()
             while not answered.wait(0.05) and not self._stopping:
                 if any(worker.has_ended() for worker in running) and not self._stopping:
@@ -70,7 +71,8 @@ class Supervisor:
 
 
 class _Worker:
-    def __init__(self, listener: socket.socket, env: Mapping[str, str]) -> None:
+    def __init__(self, listener: socket.socket, server: str, env: Mapping[str, str]) -> None:
+        self._server = server
         self._fd = listener.fileno()
         self._env = {**os.environ, **env, **_checkout_on_path()}
         self._start()
@@ -78,7 +80,7 @@ class _Worker:
     def _start(self) -> None:
         self._started_at = time.monotonic()
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "speedsite.serving.worker", str(self._fd)],
+            [sys.executable, "-P", "-m", "speedsite.serving.worker", str(self._fd), self._server],
             env=self._env,
             pass_fds=[self._fd],
             stdin=subprocess.PIPE,  # Never written to: its closing tells the worker that we died.

@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from importlib import import_module
 
 STOP_SECONDS = 8
 
@@ -37,9 +38,11 @@ def main() -> None:
 
     # Imported late: they are slow, and must not be interrupted by a KeyboardInterrupt.
     from speedsite.asgi import application
-    from speedsite.serving.daphne_server import serve
 
-    serve(application, socket.socket(fileno=int(sys.argv[1])))
+    fd, server = sys.argv[1:]
+    import_module(f"speedsite.serving.{server}_server").serve(
+        application, socket.socket(fileno=int(fd))
+    )
 
 
 if __name__ == "__main__":

@@ -1,10 +1,10 @@
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 
 from tests.conftest import QUICK_PLAY
 from tests.support.game import Game
-from tests.support.servers import Site
+from tests.support.servers import PostgresServer, Site
 
 
 @pytest.fixture
@@ -43,10 +43,10 @@ async def game(site, start_game):
 
 @pytest.fixture(scope="session")
 def second_site(site):
-    """Another server on the shared site's database and Redis."""
+    """Another server on the shared site's database and Redis. This one runs on uvicorn."""
     names = ("SPEED_", "REDIS_URL")
     env = {name: value for name, value in site.env.items() if name.startswith(names)}
-    with closing(Site(**env)) as second:
+    with closing(Site("--server", "uvicorn", **env)) as second:
         yield second.start()
 
 
@@ -56,3 +56,10 @@ def postgres_site(postgres, prepared_data):
     env = QUICK_PLAY | {"DATABASE_URL": postgres.create_database()}
     with closing(Site("--workers", 2, prepared=prepared_data, **env)) as site:
         yield site.start()
+
+
+@pytest.fixture
+def own_postgres():
+    """Starts a PostgreSQL that this test may stop."""
+    with ExitStack() as servers:
+        yield lambda: servers.enter_context(closing(PostgresServer())).start()

@@ -12,6 +12,8 @@ from games.table.state import Phase
 
 UNSTOPPABLE_MS = 120
 FOLLOW_UP = 0.6
+IMPATIENT_MS = 10_000
+"""After this, a request for a flip that the screen does not show is made again."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Player:
         self.world, self.person = world, person
         self.send = None
         self.view = None
+        self._tapped_at = 0
         self.reset()
 
     def reset(self):
@@ -42,6 +45,9 @@ class Player:
     def receive(self, message):
         if isinstance(message, protocol.Ping):
             self.send(protocol.Pong(message.n))
+            if self.view and self.world.now - self._tapped_at > IMPATIENT_MS:
+                self._asked_at_flip = self.view.flips if self.view.asked[self.view.seat] else None
+                self._look()
         elif isinstance(message, Refused):
             self._settle(lambda card: card != message.card)
         else:
@@ -91,7 +97,7 @@ class Player:
     def _tap(self, intent):
         if intent is not self._intent:
             return
-        self._intent = None
+        self._intent, self._tapped_at = None, self.world.now
         at = self.view.clock + round(self.world.now - self._shown_at) - self.person.backdate_ms
         if intent.move:
             self._pending.append(intent.move)

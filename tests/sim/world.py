@@ -37,6 +37,9 @@ class Wire:
         self._free_at = max(self._free_at, self.world.now + self.delay_ms + jitter)
         self.world.at(self._free_at, self._arrive, message)
 
+    def stall(self, ms):
+        self._free_at = max(self._free_at, self.world.now + ms)
+
     def _arrive(self, message):
         if self.open:
             self._deliver(message)

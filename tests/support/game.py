@@ -11,7 +11,7 @@ from games.live import codec
 from games.live.stores.base import Stored
 from games.live.stores.redis import RedisStore
 from games.table.timing import BURST_PINGS
-from tests.support.players import open_table
+from tests.support.players import open_table, play_until
 
 
 class Game:
@@ -66,6 +66,32 @@ class Game:
                 ((a, b) for a in first for b in second if a[1] == b[1]), None
             )
         )
+
+    async def come_back(self):
+        """After the server dropped them: sit both seats down again, and wait for play."""
+        await self.close()
+        for seat in (0, 1):
+            self.players[seat] = await self.visitors[seat].sit_when_possible(
+                self.table, self.urls[seat]
+            )
+        await self.both(phase="playing")
+
+    async def win_round(self, seat):
+        done = sum(self.players[seat].state["score"]) + 1
+        winner, loser = self.players[seat], self.players[1 - seat]
+        await play_until(lambda state: sum(state["score"]) == done, winner, loser)
+
+    def cards(self):
+        """All that the two screens show of the round in play."""
+        fields = ("match", "round", "score", "hand", "piles", "sides", "left", "flips")
+        return [[player.state[field] for field in fields] for player in self.players]
+
+    def saved_winners(self):
+        query = (
+            "SELECT r.winner FROM games_round r JOIN games_match m ON m.id = match_id"
+            f" WHERE series_id = '{self.id.replace('-', '')}' ORDER BY m.number, r.number"
+        )
+        return [winner for (winner,) in self.site.sql(query)]
 
     async def stored(self):
         """The table as the site's Redis holds it."""

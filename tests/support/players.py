@@ -8,9 +8,10 @@ import time
 
 import httpx
 from websockets.asyncio.client import connect
-from websockets.exceptions import ConnectionClosed
+from websockets.exceptions import ConnectionClosed, InvalidHandshake
 
 from games.rules.round import moves
+from tests.support.machine import wait_until
 
 PATIENCE_S = 20
 PASSWORD = "correct horse"
@@ -37,7 +38,7 @@ class Visitor:
     def go(self, path, **fields):
         """Post a form, and give the path that it redirects to."""
         response = self.post(path, **fields)
-        assert response.status_code == 302, response.text
+        assert response.status_code == 302, response.text.partition("<main")[2]
         return response.headers["location"]
 
     def sign_up(self):
@@ -56,6 +57,14 @@ class Visitor:
         if ready:
             await player.send("ready")
         return player
+
+    async def sit_when_possible(self, table, url=None, patience=40):
+        """As the page does after a drop: keep trying, and send nothing."""
+        async with asyncio.timeout(patience):
+            while True:
+                with contextlib.suppress(OSError, InvalidHandshake, ConnectionClosed):
+                    return await self.sit(table, url=url, ready=False)
+                await asyncio.sleep(0.1)
 
     async def open_socket(self, path, *, url=None, origin=None, **options):
         url = url or self.url
@@ -191,6 +200,11 @@ def open_table(url, **options):
     """Two visitors and the path of their table."""
     host, friend = Visitor(url), Visitor(url)
     return host, friend, friend.go(host.go("/play/friend/", **options))
+
+
+async def eventually(condition, what="a condition"):
+    """`wait_until`, while the players go on answering pings."""
+    return await asyncio.to_thread(wait_until, condition, what)
 
 
 async def play_until(stop, winner, loser):

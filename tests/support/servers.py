@@ -100,6 +100,12 @@ class PostgresServer:
     def stop(self):
         _end(self.process, signal.SIGINT)  # The "fast" shutdown, which drops open connections.
 
+    @contextlib.contextmanager
+    def down(self):
+        self.stop()
+        yield
+        self.start()
+
     def create_database(self):
         """The URL of a new, empty database."""
         name = f"speed_{next(self._numbers)}"
@@ -127,7 +133,7 @@ class Site:
     """
 
     def __init__(self, *flags, prepared=None, **env):
-        self.flags = [str(flag) for flag in flags]
+        self.flags = ["--server", os.environ.get("TEST_SERVER", "daphne"), *map(str, flags)]
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.folder = Path(tempfile.mkdtemp(prefix="speed-site-"))

@@ -3,6 +3,7 @@ import os
 import sys
 from argparse import ArgumentParser
 from contextlib import ExitStack
+from importlib.util import find_spec
 from typing import Any
 
 from django.conf import settings
@@ -11,7 +12,13 @@ from django.core.management import BaseCommand, CommandError
 from speedsite.config import env
 from speedsite.config.hosts import bracketed
 from speedsite.serving.banner import banner
-from speedsite.serving.claims import IN_PROCESS_NOTICE, claim_data_folder, listen, require_redis
+from speedsite.serving.claims import (
+    IN_PROCESS_NOTICE,
+    NO_PROXY_NOTICE,
+    claim_data_folder,
+    listen,
+    require_redis,
+)
 from speedsite.serving.prepare import prepare
 from speedsite.serving.private_redis import PrivateRedis, find_redis
 from speedsite.serving.supervisor import Supervisor
@@ -26,8 +33,17 @@ class Command(BaseCommand):
         parser.add_argument("--host", default="", help="address to listen on (default: all IPv4)")
         parser.add_argument("--port", type=int, default=8000, help="default: 8000")
         parser.add_argument("--workers", type=int, default=1, help="processes (default: 1)")
+        parser.add_argument(
+            "--server",
+            type=lambda name: name.strip().lower(),
+            choices=["daphne", "uvicorn"],
+            default="daphne",
+            help="uvicorn is faster, and needs the uvicorn extra (default: daphne)",
+        )
 
-    def handle(self, *args: str, host: str, port: int, workers: int, **options: Any) -> None:
+    def handle(
+        self, *args: str, host: str, port: int, workers: int, server: str, **options: Any
+    ) -> None:
         host = host.strip().strip("[]").lower() or "0.0.0.0"
         redis_program = None if settings.REDIS_URL else find_redis()
         if not 0 <= port <= 65535:
@@ -38,6 +54,10 @@ class Command(BaseCommand):
             raise CommandError(
                 "More than one worker needs Redis: install redis-server or valkey-server, or set "
                 "REDIS_URL."
+            )
+        if server == "uvicorn" and not (find_spec("uvicorn") and find_spec("websockets")):
+            raise CommandError(
+                "uvicorn is not installed: start with scripts/run, or install the uvicorn extra."
             )
 
         os.umask(0o077)
@@ -52,11 +72,14 @@ class Command(BaseCommand):
                 private_redis = held.enter_context(PrivateRedis(redis_program, settings.DATA_DIR))
             else:
                 self._say(IN_PROCESS_NOTICE)
+            if settings.SECURE_SSL_REDIRECT and not settings.SPEED_TRUSTED_PROXIES:
+                self._say(NO_PROXY_NOTICE)
             prepare()
             address, port = listener.getsockname()[:2]
             own_names = [bracketed(name.partition("%")[0]) for name in (host, address)]
             supervisor.run(
                 listener,
+                server=server,
                 workers=workers,
                 env={
                     "REDIS_URL": private_redis.url if private_redis else settings.REDIS_URL,

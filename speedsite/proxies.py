@@ -1,0 +1,37 @@
+"""Believing X-Forwarded-For and X-Forwarded-Proto, but only from the proxies that are named."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address
+from typing import Any
+
+Application = Callable[..., Awaitable[None]]
+
+
+def behind(proxies: Sequence[IPv4Network | IPv6Network], application: Application) -> Application:
+    def is_proxy(host: str) -> bool:
+        try:
+            address = ip_address(host)
+        except ValueError:
+            return False
+        if isinstance(address, IPv6Address):
+            address = address.ipv4_mapped or address
+        return any(address in network for network in proxies)
+
+    async def unwrapped(scope: dict[str, Any], receive: object, send: object) -> None:
+        if scope.get("client") and is_proxy(scope["client"][0]):
+            scope = dict(scope)
+            # Each proxy adds its client on the right. Whatever is further left, a client wrote.
+            for hop in reversed(_values(scope, b"x-forwarded-for")):
+                scope["client"] = (hop, 0)
+                if not is_proxy(hop):
+                    break
+            if _values(scope, b"x-forwarded-proto")[-1:] == ["https"]:
+                scope["scheme"] = "https" if scope["type"] == "http" else "wss"
+        await application(scope, receive, send)
+
+    return unwrapped if proxies else application
+
+
+def _values(scope: dict[str, Any], header: bytes) -> list[str]:
+    lines = (value.decode("latin-1") for name, value in scope["headers"] if name == header)
+    return [value.strip().lower() for line in lines for value in line.split(",")]

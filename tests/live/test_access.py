@@ -1,0 +1,139 @@
+"""Who may hold a socket, and for how long."""
+
+import pytest
+from websockets.exceptions import InvalidStatus
+
+from tests.support.invariants import cards_in
+from tests.support.players import PASSWORD, Player, Visitor, eventually, play_until
+
+SOON_S = 3
+"""Sooner than the patrol that would catch a lost message."""
+
+
+async def refusal(visitor, path, **options):
+    player = Player(await visitor.open_socket(path, **options))
+    code = await player.close_code()
+    assert player.messages == []
+    return code
+
+
+async def test_only_the_two_seated_players_get_in(site, game):
+    outsider, nobody = Visitor(site.url), Visitor(site.url)
+    outsider.go("/play/bot/")
+    no_table = "/ws/t/00000000-0000-0000-0000-000000000000/"
+
+    assert await refusal(nobody, f"/ws{game.table}") == 4401
+    assert await refusal(nobody, "/ws/lobby/") == 4401
+    for path in (f"/ws{game.table}", no_table, "/ws/t/nonsense/", "/"):
+        assert await refusal(outsider, path) == 4403
+    await game.flip()
+
+
+@pytest.mark.parametrize(
+    "origin",
+    ["http://elsewhere.test", "http://127.0.0.1:1", "http://127.0.0.1", "null"],
+)
+async def test_a_page_from_any_other_origin_is_refused(game, origin):
+    for path in (f"/ws{game.table}", "/ws/lobby/"):
+        with pytest.raises(InvalidStatus, match="403"):
+            await game.visitors[0].open_socket(path, origin=origin)
+
+
+@pytest.fixture
+async def account_game(site, second_site, start_game):
+    """Seat 1 has an account, and its sockets are on another process than its pages."""
+    game = await start_game(site, (None, second_site.url))
+    game.name = game.visitors[1].sign_up()
+    assert await game.players[1].close_code() == 4401
+    await game.sit(1)
+    await game.both(phase="playing")
+    game.lobby = Player(await game.visitors[1].open_socket("/ws/lobby/", url=second_site.url))
+    await game.lobby.next("changed")
+    return game
+
+
+async def ended_at_once(*players):
+    for player in players:
+        await player.wait(lambda player=player: player.closed, SOON_S)
+    return {player.socket.close_code for player in players}
+
+
+async def test_signing_out_ends_that_browsers_sockets_and_no_others(site, account_game):
+    game, tablet = account_game, Visitor(site.url)
+    tablet.go("/accounts/login/", login=game.name, password=PASSWORD)
+    elsewhere = Player(await tablet.open_socket("/ws/lobby/"))
+
+    game.visitors[1].go("/accounts/logout/")
+
+    assert await ended_at_once(game.players[1], game.lobby) == {4401}
+    await game.players[0].until(phase="paused")
+    await elsewhere.send("hello")
+    await elsewhere.next("error")
+    await elsewhere.close()
+
+
+async def test_a_new_password_on_another_device_ends_the_sockets(site, account_game):
+    game, tablet = account_game, Visitor(site.url)
+    tablet.go("/accounts/login/", login=game.name, password=PASSWORD)
+
+    new = "battery staple"
+    tablet.go("/accounts/password/change/", password=PASSWORD, password1=new)
+
+    assert await ended_at_once(game.players[1], game.lobby) == {4401}
+
+
+@pytest.mark.parametrize("fate", ["deleted", "banned, with no message sent"])
+async def test_the_opponent_of_a_player_who_is_gone_wins_the_match(site, account_game, fate):
+    game = account_game
+
+    if fate == "deleted":
+        game.visitors[1].go("/accounts/delete/", password=PASSWORD)
+        assert await ended_at_once(game.lobby) == {4401}
+    else:
+        site.sql(f"UPDATE lobby_user SET is_active = false WHERE username = '{game.name}'")
+
+    await game.players[0].until(phase="closed", result={"winner": 0, "how": "forfeited"})
+    assert await game.players[1].close_code() in (1000, 4401)
+    assert await game.lobby.close_code() == 4401
+    await eventually(lambda: game.visitors[0].matches()[0]["winner"] == 0)
+
+
+async def test_a_table_that_staff_close_is_abandoned(site, game):
+    site.sql(
+        f"UPDATE games_series SET close_ordered = true WHERE id = '{game.id.replace('-', '')}'"
+    )
+
+    await game.both(phase="closed", result={"winner": None, "how": "abandoned"})
+
+
+KNOWN_FIELDS = {
+    "ping": {"n"},
+    "refused": {"card", "why", "by_ms"},
+    "state": {
+        *("version", "clock", "window", "phase", "seat", "match", "round", "score", "series"),
+        *("flips", "piles", "depths", "sides", "hand", "left", "asked", "until", "here", "ready"),
+        *("links", "claim", "rounds", "result", "rematch", "reactions"),
+    },
+}
+
+
+async def test_nothing_that_a_seat_receives_holds_a_hidden_card(site, game):
+    """Through joining, a reconnect, four deals and a rematch. No field could hold a seed."""
+    first_socket = game.players[0]
+    await first_socket.close()
+    await game.sit(0)
+    await play_until(lambda state: state["phase"] == "over", *game.players[::-1])
+    for player in game.players:
+        await player.send("rematch")
+    await game.both(phase="playing", match=2)
+    await game.flip()
+
+    table = await game.stored()
+    theirs = {state["version"]: state["hand"] for state in game.players[1].received("state")}
+    for message in first_socket.messages + game.players[0].messages:
+        assert message.keys() - {"type"} <= KNOWN_FIELDS[message["type"]]
+        if message["type"] == "state":
+            assert cards_in(message) <= {*message["hand"], *message["piles"]}
+            assert cards_in(message).isdisjoint(theirs.get(message["version"], ()))
+            assert message["phase"] not in ("countdown", "paused") or not any(message["piles"])
+    assert cards_in(game.players[0].state) == {*table.deal.cards.hands[0], *table.deal.cards.tops}

@@ -1,0 +1,22 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.support.machine import ROOT
+
+
+@pytest.mark.timeout(280)
+def test_the_site_tests_pass_on_postgresql_too(postgres):
+    env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
+
+    run = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "tests/site"],
+        cwd=ROOT,
+        env=env | {"TEST_DATABASE_URL": postgres.create_database()},
+        capture_output=True,
+        text=True,
+    )
+
+    assert run.returncode == 0, run.stdout + run.stderr
