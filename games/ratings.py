@@ -46,7 +46,7 @@ def rate(match: Match) -> None:
     first, second = series.player_0, series.player_1
     if not (first and second) or first.is_guest or second.is_guest or series.handicap:
         return
-    _take_turn()
+    take_turn()
     if Match.objects.counted().filter(pk=match.pk, ratings=None).exists():
         players = (first.pk, second.pk)
         Rating.objects.bulk_create(rate_pair(match.pk, players, match.winner, latest(players)))
@@ -55,7 +55,7 @@ def rate(match: Match) -> None:
 @transaction.atomic
 def void(match: Match) -> bool:
     """Strike out a match that has ended, and rate all that followed as if it had never been."""
-    _take_turn()
+    take_turn()
     ended = Match.objects.filter(pk=match.pk, voided_at=None).exclude(ending="")
     if not ended.update(voided_at=timezone.now()):
         return False
@@ -89,7 +89,7 @@ def _rate_again(since: int, touched: set[int]) -> None:
     )
 
 
-def _take_turn() -> None:
+def take_turn() -> None:
     """Each rating builds on the last, so one transaction rates at a time. SQLite's always do."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:

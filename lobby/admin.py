@@ -1,18 +1,60 @@
+from typing import Any
+
 from allauth.account.admin import EmailAddress
 from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Now
+from django.http import HttpRequest
 
-from games.admin import ReadOnly
+from games.admin.base import Listing, ReadOnly
+from games.admin.filters import OneOf
 from lobby.accounts.admin import LoginForm, UserAdmin
+from lobby.codes import clean_code
 from lobby.models import Invite, User
 
 admin.site.login_form = LoginForm
 admin.site.register(User, UserAdmin)
 admin.site.unregister(EmailAddress)  # Always empty: an email is kept on its user.
 
+UNANSWERED = Q(accepted_at=None, cancelled_at=None)
+
+
+class InviteState(OneOf):
+    title = parameter_name = "state"
+    conditions = {
+        "open": ("Open", UNANSWERED & Q(expires_at__gt=Now())),
+        "accepted": ("Accepted", ~Q(accepted_at=None)),
+        "cancelled": ("Cancelled or declined", ~Q(cancelled_at=None)),
+        "expired": ("Expired", UNANSWERED & Q(expires_at__lte=Now())),
+    }
+
 
 @admin.register(Invite)
-class InviteAdmin(ReadOnly, admin.ModelAdmin[Invite]):
-    list_display = ["code", "host", "accepted_by", "created_at", "accepted_at"]
+class InviteAdmin(ReadOnly, Listing[Invite]):
+    list_display = ["code", "host", "kind", "state", "accepted_by", "created_at"]
+    list_filter = [InviteState, "kind", "created_at", "host__is_simulated"]
     list_select_related = ["host", "accepted_by"]
-    search_fields = ["code", "host__username"]
+    search_fields = ["host__username", "invitee__username", "accepted_by__username"]
+    search_help_text = "A code, or a player's name."
     ordering = ["-created_at"]
+    view_on_site = False
+    csv_fields = [
+        *("code", "kind", *search_fields, "created_at", "expires_at", "accepted_at"),
+        *("cancelled_at", "declined", "series_id", "host__is_simulated"),
+    ]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Invite], search_term: str
+    ) -> tuple[QuerySet[Any], bool]:
+        by_name, repeats = super().get_search_results(request, queryset, search_term)
+        if code := clean_code(search_term):
+            return by_name | queryset.filter(code=code), repeats
+        return by_name, repeats
+
+    @admin.display(description="state")
+    def state(self, invite: Invite) -> str:
+        if invite.accepted_at:
+            return "Accepted"
+        if invite.cancelled_at:
+            return "Declined" if invite.declined else "Cancelled"
+        return "Open" if invite.is_open else "Expired"

@@ -11,11 +11,11 @@ LONGEST_TYPED = 200
 def find_account(typed: str) -> User | None:
     """The active account with this name, whatever its case, accents and spaces."""
     account = find_any_account(typed)
-    return account if account and account.is_active else None
+    return account if account and account.is_active and not account.is_simulated else None
 
 
 def find_any_account(typed: str) -> User | None:
-    """Like `find_account`, but also one that staff have switched off."""
+    """Like `find_account`, but also one that is simulated, or that staff have switched off."""
     if len(typed) > LONGEST_TYPED or not plain(typed).isprintable():
         return None
     account = User.objects.filter(is_guest=False, skeleton=skeleton(typed)).first()

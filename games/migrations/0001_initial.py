@@ -61,6 +61,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "simulated",
+                    models.BooleanField(default=False, help_text="Made by the demo_data command."),
+                ),
+                (
                     "player_0",
                     models.ForeignKey(
                         blank=True,

@@ -10,6 +10,8 @@ from games.rules.score import ROUNDS_IN_A_MATCH
 from games.table.results import Ending, RoundResult, WonBy
 
 ENDINGS = [(ending.value, ending.capitalize()) for ending in Ending]
+IMPLAUSIBLE_MS = 250
+"""No person sees a move, picks the card and taps it this quickly for half of a round's cards."""
 REACTION_HELP = "The median time to play a card, in ms. Empty if too few were played to tell."
 SEATS = [(seat, f"Seat {seat}") for seat in BOTH]
 

@@ -10,7 +10,10 @@ from django.db.models import QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.html import format_html
 
+from games.admin.base import Listing
 from lobby import guests
 from lobby.accounts import recovery
 from lobby.accounts.deletion import delete_account
@@ -41,23 +44,38 @@ class ChangeForm(ChecksName, auth_forms.UserChangeForm[User]):
     pass
 
 
-class UserAdmin(auth_admin.UserAdmin[User]):
+class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
     add_form = AddForm
     form = ChangeForm
-    actions = ["make_reset_links"]
-    list_display = ["username", "is_guest", "is_active", "is_staff", "date_joined"]
-    list_filter = ["is_guest", "was_guest", "is_active", "is_staff"]
+    actions = ["ban", "unban", "make_reset_links", "export_csv"]
+    list_display = ["username", "is_guest", "is_active", "is_staff", "date_joined", "matches"]
+    list_filter = ["is_guest", "was_guest", "is_active", "is_staff", "is_simulated", "date_joined"]
     search_fields = ["username", "email"]
+    search_help_text = "A name or an email address."
     powers = ["is_staff", "is_superuser", "groups", "user_permissions"]
-    readonly_fields = ["is_guest", "was_guest", "date_joined", "signed_up_at", "last_login"]
+    history = ["is_guest", "was_guest", "is_simulated", "date_joined", "signed_up_at", "last_login"]
+    readonly_fields = [*history, "matches"]
     fieldsets = [
         (None, {"fields": ["username", "password", "email", "is_active"]}),
         ("Permissions", {"fields": [*powers]}),
         ("History", {"fields": [*readonly_fields]}),
     ]
+    csv_fields = ["id", "username", "email", "is_active", "is_staff", *history]
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
-        return [*self.readonly_fields, *([] if _is_superuser(request) else self.powers)]
+        fixed = [*self.readonly_fields]
+        if not _is_superuser(request) or (obj and (obj.is_guest or obj.is_simulated)):
+            fixed += self.powers
+        if obj and obj.is_simulated:
+            fixed.append("username")
+        if obj == request.user:
+            fixed.append("is_active")
+        return fixed
+
+    @admin.display(description="matches")
+    def matches(self, user: User) -> str:
+        listing = reverse("admin:games_match_changelist", query={"player": user.pk})
+        return format_html('<a href="{}">Matches</a>', listing)
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return _may_manage(request, obj) and super().has_change_permission(request, obj)
@@ -79,12 +97,37 @@ class UserAdmin(auth_admin.UserAdmin[User]):
         for user in queryset:
             delete_account(user)
 
+    @admin.action(description="Ban", permissions=["change"])
+    def ban(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        self._set_active(request, users, active=False)
+
+    @admin.action(description="Unban", permissions=["change"])
+    def unban(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        self._set_active(request, users, active=True)
+
+    def _set_active(self, request: HttpRequest, users: QuerySet[User], *, active: bool) -> None:
+        done, changed = "Unbanned" if active else "Banned", 0
+        for user in users.exclude(is_active=active):
+            if user == request.user:
+                messages.error(request, "You cannot ban yourself.")
+            elif not self.has_change_permission(request, user):
+                messages.error(request, f"{user} is staff, so only a superuser can do that.")
+            else:
+                user.is_active = active
+                user.save(update_fields=["is_active"])
+                self.log_change(request, user, f"{done}.")
+                changed += 1
+        level = messages.SUCCESS if changed else messages.WARNING
+        self.message_user(request, f"Players {done.lower()}: {changed}.", level)
+
     @admin.action(description="Make a link to choose a new password", permissions=["change"])
     def make_reset_links(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:
         links = []
         for user in users:
             if not self.has_change_permission(request, user):
                 messages.error(request, f"{user} is staff, so only a superuser can do that.")
+            elif user.is_simulated:
+                messages.error(request, f"{user} is not a person, and has no password.")
             elif user.is_guest or not user.is_active:
                 messages.error(request, f"{user} is a guest or not active, and cannot sign in.")
             else:

@@ -108,6 +108,15 @@ class Migration(migrations.Migration):
                         default=False, editable=False, verbose_name="was a guest first"
                     ),
                 ),
+                (
+                    "is_simulated",
+                    models.BooleanField(
+                        default=False,
+                        editable=False,
+                        help_text="Made by the demo_data command.",
+                        verbose_name="simulated",
+                    ),
+                ),
                 ("signed_up_at", models.DateTimeField(db_index=True, editable=False, null=True)),
                 ("recovery_hash", models.CharField(blank=True, editable=False, max_length=128)),
                 (

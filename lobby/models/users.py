@@ -36,6 +36,9 @@ class User(auth_models.AbstractUser):
         "guest", default=False, help_text="Has played without signing up, and has no password."
     )
     was_guest = models.BooleanField("was a guest first", default=False, editable=False)
+    is_simulated = models.BooleanField(
+        "simulated", default=False, editable=False, help_text="Made by the demo_data command."
+    )
     signed_up_at = models.DateTimeField(null=True, editable=False, db_index=True)
     recovery_hash = models.CharField(max_length=128, blank=True, editable=False)
 

@@ -1,0 +1,173 @@
+"""Series, matches and rounds in Django admin. Results are the table's to write, never staff's."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.utils.html import format_html
+
+from games import oversight, ratings
+from games.admin import filters
+from games.admin.base import Listing, ReadOnly
+from games.models import Match, Round, Series
+
+MOST_VOIDED_AT_ONCE = 50
+PLAYERS = ["player_0", "player_1"]
+SEARCH_HELP = "A player's name, or two names."
+
+
+def _names(through: str = "") -> list[str]:
+    return [f"{through}{player}__username" for player in PLAYERS]
+
+
+class MatchColumns:
+    @admin.display(description="score")
+    def final_score(self, match: Match) -> str:
+        return "{}\N{EN DASH}{}".format(*match.score)
+
+    @admin.display(description="winner")
+    def winner_name(self, match: Match) -> str | None:
+        return None if match.winner is None else match.series.names[match.winner]
+
+    @admin.display(description="state", ordering="ending")
+    def state(self, match: Match) -> str:
+        return "Void" if match.voided_at else match.get_ending_display() or "In play"
+
+
+class RoundColumns:
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Round]:
+        players = [f"match__series__{player}" for player in PLAYERS]
+        return Round.objects.defer("log").select_related(*players)
+
+    @admin.display(description="winner")
+    def winner_name(self, round_: Round) -> str:
+        return round_.match.series.names[round_.winner]
+
+    @admin.display(description="seconds")
+    def seconds(self, round_: Round) -> str:
+        return f"{round_.duration_ms / 1000:.1f}"
+
+    @admin.display(description="replay")
+    def replay(self, round_: Round) -> str:
+        return format_html('<a href="{}">Watch</a>', round_.get_absolute_url()) if round_.pk else ""
+
+
+class MatchInline(ReadOnly, MatchColumns, admin.TabularInline[Match, Series]):
+    model = Match
+    fields = readonly_fields = ("started_at", "final_score", "winner_name", "state")
+    show_change_link = True
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Match]:
+        return Match.objects.select_related(*(f"series__{p}" for p in PLAYERS)).order_by("number")
+
+
+class RoundInline(ReadOnly, RoundColumns, admin.TabularInline[Round, Match]):
+    model = Round
+    fields = readonly_fields = (
+        *("replay", "winner_name", "won_by", "seconds", "left_0", "left_1", "flips", "races"),
+        *("reaction_0", "reaction_1", "round_trip_0", "round_trip_1"),
+    )
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """Whoever may see a match may see its rounds."""
+        return True
+
+
+@admin.register(Series)
+class SeriesAdmin(ReadOnly, Listing[Series]):
+    actions = ["close_tables", "export_csv"]
+    list_display = ["__str__", "created_at", "closed_at"]
+    list_filter = [
+        *(filters.Player, filters.TableState, filters.opponent_filter(Series)),
+        *("created_at", "simulated"),
+    ]
+    list_select_related = PLAYERS
+    search_fields = _names()
+    search_help_text = SEARCH_HELP
+    ordering = ["-created_at"]
+    inlines = [MatchInline]
+    view_on_site = False  # A table opens for its two players alone.
+    csv_fields = [
+        *("id", *_names(), "bot_level", "all_six", "decider", "handicap"),
+        *("created_at", "closed_at", "simulated"),
+    ]
+
+    @admin.action(description="Close the table", permissions=["act"])
+    def close_tables(self, request: HttpRequest, chosen: QuerySet[Series]) -> None:
+        closing = 0
+        for series in chosen.filter(closed_at=None):
+            if oversight.close_table(series):
+                self.log_change(request, series, "Closed the table.")
+                closing += 1
+        if closing:
+            messages.success(request, f"Tables closing in the next few seconds: {closing}.")
+        else:
+            messages.warning(request, "None of those tables is open.")
+
+
+@admin.register(Match)
+class MatchAdmin(ReadOnly, MatchColumns, Listing[Match]):
+    actions = ["void_matches", "export_csv"]
+    list_display = ["__str__", "final_score", "winner_name", "state", "started_at"]
+    list_filter = [
+        *(filters.Player, filters.MatchState, filters.opponent_filter(Match)),
+        *("started_at", "series__simulated"),
+    ]
+    list_select_related = [f"series__{player}" for player in PLAYERS]
+    search_fields = _names("series__")
+    search_help_text = SEARCH_HELP
+    ordering = ["-started_at"]
+    fields = readonly_fields = (
+        *("series", "number", "final_score", "winner_name", "ending"),
+        *("started_at", "ended_at", "voided_at"),
+    )
+    inlines = [RoundInline]
+    csv_fields = [
+        *("id", "series", "number", *_names("series__"), "series__bot_level", "series__handicap"),
+        *("started_at", "ended_at", "ending", "winner", "score_0", "score_1", "voided_at"),
+        "series__simulated",
+    ]
+
+    @admin.action(description="Void the match", permissions=["act"])
+    def void_matches(self, request: HttpRequest, chosen: QuerySet[Match]) -> HttpResponse | None:
+        voidable = chosen.filter(voided_at=None).exclude(ending="")
+        matches = list(voidable[: MOST_VOIDED_AT_ONCE + 1])
+        if not matches:
+            messages.warning(request, "Those matches are void already, or still in play.")
+        elif len(matches) > MOST_VOIDED_AT_ONCE:
+            messages.error(request, f"Void at most {MOST_VOIDED_AT_ONCE} matches at a time.")
+        elif "confirmed" in request.POST:
+            voided = sum(self._void(request, match) for match in matches)
+            messages.success(request, f"Matches voided: {voided}. Ratings have been put right.")
+        else:
+            context = {
+                **self.admin_site.each_context(request),
+                "title": "Void these matches?",
+                "opts": self.opts,
+                "matches": matches,
+                "skipped": chosen.count() - len(matches),
+            }
+            return TemplateResponse(request, "admin/games/match/void.html", context)
+        return None
+
+    @transaction.atomic
+    def _void(self, request: HttpRequest, match: Match) -> bool:
+        if voided := ratings.void(match):
+            self.log_change(request, match, "Voided the match.")
+        return voided
+
+
+@admin.register(Round)
+class RoundAdmin(ReadOnly, RoundColumns, Listing[Round]):
+    list_display = [
+        *("__str__", "match", "replay", "winner_name", "seconds"),
+        *("reaction_0", "reaction_1", "ended_at"),
+    ]
+    sortable_by = ["ended_at"]
+    list_filter = [filters.Player, filters.Reactions, "ended_at"]
+    ordering = ["-ended_at"]
+    exclude = ["log"]
+    csv_fields = [field.name for field in Round._meta.fields if field.name != "log"]

@@ -1,0 +1,44 @@
+"""What every list in the admin shares."""
+
+from typing import Any, TypeVar
+
+from django.contrib import admin
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest, StreamingHttpResponse
+
+from games.exports import csv_response
+
+EXPORT_BATCH = 1_000
+
+Row = TypeVar("Row", bound=Model)
+
+
+class ReadOnly:
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+class Listing(admin.ModelAdmin[Row]):
+    """A list that stays quick when it is long, and that can be downloaded."""
+
+    actions = ["export_csv"]
+    show_full_result_count = False
+    show_facets = admin.ShowFacets.NEVER
+    list_per_page = 50
+    csv_fields: list[str]
+
+    def has_act_permission(self, request: HttpRequest) -> bool:
+        """The model's change permission, even where `ReadOnly` closes its form."""
+        return request.user.has_perm(f"{self.opts.app_label}.change_{self.opts.model_name}")
+
+    @admin.action(description="Export as CSV", permissions=["view"])
+    def export_csv(self, request: HttpRequest, chosen: QuerySet[Row]) -> StreamingHttpResponse:
+        headings = [field.removesuffix("__username").split("__")[-1] for field in self.csv_fields]
+        rows = chosen.values_list(*self.csv_fields).iterator(EXPORT_BATCH)
+        return csv_response(request, f"speed-{self.opts.verbose_name_plural}.csv", headings, rows)

@@ -1,0 +1,96 @@
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.contrib.auth import get_user_model
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+from games.models import LEVELS, Match, Round, Series
+from games.models.matches import ENDINGS, IMPLAUSIBLE_MS
+from games.rules.pairs import BOTH
+
+TO_SERIES = {Series: "", Match: "series__", Round: "match__series__"}
+
+
+class OneOf(admin.SimpleListFilter):
+    """Each choice is a label and a condition."""
+
+    conditions: dict[str, tuple[str, Q]]
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(value, label) for value, (label, _) in self.conditions.items()]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if (value := self.value()) is None:
+            return queryset
+        if value not in self.conditions:
+            raise IncorrectLookupParameters
+        return queryset.filter(self.conditions[value][1])
+
+
+def opponent_filter(model: type[Series | Match | Round]) -> type[OneOf]:
+    level = f"{TO_SERIES[model]}bot_level"
+
+    class Opponent(OneOf):
+        title = parameter_name = "opponent"
+        conditions = {
+            "person": ("A person", Q(**{level: ""})),
+            **{value: (f"{name} bot", Q(**{level: value})) for value, name in LEVELS},
+        }
+
+    return Opponent
+
+
+class TableState(OneOf):
+    title = parameter_name = "state"
+    conditions = {"open": ("Open", Q(closed_at=None)), "closed": ("Closed", ~Q(closed_at=None))}
+
+
+class MatchState(OneOf):
+    title = parameter_name = "state"
+    conditions = {
+        "playing": ("In play", Q(ending="")),
+        **{value: (name, Q(ending=value, voided_at=None)) for value, name in ENDINGS},
+        "void": ("Void", ~Q(voided_at=None)),
+    }
+
+
+class Player(admin.SimpleListFilter):
+    """Reached by a link. It offers the one player, because a list of them all would be endless."""
+
+    title = parameter_name = "player"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        if (pk := _player_id(request)) is None:
+            return []
+        return [(str(pk), str(get_user_model().objects.filter(pk=pk).first() or "Nobody"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        tables = Series.objects.played_by(_player_id(request) or 0)
+        return queryset.filter(**{f"{TO_SERIES[queryset.model]}pk__in": tables})
+
+
+class Reactions(admin.SimpleListFilter):
+    """Of the chosen player, or else of anyone."""
+
+    title = parameter_name = "reactions"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("implausible", f"Under {IMPLAUSIBLE_MS} ms")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+        if self.value() is None:
+            return queryset
+        seats = [Q(**{f"reaction_{seat}__lt": IMPLAUSIBLE_MS}) for seat in BOTH]
+        if player := _player_id(request):
+            seats = [seats[seat] & Q(**{f"match__series__player_{seat}": player}) for seat in BOTH]
+        return queryset.filter(seats[0] | seats[1])
+
+
+def _player_id(request: HttpRequest) -> int | None:
+    if (typed := request.GET.get("player")) is None:
+        return None
+    if not typed.isdecimal() or len(typed) > 18:
+        raise IncorrectLookupParameters
+    return int(typed)

@@ -1,0 +1,1 @@
+"""Simulated players and their matches, for the demo_data command."""

@@ -1,0 +1,72 @@
+"""Filling a site with simulated play, and taking it away again."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from random import Random
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from games.models import Match, Series
+from lobby.models import User
+from stats.demo.players import Crowd
+from stats.demo.tables import Tables
+
+MATCHES_A_PLAYER = 20
+FEWEST_PLAYERS = 8
+REMATCH_CHANCE = 0.5
+LONGEST_SERIES = 10
+HISTORY = timedelta(days=180)
+TIME_TO_FINISH = timedelta(hours=4)
+GROWTH = 1.4
+AT_ONCE = 100
+"""Transactions are short, because on SQLite each one holds up the results of live games."""
+
+
+def fill(matches: int, rng: Random) -> Iterator[int]:
+    """Add new players and exactly `matches` matches. Yields the size of each lot once saved."""
+    lengths = list(_series_lengths(matches, rng))
+    latest = timezone.now() - TIME_TO_FINISH
+    ages = [0, *(1 - rng.random() ** (1 / GROWTH) for _ in lengths[1:])]
+    starts = sorted(latest - HISTORY * age for age in ages)
+    players = min(max(FEWEST_PLAYERS, matches // MATCHES_A_PLAYER), len(starts))
+    crowd = Crowd([starts[place * len(starts) // players] for place in range(players)], rng)
+    tables = Tables(crowd, rng)
+    for at, length in zip(starts, lengths, strict=True):
+        tables.play(at, length)
+        if len(tables.unsaved.matches) >= AT_ONCE:
+            yield tables.save()
+    yield tables.save()
+    if connection.vendor == "postgresql":
+        # Until autovacuum comes round, queries would be planned for empty tables.
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE")
+
+
+def simulated_matches() -> int:
+    return Match.objects.filter(series__simulated=True).count()
+
+
+def remove() -> Iterator[int]:
+    """Yields how many matches went with each lot."""
+    yield from _delete(Series.objects.filter(simulated=True))
+    yield from _delete(User.objects.filter(is_simulated=True))
+
+
+def _delete(rows: QuerySet[Any]) -> Iterator[int]:
+    ids = list(rows.values_list("pk", flat=True))
+    for start in range(0, len(ids), AT_ONCE):
+        with transaction.atomic():
+            _, deleted = rows.filter(pk__in=ids[start : start + AT_ONCE]).delete()
+        yield deleted.get(Match._meta.label, 0)
+
+
+def _series_lengths(matches: int, rng: Random) -> Iterator[int]:
+    while matches:
+        length = 1
+        while length < min(matches, LONGEST_SERIES) and rng.random() < REMATCH_CHANCE:
+            length += 1
+        matches -= length
+        yield length

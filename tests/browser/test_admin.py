@@ -1,0 +1,51 @@
+"""The dashboard and a void, on a real server with PostgreSQL and simulated matches."""
+
+from playwright.sync_api import expect
+
+from tests.browser.phone import SMALL_PHONE
+
+PASSWORD = "correct horse"
+CHARTS = "Object.values(Chart.instances)"
+TEXT_COLOURS = (
+    f"{CHARTS}.every(c => c.options.scales.x.ticks.color === getComputedStyle(c.canvas).color)"
+)
+
+
+def test_an_admin_reads_the_dashboard_and_voids_a_match(make_site, postgres, new_phone):
+    site = make_site(DATABASE_URL=postgres.create_database())
+    site.manage("demo_data", "--matches", 80, "--seed", 1)
+    boss = ("--noinput", "--username", "boss", "--email", "boss@example.com")
+    site.manage("createsuperuser", *boss, DJANGO_SUPERUSER_PASSWORD=PASSWORD)
+    phone = new_phone(SMALL_PHONE)
+    page = phone.page
+    page.goto(f"{site.start().url}/admin/")
+    page.get_by_label("Name").fill("boss")
+    page.get_by_label("Password").fill(PASSWORD)
+    phone.button("Log in").tap()
+
+    page.get_by_role("link", name="Dashboard").tap()
+    page.get_by_role("link", name="All time").tap()
+    matches = page.locator("dt:text-is('Matches') + dd")
+    expect(matches).to_have_text("80")
+    expect(page.locator(".notice")).to_contain_text("include simulated players")
+    page.wait_for_load_state()
+    assert page.evaluate(f"{CHARTS}.length") == 9
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert phone.accessibility_faults() == []
+    page.locator(".theme-toggle").tap()
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    assert page.evaluate(TEXT_COLOURS)
+    assert phone.accessibility_faults() == []
+
+    page.get_by_label("Include simulated players").uncheck()
+    phone.button("Show").tap()
+    expect(matches).to_have_text("0")
+
+    page.goto(f"{site.url}/admin/games/match/")
+    page.locator(".action-select").last.check()
+    page.locator("select[name=action]").select_option(label="Void the match")
+    phone.button("Go").tap()
+    phone.button("Yes, void").tap()
+    expect(page.locator(".messagelist")).to_contain_text("Matches voided: 1.")
+    page.goto(f"{site.url}/admin/stats/?start=")
+    expect(matches).to_have_text("79")

@@ -1,0 +1,115 @@
+import io
+from itertools import pairwise
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.utils import timezone
+
+from games import ratings
+from games.models import Match, Rating, Round, Series
+from games.rules.log import replay
+from games.rules.score import is_over, leader, tally
+from lobby.models import Friendship, Invite, User
+from stats import summaries
+from stats.days import all_time
+from stats.demo import rounds
+from stats.models import Bucket, PlayerDay
+from tests.site.conftest import befriend, played
+
+
+def demo_data(*flags):
+    printed = io.StringIO()
+    call_command("demo_data", *flags, stdout=printed)
+    return printed.getvalue()
+
+
+def test_simulated_play_keeps_the_rules_and_every_log_replays_to_its_result(monkeypatch, capsys):
+    monkeypatch.setattr(rounds, "POOL", 3)  # So that some rounds are used again.
+    assert "added: 120." in demo_data("--matches", "120", "--seed", "1")
+    assert "120/120" in capsys.readouterr().err
+
+    for round_ in Round.objects.select_related("match__series"):
+        log = round_.read_log()
+        *_, (last, cards) = replay(log)
+        assert (cards.winner, cards.left) == (round_.winner, round_.result.left)
+        assert (cards.flips, last.at) == (round_.flips, round_.duration_ms)
+        assert (len(log.races), log.shares) == (round_.races, round_.match.series.options.shares)
+        assert all(one.at <= next_.at for one, next_ in pairwise(log.entries))
+    for match in Match.objects.select_related("series").prefetch_related("rounds"):
+        winners, options = [round_.winner for round_ in match.rounds.all()], match.series.options
+        assert match.score == tally(winners)
+        assert not any(is_over(tally(winners[:n]), options) for n in range(len(winners)))
+        assert is_over(match.score, options) == (match.ending == "played")
+        assert match.ending != "played" or match.winner == leader(match.score)
+        assert match.started_at < match.ended_at < timezone.now()
+
+    assert Match.objects.count() == 120
+    assert Series.objects.values("bot_level").distinct().count() == 5
+    assert Round.objects.filter(races__gt=0).exists()
+    assert Friendship.objects.exists()
+    assert not Series.objects.open().exists()
+    assert summaries.stale_batches(all_time()) == []
+
+
+def test_ratings_are_those_that_the_site_itself_would_give():
+    demo_data("--matches", "60", "--seed", "1")
+    columns = Rating.objects.order_by("pk").values_list("match", "player", "mu", "sigma", "matches")
+    given = set(columns)
+
+    Rating.objects.all().delete()
+    for match in Match.objects.order_by("ended_at"):
+        ratings.rate(match)
+
+    assert set(columns.all()) == given != set()
+
+
+def test_simulated_players_are_marked_and_out_of_real_players_reach(mia):
+    demo_data("--matches", "20", "--seed", "2")
+    simulated = User.objects.exclude(pk=mia.user.pk)
+
+    for user in simulated:
+        assert (user.is_simulated, user.has_usable_password()) == (True, False)
+        assert user.username.endswith(" (simulated)")
+    asked = mia.post("/friends/request/", {"name": simulated.filter(is_guest=False)[0].username})
+    assert "Nobody has that name." in asked.text
+    assert (Invite.objects.exists(), Invite.objects.open().exists()) == (True, False)
+
+
+def test_it_runs_twice_with_one_seed_and_removes_exactly_what_it_made(mia, leo):
+    def everything():
+        models = [User, Friendship, Invite, Series, Match, Round, Rating]
+        return [list(model.objects.order_by("pk").values()) for model in models]
+
+    befriend(mia, leo)
+    mia.post("/play/friend/")
+    played(mia, leo, 0, 0, 0, 0)
+    before = everything()
+
+    for _ in range(2):
+        demo_data("--matches", "15", "--seed", "3")
+    made = Round.objects.filter(match__series__simulated=True).order_by("pk")
+    logs = list(made.values_list("log", flat=True))
+    assert logs[: len(logs) // 2] == logs[len(logs) // 2 :] != []
+
+    assert "removed: 30." in demo_data("--remove")
+    assert everything() == before
+    assert not any(model.objects.filter(simulated=True).exists() for model in (Bucket, PlayerDay))
+    assert "removed: 0." in demo_data("--remove")
+
+
+def test_one_match_is_enough():
+    demo_data("--matches", " 1 ")
+
+    assert Match.objects.count() == 1
+
+
+@pytest.mark.parametrize("count", ["0", "-5", "many", "1.5", "", "1000001"])
+def test_a_bad_number_of_matches_is_explained(count):
+    with pytest.raises(CommandError, match="must be a whole number from 1 to 1,000,000"):
+        demo_data(f"--matches={count}")
+
+
+@pytest.mark.parametrize("flag", ["--matches", "--seed"])
+def test_remove_does_not_pretend_to_take_only_some(flag):
+    with pytest.raises(CommandError, match=flag):
+        demo_data("--remove", flag, "5")
