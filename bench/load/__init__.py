@@ -1,0 +1,1 @@
+"""Speed under load, beside its peers: python -m bench.load"""

@@ -1,0 +1,169 @@
+"""The samples as Markdown: medians over the repeats, with their ranges."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from statistics import linear_regression, median
+
+from bench.load.plan import Load
+from bench.load.systems import BASELINE, SIGN_INS, SPEED_FLAGS, TITLES
+from bench.load.turn import Sample, Turn
+from bench.report import print_table
+
+BUSY = 0.9
+KEPT_UP = 0.97
+
+Figure = Callable[[Sample], float]
+Column = Callable[[str], str]
+"""From a system to its cell."""
+
+
+class Results:
+    def __init__(self, loads: dict[str, Load]) -> None:
+        self.samples: dict[str, dict[str, list[Sample]]] = {n: defaultdict(list) for n in loads}
+        self.soaks: dict[str, list[Sample]] = {}
+        self.turns: dict[str, list[Turn]] = defaultdict(list)
+        self._loads = loads
+
+    @property
+    def lost_nothing(self) -> bool:
+        return not any(turn.faults for turns in self.turns.values() for turn in turns)
+
+    def print(self, scenarios: Collection[str]) -> None:
+        tables = {
+            "cpu": self._cpu,
+            "most": self._most,
+            "live": self._live,
+            "memory": self._memory,
+            "scale": self._scale,
+            "visits": self._visits,
+            "soak": self._soak,
+        }
+        for scenario, print_one in tables.items():
+            if scenario in scenarios:
+                print_one()
+        self._losses()
+
+    def _cpu(self) -> None:
+        columns = {
+            "CPU ms a move": self._column("cpu", lambda s: s.cpu_ms, 3),
+            "To boardgame.io": self._ratio("cpu", lambda s: s.cpu_ms),
+            "Rounds ended": self._column("cpu", lambda s: s.rounds),
+            "Matches ended": self._column("cpu", lambda s: s.matches),
+        }
+        self._table("CPU a move", "cpu", columns | self._effort("cpu"))
+
+    def _most(self) -> None:
+        columns = self._effort("most") | {
+            "To boardgame.io": self._ratio("most", lambda s: s.rate),
+            "CPU ms a move": self._column("most", lambda s: s.cpu_ms, 3),
+            "Tap to due, p50 ms": self._column("most", lambda s: s.held[0]),
+        }
+        self._table("Most moves a second", "most", columns)
+
+    def _live(self) -> None:
+        columns = {
+            "Due to both seats, p50 ms": self._column("live", lambda s: s.from_due[0], 1),
+            "Due to both seats, p99 ms": self._column("live", lambda s: s.from_due[1], 1),
+            "Tap to due, p50 ms": self._column("live", lambda s: s.held[0], 1),
+            "Tap to both seats, p99 ms": self._column("live", lambda s: s.from_tap[1], 1),
+        }
+        self._table("Delay", "live", columns | self._effort("live"))
+
+    def _memory(self) -> None:
+        columns = {
+            "KB a table": self._column("live", lambda s: s.kb_a_table),
+            "To boardgame.io": self._ratio("live", lambda s: s.kb_a_table),
+            "Resident MB": self._column("live", lambda s: s.resident_kb / 1000),
+        }
+        self._table("Memory", "live", columns)
+
+    def _scale(self) -> None:
+        columns = {
+            f"CPU ms a move, {self._loads[name]}": self._column(name, lambda s: s.cpu_ms, 3)
+            for name in ("few", "live")
+        }
+        columns["Many to few"] = self._pairs("few", lambda few, many: many.cpu_ms / few.cpu_ms, 2)
+        self._table("Few tables against many", "few", columns, titled=False)
+
+    def _visits(self) -> None:
+        columns = {
+            "p99 ms without": self._column("live", lambda s: s.from_due[1], 1),
+            "p99 ms with": self._column("visited", lambda s: s.from_due[1], 1),
+            "Rise": self._pairs("visited", lambda s, calm: s.from_due[1] - calm.from_due[1], 1),
+        }
+        title = f"{SIGN_INS} sign-ins and the dashboard"
+        self._table(title, "visited", columns | self._effort("visited"))
+
+    def _soak(self) -> None:
+        rows = []
+        for system, samples in self.soaks.items():
+            step = median(sample.seconds for sample in samples)
+            megabytes = [sample.resident_kb / 1000 for sample in samples]
+            late = megabytes[len(megabytes) // 2 :]
+            slope = linear_regression(range(len(late)), late).slope * 60 / step
+            series = ", ".join(f"{size:.0f}" for size in megabytes)
+            rate = _spread([sample.rate for sample in samples])
+            rows.append([TITLES[system], f"every {step:.0f} s: {series}", f"{slope:+.2f}", rate])
+        print(f"### Soak: {self._loads['live']}\n")
+        print_table(["System", "Resident MB", "MB a minute, second half", "Moves/s"], rows)
+
+    def _losses(self) -> None:
+        rows = []
+        for system, turns in self.turns.items():
+            saved = sum(turn.rounds_saved for turn in turns) if system in SPEED_FLAGS else "-"
+            faults = [f"{count} {what}" for turn in turns for what, count in turn.faults.items()]
+            seen = sum(turn.rounds_seen for turn in turns)
+            rows.append([TITLES[system], seen, saved, "; ".join(faults) or "none"])
+        print("### Losses over the whole run\n")
+        print_table(["System", "Rounds seen", "Rounds in SQL", "Unanswered, refused or lost"], rows)
+
+    def _table(
+        self, title: str, load: str, columns: dict[str, Column], *, titled: bool = True
+    ) -> None:
+        if systems := list(self.samples[load]):
+            print(f"### {title}: {self._loads[load]}\n" if titled else f"### {title}\n")
+            rows = ([TITLES[s], *(cell(s) for cell in columns.values())] for s in systems)
+            print_table(["System", *columns], rows)
+
+    def _effort(self, load: str) -> dict[str, Column]:
+        return {
+            "Moves/s": self._column(load, lambda s: s.rate),
+            "Server CPU %": self._column(load, lambda s: 100 * s.server_cpu / s.seconds),
+            "Driver CPU %": self._column(load, lambda s: 100 * s.driver_cpu / s.seconds),
+            "Doubts": lambda system: self._doubts(load, system),
+        }
+
+    def _doubts(self, load: str, system: str) -> str:
+        samples, rate = self.samples[load][system], self._loads[load].rate
+        doubts = {
+            "driver-bound": any(s.driver_cpu > BUSY * s.seconds for s in samples),
+            "fell behind": rate and any(s.rate < KEPT_UP * rate for s in samples),
+            "server not full": not rate and any(s.server_cpu < BUSY * s.seconds for s in samples),
+        }
+        return ", ".join(doubt for doubt, holds in doubts.items() if holds) or "-"
+
+    def _column(self, load: str, figure: Figure, digits: int = 0) -> Column:
+        return lambda system: _spread([figure(s) for s in self.samples[load][system]], digits)
+
+    def _ratio(self, load: str, figure: Figure) -> Column:
+        """Within each repeat, so that a slow spell on the machine touches both sides."""
+
+        def cell(system: str) -> str:
+            pairs = zip(
+                self.samples[load][system], self.samples[load].get(BASELINE, []), strict=False
+            )
+            return _spread([figure(a) / figure(b) for a, b in pairs if figure(b) > 0], 2)
+
+        return cell
+
+    def _pairs(self, load: str, compare: Callable[[Sample, Sample], float], digits: int) -> Column:
+        """Each of this load's samples against the same server's under the `live` load."""
+        own, live = self.samples[load], self.samples["live"]
+        return lambda system: _spread(list(map(compare, own[system], live[system])), digits)
+
+
+def _spread(values: Sequence[float], digits: int = 0) -> str:
+    if not values:
+        return "-"
+    low, middle, high = (f"{pick(values):,.{digits}f}" for pick in (min, median, max))
+    return middle if low == high else f"{middle} ({low} to {high})"

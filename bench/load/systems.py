@@ -1,0 +1,94 @@
+"""The systems under load. Each turn gets a new server, so none inherits another's heap or data."""
+
+import contextlib
+import shutil
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+from bench.load import node
+from bench.report import progress
+from tests.support.machine import find, free_port, is_listening, wait_until
+from tests.support.players import Visitor, open_table
+from tests.support.servers import Site
+
+TITLES = {
+    "daphne": "Speed on Daphne",
+    "uvicorn": "Speed on uvicorn",
+    "boardgame": "boardgame.io",
+    "colyseus": "Colyseus",
+    "echo": "WebSocket echo",
+}
+SPEED_FLAGS = {"daphne": (), "uvicorn": ("--server", "uvicorn")}
+BASELINE = "boardgame"
+SIGN_INS = 20
+SETTINGS = {
+    "SPEED_RATE_LIMITS": "off",
+    "SPEED_COUNTDOWN_MS": 0,
+    "SPEED_INTERMISSION_MS": 0,
+    "SPEED_IDLE_MS": 86_400_000,  # Tables made at the start must last to the last repeat.
+}
+
+
+@dataclass
+class Seed:
+    """A data folder that is filled once, over HTTP, and copied for each Speed server."""
+
+    site: Site
+    tickets: list[dict[str, object]] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+    staff_cookie: str = ""
+
+
+@dataclass
+class Server:
+    port: int
+    pids: list[int]
+    """The one that serves comes first."""
+    site: Site | None = None
+
+    def rounds_saved(self) -> int:
+        return int(self.site.sql("SELECT count(*) FROM games_round")[0][0]) if self.site else 0
+
+
+def fill(seed: Seed, tables: int, *, demo_matches: int | None) -> None:
+    """With `demo_matches`, there are also accounts to sign in to and a member of staff."""
+    if not find("redis"):
+        raise SystemExit("This benchmark needs redis-server or valkey-server.")
+    site = seed.site.start()
+    with ThreadPoolExecutor(2) as pool:
+        for host, friend, path in pool.map(open_table, [site.url] * tables):
+            seed.tickets.append({"path": path, "cookies": [_cookie(host), _cookie(friend)]})
+            if len(seed.tickets) % 200 == 0 or len(seed.tickets) == tables:
+                progress(f"Made {len(seed.tickets):,} of {tables:,} tables")
+    if demo_matches is not None:
+        progress(f"Making {SIGN_INS} accounts and {demo_matches:,} simulated matches")
+        seed.names = [Visitor(site.url).sign_up() for _ in range(SIGN_INS)]
+        staff = Visitor(site.url)
+        name = staff.sign_up()
+        site.sql(f"UPDATE lobby_user SET is_staff = 1, is_superuser = 1 WHERE username = '{name}'")
+        seed.staff_cookie = _cookie(staff)
+    site.stop()
+    if demo_matches and site.launch("demo_data", f"--matches={demo_matches}").process.wait():
+        raise SystemExit(site.output)
+
+
+@contextlib.contextmanager
+def serving(system: str, seed: Seed) -> Iterator[Server]:
+    if system in SPEED_FLAGS:
+        with contextlib.closing(Site(*SPEED_FLAGS[system], **SETTINGS)) as site:
+            # Redis starts empty, so that what it holds for a table counts as growth.
+            without_redis = shutil.ignore_patterns("redis")
+            shutil.copytree(seed.site.data_dir, site.data_dir, ignore=without_redis)
+            site.start()
+            pids = [*site.worker_pids, site.private_redis_pid, site.process.pid]
+            yield Server(site.port, pids, site)
+    else:
+        port = free_port()
+        with node.running(f"servers/{system}.js", port) as peer:
+            wait_until(lambda: is_listening(port) or peer.poll() is not None, TITLES[system])
+            yield Server(port, [peer.pid])
+
+
+def _cookie(visitor: Visitor) -> str:
+    return "; ".join(f"{name}={value}" for name, value in visitor.http.cookies.items())
