@@ -107,7 +107,7 @@ def test_a_screen_reader_hears_the_cards_and_what_changes(scripted):
     expect(phone.button("ace of spades")).to_be_visible()
     expect(phone.page.get_by_role("img", name="Right pile: king of diamonds")).to_be_visible()
     script.update(piles=["9C", "KD"], left=[11, 11], asked=[False, True])
-    expect(phone.page.locator("[aria-live]")).to_have_text(
+    expect(phone.page.locator("[aria-live][data-announcer]")).to_have_text(
         "Piles: 9 of clubs, king of diamonds. Casual bot wants to flip."
     )
 
