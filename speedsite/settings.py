@@ -22,11 +22,30 @@ SPEED_IDLE_MS = env.milliseconds("SPEED_IDLE_MS", 600_000, least=1)
 SPEED_RATE_LIMITS = env.switch("SPEED_RATE_LIMITS", True)
 SPEED_OPEN_TABLES = env.switch("SPEED_OPEN_TABLES", True)
 SPEED_PUBLIC_URL = env.origin("SPEED_PUBLIC_URL")
+SPEED_TRUSTED_PROXIES = env.networks("SPEED_TRUSTED_PROXIES")
 
 CSRF_TRUSTED_ORIGINS = [SPEED_PUBLIC_URL] if SPEED_PUBLIC_URL else []
 ALLOWED_HOSTS = AllowedHosts(
     [*env.host_names("SPEED_ALLOWED_HOSTS"), *map(env.host_of, CSRF_TRUSTED_ORIGINS)]
 )
+
+# On plain http, as at home, browsers would drop secure cookies.
+_https = SPEED_PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
+SECURE_SSL_HOST = SPEED_PUBLIC_URL.removeprefix("https://") if _https else None
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if _https else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        **{name: ["'none'"] for name in ("default-src", "base-uri", "frame-ancestors")},
+        **{f"{kind}-src": ["'self'"] for kind in ("script", "style", "img", "manifest")},
+        "form-action": ["'self'"],
+        # Older Safari does not count the site's own sockets as 'self'.
+        "connect-src": ["'self'", f"wss://{SECURE_SSL_HOST}" if _https else "ws:"],
+    }
+}
 
 DATA_DIR = data_folder.make_data_folder()
 SECRET_KEY = data_folder.secret_key(DATA_DIR)
@@ -34,6 +53,7 @@ SECRET_KEY = data_folder.secret_key(DATA_DIR)
 # "daphne" is not here: speedsite brings Daphne's runserver, and no other command loads Twisted.
 INSTALLED_APPS = [
     "speedsite",
+    "stats",
     "lobby",
     "games",
     "servestatic",
@@ -51,6 +71,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
+    "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

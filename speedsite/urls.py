@@ -3,6 +3,7 @@ from django.urls import include, path
 from django.views.generic import TemplateView
 
 from speedsite.health import healthz
+from stats.views import dashboard
 
 admin.site.site_header = admin.site.site_title = "Speed admin"
 
@@ -10,9 +11,12 @@ manifest = TemplateView.as_view(
     template_name="manifest.webmanifest", content_type="application/manifest+json"
 )
 
+handler500 = "speedsite.outage.failure_page"
+
 urlpatterns = [
     path("", include("lobby.urls")),
     path("", include("games.urls")),
+    path("admin/stats/", dashboard, name="stats"),
     path("admin/", admin.site.urls),
     path("healthz", healthz, name="healthz"),
     path("manifest.webmanifest", manifest, name="manifest"),

@@ -84,7 +84,7 @@ class Game:
     def cards(self):
         """All that the two screens show of the round in play."""
         fields = ("match", "round", "score", "hand", "piles", "sides", "left", "flips")
-        return [[player.state[field] for field in fields] for player in self.players]
+        return [{field: player.state[field] for field in fields} for player in self.players]
 
     def saved_winners(self):
         query = (

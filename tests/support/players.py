@@ -77,6 +77,7 @@ class Visitor:
             compression=None,
             ping_interval=None,
             close_timeout=1,
+            ssl=httpx.create_ssl_context(verify=False) if url.startswith("https") else None,
             **options,
         )
 

@@ -20,6 +20,8 @@ from tests.support.machine import ROOT, free_port, is_listening, is_running, nee
 
 __all__ = ["PostgresServer", "RedisServer", "Site", "need", "wait_until"]
 
+MANAGE = (sys.executable, ROOT / "manage.py")
+
 
 class RedisServer:
     """A redis-server with an append-only file. Its port and data outlast stop() and kill()."""
@@ -132,7 +134,8 @@ class Site:
     Without REDIS_URL it runs its private Redis; with PATH="" as well, the in-process store.
     """
 
-    def __init__(self, *flags, prepared=None, **env):
+    def __init__(self, *flags, prepared=None, program=MANAGE, **env):
+        self.program = program
         self.flags = ["--server", os.environ.get("TEST_SERVER", "daphne"), *map(str, flags)]
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -171,7 +174,7 @@ class Site:
         command = command or ("serve", "--host", "127.0.0.1", "--port", str(self.port), *self.flags)
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
-                [sys.executable, ROOT / "manage.py", *command],
+                [*self.program, *command],
                 env=self.env,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
@@ -210,7 +213,7 @@ class Site:
     def manage(self, *args, check=True, stdin="", **env):
         """Run a management command with this site's environment. Returns the finished process."""
         result = subprocess.run(
-            [sys.executable, ROOT / "manage.py", *map(str, args)],
+            [*self.program, *map(str, args)],
             env=self.env | env,
             input=stdin,
             capture_output=True,
@@ -247,7 +250,7 @@ class Site:
 
 
 def _clean_environment():
-    ours = ("SPEED_", "DJANGO_", "REDIS_URL", "DATABASE_URL", "EMAIL_URL", "PYTEST_")
+    ours = ("SPEED_", "DJANGO_", "REDIS_URL", "DATABASE_URL", "EMAIL_URL", "PYTEST_", "PYTHONPATH")
     return {name: value for name, value in os.environ.items() if not name.startswith(ours)}
 
 

@@ -1,0 +1,17 @@
+# From the top of the checkout: docker build -f deploy/Dockerfile -t speed .
+FROM python:3.13-slim
+
+COPY requirements /source/requirements
+RUN pip install --no-cache-dir -r /source/requirements/postgres.txt -r /source/requirements/uvicorn.txt
+COPY . /source
+RUN pip install --no-cache-dir --no-deps /source \
+    && useradd --system speed \
+    && install --directory --owner speed --mode 700 /data
+
+USER speed
+ENV SPEED_DATA_DIR=/data PYTHONUNBUFFERED=1
+VOLUME /data
+EXPOSE 8000
+HEALTHCHECK CMD ["python", "-c", "import urllib.request as web; web.urlopen('http://localhost:8000/healthz')"]
+ENTRYPOINT ["speedsite"]
+CMD ["serve"]

@@ -1,0 +1,50 @@
+# Put SPEED_PUBLIC_URL and POSTGRES_PASSWORD (letters and digits) in deploy/.env, then:
+#   docker compose -f deploy/compose.yaml up -d
+
+name: speed
+
+services:
+  site:
+    build:
+      context: ..
+      dockerfile: deploy/Dockerfile
+    command: ["serve", "--workers", "2"]
+    environment:
+      # A container cannot see the address that phones reach it by.
+      SPEED_PUBLIC_URL: ${SPEED_PUBLIC_URL:?the address that players use, such as http://192.168.1.20:8000}
+      SPEED_TRUSTED_PROXIES: ${SPEED_TRUSTED_PROXIES:-}
+      DATABASE_URL: postgres://speed:${POSTGRES_PASSWORD:?}@postgres:5432/speed
+      REDIS_URL: redis://redis:6379/0
+    ports: ["8000:8000"]
+    volumes: ["site:/data"]
+    depends_on:
+      postgres: { condition: service_healthy }
+      redis: { condition: service_healthy }
+    restart: unless-stopped
+
+  postgres:
+    image: postgres:17
+    environment:
+      POSTGRES_USER: speed
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?}
+    volumes: ["postgres:/var/lib/postgresql/data"]
+    healthcheck:
+      test: ["CMD", "pg_isready", "--host", "127.0.0.1", "--username", "speed"]
+      interval: 3s
+      retries: 20
+    restart: unless-stopped
+
+  redis:
+    image: redis:7
+    command: ["redis-server", "--appendonly", "yes"]
+    volumes: ["redis:/data"]
+    healthcheck:
+      test: ["CMD", "redis-cli", "ping"]
+      interval: 3s
+      retries: 20
+    restart: unless-stopped
+
+volumes:
+  site:
+  postgres:
+  redis:

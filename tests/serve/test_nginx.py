@@ -1,0 +1,82 @@
+"""deploy/nginx.conf, run for real in front of two servers."""
+
+import asyncio
+import subprocess
+from contextlib import contextmanager
+
+from games.live.lease import process_of
+from tests.support.game import Game
+from tests.support.machine import ROOT, free_port, is_listening, need, wait_until
+from tests.support.players import Visitor
+
+
+@contextmanager
+def nginx(folder, port, plain_port, servers):
+    subprocess.run(
+        [
+            *(need("openssl"), "req", "-x509", "-newkey", "rsa:2048", "-nodes"),
+            *("-subj", "/CN=localhost", "-keyout", "privkey.pem", "-out", "fullchain.pem"),
+        ],
+        cwd=folder,
+        check=True,
+        capture_output=True,
+    )
+    site = (ROOT / "deploy" / "nginx.conf").read_text()
+    for example, here in {
+        "listen 443": f"listen 127.0.0.1:{port}",
+        "listen 80": f"listen 127.0.0.1:{plain_port}",
+        ":8001": f":{servers[0].port}",
+        ":8002": f":{servers[1].port}",
+        "/etc/ssl/speed": str(folder),
+    }.items():
+        site = site.replace(example, here)
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    temporary = "".join(f"{kind}_temp_path {folder};" for kind in kinds)
+    (folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {folder}/pid; events {{}}"
+        f" http {{ access_log off; {temporary}\n{site} }}"
+    )
+    process = subprocess.Popen([need("nginx"), "-e", "stderr", "-p", folder, "-c", "nginx.conf"])
+    try:
+        wait_until(lambda: is_listening(port), "nginx")
+        yield
+    finally:
+        process.terminate()
+        process.wait()
+
+
+async def test_nginx_serves_tls_keeps_each_table_on_one_server_and_fails_over(
+    redis_server, make_site, tmp_path
+):
+    port, plain_port = free_port(), free_port()
+    env = {
+        "SPEED_PUBLIC_URL": f"https://localhost:{port}",
+        "SPEED_TRUSTED_PROXIES": "127.0.0.1",
+        "REDIS_URL": redis_server.url,
+    }
+    first = make_site(**env).launch()
+    second = make_site(SPEED_DATA_DIR=first.data_dir, **env).start()
+    first.wait_until_healthy()
+    first.url = env["SPEED_PUBLIC_URL"]
+
+    with nginx(tmp_path, port, plain_port, (first, second)):
+        plain = Visitor(f"http://127.0.0.1:{plain_port}").get("/")
+        assert plain.headers["location"].startswith("https://")
+        games = {}
+        while len(games) < 2:
+            game = await Game.start(first)
+            [process] = {process_of(seat.lease) for seat in (await game.stored()).seats}
+            if games.setdefault(process, game) is not game:
+                await game.close()
+        page = game.visitors[0].get("/")
+        assert "Secure" in page.headers["set-cookie"]
+        assert "max-age" in page.headers["strict-transport-security"]
+
+        await asyncio.to_thread(second.stop)
+
+        for game in games.values():
+            cards = [player.state["hand"] for player in game.players]
+            await game.come_back()
+            assert [player.state["hand"] for player in game.players] == cards
+            await game.flip()
+            await game.close()
