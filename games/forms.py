@@ -2,7 +2,10 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth import get_user_model
+from django.forms.utils import flatatt
 from django.http import QueryDict
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from games.bidi import isolate
 
@@ -12,8 +15,22 @@ class ForgivingChoiceField(forms.TypedChoiceField):
         return str(value or "").strip().lower()
 
 
+class LongSelect(forms.Select):
+    """Django renders two templates for each option, which is slow for hundreds of them."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        choices: Any = self.choices
+        options = format_html_join(
+            "",
+            '<option value="{}"{}>{}</option>',
+            ((key, " selected" if key == value else "", label) for key, label in choices),
+        )
+        attributes = flatatt(self.build_attrs(self.attrs, attrs))
+        return format_html('<select name="{}"{}>{}</select>', name, attributes, options)
+
+
 class HistoryFilter(forms.Form):
-    opponent = forms.CharField(required=False, max_length=200, widget=forms.Select)
+    opponent = forms.CharField(required=False, max_length=200, widget=LongSelect)
     result = ForgivingChoiceField(
         required=False,
         choices=[

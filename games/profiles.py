@@ -70,22 +70,21 @@ class Figures:
 
 def figures(user_id: int, *, bots: bool) -> Figures:
     kind = ~Q(bot_level="") if bots else Q(bot_level="")
-    tables = [Series.objects.filter(kind, **{f"player_{seat}": user_id}) for seat in BOTH]
-    by_seat = [Match.objects.counted().filter(series__in=own) for own in tables]
-    played = sorted(
-        (ended_at, pk, seat, None if winner is None else winner == seat, level)
-        for seat in BOTH
-        for ended_at, pk, winner, level in by_seat[seat].values_list(
-            "ended_at", "pk", "winner", "series__bot_level"
-        )
+    tables = Series.objects.filter(kind)
+    matches = Match.objects.counted().filter(series__in=tables.played_by(user_id))
+    rows = matches.order_by("ended_at", "pk").values_list(
+        "pk", "series__player_0", "winner", "series__bot_level"
     )
-    found = Figures(results=[won for *_, won, _ in played])
-    for level in Level:
-        if results := [won for *_, won, against in played if against == level]:
-            found.by_level[level] = _record(results)
-    found.reactions = _reactions({pk: seat for _, pk, seat, *_ in played[-TREND_MATCHES:]})
+    found, seats, by_level = Figures(), {}, defaultdict(list)
+    for pk, host, winner, level in rows:
+        seats[pk] = int(host != user_id)
+        found.results.append(None if winner is None else winner == seats[pk])
+        by_level[level].append(found.results[-1])
+    found.by_level = {level: _record(by_level[level]) for level in Level if level in by_level}
+    found.reactions = _reactions(dict(list(seats.items())[-TREND_MATCHES:]))
     for seat in BOTH:
-        _add_rounds(found, by_seat[seat], seat)
+        own = tables.filter(**{f"player_{seat}": user_id})
+        _add_rounds(found, Match.objects.counted().filter(series__in=own), seat)
     return found
 
 
@@ -110,18 +109,18 @@ def _reactions(seat_by_match: dict[int, int]) -> list[float]:
 
 
 def _add_rounds(found: Figures, matches: MatchQuerySet, seat: int) -> None:
+    """Reads only the columns in the index `round_figures`, but for the one fastest round."""
     totals = Round.objects.filter(match__in=matches).aggregate(
         all=Sum("races", default=0), first=Sum("races_won_0", default=0)
     )
     found.races += totals["all"]
     found.races_won += totals["all"] - totals["first"] if seat else totals["first"]
     # With a handicap or by a claim, a round can be short without being fast.
-    won = Round.objects.filter(
-        match__in=matches.filter(series__handicap=0), winner=seat, won_by=WonBy.CARDS
-    )
+    won = Round.objects.filter(winner=seat, won_by=WonBy.CARDS).order_by("duration_ms")
+    even = won.filter(match__in=matches.filter(series__handicap=0))
     candidates = (
         found.fastest,
-        won.only("match", "number", "duration_ms").order_by("duration_ms").first(),
+        won.filter(match__in=even.values("match")[:1]).defer("log").first(),
     )
     found.fastest = min(
         filter(None, candidates), key=lambda round_: round_.duration_ms, default=None

@@ -250,6 +250,22 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["match_id", "number"],
+                "indexes": [
+                    models.Index(
+                        fields=["match", "winner", "won_by", "duration_ms", "races", "races_won_0"],
+                        name="round_figures",
+                    ),
+                    models.Index(
+                        condition=models.Q(("reaction_0__lt", 250)),
+                        fields=["reaction_0"],
+                        name="round_implausible_0",
+                    ),
+                    models.Index(
+                        condition=models.Q(("reaction_1__lt", 250)),
+                        fields=["reaction_1"],
+                        name="round_implausible_1",
+                    ),
+                ],
                 "constraints": [
                     models.UniqueConstraint(fields=("match", "number"), name="round_once"),
                     models.CheckConstraint(

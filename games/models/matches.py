@@ -106,6 +106,21 @@ class Round(models.Model):
                 | Q(winner__in=BOTH, won_by="claim"),
             ),
         ]
+        indexes = [
+            # Holds all that a profile reads, which spares it the rows and their logs.
+            models.Index(
+                name="round_figures",
+                fields=["match", "winner", "won_by", "duration_ms", "races", "races_won_0"],
+            ),
+            *(
+                models.Index(
+                    name=f"round_implausible_{seat}",
+                    fields=[f"reaction_{seat}"],
+                    condition=Q(**{f"reaction_{seat}__lt": IMPLAUSIBLE_MS}),
+                )
+                for seat in BOTH
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"Round {self.number}"
