@@ -35,6 +35,6 @@ class Bands(NamedTuple):
 SERIES = Bands((1, 2, 3, 4, 5, 6, 10))
 SECONDS = Bands((0, 15, 30, 45, 60, 75, 90, 105, 120), unit=1_000)
 FLIPS = Bands((0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10))
-MARGINS = Bands((0, 10, 25, 50, 100, 200, 400))
+MARGINS = Bands((0, 25, 50, 75, 100, 125, 150, 175, 200))
 TRIPS = Bands((0, 10, 25, 50, 100, 200, 300))
 GAPS = Bands((1, 10, 25, 50, 100, 200))

@@ -29,8 +29,8 @@ class MatchColumns:
         return "{}\N{EN DASH}{}".format(*match.score)
 
     @admin.display(description="winner")
-    def winner_name(self, match: Match) -> str | None:
-        return None if match.winner is None else match.series.names[match.winner]
+    def winner_name(self, match: Match) -> str:
+        return "Nobody" if match.winner is None else match.series.names[match.winner]
 
     @admin.display(description="state", ordering="ending")
     def state(self, match: Match) -> str:
@@ -163,7 +163,7 @@ class MatchAdmin(ReadOnly, MatchColumns, Listing[Match]):
 @admin.register(Round)
 class RoundAdmin(ReadOnly, RoundColumns, Listing[Round]):
     list_display = [
-        *("__str__", "match", "replay", "winner_name", "seconds"),
+        *("__str__", "replay", "match", "winner_name", "seconds"),
         *("reaction_0", "reaction_1", "ended_at"),
     ]
     sortable_by = ["ended_at"]

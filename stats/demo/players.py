@@ -54,9 +54,10 @@ class Crowd:
         User.objects.bulk_create([player.user for player in self._players], batch_size=500)
         # Zipf's law: a few play a great deal. The first to arrive is the busiest.
         ranks = [0, *rng.sample(range(1, len(arrivals)), len(arrivals) - 1)]
+        flatten = 3 + len(arrivals) / 100  # However large the site, a day has only so many hours.
         self._weights = list(
             accumulate(
-                (0.2 if player.user.is_guest else 1) / (rank + 3)
+                (0.2 if player.user.is_guest else 1) / (rank + flatten)
                 for rank, player in zip(ranks, self._players, strict=True)
             )
         )

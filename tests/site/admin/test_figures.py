@@ -118,12 +118,12 @@ def test_round_length_and_flips_leave_out_claimed_rounds(mia, leo):
 
 def test_margins_are_of_races_between_people_and_round_trips_of_peoples_seats(mia, leo):
     links = {"round_trip_0": 20, "round_trip_1": 150}
-    match(table(mia, leo), raced(3, 9, 10) | links, raced(450), {"races": 1})
+    match(table(mia, leo), raced(3, 24, 25) | links, raced(420), {"races": 1})
     match(table(mia, "fierce"), raced(60) | {"round_trip_0": 10, "round_trip_1": 0})
 
     margins, trips = march().margins, march().round_trips
 
-    assert (bars(margins), margins.mean) == ({"0-9": 2, "10-24": 1, "400+": 1}, 118)
+    assert (bars(margins), margins.mean) == ({"0-24": 2, "25-49": 1, "200+": 1}, 118)
     assert (bars(trips), trips.mean) == ({"10-24": 2, "100-199": 1}, 60)
 
 
