@@ -22,8 +22,8 @@ from tests.support.players import Visitor, eventually, open_table
 from tests.support.servers import PostgresServer, RedisServer, Site
 
 THINK_S = 0.35
-KILL_GAP_S = (5, 9)
-IDLE_MS = 60_000
+KILL_GAP_S = (3, 7)
+IDLE_MS = 40_000
 MOST_SECONDS = 1_800
 
 Results = dict[tuple[str, int, int], tuple[int, int]]

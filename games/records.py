@@ -29,6 +29,10 @@ from games.table.state import Level, Pace, Phase, Table, fresh_version, seat_for
 logger = logging.getLogger(__name__)
 
 
+class ContradictionError(Exception):
+    """The table played a round twice, because the store forgot the first time. The first stands."""
+
+
 @transaction.atomic
 def save(table_id: str, records: Iterable[Record]) -> None:
     """Write `records` in order. Writing any of them again changes nothing."""
@@ -142,7 +146,9 @@ def _save_round(match: Match, record: RoundEnded) -> None:
         row.save()
         match.score_0, match.score_1 = tally(match.rounds.values_list("winner", flat=True))
         match.save(update_fields=["score_0", "score_1"])
-    elif row.races > saved.races and saved.read_log().deck == record.log.deck:
+    elif (saved.winner, saved.duration_ms) != (row.winner, row.duration_ms):
+        raise ContradictionError(f"round {record.number} is already on record with another result")
+    elif row.races > saved.races:
         row.pk = saved.pk
         row.save(update_fields=["races", "races_won_0", "closest_ms", "log"])
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, TypeVarTuple
 
-from django.db import Error, close_old_connections
+from django.db import Error, connection
 
 from games.live.stores.base import UnavailableError
 
@@ -32,7 +32,10 @@ def _run(call: Callable[[], T]) -> T:
     try:
         return call()
     except Error as error:
+        connection.close()
         reason = str(error).partition("\n")[0]
         raise UnavailableError(f"The database did not answer: {reason}") from error
     finally:
-        close_old_connections()
+        # PostgreSQL's goes back to its pool. Closing SQLite's would cost a checkpoint each time.
+        if connection.vendor != "sqlite":
+            connection.close()

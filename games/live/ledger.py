@@ -2,7 +2,7 @@
 
 import contextlib
 import logging
-import secrets
+from random import Random
 from typing import NamedTuple
 
 from games import records
@@ -36,12 +36,13 @@ class Ledger:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
         self._clock = clock
+        self._revisions = Random()  # They need only be unique, which saves a system call a move.
 
     async def commit(self, table_id: str, expected: bytes | None, table: Table) -> Snapshot | None:
         """Store `table` over revision `expected`. None means that another write came first."""
         stored = None
         if not table.is_finished:
-            stored = Stored(secrets.token_bytes(REVISION_BYTES), codec.encode(table))
+            stored = Stored(self._revisions.randbytes(REVISION_BYTES), codec.encode(table))
         done = await self._store.commit(table_id, expected, stored, _due(table))
         return Snapshot(table, stored) if done else None
 

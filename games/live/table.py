@@ -8,6 +8,7 @@ import heapq
 import itertools
 import logging
 from collections.abc import Callable
+from math import inf
 from random import SystemRandom
 from typing import NamedTuple, Protocol, TypeAlias
 
@@ -114,11 +115,11 @@ class LiveTable:
         for watcher in tuple(self.watchers):
             watcher.show(snapshot.table)
 
-    def _deadline(self) -> float | None:
+    def _deadline(self) -> float:
         if self.snapshot is None or self.stale or not self._node.lease.held:
-            return None
+            return inf
         deadline = next_deadline(self.snapshot.table)
-        return None if deadline is None else self.snapshot.table.opened_at + deadline
+        return inf if deadline is None else self.snapshot.table.opened_at + deadline
 
     def _schedule(self) -> None:
         if self._working:
@@ -129,8 +130,9 @@ class LiveTable:
         if not (self.watchers or self._jobs or self._saving):
             self._on_idle(self.id)
             return
-        times = [at for at in (self._deadline(), self._jobs[0].due if self._jobs else None) if at]
-        wait = min(times) - self._node.clock.now() if times else NEAR_MS
+        wait = (
+            min(self._deadline(), self._jobs[0].due if self._jobs else inf) - self._node.clock.now()
+        )
         if wait <= 0:
             self._working = True
             self._node.tasks.start(self._work())
@@ -140,9 +142,9 @@ class LiveTable:
     def _next_job(self) -> _Job | None:
         """The earliest thing that is due. A bot's tap takes its place among the people's."""
         now, deadline = self._node.clock.now(), self._deadline()
-        if self._jobs and self._jobs[0].due <= (min(now, deadline) if deadline else now):
+        if self._jobs and self._jobs[0].due <= min(now, deadline):
             return heapq.heappop(self._jobs)
-        return _Job(deadline, 0, Tick(), None) if deadline and deadline <= now else None
+        return _Job(deadline, 0, Tick(), None) if deadline <= now else None
 
     async def _work(self) -> None:
         while job := self._next_job():
@@ -211,6 +213,8 @@ class LiveTable:
         except UnavailableError as error:
             logger.warning("Table %s's results wait to be saved. %s", self.id, error)
             await asyncio.sleep(SAVE_RETRY_S)
+        except NoSuchTableError:
+            return
         except records.ContradictionError as error:
             logger.warning("Table %s is rebuilt: %s.", self.id, error)
             self._start_afresh()

@@ -56,9 +56,7 @@ class Migration(migrations.Migration):
                 ("closed_at", models.DateTimeField(blank=True, null=True)),
                 (
                     "close_ordered",
-                    models.BooleanField(
-                        default=False, help_text="Staff have had the table closed."
-                    ),
+                    models.BooleanField(default=False, help_text="The servers are to close it."),
                 ),
                 (
                     "simulated",

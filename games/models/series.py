@@ -73,7 +73,7 @@ class Series(TableOptions):
     )
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     closed_at = models.DateTimeField(null=True, blank=True)
-    close_ordered = models.BooleanField(default=False, help_text="Staff have had the table closed.")
+    close_ordered = models.BooleanField(default=False, help_text="The servers are to close it.")
     simulated = models.BooleanField(default=False, help_text="Made by the demo_data command.")
 
     objects = SeriesQuerySet.as_manager()

@@ -6,6 +6,7 @@ speed:leases     sorted set   running leases, by when each lapses
 """
 
 import asyncio
+import contextlib
 from collections.abc import Awaitable, Sequence
 from typing import Any, NamedTuple
 
@@ -64,7 +65,70 @@ return {time[1], time[2], redis.call('ZRANGE', KEYS[1], 0, -1)}
 class _Write(NamedTuple):
     key: str
     arguments: tuple[bytes, bytes, int]
-    done: asyncio.Future[bool]
+    done: asyncio.Future[int]
+
+
+class _Committer:
+    """The hot path, on a connection of its own, since redis-py's pool costs more than the call.
+
+    Commits that arrive while one call is out share the next. Each is still its own compare-and-set.
+    """
+
+    def __init__(self, url: str) -> None:
+        pool = BlockingConnectionPool.from_url(url, socket_timeout=None)
+        self._connection = pool.make_connection()  # type: ignore[no-untyped-call]
+        self._script = ""
+        self._writes: list[_Write] = []
+        self._waiting = asyncio.Event()
+        self._task: asyncio.Task[None] | None = None
+
+    def submit(self, write: _Write) -> None:
+        self._writes.append(write)
+        self._waiting.set()
+        self._task = self._task or asyncio.create_task(self._keep_writing())
+
+    async def aclose(self) -> None:
+        if self._task:
+            self._task.cancel()
+        await self._connection.disconnect(nowait=True)
+
+    async def _keep_writing(self) -> None:
+        while await self._waiting.wait():
+            self._waiting.clear()
+            batch, self._writes = self._writes, []
+            try:
+                answers = await _call(self._write(batch))
+            except UnavailableError as error:
+                await self._connection.disconnect(nowait=True)
+                answers = [error] * len(batch)
+            for write, answer in zip(batch, answers, strict=True):
+                if write.done.cancelled():
+                    continue
+                if isinstance(answer, UnavailableError):
+                    write.done.set_exception(answer)
+                else:
+                    write.done.set_result(answer)
+
+    async def _write(self, batch: list[_Write]) -> Any:
+        connection = self._connection
+        keys = [write.key for write in batch]
+        arguments = [argument for write in batch for argument in write.arguments]
+        async with asyncio.timeout(TIMEOUT_S):
+            if not connection.is_connected or await self._was_dropped():
+                await connection.send_command("SCRIPT", "LOAD", _COMMIT)
+                self._script = await connection.read_response()
+            await connection.send_command(
+                "EVALSHA", self._script, len(keys) + 1, DUE, *keys, *arguments
+            )
+            return await connection.read_response()
+
+    async def _was_dropped(self) -> bool:
+        """Whether Redis closed the connection while it was idle."""
+        with contextlib.suppress(RedisError):
+            if not await self._connection.can_read():
+                return False
+        await self._connection.disconnect(nowait=True)
+        return True
 
 
 class RedisStore:
@@ -78,11 +142,9 @@ class RedisStore:
             socket_connect_timeout=TIMEOUT_S,
         )
         self._redis = Redis.from_pool(pool)
-        self._commit = self._redis.register_script(_COMMIT)
+        self._committer = _Committer(url)
         self._revisions = self._redis.register_script(_REVISIONS)
         self._lease = self._redis.register_script(_LEASE)
-        self._writes: list[_Write] = []
-        self._writer: asyncio.Task[None] | None = None
 
     async def load(self, table_id: str) -> Stored | None:
         # Unlike GET, MGET reads a key of the wrong type as absent.
@@ -94,9 +156,7 @@ class RedisStore:
     ) -> bool:
         done = asyncio.get_running_loop().create_future()
         value = new.revision + new.data if new else b""
-        self._writes.append(_Write(TABLE + table_id, (expected or b"", value, due), done))
-        if self._writer is None:
-            self._writer = asyncio.create_task(self._write_all())
+        self._committer.submit(_Write(TABLE + table_id, (expected or b"", value, due), done))
         return bool(await done)
 
     async def revisions(self, table_ids: Sequence[str]) -> list[bytes | None]:
@@ -117,6 +177,7 @@ class RedisStore:
         await _call(self._redis.zrem(LEASES, lease))
 
     async def aclose(self) -> None:
+        await self._committer.aclose()
         await self._redis.aclose()
 
     async def _set_lease(self, lease: str, ms: int, condition: str) -> Pulse:
@@ -124,33 +185,9 @@ class RedisStore:
         now = int(seconds) * 1000 + int(micros) / 1000
         return Pulse(now, frozenset(name.decode() for name in leases))
 
-    async def _write_all(self) -> None:
-        """Commits that arrive while one call is out share the next. Each is still its own CAS."""
-        try:
-            while self._writes:
-                batch, self._writes = self._writes, []
-                await self._write(batch)
-        finally:
-            self._writer = None
-
-    async def _write(self, batch: list[_Write]) -> None:
-        keys = [DUE, *(write.key for write in batch)]
-        arguments = [argument for write in batch for argument in write.arguments]
-        try:
-            answers = await _call(self._commit(keys, arguments))
-        except UnavailableError as error:
-            answers = [error] * len(batch)
-        for write, answer in zip(batch, answers, strict=True):
-            if write.done.cancelled():
-                continue
-            if isinstance(answer, UnavailableError):
-                write.done.set_exception(answer)
-            else:
-                write.done.set_result(answer)
-
 
 async def _call(request: Awaitable[Any]) -> Any:
     try:
         return await request
     except (RedisError, OSError) as error:
-        raise UnavailableError(f"Redis did not answer: {error}") from error
+        raise UnavailableError(f"Redis did not answer: {str(error) or 'timed out'}") from error

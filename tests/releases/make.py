@@ -1,0 +1,65 @@
+"""Keeps a sample of what today's code stores: python -m tests.releases.make NAME"""
+
+import asyncio
+import base64
+import json
+import sqlite3
+import sys
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+import redis
+
+from tests.conftest import QUICK_PLAY
+from tests.support.game import Game
+from tests.support.players import eventually
+from tests.support.servers import RedisServer, Site
+
+
+async def play(site, store):
+    """Two friends in their second match, with one round that has not reached SQL yet."""
+    game = await Game.start(site, decider="on")
+    names = [visitor.sign_up() for visitor in game.visitors]
+    for visitor, name in zip(game.visitors, reversed(names), strict=True):
+        visitor.go("/friends/request/", name=name)
+    await game.come_back()
+    for winner in (0, 1, 0, 0, 0):
+        await game.win_round(winner)
+    for player in game.players:
+        await player.send("rematch")
+    await game.both(phase="playing", match=2)
+    await eventually(lambda: len(game.visitors[0].matches()) == 2)
+    matches = game.visitors[0].matches()
+
+    with closing(sqlite3.connect(site.data_dir / "speed.sqlite3", isolation_level=None)) as lock:
+        lock.execute("BEGIN IMMEDIATE")
+        await game.win_round(1)
+        await game.both(phase="playing", round=2)
+        await game.race((0, 0))
+        site.kill()
+    with redis.Redis.from_url(store.url) as client:
+        state = client.get(f"speed:table:{game.id}")
+    return {
+        "names": names,
+        "table": game.table,
+        "finished_match": matches[1],
+        "cards": game.cards(),
+        "redis": {f"speed:table:{game.id}": base64.b64encode(state).decode()},
+    }
+
+
+def main(name):
+    target = Path(__file__).with_name(f"{name}.zip")
+    with (
+        closing(RedisServer()) as store,
+        closing(Site(REDIS_URL=store.start().url, **QUICK_PLAY)) as site,
+    ):
+        facts = asyncio.run(play(site.start(), store))
+        site.manage("backup", target)
+    with zipfile.ZipFile(target, "a") as archive:
+        archive.writestr("facts.json", json.dumps(facts, indent=1))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

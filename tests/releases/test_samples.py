@@ -1,0 +1,50 @@
+"""Each sample is a backup, plus the live state and what the players saw. Never remake one."""
+
+import asyncio
+import base64
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+import redis
+
+from tests.support.players import PASSWORD, Visitor, eventually
+
+SAMPLES = sorted(Path(__file__).parent.glob("*.zip"))
+
+
+def holds(new, old):
+    """Later releases may add fields."""
+    if isinstance(old, dict):
+        return all(holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+@pytest.mark.parametrize("sample", SAMPLES, ids=lambda path: path.stem)
+async def test_what_a_release_stored_opens_whole(redis_server, make_site, sample):
+    facts = json.loads(zipfile.Path(sample, "facts.json").read_text())
+    with redis.Redis.from_url(redis_server.url) as store:
+        store.mset({key: base64.b64decode(value) for key, value in facts["redis"].items()})
+    site = make_site(REDIS_URL=redis_server.url)
+    site.manage("restore", sample)
+    await asyncio.to_thread(site.start)
+    visitors = [Visitor(site.url) for _ in facts["names"]]
+    for visitor, name in zip(visitors, facts["names"], strict=True):
+        visitor.go("/accounts/login/", login=name, password=PASSWORD)
+
+    players = [await visitor.sit(facts["table"], ready=False) for visitor in visitors]
+
+    for player, cards in zip(players, facts["cards"], strict=True):
+        await player.until(phase="playing", **cards)
+    await eventually(lambda: visitors[0].matches()[0]["score"] == [0, 1], "the unsaved round")
+    assert holds(visitors[0].matches()[1], facts["finished_match"])
+    for match, number in site.sql("SELECT match_id, number FROM games_round"):
+        assert visitors[0].get(f"/history/{match}/{number}/").status_code == 200
+    profile = visitors[0].get("/profile/").text
+    assert facts["names"][1] in profile
+    assert "1105" in profile
+    for player in players:
+        await player.close()
