@@ -111,7 +111,7 @@ class Results:
         rows = []
         for system, turns in self.turns.items():
             saved = sum(turn.rounds_saved for turn in turns) if system in SPEED_FLAGS else "-"
-            faults = [f"{count} {what}" for turn in turns for what, count in turn.faults.items()]
+            faults = [fault for turn in turns for fault in turn.faults]
             seen = sum(turn.rounds_seen for turn in turns)
             rows.append([TITLES[system], seen, saved, "; ".join(faults) or "none"])
         print("### Losses over the whole run\n")

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from bench.load import machine, node, systems
 from bench.load.plan import Load
+from bench.report import progress
 from tests.support.machine import wait_until
 from tests.support.players import PASSWORD
 
@@ -44,7 +45,7 @@ class Sample:
 class Turn:
     def __init__(self, server: systems.Server, driver: node.Driver, seed: systems.Seed) -> None:
         self.server = server
-        self.faults: dict[str, int] = {}
+        self.faults: list[str] = []
         self.rounds_seen = self.rounds_saved = 0
         self._driver = driver
         self._seed = seed
@@ -55,7 +56,7 @@ class Turn:
     def warm_up(self, first: Load) -> None:
         """A few tables flat out, for V8's compiler and Python's lazy imports."""
         self._warm_tables = min(WARM_UP_TABLES, first.tables // 2)
-        with self.playing(first._replace(tables=self._warm_tables, rate=None)):
+        with self.playing(Load("warm-up", self._warm_tables, None, first.head_start)):
             time.sleep(WARM_UP_S - RUN_IN_S)
         self._warm_kb = machine.resident_kb(self.server.pids)
 
@@ -69,12 +70,15 @@ class Turn:
         time.sleep(RUN_IN_S)
         yield
         stopped = self._driver.ask("stop")
-        self.faults, self.rounds_seen = stopped["faults"], stopped["rounds"]
+        faults, self.rounds_seen = stopped["faults"], stopped["rounds"]
         if self.server.site:
             with contextlib.suppress(TimeoutError):
                 wait_until(self._is_saved, timeout=SAVE_PATIENCE_S)
             if difference := abs(self.rounds_seen - self.rounds_saved):
-                self.faults["rounds differ between the seats and SQL"] = difference
+                faults["rounds differ between the seats and SQL"] = difference
+        for what, count in faults.items():
+            self.faults.append(f"{load.name}: {count:,} {what}")
+            progress(f"  {self.faults[-1]}")
 
     def measure(self, seconds: float, *, visited: bool = False) -> Sample:
         """For `seconds`, or until the last visitor has been served."""

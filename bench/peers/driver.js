@@ -9,7 +9,7 @@ import { loadDashboard, signIn } from "./visits.js";
 import { Wire } from "./wire.js";
 
 /** Few enough that the opening pings, which set Speed's window, meet no long queue. */
-const OPENING_AT_ONCE = 16;
+const OPENING_AT_ONCE = 6;
 const OPENING_PATIENCE_MS = 60_000;
 const ANSWER_PATIENCE_MS = 10_000;
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
@@ -75,13 +75,15 @@ const orders = {
     };
   },
 
-  /** Stops moving and waits for every answer. The figures cover the driver's whole life. */
+  /** Stops moving and waits for every answer. Gives the new faults, and all the rounds seen. */
   async stop() {
     clearInterval(pacer);
     for (const table of tables) table.owed = 0;
     await Promise.all(tables.map((table) => settle(table, ANSWER_PATIENCE_MS)));
     const rounds = tables.reduce((sum, table) => sum + table.views[0].rounds, 0);
-    return { faults: record.faults, rounds };
+    const { faults } = record;
+    record.faults = {};
+    return { faults, rounds };
   },
 
   /**

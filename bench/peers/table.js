@@ -12,7 +12,7 @@ import { BOTH, fits } from "./rules.js";
  * @property {string | number} position Changes with every move and deal, and with nothing else.
  * @property {boolean} playing
  * @property {(string | null)[]} hand
- * @property {string[]} piles
+ * @property {string[]} piles Nulls while the cards are covered.
  * @property {boolean[]} asked
  * @property {number} flips
  * @property {number} rounds Finished at this table.
@@ -82,7 +82,8 @@ export class Table {
       record.tally.matches += view.matches - before.matches;
     }
     const flight = this.flight;
-    if (flight && view.position !== flight.from.position && flight.unseen.delete(seat)) {
+    const moved = flight && view.position !== flight.from.position;
+    if (moved && view.piles[0] && flight.unseen.delete(seat)) {
       if (!follows(flight.move, flight.from, view)) return this.fail("states without the move");
       if (flight.unseen.size) return;
       const now = performance.now();
@@ -93,9 +94,21 @@ export class Table {
     this.#carryOn();
   }
 
-  /** Nothing should go wrong with legal moves, so the table stops. @param {string} what */
-  fail(what) {
+  /** A fault that play can outlive. @param {string} what */
+  note(what) {
     if (!this.broken) record.faults[what] = (record.faults[what] ?? 0) + 1;
+  }
+
+  /** The move in flight was turned down, and does not count. @param {string} why */
+  refuse(why) {
+    this.note(`moves refused (${why})`);
+    this.flight = null;
+    this.#carryOn();
+  }
+
+  /** A fault that stops the table for good. @param {string} what */
+  fail(what) {
+    this.note(what);
     this.broken = true;
     this.#carryOn();
   }

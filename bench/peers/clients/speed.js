@@ -4,7 +4,7 @@
 // tap, which a client cannot know, so this takes the earliest that the due time can be: `at` plus
 // the window, and not before the tap was sent. Time spent unread thus counts against the server.
 // Table time becomes local time through the least (arrival - `clock`) of any state so far. That
-// errs in the server's favour by the quickest delivery seen, which is about a millisecond.
+// errs in the server's favour by the quickest delivery seen, which is a millisecond or two.
 
 /** @type {import("../table.js").Client} */
 export async function sit(table, wire, ticket) {
@@ -14,6 +14,9 @@ export async function sit(table, wire, ticket) {
   return cookies.map((cookie, seat) => {
     const socket = wire.socket(`/ws${path}`, { Cookie: cookie });
     let shown = { clock: 0, window: 0, at: 0 };
+    let paused = false;
+    /** @type {import("../table.js").Move | undefined} */
+    let lastMove;
     let [rounds, matches, roundsInMatch] = [0, 0, 0];
 
     socket.on("open", () => socket.send('{"type":"ready"}'));
@@ -22,7 +25,7 @@ export async function sit(table, wire, ticket) {
       const message = JSON.parse(data.toString());
       if (message.type === "ping") socket.send(`{"type":"pong","n":${message.n}}`);
       else if (message.type === "state") show(message, now);
-      else if (message.why) table.fail(`${message.type}: ${message.why}`);
+      else if (message.why) table.refuse(message.why);
     });
 
     /** @param {any} state @param {number} now */
@@ -36,16 +39,27 @@ export async function sit(table, wire, ticket) {
         matches = match;
         socket.send('{"type":"rematch"}');
       }
-      if (phase === "paused") table.fail("tables paused");
       const position = `${match} ${round} ${flips} ${left[0] + left[1]} ${asked[0]} ${asked[1]}`;
       const playing = phase === "playing";
+      // An overloaded server may pause a table, and it ignores a flip request meanwhile.
+      if (phase === "paused" && !paused) {
+        paused = true;
+        if (seat === 0) table.note("pauses");
+      } else if (playing && paused) {
+        paused = false;
+        if (lastMove?.type === "flip" && lastMove === table.flight?.move) send(lastMove, now);
+      }
       table.show(seat, { position, playing, hand, piles, asked, flips, rounds, matches });
     }
 
-    return (move, now) => {
+    /** @type {import("../table.js").Send} */
+    function send(move, now) {
+      lastMove = move;
       const at = shown.clock + Math.round(now - shown.at);
       socket.send(JSON.stringify({ ...move, at }));
       return Math.max(now, at + shown.window + clockToLocal);
-    };
+    }
+
+    return send;
   });
 }
