@@ -132,7 +132,7 @@ def _options() -> argparse.Namespace:
             metavar="NAME",
             help=about,
         )
-    for flag, least, most, default, about in (
+    for flag, least, most, number, about in (
         ("--repeats", 1, 15, 3, "turns for each system"),
         ("--seconds", 1, 300, 6, "length of a sample"),
         ("--tables", 20, 10_000, 1_000, "cpu uses a fifth of them, and scale a tenth"),
@@ -142,7 +142,7 @@ def _options() -> argparse.Namespace:
     ):
         about += " (default: %(default)s)"
         parser.add_argument(
-            flag, type=_between(least, most), default=default, metavar="N", help=about
+            flag, type=_between(least, most), default=number, metavar="N", help=about
         )
     parser.add_argument(
         "--hold",

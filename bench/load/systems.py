@@ -81,6 +81,7 @@ def serving(system: str, seed: Seed) -> Iterator[Server]:
             without_redis = shutil.ignore_patterns("redis")
             shutil.copytree(seed.site.data_dir, site.data_dir, ignore=without_redis)
             site.start()
+            assert site.process
             pids = [*site.worker_pids, site.private_redis_pid, site.process.pid]
             yield Server(site.port, pids, site)
     else:

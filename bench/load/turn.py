@@ -62,7 +62,7 @@ class Turn:
 
     @contextlib.contextmanager
     def playing(self, load: Load) -> Iterator[None]:
-        tickets = self._seed.tickets if self.server.site else [None] * load.tables
+        tickets = self._seed.tickets if self.server.site else [{}] * load.tables
         new = tickets[self._tables : load.tables]
         self._driver.ask("open", tickets=new, headStart=load.head_start)
         self._tables = load.tables

@@ -8,8 +8,7 @@ import { Table, Tally, record } from "./table.js";
 import { loadDashboard, signIn } from "./visits.js";
 import { Wire } from "./wire.js";
 
-/** Few enough that the opening pings, which set Speed's window, meet no long queue. */
-const OPENING_AT_ONCE = 6;
+const HEAD_STARTS_AT_ONCE = 16;
 const OPENING_PATIENCE_MS = 60_000;
 const ANSWER_PATIENCE_MS = 10_000;
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
@@ -29,17 +28,23 @@ const orders = {
    */
   async open({ tickets, headStart }) {
     const queue = tickets.values();
+    let door = Promise.resolve();
     const opener = async () => {
       for (const ticket of queue) {
         const table = new Table(tables.length);
         tables.push(table);
-        table.seats = await sit(table, wire, ticket);
+        // One at a time, or the opening pings, which set Speed's window, would meet a long queue.
+        door = door.then(async () => {
+          table.seats = await sit(table, wire, ticket);
+          await settle(table, OPENING_PATIENCE_MS);
+        });
+        await door;
         table.owe(Math.floor(((table.number * GOLDEN_RATIO) % 1) * headStart));
         await settle(table, OPENING_PATIENCE_MS);
         if (table.broken) throw new Error(`A table failed: ${Object.keys(record.faults)}`);
       }
     };
-    await Promise.all(Array.from({ length: OPENING_AT_ONCE }, opener));
+    await Promise.all(Array.from({ length: HEAD_STARTS_AT_ONCE }, opener));
   },
 
   /**
