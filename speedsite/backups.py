@@ -13,6 +13,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from speedsite.serving.claims import claim_data_folder
@@ -24,6 +25,9 @@ DATABASE, KEY = "speed.sqlite3", "secret_key"
 def back_up(target: Path) -> None:
     """Safe while the site is running. The file appears whole or not at all, and replaces none."""
     source = _database_path()
+    # A timer that lacks SPEED_DATA_DIR must not go on backing up an empty site.
+    if not MigrationRecorder(connection).has_table():
+        raise CommandError(f"There is no site in {source.parent}: check SPEED_DATA_DIR.")
     with tempfile.TemporaryDirectory(dir=target.parent) as folder:
         copy, draft = Path(folder, DATABASE), Path(folder, "backup.zip")
         with _open(source) as live, _open(copy) as still:

@@ -14,6 +14,7 @@ from speedsite.serving.prepare import migrate
 
 # These need no tables, or see to them themselves. Any other sets up an empty database first.
 _WORK_WITHOUT_TABLES = {
+    "backup",
     "check",
     "collectstatic",
     "dbshell",

@@ -1,4 +1,6 @@
 from django.contrib import admin
+from django.shortcuts import redirect
+from django.templatetags.static import static
 from django.urls import include, path
 from django.views.generic import TemplateView
 
@@ -18,6 +20,7 @@ urlpatterns = [
     path("", include("games.urls")),
     path("admin/stats/", dashboard, name="stats"),
     path("admin/", admin.site.urls),
+    path("favicon.ico", lambda request: redirect(static("speedsite/icons/icon-192.png"))),
     path("healthz", healthz, name="healthz"),
     path("manifest.webmanifest", manifest, name="manifest"),
 ]

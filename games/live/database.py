@@ -5,19 +5,23 @@ and reads have threads of their own, so a locked database delays no one who is s
 """
 
 import asyncio
+import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, TypeVarTuple
 
-from django.db import Error, connection
+from django.db import Error, InterfaceError, OperationalError, connection
 
 from games.live.stores.base import UnavailableError
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 _readers = ThreadPoolExecutor(2, "speed-read")
 _writers = ThreadPoolExecutor(1, "speed-write")
+_reported: set[type[Error]] = set()
 
 
 async def read(function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
@@ -33,6 +37,13 @@ def _run(call: Callable[[], T]) -> T:
         return call()
     except Error as error:
         connection.close()
+        # It is still retried, since a result must not be dropped, but it is no outage.
+        if (
+            not isinstance(error, OperationalError | InterfaceError)
+            and type(error) not in _reported
+        ):
+            _reported.add(type(error))
+            logger.exception("The database refused a statement.")
         reason = str(error).partition("\n")[0]
         raise UnavailableError(f"The database did not answer: {reason}") from error
     finally:

@@ -1,12 +1,20 @@
 """How passwords are hashed, and what a new one must be."""
 
 import os
-from threading import BoundedSemaphore
+import sys
+from concurrent.futures import ThreadPoolExecutor
 
 from django.contrib.auth import password_validation
 from django.contrib.auth.hashers import Argon2PasswordHasher
 
-_hashing = BoundedSemaphore(max(1, (os.cpu_count() or 1) // 2))
+
+def _give_way_to_play() -> None:
+    if sys.platform == "linux":  # Elsewhere this would slow the whole process, not the thread.
+        os.nice(10)
+
+
+# The same few threads every time, because each one that hashes keeps its 19 MiB afterwards.
+_hashers = ThreadPoolExecutor(max(1, (os.cpu_count() or 1) // 2), "speed-hash", _give_way_to_play)
 
 
 class LightArgon2Hasher(Argon2PasswordHasher):
@@ -20,12 +28,10 @@ class LightArgon2Hasher(Argon2PasswordHasher):
     parallelism = 1
 
     def encode(self, password: str, salt: str) -> str:
-        with _hashing:
-            return super().encode(password, salt)
+        return _hashers.submit(super().encode, password, salt).result()
 
     def verify(self, password: str, encoded: str) -> bool:
-        with _hashing:
-            return super().verify(password, encoded)
+        return _hashers.submit(super().verify, password, encoded).result()
 
 
 class LongEnough(password_validation.MinimumLengthValidator):

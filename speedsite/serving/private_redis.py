@@ -8,6 +8,7 @@ import os
 import shutil
 import stat
 import subprocess
+import tempfile
 import time
 from pathlib import Path
 from typing import Self
@@ -45,7 +46,9 @@ class PrivateRedis:
         self._launch_unless_running()
         deadline = time.monotonic() + _START_SECONDS
         while not self._answers():
-            if not self._is_running() or time.monotonic() > deadline:
+            if not self._is_running() and self._data_is_damaged():
+                self._launch_unless_running()
+            elif not self._is_running() or time.monotonic() > deadline:
                 self.stop()
                 raise CommandError(f"The private Redis did not start: see {self._log}.")
             time.sleep(0.02)
@@ -74,6 +77,7 @@ class PrivateRedis:
         if lock is None:
             return False
         try:
+            self._set_aside_damaged_data()
             _socket_folder(self._folder)  # The system may have swept /tmp since the last launch.
             with self._log.open("ab") as log:
                 self._child = subprocess.Popen(
@@ -91,6 +95,21 @@ class PrivateRedis:
         finally:
             os.close(lock)
         return True
+
+    def _data_is_damaged(self) -> bool:
+        """Whether Redis's last words were that it cannot read its files, as after a power cut."""
+        return self._log.exists() and b"-check-aof" in self._log.read_bytes()[-600:]
+
+    def _set_aside_damaged_data(self) -> None:
+        if self._data_is_damaged():
+            kept = Path(tempfile.mkdtemp(prefix="damaged-", dir=self._folder))
+            for path in (*self._folder.glob("appendonly*"), self._log):
+                path.rename(kept / path.name)
+            logger.warning(
+                "Redis's files were damaged, and are now in %s. Tables are rebuilt from the "
+                "database, and rounds in play are dealt again.",
+                kept,
+            )
 
     def _take_lock(self) -> int | None:
         """Redis inherits this lock and holds it for life, so two never write the same files."""

@@ -7,9 +7,9 @@ from tests.support.machine import wait_until
 from tests.support.players import play_until
 from tests.support.positions import position
 
-SLOW_MS = 240
-# The slow seat taps 120 ms sooner and is heard 120 ms later: room for a busy machine either way.
-SLOW_SEAT_FIRST = (520, 400)
+SLOW_MS = 290
+# The slow seat taps 220 ms sooner and is still heard last, which leaves room for a busy machine.
+SLOW_SEAT_FIRST = (620, 400)
 
 
 @pytest.fixture(params=["one process", "two processes"])

@@ -121,7 +121,7 @@ async def test_after_the_whole_server_ends_play_resumes_and_nobody_forfeits(
     await back.close()
 
 
-async def test_players_see_a_redis_restart_as_a_pause_and_then_the_same_cards(
+async def test_players_see_a_redis_restart_or_hang_as_a_pause_and_then_the_same_cards(
     own_site, redis_server, start_game
 ):
     game = await start_game(own_site)
@@ -137,6 +137,13 @@ async def test_players_see_a_redis_restart_as_a_pause_and_then_the_same_cards(
     await game.both(phase="playing")
     assert game.cards() == cards
     await game.flip()
+    cards = game.cards()
+
+    redis_server.process.send_signal(signal.SIGSTOP)
+    await game.both(phase="paused")
+    redis_server.process.send_signal(signal.SIGCONT)
+    await game.both(phase="playing")
+    assert game.cards() == cards
     check_versions_rise(player)
 
 
@@ -254,14 +261,18 @@ async def test_a_table_whose_state_is_damaged_is_rebuilt_and_the_others_never_no
     await neighbour.flip()
 
 
-async def test_the_in_process_store_keeps_the_score_over_a_restart_and_deals_again(
-    start_site, start_game
+@pytest.mark.parametrize("loss", ["the in-process store", "a damaged append-only file"])
+async def test_a_restart_that_loses_the_live_state_keeps_the_score_and_deals_again(
+    start_site, start_game, loss
 ):
-    site = start_site(PATH="")
+    site = start_site(PATH="") if loss == "the in-process store" else start_site()
     game = await start_game(site)
     await into_round_two(game)
 
-    await asyncio.to_thread(site.restart)
+    await asyncio.to_thread(site.stop)
+    for path in site.data_dir.glob("redis/**/*.aof"):
+        path.write_bytes(path.read_bytes() + b"garbage\0\0\0\0")
+    await asyncio.to_thread(site.start)
     await game.come_back()
 
     await game.both(round=2, score=[1, 0], left=[20, 20])

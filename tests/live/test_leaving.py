@@ -20,8 +20,8 @@ async def test_a_closed_socket_pauses_play_and_a_new_one_resumes_it_unasked(game
 
 
 @pytest.mark.parametrize("elsewhere", [False, True], ids=["same process", "another process"])
-async def test_a_second_socket_takes_over_without_a_pause(game, seat, request, elsewhere):
-    url = request.getfixturevalue("second_site").url if elsewhere else None
+async def test_a_second_socket_takes_over_without_a_pause(second_site, game, seat, elsewhere):
+    url = second_site.url if elsewhere else None
     first = game.players[1]
 
     game.players[1] = await seat(game.visitors[1], game.table, url=url, ready=False)

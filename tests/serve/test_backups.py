@@ -53,3 +53,10 @@ def test_a_bad_backup_or_target_is_one_sentence_and_changes_nothing(make_site, t
 
     assert taken.read_text() == "Mine."
     assert site.sql("SELECT count(*) FROM lobby_user") == [(0,)]
+
+
+def test_a_folder_with_no_site_in_it_is_not_backed_up(make_site, tmp_path):
+    result = make_site(prepared=None).manage("backup", tmp_path / "x.zip", check=False)
+
+    assert (result.returncode, list(tmp_path.iterdir())) == (1, [])
+    assert "There is no site" in result.stderr

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.utils import timezone
 
@@ -23,4 +24,4 @@ class Command(BaseCommand):
             back_up(target)
         except OSError as error:
             raise CommandError(f"{target} cannot be written ({error.strerror}).") from error
-        self.stdout.write(f"Backed up to {target}")
+        self.stdout.write(f"Backed up {settings.DATA_DIR} to {target}")

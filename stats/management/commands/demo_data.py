@@ -55,7 +55,8 @@ class Command(BaseCommand):
             matches = self._follow("Playing", site.fill(wanted, Random(options["seed"])), wanted)
             done = (
                 f"Simulated matches added: {matches:,}. Players: {players.count() - before:,}.\n"
-                "See them at /admin/stats/. To take them away: speedsite demo_data --remove"
+                "See them at /admin/stats/?simulated=on\n"
+                "To take them away: speedsite demo_data --remove"
             )
         self._summarise()
         self.stdout.write(done)
