@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from bench.report import print_table, progress
 from tests.support.delay_line import DelayLine
-from tests.support.game import Game
+from tests.support.game import Game, NoSuchPositionError
 from tests.support.servers import RedisServer, Site
 
 TABLES = 40
@@ -39,9 +39,12 @@ async def run_races(
             game = await Game.start(site, urls, pong=pong)
             if pong:
                 await game.measured()
-            while len(races) < count and min(game.players[0].state["left"]) > 6:
+            while len(races) < count and min(game.players[0].state["left"]) > 10:
                 lead = rng.uniform(*leads)
-                refusals, taps = await game.race((REACTION_MS, REACTION_MS - lead), **stamp)
+                try:
+                    refusals, taps = await game.race((REACTION_MS, REACTION_MS - lead), **stamp)
+                except NoSuchPositionError:
+                    break
                 first, second = (seat.allowance for seat in (await game.stored()).seats)
                 races.append(Race(taps[0] - taps[1], refusals.index(None), (first, second)))
             await game.close()
@@ -92,7 +95,7 @@ async def measure(site: Site, count: int) -> list[tuple[str, str]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--races", type=int, default=2_000)
+    parser.add_argument("--races", type=int, default=1_600)
     count = parser.parse_args().races
     env = {"SPEED_COUNTDOWN_MS": 0, "SPEED_RATE_LIMITS": "off"}
     with closing(RedisServer()) as store, closing(Site(REDIS_URL=store.start().url, **env)) as site:

@@ -12,6 +12,11 @@ from tests.support.servers import PostgresServer, RedisServer, Site
 QUICK_PLAY = {"SPEED_COUNTDOWN_MS": 150, "SPEED_INTERMISSION_MS": 300, "SPEED_RATE_LIMITS": "off"}
 
 
+def pytest_collection_modifyitems(items):
+    """The second run of the site's tests is the longest by far, so it must not start last."""
+    items.sort(key=lambda item: item.path.name != "test_postgresql.py")
+
+
 @pytest.fixture(scope="session")
 def redis_url():
     """A Redis that tests share and may flush. No site uses it unless it is told to."""

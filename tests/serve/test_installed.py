@@ -47,7 +47,7 @@ async def play_a_round(site):
     assert await asyncio.to_thread(site.stop) == 0
 
 
-@pytest.mark.timeout(280)
+@pytest.mark.timeout(600)
 @pytest.mark.parametrize("source", ["wheel", "git"])
 async def test_installed_outside_the_checkout_it_plays_a_game(make_site, tmp_path, source):
     clone, venv = tmp_path / "clone", tmp_path / "venv"

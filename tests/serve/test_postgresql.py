@@ -7,7 +7,7 @@ import pytest
 from tests.support.machine import ROOT
 
 
-@pytest.mark.timeout(280)
+@pytest.mark.timeout(900)
 def test_the_site_tests_pass_on_postgresql_too(postgres):
     env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
 

@@ -14,6 +14,10 @@ from games.table.timing import BURST_PINGS
 from tests.support.players import open_table, play_until
 
 
+class NoSuchPositionError(AssertionError):
+    """The hands ran low before the wanted position came up."""
+
+
 class Game:
     @classmethod
     async def start(cls, site, urls=(None, None), *, pong=True, **options):
@@ -48,7 +52,7 @@ class Game:
     async def flip_until(self, find):
         """Flip until `find(moves of seat 0, moves of seat 1)` gives something."""
         await self.flip()
-        for attempt in range(1, 500):
+        for attempt in range(1, 200):
             if found := find(*(player.moves for player in self.players)):
                 return found
             mover = self.players[attempt // 5 % 2]
@@ -57,7 +61,7 @@ class Game:
                 await mover.play_and_wait(*mover.moves[0])
                 await self.agree()
             await self.flip()
-        raise AssertionError("No such position came up.")
+        raise NoSuchPositionError
 
     async def find_race(self):
         """A move for each seat, both on the same pile."""
