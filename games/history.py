@@ -145,7 +145,10 @@ def head_to_head(user_id: int, opponent_ids: Collection[int]) -> dict[int, HeadT
 
 def every_match(user_id: int | None) -> Iterator[Match]:
     """For an export: read a batch at a time. A visitor has none."""
-    return matches_of(user_id).iterator(EXPORT_BATCH) if user_id else iter(())
+    for match in matches_of(user_id).iterator(EXPORT_BATCH) if user_id else ():
+        yield match
+        # A match and its rounds refer to each other, and would wait for the garbage collector.
+        vars(match).pop("_prefetched_objects_cache").clear()
 
 
 def as_data(match: Match, user_id: int | None) -> dict[str, Any]:

@@ -1,15 +1,17 @@
 """A player's figures. Only matches that were won or drawn count, and bots count apart."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 from statistics import median
+from typing import Any, NamedTuple
 
-from django.db.models import Q, Sum
+from django.db.models import Min, Q, Sum
 
 from games.charts import Chart
 from games.history import HeadToHead
-from games.models import Match, MatchQuerySet, Rating, Round, Series
+from games.models import Match, Rating, Round
 from games.rules.pairs import BOTH
 from games.table.results import WonBy
 from games.table.state import Level
@@ -23,7 +25,8 @@ SMALLEST_CHANGE_MS = 10
 class Figures:
     results: list[bool | None] = field(default_factory=list)
     """Won, lost or drawn (None), oldest first."""
-    by_level: dict[str, HeadToHead] = field(default_factory=dict)
+    by_opponent: dict[int | str | None, HeadToHead] = field(default_factory=dict)
+    """By a user's id, or a bot's level."""
     fastest: Round | None = None
     races_won: int = 0
     races: int = 0
@@ -33,6 +36,10 @@ class Figures:
     @property
     def record(self) -> HeadToHead:
         return _record(self.results)
+
+    @property
+    def by_level(self) -> dict[str, HeadToHead]:
+        return {level: self.by_opponent[level] for level in Level if level in self.by_opponent}
 
     @property
     def streak(self) -> int:
@@ -68,23 +75,36 @@ class Figures:
         )
 
 
-def figures(user_id: int, *, bots: bool) -> Figures:
-    kind = ~Q(bot_level="") if bots else Q(bot_level="")
-    tables = Series.objects.filter(kind)
-    matches = Match.objects.counted().filter(series__in=tables.played_by(user_id))
-    rows = matches.order_by("ended_at", "pk").values_list(
-        "pk", "series__player_0", "winner", "series__bot_level"
+class Profile(NamedTuple):
+    people: Figures
+    bots: Figures
+
+
+def profile(user_id: int) -> Profile:
+    rows = list(_rows(user_id))
+    return Profile(
+        people=_figures(user_id, (row for row in rows if not row[0])),
+        bots=_figures(user_id, (row for row in rows if row[0])),
     )
-    found, seats, by_level = Figures(), {}, defaultdict(list)
-    for pk, host, winner, level in rows:
-        seats[pk] = int(host != user_id)
-        found.results.append(None if winner is None else winner == seats[pk])
-        by_level[level].append(found.results[-1])
-    found.by_level = {level: _record(by_level[level]) for level in Level if level in by_level}
+
+
+def _figures(user_id: int, rows: Iterable[tuple[Any, ...]]) -> Figures:
+    found, seats, by_opponent, quickest = Figures(), {}, defaultdict(list), []
+    for level, pk, host, guest, handicap, winner, races, races_won_0, *fastest in rows:
+        seat = seats[pk] = int(host != user_id)
+        found.results.append(None if winner is None else winner == seat)
+        by_opponent[level or (host if seat else guest)].append(found.results[-1])
+        found.races += races
+        found.races_won += races - races_won_0 if seat else races_won_0
+        # With a handicap, a round can be short without being fast.
+        if fastest[seat] is not None and not handicap:
+            quickest.append((fastest[seat], pk, seat))
+    found.by_opponent = {who: _record(results) for who, results in by_opponent.items()}
     found.reactions = _reactions(dict(list(seats.items())[-TREND_MATCHES:]))
-    for seat in BOTH:
-        own = tables.filter(**{f"player_{seat}": user_id})
-        _add_rounds(found, Match.objects.counted().filter(series__in=own), seat)
+    if quickest:
+        ms, pk, seat = min(quickest)
+        rounds = Round.objects.filter(match=pk, winner=seat, won_by=WonBy.CARDS, duration_ms=ms)
+        found.fastest = rounds.defer("log").first()
     return found
 
 
@@ -95,8 +115,7 @@ def rating_chart(user_id: int) -> Chart:
 
 
 def _record(results: list[bool | None]) -> HeadToHead:
-    counts = Counter(results)
-    return HeadToHead(counts[True], counts[False], counts[None])
+    return HeadToHead(results.count(True), results.count(False), results.count(None))
 
 
 def _reactions(seat_by_match: dict[int, int]) -> list[float]:
@@ -108,20 +127,21 @@ def _reactions(seat_by_match: dict[int, int]) -> list[float]:
     return [median(times[match_id]) for match_id in seat_by_match if match_id in times]
 
 
-def _add_rounds(found: Figures, matches: MatchQuerySet, seat: int) -> None:
-    """Reads only the columns in the index `round_figures`, but for the one fastest round."""
-    totals = Round.objects.filter(match__in=matches).aggregate(
-        all=Sum("races", default=0), first=Sum("races_won_0", default=0)
-    )
-    found.races += totals["all"]
-    found.races_won += totals["all"] - totals["first"] if seat else totals["first"]
-    # With a handicap or by a claim, a round can be short without being fast.
-    won = Round.objects.filter(winner=seat, won_by=WonBy.CARDS).order_by("duration_ms")
-    even = won.filter(match__in=matches.filter(series__handicap=0))
-    candidates = (
-        found.fastest,
-        won.filter(match__in=even.values("match")[:1]).defer("log").first(),
-    )
-    found.fastest = min(
-        filter(None, candidates), key=lambda round_: round_.duration_ms, default=None
+def _rows(user_id: int) -> Iterable[tuple[Any, ...]]:
+    """A row a match, oldest first. Of its rounds, only the index `round_figures` is read."""
+    won_on_cards = [Q(rounds__winner=seat, rounds__won_by=WonBy.CARDS) for seat in BOTH]
+    return (
+        Match.objects.counted()
+        .played_by(user_id)
+        .values_list(
+            *("series__bot_level", "pk", "series__player_0", "series__player_1"),
+            *("series__handicap", "winner"),
+        )
+        .annotate(
+            races=Sum("rounds__races", default=0),
+            races_won_0=Sum("rounds__races_won_0", default=0),
+            fastest_0=Min("rounds__duration_ms", filter=won_on_cards[0]),
+            fastest_1=Min("rounds__duration_ms", filter=won_on_cards[1]),
+        )
+        .order_by("ended_at", "pk")
     )

@@ -9,7 +9,7 @@ from games import profiles, ratings
 from games.history import HeadToHead
 from games.models import Rating
 from games.models.ratings import PROVISIONAL_MATCHES
-from lobby import overview
+from lobby.friends import friend_ids
 from lobby.models import User
 from lobby.views.access import account_of
 
@@ -26,17 +26,20 @@ class Place(NamedTuple):
 @login_required
 def page(request: HttpRequest) -> HttpResponse:
     user = account_of(request)
-    friends = overview.friends_of(user)
-    rated = ratings.latest([user.pk, *(friend.user.pk for friend in friends)])
-    players = [(user, None), *((friend.user, friend.record) for friend in friends)]
-    board = [Place(player, rated.get(player.pk), record) for player, record in players]
+    people, bots = profiles.profile(user.pk)
+    friends = User.objects.filter(pk__in=friend_ids(user.pk), is_active=True).order_by("username")
+    rated = ratings.latest([user.pk, *(friend.pk for friend in friends)])
+    board = [Place(user, rated.get(user.pk), None)] + [
+        Place(friend, rated.get(friend.pk), people.by_opponent.get(friend.pk, HeadToHead(0, 0, 0)))
+        for friend in friends
+    ]
     board.sort(key=lambda place: -place.rating.points if place.rating else 0)
     context = {
         "rating": rated.get(user.pk),
         "rating_chart": profiles.rating_chart(user.pk),
         "provisional_matches": PROVISIONAL_MATCHES,
         "board": board if friends else [],
-        "people": profiles.figures(user.pk, bots=False),
-        "bots": profiles.figures(user.pk, bots=True),
+        "people": people,
+        "bots": bots,
     }
     return render(request, "lobby/profile.html", context)

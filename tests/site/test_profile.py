@@ -22,7 +22,7 @@ def match(host, opponent, winner, *rounds, **options):
 
 
 def against_people(person):
-    return profiles.figures(person.user.pk, bots=False)
+    return profiles.profile(person.user.pk).people
 
 
 def test_the_record_and_streaks_skip_what_was_abandoned_or_voided(mia, leo):
