@@ -38,7 +38,7 @@ class Command(BaseCommand):
             type=lambda name: name.strip().lower(),
             choices=["daphne", "uvicorn"],
             default="daphne",
-            help="uvicorn is faster, and needs the uvicorn extra (default: daphne)",
+            help="uvicorn needs the extra of that name (default: daphne)",
         )
 
     def handle(
