@@ -13,6 +13,7 @@ from games import oversight, ratings
 from games.admin import filters
 from games.admin.base import Listing, ReadOnly
 from games.models import Match, Round, Series
+from games.table.results import Ending
 
 MOST_VOIDED_AT_ONCE = 50
 PLAYERS = ["player_0", "player_1"]
@@ -30,7 +31,9 @@ class MatchColumns:
 
     @admin.display(description="winner")
     def winner_name(self, match: Match) -> str:
-        return "Nobody" if match.winner is None else match.series.names[match.winner]
+        if match.winner is not None:
+            return match.series.names[match.winner]
+        return "Draw" if match.ending not in ("", Ending.ABANDONED) else "-"
 
     @admin.display(description="state", ordering="ending")
     def state(self, match: Match) -> str:

@@ -32,7 +32,7 @@ class Rating(models.Model):
         indexes = [models.Index(name="rating_latest", fields=["player", "-id"])]
 
     def __str__(self) -> str:
-        return f"{self.points}{'?' if self.is_provisional else ''}"
+        return str(self.points)
 
     @property
     def points(self) -> int:

@@ -72,6 +72,21 @@ def test_a_match_shows_its_rounds_with_their_replays(mia, leo):
     assert all(f'"/history/{made.pk}/{number}/">Watch' in page for number in (1, 2))
 
 
+@pytest.mark.parametrize(
+    ("fields", "shown"),
+    [
+        ({"winner": 1}, "leo"),
+        ({"winner": None}, "Draw"),
+        ({"winner": None, "ending": "abandoned"}, "-"),
+        ({"winner": None, "ending": "", "ended_at": None}, "-"),
+    ],
+)
+def test_the_list_tells_a_draw_from_a_match_with_no_result(boss, mia, leo, fields, shown):
+    match(table(mia, leo), 0, 1, **fields)
+
+    assert f'"field-winner_name">{shown}<' in boss.get(listing(Match)).text
+
+
 def test_lists_are_searched_and_filtered(boss, mia, leo):
     both = match(table(leo, mia), {"reaction_0": 90}, {"reaction_1": 90}, {"reaction_1": 900})
     bot, void = match(table(leo, "fierce", closed_at=None), 0), match(table(mia, "gentle"), 0)

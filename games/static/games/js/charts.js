@@ -40,6 +40,7 @@ function draw(box) {
     borderColor: COLOURS[index],
     borderDash: DASHES[index],
     borderWidth: kind === "bar" ? 0 : 2.5,
+    maxBarThickness: 64,
     stepped: kind === "steps",
     pointRadius: kind === "steps" || data.length > MOST_DOTS ? 0 : 2.5,
     spanGaps: true,
