@@ -93,14 +93,18 @@ class Arbiter:
         if not node.lease.held:
             return
         for table_id in await node.store.overdue(int(node.clock.now()) - GRACE_MS):
-            self.table(table_id).catch_up()
-        known = [(table, table.snapshot) for table in self.tables.values() if table.watchers]
+            table = self.table(table_id)
+            if not (table.working or table.saving):
+                table.catch_up()
+        known = [(t, t.snapshot) for t in self.tables.values() if t.watchers and not t.working]
         if not known:
             return
         revisions = await node.store.revisions([table.id for table, _ in known])
         for (table, snapshot), revision in zip(known, revisions, strict=True):
             if snapshot is None or snapshot is not table.snapshot or not table.watchers:
                 continue
+            if table.working:
+                continue  # The new revision may be its own commit, whose answer is on the way.
             if table.stale or revision != snapshot.revision or node.lease.in_doubt(snapshot.table):
                 table.catch_up()
 

@@ -8,7 +8,7 @@ import heapq
 import itertools
 import logging
 from collections.abc import Callable
-from math import inf
+from math import ceil, inf
 from random import SystemRandom
 from typing import NamedTuple, Protocol, TypeAlias
 
@@ -60,8 +60,8 @@ class LiveTable:
         self.stale = True
         self._damaged = False
         self._catching_up = False
-        self._working = False
-        self._saving = False
+        self.working = False
+        self.saving = False
 
     def submit(
         self,
@@ -100,7 +100,7 @@ class LiveTable:
             self._schedule()
 
     def stop(self) -> None:
-        self._working = True  # Nothing is ever scheduled again.
+        self.working = True  # Nothing is ever scheduled again.
         if self._timer:
             self._timer.cancel()
 
@@ -122,22 +122,23 @@ class LiveTable:
         return inf if deadline is None else self.snapshot.table.opened_at + deadline
 
     def _schedule(self) -> None:
-        if self._working:
+        if self.working:
             return
         if self._timer:
             self._timer.cancel()
             self._timer = None
-        if not (self.watchers or self._jobs or self._saving):
+        if not (self.watchers or self._jobs or self.saving):
             self._on_idle(self.id)
             return
         wait = (
             min(self._deadline(), self._jobs[0].due if self._jobs else inf) - self._node.clock.now()
         )
         if wait <= 0:
-            self._working = True
+            self.working = True
             self._node.tasks.start(self._work())
         elif wait < NEAR_MS:
-            self._timer = asyncio.get_running_loop().call_later(wait / 1000, self._schedule)
+            # uvloop rounds to whole milliseconds, and would spin through the last half of one.
+            self._timer = asyncio.get_running_loop().call_later(ceil(wait) / 1000, self._schedule)
 
     def _next_job(self) -> _Job | None:
         """The earliest thing that is due. A bot's tap takes its place among the people's."""
@@ -159,7 +160,7 @@ class LiveTable:
                     self._start_afresh()
             if job.answer:
                 job.answer(answer)
-        self._working = False
+        self.working = False
         self._schedule()
 
     async def _run(self, command: Command | None) -> Refused | None:
@@ -202,8 +203,8 @@ class LiveTable:
         return after is not None
 
     def _save_records(self) -> None:
-        if self.snapshot and self.snapshot.table.unsaved and not (self._saving or self._damaged):
-            self._saving = True
+        if self.snapshot and self.snapshot.table.unsaved and not (self.saving or self._damaged):
+            self.saving = True
             self._node.tasks.start(self._save(self.snapshot.table))
 
     async def _save(self, table: Table) -> None:
@@ -219,6 +220,6 @@ class LiveTable:
             logger.warning("Table %s is rebuilt: %s.", self.id, error)
             self._start_afresh()
         finally:
-            self._saving = False
+            self.saving = False
         self._save_records()
         self._schedule()

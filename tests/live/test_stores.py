@@ -56,6 +56,23 @@ async def test_of_many_commits_at_once_one_wins_for_each_table(store):
     assert [await store.load(table) for table, _ in winners] == [stored(n) for _, n in winners]
 
 
+async def test_many_loads_at_once_each_get_their_own_table(store):
+    await asyncio.gather(*(store.commit(str(n), None, stored(n), due=0) for n in range(0, 200, 2)))
+
+    loaded = await asyncio.gather(*(store.load(str(n)) for n in range(200)))
+
+    assert loaded == [None if n % 2 else stored(n) for n in range(200)]
+
+
+async def test_loads_that_come_together_share_a_call_and_leave_the_lease_a_connection(redis_url):
+    store = RedisStore(redis_url)
+    with redis.Redis.from_url(redis_url) as client:
+        client.config_resetstat()
+        await asyncio.gather(*(store.load(str(n)) for n in range(100)))
+        await store.aclose()
+        assert client.info("commandstats")["cmdstat_mget"]["calls"] == 1
+
+
 async def test_the_deadline_moves_with_each_commit(store):
     await store.commit("a", None, stored(1), due=100)
     await store.commit("b", None, stored(1), due=200)

@@ -8,12 +8,13 @@ speed:leases     sorted set   running leases, by when each lapses
 import asyncio
 import contextlib
 from collections.abc import Awaitable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, TypeAlias
 
 from redis.asyncio import BlockingConnectionPool, Redis
 from redis.exceptions import RedisError
 
 from games.live.stores.base import REVISION_BYTES, Pulse, Stored, UnavailableError
+from games.live.stores.batches import Batches
 
 TABLE, DUE, LEASES = "speed:table:", "speed:due", "speed:leases"
 TIMEOUT_S = 2
@@ -62,57 +63,33 @@ return {time[1], time[2], redis.call('ZRANGE', KEYS[1], 0, -1)}
 """
 
 
-class _Write(NamedTuple):
-    key: str
-    arguments: tuple[bytes, bytes, int]
-    done: asyncio.Future[int]
+_Write: TypeAlias = tuple[str, bytes, bytes, int]
+"""The key, the expected revision, the new value and the due time."""
 
 
 class _Committer:
-    """The hot path, on a connection of its own, since redis-py's pool costs more than the call.
-
-    Commits that arrive while one call is out share the next. Each is still its own compare-and-set.
-    """
+    """The hot path, on a connection of its own, since redis-py's pool costs more than the call."""
 
     def __init__(self, url: str) -> None:
         pool = BlockingConnectionPool.from_url(url, socket_timeout=None)
         self._connection = pool.make_connection()  # type: ignore[no-untyped-call]
         self._script = ""
-        self._writes: list[_Write] = []
-        self._waiting = asyncio.Event()
-        self._task: asyncio.Task[None] | None = None
 
-    def submit(self, write: _Write) -> None:
-        self._writes.append(write)
-        self._waiting.set()
-        self._task = self._task or asyncio.create_task(self._keep_writing())
+    async def write(self, batch: list[_Write]) -> Any:
+        """One call, in which each write is still its own compare-and-set."""
+        try:
+            return await _call(self._write(batch))
+        except UnavailableError:
+            await self.aclose()
+            raise
 
     async def aclose(self) -> None:
-        if self._task:
-            self._task.cancel()
         await self._connection.disconnect(nowait=True)
-
-    async def _keep_writing(self) -> None:
-        while await self._waiting.wait():
-            self._waiting.clear()
-            batch, self._writes = self._writes, []
-            try:
-                answers = await _call(self._write(batch))
-            except UnavailableError as error:
-                await self._connection.disconnect(nowait=True)
-                answers = [error] * len(batch)
-            for write, answer in zip(batch, answers, strict=True):
-                if write.done.cancelled():
-                    continue
-                if isinstance(answer, UnavailableError):
-                    write.done.set_exception(answer)
-                else:
-                    write.done.set_result(answer)
 
     async def _write(self, batch: list[_Write]) -> Any:
         connection = self._connection
-        keys = [write.key for write in batch]
-        arguments = [argument for write in batch for argument in write.arguments]
+        keys = [write[0] for write in batch]
+        arguments = [argument for write in batch for argument in write[1:]]
         async with asyncio.timeout(TIMEOUT_S):
             if not connection.is_connected or await self._was_dropped():
                 await connection.send_command("SCRIPT", "LOAD", _COMMIT)
@@ -127,7 +104,7 @@ class _Committer:
         with contextlib.suppress(RedisError):
             if not await self._connection.can_read():
                 return False
-        await self._connection.disconnect(nowait=True)
+        await self.aclose()
         return True
 
 
@@ -143,21 +120,21 @@ class RedisStore:
         )
         self._redis = Redis.from_pool(pool)
         self._committer = _Committer(url)
+        self._commits: Batches[_Write, int] = Batches(self._committer.write)
+        # One call each would use up the pool when all tables load at once, and starve the lease.
+        self._loads = Batches(self._load_all)
         self._revisions = self._redis.register_script(_REVISIONS)
         self._lease = self._redis.register_script(_LEASE)
 
     async def load(self, table_id: str) -> Stored | None:
-        # Unlike GET, MGET reads a key of the wrong type as absent.
-        [value] = await _call(self._redis.mget([TABLE + table_id]))
+        value = await self._loads.ask(TABLE + table_id)
         return Stored(value[:REVISION_BYTES], value[REVISION_BYTES:]) if value else None
 
     async def commit(
         self, table_id: str, expected: bytes | None, new: Stored | None, due: int
     ) -> bool:
-        done = asyncio.get_running_loop().create_future()
         value = new.revision + new.data if new else b""
-        self._committer.submit(_Write(TABLE + table_id, (expected or b"", value, due), done))
-        return bool(await done)
+        return bool(await self._commits.ask((TABLE + table_id, expected or b"", value, due)))
 
     async def revisions(self, table_ids: Sequence[str]) -> list[bytes | None]:
         found = await _call(self._revisions([TABLE + table_id for table_id in table_ids]))
@@ -177,8 +154,14 @@ class RedisStore:
         await _call(self._redis.zrem(LEASES, lease))
 
     async def aclose(self) -> None:
+        self._commits.close()
+        self._loads.close()
         await self._committer.aclose()
         await self._redis.aclose()
+
+    async def _load_all(self, keys: list[str]) -> list[bytes | None]:
+        # Unlike GET, MGET reads a key of the wrong type as absent.
+        return list(await _call(self._redis.mget(keys)))
 
     async def _set_lease(self, lease: str, ms: int, condition: str) -> Pulse:
         seconds, micros, leases = await _call(self._lease([LEASES], [lease, ms, condition]))
