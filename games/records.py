@@ -37,17 +37,16 @@ class ContradictionError(Exception):
 def save(table_id: str, records: Iterable[Record]) -> None:
     """Write `records` in order. Writing any of them again changes nothing."""
     # The lock makes two processes that found the same unsaved records take turns.
-    series = Series.objects.select_for_update().filter(pk=table_id).first()
-    if series is None:
+    if not Series.objects.select_for_update().filter(pk=table_id).values_list("pk"):
         return
     for record in records:
         match record:
             case MatchStarted():
-                _match(series, record)
+                _match(table_id, record)
             case RoundEnded():
-                _save_round(_match(series, record), record)
+                _save_round(_match(table_id, record), record)
             case MatchEnded():
-                _end_match(_match(series, record), record)
+                _end_match(_match(table_id, record), record)
             case TableClosed():
                 Series.objects.open().filter(pk=table_id).update(closed_at=_time(record))
             case _:
@@ -102,12 +101,13 @@ def _pace() -> Pace:
     )
 
 
-def _match(series: Series, record: MatchStarted | RoundEnded | MatchEnded) -> Match:
-    if match := series.matches.filter(number=record.match).first():
-        return match
+def _match(table_id: str, record: MatchStarted | RoundEnded | MatchEnded) -> Match:
+    matches = Match.objects.filter(series_id=table_id)
+    if found := matches.filter(number=record.match):
+        return found[0]
     # Only after the database was restored from a backup can an earlier match still be open.
-    series.matches.filter(ended_at=None).update(ended_at=_time(record), ending=Ending.ABANDONED)
-    return series.matches.create(number=record.match, started_at=_time(record))
+    matches.filter(ended_at=None).update(ended_at=_time(record), ending=Ending.ABANDONED)
+    return matches.create(series_id=table_id, number=record.match, started_at=_time(record))
 
 
 def round_row(match: Match, record: RoundEnded) -> Round:
@@ -141,14 +141,17 @@ def round_row(match: Match, record: RoundEnded) -> Round:
 
 
 def _save_round(match: Match, record: RoundEnded) -> None:
-    row, saved = round_row(match, record), match.rounds.filter(number=record.number).first()
-    if saved is None:
+    row, rounds = round_row(match, record), Round.objects.filter(match_id=match.pk).order_by()
+    winners = dict(rounds.values_list("number", "winner"))
+    if row.number not in winners:
         row.save()
-        match.score_0, match.score_1 = tally(match.rounds.values_list("winner", flat=True))
+        match.score_0, match.score_1 = tally([*winners.values(), row.winner])
         match.save(update_fields=["score_0", "score_1"])
-    elif (saved.winner, saved.duration_ms) != (row.winner, row.duration_ms):
+        return
+    saved = rounds.get(number=row.number)
+    if (saved.winner, saved.duration_ms) != (row.winner, row.duration_ms):
         raise ContradictionError(f"round {record.number} is already on record with another result")
-    elif row.races > saved.races:
+    if row.races > saved.races:
         row.pk = saved.pk
         row.save(update_fields=["races", "races_won_0", "closest_ms", "log"])
 

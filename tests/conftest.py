@@ -94,3 +94,12 @@ def make_site(prepared_data):
 def start_site(make_site):
     """start_site("--workers", 2, REDIS_URL=...) gives a running site for this test alone."""
     return lambda *flags, **env: make_site(*flags, **env).start()
+
+
+@pytest.fixture(scope="session")
+def second_site(site):
+    """Another server on the shared site's database and Redis. This one runs on uvicorn."""
+    names = ("SPEED_", "REDIS_URL")
+    env = {name: value for name, value in site.env.items() if name.startswith(names)}
+    with closing(Site("--server", "uvicorn", **env)) as second:
+        yield second.start()

@@ -8,10 +8,12 @@ from channels.layers import BaseChannelLayer
 from games.live.clock import Clock
 from games.live.lease import Lease, process_of
 from games.live.ledger import Ledger, Snapshot
+from games.live.metronome import Metronome
 from games.live.relay import Relay
 from games.live.stores.base import Store, UnavailableError
 from games.live.tasks import Tasks
 from games.table.state import Table
+from games.table.timing import PING_GAP_MS
 
 logger = logging.getLogger(__name__)
 
@@ -23,6 +25,7 @@ class Node:
         self.store = store
         self.clock = Clock()
         self.tasks = Tasks()
+        self.pings = Metronome(PING_GAP_MS)
         self.lease = Lease(store, self.clock)
         self.ledger = Ledger(store, self.clock)
         self.relay = Relay(layer, self.lease.process)

@@ -109,8 +109,8 @@ def decode(text: str | None) -> ClientMessage | Error:
         return Error("bad_message", _explain(error))
 
 
-def encode(message: Struct) -> str:
-    return _encoder.encode(message).decode()
+def encode(message: Struct) -> bytes:
+    return _encoder.encode(message)
 
 
 def _explain(error: Exception) -> str:

@@ -43,6 +43,7 @@ class Sitter:
         self._gone = False
         self._heard_at = local_ms()
         self._timers: dict[str, asyncio.TimerHandle] = {}
+        self._stop_beat: Callable[[], None] = lambda: None
 
     async def sit_down(self) -> None:
         self._live.watchers.append(self)
@@ -51,12 +52,13 @@ class Sitter:
         self.show(table)
         if not self._gone:
             self._ping()
-            self._listen()
+            self._stop_beat = self._node.pings.add(self._beat)
 
     def stand_up(self) -> None:
         if self._gone:
             return
         self._gone = True
+        self._stop_beat()
         for timer in self._timers.values():
             timer.cancel()
         self._live.submit(commands.Leave(self._seat, self._name), self._after_taps())
@@ -90,7 +92,6 @@ class Sitter:
         if self._silent:
             self._silent = False
             self._keep_told()
-            self._listen()
         match message:
             case protocol.Play(card, pile, on, at):
                 stamp, due = self._time(self._table, at)
@@ -170,17 +171,20 @@ class Sitter:
         if not isinstance(answer, Exception):
             self._keep_told()
 
+    def _beat(self) -> None:
+        self._ping()
+        self._listen()
+
     def _ping(self) -> None:
         self._socket.say(protocol.Ping(self.link.ping(local_ms())))
-        self._later(PING_GAP_MS, self._ping)
 
     def _listen(self) -> None:
         patience = self._heard_at + SILENCE_MS - local_ms()
-        if patience > 0:
-            self._later(patience, self._listen)
-        else:
+        if patience <= 0:
             self._silent = True
             self._keep_told()
+        elif patience < PING_GAP_MS:  # Else the next beat is soon enough.
+            self._later(patience, self._listen)
 
     def _later(self, ms: float, callback: Callable[[], None]) -> None:
         if earlier := self._timers.get(callback.__name__):

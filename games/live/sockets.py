@@ -1,6 +1,7 @@
 """What every socket on the site has in common: who may open it, and how it is written to."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Any
 from urllib.parse import urlsplit
@@ -22,6 +23,8 @@ from games.oversight import Pass
 
 MOST_SOCKETS = 20
 """For one player on one process."""
+WRITE_NOW = "speed.write_now"
+"""An ASGI extension of `speedsite serve`: `write` sends a text at once, with no task in between."""
 
 
 def is_own_origin(origin: str, host: str) -> bool:
@@ -46,7 +49,8 @@ class SiteConsumer(AsyncWebsocketConsumer):
     def __init__(self) -> None:
         super().__init__()
         self.ending = False
-        self._outbox: asyncio.Queue[str | CloseCode] = asyncio.Queue()
+        self._outbox: asyncio.Queue[bytes | CloseCode] = asyncio.Queue()
+        self._write: Callable[[bytes], None] = self._outbox.put_nowait
         self._limited = settings.SPEED_RATE_LIMITS
         self._throttle = Throttle()
         self._on_exit = ExitStack()
@@ -54,6 +58,8 @@ class SiteConsumer(AsyncWebsocketConsumer):
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """The stock loop starts a task for each message, and skips `disconnect` after an error."""
         self.scope, self.base_send = scope, send
+        if extension := scope.get("extensions", {}).get(WRITE_NOW):
+            self._write = extension["write"]
         with self._on_exit, suppress(StopConsumer):
             while True:
                 await self.dispatch(await receive())
@@ -70,7 +76,7 @@ class SiteConsumer(AsyncWebsocketConsumer):
         cookies = parse_cookie(headers.get(b"cookie", ""))
         # Accept first: a refused handshake cannot carry a close code.
         await self.accept()
-        self._on_exit.callback(asyncio.create_task(self._write()).cancel)
+        self._on_exit.callback(asyncio.create_task(self._empty_outbox()).cancel)
         try:
             await self._admit(cookies.get(settings.SESSION_COOKIE_NAME, ""))
         except UnavailableError:
@@ -111,7 +117,7 @@ class SiteConsumer(AsyncWebsocketConsumer):
 
     def say(self, message: Struct) -> None:
         if not self.ending:
-            self._outbox.put_nowait(protocol.encode(message))
+            self._write(protocol.encode(message))
 
     def hang_up(self, code: CloseCode) -> None:
         """Leave at once, since a client may take its time over the close, or ignore it."""
@@ -120,9 +126,9 @@ class SiteConsumer(AsyncWebsocketConsumer):
             self.clean_up()
             self._outbox.put_nowait(code)
 
-    async def _write(self) -> None:
+    async def _empty_outbox(self) -> None:
         while not isinstance(item := await self._outbox.get(), CloseCode):
-            await self.send(text_data=item)
+            await self.send(text_data=item.decode())
         await self.close(int(item))
 
 

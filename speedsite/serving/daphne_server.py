@@ -3,15 +3,17 @@
 import asyncio
 import logging
 import socket
-from collections.abc import Awaitable
+import time
 from typing import Any
 
 from daphne.server import Server, reactor, twisted_loop
+from daphne.ws_protocol import WebSocketProtocol
 from twisted.internet.defer import Deferred
 
 from games.live import runtime
 from games.live.protocol import MOST_FRAME_BYTES, MOST_UNSENT_BYTES
 from speedsite.proxies import Application
+from speedsite.serving import frames
 
 logger = logging.getLogger(__name__)
 
@@ -24,6 +26,38 @@ _LIMITS = {
 }
 
 
+class SiteSocket(WebSocketProtocol):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__()
+        self._sieve = frames.Sieve()
+
+    def dataReceived(self, data: bytes) -> None:  # noqa: N802
+        if self.state == self.STATE_OPEN:
+            self._sieve.sift(data, self._receive_text, super().dataReceived)
+        else:
+            super().dataReceived(data)
+
+    def _receive_text(self, text: str) -> None:
+        if self.state == self.STATE_OPEN:
+            self.last_ping = time.time()
+            if self.autoPingTimeoutCall:
+                self._cancelAutoPingTimeoutCall()  # Any message shows that the client is alive.
+            self.application_queue.put_nowait({"type": "websocket.receive", "text": text})
+
+    def write_text(self, payload: bytes) -> None:
+        if self.state != self.STATE_OPEN:
+            return
+        frame, unsent = frames.text_frame(payload), _unsent(self)
+        if unsent > MOST_UNSENT_BYTES:  # Daphne would buffer without end for a client that stalls.
+            self.dropConnection(abort=True)
+            return
+        # Twisted would first ask whether the socket is writable, at three more system calls.
+        if not unsent and isinstance(sent := self.transport.writeSomeData(frame), int):
+            frame = frame[sent:]
+        if frame:
+            self.transport.write(frame)
+
+
 class SiteServer(Server):  # type: ignore[misc]
     """Daphne has no lifespan events, so this starts and stops the live runtime itself."""
 
@@ -32,7 +66,7 @@ class SiteServer(Server):  # type: ignore[misc]
     ) -> None:
         options |= _LIMITS | {"ready_callable": self._on_ready}
         options.setdefault("endpoints", ["the listener"])  # Daphne insists on having one.
-        super().__init__(_without_root_path(application), **options)
+        super().__init__(application, **options)
         self.failed = False
         self._listener = listener
         self._port: Any = None
@@ -40,6 +74,7 @@ class SiteServer(Server):  # type: ignore[misc]
             self.endpoints: list[str] = []  # Its own way to adopt a socket knows only IPv4.
 
     def _on_ready(self) -> None:
+        self.ws_factory.protocol = SiteSocket
         self._starting = twisted_loop.create_task(self._start())
 
     async def _start(self) -> None:
@@ -55,14 +90,14 @@ class SiteServer(Server):  # type: ignore[misc]
             self.failed = True
             self.stop()
 
+    def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
+        # Daphne lets any client move the site's URLs with a Daphne-Root-Path header.
+        scope["root_path"] = ""
+        if isinstance(protocol, SiteSocket):
+            frames.offer_writing(scope, protocol.write_text)
+        return super().create_application(protocol, scope)
+
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
-        """Daphne has no backpressure: it would buffer without end for a client that stalls."""
-        if message["type"] == "websocket.send":
-            if protocol.state != protocol.STATE_OPEN:
-                return  # The client has begun to close, and sending would raise.
-            if _unsent(protocol) > MOST_UNSENT_BYTES:
-                protocol.dropConnection(abort=True)
-                return
         await super().handle_reply(protocol, message)
         # A download waits for its reader. Twisted has no event for that to wait on.
         while message.get("more_body") and _unsent(protocol) > MOST_UNSENT_BYTES:  # noqa: ASYNC110
@@ -98,16 +133,6 @@ def _unsent(protocol: Any) -> int:
     if not getattr(transport, "connected", False):
         return 0
     return int(len(transport.dataBuffer) - transport.offset + transport._tempDataLen)
-
-
-def _without_root_path(application: Application) -> Application:
-    """Daphne lets any client move the site's URLs with a Daphne-Root-Path header."""
-
-    def at_root(scope: dict[str, Any], receive: object, send: object) -> Awaitable[None]:
-        scope["root_path"] = ""
-        return application(scope, receive, send)
-
-    return at_root
 
 
 def serve(application: Application, listener: socket.socket) -> None:

@@ -10,12 +10,36 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from games.live import runtime
 from games.live.protocol import MOST_FRAME_BYTES, MOST_UNSENT_BYTES
 from speedsite.proxies import Application
+from speedsite.serving import frames
 
 
 class SiteSocket(WebSocketsSansIOProtocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         self.transport.set_write_buffer_limits(high=MOST_UNSENT_BYTES)
+        self._sieve = frames.Sieve()
+
+    async def run_asgi(self) -> None:
+        frames.offer_writing(self.scope, self.write_text)
+        await super().run_asgi()
+
+    def data_received(self, data: bytes) -> None:
+        if self.handshake_complete:
+            self._sieve.sift(data, self._receive_text, super().data_received)
+        else:
+            super().data_received(data)
+
+    def _receive_text(self, text: str) -> None:
+        if self._is_open():
+            # uvicorn stops reading at every message. It is enough to stop once one has to wait.
+            if not (self.queue.empty() or self.read_paused):
+                self.read_paused = True
+                self.transport.pause_reading()
+            self.queue.put_nowait({"type": "websocket.receive", "text": text})
+
+    def write_text(self, payload: bytes) -> None:
+        if self._is_open():
+            self.transport.write(frames.text_frame(payload))
 
     def pause_writing(self) -> None:
         """A client that has stopped reading is dropped, where uvicorn would wait for it."""
@@ -23,8 +47,11 @@ class SiteSocket(WebSocketsSansIOProtocol):
 
     async def send(self, message: Any) -> None:
         # uvicorn closes by itself on an oversized frame, and sending after that would raise.
-        if not (self.close_sent or self.transport.is_closing()):
+        if self._is_open():
             await super().send(message)
+
+    def _is_open(self) -> bool:
+        return not (self.close_sent or self.transport.is_closing())
 
 
 class SiteServer(uvicorn.Server):

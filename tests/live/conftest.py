@@ -42,15 +42,6 @@ async def game(site, start_game):
 
 
 @pytest.fixture(scope="session")
-def second_site(site):
-    """Another server on the shared site's database and Redis. This one runs on uvicorn."""
-    names = ("SPEED_", "REDIS_URL")
-    env = {name: value for name, value in site.env.items() if name.startswith(names)}
-    with closing(Site("--server", "uvicorn", **env)) as second:
-        yield second.start()
-
-
-@pytest.fixture(scope="session")
 def postgres_site(postgres, prepared_data):
     """Two workers on PostgreSQL."""
     env = QUICK_PLAY | {"DATABASE_URL": postgres.create_database()}

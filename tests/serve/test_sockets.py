@@ -1,6 +1,9 @@
 """What the server itself does to sockets, beneath the consumers."""
 
 import asyncio
+import json
+
+import pytest
 
 from tests.support.players import open_table
 
@@ -15,6 +18,28 @@ async def test_a_long_message_is_answered_and_a_huge_one_is_not_even_read(site):
     await player.socket.send("x" * (16 * 1024 + 1))
     await player.close_code()
     assert len(player.received("error")) == 1
+
+
+@pytest.mark.parametrize("on_uvicorn", [False, True])
+async def test_messages_keep_their_order_however_they_are_framed(site, second_site, on_uvicorn):
+    host, _, table = open_table(site.url)
+    player = await host.sit(table, url=(second_site if on_uvicorn else site).url, ready=False)
+
+    def play(card, **more):
+        fields = {"type": "play", "card": card, "pile": 0, "on": "AS", **more}
+        return json.dumps(fields, ensure_ascii=False)
+
+    await player.socket.send(play("2C"))
+    await (await player.socket.ping())
+    await player.socket.send(play("3C", note="é"))
+    await player.socket.send(play("4C"))
+    await player.socket.send([play("5C")[:9], play("5C")[9:]])
+    await player.socket.send(play("6C", note="x" * 200))
+    await player.socket.send(play("7C"))
+
+    await player.wait(lambda: len(player.received("refused")) == 6)
+    assert [each["card"][0] for each in player.received("refused")] == list("234567")
+    await player.close()
 
 
 async def test_sigterm_in_the_middle_of_play_is_a_clean_stop(start_site):

@@ -1,0 +1,96 @@
+"""A process that has fallen behind does not make more work for itself."""
+
+import asyncio
+from functools import partial
+
+import pytest
+from channels.layers import InMemoryChannelLayer
+
+from games.live import codec, metronome
+from games.live.arbiter import Arbiter
+from games.live.stores.base import Stored
+from games.live.stores.memory import MemoryStore
+from games.table.commands import Ready
+from games.table.state import Table, seat_for
+from tests.support.players import eventually
+
+
+class SlowStore(MemoryStore):
+    """Holds back the answer to a commit that it has made."""
+
+    def __init__(self):
+        super().__init__()
+        self.loads, self.answering = 0, asyncio.Event()
+
+    async def load(self, table_id):
+        self.loads += 1
+        return await super().load(table_id)
+
+    async def commit(self, table_id, expected, new, due):
+        done = await super().commit(table_id, expected, new, due=0)
+        await self.answering.wait()
+        return done
+
+
+class Watcher:
+    def show(self, table):
+        pass
+
+
+async def test_the_sweep_does_not_reload_a_table_whose_commit_is_on_its_way():
+    store = SlowStore()
+    arbiter = Arbiter(store, InMemoryChannelLayer())
+    await arbiter.node.lease.take()
+    table = Table(int(arbiter.node.clock.now()), (seat_for(None), seat_for(None)))
+    first = Stored(b"0" * 16, codec.encode(table))
+    await MemoryStore.commit(store, "busy", None, first, due=0)
+    live = arbiter.table("busy")
+    live.watchers.append(Watcher())
+    await live.apply(None)
+
+    live.submit(Ready(0))
+    while await store.revisions(["busy"]) == [first.revision]:  # noqa: ASYNC110
+        await asyncio.sleep(0)
+    await arbiter._sweep()
+    store.answering.set()
+    await eventually(lambda: not live.working)
+
+    assert (live.snapshot.table.seats[0].ready, store.loads) == (True, 1)
+    await arbiter.stop()
+
+
+@pytest.mark.parametrize("hiccup", [0, 700])
+async def test_pings_stay_spread_out_after_a_hiccup(monkeypatch, hiccup):
+    now, timers, calls = 0, [], []
+    monkeypatch.setattr(metronome, "local_ms", lambda: now)
+    loop = asyncio.get_running_loop()
+    monkeypatch.setattr(loop, "call_later", lambda s, *call: timers.append((now + s * 1000, *call)))
+    pings, stops = metronome.Metronome(2_000), {}
+
+    def ping(name):
+        calls.append((round(now), name))
+
+    for name, joined_at in {"a": 100, "b": 110, "c": 600}.items():
+        now = joined_at
+        stops[name] = pings.add(partial(ping, name))
+    assert len(timers) == 2
+
+    def run_until(end, not_before=0):
+        nonlocal now
+        while timers and min(timers, key=lambda timer: timer[0])[0] < end:
+            timers.sort(key=lambda timer: timer[0])
+            due, beat, phase = timers.pop(0)
+            now = max(due, not_before)
+            beat(phase)
+
+    run_until(3_000, not_before=2_100 + hiccup)
+    assert sorted(name for _, name in calls) == ["a", "b", "c"]
+    calls.clear()
+    stops["b"]()
+    run_until(5_000)
+    assert calls == [(4_100, "a"), (4_600, "c")]
+
+    stops["a"](), stops["c"]()
+    run_until(7_000)
+    assert (timers, len(calls)) == ([], 2)
+    monkeypatch.undo()
