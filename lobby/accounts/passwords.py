@@ -1,20 +1,15 @@
 """How passwords are hashed, and what a new one must be."""
 
 import os
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 from django.contrib.auth import password_validation
 from django.contrib.auth.hashers import Argon2PasswordHasher
 
-
-def _give_way_to_play() -> None:
-    if sys.platform == "linux":  # Elsewhere this would slow the whole process, not the thread.
-        os.nice(10)
-
+from games.live.priority import give_way_to_play
 
 # The same few threads every time, because each one that hashes keeps its 19 MiB afterwards.
-_hashers = ThreadPoolExecutor(max(1, (os.cpu_count() or 1) // 2), "speed-hash", _give_way_to_play)
+_hashers = ThreadPoolExecutor(max(1, (os.cpu_count() or 1) // 2), "speed-hash", give_way_to_play)
 
 
 class LightArgon2Hasher(Argon2PasswordHasher):

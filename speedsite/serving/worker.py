@@ -1,6 +1,5 @@
 """One process that serves the site on a socket that the supervisor opened."""
 
-import gc
 import os
 import signal
 import socket
@@ -31,17 +30,6 @@ def _stop_with_supervisor() -> None:
     os._exit(1)  # Nobody is left to kill a worker that hangs.
 
 
-def _favour_the_event_loop() -> None:
-    # The loop gives up the GIL at every system call, and by default waits 5 ms to get it back from
-    # a thread that is drawing a page.
-    sys.setswitchinterval(0.0002)
-    # A full collection stops every table. Leave the code out of it, and look less often.
-    import_module("speedsite.urls")
-    gc.collect()
-    gc.freeze()
-    gc.set_threshold(20_000, 10, 100)
-
-
 def main() -> None:
     # Every way of stopping becomes SIGTERM, which ends us at once until the server takes it over.
     on_stop_signals(_terminate)
@@ -50,10 +38,11 @@ def main() -> None:
 
     # Imported late: they are slow, and must not be interrupted by a KeyboardInterrupt.
     from speedsite.asgi import application
+    from speedsite.serving.latency import favour_the_event_loop
 
     fd, name = sys.argv[1:]
     server = import_module(f"speedsite.serving.{name}_server")
-    _favour_the_event_loop()
+    favour_the_event_loop()
     server.serve(application, socket.socket(fileno=int(fd)))
 
 

@@ -1,0 +1,66 @@
+"""Keeps pages and the garbage collector from holding up the event loop, and with it every table."""
+
+import gc
+import sys
+from importlib import import_module
+
+from django.core.signals import request_started
+
+from games.live import runtime
+from games.live.arbiter import Arbiter, every
+from games.live.priority import give_way_to_play
+
+SET_ASIDE_S = 0.1
+WEIGH_S = 1
+GROWTH = 1.5
+BUSY_TABLES = 50
+"""With fewer, a page that gave way would only lose to the machine's other programs."""
+
+
+class Collector:
+    """Sets objects aside unexamined, and looks for cycles among them once the heap has grown.
+
+    Python collects when allocations outrun frees. Each move frees what it replaces, so new objects
+    would pile up unseen, and the next page would have them all examined in one long pause.
+    """
+
+    def __init__(self) -> None:
+        self._least_blocks = _collect_all()
+
+    def start(self, arbiter: Arbiter) -> None:
+        arbiter.node.tasks.start(every(SET_ASIDE_S, self.set_aside))
+        arbiter.node.tasks.start(every(WEIGH_S, self.collect_if_grown))
+
+    async def set_aside(self) -> None:
+        gc.freeze()
+
+    async def collect_if_grown(self) -> None:
+        self._least_blocks = min(self._least_blocks, blocks := sys.getallocatedblocks())
+        if blocks > GROWTH * self._least_blocks:
+            self._least_blocks = _collect_all()
+
+
+def _collect_all() -> int:
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
+    return sys.getallocatedblocks()
+
+
+def put_pages_second(arbiter: Arbiter) -> None:
+    """Django draws each page on a new thread, which is where this signal is heard."""
+
+    def give_way_if_busy(**_: object) -> None:
+        if len(arbiter.tables) >= BUSY_TABLES:
+            give_way_to_play()
+
+    request_started.connect(give_way_if_busy, weak=False)
+
+
+def favour_the_event_loop() -> None:
+    # The loop gives up the GIL at every system call, and by default waits 5 ms to get it back from
+    # a thread that is drawing a page.
+    sys.setswitchinterval(0.0002)
+    import_module("speedsite.urls")  # Now, and not in the first page's time.
+    gc.set_threshold(20_000)
+    runtime.extensions.extend([Collector().start, put_pages_second])

@@ -1,0 +1,49 @@
+"""What a worker does to keep its event loop free."""
+
+import gc
+import os
+import sys
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import pytest
+from django.dispatch import Signal
+
+from speedsite.serving import latency
+
+
+class Cycle:
+    def __init__(self):
+        self.itself = self
+
+
+async def test_cycles_that_were_set_aside_are_freed_once_the_heap_has_grown():
+    try:
+        collector, cycle = latency.Collector(), Cycle()
+        watched = weakref.ref(cycle)
+        await collector.set_aside()
+        del cycle
+        await collector.collect_if_grown()
+        assert watched() is not None
+
+        ballast = [object() for _ in range(sys.getallocatedblocks())]
+        await collector.collect_if_grown()
+        del ballast
+        assert watched() is None
+    finally:
+        gc.unfreeze()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has a priority for each thread.")
+@pytest.mark.parametrize(("tables", "gives_way"), [(49, False), (50, True)])
+def test_a_page_gives_way_only_on_a_busy_server(monkeypatch, tables, gives_way):
+    monkeypatch.setattr(latency, "request_started", started := Signal())
+    latency.put_pages_second(SimpleNamespace(tables=range(tables)))
+    usual = os.nice(0)
+
+    with ThreadPoolExecutor(1) as page:
+        page.submit(started.send, None).result()
+        niceness = page.submit(os.nice, 0).result()
+
+    assert (niceness, os.nice(0)) == (max(usual, 10) if gives_way else usual, usual)
