@@ -196,13 +196,11 @@ class Report:
     @cached_property
     def suspects(self) -> list[Suspect]:
         """Those with the most implausible rounds first."""
-        flagged = self._players.filter(implausible_rounds__gt=0).values("player_id")
         rows = (
-            self._players.filter(player_id__in=flagged)
+            self._players.filter(implausible_rounds__gt=0)
             .values_list("player_id")
             .annotate(
                 implausible=Sum("implausible_rounds"),
-                timed=Sum("timed_rounds"),
                 quickest=Min("quickest_ms"),
                 first=Min("first_implausible_id"),
                 last=Max("last_implausible_id"),
@@ -210,12 +208,16 @@ class Report:
             .filter(implausible__gte=FEWEST_IMPLAUSIBLE_ROUNDS)
             .order_by("-implausible", "player_id")[:MOST_SUSPECTS]
         )
+        # Not a subquery: while PostgreSQL's statistics lack the newest days, it expects one row on
+        # each side, and compares every pair.
+        their_days = self._players.filter(player_id__in=[row[0] for row in rows])
+        timed = dict(their_days.values_list("player_id").annotate(Sum("timed_rounds")))
         users = User.objects.in_bulk([row[0] for row in rows])
         rounds = Round.objects.defer("log").in_bulk([pk for row in rows for pk in row[-2:]])
         return [
-            Suspect(users[pk], Share(implausible, timed), quickest, [rounds[n] for n in ends])
-            for pk, implausible, timed, quickest, *ends in rows
-            if pk in users and rounds.keys() >= set(ends)
+            Suspect(users[pk], Share(implausible, timed[pk]), quickest, [rounds[n] for n in ends])
+            for pk, implausible, quickest, *ends in rows
+            if pk in users and pk in timed and rounds.keys() >= set(ends)
         ]
 
     @property

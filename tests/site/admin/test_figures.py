@@ -3,6 +3,8 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from games import ratings
@@ -184,6 +186,18 @@ def test_three_implausible_rounds_put_a_player_on_the_list(mia, leo):
 
     ratings.void(last)
     assert march().suspects == []
+
+
+def test_the_list_of_suspects_never_joins_the_players_days_to_themselves(mia, leo):
+    match(table(mia, leo), *[{"reaction_0": 100}] * 3)
+    match(table(mia, leo), {"reaction_0": 900}, day=9)
+    figures = march()
+
+    with CaptureQueriesContext(connection) as queries:
+        [suspect] = figures.suspects
+
+    assert suspect.rounds == (3, 4)
+    assert max(query["sql"].count('FROM "stats_playerday"') for query in queries) == 1
 
 
 def test_simulated_players_count_only_when_asked_for(mia, leo):
