@@ -39,9 +39,7 @@ class SiteSocket(WebSocketProtocol):  # type: ignore[misc]
 
     def _receive_text(self, text: str) -> None:
         if self.state == self.STATE_OPEN:
-            self.last_ping = time.time()
-            if self.autoPingTimeoutCall:
-                self._cancelAutoPingTimeoutCall()  # Any message shows that the client is alive.
+            self.last_ping = time.time()  # Daphne sends its own pings only to a quiet client.
             self.application_queue.put_nowait({"type": "websocket.receive", "text": text})
 
     def write_text(self, payload: bytes) -> None:
