@@ -13,6 +13,8 @@ from games.table.commands import Emote
 MOST_BYTES = 4096
 MOST_FRAME_BYTES = 16 * 1024
 """The server reads no further. A message that is only a little too long still gets an answer."""
+MOST_BRACKETS = 32
+"""How deep the decoder would go by itself depends on the version of Python."""
 MOST_UNSENT_BYTES = 256 * 1024
 
 CardText: TypeAlias = Annotated[str, Meta(pattern=f"^[{RANKS}][{SUITS}]$", max_length=2)]
@@ -104,8 +106,10 @@ def decode(text: str | None) -> ClientMessage | Error:
     try:
         if len(data := text.encode()) > MOST_BYTES:
             return Error("too_big", f"a message may have {MOST_BYTES} bytes at most")
+        if data.count(b"[") + data.count(b"{") > MOST_BRACKETS:
+            return Error("bad_message", "a message must be a flat JSON object")
         return _decoder.decode(data)
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+    except (msgspec.DecodeError, UnicodeError) as error:
         return Error("bad_message", _explain(error))
 
 

@@ -73,6 +73,8 @@ class SiteServer(Server):  # type: ignore[misc]
 
     def _on_ready(self) -> None:
         self.ws_factory.protocol = SiteSocket
+        # Its 1 s is rounded down to almost none, and the reset then wipes out the close code.
+        self.ws_factory.closeHandshakeTimeout = 10
         self._starting = twisted_loop.create_task(self._start())
 
     async def _start(self) -> None:

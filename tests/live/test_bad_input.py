@@ -31,6 +31,7 @@ BAD = {
     '{"type": "flip", "flips": 0, "at": NaN}': "JSON object",
     '{"type": "react", "emote": "<b>"}': "emote must be",
     '{"type": "resign", "x": ' + "[" * 2000 + "]" * 2000 + "}": "JSON object",
+    '{"type": "resign", "x": ' + "[" * 32 + "]" * 32 + "}": "flat JSON object",
     '{"type": "resign", "x": "' + "é" * 2100 + '"}': "4096 bytes",
     b'{"type": "resign"}': "must be text",
 }

@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+from games.table.timing import BURST_PINGS
 from tests.support.players import open_table
 
 
@@ -40,6 +41,22 @@ async def test_messages_keep_their_order_however_they_are_framed(site, second_si
     await player.wait(lambda: len(player.received("refused")) == 6)
     assert [each["card"][0] for each in player.received("refused")] == list("234567")
     await player.close()
+
+
+async def test_a_client_that_is_slow_to_answer_a_close_still_learns_its_code(site):
+    host, _, table = open_table(site.url)
+    slow = await host.sit(table, ready=False)
+    await slow.until()
+    slow.socket.transport.pause_reading()
+
+    newer = await host.sit(table, ready=False)
+    await newer.wait(lambda: len(newer.received("ping")) > BURST_PINGS)  # Up to 2 s later.
+    for _ in range(3):
+        await slow.send("ready")
+    slow.socket.transport.resume_reading()
+
+    assert await slow.close_code() == 4409
+    await newer.close()
 
 
 async def test_sigterm_in_the_middle_of_play_is_a_clean_stop(start_site):
