@@ -5,6 +5,8 @@ import socket
 from urllib.parse import urlsplit
 
 import ifaddr
+from django.conf import settings
+from django.http import HttpRequest
 
 # Containers and tunnels have private addresses too, but no phone on the Wi-Fi can reach them.
 VIRTUAL_ADAPTERS = (
@@ -33,9 +35,13 @@ def lan_addresses() -> list[str]:
     return [address for *_, address in sorted(ranked)]
 
 
-def reachable_origin(origin: str) -> str:
-    """`origin`, with a host that only means "this machine" swapped for its network address."""
-    parts = urlsplit(origin)
+def reachable_origin(request: HttpRequest) -> str:
+    """For a link that someone else opens: "this machine" is swapped for its network address."""
+    if settings.SPEED_PUBLIC_URL:
+        return settings.SPEED_PUBLIC_URL
+    parts = urlsplit(origin := request.build_absolute_uri("/")[:-1])
+    if settings.SPEED_LOOPBACK_ONLY:
+        return origin
     if not _is_local_only(parts.hostname or "") or not (addresses := lan_addresses()):
         return origin
     port = f":{parts.port}" if parts.port else ""

@@ -22,6 +22,7 @@ SPEED_IDLE_MS = env.milliseconds("SPEED_IDLE_MS", 600_000, least=1)
 SPEED_RATE_LIMITS = env.switch("SPEED_RATE_LIMITS", True)
 SPEED_OPEN_TABLES = env.switch("SPEED_OPEN_TABLES", True)
 SPEED_PUBLIC_URL = env.origin("SPEED_PUBLIC_URL")
+SPEED_LOOPBACK_ONLY = env.switch("SPEED_LOOPBACK_ONLY", False)  # `serve` tells its workers.
 SPEED_TRUSTED_PROXIES = env.networks("SPEED_TRUSTED_PROXIES")
 
 CSRF_TRUSTED_ORIGINS = [SPEED_PUBLIC_URL] if SPEED_PUBLIC_URL else []
@@ -72,6 +73,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "csp.middleware.CSPMiddleware",
+    "lobby.live.middleware.leave_cookies_alone",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

@@ -1,4 +1,4 @@
-"""Showing a new recovery code on every page until the player has put it somewhere safe.
+"""Showing a new recovery code on the site's pages until the player has put it somewhere safe.
 
 Meanwhile it waits in a cookie of that browser, so the server never stores it readable.
 """

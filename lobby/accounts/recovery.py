@@ -2,7 +2,6 @@
 
 import unicodedata
 
-from django.conf import settings
 from django.contrib.auth.hashers import check_password, make_password
 from django.contrib.auth.tokens import default_token_generator
 from django.core import mail
@@ -32,7 +31,7 @@ def account_with_code(name: str, typed: str) -> User | None:
 
 def reset_link(request: HttpRequest, user: User) -> str:
     """It works for a day, or until the user signs in or changes their password or email."""
-    origin = settings.SPEED_PUBLIC_URL or reachable_origin(request.build_absolute_uri("/")[:-1])
+    origin = reachable_origin(request)
     token = default_token_generator.make_token(user)
     return origin + reverse("account_reset_by_link", args=[user.pk, token])
 

@@ -3,7 +3,6 @@
 from http import HTTPStatus
 
 import segno
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -49,7 +48,7 @@ def invite(request: HttpRequest, code: str) -> HttpResponse:
         status = HTTPStatus.FORBIDDEN if barred else HTTPStatus.GONE
         context = {"invite": found, "obstacle": obstacle}
         return render(request, "lobby/invite_gone.html", context, status=status)
-    origin = settings.SPEED_PUBLIC_URL or reachable_origin(request.build_absolute_uri("/")[:-1])
+    origin = reachable_origin(request)
     link = origin + found.get_absolute_url()
     if request.user != found.host:
         return render(request, "lobby/invite_join.html", {"invite": found, "origin": origin})

@@ -8,6 +8,7 @@ import pytest
 from django.core.management import call_command
 
 from lobby.addresses import lan_addresses
+from tests.support.players import Visitor
 
 
 @pytest.fixture
@@ -83,3 +84,10 @@ def test_an_error_is_logged_but_not_shown(start_site):
     assert page.status_code == 500
     assert "django_session" not in page.text
     assert "no such table: django_session" in site.output
+
+
+def test_a_server_on_loopback_gives_out_links_that_lead_to_it(site):
+    host = Visitor(site.url)
+    invite = host.go("/play/friend/")
+
+    assert f'value="{site.url}{invite}"' in host.get(invite).text

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser
 from contextlib import ExitStack
 from importlib.util import find_spec
+from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
@@ -84,6 +85,7 @@ class Command(BaseCommand):
                 env={
                     "REDIS_URL": private_redis.url if private_redis else settings.REDIS_URL,
                     "SPEED_ALLOWED_HOSTS": ",".join([env.text("SPEED_ALLOWED_HOSTS"), *own_names]),
+                    "SPEED_LOOPBACK_ONLY": "on" if ip_address(address).is_loopback else "off",
                 },
                 private_redis=private_redis,
                 on_ready=lambda: self._say(banner(address, port, colour=self.stdout.isatty())),

@@ -183,3 +183,22 @@ def test_only_a_superuser_manages_staff(boss, guest, mia):
     promotion = {"username": "mia", "is_active": "on", "is_superuser": "on"}
     assert staff.post(f"{users}/{mia.user.pk}/change/", promotion).status_code == 302
     assert not who(mia).is_superuser
+
+
+def test_the_recovery_code_is_not_on_the_screen_that_friends_scan():
+    sign_up(browser := phone(), "mia")
+    code = shown_code(browser)
+
+    assert code not in browser.post("/play/friend/", follow=True).text
+    assert code in browser.get("/").text
+
+
+def test_a_fetch_that_left_with_the_old_session_does_not_undo_the_new_one(mia):
+    in_flight = phone()
+    in_flight.cookies["sessionid"] = mia.cookies["sessionid"].value
+    link = urlsplit(recovery.reset_link(mia.get("/").wsgi_request, who(mia))).path
+    mia.post(link, {"password1": NEW_PASSWORD})
+
+    mia.cookies.update(in_flight.get("/", headers={"X-Live": "1"}).cookies)
+
+    assert who(mia) == mia.user
