@@ -12,6 +12,7 @@ from django.db.models import Min, Q, Sum
 from games.charts import Chart
 from games.history import HeadToHead
 from games.models import Match, Rating, Round
+from games.models.ratings import START_POINTS
 from games.rules.pairs import BOTH
 from games.table.results import WonBy
 from games.table.state import Level
@@ -19,6 +20,7 @@ from games.table.state import Level
 TREND_MATCHES = 30
 RATINGS_CHARTED = 100
 SMALLEST_CHANGE_MS = 10
+FEWEST_FOR_A_TREND = 4
 
 
 @dataclass
@@ -59,8 +61,10 @@ class Figures:
     @property
     def reaction_change(self) -> float | None:
         """The later half of the latest matches, less the earlier half, if that would show."""
+        if len(self.reactions) < FEWEST_FOR_A_TREND:
+            return None
         half = len(self.reactions) // 2
-        change = median(self.reactions[-half:]) - median(self.reactions[:half]) if half else 0
+        change = median(self.reactions[-half:]) - median(self.reactions[:half])
         return change if abs(change) >= SMALLEST_CHANGE_MS else None
 
     @property
@@ -111,6 +115,8 @@ def _figures(user_id: int, rows: Iterable[tuple[Any, ...]]) -> Figures:
 def rating_chart(user_id: int) -> Chart:
     latest = Rating.objects.filter(player=user_id).order_by("-pk")[:RATINGS_CHARTED]
     points = [(rating.matches, rating.points) for rating in reversed(latest)]
+    if points and points[0][0] == 1:
+        points.insert(0, (0, START_POINTS))
     return Chart("Rating", "line", {"Rating": points}, x_title="Rated matches", from_zero=False)
 
 

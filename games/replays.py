@@ -11,6 +11,7 @@ from games.rules.round import Round as Cards
 from games.rules.score import tally
 
 RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
+SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 
 
 def film(round_: Round, seat: int) -> dict[str, Any]:
@@ -72,7 +73,8 @@ def rundown(round_: Round, seat: int) -> Chart:
 def _caption(entry: Entry | None, cards: Cards, names: tuple[str, str]) -> str:
     match entry:
         case Played(seat=seat, card=card):
-            return f"{names[seat]} plays the {RANK_NAMES.get(card[0], card[0])}"
+            rank, suit = RANK_NAMES.get(card[0], card[0]), SUIT_NAMES[card[1]]
+            return f"{names[seat]} plays the {rank} of {suit}"
         case Asked(seat=seat):
             return f"{names[seat]} asks for a flip" if cards.asked[seat] else "Flip!"
         case Beaten(seat=seat, margin=margin):

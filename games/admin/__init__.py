@@ -11,13 +11,13 @@ from django.utils.html import format_html
 
 from games import oversight, ratings
 from games.admin import filters
-from games.admin.base import Listing, ReadOnly
+from games.admin.base import Listing, ReadOnly, TableListing
 from games.models import Match, Round, Series
 from games.table.results import Ending
 
 MOST_VOIDED_AT_ONCE = 50
 PLAYERS = ["player_0", "player_1"]
-SEARCH_HELP = "A player's name, or two names."
+SEARCH_HELP = "A player's name, two names, or a table's ID."
 
 
 def _names(through: str = "") -> list[str]:
@@ -80,7 +80,8 @@ class RoundInline(ReadOnly, RoundColumns, admin.TabularInline[Round, Match]):
 
 
 @admin.register(Series)
-class SeriesAdmin(ReadOnly, Listing[Series]):
+class SeriesAdmin(ReadOnly, TableListing[Series]):
+    table_field = "pk"
     actions = ["close_tables", "export_csv"]
     list_display = ["__str__", "created_at", "closed_at"]
     list_filter = [
@@ -112,7 +113,8 @@ class SeriesAdmin(ReadOnly, Listing[Series]):
 
 
 @admin.register(Match)
-class MatchAdmin(ReadOnly, MatchColumns, Listing[Match]):
+class MatchAdmin(ReadOnly, MatchColumns, TableListing[Match]):
+    table_field = "series"
     actions = ["void_matches", "export_csv"]
     list_display = ["__str__", "final_score", "winner_name", "state", "started_at"]
     list_filter = [

@@ -1,6 +1,7 @@
 """What every list in the admin shares."""
 
 from typing import Any, TypeVar
+from uuid import UUID
 
 from django.contrib import admin
 from django.db.models import Model, QuerySet
@@ -42,3 +43,18 @@ class Listing(admin.ModelAdmin[Row]):
         headings = [field.removesuffix("__username").split("__")[-1] for field in self.csv_fields]
         rows = chosen.values_list(*self.csv_fields).iterator(EXPORT_BATCH)
         return csv_response(request, f"speed-{self.opts.verbose_name_plural}.csv", headings, rows)
+
+
+class TableListing(Listing[Row]):
+    """A list whose search also takes a table's ID."""
+
+    table_field: str
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Row], search_term: str
+    ) -> tuple[QuerySet[Row], bool]:
+        try:
+            table_id = UUID(search_term.strip())
+        except ValueError:
+            return super().get_search_results(request, queryset, search_term)
+        return queryset.filter(**{self.table_field: table_id}), False

@@ -6,7 +6,7 @@ from django.contrib import admin, messages
 from django.contrib.admin.forms import AdminAuthenticationForm
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth import forms as auth_forms
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
@@ -14,6 +14,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from games.admin.base import Listing
+from games.admin.filters import OneOf
 from lobby import guests
 from lobby.accounts import recovery
 from lobby.accounts.deletion import delete_account
@@ -44,12 +45,17 @@ class ChangeForm(ChecksName, auth_forms.UserChangeForm[User]):
     pass
 
 
+class Standing(OneOf):
+    title = parameter_name = "standing"
+    conditions = {"active": ("Active", Q(is_active=True)), "banned": ("Banned", Q(is_active=False))}
+
+
 class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
     add_form = AddForm
     form = ChangeForm
     actions = ["ban", "unban", "make_reset_links", "export_csv"]
     list_display = ["username", "is_guest", "is_active", "is_staff", "date_joined", "matches"]
-    list_filter = ["is_guest", "was_guest", "is_active", "is_staff", "is_simulated", "date_joined"]
+    list_filter = ["is_guest", "was_guest", Standing, "is_staff", "is_simulated", "date_joined"]
     search_fields = ["username", "email"]
     search_help_text = "A name or an email address."
     powers = ["is_staff", "is_superuser", "groups", "user_permissions"]
@@ -61,6 +67,12 @@ class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
         ("History", {"fields": [*readonly_fields]}),
     ]
     csv_fields = ["id", "username", "email", "is_active", "is_staff", *history]
+
+    def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
+        if obj is None or self.has_change_permission(request, obj):
+            return super().get_fieldsets(request, obj)
+        # The password's field has a button that only those who may change it can use.
+        return [(None, {"fields": ["username", "email", "is_active"]}), *self.fieldsets[1:]]
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         fixed = [*self.readonly_fields]

@@ -48,7 +48,7 @@ def test_a_finished_round_is_charted_and_replayed(hasty_site, new_phone):
     expect(caption).to_have_text("The deal")
     for speed in ("1", "2"):
         host.button(f"Speed: {speed}\N{MULTIPLICATION SIGN}").tap()
-    host.button("Play").tap()
+    page.keyboard.press("Space")
     expect(caption).to_contain_text("wins the round")
     expect(own_count).to_have_text("0")
 

@@ -70,8 +70,9 @@ def test_reaction_time_is_the_median_of_the_matches_medians_and_has_a_trend(mia,
     assert "quicker lately" in mia.get("/profile/").text
 
 
-def test_a_change_too_small_to_show_is_left_out(mia, leo):
-    for ms in (900, 904):
+@pytest.mark.parametrize("reactions", [(900, 900, 904, 904), (900, 700, 500)])
+def test_a_change_too_small_or_too_early_to_tell_is_left_out(mia, leo, reactions):
+    for ms in reactions:
         match(mia, leo, 0, {"reaction_0": ms})
 
     assert "lately" not in mia.get("/profile/").text
@@ -141,3 +142,12 @@ def test_no_pages_query_count_grows_with_its_rows(mia, page):
         add_rows(name, [1, 0, 1, 0])
 
     assert queries() == few
+
+
+def test_the_rating_chart_begins_where_everyone_does(mia, leo):
+    played(mia, leo, 0, 0, 0, 0)
+
+    start, after = mia.get("/profile/").context["rating_chart"].series["Rating"]
+
+    assert start == (0, 1_000)
+    assert after == (1, ratings.latest([mia.user.pk])[mia.user.pk].points)

@@ -119,3 +119,33 @@ def test_an_export_keeps_text_as_text_and_holds_no_secret(boss):
 
     assert (row["username"], row["email"]) == ("'007", "'=1+1@example.com")
     assert not {"password", "recovery_hash"} & row.keys()
+
+
+def test_a_table_is_found_by_its_id(boss, mia, leo):
+    wanted, _ = match(table(mia, leo), 0), match(table(mia, leo), 0)
+    typed = f" {wanted.series_id} ".upper()
+
+    assert found(boss, Series, q=typed) == {wanted.series}
+    assert found(boss, Match, q=typed) == {wanted}
+
+
+def test_banned_players_have_a_filter(boss, mia):
+    act(boss, "ban", mia.user)
+
+    assert found(boss, User, standing="banned") == {mia.user}
+
+
+def test_only_staff_who_can_change_a_password_are_offered_it(boss, mia):
+    page = f"{listing(User)}{mia.user.pk}/change/"
+
+    assert "Reset password" in boss.get(page).text
+    assert "Reset password" not in staff("view_user").get(page).text
+
+
+def test_staff_who_look_on_are_told_who_won(boss, mia, leo):
+    series, _ = played(mia, leo, 1, 1, 1, 1)
+
+    text = boss.get(series.matches.get().get_absolute_url()).text
+
+    assert "leo won" in text.replace("\u2068", "").replace("\u2069", "")
+    assert "Lost" not in text

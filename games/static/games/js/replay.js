@@ -12,7 +12,7 @@ const { duration, ending, table, frames } = JSON.parse(find(document, "#film").t
 
 const SPEEDS = [1, 2, 4, 0.5];
 // Nearer than this share of the scrubber, two margins would be written over each other.
-const LABEL_ROOM = 0.14;
+const LABEL_ROOM = 0.17;
 
 const root = find(document, ".table");
 const board = new Board(root);
@@ -113,6 +113,10 @@ speedButton.addEventListener("click", () => {
 scrubber.addEventListener("input", () => {
   play(false);
   seek(Number(scrubber.value));
+});
+// A button that was tapped must not keep the focus, or Space would press it instead of playing.
+addEventListener("click", ({ detail, target }) => {
+  if (detail && target instanceof Element) target.closest("button")?.blur();
 });
 addEventListener("keydown", (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];

@@ -31,7 +31,7 @@ const LINK_STATUS = {
   },
   "signed-out": {
     title: "You’re signed out",
-    text: "Sign in to get back to this game.",
+    text: "You need to be signed in to play.",
     actions: ["login", "lobby"],
   },
   barred: {
