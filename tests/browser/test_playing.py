@@ -171,6 +171,16 @@ def test_the_keyboard_plays_chooses_a_pile_and_flips(scripted):
     assert len(script.heard("flip")) == 1
 
 
+def test_news_of_the_links_does_not_shift_a_reaction_that_is_under_way(scripted):
+    phone, script = scripted()
+    script.wait(400)
+    script.update(clock=90_320, window=60)  # It took 80 ms longer to come than the cards did.
+    script.wait(200)
+    phone.tap("7H")
+
+    assert script.heard("play")[0]["at"] == 90_600
+
+
 def test_the_flip_button_shows_who_has_asked(scripted):
     phone, script = scripted()
     phone.tap(phone.flip_button)

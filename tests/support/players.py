@@ -91,13 +91,14 @@ class Player:
         self.messages = []
         self.state = None
         self.shown_at = self.cards_shown_at = 0.0
+        self._shown_clock = 0
         self.closed = False
         self._news = asyncio.Event()
         self._reader = asyncio.create_task(self._read())
 
     @property
     def clock(self):
-        return self.state["clock"] + round((time.monotonic() - self.shown_at) * 1000)
+        return self._shown_clock + round((time.monotonic() - self.shown_at) * 1000)
 
     @property
     def moves(self):
@@ -185,7 +186,8 @@ class Player:
                 message = json.loads(text)
                 self.messages.append(message)
                 if message["type"] == "state":
-                    self.shown_at = time.monotonic()
+                    if not (self.state and only_remeasured(self.state, message)):
+                        self._shown_clock, self.shown_at = message["clock"], time.monotonic()
                     if not self.state or message["piles"] != self.state["piles"]:
                         self.cards_shown_at = self.shown_at
                     self.state = message
@@ -195,6 +197,15 @@ class Player:
                 self._news.set()
         self.closed = True
         self._news.set()
+
+
+def only_remeasured(before, after):
+    """As on the page, such a state does not restart the time that stamps a tap."""
+
+    def same(*fields):
+        return all(before[field] == after[field] for field in fields)
+
+    return after["phase"] == "playing" and same("phase", "piles") and not same("window", "links")
 
 
 def open_table(url, **options):

@@ -20,7 +20,8 @@ const RACE_GRACE_MS = 400;
 export class Game {
   /** @type {State | null} */
   #state = null;
-  #receivedAt = 0;
+  /** The table's clock, and when this screen showed it. */
+  #seen = { clock: 0, at: 0 };
   #online = false;
   /** @type {Pending[]} */
   #pending = [];
@@ -69,7 +70,7 @@ export class Game {
 
   /** @param {number} now */
   clock(now) {
-    return (this.#state?.clock ?? 0) + Math.max(0, Math.round(now - this.#receivedAt));
+    return this.#seen.clock + Math.max(0, Math.round(now - this.#seen.at));
   }
 
   /** @param {number} now */
@@ -87,7 +88,10 @@ export class Game {
     if (last && this.#online && state.version < last.version) return;
     const continues = this.playing && state.phase === "playing" && sameRound(last, state);
     this.#state = state;
-    this.#receivedAt = now;
+    // A reaction counts from when the cards appeared. A later message's jitter must not shift it.
+    if (!(last && continues && onlyRemeasured(last, state))) {
+      this.#seen = { clock: state.clock, at: now };
+    }
     this.#online = true;
     if (!last || !shown || !continues) return this.#forgetTaps();
 
@@ -229,4 +233,13 @@ export class Game {
  */
 function sameRound(one, other) {
   return one?.match === other.match && one.round === other.round;
+}
+
+/**
+ * @param {State} before
+ * @param {State} after
+ */
+function onlyRemeasured(before, after) {
+  const timing = (/** @type {State} */ { window, links }) => String([window, links]);
+  return String(before.piles) === String(after.piles) && timing(before) !== timing(after);
 }

@@ -44,6 +44,7 @@
  * @property {boolean[]} here
  * @property {boolean[]} ready
  * @property {(number | null)[]} links
+ * @property {number} window
  * @property {{seat: number, prize: "round" | "match", at: number} | null} claim
  * @property {Round[]} rounds
  * @property {{winner: number | null, how: string} | null} result
