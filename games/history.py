@@ -36,10 +36,6 @@ class Side(NamedTuple):
         return self.match.series.names[other(self.seat)]
 
     @property
-    def winner(self) -> str:
-        return "" if self.match.winner is None else self.match.series.names[self.match.winner]
-
-    @property
     def score(self) -> Pair[int]:
         return self.match.score[self.seat], self.match.score[other(self.seat)]
 

@@ -32,7 +32,7 @@ class MatchColumns:
     @admin.display(description="winner")
     def winner_name(self, match: Match) -> str:
         if match.winner is not None:
-            return match.series.names[match.winner]
+            return match.winner_name
         return "Draw" if match.ending not in ("", Ending.ABANDONED) else "-"
 
     @admin.display(description="state", ordering="ending")

@@ -67,6 +67,10 @@ class Match(models.Model):
         return reverse("match", args=[self.pk])
 
     @property
+    def winner_name(self) -> str:
+        return "" if self.winner is None else self.series.names[self.winner]
+
+    @property
     def score(self) -> Pair[int]:
         return self.score_0, self.score_1
 
