@@ -55,6 +55,17 @@ def admit(session_key: str) -> Pass | None:
     return Pass(user.pk, session_key, user.password) if user.is_authenticated else None
 
 
+def is_banned(session_key: str) -> bool:
+    """Whether this session's user has been switched off by staff."""
+    user_id = SessionStore(session_key).get(auth.SESSION_KEY)
+    return user_id is not None and bool(banned_among([user_id]))
+
+
+def banned_among(user_ids: Collection[int]) -> set[int]:
+    banned = auth.get_user_model().objects.filter(pk__in=user_ids, is_active=False)
+    return set(banned.values_list("pk", flat=True))
+
+
 def lapsed(passes: Collection[Pass]) -> list[Pass]:
     """Those that no longer stand for a signed-in, active user."""
     found, listed = [], list(passes)

@@ -75,9 +75,18 @@ class Ping(_Message, frozen=True):
 
 class Error(_Message, frozen=True):
     why: Literal[
-        "bad_message", "too_big", "too_fast", "too_many_sockets", "unavailable", "no_rematch"
+        "bad_message",
+        "too_big",
+        "too_fast",
+        "too_many_sockets",
+        "unavailable",
+        "no_rematch",
+        "banned",
     ]
     detail: str
+
+
+BANNED = Error("banned", "an admin has switched this account off")
 
 
 ClientMessage: TypeAlias = Play | Flip | Pong | React | Ready | Rematch | Claim | Resign

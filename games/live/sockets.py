@@ -87,6 +87,8 @@ class SiteConsumer(AsyncWebsocketConsumer):
 
     async def _admit(self, session_key: str) -> None:
         if (admitted_on := await database.read(oversight.admit, session_key)) is None:
+            if await database.read(oversight.is_banned, session_key):
+                self.say(protocol.BANNED)
             self.hang_up(CloseCode.SIGNED_OUT)
             return
         self.admitted_on, user_id = admitted_on, admitted_on.user_id

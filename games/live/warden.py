@@ -3,7 +3,7 @@
 from games import oversight
 from games.live import database
 from games.live.arbiter import Arbiter, every
-from games.live.protocol import CloseCode
+from games.live.protocol import BANNED, CloseCode
 from games.live.relay import Message
 from games.live.stores.base import UnavailableError
 from games.table.commands import Close, Excuse
@@ -39,6 +39,9 @@ class Warden:
         sockets = self._arbiter.crowd.sockets(user_ids)
         if passes := {socket.admitted_on for socket in sockets}:
             lapsed = set(await database.read(oversight.lapsed, passes))
+            banned = await database.read(oversight.banned_among, {each.user_id for each in lapsed})
             for socket in sockets:
                 if socket.admitted_on in lapsed:
+                    if socket.admitted_on.user_id in banned:
+                        socket.say(BANNED)
                     socket.hang_up(CloseCode.SIGNED_OUT)
