@@ -17,6 +17,8 @@ from django.utils import timezone
 from games.live.relay import broadcast
 from games.models import Series
 from games.rules.pairs import BOTH
+from games.table.commands import Close
+from games.table.results import ClosedBy
 
 LOOK_AGAIN = "oversight.look"
 BATCH = 500
@@ -40,9 +42,9 @@ def account_changed(user_id: int) -> None:
     broadcast({"type": LOOK_AGAIN, "users": [user_id], "tables": True})
 
 
-def close_table(series: Series) -> bool:
+def close_table(series: Series, by: ClosedBy = ClosedBy.STAFF) -> bool:
     """Have the table closed and any match in play abandoned. False if it was closed already."""
-    ordered = Series.objects.open().filter(pk=series.pk).update(close_ordered=True)
+    ordered = Series.objects.open().filter(pk=series.pk).update(close_ordered=True, closed_by=by)
     broadcast({"type": LOOK_AGAIN, "users": [], "tables": True})
     return bool(ordered)
 
@@ -58,12 +60,7 @@ def admit(session_key: str) -> Pass | None:
 def is_banned(session_key: str) -> bool:
     """Whether this session's user has been switched off by staff."""
     user_id = SessionStore(session_key).get(auth.SESSION_KEY)
-    return user_id is not None and bool(banned_among([user_id]))
-
-
-def banned_among(user_ids: Collection[int]) -> set[int]:
-    banned = auth.get_user_model().objects.filter(pk__in=user_ids, is_active=False)
-    return set(banned.values_list("pk", flat=True))
+    return auth.get_user_model().objects.filter(pk=user_id, is_active=False).exists()
 
 
 def lapsed(passes: Collection[Pass]) -> list[Pass]:
@@ -91,15 +88,23 @@ def lapsed(passes: Collection[Pass]) -> list[Pass]:
 
 def tables_to_close() -> dict[str, int | None]:
     """Open tables that must close, each with the seat that forfeits, if one does."""
+    return {table_id: order.forfeited_by for table_id, order in close_orders().items()}
+
+
+def close_orders() -> dict[str, Close]:
+    """The command for each open table that must close."""
     gone = [
         Q(player_0=None) | Q(player_0__is_active=False),
         Q(player_1=None, bot_level="") | Q(player_1__is_active=False),
     ]
     doomed = Series.objects.open().filter(Q(close_ordered=True) | gone[0] | gone[1])
-    orders: dict[str, int | None] = {}
-    for pk, bot, *active in doomed.values_list(
-        "pk", "bot_level", "player_0__is_active", "player_1__is_active"
+    orders = {}
+    for pk, bot, by, *active in doomed.values_list(
+        "pk", "bot_level", "closed_by", "player_0__is_active", "player_1__is_active"
     ):
         missing = [seat for seat in BOTH if not (active[seat] or (seat == 1 and bot))]
-        orders[str(pk)] = missing[0] if len(missing) == 1 else None
+        orders[str(pk)] = Close(
+            forfeited_by=missing[0] if len(missing) == 1 else None,
+            by=ClosedBy.ACCOUNT_GONE if missing else ClosedBy(by or ClosedBy.STAFF),
+        )
     return orders

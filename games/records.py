@@ -16,6 +16,7 @@ from games.rules.log import BrokenLogError
 from games.rules.reactions import typical_reactions
 from games.rules.score import tally
 from games.table.results import (
+    ClosedBy,
     Ending,
     MatchEnded,
     MatchResult,
@@ -48,7 +49,8 @@ def save(table_id: str, records: Iterable[Record]) -> None:
             case MatchEnded():
                 _end_match(_match(table_id, record), record)
             case TableClosed():
-                Series.objects.open().filter(pk=table_id).update(closed_at=_time(record))
+                still_open = Series.objects.open().filter(pk=table_id)
+                still_open.update(closed_at=_time(record), closed_by=record.by or "")
             case _:
                 assert_never(record)
 
@@ -70,7 +72,10 @@ def rebuild(table_id: str, now: int) -> Table | None:
     )
     if matches := list(series.matches.order_by("number")):
         table = _resume(table, matches)
-    return replace(table, phase=Phase.CLOSED) if series.closed_at else table
+    if series.closed_at:
+        closed_by = ClosedBy(series.closed_by) if series.closed_by else None
+        return replace(table, phase=Phase.CLOSED, closed_by=closed_by)
+    return table
 
 
 def open_table_ids() -> list[str]:

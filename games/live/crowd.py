@@ -17,6 +17,8 @@ class Socket(Protocol):
 
     def hang_up(self, code: CloseCode) -> None: ...
 
+    async def hang_up_with_reason(self, code: CloseCode) -> None: ...
+
 
 class Crowd:
     def __init__(self) -> None:

@@ -57,6 +57,10 @@ class Ready(_Message, frozen=True):
     pass
 
 
+class Hold(_Message, frozen=True):
+    pass
+
+
 class Rematch(_Message, frozen=True):
     pass
 
@@ -89,11 +93,11 @@ class Error(_Message, frozen=True):
 BANNED = Error("banned", "an admin has switched this account off")
 
 
-ClientMessage: TypeAlias = Play | Flip | Pong | React | Ready | Rematch | Claim | Resign
+ClientMessage: TypeAlias = Play | Flip | Pong | React | Ready | Hold | Rematch | Claim | Resign
 
 _A_CARD = "a card, such as 7H"
 _EXPECTED = {
-    "type": "play, flip, pong, react, ready, rematch, claim or resign",
+    "type": "play, flip, pong, react, ready, hold, rematch, claim or resign",
     "card": _A_CARD,
     "on": _A_CARD,
     "pile": "0 or 1",

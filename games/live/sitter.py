@@ -22,6 +22,7 @@ from games.live.table import Answer, LiveTable
 from games.rules.round import Refusal
 from games.table import commands, phases
 from games.table.moves import Refused
+from games.table.results import ClosedBy
 from games.table.state import IN_MATCH, Phase, Table
 from games.table.timing import BURST_GAP_MS, PING_GAP_MS, SILENCE_MS, Link, Timed
 from games.table.view import view
@@ -73,7 +74,9 @@ class Sitter:
             self._socket.hang_up(CloseCode.REPLACED)
             return
         self._send_view(table)
-        if table.phase is Phase.CLOSED:
+        if table.closed_by is ClosedBy.ACCOUNT_GONE:
+            self._node.tasks.start(self._socket.hang_up_with_reason(CloseCode.TABLE_CLOSED))
+        elif table.phase is Phase.CLOSED:
             self._socket.hang_up(CloseCode.TABLE_CLOSED)
         else:
             self._keep_told()
@@ -107,6 +110,10 @@ class Sitter:
             case protocol.Ready():
                 self._ready = True
                 self._keep_told()
+                if self._table.phase in IN_MATCH:
+                    self._ask(commands.CarryOn(seat), self._after_taps())
+            case protocol.Hold():
+                self._ask(commands.Hold(seat), self._after_taps())
             case protocol.React(emote):
                 self._ask(commands.React(seat, emote))
             case protocol.Rematch():

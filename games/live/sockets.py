@@ -49,6 +49,7 @@ class SiteConsumer(AsyncWebsocketConsumer):
     def __init__(self) -> None:
         super().__init__()
         self.ending = False
+        self._session_key = ""
         self._outbox: asyncio.Queue[bytes | CloseCode] = asyncio.Queue()
         self._write: Callable[[bytes], None] = self._outbox.put_nowait
         self._limited = settings.SPEED_RATE_LIMITS
@@ -74,22 +75,21 @@ class SiteConsumer(AsyncWebsocketConsumer):
             await self.close()
             return
         cookies = parse_cookie(headers.get(b"cookie", ""))
+        self._session_key = cookies.get(settings.SESSION_COOKIE_NAME, "")
         # Accept first: a refused handshake cannot carry a close code.
         await self.accept()
         self._on_exit.callback(asyncio.create_task(self._empty_outbox()).cancel)
         try:
-            await self._admit(cookies.get(settings.SESSION_COOKIE_NAME, ""))
+            await self._admit()
         except UnavailableError:
             self.hang_up(CloseCode.UNAVAILABLE)
 
     async def websocket_disconnect(self, message: Any) -> None:
         raise StopConsumer
 
-    async def _admit(self, session_key: str) -> None:
-        if (admitted_on := await database.read(oversight.admit, session_key)) is None:
-            if await database.read(oversight.is_banned, session_key):
-                self.say(protocol.BANNED)
-            self.hang_up(CloseCode.SIGNED_OUT)
+    async def _admit(self) -> None:
+        if (admitted_on := await database.read(oversight.admit, self._session_key)) is None:
+            await self.hang_up_with_reason(CloseCode.SIGNED_OUT)
             return
         self.admitted_on, user_id = admitted_on, admitted_on.user_id
         arbiter = await runtime.start()
@@ -127,6 +127,13 @@ class SiteConsumer(AsyncWebsocketConsumer):
             self.ending = True
             self.clean_up()
             self._outbox.put_nowait(code)
+
+    async def hang_up_with_reason(self, code: CloseCode) -> None:
+        """A banned player is told so first."""
+        with suppress(UnavailableError):
+            if await database.read(oversight.is_banned, self._session_key):
+                self.say(protocol.BANNED)
+        self.hang_up(code)
 
     async def _empty_outbox(self) -> None:
         while not isinstance(item := await self._outbox.get(), CloseCode):

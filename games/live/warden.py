@@ -3,10 +3,10 @@
 from games import oversight
 from games.live import database
 from games.live.arbiter import Arbiter, every
-from games.live.protocol import BANNED, CloseCode
+from games.live.protocol import CloseCode
 from games.live.relay import Message
 from games.live.stores.base import UnavailableError
-from games.table.commands import Close, Excuse
+from games.table.commands import Excuse
 
 PATROL_S = 5
 
@@ -26,22 +26,19 @@ class Warden:
     async def _patrol(self, user_ids: list[int] | None = None, *, tables: bool = True) -> None:
         try:
             await self._end_sockets(user_ids)
-            orders = await database.read(oversight.tables_to_close) if tables else {}
+            orders = await database.read(oversight.close_orders) if tables else {}
         except UnavailableError:
             # Play goes on without the database, but a player who has dropped out cannot get back.
             for table in tuple(self._arbiter.tables.values()):
                 table.submit(Excuse())
             return
-        for table_id, forfeited_by in orders.items():
-            self._arbiter.table(table_id).submit(Close(forfeited_by))
+        for table_id, order in orders.items():
+            self._arbiter.table(table_id).submit(order)
 
     async def _end_sockets(self, user_ids: list[int] | None) -> None:
         sockets = self._arbiter.crowd.sockets(user_ids)
         if passes := {socket.admitted_on for socket in sockets}:
             lapsed = set(await database.read(oversight.lapsed, passes))
-            banned = await database.read(oversight.banned_among, {each.user_id for each in lapsed})
             for socket in sockets:
                 if socket.admitted_on in lapsed:
-                    if socket.admitted_on.user_id in banned:
-                        socket.say(BANNED)
-                    socket.hang_up(CloseCode.SIGNED_OUT)
+                    await socket.hang_up_with_reason(CloseCode.SIGNED_OUT)

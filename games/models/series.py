@@ -8,10 +8,12 @@ from django.utils import timezone
 
 from games.rules.pairs import Pair
 from games.rules.score import MOST_HANDICAP, Options
+from games.table.results import ClosedBy
 from games.table.state import Level
 
 LEVELS = [(level.value, level.capitalize()) for level in Level]
 FORMER_PLAYER = "Former player"
+CLOSE_REASONS = [(by.value, by.replace("_", " ").capitalize()) for by in ClosedBy]
 
 
 class TableOptions(models.Model):
@@ -74,6 +76,9 @@ class Series(TableOptions):
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     closed_at = models.DateTimeField(null=True, blank=True)
     close_ordered = models.BooleanField(default=False, help_text="The servers are to close it.")
+    closed_by = models.CharField(
+        max_length=12, choices=CLOSE_REASONS, blank=True, default="", db_default=""
+    )
     simulated = models.BooleanField(default=False, help_text="Made by the demo_data command.")
 
     objects = SeriesQuerySet.as_manager()

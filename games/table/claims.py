@@ -16,12 +16,19 @@ class OpenClaim(Struct, frozen=True):
 
 
 def absent_seat(table: Table) -> int | None:
-    """The seat that is keeping the other waiting. With both away, nobody waits."""
+    """The seat that is keeping the other waiting. With both away or holding, nobody waits."""
     if table.phase in IN_MATCH:
         for seat in BOTH:
-            if not table.seats[seat].here and table.seats[other(seat)].here:
+            if not table.seats[seat].can_play and table.seats[other(seat)].can_play:
                 return seat
     return None
+
+
+def away_left(table: Table, seat: int) -> int | None:
+    """How much longer `seat` may keep the other waiting in this match. A bot waits for ever."""
+    if table.seats[0].bot or table.seats[1].bot:
+        return None
+    return max(0, table.pace.away - table.seats[seat].away_ms)
 
 
 def open_claim(table: Table) -> OpenClaim | None:

@@ -6,6 +6,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from games.rules.cards import Card
+from games.table.results import ClosedBy
 
 
 class Emote(StrEnum):
@@ -37,6 +38,14 @@ class Flip(_SeatCommand, frozen=True):
 
 class Ready(_SeatCommand, frozen=True):
     pass
+
+
+class Hold(_SeatCommand, frozen=True):
+    """Ask for a moment. It counts as time away until `CarryOn`."""
+
+
+class CarryOn(_SeatCommand, frozen=True):
+    """End this seat's hold. Between rounds, also say that it is ready for the next deal."""
 
 
 class Rematch(_SeatCommand, frozen=True):
@@ -98,12 +107,15 @@ class Close(_Command, frozen=True):
     """Close the table. A match in play is abandoned, or forfeited by the seat named."""
 
     forfeited_by: int | None = None
+    by: ClosedBy = ClosedBy.STAFF
 
 
 Command: TypeAlias = (
     Play
     | Flip
     | Ready
+    | Hold
+    | CarryOn
     | Rematch
     | Claim
     | Resign

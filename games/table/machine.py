@@ -4,7 +4,7 @@ What always holds:
 
 - A step that changes nothing returns the same object. Any other raises `version`.
 - `clock` never runs backwards.
-- Cards move only in `playing`, and `playing` needs both seats here.
+- Cards move only in `playing`, and `playing` needs both seats here and neither holding.
 - Whatever SQL must learn stays in `unsaved` until `Saved` says that it has.
 - Nothing waits anywhere else: the countdown, the next deal, a bot's move and the idle limit are all
   read from the state, so any process can carry on from it.
@@ -16,12 +16,12 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from games.rules.pairs import BOTH, other
-from games.table import bot, moves, phases
+from games.table import bot, moves, phases, presence
 from games.table import commands as c
 from games.table.claims import absent_seat, open_claim
 from games.table.moves import Outcome
-from games.table.results import Ending, WonBy
-from games.table.state import IN_MATCH, Phase, Reaction, Table, fresh_version
+from games.table.results import ClosedBy, Ending, WonBy
+from games.table.state import IN_MATCH, Phase, Reaction, Table
 from games.table.view import view
 
 REACTION_GAP_MS = 1_000
@@ -34,7 +34,7 @@ def step(table: Table, command: c.Command, now: int, rng: Random) -> Outcome:
     changed, refused = _apply(moved_on, command, table.clock, rng)
     if changed is moved_on:
         return Outcome(table, refused)
-    return Outcome(_let_bots_look(_carry_on(changed, rng), rng), refused)
+    return Outcome(_let_bots_look(_start_what_waited(changed, rng), rng), refused)
 
 
 def next_deadline(table: Table) -> int | None:
@@ -67,16 +67,17 @@ def _apply(table: Table, command: c.Command, last_change: int, rng: Random) -> O
         case c.Tick():
             changed = _tick(table, rng)
         case c.Join(seat, connection, lease):
-            changed = _seat(table, seat, connection, lease)
+            changed = presence.join(table, seat, connection, lease)
         case c.Leave(seat, connection):
-            changed = _leave(table, seat, connection)
+            changed = presence.leave(table, seat, connection)
         case c.Lost(leases):
-            changed = _lose(table, leases, last_change)
+            changed = presence.lose(table, leases, last_change)
         case c.Excuse():
-            absent = absent_seat(table)
-            changed = (
-                table if absent is None else table.with_seat(absent, away_ms=0, walked_off=False)
-            )
+            changed = presence.excuse(table)
+        case c.Hold(seat):
+            changed = presence.hold(table, seat)
+        case c.CarryOn(seat):
+            changed = presence.carry_on(table, seat)
         case c.Measured(seat, round_trip, allowance):
             changed = table.with_seat(seat, round_trip=round_trip, allowance=allowance)
         case c.Ready(seat):
@@ -89,16 +90,18 @@ def _apply(table: Table, command: c.Command, last_change: int, rng: Random) -> O
             changed = _claim(table, seat)
         case c.Resign(seat):
             changed = _resign(table, seat)
-        case c.Close(forfeited_by):
-            changed = phases.close(table, None if forfeited_by is None else other(forfeited_by))
+        case c.Close(forfeited_by, by):
+            changed = phases.close(table, by, None if forfeited_by is None else other(forfeited_by))
         case _:
             assert_never(command)
     return Outcome(changed)
 
 
-def _carry_on(table: Table, rng: Random) -> Table:
+def _start_what_waited(table: Table, rng: Random) -> Table:
     """Start whatever was waiting for both seats."""
-    if table.phase is Phase.PLAYING or not table.both_here:
+    if table.phase is Phase.BETWEEN:
+        return _deal_early(table, rng)
+    if table.phase is Phase.PLAYING or not table.both_can_play:
         return table
     if table.phase is Phase.WAITING and all(seat.ready for seat in table.seats):
         return phases.start_match(table, table.match, rng)
@@ -107,6 +110,13 @@ def _carry_on(table: Table, rng: Random) -> Table:
     if table.phase is Phase.PAUSED:
         return phases.count_down(table) if table.deal else phases.deal_round(table, rng)
     return table
+
+
+def _deal_early(table: Table, rng: Random) -> Table:
+    """Both are ready, or the last hold has ended, which has taken the intermission's place."""
+    both_ready = all(seat.bot or seat.ready_next for seat in table.seats)
+    hold_ended = table.until is None and not any(seat.holding for seat in table.seats)
+    return phases.deal_round(table, rng, hurried=both_ready) if both_ready or hold_ended else table
 
 
 def _let_bots_look(table: Table, rng: Random) -> Table:
@@ -129,40 +139,11 @@ def _tick(table: Table, rng: Random) -> Table:
             return _apply(table, plan.command, table.clock, rng).table
     if table.phase is Phase.COUNTDOWN and table.deal:
         return phases.start_play(table, table.deal)
-    if table.phase is Phase.BETWEEN:
+    if table.phase is Phase.BETWEEN and table.until is not None:
         return phases.deal_round(table, rng)
     if table.clock - deadline > UNATTENDED_MS:
         return replace(table, active_at=table.clock)
-    return phases.close(table)
-
-
-def _seat(table: Table, seat: int, connection: str, lease: str) -> Table:
-    away_ms = table.seats[seat].away_ms
-    # The countdown after a return is waiting too. Were it free, reloading could stall for ever.
-    if table.phase is Phase.PAUSED and absent_seat(table) == seat and table.seats[seat].walked_off:
-        away_ms += table.pace.countdown
-    return table.with_seat(
-        seat, connection=connection, lease=lease, away_ms=away_ms, walked_off=False
-    )
-
-
-def _leave(table: Table, seat: int, connection: str) -> Table:
-    if table.seats[seat].connection != connection:
-        return table
-    return _vacate(table.with_seat(seat, walked_off=True), seat, table.clock)
-
-
-def _vacate(table: Table, seat: int, since: int) -> Table:
-    return phases.pause(table.with_seat(seat, connection=None, lease=None, rematch=False), since)
-
-
-def _lose(table: Table, leases: frozenset[str], since: int) -> Table:
-    for seat in BOTH:
-        if table.seats[seat].lease in leases:
-            table = _vacate(table, seat, since)
-            version = max(table.version, fresh_version(table.clock))
-            table = replace(table, version=version, active_at=table.clock)
-    return table
+    return phases.close(table, ClosedBy.IDLE)
 
 
 def _offer_rematch(table: Table, seat: int) -> Table:
@@ -191,7 +172,7 @@ def _claim(table: Table, seat: int) -> Table:
 
 def _resign(table: Table, seat: int) -> Table:
     if table.phase is Phase.WAITING:
-        return phases.close(table)
+        return phases.close(table, ClosedBy.PLAYER)
     if table.phase not in IN_MATCH:
         return table
     return phases.end_match(replace(table, active_at=table.clock), other(seat), Ending.RESIGNED)

@@ -17,6 +17,7 @@ from games.rules.log import LOG_FORMAT, RoundLog
 from games.rules.pairs import put
 from games.rules.score import is_over, leader
 from games.table.results import (
+    ClosedBy,
     Ending,
     MatchEnded,
     MatchResult,
@@ -29,6 +30,9 @@ from games.table.results import (
 )
 from games.table.state import COVERED, IN_MATCH, Deal, Phase, Table
 
+HURRIED_COUNTDOWN_MS = 2_000
+"""When both have said that they are ready. It is still long enough to read a hand."""
+
 
 def start_match(table: Table, number: int, rng: Random) -> Table:
     table = replace(table, match=number, rounds=(), result=None)
@@ -36,7 +40,7 @@ def start_match(table: Table, number: int, rng: Random) -> Table:
     return deal_round(table.with_seats(rematch=False, away_ms=0), rng)
 
 
-def deal_round(table: Table, rng: Random) -> Table:
+def deal_round(table: Table, rng: Random, *, hurried: bool = False) -> Table:
     deck, shares = tuple(rng.sample(DECK, len(DECK))), table.options.shares
     deal = Deal(
         cards=rules.deal(deck, shares),
@@ -45,13 +49,15 @@ def deal_round(table: Table, rng: Random) -> Table:
         stopped_at=table.clock,
     )
     table = replace(table, deal=deal, round=len(table.rounds) + 1, active_at=table.clock)
-    table = table.with_seats(reaction=None)
-    return count_down(table) if table.both_here else replace(table, phase=Phase.PAUSED, until=None)
+    table = table.with_seats(reaction=None, ready_next=False)
+    if table.both_can_play:
+        return count_down(table, hurried=hurried)
+    return replace(table, phase=Phase.PAUSED, until=None)
 
 
-def count_down(table: Table) -> Table:
-    until = table.clock + table.pace.countdown
-    return replace(table, phase=Phase.COUNTDOWN, until=until)
+def count_down(table: Table, *, hurried: bool = False) -> Table:
+    ms = min(table.pace.countdown, HURRIED_COUNTDOWN_MS) if hurried else table.pace.countdown
+    return replace(table, phase=Phase.COUNTDOWN, until=table.clock + ms)
 
 
 def start_play(table: Table, deal: Deal) -> Table:
@@ -84,24 +90,23 @@ def amend_round(table: Table, deal: Deal) -> Table:
 def end_match(table: Table, winner: int | None, how: Ending) -> Table:
     result = MatchResult(winner, how)
     table = replace(
-        table,
+        table.with_seats(holding=False, ready_next=False),
         phase=Phase.OVER,
         until=None,
         result=result,
         series=table.series
         if winner is None
         else put(table.series, winner, table.series[winner] + 1),
-        # Cards that were face down stay unseen.
-        deal=None if table.phase in COVERED else table.deal,
+        deal=table.deal and replace(table.deal, face_down=table.phase in COVERED),
     )
     return _record(table, MatchEnded(*_moment(table), table.match, result))
 
 
-def close(table: Table, winner: int | None = None) -> Table:
+def close(table: Table, by: ClosedBy, winner: int | None = None) -> Table:
     if table.phase in IN_MATCH:
         table = end_match(table, winner, Ending.ABANDONED if winner is None else Ending.FORFEITED)
-    table = replace(table, phase=Phase.CLOSED).with_seats(rematch=False)
-    return _record(table, TableClosed(*_moment(table)))
+    table = replace(table, phase=Phase.CLOSED, closed_by=by).with_seats(rematch=False)
+    return _record(table, TableClosed(*_moment(table), by))
 
 
 def _closest(deal: Deal) -> int | None:

@@ -22,6 +22,16 @@ class Ending(StrEnum):
     ABANDONED = "abandoned"
 
 
+class ClosedBy(StrEnum):
+    """Why a table closed."""
+
+    IDLE = "idle"
+    STAFF = "staff"
+    PLAYER = "player"
+    """One of the two called the game off, or started another in its place."""
+    ACCOUNT_GONE = "account_gone"
+
+
 class RoundResult(Struct, frozen=True):
     winner: int
     how: WonBy
@@ -61,7 +71,7 @@ class MatchEnded(_Record, frozen=True):
 
 
 class TableClosed(_Record, frozen=True):
-    pass
+    by: ClosedBy | None = None
 
 
 Record: TypeAlias = MatchStarted | RoundEnded | MatchEnded | TableClosed

@@ -14,7 +14,7 @@ from games.rules.pairs import Pair, put
 from games.rules.round import Round
 from games.rules.score import Options, tally
 from games.table.commands import Emote, Flip, Play, Rematch
-from games.table.results import MatchResult, Record, RoundResult
+from games.table.results import ClosedBy, MatchResult, Record, RoundResult
 
 
 class Phase(StrEnum):
@@ -80,10 +80,18 @@ class Seat(Struct, frozen=True, array_like=True):
     reaction: Reaction | None = None
     walked_off: bool = False
     """Away by its own doing, or its link's, and not the server's."""
+    holding: bool = False
+    """Has asked for a moment."""
+    ready_next: bool = False
+    """Has seen enough of the last round's result."""
 
     @property
     def here(self) -> bool:
         return self.bot is not None or self.connection is not None
+
+    @property
+    def can_play(self) -> bool:
+        return self.here and not self.holding
 
 
 class Deal(Struct, frozen=True, array_like=True):
@@ -94,6 +102,8 @@ class Deal(Struct, frozen=True, array_like=True):
     origin: int
     """The table time that counts as the round's time zero. Each pause moves it on."""
     stopped_at: int
+    face_down: bool = False
+    """The match ended while the cards were covered, and they stay so."""
 
 
 class Table(Struct, frozen=True, array_like=True):
@@ -114,6 +124,7 @@ class Table(Struct, frozen=True, array_like=True):
     result: MatchResult | None = None
     deal: Deal | None = None
     unsaved: tuple[Record, ...] = ()
+    closed_by: ClosedBy | None = None
 
     @property
     def score(self) -> Pair[int]:
@@ -126,6 +137,10 @@ class Table(Struct, frozen=True, array_like=True):
     @property
     def both_here(self) -> bool:
         return self.seats[0].here and self.seats[1].here
+
+    @property
+    def both_can_play(self) -> bool:
+        return self.both_here and not (self.seats[0].holding or self.seats[1].holding)
 
     @property
     def is_finished(self) -> bool:

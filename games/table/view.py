@@ -5,8 +5,8 @@ from msgspec import Struct
 from games.rules.cards import Card
 from games.rules.pairs import Pair
 from games.rules.round import HAND_SIZE, SIDE_SIZE, Hand
-from games.table.claims import OpenClaim, open_claim
-from games.table.results import MatchResult, RoundResult
+from games.table.claims import OpenClaim, away_left, open_claim
+from games.table.results import ClosedBy, MatchResult, RoundResult
 from games.table.state import COVERED, Phase, Reaction, Table
 
 NO_HAND = (None,) * HAND_SIZE
@@ -41,10 +41,15 @@ class View(Struct, frozen=True, tag="state"):
     result: MatchResult | None
     rematch: Pair[bool]
     reactions: Pair[Reaction | None]
+    ready_next: Pair[bool] = (False, False)
+    holding: Pair[bool] = (False, False)
+    away_left: Pair[int | None] = (None, None)
+    closed_by: ClosedBy | None = None
 
 
 def view(table: Table, seat: int) -> View:
     cards = table.deal.cards if table.deal else None
+    shown = None if table.deal and table.deal.face_down else cards
     first, second = table.seats
     return View(
         version=table.version,
@@ -57,11 +62,11 @@ def view(table: Table, seat: int) -> View:
         score=table.score,
         series=table.series,
         flips=cards.flips if cards else 0,
-        piles=cards.tops if cards and table.phase not in COVERED else FACE_DOWN,
+        piles=shown.tops if shown and table.phase not in COVERED else FACE_DOWN,
         depths=(len(cards.piles[0]), len(cards.piles[1])) if cards else (1, 1),
         sides=(len(cards.sides[0]), len(cards.sides[1])) if cards else (SIDE_SIZE, SIDE_SIZE),
-        hand=cards.hands[seat] if cards else NO_HAND,
-        left=cards.left if cards else table.options.shares,
+        hand=shown.hands[seat] if shown else NO_HAND,
+        left=cards.left if cards else _left_without_a_deal(table),
         asked=cards.asked if cards else (False, False),
         until=table.until,
         here=(first.here, second.here),
@@ -72,4 +77,13 @@ def view(table: Table, seat: int) -> View:
         result=table.result,
         rematch=(first.rematch, second.rematch),
         reactions=(first.reaction, second.reaction),
+        ready_next=(first.ready_next, second.ready_next),
+        holding=(first.holding, second.holding),
+        away_left=(away_left(table, 0), away_left(table, 1)),
+        closed_by=table.closed_by,
     )
+
+
+def _left_without_a_deal(table: Table) -> Pair[int]:
+    """A finished match that was rebuilt from SQL has no cards, only its rounds' results."""
+    return table.rounds[-1].left if table.result and table.rounds else table.options.shares

@@ -92,18 +92,33 @@ async def test_the_opponent_of_a_player_who_is_gone_wins_the_match(site, account
     else:
         site.sql(f"UPDATE lobby_user SET is_active = false WHERE username = '{game.name}'")
 
-    await game.players[0].until(phase="closed", result={"winner": 0, "how": "forfeited"})
+    forfeited = {"winner": 0, "how": "forfeited"}
+    await game.players[0].until(phase="closed", result=forfeited, closed_by="account_gone")
     assert await game.players[1].close_code() in (1000, 4401)
     assert await game.lobby.close_code() == 4401
     await eventually(lambda: game.visitors[0].matches()[0]["winner"] == 0)
 
 
-async def test_a_table_that_staff_close_is_abandoned(site, game):
+async def test_a_banned_player_is_told_so_at_the_table_and_on_coming_back(site, account_game):
+    game = account_game
+
+    site.sql(f"UPDATE lobby_user SET is_active = false WHERE username = '{game.name}'")
+
+    assert (await game.players[1].next("error"))["why"] == "banned"
+    back = Player(await game.visitors[1].open_socket(f"/ws{game.table}"))
+    assert await back.close_code() == 4401
+    assert [message["why"] for message in back.messages] == ["banned"]
+
+
+async def test_a_table_that_staff_close_is_abandoned_and_says_why(site, game, seat):
     site.sql(
         f"UPDATE games_series SET close_ordered = true WHERE id = '{game.id.replace('-', '')}'"
     )
 
-    await game.both(phase="closed", result={"winner": None, "how": "abandoned"})
+    await game.both(phase="closed", result={"winner": None, "how": "abandoned"}, closed_by="staff")
+    await eventually(lambda: game.visitors[0].matches()[0]["ending"])
+    later = await seat(game.visitors[0], game.table, ready=False)
+    assert later.state["closed_by"] == "staff"
 
 
 KNOWN_FIELDS = {
@@ -113,6 +128,7 @@ KNOWN_FIELDS = {
         *("version", "clock", "window", "phase", "seat", "match", "round", "score", "series"),
         *("flips", "piles", "depths", "sides", "hand", "left", "asked", "until", "here", "ready"),
         *("links", "claim", "rounds", "result", "rematch", "reactions"),
+        *("ready_next", "holding", "away_left", "closed_by"),
     },
 }
 

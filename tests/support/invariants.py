@@ -20,7 +20,7 @@ def check_step(before, after):
         return
     assert after.version > before.version
     assert after.clock >= before.clock
-    assert after.phase is not Phase.PLAYING or after.both_here
+    assert after.phase is not Phase.PLAYING or after.both_can_play
     assert before.phase is not Phase.CLOSED or after.phase is Phase.CLOSED
     assert len(after.rounds) <= 6 + after.options.decider
     if after.deal:
@@ -41,7 +41,7 @@ def cards_in(message):
 
 
 def visible_cards(table, seat):
-    if table.deal is None:
+    if table.deal is None or table.deal.face_down:
         return set()
     face_up = table.phase not in (Phase.WAITING, Phase.COUNTDOWN, Phase.PAUSED)
     return {*table.deal.cards.hands[seat], *(table.deal.cards.tops if face_up else ())}

@@ -65,6 +65,7 @@ def test_a_damaged_state_is_unreadable_or_a_table(data):
 
 
 sockets = st.sampled_from(["socket-0", "socket-1", "tab"])
+SEAT_COMMANDS = (c.Ready, c.Hold, c.CarryOn, c.Rematch, c.Claim, c.Resign)
 commands = st.one_of(
     st.builds(c.Play, seats, cards, seats, cards, st.integers(0, 10**7)),
     st.builds(c.Flip, seats, st.integers()),
@@ -73,7 +74,7 @@ commands = st.one_of(
     st.builds(c.Measured, seats, st.integers(0, 5_000), st.integers(0, 300)),
     st.builds(c.React, seats, st.sampled_from(c.Emote)),
     st.builds(c.Saved, st.integers(0, 10**8)),
-    *(st.builds(kind, seats) for kind in (c.Ready, c.Rematch, c.Claim, c.Resign)),
+    *(st.builds(kind, seats) for kind in SEAT_COMMANDS),
     st.sampled_from([c.Tick(), c.Excuse(), c.Lost(frozenset({"lease"}))]),
 )
 
@@ -115,6 +116,7 @@ class AnyCommandsInAnyOrder(RuleBasedStateMachine):
     def everyone_returns(self):
         for seat in (0, 1):
             self.game.join(seat)
+            self.game.do(c.CarryOn(seat))
 
 
 TestAnyCommandsInAnyOrder = AnyCommandsInAnyOrder.TestCase

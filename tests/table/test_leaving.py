@@ -76,7 +76,7 @@ def test_absences_add_up_over_a_match_until_it_can_be_claimed(game):
     assert game.view().piles == (None, None)
 
 
-def test_reloading_over_and_over_uses_up_the_time_and_does_not_keep_the_table_open(game):
+def test_reloading_over_and_over_uses_up_the_time(game):
     for _ in range(20):
         game.leave(1)
         game.join(1)
@@ -84,7 +84,36 @@ def test_reloading_over_and_over_uses_up_the_time_and_does_not_keep_the_table_op
     game.leave(1)
 
     assert game.view().claim.at <= game.now
-    assert next_deadline(game.table) == 600_000
+    assert game.view().away_left == (60_000, 0)
+
+
+@pytest.mark.parametrize("phase", [Phase.WAITING, Phase.PLAYING, Phase.OVER])
+def test_a_return_at_the_last_moment_is_activity(phase):
+    game = HandDriven() if phase is Phase.WAITING else HandDriven.playing()
+    game.join(0)
+    if phase is Phase.OVER:
+        game.do(c.Resign(0))
+    game.leave(0)
+    game.wait(595_000)
+
+    game.join(0)
+
+    game.wait(599_000)
+    assert game.table.phase is phase
+
+
+@pytest.mark.parametrize("ending", [c.Claim(0), c.Resign(0), c.Close()])
+def test_a_match_that_ends_while_paused_keeps_its_counts_and_shows_no_card(game, ending):
+    game.leave(1)
+    game.wait(60_000)
+    before = game.view()
+
+    game.do(ending)
+    game.do(c.Close())
+
+    after = game.view()
+    assert (after.left, after.sides, after.depths) == ((2, 3), before.sides, before.depths)
+    assert not any(after.hand + after.piles)
 
 
 def test_a_return_after_the_server_failed_costs_nothing(game):
@@ -194,6 +223,7 @@ def test_a_table_where_nothing_happens_closes_with_no_winner():
 
     assert (game.table.phase, game.view().score) == (Phase.CLOSED, (1, 0))
     assert game.table.result == MatchResult(None, Ending.ABANDONED)
+    assert game.view().closed_by == "idle"
     assert next_deadline(game.table) is None
 
 

@@ -1,0 +1,69 @@
+"""Who is at the table: sitting down, leaving, asking for a moment, and what each costs."""
+
+from msgspec.structs import replace
+
+from games.rules.pairs import BOTH, other
+from games.table import phases
+from games.table.claims import absent_seat, away_left
+from games.table.state import IN_MATCH, Phase, Table, fresh_version
+
+
+def join(table: Table, seat: int, connection: str, lease: str) -> Table:
+    if table.seats[seat].walked_off and not table.seats[seat].holding:
+        table = _charge_for_countdown(table, seat)
+    table = table.with_seat(seat, connection=connection, lease=lease, walked_off=False)
+    return replace(table, active_at=table.clock)
+
+
+def leave(table: Table, seat: int, connection: str) -> Table:
+    if table.seats[seat].connection != connection:
+        return table
+    return _vacate(table.with_seat(seat, walked_off=True), seat, table.clock)
+
+
+def lose(table: Table, leases: frozenset[str], since: int) -> Table:
+    for seat in BOTH:
+        if table.seats[seat].lease in leases:
+            table = _vacate(table, seat, since)
+            version = max(table.version, fresh_version(table.clock))
+            table = replace(table, version=version, active_at=table.clock)
+    return table
+
+
+def excuse(table: Table) -> Table:
+    absent = absent_seat(table)
+    if absent is None or table.seats[absent].here:
+        return table
+    return table.with_seat(absent, away_ms=0, walked_off=False)
+
+
+def hold(table: Table, seat: int) -> Table:
+    """Only a bot can be stopped in the middle of a round."""
+    mid_round = table.phase is Phase.PLAYING and not table.seats[other(seat)].bot
+    if table.phase not in IN_MATCH or mid_round:
+        return table
+    if not table.seats[seat].can_play or away_left(table, seat) == 0:
+        return table
+    table = phases.pause(table.with_seat(seat, holding=True, ready_next=False), table.clock)
+    return replace(table, until=None, active_at=table.clock)
+
+
+def carry_on(table: Table, seat: int) -> Table:
+    ready_next = table.phase is Phase.BETWEEN
+    if not table.seats[seat].holding and table.seats[seat].ready_next == ready_next:
+        return table
+    if table.seats[seat].holding:
+        table = _charge_for_countdown(table, seat)
+    table = table.with_seat(seat, holding=False, ready_next=ready_next)
+    return replace(table, active_at=table.clock)
+
+
+def _charge_for_countdown(table: Table, seat: int) -> Table:
+    """The countdown after a pause is waiting too. Were it free, reloading could stall for ever."""
+    if table.phase is not Phase.PAUSED or absent_seat(table) != seat:
+        return table
+    return table.with_seat(seat, away_ms=table.seats[seat].away_ms + table.pace.countdown)
+
+
+def _vacate(table: Table, seat: int, since: int) -> Table:
+    return phases.pause(table.with_seat(seat, connection=None, lease=None, rematch=False), since)
