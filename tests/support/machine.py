@@ -41,6 +41,7 @@ _FINDERS = {
         )
     ),
     "nginx": lambda: _on_path("nginx") or _first_existing("usr/sbin/nginx"),
+    "esbuild": lambda: shutil.which("esbuild", path=ROOT / "node_modules/.bin"),
     "axe": lambda: (
         str(axe) if (axe := ROOT / "node_modules/axe-core/axe.min.js").exists() else None
     ),
