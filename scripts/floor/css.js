@@ -68,16 +68,16 @@ function featuresOf(node, { declaration, rule, atrule }) {
 
 /**
  * @param {CssNode} tree
- * @param {(within: object) => string[]} [prefixesOf]
  * @returns {(Finding & {node: CssNode, declaration?: CssNode, block?: CssNode})[]}
  */
-function scan(tree, prefixesOf = () => []) {
+function scan(tree) {
   const found = [];
   walk(tree, function (node) {
+    const { block } = this;
+    const declaration = node.type === "Declaration" ? node : this.declaration;
     for (const [feature, data] of featuresOf(node, this)) {
-      const browsers = lacking(data, prefixesOf(this));
+      const browsers = lacking(data, prefixesBeside(declaration, block));
       if (!browsers.length) continue;
-      const { declaration, block } = this;
       const { line } = node.loc.start;
       found.push({ line, feature, lacking: browsers, node, declaration, block });
     }
@@ -87,9 +87,10 @@ function scan(tree, prefixesOf = () => []) {
 
 /**
  * The vendor prefixes under which a declaration's rule repeats it.
- * @param {{declaration?: CssNode, block?: CssNode}} within
+ * @param {CssNode | null} declaration
+ * @param {CssNode | null} block
  */
-function prefixesBeside({ declaration, block }) {
+function prefixesBeside(declaration, block) {
   if (!declaration || !block) return [];
   return block.children
     .toArray()
@@ -110,7 +111,7 @@ export function checkCss(source) {
     // This is also how the parser meets a nested rule that does not start with "&".
     onParseError: ({ line }) => unread.push({ line, feature: "nesting or a typo", lacking: [] }),
   });
-  const found = scan(tree, prefixesBeside);
+  const found = scan(tree);
 
   const guards = [];
   walk(tree, (node) => {
