@@ -1,6 +1,9 @@
-"""Names in scripts that run right to left, inside English sentences."""
+"""Names inside English sentences: kept in order if they run right to left, and not translated."""
 
 import unicodedata
+
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from games.rules.pairs import Pair
 
@@ -20,3 +23,13 @@ def isolate(name: object) -> str:
 
 def isolate_both(names: Pair[str]) -> Pair[str]:
     return isolate(names[0]), isolate(names[1])
+
+
+def untranslated(name: object) -> SafeString:
+    """A name or a code as HTML that a browser's translator leaves alone. Not for attributes."""
+    return format_html('<bdi translate="no">{}</bdi>', isolate(name))
+
+
+def with_names(sentence: str, **names: object) -> SafeString:
+    """HTML for one of our own sentences, with each `{placeholder}` filled and `untranslated`."""
+    return format_html(sentence, **{key: untranslated(name) for key, name in names.items()})

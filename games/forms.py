@@ -16,14 +16,17 @@ class ForgivingChoiceField(forms.TypedChoiceField):
 
 
 class LongSelect(forms.Select):
-    """Django renders two templates for each option, which is slow for hundreds of them."""
+    """Django renders two templates for each option, which is slow for hundreds of names."""
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         choices: Any = self.choices
         options = format_html_join(
             "",
-            '<option value="{}"{}>{}</option>',
-            ((key, " selected" if key == value else "", label) for key, label in choices),
+            '<option value="{}" translate="{}"{}>{}</option>',
+            (
+                (key, "no" if key else "yes", " selected" if key == value else "", label)
+                for key, label in choices
+            ),
         )
         attributes = flatatt(self.build_attrs(self.attrs, attrs))
         return format_html('<select name="{}"{}>{}</select>', name, attributes, options)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Prefetch, Q
 
-from games.bidi import isolate_both
+from games.bidi import with_names
 from games.models import Match, MatchQuerySet, Round, Series
 from games.rules.pairs import BOTH, Pair, other
 from games.table.results import Ending
@@ -51,17 +51,17 @@ class Side(NamedTuple):
 
     @property
     def cause(self) -> str:
-        """What cut the match short, if anything did."""
+        """What cut the match short, if anything did, as HTML."""
         if self.match.winner is None:
             return ""
-        names = isolate_both(self.match.series.names)
+        names = self.match.series.names
         winner, loser = names[self.match.winner], names[other(self.match.winner)]
         causes: dict[str, str] = {
-            Ending.RESIGNED: f"{loser} resigned",
-            Ending.CLAIMED: f"Claimed by {winner}: {loser} stayed away",
-            Ending.FORFEITED: f"{loser} forfeited",
+            Ending.RESIGNED: "{loser} resigned",
+            Ending.CLAIMED: "Claimed by {winner}: {loser} stayed away",
+            Ending.FORFEITED: "{loser} forfeited",
         }
-        return causes.get(self.match.ending, "")
+        return with_names(causes.get(self.match.ending, ""), winner=winner, loser=loser)
 
 
 class Run(NamedTuple):

@@ -69,7 +69,6 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
         "own_name": series.names[side.seat],
         "onlooker": series.seat_of(request.user.pk) is None,
         "rounds": rounds,
-        "options": series.describe_options(isolate_both(series.names)),
         "rating": side.match.ratings.filter(player=request.user.pk).first(),
     }
     return render(request, "games/match.html", context)

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import ifaddr
 from django.conf import settings
 from django.http import HttpRequest
+from django.http.request import split_domain_port
 
 # Containers and tunnels have private addresses too, but no phone on the Wi-Fi can reach them.
 VIRTUAL_ADAPTERS = (
@@ -46,6 +47,23 @@ def reachable_origin(request: HttpRequest) -> str:
         return origin
     port = f":{parts.port}" if parts.port else ""
     return f"{parts.scheme}://{addresses[0]}{port}"
+
+
+def local_name() -> str:
+    """The name that Bonjour and Avahi announce for this machine."""
+    return socket.gethostname().lower().partition(".")[0] + ".local"
+
+
+def local_origin(request: HttpRequest) -> str | None:
+    """The site by its .local name, for a phone that came by a bare IP address."""
+    if settings.SPEED_PUBLIC_URL or settings.SPEED_LOOPBACK_ONLY:
+        return None
+    host, port = split_domain_port(request.get_host())
+    try:
+        ipaddress.ip_address(host.strip("[]"))
+    except ValueError:
+        return None
+    return f"http://{local_name()}:{port}" if port else f"http://{local_name()}"
 
 
 def _is_local_only(host: str) -> bool:

@@ -1,10 +1,12 @@
 """Friend requests, friendships and blocks, all between accounts."""
 
+from datetime import datetime
+
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
-from games.bidi import isolate
+from games.bidi import with_names
 from games.oversight import close_table
 from lobby import tables
 from lobby.live import news
@@ -23,6 +25,10 @@ def friend_ids(*user_ids: int) -> set[int]:
 
 def are_friends(one_id: int, other_id: int) -> bool:
     return _friendship(one_id, other_id).exists()
+
+
+def friends_since(one_id: int, other_id: int) -> datetime | None:
+    return _friendship(one_id, other_id).values_list("created_at", flat=True).first()
 
 
 def is_blocked(one_id: int, other_id: int) -> bool:
@@ -53,7 +59,7 @@ def request(sender: User, recipient: User) -> bool:
     earlier = FriendRequest.objects.filter(sender=sender, recipient=recipient)
     # One answer for both, so that nobody learns that they have been blocked.
     if is_blocked(sender.pk, recipient.pk) or earlier.filter(declines__gte=MOST_DECLINES).exists():
-        raise RefusedError(f"You can't send {isolate(recipient)} a request.")
+        raise RefusedError(with_names("You can't send {name} a request.", name=recipient))
     earlier.update_or_create(sender=sender, recipient=recipient, defaults={"pending": True})
     news.tell(sender.pk, recipient.pk)
     return False

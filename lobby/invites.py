@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 from msgspec.structs import asdict, replace
 
-from games.bidi import isolate
+from games.bidi import with_names
 from games.models import Series
 from games.oversight import close_table
 from games.rules.score import Options
@@ -94,7 +94,7 @@ def challenge(host: User, friend: User, options: Options) -> Invite | Series:
     lately = timezone.now() - DECLINES_COUNT_FOR
     declined = host.invites.filter(invitee=friend, declined=True, cancelled_at__gt=lately)
     if declined.count() >= MOST_DECLINES:
-        raise RefusedError(f"{isolate(friend)} can't play just now. Try later.")
+        raise RefusedError(with_names("{name} can't play just now. Try later.", name=friend))
     return _create(host, Kind.CHALLENGE, options, friend)
 
 

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from lobby.views import friends, home, invites, profile
+from lobby.views import friends, home, invites, profile, tables
 
 urlpatterns = [
     path("", home.lobby, name="lobby"),
@@ -10,6 +10,8 @@ urlpatterns = [
     path("play/challenge/<int:user_id>/", home.challenge, name="challenge"),
     path("alerts/", home.alerts, name="alerts"),
     path("t/<uuid:table_id>/notices/", home.notices, name="notices"),
+    path("t/<uuid:table_id>/after/", tables.result_extras, name="after_match"),
+    path("t/<uuid:table_id>/carry-on/", tables.carry_on, name="carry_on"),
     path("i/", invites.find, name="find_invite"),
     path("i/<str:code>/", invites.invite, name="invite"),
     path("i/<str:code>/bot/", invites.seat_bot, name="invite_seat_bot"),

@@ -15,6 +15,7 @@ from django.utils.html import format_html
 
 from games.admin.base import Listing
 from games.admin.filters import OneOf
+from games.bidi import with_names
 from lobby import guests
 from lobby.accounts import recovery
 from lobby.accounts.deletion import delete_account
@@ -123,7 +124,10 @@ class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
             if user == request.user:
                 messages.error(request, "You cannot ban yourself.")
             elif not self.has_change_permission(request, user):
-                messages.error(request, f"{user} is staff, so only a superuser can do that.")
+                messages.error(
+                    request,
+                    with_names("{name} is staff, so only a superuser can do that.", name=user),
+                )
             else:
                 user.is_active = active
                 user.save(update_fields=["is_active"])
@@ -137,11 +141,19 @@ class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
         links = []
         for user in users:
             if not self.has_change_permission(request, user):
-                messages.error(request, f"{user} is staff, so only a superuser can do that.")
+                messages.error(
+                    request,
+                    with_names("{name} is staff, so only a superuser can do that.", name=user),
+                )
             elif user.is_simulated:
-                messages.error(request, f"{user} is not a person, and has no password.")
+                messages.error(
+                    request, with_names("{name} is not a person, and has no password.", name=user)
+                )
             elif user.is_guest or not user.is_active:
-                messages.error(request, f"{user} is a guest or not active, and cannot sign in.")
+                messages.error(
+                    request,
+                    with_names("{name} is a guest or not active, and cannot sign in.", name=user),
+                )
             else:
                 links.append((user, recovery.reset_link(request, user)))
                 self.log_change(request, user, "Made a link to choose a new password.")

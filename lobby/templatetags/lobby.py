@@ -1,11 +1,14 @@
 from typing import Any
+from uuid import UUID
 
 from django import template
-from django.contrib.auth.models import AnonymousUser
 
-from games.bidi import isolate_both
+from games import oversight
+from games.bidi import with_names
 from games.models import Series
-from lobby import friends, overview
+from lobby import guest_passes, overview
+from lobby.addresses import local_name, local_origin
+from lobby.guests import guest_of
 from lobby.models import Invite, User
 
 register = template.Library()
@@ -23,16 +26,39 @@ def alerts(context: template.Context) -> dict[str, Any]:
     }
 
 
-@register.simple_tag
-def possible_friend(series: Series, user: User | AnonymousUser) -> User | None:
-    """The opponent, if both have accounts and are not friends yet."""
-    if not isinstance(user, User) or user.is_guest:
-        return None
-    opponent = overview.opponent_account(series, user)
-    return opponent if opponent and not friends.are_friends(user.pk, opponent.pk) else None
+@register.inclusion_tag("lobby/terms.html")
+def terms(invite: Invite, as_host: bool = False) -> dict[str, list[str]]:
+    players = ("you", "{invitee}" if invite.invitee else "they") if as_host else ("{host}", "you")
+    described = invite.describe_options(players)
+    return {
+        "terms": [with_names(term, host=invite.host, invitee=invite.invitee) for term in described]
+    }
 
 
 @register.inclusion_tag("lobby/terms.html")
-def terms(invite: Invite, as_host: bool = False) -> dict[str, list[str]]:
-    names = ("you", str(invite.invitee or "they")) if as_host else (str(invite.host), "you")
-    return {"terms": invite.describe_options(isolate_both(names))}
+def series_terms(series: Series) -> dict[str, list[str]]:
+    first, second = series.names
+    described = series.describe_options(("{first}", "{second}"))
+    return {"terms": [with_names(term, first=first, second=second) for term in described]}
+
+
+@register.simple_tag(takes_context=True)
+def is_banned(context: template.RequestContext) -> bool:
+    """To Django, a banned player is a visitor who has not signed in."""
+    key = context.request.session.session_key
+    return bool(key and context.request.user.is_anonymous and oversight.is_banned(key))
+
+
+@register.simple_tag(takes_context=True)
+def local_link(context: template.RequestContext, series: Series) -> dict[str, str] | None:
+    """This table at the server's .local name, if that is worth a try."""
+    if (origin := local_origin(context.request)) is None:
+        return None
+    guest = guest_of(context.request)
+    query = f"?pass={guest_passes.issue(guest, series.pk)}" if guest else ""
+    return {"name": local_name(), "url": origin + series.get_absolute_url() + query}
+
+
+@register.simple_tag
+def pass_holder(token: str, table_id: UUID) -> User | None:
+    return guest_passes.holder(token, table_id)

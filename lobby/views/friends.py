@@ -1,13 +1,15 @@
+import html
 from collections.abc import Callable
 from uuid import UUID
 
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.html import strip_tags
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.bidi import isolate
+from games.bidi import with_names
 from games.models import Series
 from lobby import friends, overview
 from lobby.limits import Limit
@@ -65,19 +67,23 @@ def ask_opponent(request: HttpRequest, table_id: UUID) -> HttpResponse:
         raise Http404
     REQUESTS.spend(user.pk)
     try:
-        return JsonResponse({"message": _ask(user, opponent)})
+        return JsonResponse({"message": _as_text(_ask(user, opponent))})
     except RefusedError as refusal:
-        return JsonResponse({"message": str(refusal)}, status=400)
+        return JsonResponse({"message": _as_text(str(refusal))}, status=400)
+
+
+def _as_text(message: str) -> str:
+    return html.unescape(strip_tags(message))
 
 
 def _ask(user: User, other: User) -> str:
-    name = isolate(other)
-    return f"You and {name} are friends." if friends.request(user, other) else f"You asked {name}."
+    agreed = friends.request(user, other)
+    return with_names("You and {name} are friends." if agreed else "You asked {name}.", name=other)
 
 
 def _block(user: User, other: User) -> str:
     friends.block(user, other)
-    return f"{isolate(other)} is blocked."
+    return with_names("{name} is blocked.", name=other)
 
 
 def _page(request: HttpRequest, status: int = 200, **extra: str) -> HttpResponse:

@@ -4,7 +4,9 @@ import socket
 import time
 from collections.abc import Iterable, Iterator
 
-from lobby.addresses import lan_addresses
+from lobby.addresses import lan_addresses, local_name
+
+__all__ = ["AllowedHosts", "bracketed", "local_name"]
 
 _REFRESH_SECONDS = 2
 
@@ -28,11 +30,6 @@ class AllowedHosts(list[str]):
             self._machine = [*lan_addresses(), socket.gethostname().lower(), local_name()]
             self._stale_at = time.monotonic() + _REFRESH_SECONDS
             yield from self._machine
-
-
-def local_name() -> str:
-    """The name that Bonjour and Avahi announce for this machine."""
-    return socket.gethostname().lower().partition(".")[0] + ".local"
 
 
 def bracketed(host: str) -> str:

@@ -1,4 +1,5 @@
 import itertools
+import re
 
 import pytest
 from django.test import Client
@@ -55,6 +56,11 @@ def played(host, opponent, *winners, then=None, **options):
         game.do(then)
     records.save(series.pk, game.table.unsaved)
     return series, game
+
+
+def without_name_tags(response):
+    """A page's HTML, with its sentences in one piece."""
+    return re.sub(r"</?bdi[^>]*>", "", response.text)
 
 
 def download(person, path):

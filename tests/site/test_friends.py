@@ -79,13 +79,13 @@ def test_either_friend_ends_a_friendship_and_nobody_else(mia, leo, outsider):
 def test_an_opponent_is_asked_from_the_table(mia, leo, outsider):
     series, _ = played(mia, leo, 0, 0, 0, 0)
     table = series.get_absolute_url()
-    assert "Add as a friend" in mia.get(table).text
+    assert "Add as a friend" in mia.get(f"{table}after/?match=1").text
     assert outsider.post(f"{table}befriend/").status_code == 404
     assert mia.get("/friends/").context["met"] == [leo.user]
 
     assert mia.post(f"{table}befriend/").json() == {"message": "You asked leo."}
     assert leo.post(f"{table}befriend/").json() == {"message": "You and mia are friends."}
-    assert "Add as a friend" not in mia.get(table).text
+    assert "Add as a friend" not in mia.get(f"{table}after/?match=1").text
 
 
 def test_a_block_ends_everything_both_ways_until_the_blocker_lifts_it(mia, leo):

@@ -7,7 +7,7 @@ from games import ratings, records
 from games.exports import csv_response
 from games.models import Match
 from games.table import commands as c
-from tests.site.conftest import Person, download, played
+from tests.site.conftest import Person, download, played, without_name_tags
 
 WIN, DRAW = (0, 0, 0, 0), (0, 1, 0, 1, 0, 1)
 
@@ -36,7 +36,7 @@ def test_every_kind_of_ending_is_shown_as_what_it_is(mixed, mia):
         ("leo", "Lost", (1, 1)),
         ("leo", "Won", (4, 0)),
     ]
-    assert "mia resigned" in mia.get("/history/").text
+    assert "mia resigned" in without_name_tags(mia.get("/history/"))
 
 
 def test_a_claimed_match_and_a_void_one_say_so(mia, leo):
@@ -45,7 +45,7 @@ def test_a_claimed_match_and_a_void_one_say_so(mia, leo):
     game.wait(60_000)
     game.do(c.Claim(0))
     records.save(series.pk, game.table.unsaved)
-    assert "Claimed by mia: leo stayed away" in leo.get("/history/").text
+    assert "Claimed by mia: leo stayed away" in without_name_tags(leo.get("/history/"))
 
     ratings.void(Match.objects.get())
 
@@ -75,8 +75,8 @@ def test_filters(mixed, mia, filters, outcomes):
 def test_opponents_are_a_list_that_shows_the_one_named(mixed, mia, outsider):
     page = mia.get("/history/", {"opponent": "ZOE"}).text
 
-    assert '<option value="Zoë" selected>' in page
-    assert '<option value="leo">' in page
+    assert '<option value="Zoë" translate="no" selected>' in page
+    assert '<option value="leo" translate="no">' in page
     assert mia.get("/history/", {"opponent": "outsider"}).status_code == 400
 
 

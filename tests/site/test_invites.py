@@ -11,6 +11,7 @@ from games.models import Series
 from lobby import invites
 from lobby.codes import ALPHABET
 from lobby.models import Invite, User
+from tests.site.conftest import without_name_tags
 
 
 @pytest.fixture
@@ -99,7 +100,7 @@ def test_a_used_invite_and_ones_own_explain_themselves(mia, leo, outsider, link)
 
 def test_table_options_are_shown_before_joining_and_reach_the_table(mia, leo):
     link = mia.post("/play/friend/", {"all_six": "on", "decider": "on", "handicap": "3"}).url
-    page = leo.get(link).text
+    page = without_name_tags(leo.get(link))
     for term in ("All six rounds", "A decider", "Cards: mia 23, you 17"):
         assert term in page
 

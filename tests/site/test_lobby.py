@@ -1,5 +1,6 @@
 """Challenges, open tables, and what the front page shows."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -9,7 +10,7 @@ from games.models import Series
 from lobby import presence
 from lobby.models import Invite, Presence
 from lobby.presence import Status
-from tests.site.conftest import Person, befriend, challenge, played
+from tests.site.conftest import Person, befriend, challenge, played, without_name_tags
 
 
 def listed_for(person):
@@ -27,8 +28,8 @@ def test_a_challenge_is_shown_to_the_friend_on_any_page_and_only_they_take_it(
     invite = challenge(mia, leo, handicap=-2).url
 
     for page in ("/", "/history/", "/alerts/"):
-        assert "mia challenges you" in leo.get(page).text
-    assert "Cards: mia 18, you 22" in leo.get("/").text
+        assert "mia challenges you" in without_name_tags(leo.get(page))
+    assert "Cards: mia 18, you 22" in without_name_tags(leo.get("/"))
     assert [each.post(invite).status_code for each in (outsider, client)] == [403, 403]
     assert leo.post(invite).url == mia.get(invite).url == Series.objects.get().get_absolute_url()
 
@@ -64,7 +65,9 @@ def test_a_declined_challenge_tells_its_host(pals, mia, leo):
 
     leo.post(f"{invite}cancel/")
 
-    assert "leo can\N{RIGHT SINGLE QUOTATION MARK}t play just now" in mia.get(invite).text
+    assert "leo can\N{RIGHT SINGLE QUOTATION MARK}t play just now" in without_name_tags(
+        mia.get(invite)
+    )
     assert "challenges you" not in leo.get("/").text
 
 
@@ -156,7 +159,7 @@ def test_the_lobby_offers_the_way_back_to_a_game_in_play_only(mia, leo):
     series, _ = played(mia, leo, 0)
 
     assert mia.get("/").context["games"] == [(series, "leo")]
-    assert "Back to your game with mia" in leo.get("/history/").text
+    assert "Back to your game with mia" in without_name_tags(leo.get("/history/"))
 
 
 def test_the_lobby_remembers_the_last_bot(mia):
@@ -165,3 +168,10 @@ def test_the_lobby_remembers_the_last_bot(mia):
     mia.post("/play/bot/", {"level": "gentle"})
 
     assert mia.get("/").context["level"] == "gentle"
+
+
+def test_a_live_part_with_nothing_to_show_is_empty_even_of_white_space(mia):
+    front, notices = mia.get("/").text, mia.get(mia.post("/play/bot/").url + "notices/").text
+
+    for part in ("games", "invites", "alerts", "notices"):
+        assert re.search(f'<div id="{part}"[^>]*></div>', front + notices), part

@@ -12,6 +12,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from games.bidi import with_names
 from lobby import limits
 from lobby.accounts import budgets, code_notice, forms, recovery
 from lobby.accounts.views.base import FormPage
@@ -86,6 +87,9 @@ class ByEmailView(FormPage):
             ) from error
         messages.success(
             self.request,
-            f"If an account has the address {inbox}, a link is on its way. Look in spam too.",
+            with_names(
+                "If an account has the address {inbox}, a link is on its way. Look in spam too.",
+                inbox=inbox,
+            ),
         )
         return redirect("account_reset_by_email")

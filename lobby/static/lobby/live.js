@@ -1,11 +1,13 @@
 // Keeps every [data-live] part of the page current. The socket only says "changed"; the part is
 // then fetched again from the address in that attribute, so templates draw everything. While
-// every part is hidden, there is no socket.
+// every part is hidden, there is no socket. A fetch that fails, or is answered "202 Accepted"
+// because there is more to come, is made again.
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 8000;
 // The server speaks at least every 30 s. A phone's socket can die without a close event.
 const SILENCE_MS = 40_000;
+const FETCH_TIMEOUT_MS = 20_000;
 const SIGNED_OUT = 4401;
 
 /** @type {WebSocket | null} */
@@ -14,6 +16,8 @@ let timer = 0;
 let failures = 0;
 let fetching = false;
 let stale = false;
+let refetchTimer = 0;
+let refetches = 0;
 
 /** Each part's HTML as the server sent it, before the player opened any <details> in it. */
 const drawn = new Map(
@@ -31,9 +35,22 @@ function redraw(part, fresh) {
   part.replaceChildren(...fresh.childNodes);
 }
 
-/** @param {string} url */
+const shownParts = () => [...drawn.keys()].filter((part) => !part.hasAttribute("hidden"));
+
+/** @param {number} tries */
+function backOff(tries) {
+  return Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** tries) * (0.5 + Math.random() / 2);
+}
+
+/**
+ * @param {string} url
+ * @returns {Promise<boolean>} Whether the answer was final.
+ */
 async function refreshFrom(url) {
-  const response = await fetch(url, { headers: { "X-Live": "1" } });
+  // Fetches take turns, so one that hung would hold up all the rest.
+  const request = new AbortController();
+  setTimeout(() => request.abort(), FETCH_TIMEOUT_MS);
+  const response = await fetch(url, { headers: { "X-Live": "1" }, signal: request.signal });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   for (const part of document.querySelectorAll(`[data-live="${url}"]`)) {
     const fresh = page.getElementById(part.id);
@@ -42,18 +59,36 @@ async function refreshFrom(url) {
     const movedOn = !fresh && (response.redirected || response.status === 410);
     if (movedOn && part.hasAttribute("data-follow")) location.replace(response.url);
   }
+  return response.status !== 202 && response.status < 500;
 }
 
-async function refresh() {
+export async function refresh() {
   stale = true;
   if (fetching) return;
   fetching = true;
   while (stale) {
     stale = false;
-    const urls = new Set([...drawn.keys()].map((part) => part.getAttribute("data-live") ?? ""));
-    await Promise.allSettled([...urls].map(refreshFrom));
+    const urls = new Set(shownParts().map((part) => part.getAttribute("data-live") ?? ""));
+    const final = await Promise.all([...urls].map((url) => refreshFrom(url).catch(() => false)));
+    clearTimeout(refetchTimer);
+    if (final.every(Boolean)) refetches = 0;
+    else refetchTimer = setTimeout(refresh, backOff(refetches++));
   }
   fetching = false;
+}
+
+/**
+ * Empty a part and draw it from another address. A late answer from the old one is dropped.
+ * @param {Element} part
+ * @param {string} url Empty to hide the part.
+ */
+export function setSource(part, url) {
+  part.setAttribute("data-live", url);
+  part.toggleAttribute("hidden", !url);
+  part.replaceChildren();
+  drawn.set(part, "");
+  refetches = 0;
+  refresh();
 }
 
 function hangUp() {
@@ -66,7 +101,7 @@ function hangUp() {
 
 function connect() {
   hangUp();
-  if ([...drawn.keys()].every((part) => part.hasAttribute("hidden"))) return;
+  if (shownParts().length === 0) return;
   socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/lobby/`);
   socket.onmessage = () => {
     failures = 0;
@@ -76,9 +111,9 @@ function connect() {
   socket.onclose = ({ code }) => {
     hangUp();
     refresh();
-    const backOff = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** failures++);
+    const wait = backOff(failures++);
     // Signing up in another tab ends the session but leaves a good cookie, so try once more.
-    if (code !== SIGNED_OUT || failures === 1) later(backOff * (0.5 + Math.random() / 2));
+    if (code !== SIGNED_OUT || failures === 1) later(wait);
   };
   later(SILENCE_MS);
 }

@@ -6,7 +6,7 @@ from games import oversight, ratings
 from games.models import Match, Series
 from lobby.models import User
 from tests.site.admin.conftest import act, listing, match, staff, table
-from tests.site.conftest import Person, played
+from tests.site.conftest import Person, played, without_name_tags
 
 
 def logged():
@@ -32,8 +32,8 @@ def test_a_ban_signs_the_player_out_forfeits_their_table_and_can_be_lifted(mia, 
 def test_only_a_superuser_bans_or_unbans_staff_and_nobody_bans_themselves(boss, mia):
     helper, colleague = staff("change_user"), Person("colleague", is_staff=True)
 
-    page = act(helper, "ban", boss.user, colleague.user, helper.user, mia.user).text
-    assert "Colleague is staff, so only a superuser" in page
+    page = without_name_tags(act(helper, "ban", boss.user, colleague.user, helper.user, mia.user))
+    assert "colleague is staff, so only a superuser" in page
     assert "You cannot ban yourself." in act(boss, "ban", boss.user).text
     unticked = {"username": "boss", "is_staff": "on", "is_superuser": "on"}
     assert boss.post(f"{listing(User)}{boss.user.pk}/change/", unticked).status_code == 302

@@ -8,7 +8,7 @@ from games import ratings
 from games.models import Match, Round, Series
 from lobby.models import Invite, User
 from tests.site.admin.conftest import act, at, listing, match, staff, table
-from tests.site.conftest import Person, played
+from tests.site.conftest import Person, played, without_name_tags
 
 MODELS = [User, Invite, Series, Match, Round]
 
@@ -145,7 +145,7 @@ def test_only_staff_who_can_change_a_password_are_offered_it(boss, mia):
 def test_staff_who_look_on_are_told_who_won(boss, mia, leo):
     series, _ = played(mia, leo, 1, 1, 1, 1)
 
-    text = boss.get(series.matches.get().get_absolute_url()).text
+    text = without_name_tags(boss.get(series.matches.get().get_absolute_url()))
 
     assert "leo won" in text.replace("\u2068", "").replace("\u2069", "")
     assert "Lost" not in text

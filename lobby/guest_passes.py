@@ -1,0 +1,42 @@
+"""Passes that carry a guest to another of the server's names, where their cookie does not go."""
+
+from datetime import timedelta
+from uuid import UUID
+
+from django.core import signing
+from django.utils import timezone
+
+from lobby.models import User
+
+LIFE = timedelta(minutes=10)
+
+
+def issue(guest: User, table_id: UUID) -> str:
+    return signing.dumps([guest.pk, _last_login(guest)], salt=_salt(table_id))
+
+
+def holder(token: str, table_id: UUID) -> User | None:
+    """The guest whom this pass stands for, while it is good. Asking uses nothing up."""
+    try:
+        guest_id, last_login = signing.loads(token, salt=_salt(table_id), max_age=LIFE)
+    except signing.BadSignature:
+        return None
+    guest = User.objects.filter(pk=guest_id, is_guest=True, is_active=True).first()
+    return guest if guest and _last_login(guest) == last_login else None
+
+
+def redeem(token: str, table_id: UUID) -> User | None:
+    """Like `holder`, but spends the pass, and every other that the guest has."""
+    if (guest := holder(token, table_id)) is None:
+        return None
+    # Of two requests that bring the same pass together, one finds the row unchanged.
+    unchanged = User.objects.filter(pk=guest.pk, last_login=guest.last_login)
+    return guest if unchanged.update(last_login=timezone.now()) else None
+
+
+def _salt(table_id: UUID) -> str:
+    return f"guest pass to {table_id}"
+
+
+def _last_login(guest: User) -> str:
+    return str(guest.last_login and guest.last_login.timestamp())

@@ -1,0 +1,49 @@
+"""The lobby's part in a table's page."""
+
+import re
+from http import HTTPStatus
+from typing import Any
+from uuid import UUID
+
+from django.contrib import auth
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from games.models import Series
+from lobby import after_match, guest_passes, overview
+from lobby.models import User
+
+MAX_PASS_LENGTH = 200
+
+
+@require_safe
+@never_cache
+def result_extras(request: HttpRequest, table_id: UUID) -> HttpResponse:
+    """Answers 202, without the match's figures, while its result has yet to reach SQL."""
+    user, number = request.user, request.GET.get("match", "")
+    if not isinstance(user, User) or not re.fullmatch("[0-9]{1,9}", number):
+        raise Http404
+    series = get_object_or_404(Series.objects.played_by(user.pk), pk=table_id)
+    context: dict[str, Any] = {"series": series}
+    if not user.is_guest and (opponent := overview.opponent_account(series, user)):
+        context["opponent"] = opponent
+        context["friend_state"] = after_match.friend_state(series, user, opponent)
+    if match := series.matches.filter(number=number).exclude(ending="").first():
+        context["rating"] = after_match.rating_change(match, user)
+        context["last_round"] = match.rounds.defer("log").last()
+        context["next_level"] = after_match.next_level(match)
+    status = HTTPStatus.OK if match or series.closed_at else HTTPStatus.ACCEPTED
+    return render(request, "lobby/after_match.html", context, status=status)
+
+
+@require_POST
+def carry_on(request: HttpRequest, table_id: UUID) -> HttpResponse:
+    """Sign in the guest whose pass this is. The table's page says why a pass is no good."""
+    token = request.POST.get("pass", "")
+    if guest := guest_passes.redeem(token, table_id):
+        auth.login(request, guest)
+        return redirect("table", table_id)
+    return redirect(reverse("table", args=[table_id], query={"pass": token[:MAX_PASS_LENGTH]}))

@@ -1,0 +1,101 @@
+"""The result sheet's live part: ratings, friends, the replay and the next bot."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.phone import SMALL_LANDSCAPE, SMALL_PHONE, assert_usable, sit_together
+from tests.browser.test_lobby import MARK_ENDED, sign_up
+from tests.browser.thumbs import win_round
+from tests.support.machine import wait_until
+
+ROWS = """part => new Set([...part.children].map(child => {
+    const box = child.getBoundingClientRect();
+    return Math.round((box.top + box.bottom) / 20);
+})).size"""
+
+
+@pytest.fixture
+def pair(hasty_site, new_phone):
+    phones = new_phone(SMALL_PHONE), new_phone(SMALL_PHONE)
+    for phone in phones:
+        sign_up(phone, hasty_site.url)
+        phone.part = phone.page.locator("#after-match")
+    sit_together(hasty_site.url, *phones)
+    return phones
+
+
+def assert_compact(phone):
+    for size in (SMALL_LANDSCAPE, SMALL_PHONE):
+        phone.resize(size)
+        assert phone.part.evaluate(ROWS) <= 2, size
+    assert_usable(phone)
+
+
+def test_the_sheet_shows_the_rating_and_the_replay_and_takes_a_friend_request(pair):
+    mia, leo = pair
+    win_round(mia, leo)
+    table = leo.page.url
+    mia.resign()
+    expect(leo.part.locator(".badge")).to_contain_text("+")
+    expect(mia.part.locator(".badge")).to_contain_text("-")
+
+    mia.button("Add as a friend").tap()
+    expect(mia.part).to_contain_text("Friend request sent")
+    leo.button("No").tap()
+    mia.button("Add as a friend").tap()
+    expect(leo.button("Yes")).to_be_visible()
+    assert_compact(leo)
+    leo.button("Yes").tap()
+
+    for phone in pair:
+        expect(phone.part).to_contain_text("friends now")
+        assert phone.page.url == table
+    leo.part.get_by_role("link", name="Replay").tap()
+    leo.page.wait_for_url("**/history/*/1/")
+
+
+def test_a_late_result_is_fetched_again_and_the_last_match_is_not_shown_meanwhile(pair):
+    mia, leo = pair
+    mia.resign()
+    expect(mia.part.locator(".badge")).to_contain_text("-")
+    for phone in pair:
+        phone.button("Rematch").tap()
+    leo.expect_phase("playing")
+    statuses = [503, 202, 503, 202]
+    mia.page.route(
+        "**/after/?match=2",
+        lambda route: route.fulfill(status=statuses.pop()) if statuses else route.continue_(),
+    )
+
+    leo.resign()
+
+    expect(mia.result).to_be_visible()
+    wait_until(lambda: "-" not in mia.part.inner_text() and not statuses)
+    expect(mia.part.locator(".badge")).to_contain_text("+")
+
+
+def test_the_next_bot_is_played_on_the_same_terms(site, new_phone):
+    phone = new_phone(SMALL_PHONE)
+    phone.part = phone.page.locator("#after-match")
+    phone.page.add_init_script(MARK_ENDED)
+    phone.page.goto(site.url)
+    phone.page.get_by_text("Table options").tap()
+    phone.page.get_by_label("Play all six rounds").check()
+    phone.page.get_by_label("Handicap").select_option(label="You 18, they 22")
+    phone.button("Play the bot").tap()
+    phone.expect_phase("playing")
+    table = phone.page.url
+    series_id = table.split("/")[-2].replace("-", "")
+    match = f"games_match WHERE series_id = '{series_id}'"
+    wait_until(lambda: site.sql(f"SELECT id FROM {match}"))
+    site.sql(f"UPDATE games_match SET score_1 = 3 WHERE id IN (SELECT id FROM {match})")
+    phone.resign()
+    expect(phone.button("Easier bot")).to_be_visible()
+    assert_compact(phone)
+
+    phone.button("Easier bot").tap()
+
+    expect(phone.page.locator(".far .name")).to_have_text("Gentle bot")
+    series_id = phone.page.url.split("/")[-2].replace("-", "")
+    terms = f"SELECT all_six, decider, handicap FROM games_series WHERE id = '{series_id}'"
+    assert site.sql(terms) == [(1, 0, -2)]
