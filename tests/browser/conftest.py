@@ -8,7 +8,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.phone import PHONE, Phone
 from tests.browser.scripted import Script
 from tests.support.machine import need
-from tests.support.players import Visitor
+from tests.support.players import PASSWORD, Visitor
 from tests.support.servers import Site
 
 PATIENCE_MS = 20_000
@@ -70,24 +70,30 @@ def hasty_site(prepared_data):
 
 
 @pytest.fixture(scope="session")
-def idle_table(site):
-    """The address of a table whose socket nobody opens, and its owner's cookies."""
-    owner = Visitor(site.url)
-    url = site.url + owner.go("/play/bot/")
+def idle_tables(site):
+    """Tables whose sockets nobody opens, with a bot and with Leo, and their owner's cookies."""
+    owner, friend = Visitor(site.url), Visitor(site.url)
+    urls = {
+        "bot": site.url + owner.go("/play/bot/"),
+        "Leo": site.url + friend.go(owner.go("/play/friend/")),
+    }
+    friend.go("/accounts/signup/", username="Leo", password1=PASSWORD)
     cookies = owner.http.cookies.items()
-    return url, [{"name": name, "value": value, "url": site.url} for name, value in cookies]
+    return urls, [{"name": name, "value": value, "url": site.url} for name, value in cookies]
 
 
 @pytest.fixture
-def scripted(new_phone, idle_table):
+def scripted(new_phone, idle_tables):
     """scripted(position) gives a phone showing that position, and the script of its socket."""
-    url, cookies = idle_table
+    urls, cookies = idle_tables
 
-    def start(position=None, *, before=None, **options):
+    def start(position=None, *, against="bot", before=None, **options):
         phone = new_phone(**options)
         phone.page.context.add_cookies(cookies)
         if before:
             phone.page.add_init_script(before)
-        return phone, Script(phone, url, position or {})
+        # The player's other table would show as a notice.
+        phone.page.route("**/notices/", lambda route: route.fulfill(status=204))
+        return phone, Script(phone, urls[against], position or {})
 
     return start

@@ -56,7 +56,9 @@ def play_until(done, mia, leo):
 
 def shoot(phone):
     phone.page.wait_for_load_state("networkidle")
-    expect(phone.page.locator(".flash:not(:empty), .sheet [inert]")).to_have_count(0)
+    expect(
+        phone.page.locator(".flash:not(:empty), .sheet button:visible:not([data-armed])")
+    ).to_have_count(0)
     return phone.page.screenshot()
 
 

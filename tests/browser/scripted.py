@@ -32,6 +32,10 @@ POSITION = {
     "result": None,
     "rematch": [False, False],
     "reactions": [None, None],
+    "ready_next": [False, False],
+    "holding": [False, False],
+    "away_left": [60_000, 60_000],
+    "closed_by": None,
 }
 ROUNDS = [
     {"winner": winner, "how": "cards", "left": left, "ms": ms, "closest_ms": closest}
@@ -63,6 +67,27 @@ OVER = {
     "rounds": ROUNDS,
     "result": {"winner": 0, "how": "played"},
 }
+CLAIMABLE = AWAY | {"claim": {"seat": 0, "prize": "match", "at": 0}}
+HOLDING = BETWEEN | {"until": None, "holding": [False, True], "claim": AWAY["claim"]}
+PAUSED_BY_ME = FACE_DOWN | {"phase": "paused", "holding": [True, False]}
+ABANDONED = {"phase": "closed", "result": {"winner": None, "how": "abandoned"}}
+SCREENS = {
+    "countdown": COUNTDOWN,
+    "countdown after a return": COUNTDOWN | {"away_left": [12_000, 60_000]},
+    "playing": {},
+    "stalling": STALLING | {"links": [20, 420]},
+    "round claimable": {"asked": [True, False], "claim": {"seat": 0, "prize": "round", "at": 0}},
+    "away": AWAY,
+    "match claimable": CLAIMABLE,
+    "paused by me": PAUSED_BY_ME | {"claim": AWAY["claim"] | {"seat": 1}},
+    "between": BETWEEN,
+    "held": HOLDING,
+    "held too long": HOLDING | {"claim": CLAIMABLE["claim"]},
+    "over": OVER,
+    "closed by an admin": ABANDONED | {"rounds": ROUNDS[:3], "closed_by": "staff"},
+    "closed before the deal": FRESH | {"phase": "closed", "closed_by": "player"},
+}
+"""Everything that a state alone can put on the table's screen."""
 
 
 class Script:
@@ -103,6 +128,13 @@ class Script:
         """Move the page's clock on."""
         self.phone.page.clock.run_for(ms)
         self._settle()
+
+    def press(self, name):
+        """Tap a control in a sheet or a dialog, once it has been there long enough to take it."""
+        control = self.phone.page.get_by_text(name, exact=True).locator("visible=true")
+        control.wait_for()
+        self.wait(1100)
+        control.click()
 
     def heard(self, kind):
         self._settle()

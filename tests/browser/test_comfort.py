@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.scripted import COUNTDOWN, POSITION, WAITING
+from tests.browser.scripted import COUNTDOWN, POSITION, SCREENS, WAITING
 from tests.support.machine import wait_until
 
 WATCH_DEVICE = """
@@ -16,6 +16,24 @@ WATCH_DEVICE = """
     navigator.vibrate = () => used.buzzes++;
     navigator.wakeLock.request = async () => used.wakeLocks++;
 """
+TRANSLATE = """() => {
+    const texts = document.createTreeWalker(document.querySelector(".board"), NodeFilter.SHOW_TEXT);
+    const before = [];
+    while (texts.nextNode()) {
+        const text = texts.currentNode;
+        if (!text.data.trim() || !text.parentElement.closest(":not(svg, svg *)").translate) continue;
+        before.push(text.data);
+        text.data += "~";
+    }
+    return before;
+}"""
+COUNT_REWRITES = """() => {
+    window.rewrites = [];
+    window.watcher ??= new MutationObserver(changes => rewrites.push(
+        ...changes.filter(({removedNodes}) => removedNodes.length).map(c => c.target.outerHTML)
+    ));
+    watcher.observe(document.querySelector(".board"), {childList: true, subtree: true});
+}"""
 BLOCK_STORAGE = """
     Object.defineProperty(window, "localStorage", {get() { throw new DOMException("Blocked"); }});
 """
@@ -25,7 +43,7 @@ def test_how_to_play_is_offered_once_and_holds_up_the_first_deal(scripted):
     phone, script = scripted(WAITING, newcomer=True)
     expect(phone.page.get_by_role("dialog", name="How to play")).to_be_visible()
     assert script.heard("ready") == []
-    phone.button("Play").tap()
+    script.press("Play")
     assert script.next("ready")
 
     phone.page.reload()
@@ -34,7 +52,7 @@ def test_how_to_play_is_offered_once_and_holds_up_the_first_deal(scripted):
 
 
 def test_how_to_play_never_covers_a_round(scripted):
-    phone, script = scripted(newcomer=True)
+    phone, script = scripted(newcomer=True, against="Leo")
     expect(phone.page.get_by_role("dialog")).to_be_hidden()
     script.show(WAITING)
     expect(phone.page.get_by_role("dialog")).to_be_visible()
@@ -43,8 +61,8 @@ def test_how_to_play_never_covers_a_round(scripted):
 
 
 def test_the_table_works_with_storage_blocked(scripted):
-    phone, script = scripted(WAITING, newcomer=True, before=BLOCK_STORAGE)
-    phone.button("Play").tap()
+    _, script = scripted(WAITING, newcomer=True, before=BLOCK_STORAGE)
+    script.press("Play")
     assert script.next("ready")
 
 
@@ -53,7 +71,7 @@ def test_hints_are_off_until_asked_for_and_then_light_what_can_be_done(scripted)
     hinted = phone.page.locator(".place.hinted")
     expect(hinted).to_have_count(0)
     phone.button("Menu").tap()
-    phone.page.get_by_role("checkbox", name="Light up cards that fit").check()
+    script.press("Light up cards that fit")
     assert hinted.evaluate_all("all => all.map(e => e.dataset.card)") == ["7H", "AS"]
     script.update(piles=["TS", "TC"])
     expect(hinted).to_have_count(0)
@@ -92,10 +110,15 @@ def test_the_screen_is_kept_awake_again_after_each_unlock(scripted):
     assert phone.page.evaluate("used.wakeLocks") == 2
 
 
-def test_both_links_are_shown_with_a_note_for_one_too_slow_to_even_out(scripted):
+def test_a_links_time_shows_on_a_tap_or_when_it_is_poor_with_a_note_if_too_slow(scripted):
     phone, script = scripted({"links": [20, 300]})
-    note = phone.page.locator(".slow-link")
-    expect(phone.page.locator(".link")).to_have_text(["300 ms", "20 ms"])
+    note, links = phone.page.locator(".slow-link"), phone.page.locator(".link")
+    expect(links).to_have_text(["300 ms", ""])
+    phone.tap(phone.page.locator(".near .name"))
+    script.wait(100)
+    expect(links).to_have_text(["300 ms", "20 ms"])
+    script.wait(4000)
+    expect(links).to_have_text(["300 ms", ""])
     expect(note).to_be_empty()
     script.update(links=[301, None])
     expect(note).to_have_text("Your link is slower than the 300 ms that can be evened out.")
@@ -104,12 +127,29 @@ def test_both_links_are_shown_with_a_note_for_one_too_slow_to_even_out(scripted)
 
 def test_a_screen_reader_hears_the_cards_and_what_changes(scripted):
     phone, script = scripted()
-    expect(phone.button("ace of spades")).to_be_visible()
-    expect(phone.page.get_by_role("img", name="Right pile: king of diamonds")).to_be_visible()
+    expect(phone.button("ace")).to_be_visible()
+    expect(phone.page.get_by_role("img", name="Right pile: king")).to_be_visible()
     script.update(piles=["9C", "KD"], left=[11, 11], asked=[False, True])
     expect(phone.page.locator("[aria-live][data-announcer]")).to_have_text(
-        "Piles: 9 of clubs, king of diamonds. Casual bot wants to flip."
+        "Piles: 9, king. Casual bot wants to flip."
     )
+    script.update(hand=["7H", None, "TD", "4S", "AS"])
+    for key, words in [("h", "Your hand: 7, empty, 10, 4, ace."), ("p", "Piles: 9, king.")]:
+        phone.page.keyboard.press(key)
+        expect(phone.page.locator("[data-announcer]")).to_have_text(words)
+
+
+def test_the_page_leaves_a_translators_words_alone_and_keeps_names_and_ranks_from_it(scripted):
+    phone, script = scripted(against="Leo")
+    for name, position in SCREENS.items():
+        script.show(position)
+        translated = phone.page.evaluate(TRANSLATE)
+        assert not any("Leo" in text for text in translated), name
+        assert {"K", "A"}.isdisjoint(translated), name
+        phone.page.evaluate(COUNT_REWRITES)
+        script.wait(400)
+        script.update()
+        assert phone.page.evaluate("rewrites") == [], name
 
 
 def test_the_board_draws_a_plain_position_with_both_hands_face_up(scripted):

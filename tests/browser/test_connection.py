@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.scripted import AWAY, STALLING
+from tests.browser.scripted import ABANDONED, AWAY, COUNTDOWN, OVER, STALLING
 
 
 def test_a_ping_is_answered_and_unknown_or_stale_messages_are_ignored(scripted):
@@ -77,3 +77,89 @@ def test_the_time_to_a_claim_counts_down_for_both_kinds(scripted):
     script.wait(3000)
     expect(phone.page.locator(".stall")).to_contain_text("Play or flip")
     expect(phone.page.locator(".stall").get_by_role("timer")).to_have_text("9 s")
+
+
+def go_offline(script):
+    script.refuse_with = 4503
+    script.close(4503)
+
+
+def come_back(script):
+    script.refuse_with = None
+    script.phone.lock_screen()
+    script.phone.unlock_screen()
+    expect(script.phone.table).to_have_attribute("data-link", "open")
+
+
+def test_a_player_who_has_dropped_out_sees_their_time_run_down_and_run_out(scripted):
+    phone, script = scripted({"away_left": [12_000, 60_000]}, against="Leo")
+    go_offline(script)
+    script.wait(2000)
+    expect(phone.status).to_contain_text("Leo can claim the match in 10 s")
+    expect(phone.status).to_contain_text("adds up")
+    script.wait(10_000)
+    expect(phone.status).to_contain_text("Your time away is used up")
+
+    script.state |= COUNTDOWN | {"away_left": [0, 60_000]}
+    come_back(script)
+    expect(phone.page.locator(".time-away")).to_contain_text("used up")
+
+
+def test_a_resignation_on_a_dead_link_is_shown_as_waiting_and_sent_again(scripted):
+    phone, script = scripted(against="Leo")
+    phone.button("Menu").tap()
+    script.press("Resign")
+    script.press("Yes, resign")
+    expect(phone.status).to_contain_text("Resigning")
+    go_offline(script)
+    expect(phone.status).to_contain_text("resigned yet")
+
+    come_back(script)
+
+    assert len(script.heard("resign")) == 2
+    script.update(phase="over", result={"winner": 1, "how": "resigned"})
+    expect(phone.result).to_contain_text("You resigned")
+
+
+def test_a_lost_request_is_not_carried_into_a_later_match(scripted):
+    phone, script = scripted(OVER, against="Leo")
+    script.press("Rematch")
+    go_offline(script)
+    script.state |= {"match": 2}
+
+    come_back(script)
+
+    expect(phone.result).to_be_visible()
+    assert len(script.heard("rematch")) == 1
+
+
+def test_a_ban_is_named_and_not_tried_again(scripted):
+    phone, script = scripted()
+    script.update(**ABANDONED)
+    script.send(type="error", why="banned", detail="")
+    script.wait(6000)
+
+    expect(phone.status).to_contain_text("An admin has banned it")
+    assert len(script.sockets) == 1
+
+
+@pytest.mark.parametrize("result", [None, ABANDONED["result"], OVER["result"]], ids=str)
+def test_a_table_that_an_admin_closed_says_so(scripted, result):
+    phone, script = scripted()
+    script.update(phase="closed", closed_by="staff", result=result)
+
+    expect(phone.page.locator(".sheet:visible")).to_contain_text("An admin closed this table")
+
+
+@pytest.mark.parametrize(
+    ("pages_load", "words"), [(True, "something blocks the live link"), (False, "Check your Wi-Fi")]
+)
+def test_a_socket_that_never_opens_is_explained(site, new_phone, pages_load, words):
+    phone = new_phone()
+    phone.page.route_web_socket("**/ws/t/*/", lambda socket: socket.close(code=1011))
+    if not pages_load:
+        phone.page.route("**/healthz", lambda route: route.abort())
+
+    phone.play_bot(site.url)
+
+    expect(phone.status).to_contain_text(words)

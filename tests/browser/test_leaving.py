@@ -74,7 +74,7 @@ def test_a_round_is_claimed_from_a_staller_and_the_match_from_an_absentee(hasty_
     friend.lock_screen()
     expect(host.result).to_contain_text("has left the table")
     friend.unlock_screen()
-    expect(host.result.locator(".offer")).to_be_empty()
+    expect(host.result).to_contain_text("wants a rematch")
 
 
 def test_resigning_before_the_first_deal_closes_the_table_for_both(site, new_phone):

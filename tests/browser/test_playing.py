@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from games.rules.cards import fits
 from tests.browser.phone import DESKTOP
-from tests.browser.scripted import COUNTDOWN
+from tests.browser.scripted import AWAY, COUNTDOWN
 
 BOTH_FIT = {"piles": ["8S", "6D"], "hand": ["7H", "2C", "TD", "4S", "7C"]}
 WATCH_ANIMATIONS = """
@@ -166,7 +166,7 @@ def test_the_keyboard_plays_chooses_a_pile_and_flips(scripted):
     phone, script = scripted(position, size=DESKTOP, has_touch=False, is_mobile=False)
     for key in ("Shift+Digit1", "2", "Space"):
         phone.page.keyboard.press(key)
-    phone.button("10 of diamonds").press("Enter")
+    phone.button("10").press("Enter")
     assert script.plays() == [("7H", 1, "6D"), ("9C", 0, "8S"), ("TD", 0, "9C")]
     assert len(script.heard("flip")) == 1
 
@@ -232,10 +232,30 @@ def test_a_double_tap_on_flip_does_not_ask_for_the_next_flip_too(scripted):
 
 
 def test_the_menu_gets_out_of_the_way_of_a_countdown(scripted):
-    phone, script = scripted({"phase": "paused", "piles": [None, None], "here": [True, False]})
+    phone, script = scripted(AWAY, against="Leo")
     phone.button("Menu").tap()
     expect(phone.button("Resign")).to_be_visible()
 
     script.update(phase="countdown", here=[True, True], until=93_000)
 
     expect(phone.button("Resign")).to_be_hidden()
+
+
+def test_with_play_on_release_nothing_is_sent_until_the_finger_lifts(scripted):
+    phone, script = scripted(against="Leo")
+    phone.button("Menu").tap()
+    script.press("Play on release")
+    script.press("Back to the game")
+
+    phone.press("AS")
+    phone.slide(phone.pile(1))
+    phone.slide("AS")
+    phone.lift()
+    phone.press("4S")
+    phone.press("7H", finger=1)
+    expect(phone.flash).to_be_empty()
+    assert script.plays() == []
+    phone.lift(finger=1)
+    assert script.plays() == [("7H", 0, "8S")]
+    phone.lift()
+    expect(phone.flash).to_contain_text("fit")

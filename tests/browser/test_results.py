@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.scripted import BETWEEN, COUNTDOWN, OVER
+from tests.browser.scripted import BETWEEN, COUNTDOWN, HOLDING, OVER, PAUSED_BY_ME
 
 
 def test_a_round_ends_with_its_winner_and_figures_and_the_next_deal_needs_no_tap(scripted):
@@ -39,13 +39,13 @@ def test_the_buttons_after_a_match_ignore_the_first_second_and_never_move(script
     script.update(**OVER)
     rematch = phone.result.locator("[data-part=rematch]")
     place = rematch.bounding_box()
-    script.wait(900)
+    script.wait(600)
     phone.tap(phone.result.locator(".rematch a"))
     phone.tap(rematch)
     phone.page.keyboard.press("r")
     assert script.heard("rematch") == []
 
-    script.wait(150)
+    script.wait(500)
     phone.page.keyboard.press("r")
     assert len(script.heard("rematch")) == 1
     for changes, offer in [
@@ -55,15 +55,14 @@ def test_the_buttons_after_a_match_ignore_the_first_second_and_never_move(script
         ({"phase": "closed"}, "This table has closed"),
     ]:
         script.update(**changes)
-        expect(phone.result.locator(".offer")).to_contain_text(offer)
+        expect(phone.result.locator("[data-part=offer]")).to_contain_text(offer)
         assert rematch.bounding_box() == place
     expect(rematch).to_be_disabled()
 
 
 def test_reactions_are_sent_shown_for_a_while_and_can_be_muted(scripted):
     phone, script = scripted(BETWEEN)
-    script.wait(1000)
-    phone.button("Nice!").click()
+    script.press("Nice!")
     assert script.heard("react") == [{"type": "react", "emote": "nice"}]
     said = phone.page.locator(".said")
     script.update(reactions=[None, {"emote": "wow", "at": 90_000}])
@@ -72,7 +71,7 @@ def test_reactions_are_sent_shown_for_a_while_and_can_be_muted(scripted):
     expect(said).to_be_empty()
 
     phone.button("Menu").click()
-    phone.page.get_by_role("checkbox", name="Reactions").uncheck()
+    script.press("Reactions")
     script.update(clock=95_000, reactions=[None, {"emote": "oops", "at": 95_000}])
     expect(said).to_be_empty()
 
@@ -81,7 +80,45 @@ def test_resigning_asks_first(scripted):
     phone, script = scripted()
     for answer, sent in [("Keep playing", 0), ("Yes, resign", 1)]:
         phone.button("Menu").tap()
-        phone.button("Resign").tap()
-        phone.button(answer).tap()
+        script.press("Resign")
+        script.press(answer)
+        script.update()
         expect(phone.page.get_by_role("dialog")).to_be_hidden()
         assert len(script.heard("resign")) == sent
+
+
+def test_ready_and_one_moment_say_where_both_players_stand(scripted):
+    phone, script = scripted(BETWEEN, against="Leo")
+    script.press("One moment")
+    script.update(until=None, holding=[True, False], claim=HOLDING["claim"] | {"seat": 1})
+    expect(phone.result).to_contain_text("Leo can claim the match in 42 s")
+    phone.button("Ready").tap()
+    assert (len(script.heard("hold")), len(script.heard("ready"))) == (1, 1)
+
+    script.show(HOLDING | {"claim": HOLDING["claim"] | {"at": 91_000}})
+    expect(phone.result).to_contain_text("Leo needs a moment")
+    script.wait(1000)
+    script.press("Claim the match")
+    assert script.next("claim")
+
+
+def test_the_menu_and_how_to_play_pause_a_game_with_a_bot_until_they_close(scripted):
+    phone, script = scripted()
+    address = phone.page.url
+    phone.button("Menu").tap()
+    script.update(**PAUSED_BY_ME)
+    script.press("How to play")
+    expect(phone.page.get_by_role("dialog", name="How to play")).to_be_visible()
+    assert (len(script.heard("hold")), script.heard("ready"), phone.page.url) == (1, [], address)
+
+    script.press("Play")
+
+    assert script.next("ready")
+
+
+def test_the_menu_does_not_pause_a_person(scripted):
+    phone, script = scripted(against="Leo")
+    phone.button("Menu").tap()
+    script.press("Back to the game")
+
+    assert script.heard("hold") + script.heard("ready") == []

@@ -4,7 +4,7 @@
 /** @import {Card, Places, Position} from "./types.js" */
 /** @import {Placing} from "./layer.js" */
 import { cardName } from "./cards.js";
-import { find, findAll, write } from "./dom.js";
+import { find, findAll, label, write } from "./dom.js";
 import { Layer } from "./layer.js";
 
 const HAND_SIZE = 5;
@@ -105,7 +105,7 @@ export class Board {
     this.#sides.forEach((side, pile) => {
       stack(side, position.sides[pile]);
       write(find(side, ".count"), position.sides[pile]);
-      side.setAttribute("aria-label", `Side pile of ${position.sides[pile]}`);
+      label(side, `Side pile of ${position.sides[pile]}`);
       stack(this.piles[pile], tops[pile] ? 0 : position.depths[pile]);
     });
   }
@@ -118,15 +118,12 @@ export class Board {
     this.places.forEach((place, index) => {
       const card = hand?.[index];
       place.dataset.card = card ?? "";
-      place.setAttribute("aria-label", card ? cardName(card) : "No card to play");
+      label(place, card ? cardName(card) : "No card to play");
     });
     this.piles.forEach((pile, index) => {
       const card = tops[index];
       pile.dataset.card = card ?? "";
-      pile.setAttribute(
-        "aria-label",
-        `${index ? "Right" : "Left"} pile: ${card ? cardName(card) : "face down"}`,
-      );
+      label(pile, `${index ? "Right" : "Left"} pile: ${card ? cardName(card) : "face down"}`);
     });
   }
 

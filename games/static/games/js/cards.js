@@ -5,12 +5,13 @@
 const SVG = "http://www.w3.org/2000/svg";
 /** @type {Record<string, string | undefined>} */
 const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
-/** @type {Record<string, string>} */
-const SUIT_NAMES = { C: "clubs", D: "diamonds", H: "hearts", S: "spades" };
 
-/** @param {Card} card */
-export function cardName([rank, suit]) {
-  return `${RANK_NAMES[rank] ?? rank} of ${SUIT_NAMES[suit]}`;
+/**
+ * Suits do not matter in Speed, and would take three times as long to hear.
+ * @param {Card} card
+ */
+export function cardName([rank]) {
+  return RANK_NAMES[rank] ?? rank;
 }
 
 /** @param {Card} card */

@@ -11,7 +11,7 @@ export function confetti(sheet) {
     const drift = (Math.random() - 0.5) * 160;
     const fall = animate(
       piece,
-      { translate: ["0 0", `${drift}px 105vh`], rotate: ["0deg", `${drift * 9}deg`] },
+      { transform: ["none", `translate(${drift}px, 105vh) rotate(${drift * 9}deg)`] },
       { duration: 1600 + Math.random() * 1200, delay: Math.random() * 600, easing: "ease-in" },
     );
     if (!fall) return;

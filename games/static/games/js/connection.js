@@ -7,6 +7,8 @@ const SILENCE_MS = 5000;
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 4000;
 const LIMITED_RETRY_MS = 10_000;
+// One or two attempts can fail for any reason. After this many, something is in the way.
+const MAX_FIRST_FAILURES = 3;
 const SIGNED_OUT = 4401;
 const LIMITED = 4429;
 /** @type {Record<number, Link | undefined>} */
@@ -23,12 +25,17 @@ const FINAL_CODES = { [SIGNED_OUT]: "signed-out", 4403: "barred", 4409: "taken" 
 export class Connection {
   /** @type {Link} */
   link = "connecting";
+  /** When the server was last heard, by the wall clock, which runs on while a phone is locked. */
+  heardAt = 0;
   /** @type {WebSocket | null} */
   #socket = null;
   /** The watchdog while there is a socket, and the next attempt while there is none. */
   #timer = 0;
   #failures = 0;
-  #finished = false;
+  /** Until `open`, and after a close that is final. */
+  #finished = true;
+  /** Whether any socket has reached the server. */
+  #answered = false;
   #url;
   #listener;
 
@@ -40,7 +47,7 @@ export class Connection {
     this.#url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`;
     this.#listener = listener;
     // Hanging up at once pauses the round now, not after the server's 5 s of silence.
-    const leave = () => this.#hangUp("lost");
+    const leave = () => this.#hangUp(this.#downLink());
     const resume = () => this.#resume();
     document.addEventListener("visibilitychange", () => (document.hidden ? leave() : resume()));
     document.addEventListener("freeze", leave);
@@ -78,6 +85,8 @@ export class Connection {
   #receive(message) {
     if (message.type === "ping") this.send({ type: "pong", n: message.n });
     this.#watch();
+    this.heardAt = Date.now();
+    this.#answered = true;
     if (message.type === "state") {
       this.link = "open";
       this.#failures = 0;
@@ -85,6 +94,10 @@ export class Connection {
       this.#listener.state(message);
     } else if (message.type === "refused") {
       this.#listener.refused(message);
+    } else if (message.type === "error" && message.why === "banned") {
+      this.#finished = false;
+      this.#hangUp("banned");
+      this.#finished = true;
     } else if (message.type === "error") {
       console.warn("The server refused a message", message);
       this.#listener.error(message.why);
@@ -95,12 +108,32 @@ export class Connection {
   #closed(code = 0) {
     // A new password or a sign-up in another tab ends this session, but leaves a good cookie.
     const final = code === SIGNED_OUT && this.#failures === 0 ? undefined : FINAL_CODES[code];
-    this.#hangUp(final ?? (code === LIMITED ? "limited" : "lost"));
+    this.#answered ||= code >= 4000;
+    this.#hangUp(final ?? (code === LIMITED ? "limited" : this.#downLink()));
     if (final) this.#finished = true;
     const backOff = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++);
     // The jitter keeps every phone from returning in the same instant after a restart.
     const wait = code === LIMITED ? LIMITED_RETRY_MS : backOff * (0.5 + Math.random() / 2);
     this.#timer = setTimeout(() => this.#resume(), wait);
+    // An attempt that hangs has already taken as long as several that fail.
+    if (!this.#answered && (this.#failures >= MAX_FIRST_FAILURES || !code)) this.#diagnose();
+  }
+
+  /** @returns {Link} */
+  #downLink() {
+    if (this.#answered) return "lost";
+    return this.link === "blocked" || this.link === "unreachable" ? this.link : "connecting";
+  }
+
+  /** No socket has ever opened. If pages still load, it is sockets that are being stopped. */
+  async #diagnose() {
+    const loads = await fetch("/healthz").then(
+      (response) => response.ok,
+      () => false,
+    );
+    if (this.#answered || this.#finished) return;
+    this.link = loads ? "blocked" : "unreachable";
+    this.#listener.down();
   }
 
   #watch() {

@@ -18,7 +18,7 @@ export function cue(last, next, opponent, voice) {
   const newPhase = last.phase !== next.phase;
 
   if (next.rounds.length > last.rounds.length || (next.result && !last.result)) {
-    const winner = next.result ? next.result.winner : next.rounds.at(-1)?.winner;
+    const winner = next.result ? next.result.winner : next.rounds[next.rounds.length - 1].winner;
     sound(winner === next.seat ? "won" : "lost");
   } else if (next.phase === "countdown" && newPhase) {
     sound("shuffle");
@@ -26,17 +26,17 @@ export function cue(last, next, opponent, voice) {
   } else if (next.phase === "playing" && newPhase) {
     sound("go");
     voice.flash("Go!", 700);
-    voice.announce(`Piles: ${list(next.piles)}. Your hand: ${list(next.hand)}.`);
+    voice.announce(`${describePiles(next)} ${describeHand(next)}`);
   } else if (next.phase === "playing") {
     const news = [];
     if (next.flips !== last.flips) {
       const shuffled = reshuffled(last, next);
       sound(shuffled ? "shuffle" : "flip");
       if (shuffled) voice.flash("Side piles reshuffled");
-      news.push(`Flipped. Piles: ${list(next.piles)}.`);
+      news.push("Flipped.", describePiles(next));
     } else if (next.left[them] < last.left[them]) {
       sound("theirs");
-      news.push(`Piles: ${list(next.piles)}.`);
+      news.push(describePiles(next));
     }
     if (next.asked[them] && !last.asked[them]) {
       sound("ask");
@@ -48,6 +48,20 @@ export function cue(last, next, opponent, voice) {
   } else if (next.rematch[them] && !last.rematch[them]) {
     sound("ask");
   }
+}
+
+/** @param {State} view */
+export function describePiles({ piles }) {
+  return piles.some(Boolean) ? `Piles: ${list(piles)}.` : "The piles are face down.";
+}
+
+/**
+ * Empty places are named too, so that the third card heard is key 3.
+ * @param {State} view
+ */
+export function describeHand({ phase, hand }) {
+  if (phase === "paused" || !hand.some(Boolean)) return "You have no cards to see.";
+  return `Your hand: ${hand.map((card) => (card ? cardName(card) : "empty")).join(", ")}.`;
 }
 
 /** @param {Places} cards */

@@ -9,11 +9,12 @@ export class Dialogs {
   #rules = dialog("rules");
   #resign = dialog("resign");
   #menu = dialog("menu");
+  #all = [this.#rules, this.#resign, this.#menu];
   #phase = "";
   #mute = find(document, "[data-mute]");
   #switches = [...document.querySelectorAll("input")].filter((input) => input.dataset.preference);
 
-  /** @param {() => void} changed Called when a preference has changed. */
+  /** @param {() => void} changed Called when a dialog opens or closes, or a preference changes. */
   constructor(changed) {
     /**
      * @param {Name} name
@@ -28,33 +29,49 @@ export class Dialogs {
       input.addEventListener("change", () => change(nameOf(input), input.checked));
     }
     this.#mute.addEventListener("click", () => change("sound", !preferences.sound));
-    this.#rules.addEventListener("close", () => change("taught", true));
+    this.#rules.addEventListener("close", () => prefer("taught", true));
     for (const button of findAll(document, "[data-opens]")) {
       button.addEventListener("click", () => {
         this.#menu.close();
         dialog(button.dataset.opens ?? "").showModal();
+        changed();
       });
     }
     for (const button of findAll(document, "[data-closes]")) {
       button.addEventListener("click", () => button.closest("dialog")?.close());
     }
     this.#menu.addEventListener("click", (event) => {
-      if (event.target === this.#menu) this.#menu.close();
+      // Not the second half of the double tap that opened it.
+      if (event.target === this.#menu && this.#menu.querySelector("[data-armed]"))
+        this.#menu.close();
     });
+    for (const each of this.#all) {
+      each.addEventListener("close", () => {
+        // The browser gives the focus back to the Menu button, where Space would open it again.
+        if (!this.anyOpen && document.activeElement?.matches("[data-opens]")) focusOnGame();
+        changed();
+      });
+    }
     this.#drawSwitches();
+  }
+
+  get anyOpen() {
+    return this.#all.some(({ open }) => open);
   }
 
   /**
    * @param {State} view
-   * @param {boolean} online
+   * @param {boolean} waits Whether the opponent waits for as long as a dialog is open.
    */
-  draw(view, online) {
-    const canResign = online && !view.result && view.phase !== "closed";
+  draw(view, waits) {
+    const canResign = !view.result && view.phase !== "closed";
     find(this.#menu, "[data-opens=resign]").hidden = !canResign;
     if (!canResign) this.#resign.close();
-    // The rules hold up the first deal, and must never hide a running round.
-    if (view.phase !== "waiting") this.#rules.close();
-    if (view.phase !== this.#phase && view.phase === "countdown") this.#menu.close();
+    // A dialog that was opened in a quiet moment must not hide a round that starts, or the end.
+    const starts = !waits && (view.phase === "countdown" || this.#phase === "waiting");
+    if (view.phase !== this.#phase && (starts || view.phase === "closed")) {
+      for (const each of [this.#rules, this.#menu]) each.close();
+    }
     this.#phase = view.phase;
   }
 
@@ -67,7 +84,17 @@ export class Dialogs {
   #drawSwitches() {
     for (const input of this.#switches) input.checked = preferences[nameOf(input)];
     this.#mute.setAttribute("aria-pressed", String(!preferences.sound));
+    find(document, ".table").toggleAttribute("data-left-handed", preferences.leftHanded);
   }
+}
+
+/** Puts the focus where the keys do the most good: on the result, or else on the hand. */
+export function focusOnGame() {
+  const shown = findAll(document, "[data-takes-focus]:not(:disabled)").filter(
+    (each) => each.offsetParent,
+  );
+  // A sheet comes later in the page than the hand that it covers.
+  shown.pop()?.focus({ preventScroll: true });
 }
 
 /** @param {string} id */

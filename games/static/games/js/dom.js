@@ -1,3 +1,11 @@
+// Around a name in a sentence. They are Unicode's own marks for text with its own direction.
+const NAME = /\u2068([^\u2069]*)\u2069/;
+
+/** @type {WeakMap<Element, string>} */
+const written = new WeakMap();
+/** @type {WeakMap<Element, string>} */
+const labelled = new WeakMap();
+
 /**
  * The element that the page's template promises.
  * @param {ParentNode} root
@@ -18,12 +26,38 @@ export function findAll(root, selector) {
 }
 
 /**
- * Leaves unchanged text alone, so that a screen reader does not say it again.
+ * Marks a name, so that `write` keeps it from a browser's translator.
+ * @param {string} name
+ */
+export function asName(name) {
+  return `\u2068${name.replace(/[\u2068\u2069]/g, "")}\u2069`;
+}
+
+/**
+ * Leaves unchanged text alone, so that a screen reader does not say it again. It is compared with
+ * what was last written, because a translator may have changed what is there.
  * @param {Element} element
  * @param {string | number} text
+ * @returns {boolean} Whether the text changed.
  */
 export function write(element, text) {
-  if (element.textContent !== String(text)) element.textContent = String(text);
+  const words = String(text);
+  if (written.get(element) === words) return false;
+  written.set(element, words);
+  const parts = words.split(NAME).map((part, index) => (index % 2 ? nameNode(part) : part));
+  element.replaceChildren(...parts.filter(Boolean));
+  return true;
+}
+
+/**
+ * Like `write`, for an attribute.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function label(element, text) {
+  if (labelled.get(element) === text) return;
+  labelled.set(element, text);
+  element.setAttribute("aria-label", text);
 }
 
 /**
@@ -35,4 +69,24 @@ export function write(element, text) {
 export function animate(element, keyframes, timing) {
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return null;
   return element.animate(keyframes, { easing: "cubic-bezier(.2,.8,.3,1)", ...timing });
+}
+
+/**
+ * Runs through these transforms, on top of the one that the element has.
+ * @param {Element} element
+ * @param {string[]} steps
+ * @param {KeyframeAnimationOptions} timing
+ */
+export function nudge(element, steps, timing) {
+  for (const running of element.getAnimations()) running.finish();
+  const own = getComputedStyle(element).transform.replace("none", "");
+  return animate(element, { transform: steps.map((step) => `${own} ${step}`) }, timing);
+}
+
+/** @param {string} name */
+function nameNode(name) {
+  const node = document.createElement("bdi");
+  node.setAttribute("translate", "no");
+  node.textContent = name;
+  return node;
 }

@@ -43,7 +43,15 @@ export class Game {
   get view() {
     const state = this.#state;
     if (!state) return null;
-    const view = structuredClone(state);
+    const { hand, piles, depths, left, asked } = state;
+    const view = {
+      ...state,
+      hand: [...hand],
+      piles: [...piles],
+      depths: [...depths],
+      left: [...left],
+      asked: [...asked],
+    };
     for (const { card, pile, lost } of this.#pending) {
       if (lost) continue;
       view.hand[view.hand.indexOf(card)] = null;
@@ -143,6 +151,17 @@ export class Game {
   }
 
   /**
+   * False while the hand is locked, and for a refill under the second half of a double tap.
+   * @param {number} place
+   * @param {number} now
+   */
+  canPress(place, now) {
+    const guard = this.#guards.get(place);
+    const refilled = guard && now < guard.until && guard.card !== this.view?.hand[place];
+    return this.playing && !this.locked(now) && !refilled;
+  }
+
+  /**
    * A finger or key lands on a place in the hand. After "choose", the caller picks a pile to `play`.
    * @param {number} place
    * @param {number} now
@@ -150,10 +169,8 @@ export class Game {
    */
   press(place, now) {
     const card = this.view?.hand[place];
-    if (!card || !this.playing || this.locked(now)) return "ignored";
-    const guard = this.#guards.get(place);
-    const secondTap = guard !== undefined && now < guard.until;
-    if (secondTap && guard.card !== card) return "ignored";
+    if (!card || !this.canPress(place, now)) return "ignored";
+    const secondTap = now < (this.#guards.get(place)?.until ?? -Infinity);
 
     const piles = this.pilesFor(card);
     if (piles.length === 2) return "choose";

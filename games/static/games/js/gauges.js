@@ -1,13 +1,15 @@
 // The live parts around the cards: link quality, the Flip button, the countdown and a stall's clock.
 
 /** @import {State} from "./types.js" */
-import { animate, find, write } from "./dom.js";
+import { find, findAll, label, nudge, write } from "./dom.js";
 import { sound } from "./sound.js";
 
 // The longest round trip that the server evens out.
 const FAIR_LINK_MS = 300;
 // Most requests for a flip are answered at once, and need no clock.
 const STALL_WARNING_S = 25;
+const LOW_TIME_AWAY_MS = 45_000;
+const LINK_TIMES_SHOWN_MS = 4000;
 
 /**
  * Whole seconds until a time on the table's clock.
@@ -19,6 +21,7 @@ export function secondsUntil(at, clock) {
 }
 
 export class Gauges {
+  #linksTappedAt = -Infinity;
   #root;
   #opponent;
 
@@ -29,6 +32,9 @@ export class Gauges {
   constructor(root, opponent) {
     this.#root = root;
     this.#opponent = opponent;
+    for (const seat of findAll(root, ".seat")) {
+      seat.addEventListener("pointerdown", () => (this.#linksTappedAt = performance.now()));
+    }
   }
 
   /**
@@ -41,17 +47,21 @@ export class Gauges {
     this.#drawFlip(view, suggestFlip);
     this.#drawCountdown(view, clock);
     this.#drawStall(view, clock);
+    write(find(this.#root, ".time-away"), timeAwayNote(view));
   }
 
   /** @param {State} view */
   #drawLinks({ seat, links, here }) {
+    const asked = performance.now() - this.#linksTappedAt < LINK_TIMES_SHOWN_MS;
     const slow = [seat, 1 - seat].map((owner, end) => {
       const link = find(this.#root, `.seat.${end ? "far" : "near"} .link`);
       const ms = here[owner] ? links[owner] : null;
       const bars = ms === null ? 0 : ms > FAIR_LINK_MS ? 1 : ms > FAIR_LINK_MS / 3 ? 2 : 3;
       link.hidden = ms === null && here[owner];
       link.dataset.bars = String(bars);
-      write(find(link, "[data-ms]"), ms === null ? "away" : `${ms} ms`);
+      const reading = ms === null ? "away" : `${ms} ms`;
+      label(link, `Connection: ${reading}`);
+      write(find(link, "[data-ms]"), asked || bars < 3 ? reading : "");
       return bars === 1;
     });
     const whose = slow[0]
@@ -89,11 +99,9 @@ export class Gauges {
       phase === "countdown" && until !== null
         ? String(Math.max(1, secondsUntil(until, clock)))
         : "";
-    if (text === dial.textContent) return;
-    write(dial, text);
-    if (!text) return;
+    if (!write(dial, text) || !text) return;
     sound("tick");
-    animate(dial, { scale: [1.35, 1] }, { duration: 350 });
+    nudge(dial, ["scale(1.35)", "scale(1)"], { duration: 350 });
   }
 
   /**
@@ -115,4 +123,17 @@ export class Gauges {
     write(find(banner, "[role=timer]"), seconds ? `${seconds} s` : "");
     find(banner, "button").hidden = !mine || seconds > 0;
   }
+}
+
+/**
+ * For a player who has just come back, and may not have seen the time going.
+ * @param {State} view
+ */
+function timeAwayNote({ phase, seat, away_left }) {
+  const mine = away_left[seat];
+  if (phase !== "countdown" || mine === null || mine >= LOW_TIME_AWAY_MS) return "";
+  const seconds = Math.floor(mine / 1000);
+  return seconds
+    ? `You have ${seconds}\u00a0s of time away left in this match.`
+    : "Your time away is used up. Stay at the table!";
 }

@@ -4,7 +4,6 @@
 /** @import {Board} from "./board.js" */
 /** @import {Game, Outcome} from "./game.js" */
 /** @import {Voice} from "./voice.js" */
-import { animate } from "./dom.js";
 import { preferences } from "./preferences.js";
 import { sound } from "./sound.js";
 
@@ -14,6 +13,8 @@ const REASONS = {
   does_not_fit: "Doesn’t fit",
   unavailable: "The server missed that one. Try again",
 };
+const SHAKE = [-8, 7, -5, 3].map((x) => ({ x, y: 0 }));
+const HOP = [{ x: 0, y: -28 }];
 
 export class Hand {
   #voice;
@@ -48,6 +49,15 @@ export class Hand {
     const outcome = this.game.press(place, now);
     this.#answer(card, outcome);
     return outcome === "choose" ? card : null;
+  }
+
+  /**
+   * For playing on release: the card that a finger may pick up from this place.
+   * @param {number} place
+   * @param {number} now
+   */
+  pickUp(place, now) {
+    return this.game.canPress(place, now) ? (this.game.view?.hand[place] ?? null) : null;
   }
 
   /**
@@ -116,21 +126,15 @@ export class Hand {
    */
   #answer(card, outcome) {
     this.#redraw();
-    const node = this.board.layer.node(card);
     if (outcome === "played") {
       sound("play");
     } else if (outcome === "misfit") {
       this.#voice.flash("Doesn’t fit", 900);
       sound("misfit");
-      if (node)
-        animate(
-          node,
-          { translate: ["0", "-8px", "7px", "-5px", "3px", "0"] },
-          { duration: 320, easing: "linear" },
-        );
+      this.board.layer.shake(card, SHAKE, { duration: 320, easing: "linear" });
     } else if (outcome === "late") {
       this.#voice.flash("Beaten to it");
-      if (node) animate(node, { translate: ["0 0", "0 -28px", "0 0"] }, { duration: 260 });
+      this.board.layer.shake(card, HOP, { duration: 260 });
     }
   }
 }

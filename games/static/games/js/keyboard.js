@@ -1,26 +1,67 @@
 // Keys. A button with aria-keyshortcuts is pressed by that letter whenever a finger could press it.
 
 /** @import {Hand} from "./hand.js" */
+/** @import {Voice} from "./voice.js" */
+import { describeHand, describePiles } from "./cues.js";
 import { findAll } from "./dom.js";
 
-/** @param {Hand} hand */
-export function listenToKeys(hand) {
-  addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]"))
-      return;
-    // By position, so that Shift and other layouts change nothing.
-    const digit = /^(?:Digit|Numpad)([1-5])$/.exec(event.code);
-    const flips = event.code === "Space" && hand.game.playing;
-    const button = findAll(document, "[aria-keyshortcuts]").find(
-      (candidate) =>
-        candidate.getAttribute("aria-keyshortcuts") === event.key.toUpperCase() &&
-        !candidate.closest("[hidden], [inert]"),
+/**
+ * @param {Hand} hand
+ * @param {Voice} voice
+ */
+export function listenToKeys(hand, voice) {
+  let spaceTaken = false;
+
+  /**
+   * What a key does just now, if anything.
+   * @param {KeyboardEvent} event
+   * @returns {(() => void) | undefined}
+   */
+  function actionOf(event) {
+    // Never the event's own time, which iOS can give as 0.
+    const [name, now, view] = [nameOf(event), performance.now(), hand.game.view];
+    const focused = document.activeElement?.closest("a, button");
+    const onCard = hand.board.places.findIndex((place) => place === focused);
+    const place = name === "Space" ? onCard : "12345".indexOf(name);
+    if (place >= 0) return () => hand.playByKey(place, event.shiftKey, now);
+    if (name === "F" || (name === "Space" && !focused)) return () => hand.flip(now);
+    if (name === "P" && view) return () => voice.announce(describePiles(view));
+    if (name === "H" && view) return () => voice.announce(describeHand(view));
+    const button = findAll(document, `[aria-keyshortcuts="${name}"]`).find(
+      (candidate) => !candidate.closest("[hidden]"),
     );
-    if (!digit && !flips && !button) return;
+    return button && (() => button.click());
+  }
+
+  addEventListener("keydown", (event) => {
+    const forOthers = event.ctrlKey || event.metaKey || event.altKey;
+    const action = forOthers || document.querySelector("dialog[open]") ? null : actionOf(event);
+    if (nameOf(event) === "Space") spaceTaken = Boolean(action);
+    if (!action) return;
     event.preventDefault();
-    if (event.repeat) return;
-    if (digit) hand.playByKey(Number(digit[1]) - 1, event.shiftKey, event.timeStamp);
-    else if (flips) hand.flip(event.timeStamp);
-    else button?.click();
+    if (!event.repeat) action();
   });
+  // Some browsers click the focused button when Space comes up, whatever became of its going down.
+  addEventListener("keyup", (event) => {
+    if (spaceTaken && nameOf(event) === "Space") event.preventDefault();
+  });
+  // Only Tab gives a control the focus. After a click, Space should still flip.
+  addEventListener("mousedown", (event) => {
+    if (event.target instanceof Element && event.target.closest(".table button")) {
+      event.preventDefault();
+    }
+  });
+}
+
+/**
+ * Digits go by position, so that Shift and AZERTY change nothing. A letter goes by what is printed
+ * on it, or by position on a layout with no Latin letters.
+ * @param {KeyboardEvent} event
+ */
+function nameOf({ key, code }) {
+  if (key === " ") return "Space";
+  const digit = /^(?:Digit|Numpad)(\d)$/.exec(code);
+  const printed = /^[a-z\d]$/i.exec(key);
+  const position = /^\P{ASCII}/u.test(key) ? /^Key(.)$/.exec(code) : null;
+  return digit?.[1] ?? printed?.[0].toUpperCase() ?? position?.[1] ?? "Other";
 }

@@ -70,6 +70,22 @@ export class Layer {
     this.#fly(piece, piece.node.style.transform);
   }
 
+  /**
+   * Moves a card through these offsets from its spot, and back.
+   * @param {Card} card
+   * @param {Point[]} offsets
+   * @param {KeyframeAnimationOptions} timing
+   */
+  shake(card, offsets, timing) {
+    const node = this.node(card);
+    if (!node) return;
+    const home = { x: 0, y: 0 };
+    const transform = [home, ...offsets, home].map(
+      ({ x, y }) => `translate(${x}px, ${y}px) ${node.style.transform}`,
+    );
+    animate(node, { transform }, timing);
+  }
+
   /** @param {Card} card */
   node(card) {
     return this.#pieces.get(card)?.node;
@@ -84,8 +100,8 @@ export class Layer {
    */
   slide(element, from, to, delay) {
     const [start, end] = [this.#measure(from), this.#measure(to)];
-    const translate = [`${start.x - end.x}px ${start.y - end.y}px`, "0 0"];
-    return animate(element, { translate }, { duration: 280, delay, fill: "backwards" });
+    const transform = [`translate(${start.x - end.x}px, ${start.y - end.y}px)`, "none"];
+    return animate(element, { transform }, { duration: 280, delay, fill: "backwards" });
   }
 
   /**

@@ -1,6 +1,13 @@
 // This device's switches. Where storage is blocked, they last as long as the page.
 
-const DEFAULTS = { sound: true, hints: false, reactions: true, taught: false };
+const DEFAULTS = {
+  sound: true,
+  hints: false,
+  reactions: true,
+  leftHanded: false,
+  onRelease: false,
+  taught: false,
+};
 
 /** @typedef {keyof typeof DEFAULTS} Name */
 

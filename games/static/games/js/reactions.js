@@ -1,7 +1,7 @@
 // The fixed reactions between rounds.
 
 /** @import {Command, State} from "./types.js" */
-import { animate, find, findAll } from "./dom.js";
+import { find, findAll, nudge, write } from "./dom.js";
 import { preferences } from "./preferences.js";
 import { sound } from "./sound.js";
 
@@ -49,8 +49,10 @@ export class Reactions {
     const source = this.#buttons.find((button) => button.dataset.emote === theirs?.emote);
     const face = source?.firstElementChild;
     if (!face) return this.#bubble.replaceChildren();
-    this.#bubble.replaceChildren(face.cloneNode(true), `${this.#opponent}: ${source.textContent}`);
+    const words = document.createElement("span");
+    write(words, `${this.#opponent}: ${source.textContent}`);
+    this.#bubble.replaceChildren(face.cloneNode(true), words);
     sound("pop");
-    animate(this.#bubble, { scale: [0.5, 1.1, 1] }, { duration: 300 });
+    nudge(this.#bubble, ["scale(0.5)", "scale(1.1)", "scale(1)"], { duration: 300 });
   }
 }

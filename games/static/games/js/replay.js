@@ -2,7 +2,7 @@
 
 /** @import {Position} from "./types.js" */
 import { Board } from "./board.js";
-import { find, findAll, write } from "./dom.js";
+import { find, findAll, label, write } from "./dom.js";
 
 /**
  * @typedef {Position & {at: number, caption: string, margin: number | null}} Frame
@@ -41,7 +41,7 @@ function show(next, at = frames[next].at) {
   const over = next === frames.length - 1 && at >= duration;
   write(find(root, ".caption"), over ? `${frame.caption}. ${ending}` : frame.caption);
   scrubber.value = String(at);
-  scrubber.ariaValueText = `${Math.round(at / 1000)} seconds`;
+  scrubber.setAttribute("aria-valuetext", `${Math.round(at / 1000)} seconds`);
 }
 
 /** @param {number} at */
@@ -59,9 +59,9 @@ function step(by) {
 function play(on) {
   playing = on;
   root.classList.toggle("playing", on);
-  playButton.ariaLabel = on ? "Pause" : "Play";
+  label(playButton, on ? "Pause" : "Play");
   // Every move of a running replay would be too much to listen to.
-  find(root, ".caption").ariaLive = on ? "off" : "polite";
+  find(root, ".caption").setAttribute("aria-live", on ? "off" : "polite");
   cancelAnimationFrame(animation);
   if (!on) return;
   if (time >= duration) show(0);
@@ -80,8 +80,9 @@ function play(on) {
 /** @param {number} value */
 function setSpeed(value) {
   speed = value;
-  write(speedButton, value < 1 ? "½×" : `${value}×`);
-  speedButton.ariaLabel = `Speed: ${speedButton.textContent}`;
+  const times = value < 1 ? "½×" : `${value}×`;
+  write(speedButton, times);
+  label(speedButton, `Speed: ${times}`);
 }
 
 function markRaces() {
@@ -90,7 +91,8 @@ function markRaces() {
     const share = at / Math.max(1, duration);
     const mark = document.createElement("span");
     mark.setAttribute("role", "listitem");
-    mark.title = mark.ariaLabel = caption;
+    mark.title = caption;
+    label(mark, caption);
     mark.style.setProperty("--share", String(share));
     const row = lastLabel.findIndex((taken) => share - taken > LABEL_ROOM);
     if (row >= 0) {

@@ -3,17 +3,15 @@
 /** @import {Command, Round, State} from "./types.js" */
 /** @import {Voice} from "./voice.js" */
 import { confetti } from "./confetti.js";
+import { focusOnGame } from "./dialogs.js";
 import { find, findAll, write } from "./dom.js";
 import { secondsUntil } from "./gauges.js";
 import { Reactions } from "./reactions.js";
-
-// Thumbs are still flying when the sheet appears under them.
-const DEAF_MS = 1000;
+import { claimOnTheMatch, whyClosed } from "./status.js";
 
 export class Results {
   /** Which result the sheet is showing. */
   #showing = "";
-  #timer = 0;
   #barred = false;
   #sheet;
   #opponent;
@@ -39,21 +37,23 @@ export class Results {
    */
   draw(view, clock) {
     const due = view && (view.result || (view.phase === "between" && view.rounds.length > 0));
+    const hadFocus = this.#sheet.contains(document.activeElement);
+    const appears = due && this.#sheet.hidden;
     this.#sheet.hidden = !due;
     if (!due) {
-      this.#showing = "";
+      if (hadFocus) focusOnGame();
+      // A result that a reconnection has only hidden is not news when it shows again.
+      if (view) this.#showing = "";
       return;
     }
     const showing = `${view.match}/${view.round}/${Boolean(view.result)}`;
-    if (showing !== this.#showing) this.#open(view);
+    const isNews = showing !== this.#showing;
+    if (isNews) this.#open(view);
     this.#showing = showing;
     this.#reactions.draw(view, clock);
     if (view.result) this.#drawRematch(view);
-    else
-      write(
-        this.#part("next"),
-        `Next deal in ${Math.max(1, secondsUntil(view.until ?? 0, clock))}`,
-      );
+    else this.#drawNextDeal(view, clock);
+    if ((isNews || appears) && !document.querySelector("dialog[open]")) focusOnGame();
   }
 
   barRematch() {
@@ -83,13 +83,6 @@ export class Results {
     write(this.#part("detail"), detail);
     this.#voice.announce(`${title} ${detail}`);
     if (view.result && winner === view.seat) confetti(this.#sheet);
-
-    const controls = findAll(this.#sheet, "[data-guarded]");
-    for (const control of controls) control.inert = true;
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => {
-      for (const control of controls) control.inert = false;
-    }, DEAF_MS);
   }
 
   /**
@@ -108,7 +101,8 @@ export class Results {
   }
 
   /** @param {State} view */
-  #fillMatch({ seat, score, series, rounds, result }) {
+  #fillMatch(view) {
+    const { seat, score, series, rounds, result } = view;
     this.#part("rounds").replaceChildren(
       ...rounds.map((round, index) => {
         const row = document.createElement("tr");
@@ -133,16 +127,42 @@ export class Results {
       resigned: `${loser} resigned.\n`,
       claimed: `${loser} stayed away.\n`,
       forfeited: `${loser} forfeited.\n`,
+      abandoned: view.closed_by ? `${whyClosed(view)}\n` : "",
     };
     const cause = causes[result?.how ?? ""] ?? "";
     return `${cause}Rounds ${score[seat]}–${score[1 - seat]} · Series ${series[seat]}–${series[1 - seat]}`;
   }
 
+  /**
+   * @param {State} view
+   * @param {number} clock
+   */
+  #drawNextDeal(view, clock) {
+    const { seat, until, holding, ready_next, away_left } = view;
+    const name = this.#opponent;
+    const { timer, claimable } = claimOnTheMatch(view, clock, name);
+    let news = "";
+    if (holding[seat]) news = "You asked for a moment";
+    else if (holding[1 - seat]) news = `${name} needs a moment`;
+    else if (ready_next[1 - seat]) news = `${name} is ready`;
+    const next = until === null ? timer : `Next deal in ${Math.max(1, secondsUntil(until, clock))}`;
+    write(this.#part("news"), news);
+    write(this.#part("next"), next);
+
+    this.#part("claim").hidden = !claimable;
+    this.#part("hold").hidden = claimable;
+    this.#part("hold").toggleAttribute("disabled", away_left[seat] === 0 && !holding[seat]);
+    this.#part("hold").setAttribute("aria-pressed", String(holding[seat]));
+    this.#part("ready").setAttribute("aria-pressed", String(ready_next[seat]));
+    this.#part("ready").classList.toggle("wanted", ready_next[1 - seat] && !ready_next[seat]);
+  }
+
   /** @param {State} view */
-  #drawRematch({ phase, seat, rematch, here }) {
+  #drawRematch({ phase, seat, rematch, here, closed_by }) {
     const name = this.#opponent;
     let offer = "";
-    if (phase === "closed") offer = "This table has closed";
+    if (phase === "closed")
+      offer = closed_by === "staff" ? "An admin closed this table" : "This table has closed";
     else if (this.#barred) offer = "No rematch this time";
     else if (!here[1 - seat]) offer = `${name} has left the table`;
     else if (rematch[1 - seat]) offer = `${name} wants a rematch!`;

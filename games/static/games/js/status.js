@@ -6,15 +6,30 @@ import { secondsUntil } from "./gauges.js";
 
 /**
  * `actions` names the buttons to show; `busy` means that it should clear up by itself.
- * @typedef {{title: string, text: string, actions: string[], timer?: string, busy?: boolean}} Status
+ * @typedef {{title: string, text: string, actions?: string[], timer?: string, busy?: boolean}} Status
+ *
+ * @typedef {object} Situation
+ * @property {Link} link
+ * @property {State | null} view
+ * @property {number} clock
+ * @property {string} opponent
+ * @property {number} silentMs Since the server was last heard.
+ * @property {boolean} resigning Whether a resignation has yet to be confirmed.
  */
 
-/** @type {Record<Exclude<Link, "open">, Status>} */
+/** @type {Record<Exclude<Link, "open" | "lost">, Status>} */
 const LINK_STATUS = {
-  connecting: { title: "Taking your seat", text: "", actions: [], busy: true },
-  lost: {
-    title: "Reconnecting",
-    text: "Your cards are safe. Play carries on when you’re back.",
+  connecting: { title: "Taking your seat", text: "", busy: true },
+  blocked: {
+    title: "The game can’t connect",
+    text:
+      "Pages load, but something blocks the live link (a WebSocket). Try another network or " +
+      "browser, or turn off a VPN. If you run this site behind a proxy, it must pass Upgrade headers.",
+    actions: ["local", "lobby"],
+  },
+  unreachable: {
+    title: "Can’t reach the game",
+    text: "Check your Wi-Fi, and that the computer running Speed is on. This page keeps trying.",
     actions: ["lobby"],
     busy: true,
   },
@@ -34,6 +49,11 @@ const LINK_STATUS = {
     text: "You need to be signed in to play.",
     actions: ["login", "lobby"],
   },
+  banned: {
+    title: "Your account is switched off",
+    text: "An admin has banned it, so this game is over. Ask whoever runs this site.",
+    actions: ["lobby"],
+  },
   barred: {
     title: "This isn’t your table",
     text: "It has gone, or it belongs to two other players.",
@@ -41,54 +61,112 @@ const LINK_STATUS = {
   },
 };
 
+const CLOSED_BY = {
+  idle: "Nothing happened here for a long time.",
+  staff: "An admin closed this table.",
+  player: "One of you called this game off.",
+  account_gone: "A player’s account has been closed.",
+};
+
+/** @param {State} view */
+export function whyClosed({ closed_by }) {
+  return closed_by ? CLOSED_BY[closed_by] : "";
+}
+
 /**
- * @param {Link} link
- * @param {State | null} view
- * @param {number} clock
- * @param {string} opponent
+ * @param {Situation} situation
  * @returns {Status | null}
  */
-export function statusOf(link, view, clock, opponent) {
+export function statusOf(situation) {
+  const { link, view, clock, opponent, resigning } = situation;
+  if (link === "lost") return reconnecting(situation);
   if (link !== "open") return LINK_STATUS[link];
   if (!view) return null;
-  const here = view.here[1 - view.seat];
-
+  if (resigning) return { title: "Resigning", text: "Waiting for the server.", busy: true };
   if (view.phase === "closed" && !view.result) {
-    return {
-      title: "This table has closed",
-      text: "Start a new game from the lobby.",
-      actions: ["lobby"],
-    };
+    const text = `${whyClosed(view)} Start a new game from the lobby.`;
+    return { title: "This table has closed", text, actions: ["lobby"] };
   }
-  if (view.phase === "waiting") {
-    if (here && view.ready[1 - view.seat]) return LINK_STATUS.connecting;
-    const text = here
-      ? `${opponent} is reading the rules.`
-      : "The cards are dealt as soon as you’re both here.";
-    return { title: `Waiting for ${opponent}`, text, actions: [], busy: true };
+  if (view.phase === "waiting") return waiting(view, opponent);
+  return view.phase === "paused" ? paused(view, clock, opponent) : null;
+}
+
+/**
+ * @param {Situation} situation
+ * @returns {Status}
+ */
+function reconnecting({ view, clock, opponent, silentMs, resigning }) {
+  const status = { title: "Reconnecting", actions: ["lobby"], busy: true };
+  if (resigning) {
+    return { ...status, text: "You haven’t resigned yet. It goes through as soon as you’re back." };
   }
-  if (view.phase !== "paused") return null;
-  if (here) {
-    return {
-      title: "Paused",
-      text: "The server needs a moment. Your cards are safe.",
-      actions: [],
-      busy: true,
-    };
+  if (!view || view.phase === "waiting" || view.result) return { ...status, text: "" };
+  const allowed = view.away_left[view.seat];
+  if (allowed === null) return { ...status, text: "Your cards are safe. The bot will wait." };
+
+  // A hold was being charged before the link went, and since the state that said so.
+  const chargedMs = view.holding[view.seat] ? Math.max(silentMs, clock - view.clock) : silentMs;
+  const seconds = secondsUntil(allowed, chargedMs);
+  const rule = "Time away adds up over a match, unless the server is down.";
+  return seconds
+    ? { ...status, text: rule, timer: `${opponent} can claim the match in ${seconds}\u00a0s` }
+    : {
+        ...status,
+        text: `Your time away is used up, so ${opponent} can claim the match. Get back first and play carries on.`,
+      };
+}
+
+/**
+ * @param {State} view
+ * @param {string} opponent
+ * @returns {Status}
+ */
+function waiting({ seat, here, ready }, opponent) {
+  if (here[1 - seat] && ready[1 - seat]) return LINK_STATUS.connecting;
+  const text = here[1 - seat]
+    ? `${opponent} is reading the rules.`
+    : "The cards are dealt as soon as you’re both here.";
+  return { title: `Waiting for ${opponent}`, text, busy: true };
+}
+
+/**
+ * @param {State} view
+ * @param {number} clock
+ * @param {string} opponent
+ * @returns {Status}
+ */
+function paused(view, clock, opponent) {
+  const { seat, here, holding } = view;
+  const { timer, claimable } = claimOnTheMatch(view, clock, opponent);
+  if (holding[seat]) {
+    return { title: "Paused", text: "You asked for a moment.", timer, actions: ["ready"] };
   }
-  const title = `${opponent} is away`;
-  const claim = view.claim?.seat === view.seat && view.claim.prize === "match" ? view.claim : null;
-  const seconds = claim ? secondsUntil(claim.at, clock) : null;
-  if (seconds === 0)
-    return { title, text: "Keep waiting, or take the win.", actions: ["claim"], busy: true };
-  const timer = seconds === null ? "" : `You can claim the match in ${seconds}\u00a0s`;
-  return {
-    title,
-    text: "Paused. Play carries on with the same cards.",
-    timer,
-    actions: [],
-    busy: true,
-  };
+  if (!here[1 - seat] || holding[1 - seat]) {
+    const title = holding[1 - seat] ? `${opponent} needs a moment` : `${opponent} is away`;
+    return claimable
+      ? { title, text: "Keep waiting, or take the win.", actions: ["claim"], busy: true }
+      : { title, text: "Paused. Play carries on with the same cards.", timer, busy: true };
+  }
+  return { title: "Paused", text: "The server needs a moment. Your cards are safe.", busy: true };
+}
+
+/**
+ * The clock that runs while one player keeps the other waiting, from this player's side.
+ * @param {State} view
+ * @param {number} clock
+ * @param {string} opponent
+ */
+export function claimOnTheMatch({ seat, claim }, clock, opponent) {
+  if (claim?.prize !== "match") return { timer: "", claimable: false };
+  const seconds = secondsUntil(claim.at, clock);
+  if (claim.seat === seat) {
+    const timer = seconds ? `You can claim the match in ${seconds}\u00a0s` : "";
+    return { timer, claimable: !seconds };
+  }
+  const timer = seconds
+    ? `${opponent} can claim the match in ${seconds}\u00a0s`
+    : `${opponent} can claim the match now`;
+  return { timer, claimable: false };
 }
 
 /**
@@ -103,6 +181,6 @@ export function drawStatus(sheet, status) {
   write(find(sheet, "[role=timer]"), status.timer ?? "");
   find(sheet, ".busy").hidden = !status.busy;
   for (const action of findAll(sheet, "[data-action]")) {
-    action.hidden = !status.actions.includes(action.dataset.action ?? "");
+    action.hidden = !status.actions?.includes(action.dataset.action ?? "");
   }
 }

@@ -1,16 +1,19 @@
 // The live table: joins the socket, the game, the inputs and the screen.
 
+/** @import {Kind} from "./requests.js" */
 /** @import {Command} from "./types.js" */
 import { Board } from "./board.js";
 import { Connection } from "./connection.js";
 import { cue } from "./cues.js";
 import { Dialogs } from "./dialogs.js";
-import { find, findAll } from "./dom.js";
+import { asName, find, findAll } from "./dom.js";
 import { Game } from "./game.js";
 import { Gauges } from "./gauges.js";
+import { Guard } from "./guard.js";
 import { Hand } from "./hand.js";
 import { listenToKeys } from "./keyboard.js";
 import { preferences } from "./preferences.js";
+import { Requests } from "./requests.js";
 import { Results } from "./results.js";
 import { holdStill, stayAwake } from "./screen.js";
 import { allowSound } from "./sound.js";
@@ -21,43 +24,64 @@ import { Voice } from "./voice.js";
 const TICK_MS = 100;
 
 const root = find(document, ".table");
-const opponent = find(root, ".seat.far .name").textContent ?? "";
+const opponent = asName(find(root, ".seat.far .name").textContent ?? "");
+const againstBot = "bot" in root.dataset;
 /** @param {Command} command */
 const send = (command) => connection.send(command);
 
 const game = new Game(send);
+const requests = new Requests(send);
 const board = new Board(root);
 const voice = new Voice(root);
+const guard = new Guard();
 const hand = new Hand(game, board, voice, draw);
 const gauges = new Gauges(root, opponent);
 const results = new Results(find(root, ".sheet.result"), opponent, voice, send);
-const dialogs = new Dialogs(() => {
-  sayReady();
-  draw();
-});
+const dialogs = new Dialogs(update);
+let pausedForDialog = false;
 
 const connection = new Connection(root.dataset.socket ?? "", {
   state(state) {
     const last = game.view;
     game.receive(state, performance.now());
+    requests.receive(state);
     cue(last, game.view ?? state, opponent, voice);
-    draw();
-    sayReady();
+    update();
   },
   refused: (refusal) => hand.refused(refusal, performance.now()),
   error(why) {
-    if (why === "no_rematch") results.barRematch();
+    if (why === "no_rematch") {
+      requests.drop("rematch");
+      results.barRematch();
+    } else {
+      requests.doubt();
+    }
   },
   down() {
     game.disconnect();
+    requests.doubt();
     draw();
   },
 });
 
+function update() {
+  sayReady();
+  if (againstBot) pauseForDialogs();
+  draw();
+}
+
 function sayReady() {
   const view = game.view;
-  if (view?.phase === "waiting" && !view.ready[view.seat] && !dialogs.teach())
+  if (view?.phase === "waiting" && !view.ready[view.seat] && !dialogs.teach() && !dialogs.anyOpen)
     send({ type: "ready" });
+}
+
+function pauseForDialogs() {
+  const view = game.view;
+  const inMatch = view !== null && view.phase !== "waiting" && !view.result;
+  const wanted = inMatch && dialogs.anyOpen;
+  if (inMatch && wanted !== pausedForDialog) requests.make(wanted ? "hold" : "ready");
+  pausedForDialog = wanted;
 }
 
 /** Offline, a round is drawn as the server has it by now: paused, with the cards covered. */
@@ -73,35 +97,62 @@ function draw() {
   root.dataset.link = connection.link;
   if (view) {
     board.draw(view);
-    dialogs.draw(view, connection.link === "open");
+    dialogs.draw(view, againstBot);
+    showEnded(view.result ? String(view.match) : undefined);
   }
   tick();
+}
+
+/**
+ * The lobby's part of the result sheet watches this.
+ * @param {string | undefined} match
+ */
+function showEnded(match) {
+  if (match === undefined) delete root.dataset.ended;
+  else if (root.dataset.ended !== match) root.dataset.ended = match;
 }
 
 /** Draws everything that also changes with time alone. */
 function tick() {
   const now = performance.now();
   const [view, clock] = [currentView(), game.clock(now)];
-  const status = statusOf(connection.link, view, clock, opponent);
+  const status = statusOf({
+    link: connection.link,
+    view,
+    clock,
+    opponent,
+    silentMs: Date.now() - connection.heardAt,
+    resigning: requests.has("resign"),
+  });
   drawStatus(find(root, ".sheet.status"), status);
   results.draw(status ? null : view, clock);
-  if (!view) return;
-  hand.draw(now);
-  gauges.draw(view, clock, preferences.hints && game.stuck);
+  if (view) {
+    hand.draw(now);
+    gauges.draw(view, clock, preferences.hints && game.stuck);
+  }
+  guard.watch();
 }
 
-for (const button of findAll(document, "[data-sends]")) {
-  button.addEventListener("click", () => send({ type: button.dataset.sends ?? "" }));
-}
-find(root, "[data-action=retake]").addEventListener("click", () => {
+function start() {
+  for (const button of findAll(document, "[data-sends]")) {
+    button.addEventListener("click", () => {
+      requests.make(/** @type {Kind} */ (button.dataset.sends));
+      tick();
+    });
+  }
+  find(root, "[data-action=retake]").addEventListener("click", () => {
+    connection.open();
+    draw();
+  });
+  listenToTouch(hand, find(root, ".flip"));
+  listenToKeys(hand, voice);
+  holdStill(root);
+  stayAwake();
+  allowSound();
+  setInterval(tick, TICK_MS);
   connection.open();
   draw();
-});
-listenToTouch(hand, find(root, ".flip"));
-listenToKeys(hand);
-holdStill(root);
-stayAwake();
-allowSound();
-setInterval(tick, TICK_MS);
-connection.open();
-draw();
+}
+
+// An old browser that can run this much must still not sit down: see speedsite/old-browser.js.
+if (!document.documentElement.hasAttribute("data-old-browser")) start();

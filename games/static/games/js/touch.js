@@ -2,13 +2,19 @@
 
 /** @import {Card, Point} from "./types.js" */
 /** @import {Hand} from "./hand.js" */
+import { preferences } from "./preferences.js";
 
 // Less than this is a tap with a rolling thumb.
 const SLOP_PX = 16;
 // A card taken this far and brought home again is a change of mind.
 const CARRIED_PX = 70;
+// A stamp older than this is not believed.
+const MAX_EVENT_AGE_MS = 1000;
 
-/** @typedef {{card: Card, start: Point, carried: boolean}} Drag */
+/**
+ * `place` is set while the card has yet to be pressed, for those who play on release.
+ * @typedef {{card: Card, start: Point, carried: boolean, place: number | null}} Drag
+ */
 
 /**
  * @param {Hand} hand
@@ -22,18 +28,20 @@ export function listenToTouch(hand, flipButton) {
   places.forEach((button, place) => {
     button.addEventListener("pointerdown", (event) => {
       if (event.button !== 0) return;
-      // Only a card that fits both piles waits for the finger to say which.
-      const card = hand.press(place, event.timeStamp);
+      const { onRelease } = preferences;
+      // Unless all cards wait, only one that fits both piles waits for the finger to say which.
+      const card = onRelease ? hand.pickUp(place, timeOf(event)) : hand.press(place, timeOf(event));
       if (!card) return;
       drags.set(event.pointerId, {
         card,
         start: { x: event.clientX, y: event.clientY },
         carried: false,
+        place: onRelease ? place : null,
       });
       layer.hold(card, { x: 0, y: 0 });
       button.setPointerCapture(event.pointerId);
     });
-    onClickWithoutPointer(button, (event) => hand.playByKey(place, false, event.timeStamp));
+    onClickWithoutPointer(button, () => hand.playByKey(place, false, performance.now()));
   });
 
   addEventListener("pointermove", (event) => {
@@ -49,19 +57,29 @@ export function listenToTouch(hand, flipButton) {
     const drag = drags.get(event.pointerId);
     if (!drag) return;
     drags.delete(event.pointerId);
-    if (event.type === "pointerup") {
-      const choices = aim(drag, offsetOf(drag, event), piles.map(centre));
-      if (choices.length) hand.drop(drag.card, choices, event.timeStamp);
-    }
+    const choices = aim(drag, offsetOf(drag, event), piles.map(centre));
+    const played = event.type === "pointerup" && choices.length > 0 && hand.holds(drag.card);
     layer.release(drag.card);
+    if (played && (drag.place === null || hand.press(drag.place, timeOf(event)))) {
+      hand.drop(drag.card, choices, timeOf(event));
+    }
   };
   addEventListener("pointerup", letGo);
   addEventListener("pointercancel", letGo);
 
   flipButton.addEventListener("pointerdown", (event) => {
-    if (event.button === 0) hand.flip(event.timeStamp);
+    if (event.button === 0) hand.flip(timeOf(event));
   });
-  onClickWithoutPointer(flipButton, (event) => hand.flip(event.timeStamp));
+  onClickWithoutPointer(flipButton, () => hand.flip(performance.now()));
+}
+
+/**
+ * When the finger landed, which on a busy phone is before the page hears of it.
+ * @param {PointerEvent} event
+ */
+function timeOf({ timeStamp }) {
+  const now = performance.now();
+  return timeStamp > 0 && timeStamp <= now && now - timeStamp < MAX_EVENT_AGE_MS ? timeStamp : now;
 }
 
 /**
@@ -98,10 +116,10 @@ function centre(element) {
 /**
  * Enter, a switch or a screen reader clicks a button without pressing it first.
  * @param {HTMLElement} button
- * @param {(event: MouseEvent) => void} act
+ * @param {() => void} act
  */
 function onClickWithoutPointer(button, act) {
   button.addEventListener("click", (event) => {
-    if (event.detail === 0) act(event);
+    if (event.detail === 0) act();
   });
 }

@@ -50,13 +50,18 @@
  * @property {{winner: number | null, how: string} | null} result
  * @property {boolean[]} rematch
  * @property {({emote: string, at: number} | null)[]} reactions
+ * @property {boolean[]} ready_next
+ * @property {boolean[]} holding
+ * @property {(number | null)[]} away_left
+ * @property {"idle" | "staff" | "player" | "account_gone" | null} closed_by
  */
 
 /**
  * @typedef {Position & Live} State
  * @typedef {{type: "refused", card: Card, why: string, by_ms?: number | null}} Refusal
  * @typedef {{type: string, [field: string]: unknown}} Command
- * @typedef {"connecting" | "open" | "lost" | "limited" | "taken" | "signed-out" | "barred"} Link
+ * @typedef {"connecting" | "open" | "lost" | "blocked" | "unreachable" | "limited" | "taken"
+ *   | "signed-out" | "banned" | "barred"} Link
  */
 
 export {};

@@ -1,6 +1,6 @@
 // The table's words: a line that flashes under the piles, and announcements for screen readers.
 
-import { animate, find, write } from "./dom.js";
+import { find, nudge, write } from "./dom.js";
 
 const FLASH_MS = 1600;
 
@@ -21,13 +21,16 @@ export class Voice {
    */
   flash(text, ms = FLASH_MS) {
     write(this.#flash, text);
-    animate(this.#flash, { scale: [0.8, 1] }, { duration: 160 });
+    nudge(this.#flash, ["scale(0.8)", "scale(1)"], { duration: 160 });
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => write(this.#flash, ""), ms);
   }
 
   /** @param {string} text */
   announce(text) {
-    write(this.#announcer, text);
+    // A new node is read out even when its words are the same as the last one's.
+    const line = document.createElement("span");
+    write(line, text);
+    this.#announcer.replaceChildren(line);
   }
 }

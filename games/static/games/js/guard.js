@@ -1,0 +1,79 @@
+// The one rule for everything that can appear over the cards: a control in a [data-overlay] takes a
+// press only once it has been in plain view, in one place, for long enough to have been meant.
+
+import { findAll } from "./dom.js";
+
+const SEEN_MS = 600;
+// Taps this close together are thumbs still playing, so each puts the controls off a little longer.
+const DRUMMING_MS = 400;
+const MAX_WAIT_MS = 3000;
+// A click this soon after a finger or a key came up belongs to that press.
+const CLICK_LAG_MS = 400;
+const CONTROLS = "a, button, label";
+
+/** @typedef {{place: string, since: number, armedAt: number}} Sighting */
+
+export class Guard {
+  /** @type {Map<Element, Sighting>} */
+  #seen = new Map();
+  #press = { began: 0, ended: -Infinity };
+
+  constructor() {
+    const early = { capture: true };
+    addEventListener("pointerdown", () => this.#pressed(), early);
+    addEventListener("keydown", (event) => this.#keyPressed(event), early);
+    for (const type of ["pointerup", "pointercancel", "keyup"]) {
+      addEventListener(type, () => (this.#press.ended = performance.now()), early);
+    }
+    addEventListener("click", (event) => this.#screen(event), early);
+  }
+
+  /** Call after every drawing, and often besides. A control that it has not seen takes no press. */
+  watch() {
+    const now = performance.now();
+    const seen = new Map();
+    for (const overlay of findAll(document, "[data-overlay]:not([hidden])")) {
+      const fadeMs = Number(overlay.dataset.overlay);
+      for (const control of findAll(overlay, CONTROLS)) {
+        if (!control.getClientRects().length) continue;
+        // Layout, not the screen: scrolling a sheet or pressing a button moves nothing.
+        const place = `${control.offsetLeft},${control.offsetTop}`;
+        const last = this.#seen.get(control);
+        const armedAt = Math.max(now + SEEN_MS, last?.armedAt ?? now + fadeMs + SEEN_MS);
+        seen.set(control, last?.place === place ? last : { place, since: now, armedAt });
+      }
+    }
+    for (const control of new Set([...this.#seen.keys(), ...seen.keys()])) {
+      control.toggleAttribute("data-armed", now >= (seen.get(control)?.armedAt ?? Infinity));
+    }
+    this.#seen = seen;
+  }
+
+  /** @param {KeyboardEvent} event */
+  #keyPressed({ key, repeat }) {
+    if (!repeat && key !== "Tab" && key !== "Shift") this.#pressed();
+  }
+
+  #pressed() {
+    const now = performance.now();
+    this.#press = { began: now, ended: -Infinity };
+    for (const sighting of this.#seen.values()) {
+      if (now >= sighting.armedAt) continue;
+      const quiet = Math.min(now + DRUMMING_MS, sighting.since + MAX_WAIT_MS);
+      sighting.armedAt = Math.max(sighting.armedAt, quiet);
+    }
+  }
+
+  /** @param {MouseEvent} event */
+  #screen(event) {
+    const control = event.target instanceof Element && event.target.closest(CONTROLS);
+    if (!control || !control.closest("[data-overlay]")) return;
+    this.watch();
+    const now = performance.now();
+    // A screen reader or a switch clicks with no press before it.
+    const began = now - this.#press.ended < CLICK_LAG_MS ? this.#press.began : now;
+    if (began >= (this.#seen.get(control)?.armedAt ?? Infinity)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  }
+}

@@ -1,0 +1,78 @@
+// What the player has asked for, other than a card or a flip. Each request is kept until a state
+// shows that it was granted or no longer applies, and is sent again on every new connection.
+
+/** @import {Command, State} from "./types.js" */
+
+/** @typedef {"resign" | "claim" | "rematch" | "hold" | "ready"} Kind */
+
+const IN_MATCH = ["countdown", "playing", "paused", "between"];
+
+/**
+ * Whether a request that was made in `then` is still wanted in `now`.
+ * @type {Record<Kind, (now: State, then: State) => boolean>}
+ */
+const STANDS = {
+  resign: (now) => !now.result,
+  claim: (now, then) =>
+    now.claim?.seat === now.seat &&
+    now.claim.prize === then.claim?.prize &&
+    now.round === then.round,
+  // The server drops this one whenever its player leaves, so it stands even once it has shown.
+  rematch: (now) => now.phase === "over",
+  hold: (now) => IN_MATCH.includes(now.phase) && !now.holding[now.seat],
+  ready: (now, then) =>
+    now.holding[now.seat] ||
+    (now.phase === "between" && now.round === then.round && !now.ready_next[now.seat]),
+};
+
+export class Requests {
+  /** @type {Map<Kind, State>} */
+  #kept = new Map();
+  /** @type {State | null} */
+  #state = null;
+  #inDoubt = false;
+  #send;
+
+  /** @param {(command: Command) => void} send */
+  constructor(send) {
+    this.#send = send;
+  }
+
+  /** @param {Kind} kind */
+  make(kind) {
+    if (!this.#state) return;
+    if (kind === "hold") this.#kept.delete("ready");
+    if (kind === "ready") this.#kept.delete("hold");
+    this.#kept.set(kind, this.#state);
+    this.#send({ type: kind });
+  }
+
+  /** @param {Kind} kind */
+  has(kind) {
+    return this.#kept.has(kind);
+  }
+
+  /** @param {Kind} kind */
+  drop(kind) {
+    this.#kept.delete(kind);
+  }
+
+  /** The link went down or the server missed something, so any of them may have been lost. */
+  doubt() {
+    this.#inDoubt = true;
+  }
+
+  /** @param {State} state */
+  receive(state) {
+    this.#state = state;
+    // A silent socket loses its seat without closing. Nothing is sent again until it has it back.
+    const seated = state.here[state.seat];
+    for (const [kind, then] of this.#kept) {
+      const stands =
+        state.match === then.match && state.phase !== "closed" && STANDS[kind](state, then);
+      if (!stands) this.#kept.delete(kind);
+      else if (this.#inDoubt && seated) this.#send({ type: kind });
+    }
+    this.#inDoubt = !seated;
+  }
+}
