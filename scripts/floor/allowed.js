@@ -10,6 +10,7 @@ export const ALLOWED = {
   "overscroll-behavior": "A sheet may bounce when it is scrolled to its end.",
   "text-size-adjust": "Only phones enlarge text by themselves, and they all have it.",
   "text-wrap": "Lines break where they always did.",
+  "user-select: all": "A code is selected like any other text.",
   "Document.freeze_event": "Never fired there, and visibilitychange does the same job.",
   "Document.resume_event": "Never fired there, and visibilitychange does the same job.",
   "Element.touchstart_event": "A Mac has no touch screen.",

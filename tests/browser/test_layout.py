@@ -6,37 +6,58 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import scripted as positions
+from tests.browser.geometry import layout_faults, overlap
 from tests.browser.phone import DESKTOP, LANDSCAPE, PHONE, SMALL_LANDSCAPE, SMALL_PHONE
 from tests.support.machine import wait_until
 
-SCREENS = [
-    positions.COUNTDOWN,
-    positions.STALLING | {"links": [20, 420]},
-    {"asked": [True, False], "claim": {"seat": 0, "prize": "round", "at": 0}},
-    positions.AWAY,
-    positions.BETWEEN,
-    positions.OVER,
-]
+WIDE_LANDSCAPE = (667, 331)
+SIGNED_OUT = 4401
 OUT_OF_VIEW = """() => [...document.querySelectorAll(
         ".table :is(a, button, .card, .scores, .paper, .stall, .who), dialog[open] button")]
     .filter(e => {
         const box = e.getBoundingClientRect();
         return box.left < 0 || box.top < 0 || box.right > innerWidth || box.bottom > innerHeight;
     }).map(e => e.outerHTML)"""
-SCROLLS = """() => [document.documentElement, ...document.querySelectorAll(".story, dialog[open]")]
+LONGEST_STATUS = """sheet => {
+    sheet.querySelector("h2").textContent = "The game cannot connect";
+    sheet.querySelector("[data-text]").textContent = "Try another network. ".repeat(9);
+    for (const e of sheet.querySelectorAll("[data-action]"))
+        e.hidden = !["claim", "lobby"].includes(e.dataset.action);
+}"""
+FULLEST_RESULT = """() => {
+    const button = text => `<button class="button small quiet">${text}</button>`;
+    document.querySelector(".after-match").innerHTML = `<div class="row centered">
+        <span>Rating <strong>1523</strong>&nbsp;<span class="badge good">+123</span></span>
+        ${button("Replay")}${button("Sign up to keep your matches")}</div>`;
+}"""
+SCROLLS = """() => [...document.querySelectorAll("html, .story, .paper, dialog[open]")]
     .some(e => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1)"""
 
 
 def every_screen(phone, script):
-    """Stops on How to play, on each phase, and on the menu."""
+    """Stops on How to play, on each state, on the dialogs, and on the longest status."""
     yield "how to play"
-    for position in SCREENS:
+    script.press("Play")
+    for name, position in positions.SCREENS.items():
         script.show(position)
         script.wait(1000)
-        yield script.state["phase"]
+        if name == "over":
+            phone.page.evaluate(FULLEST_RESULT)
+        yield name
     script.show({})
     phone.button("Menu").click()
     yield "menu"
+    script.press("Resign")
+    yield "resign"
+    script.press("Keep playing")
+    show_longest_status(phone, script)
+    yield "longest status"
+
+
+def show_longest_status(phone, script):
+    script.close(SIGNED_OUT)
+    script.wait(1000)
+    phone.status.evaluate(LONGEST_STATUS)
 
 
 @pytest.mark.parametrize("size", [SMALL_PHONE, PHONE, SMALL_LANDSCAPE, LANDSCAPE, DESKTOP], ids=str)
@@ -46,6 +67,42 @@ def test_every_screen_fits_without_scrolling_and_has_big_targets(scripted, size)
         assert phone.page.evaluate(OUT_OF_VIEW) == [], screen
         assert not phone.page.evaluate(SCROLLS), screen
         assert phone.small_targets() == [], screen
+        assert layout_faults(phone) == [], screen
+
+
+def test_left_handed_puts_flip_on_the_left_and_leaves_the_cards(scripted):
+    phone, _ = scripted()
+    for size in (SMALL_PHONE, SMALL_LANDSCAPE):
+        phone.resize(size)
+        phone.table.evaluate("e => e.removeAttribute('data-left-handed')")
+        places, (x, y) = phone.look()["places"], phone.centre(phone.flip_button)
+        assert x > size[0] / 2
+        phone.table.evaluate("e => e.setAttribute('data-left-handed', '')")
+        assert phone.centre(phone.flip_button) == pytest.approx((size[0] - x, y), abs=1)
+        assert phone.look()["places"] == places
+        assert layout_faults(phone) == []
+
+
+def test_the_status_sheet_keeps_its_buttons_off_the_hand_and_flip(scripted):
+    phone, script = scripted()
+    show_longest_status(phone, script)
+    for size in (SMALL_PHONE, PHONE, SMALL_LANDSCAPE, WIDE_LANDSCAPE, LANDSCAPE):
+        phone.resize(size)
+        for name in ("Claim the match", "Back to the lobby"):
+            button = phone.status.get_by_text(name).bounding_box()
+            for below in (phone.page.locator(".hand.near"), phone.flip_button):
+                assert not overlap(button, below.bounding_box()), (size, name)
+
+
+def test_yes_resign_is_not_where_resign_was(scripted):
+    phone, script = scripted()
+    for size in (SMALL_PHONE, PHONE, SMALL_LANDSCAPE, WIDE_LANDSCAPE, LANDSCAPE, DESKTOP):
+        phone.resize(size)
+        phone.button("Menu").click()
+        first = phone.button("Resign").bounding_box()
+        script.press("Resign")
+        assert not overlap(first, phone.button("Yes, resign").bounding_box()), size
+        script.press("Keep playing")
 
 
 def test_the_cards_follow_when_the_phone_is_turned(scripted):

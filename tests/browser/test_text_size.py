@@ -1,0 +1,92 @@
+"""Large text and zoom, at the table and on ordinary pages."""
+
+import re
+
+import pytest
+
+from tests.browser import scripted as positions
+from tests.browser.geometry import layout_faults, set_text_size
+from tests.browser.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
+from tests.browser.test_layout import every_screen
+from tests.support.machine import ROOT, wait_until
+
+ZOOMED_LANDSCAPE = (342, 192)
+TEXTS = [".name", "[data-left]", ".count", "[data-score]", ".flip b", ".flash", ".stall", ".paper"]
+FONT_SIZES = "all => all.map(s => parseFloat(getComputedStyle(document.querySelector(s)).fontSize))"
+MIN_GROWTH = 1.25
+
+
+@pytest.mark.parametrize(
+    ("size", "percent"),
+    [(ZOOMED_LANDSCAPE, 100), (SMALL_PHONE, 200), (PHONE, 200), (SMALL_LANDSCAPE, 200)],
+    ids=str,
+)
+def test_nothing_at_the_table_overlaps_or_is_cut_off(scripted, size, percent):
+    phone, script = scripted(positions.WAITING, size=size, newcomer=True)
+    set_text_size(phone, percent)
+    faults = {screen: layout_faults(phone) for screen in every_screen(phone, script)}
+    assert {screen: found for screen, found in faults.items() if found} == {}
+
+
+def test_overlapping_and_cut_off_text_would_be_noticed(scripted):
+    phone, _ = scripted(size=SMALL_PHONE)
+    phone.page.locator(".scores").evaluate("e => e.style.transform = 'translateY(50px)'")
+    phone.flip_button.evaluate("e => e.style.transform = 'translateX(100px)'")
+    faults = "\n".join(layout_faults(phone))
+    assert re.search(r"overlaps span\.name", faults)
+    assert re.search(r"flip.* is cut off", faults)
+
+
+def test_a_zoomed_phone_on_its_side_can_play_and_flip(scripted):
+    phone, script = scripted(size=ZOOMED_LANDSCAPE)
+    phone.tap("7H")
+    phone.tap(phone.flip_button)
+    assert script.plays() == [("7H", 0, "8S")]
+    assert script.next("flip")
+
+
+def test_the_table_follows_the_text_size(scripted):
+    phone, _ = scripted()
+    for size in (SMALL_PHONE, PHONE, SMALL_LANDSCAPE):
+        phone.resize(size)
+        set_text_size(phone, 100)
+        usual = phone.page.evaluate(FONT_SIZES, TEXTS)
+        set_text_size(phone, 200)
+        large = phone.page.evaluate(FONT_SIZES, TEXTS)
+        growth = {text: b / a for text, a, b in zip(TEXTS, usual, large, strict=True)}
+        assert min(growth.values()) >= MIN_GROWTH, (size, growth)
+
+
+def test_no_text_is_sized_in_pixels():
+    sheets = list(ROOT.glob("*/static/**/*.css"))
+    in_pixels = re.compile(r"\bfont(?:-size)?: (?:\d+ )?[\d.]+px")
+    assert sheets
+    assert [(s.name, size) for s in sheets for size in in_pixels.findall(s.read_text())] == []
+
+
+@pytest.mark.parametrize("opened", ["sheet", "dialog"])
+def test_a_pinch_zooms_in(scripted, opened):
+    phone, script = scripted(positions.OVER)
+    script.wait(1000)
+    if opened == "dialog":
+        phone.button("Menu").click()
+    x, y = phone.centre(phone.page.locator(".paper h2:visible").last)
+    phone.press((x - 20, y), finger=0)
+    phone.press((x + 20, y), finger=1)
+    for spread in (40, 70, 100, 130):
+        phone.slide((x - spread, y), finger=0)
+        phone.slide((x + spread, y), finger=1)
+    wait_until(lambda: phone.page.evaluate("visualViewport.scale") > 1, "the zoom", timeout=20)
+
+
+def test_ordinary_pages_reflow_at_twice_the_text_size(site, new_phone):
+    host, friend = new_phone(SMALL_PHONE), new_phone(SMALL_PHONE)
+    invite = host.invite(site.url)
+    paths = ["/", "/how-to-play/", "/history/", "/profile/", "/friends/", "/accounts/signup/"]
+    faults = {}
+    for phone, url in [(host, invite), (friend, invite), *((host, site.url + p) for p in paths)]:
+        assert phone.page.goto(url).ok
+        set_text_size(phone, 200)
+        phone.page.locator("details").evaluate_all("all => all.forEach(e => e.open = true)")
+        faults |= dict.fromkeys(layout_faults(phone), url)
+    assert faults == {}
