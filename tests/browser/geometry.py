@@ -5,6 +5,9 @@ _FAULTS = """() => {
     const all = (selector, root = document) => [...root.querySelectorAll(selector)];
     const shown = e => e.checkVisibility({visibilityProperty: true})
         && !e.closest(".visually-hidden, .layer, .picture, .fan, .card, .countdown, .said");
+    // What is pinned to the edge of a scrolling box is meant to cover what passes under it.
+    const isPinned = e => Boolean(e)
+        && (getComputedStyle(e).position === "sticky" || isPinned(e.parentElement));
     const sheet = all(".sheet").find(shown);
     const roots = all("dialog[open]");
     if (!roots.length) roots.push(...(sheet ? [sheet, ...all(".bar")] : [document.body]));
@@ -50,7 +53,7 @@ _FAULTS = """() => {
     }
     things.forEach((a, index) => things.slice(index + 1).forEach(b => {
         if (a.element.contains(b.element) || b.element.contains(a.element)) return;
-        if ([a, b].some(one => getComputedStyle(one.element).position === "sticky")) return;
+        if (isPinned(a.element) !== isPinned(b.element)) return;
         const wide = Math.min(a.right, b.right) - Math.max(a.left, b.left);
         const tall = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
         if (wide > 1 && tall > 1) faults.push(`${a.name} overlaps ${b.name}`);

@@ -11,7 +11,7 @@ from tests.browser.phone import DESKTOP, LANDSCAPE, PHONE, SMALL_LANDSCAPE, SMAL
 from tests.support.machine import wait_until
 
 WIDE_LANDSCAPE = (667, 331)
-SIGNED_OUT = 4401
+TAKEN = 4409
 OUT_OF_VIEW = """() => [...document.querySelectorAll(
         ".table :is(a, button, .card, .scores, .paper, .stall, .who), dialog[open] button")]
     .filter(e => {
@@ -55,8 +55,9 @@ def every_screen(phone, script):
 
 
 def show_longest_status(phone, script):
-    script.close(SIGNED_OUT)
+    script.close(TAKEN)
     script.wait(1000)
+    expect(phone.status).to_be_visible()
     phone.status.evaluate(LONGEST_STATUS)
 
 
