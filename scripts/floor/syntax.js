@@ -4,8 +4,11 @@
 import { transformSync } from "esbuild";
 import { esbuildTargets } from "./browsers.js";
 
-// esbuild rewrites every ?. for Chrome 90 because of a bug in rare calls. MDN has it from Chrome 80.
-const SUPPORTED = { "optional-chain": true };
+// The oldest browsers have these, but esbuild would rewrite every use for the sake of rare ones.
+const SUPPORTED = {
+  "optional-chain": true, // Chrome 90 has a bug in some calls with spread arguments.
+  "regexp-unicode-property-escapes": true, // The newest scripts of Unicode are missing.
+};
 
 /**
  * @param {string} source

@@ -21,11 +21,13 @@ OUT_OF_VIEW = """() => [...document.querySelectorAll(
 LONGEST_STATUS = """sheet => {
     sheet.querySelector("h2").textContent = "The game cannot connect";
     sheet.querySelector("[data-text]").textContent = "Try another network. ".repeat(9);
-    for (const e of sheet.querySelectorAll("[data-action]"))
+    for (const e of sheet.querySelectorAll("[data-action]")) {
         e.hidden = !["claim", "lobby"].includes(e.dataset.action);
+        e.dataset.armed = "";
+    }
 }"""
 FULLEST_RESULT = """() => {
-    const button = text => `<button class="button small quiet">${text}</button>`;
+    const button = text => `<button class="button small quiet" data-armed>${text}</button>`;
     document.querySelector(".after-match").innerHTML = `<div class="row centered">
         <span>Rating <strong>1523</strong>&nbsp;<span class="badge good">+123</span></span>
         ${button("Replay")}${button("Sign up to keep your matches")}</div>`;
@@ -36,6 +38,7 @@ SCROLLS = """() => [...document.querySelectorAll("html, .story, .paper, dialog[o
 
 def every_screen(phone, script):
     """Stops on How to play, on each state, on the dialogs, and on the longest status."""
+    script.wait(1000)
     yield "how to play"
     script.press("Play")
     for name, position in positions.SCREENS.items():
@@ -46,8 +49,10 @@ def every_screen(phone, script):
         yield name
     script.show({})
     phone.button("Menu").click()
+    script.wait(1000)
     yield "menu"
     script.press("Resign")
+    script.wait(1000)
     yield "resign"
     script.press("Keep playing")
     show_longest_status(phone, script)

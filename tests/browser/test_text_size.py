@@ -66,7 +66,7 @@ def test_no_text_is_sized_in_pixels():
 
 @pytest.mark.parametrize("opened", ["sheet", "dialog"])
 def test_a_pinch_zooms_in(scripted, opened):
-    phone, script = scripted(positions.OVER)
+    phone, script = scripted(positions.AWAY)
     script.wait(1000)
     if opened == "dialog":
         phone.button("Menu").click()
