@@ -18,7 +18,12 @@ def isolate(name: object) -> str:
     text = str(name)
     if RIGHT_TO_LEFT.isdisjoint(map(unicodedata.bidirectional, text)):
         return text
-    return f"\N{FIRST STRONG ISOLATE}{text}\N{POP DIRECTIONAL ISOLATE}"
+    return mark(text)
+
+
+def mark(name: str) -> str:
+    """Isolated in any script, which is how a page's script finds a name in a sentence."""
+    return f"\N{FIRST STRONG ISOLATE}{name}\N{POP DIRECTIONAL ISOLATE}"
 
 
 def isolate_both(names: Pair[str]) -> Pair[str]:

@@ -60,7 +60,8 @@ def admit(session_key: str) -> Pass | None:
 def is_banned(session_key: str) -> bool:
     """Whether this session's user has been switched off by staff."""
     user_id = SessionStore(session_key).get(auth.SESSION_KEY)
-    return auth.get_user_model().objects.filter(pk=user_id, is_active=False).exists()
+    banned = auth.get_user_model().objects.filter(is_active=False)
+    return user_id is not None and banned.filter(pk=user_id).exists()
 
 
 def lapsed(passes: Collection[Pass]) -> list[Pass]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from games.bidi import isolate_both
+from games.bidi import isolate_both, mark
 from games.charts import Chart
 from games.models import Match, Round
 from games.rules.log import Asked, Beaten, Entry, Played, replay
@@ -17,7 +17,8 @@ SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 def film(round_: Round, seat: int) -> dict[str, Any]:
     """What `games/js/replay.js` plays: the table as dealt, and after each entry in the log."""
     match = round_.match
-    names = isolate_both(match.series.names)
+    first, second = match.series.names
+    names = mark(first), mark(second)
     earlier_rounds = match.rounds.filter(number__lt=round_.number)
     earlier_matches = Match.objects.counted().filter(series=match.series, number__lt=match.number)
     return {

@@ -7,7 +7,6 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games import exports, history, replays
-from games.bidi import isolate_both
 from games.forms import HistoryFilter
 from games.models import Match, Series
 from games.rules.pairs import other
@@ -27,7 +26,7 @@ def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
         "names": series.names,
         "bot_level": series.bot_level,
         "socket_path": f"/ws/t/{series.pk}/",
-        "options": series.describe_options(isolate_both(series.names)),
+        "options": series.terms,
     }
     return render(request, "games/table.html", context)
 

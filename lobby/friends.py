@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from games.bidi import with_names
 from games.oversight import close_table
+from games.table.results import ClosedBy
 from lobby import tables
 from lobby.live import news
 from lobby.models import Block, FriendRequest, Friendship, Invite, User
@@ -106,7 +107,7 @@ def block(blocker: User, blocked: User) -> None:
     _requests_between(blocker, blocked).update(pending=False)
     Block.objects.get_or_create(blocker=blocker, blocked=blocked)
     for table in tables.undealt(blocker.pk, blocked.pk):
-        close_table(table)
+        close_table(table, ClosedBy.PLAYER)
 
 
 def unblock(blocker: User, blocked: User) -> None:

@@ -13,6 +13,7 @@ from games.bidi import with_names
 from games.models import Series
 from games.oversight import close_table
 from games.rules.score import Options
+from games.table.results import ClosedBy
 from games.table.state import Level
 from lobby import friends, tables
 from lobby.live import news
@@ -86,7 +87,7 @@ def challenge(host: User, friend: User, options: Options) -> Invite | Series:
             options if table.player_0_id == host.pk else _from_other_seat(options)
         ):
             return table
-        close_table(table)
+        close_table(table, ClosedBy.PLAYER)
     if mine := host.invites.open().filter(invitee=friend).first():
         if mine.options == options:
             return mine

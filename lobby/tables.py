@@ -5,6 +5,7 @@ from games.models.series import SeriesQuerySet
 from games.oversight import close_table
 from games.rules.score import Options
 from games.series import MOST_TABLES, has_too_many_tables, open_table
+from games.table.results import ClosedBy
 from games.table.state import Level
 from lobby.refusals import RefusedError
 
@@ -30,7 +31,7 @@ def start(host_id: int, opponent: int | Level, options: Options) -> Series:
     """Open a table. A player who is at the limit gives up their oldest game with a bot for it."""
     for user_id in [host_id] if isinstance(opponent, Level) else [host_id, opponent]:
         if has_too_many_tables(user_id) and (oldest := _oldest_with_a_bot(user_id)):
-            close_table(oldest)
+            close_table(oldest, ClosedBy.PLAYER)
     return open_table(host_id, opponent, options)
 
 

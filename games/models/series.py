@@ -5,7 +5,9 @@ from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.safestring import SafeString
 
+from games.bidi import with_names
 from games.rules.pairs import Pair
 from games.rules.score import MOST_HANDICAP, Options
 from games.table.results import ClosedBy
@@ -109,6 +111,13 @@ class Series(TableOptions):
     def names(self) -> Pair[str]:
         bot = self.bot_level and f"{self.get_bot_level_display()} bot"
         return str(self.player_0 or FORMER_PLAYER), str(self.player_1 or bot or FORMER_PLAYER)
+
+    @property
+    def terms(self) -> list[SafeString]:
+        """The options, as HTML."""
+        first, second = self.names
+        described = self.describe_options(("{first}", "{second}"))
+        return [with_names(term, first=first, second=second) for term in described]
 
     def seat_of(self, user_id: int | None) -> int | None:
         players = (self.player_0_id, self.player_1_id)

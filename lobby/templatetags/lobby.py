@@ -35,13 +35,6 @@ def terms(invite: Invite, as_host: bool = False) -> dict[str, list[str]]:
     }
 
 
-@register.inclusion_tag("lobby/terms.html")
-def series_terms(series: Series) -> dict[str, list[str]]:
-    first, second = series.names
-    described = series.describe_options(("{first}", "{second}"))
-    return {"terms": [with_names(term, first=first, second=second) for term in described]}
-
-
 @register.simple_tag(takes_context=True)
 def is_banned(context: template.RequestContext) -> bool:
     """To Django, a banned player is a visitor who has not signed in."""

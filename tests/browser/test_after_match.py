@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.phone import SMALL_LANDSCAPE, SMALL_PHONE, assert_usable, sit_together
-from tests.browser.test_lobby import MARK_ENDED, sign_up
+from tests.browser.test_lobby import sign_up
 from tests.browser.thumbs import win_round
 from tests.support.machine import wait_until
 
@@ -77,7 +77,6 @@ def test_a_late_result_is_fetched_again_and_the_last_match_is_not_shown_meanwhil
 def test_the_next_bot_is_played_on_the_same_terms(site, new_phone):
     phone = new_phone(SMALL_PHONE)
     phone.part = phone.page.locator("#after-match")
-    phone.page.add_init_script(MARK_ENDED)
     phone.page.goto(site.url)
     phone.page.get_by_text("Table options").tap()
     phone.page.get_by_label("Play all six rounds").check()

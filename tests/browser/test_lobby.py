@@ -13,22 +13,9 @@ SQUASHED = """[...document.querySelectorAll(".button.small")].filter(button => {
     words.selectNodeContents(button);
     return words.getBoundingClientRect().width > button.clientWidth - 16;
 }).map(button => button.outerHTML)"""
-# Stands in for the table's script, which is to set data-ended.
-MARK_ENDED = """window.WebSocket = class extends WebSocket {
-    constructor(url) {
-        super(url);
-        this.addEventListener("message", ({data}) => {
-            const state = JSON.parse(data), table = document.querySelector(".table");
-            if (state.type !== "state") return;
-            if (state.result) table.dataset.ended = state.match;
-            else delete table.dataset.ended;
-        });
-    }
-}"""
 
 
 def sign_up(phone, url, stem="kid"):
-    phone.page.add_init_script(MARK_ENDED)
     name = f"{stem}{secrets.randbelow(10**6)}"
     phone.page.goto(f"{url}/accounts/signup/")
     phone.page.locator("[name=username]").fill(name)
