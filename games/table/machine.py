@@ -91,7 +91,7 @@ def _apply(table: Table, command: c.Command, last_change: int, rng: Random) -> O
         case c.Resign(seat):
             changed = _resign(table, seat)
         case c.Close(forfeited_by, by):
-            changed = phases.close(table, by, None if forfeited_by is None else other(forfeited_by))
+            changed = phases.close(table, None if forfeited_by is None else other(forfeited_by), by)
         case _:
             assert_never(command)
     return Outcome(changed)
@@ -143,7 +143,7 @@ def _tick(table: Table, rng: Random) -> Table:
         return phases.deal_round(table, rng)
     if table.clock - deadline > UNATTENDED_MS:
         return replace(table, active_at=table.clock)
-    return phases.close(table, ClosedBy.IDLE)
+    return phases.close(table, by=ClosedBy.IDLE)
 
 
 def _offer_rematch(table: Table, seat: int) -> Table:
@@ -172,7 +172,7 @@ def _claim(table: Table, seat: int) -> Table:
 
 def _resign(table: Table, seat: int) -> Table:
     if table.phase is Phase.WAITING:
-        return phases.close(table, ClosedBy.PLAYER)
+        return phases.close(table, by=ClosedBy.PLAYER)
     if table.phase not in IN_MATCH:
         return table
     return phases.end_match(replace(table, active_at=table.clock), other(seat), Ending.RESIGNED)

@@ -102,7 +102,7 @@ def end_match(table: Table, winner: int | None, how: Ending) -> Table:
     return _record(table, MatchEnded(*_moment(table), table.match, result))
 
 
-def close(table: Table, by: ClosedBy, winner: int | None = None) -> Table:
+def close(table: Table, winner: int | None = None, by: ClosedBy = ClosedBy.IDLE) -> Table:
     if table.phase in IN_MATCH:
         table = end_match(table, winner, Ending.ABANDONED if winner is None else Ending.FORFEITED)
     table = replace(table, phase=Phase.CLOSED, closed_by=by).with_seats(rematch=False)

@@ -2,11 +2,12 @@ from typing import Any
 from uuid import UUID
 
 from django import template
+from django.contrib.auth.models import AnonymousUser
 
 from games import oversight
 from games.bidi import with_names
 from games.models import Series
-from lobby import guest_passes, overview
+from lobby import friends, guest_passes, overview
 from lobby.addresses import local_name, local_origin
 from lobby.guests import guest_of
 from lobby.models import Invite, User
@@ -24,6 +25,15 @@ def alerts(context: template.Context) -> dict[str, Any]:
         "games": games,
         "is_lobby": context.get("is_lobby"),
     }
+
+
+@register.simple_tag
+def possible_friend(series: Series, user: User | AnonymousUser) -> User | None:
+    """The opponent, if both have accounts and are not friends yet."""
+    if not isinstance(user, User) or user.is_guest:
+        return None
+    opponent = overview.opponent_account(series, user)
+    return opponent if opponent and not friends.are_friends(user.pk, opponent.pk) else None
 
 
 @register.inclusion_tag("lobby/terms.html")

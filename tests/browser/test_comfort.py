@@ -21,7 +21,7 @@ TRANSLATE = """() => {
     const before = [];
     while (texts.nextNode()) {
         const text = texts.currentNode;
-        if (!text.data.trim() || !text.parentElement.closest(":not(svg, svg *)").translate) continue;
+        if (!text.data.trim() || !text.parentElement.translate) continue;
         before.push(text.data);
         text.data += "~";
     }

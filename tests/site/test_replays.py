@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from games.bidi import mark
 from games.models import Match, Round
 from games.replays import rundown
 from tests.site.conftest import Person, played
@@ -59,7 +60,9 @@ def test_a_replay_runs_from_the_deal_to_the_saved_result_from_the_viewers_seat(g
     assert (film["table"]["seat"], film["table"]["score"]) == (1, (0, 1))
     assert (first["left"], first["hands"][1]) == ((20, 20), round_.read_log().deck[20:25])
     assert (last["left"], last["at"]) == (round_.result.left, round_.duration_ms)
-    assert re.fullmatch(r"mia plays the (\d+|ace|jack|queen|king) of [a-z]+s", last["caption"])
+    name, _, deed = last["caption"].partition(" ")
+    assert name == mark("mia")
+    assert re.fullmatch(r"plays the (\d+|ace|jack|queen|king) of [a-z]+s", deed)
     assert sum(frame["caption"] == "Flip!" for frame in film["frames"]) == round_.flips
 
 
