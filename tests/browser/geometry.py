@@ -1,4 +1,4 @@
-"""Measures what is drawn: which things overlap, and which are cut off."""
+"""Measures what is drawn: which things overlap, and which are cut off or squeezed."""
 
 # Only the top layer counts: an open dialog, else a sheet and the bar above it, else the felt.
 _FAULTS = """() => {
@@ -39,7 +39,10 @@ _FAULTS = """() => {
         for (const text of [...e.childNodes].filter(n => n.nodeType === 3 && n.data.trim())) {
             const range = new Range();
             range.selectNode(text);
-            for (const {left, top, right, bottom, height} of range.getClientRects()) {
+            const lines = range.getClientRects(), words = text.data.trim().split(/\\s+/);
+            if (lines.length > words.length + 1 && words.join(" ").length < 4 * lines.length)
+                faults.push(`${name} is squeezed`);
+            for (const {left, top, right, bottom, height} of lines) {
                 // A line's box is taller than its letters.
                 const ink = {left, right, top: top + height / 5, bottom: bottom - height / 5};
                 const seen = crop(name, ink, e);

@@ -12,6 +12,8 @@ from tests.support.machine import wait_until
 
 WIDE_LANDSCAPE = (667, 331)
 TAKEN = 4409
+# Long enough for a new control to be noticed, and then armed.
+ARMED_MS = 1400
 OUT_OF_VIEW = """() => [...document.querySelectorAll(
         ".table :is(a, button, .card, .scores, .paper, .stall, .who), dialog[open] button")]
     .filter(e => {
@@ -27,7 +29,7 @@ LONGEST_STATUS = """sheet => {
     }
 }"""
 FULLEST_RESULT = """() => {
-    const button = text => `<button class="button small quiet" data-armed>${text}</button>`;
+    const button = text => `<button class="button small quiet">${text}</button>`;
     document.querySelector(".after-match").innerHTML = `<div class="row centered">
         <span>Rating <strong>1523</strong>&nbsp;<span class="badge good">+123</span></span>
         ${button("Replay")}${button("Sign up to keep your matches")}</div>`;
@@ -38,21 +40,23 @@ SCROLLS = """() => [...document.querySelectorAll("html, .story, .paper, dialog[o
 
 def every_screen(phone, script):
     """Stops on How to play, on each state, on the dialogs, and on the longest status."""
-    script.wait(1000)
+    script.wait(ARMED_MS)
     yield "how to play"
     script.press("Play")
     for name, position in positions.SCREENS.items():
         script.show(position)
-        script.wait(1000)
+        script.wait(ARMED_MS)
         if name == "over":
             phone.page.evaluate(FULLEST_RESULT)
+            script.wait(ARMED_MS)  # Buttons that have moved are armed afresh.
         yield name
     script.show({})
     phone.button("Menu").click()
-    script.wait(1000)
+    script.wait(ARMED_MS)
     yield "menu"
+    script.update()  # Or the page would take the silence for a dead link.
     script.press("Resign")
-    script.wait(1000)
+    script.wait(ARMED_MS)
     yield "resign"
     script.press("Keep playing")
     show_longest_status(phone, script)
@@ -61,7 +65,7 @@ def every_screen(phone, script):
 
 def show_longest_status(phone, script):
     script.close(TAKEN)
-    script.wait(1000)
+    script.wait(ARMED_MS)
     expect(phone.status).to_be_visible()
     phone.status.evaluate(LONGEST_STATUS)
 

@@ -9,6 +9,7 @@ from tests.browser.geometry import layout_faults, set_text_size
 from tests.browser.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
 from tests.browser.test_layout import every_screen
 from tests.support.machine import ROOT, wait_until
+from tests.support.players import PASSWORD
 
 ZOOMED_LANDSCAPE = (342, 192)
 TEXTS = [".name", "[data-left]", ".count", "[data-score]", ".flip b", ".flash", ".stall", ".paper"]
@@ -57,6 +58,13 @@ def test_the_table_follows_the_text_size(scripted):
         assert min(growth.values()) >= MIN_GROWTH, (size, growth)
 
 
+def test_the_cards_follow_when_the_text_size_changes(scripted):
+    phone, _ = scripted(size=SMALL_PHONE)
+    set_text_size(phone, 200)
+    place = pytest.approx(phone.centre(phone.card("AS")), abs=1)
+    wait_until(lambda: phone.centre(phone.face("AS")) == place, "the card to move", timeout=20)
+
+
 def test_no_text_is_sized_in_pixels():
     sheets = list(ROOT.glob("*/static/**/*.css"))
     in_pixels = re.compile(r"\bfont(?:-size)?: (?:\d+ )?[\d.]+px")
@@ -81,10 +89,16 @@ def test_a_pinch_zooms_in(scripted, opened):
 
 def test_ordinary_pages_reflow_at_twice_the_text_size(site, new_phone):
     host, friend = new_phone(SMALL_PHONE), new_phone(SMALL_PHONE)
+    host.page.goto(f"{site.url}/accounts/signup/")
+    host.page.locator("[name=username]").fill("Maximiliana_W")
+    host.page.locator("[name=password1]").fill(PASSWORD)
+    host.page.locator("[name=password1]").press("Enter")
+    host.button("I've saved it").wait_for()
     invite = host.invite(site.url)
-    paths = ["/", "/how-to-play/", "/history/", "/profile/", "/friends/", "/accounts/signup/"]
+    paths = ["/", "/how-to-play/", "/history/", "/profile/", "/friends/", "/accounts/"]
+    visits = [(host, invite), (friend, invite), (friend, f"{site.url}/accounts/signup/")]
     faults = {}
-    for phone, url in [(host, invite), (friend, invite), *((host, site.url + p) for p in paths)]:
+    for phone, url in [*visits, *((host, site.url + path) for path in paths)]:
         assert phone.page.goto(url).ok
         set_text_size(phone, 200)
         phone.page.locator("details").evaluate_all("all => all.forEach(e => e.open = true)")
