@@ -1,4 +1,5 @@
-# Installs the programs that the tests need, with apt or Homebrew. Sourced after venv.sh.
+# Installs the programs that the tests need, with apt or Homebrew, and with micromamba.
+# Sourced after venv.sh.
 
 # The tests decide what counts as installed, so that both look in the same places.
 missing_programs() { "$PYTHON" -m tests.support.machine "$@"; }
@@ -13,11 +14,17 @@ as_root() {
     fi
 }
 
-apt_package() {
+apt_packages() {
     case $1 in
         redis) echo redis-server ;;
         postgres) echo postgresql ;;
         ps) echo procps ;;
+        chromedriver) echo chromium-driver ;;
+        webkit) echo webkit2gtk-driver ;;
+        webkit-16) echo wpewebkit-driver libwpewebkit-1.1-0 ;;
+        firefox) echo firefox-esr ;;
+        firefox-100) echo libasound2 libdbus-glib-1-2 libgtk-3-0 libx11-xcb1 libxtst6 ;;
+        geckodriver*) ;;
         *) echo "$1" ;;
     esac
 }
@@ -34,12 +41,13 @@ install_with_apt() (
     fi
     as_root apt-get update -qq || true
     for name in "$@"; do
-        package=$(apt_package "$name")
+        packages=$(apt_packages "$name")
+        [ -n "$packages" ] || continue
         as_root env DEBIAN_FRONTEND=noninteractive \
-            apt-get install -qq --yes --no-install-recommends "$package" >/dev/null || continue
+            apt-get install -qq --yes --no-install-recommends $packages >/dev/null || continue
         # Nor should they start at the next boot.
         case $name in
-            redis | postgres | nginx) as_root systemctl disable "$package" >/dev/null 2>&1 || true ;;
+            redis | postgres | nginx) as_root systemctl disable $packages >/dev/null 2>&1 || true ;;
         esac
     done
 )
@@ -50,21 +58,59 @@ install_with_brew() {
         case $name in
             postgres) brew install postgresql@17 ;;
             chromium) brew install --cask google-chrome ;;
+            chromedriver | firefox) brew install --cask "$name" ;;
             npm) brew install node ;;
+            webkit* | xvfb | firefox-100 | geckodriver-0.30) ;; # These run on Linux only.
             *) brew install "$name" ;;
         esac || true
     done
 }
 
+conda_package() {
+    case $1 in
+        geckodriver) echo geckodriver ;;
+        geckodriver-0.30) echo geckodriver=0.30 ;; # Today's cannot drive Firefox 100.
+        firefox-100) echo firefox=100 ;;
+    esac
+}
+
+install_with_conda() {
+    local folder name package
+    folder=$("$PYTHON" -c 'from tests.support.machine import CONDA_PROGRAMS as f; print(f)')
+    for name in "$@"; do
+        package=$(conda_package "$name")
+        [ -n "$package" ] || continue
+        micromamba create --quiet --yes --prefix "$folder/$name" \
+            --override-channels --channel conda-forge "$package" >/dev/null || true
+    done
+}
+
+can_use_conda() { have micromamba && [ "$(uname)" = Linux ]; }
+
+# Leaves out what needs a micromamba that is not there, or each run would ask for root in vain.
+installable() {
+    local name names=""
+    for name in ${1+"$@"}; do
+        if [ -z "$(conda_package "$name")" ] || can_use_conda ||
+            { [ "$name" = geckodriver ] && have brew; }; then
+            names="$names $name"
+        fi
+    done
+    echo $names
+}
+
 install_programs() {
     local missing
-    missing=$(missing_programs "$@")
+    missing=$(installable $(missing_programs "$@"))
     [ -n "$missing" ] || return 0
     say "Installing what the tests need: $missing"
     if have apt-get; then
         install_with_apt $missing
     elif have brew; then
         install_with_brew $missing
+    fi
+    if can_use_conda; then
+        install_with_conda $(missing_programs $missing)
     fi
 }
 

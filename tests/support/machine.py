@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+# scripts/test puts each program that it gets from conda-forge in a folder here.
+CONDA_PROGRAMS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "speed-tests"
 
 
 def _on_path(*names):
@@ -21,6 +23,18 @@ def _on_path(*names):
 def _first_existing(*patterns):
     matches = (path for pattern in patterns for path in sorted(Path("/").glob(pattern))[::-1])
     return next(map(str, matches), None)
+
+
+def _from_conda(name, program):
+    return str(path) if (path := CONDA_PROGRAMS / name / "bin" / program).exists() else None
+
+
+def _old_firefox():
+    """conda-forge's package leaves out the system's libraries, so it may be there but not start."""
+    program = _from_conda("firefox-100", "FirefoxApp/firefox")
+    if program and subprocess.run([program, "--version"], capture_output=True).returncode == 0:
+        return program
+    return None
 
 
 _FINDERS = {
@@ -40,11 +54,32 @@ _FINDERS = {
             "Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
         )
     ),
+    "webkit": lambda: (
+        _on_path("WebKitWebDriver") and _first_existing("usr/lib/*/webkit2gtk-4.1/MiniBrowser")
+    ),
+    "webkit-16": lambda: (
+        _on_path("WPEWebDriver") and _first_existing("usr/lib/*/wpe-webkit-1.1/MiniBrowser")
+    ),
+    "xvfb": lambda: _on_path("Xvfb"),
+    "firefox": lambda: (
+        _on_path("firefox-esr", "firefox")
+        or _first_existing("Applications/Firefox.app/Contents/MacOS/firefox")
+    ),
+    "geckodriver": lambda: _from_conda("geckodriver", "geckodriver") or _on_path("geckodriver"),
+    "firefox-100": _old_firefox,
+    "geckodriver-0.30": lambda: _from_conda("geckodriver-0.30", "geckodriver"),
     "nginx": lambda: _on_path("nginx") or _first_existing("usr/sbin/nginx"),
     "esbuild": lambda: shutil.which("esbuild", path=ROOT / "node_modules/.bin"),
     "axe": lambda: (
         str(axe) if (axe := ROOT / "node_modules/axe-core/axe.min.js").exists() else None
     ),
+}
+_SOURCES = {
+    "webkit": "with apt",
+    "webkit-16": "with apt, on Debian 12",
+    "geckodriver": "with Homebrew, or with micromamba if that is on PATH",
+    "firefox-100": "on x86-64 Linux, if micromamba is on PATH",
+    "geckodriver-0.30": "on x86-64 Linux, if micromamba is on PATH",
 }
 
 
@@ -56,7 +91,8 @@ def need(name):
     """The path of a program that the test needs. Without it the test is skipped, or fails in CI."""
     if path := find(name):
         return path
-    reason = f"{name} is not installed (scripts/test installs it where it can)"
+    source = _SOURCES.get(name, "where it can")
+    reason = f"{name} is not installed (scripts/test installs it {source})"
     if os.environ.get("CI", "").strip().lower() in {"true", "1"}:
         pytest.fail(reason, pytrace=False)
     pytest.skip(reason)
