@@ -1,0 +1,80 @@
+"""Players with something on every page, so that the walk sees no page only empty."""
+
+import asyncio
+import re
+
+from tests.support.machine import wait_until
+from tests.support.players import PASSWORD, Visitor, play_until
+
+# The longest name allowed, with nowhere to break it.
+LONG_NAME = "MaximilianaWolkenbrandtMommsen"
+EMAIL = "a.rather.long.address.of.a.parent@example.com"
+
+
+class Household:
+    """`visitors` are the people that a stop can be seen as. `ids` fill in the routes."""
+
+    def __init__(self, site):
+        self.site = site
+        self.ids = {}
+        self.visitors = {name: Visitor(site.url) for name in ("stranger", "guest")}
+        member = self._sign_up("member", "Mia", email=EMAIL)
+        friend = self._sign_up("friend", LONG_NAME)
+        self._sign_up("admin", "Granny")
+        site.sql("UPDATE lobby_user SET is_staff = 1, is_superuser = 1 WHERE username = 'Granny'")
+        self._make_friends(member, friend)
+        self._play_match(member, friend)
+        self._invite(member, friend)
+        self._forget_password()
+
+    def cookies(self, who):
+        return dict(self.visitors[who].http.cookies)
+
+    def _sign_up(self, who, name, **fields):
+        visitor = self.visitors[who] = Visitor(self.site.url)
+        visitor.go("/accounts/signup/", username=name, password1=PASSWORD, **fields)
+        if who != "friend":  # Who therefore still has the recovery code on every page.
+            visitor.go("/accounts/recovery-code/hide/")
+        [(self.ids[who],)] = self.site.sql(f"SELECT id FROM lobby_user WHERE username = '{name}'")
+        return visitor
+
+    def _make_friends(self, member, friend):
+        member.go("/friends/request/", name=LONG_NAME)
+        friend.go("/friends/request/", name="Mia")
+        self.visitors["admin"].go("/friends/request/", name="Mia")
+        friend.go("/friends/block/", name="Granny")
+
+    def _play_match(self, member, friend):
+        invite = member.go("/play/friend/")
+        table = friend.go(invite)
+        asyncio.run(_win_a_round_and_resign(member, friend, table))
+        wait_until(lambda: "Lost" in member.get("/history/").text, "the match to be saved")
+        match = re.search(r"/history/(\d+)/", member.get("/history/").text)[1]
+        self.ids |= {"used_code": _key(invite), "table": _key(table), "match": match}
+
+    def _invite(self, member, friend):
+        guest = self.visitors["guest"]
+        self.ids |= {
+            "bot_table": _key(guest.go("/play/bot/")),
+            "code": _key(friend.go("/play/friend/", all_six="on", decider="on", handicap=4)),
+            "challenge": _key(friend.go(f"/play/challenge/{self.ids['member']}/")),
+            "open_code": _key(self.visitors["admin"].go("/play/anyone/")),
+        }
+
+    def _forget_password(self):
+        Visitor(self.site.url).go("/accounts/password/reset/email/", email=EMAIL)
+        link = r"/password/reset/\d+/([\w-]+)/"
+        self.ids["token"] = wait_until(lambda: re.search(link, self.site.output), "the email")[1]
+
+
+def _key(path):
+    return path.split("/")[2]
+
+
+async def _win_a_round_and_resign(winner, loser, table):
+    players = [await visitor.sit(table) for visitor in (winner, loser)]
+    await play_until(lambda state: sum(state["score"]) == 1, *players)
+    await players[0].send("resign")
+    await players[0].until(phase="over")
+    for player in players:
+        await player.close()

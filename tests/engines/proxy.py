@@ -1,0 +1,119 @@
+"""The HTTP proxy between a browser and the site. It connects to nothing else.
+
+It gives the site a name that is not a secure context, lets pages be shown in a frame, and adds
+frame/probe.js to each. It also notes failed requests, which WebKit's drivers do not report.
+"""
+
+import contextlib
+import http.client
+import mimetypes
+import select
+import socket
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import urlsplit
+
+HOST = "cards.test"
+ORIGIN = f"http://{HOST}"
+OWN_PATH = "/test-frame/"
+OWN_FILES = Path(__file__).parent / "frame"
+_PROBE = f'<head><script src="{OWN_PATH}probe.js"></script>'.encode()
+_DROPPED_HEADERS = {"connection", "content-length", "transfer-encoding", "x-frame-options"}
+
+
+class Proxy(ThreadingHTTPServer):
+    request_queue_size = 128
+
+    def __init__(self, site_port, language=None):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.site_port = site_port
+        self.language = language
+        self.failures = []
+        threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
+
+    def close(self):
+        self.shutdown()
+        self.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        with contextlib.suppress(ConnectionError):  # A browser drops requests as it leaves a page.
+            super().handle()
+
+    def log_message(self, *args):
+        pass
+
+    def do_CONNECT(self):
+        """A WebSocket."""
+        if self.path != f"{HOST}:80":
+            return self._reply(403)
+        self.send_response(200)
+        self.end_headers()
+        return self._tunnel(b"")
+
+    def do_GET(self):
+        url = urlsplit(self.path)
+        path = url._replace(scheme="", netloc="").geturl()
+        if self.headers["Host"] != HOST:  # The browser's own calls home.
+            self._reply(403)
+        elif "Upgrade" in self.headers:  # WebKit asks for a WebSocket without CONNECT.
+            headers = "".join(f"{name}: {value}\r\n" for name, value in self.headers.items())
+            self._tunnel(f"GET {path} HTTP/1.1\r\n{headers}\r\n".encode("latin-1"))
+        elif path.startswith(OWN_PATH):
+            file = OWN_FILES / Path(url.path).name
+            headers = {
+                "Content-Type": mimetypes.guess_type(file)[0],
+                "Cache-Control": "max-age=900",
+            }
+            self._reply(200, headers.items(), file.read_bytes())
+        else:
+            self._forward(path)
+
+    def do_POST(self):
+        self.do_GET()
+
+    def _forward(self, path):
+        sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        del self.headers["Accept-Encoding"]
+        if self.server.language:
+            del self.headers["Accept-Language"]
+            self.headers["Accept-Language"] = self.server.language
+        connection = http.client.HTTPConnection("127.0.0.1", self.server.site_port, timeout=60)
+        with contextlib.closing(connection):
+            connection.request(self.command, path, sent or None, dict(self.headers))
+            response = connection.getresponse()
+            body = response.read()
+        if response.status >= 400:
+            self.server.failures.append(f"{response.status} from {path}")
+        if response.headers.get_content_type() == "text/html":
+            body = body.replace(b"<head>", _PROBE, 1)
+        headers = [
+            (name, value.replace("frame-ancestors 'none'", "frame-ancestors 'self'"))
+            for name, value in response.getheaders()
+            if name.lower() not in _DROPPED_HEADERS
+        ]
+        self._reply(response.status, headers, body)
+
+    def _reply(self, status, headers=(), body=b""):
+        self.send_response_only(status)
+        for name, value in [*headers, ("Content-Length", len(body))]:
+            self.send_header(name, value)
+        self.end_headers()
+        self.wfile.write(body)
+
+    def _tunnel(self, opening):
+        self.close_connection = True
+        with socket.create_connection(("127.0.0.1", self.server.site_port)) as site:
+            site.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            site.sendall(opening)
+            other_end = {site: self.connection, self.connection: site}
+            while True:
+                for end in select.select(list(other_end), [], [])[0]:
+                    if not (data := end.recv(65536)):
+                        return
+                    other_end[end].sendall(data)

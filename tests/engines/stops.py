@@ -1,0 +1,81 @@
+"""Where the walk goes. A new page, sheet or dialog joins it by one line here.
+
+Stops name routes and selectors, never words, so that the walk works in any language.
+"""
+
+from tests.browser import scripted
+from tests.engines.walk import LinkDown, Page, Table
+
+PAGES = [
+    Page("lobby", "stranger"),
+    Page("how_to_play", "stranger"),
+    Page("history", "stranger"),
+    Page("account_signup", "stranger"),
+    Page("account_login", "stranger"),
+    Page("account_inactive", "stranger"),
+    Page("account_reset_password", "stranger"),
+    Page("account_reset_by_email", "stranger"),
+    Page("account_reset_by_link", "stranger", "{member}", "{token}"),
+    Page("account_reset_by_link", "stranger", "{member}", "expired", status=410),
+    Page("invite", "stranger", "{code}"),
+    Page("invite", "stranger", "{used_code}", status=410),
+    Page("find_invite", "stranger", status=404),
+    Page("table", "stranger", "{table}", status=403),
+    Page("table", "stranger", "00000000-0000-0000-0000-000000000000", status=404),
+    Page("match", "stranger", "{match}", status=404),
+    Page("lobby", "guest"),
+    Page("account_logout", "guest"),
+    Page("lobby", "member"),
+    Page("friends", "member"),
+    Page("profile", "member"),
+    Page("history", "member"),
+    Page("match", "member", "{match}"),
+    Page("replay", "member", "{match}", "1"),
+    Page("invite", "member", "{challenge}"),
+    Page("account", "member"),
+    Page("account_name", "member"),
+    Page("account_email", "member"),
+    Page("account_change_password", "member"),
+    Page("account_new_code", "member"),
+    Page("account_delete", "member"),
+    Page("lobby", "friend"),
+    Page("friends", "friend"),
+    Page("invite", "friend", "{code}"),
+    Page("invite", "friend", "{challenge}"),
+    Page("invite", "admin", "{open_code}"),
+    Page("stats", "admin"),
+]
+
+MENU = "[data-opens=menu]"
+TABLE = [
+    *(Table(name, position) for name, position in scripted.SCREENS.items()),
+    Table("waiting", scripted.WAITING),
+    Table("notice", scripted.OVER, shows=".table-notice"),
+    Table("menu", taps=[MENU], shows="#menu"),
+    Table("resign", taps=[MENU, "[data-opens=resign]"], shows="#resign"),
+    Table("newcomer", scripted.WAITING, newcomer=True, shows="#rules"),
+    LinkDown("lost"),
+    LinkDown("signed-out", 4401),
+    LinkDown("barred", 4403),
+    LinkDown("taken", 4409),
+    LinkDown("limited", 4429),
+    LinkDown("banned", message={"type": "error", "why": "banned"}),
+    LinkDown("blocked", ever_opens=False),
+    LinkDown("unreachable", ever_opens=False, offline=True),
+    Table("over with extras", scripted.OVER, shows="#after-match > *"),
+    Table("over as a guest", scripted.OVER, who="guest", table="{bot_table}"),
+]
+
+# Routes that answer a GET but are no page. One that refuses a GET needs no line.
+LEFT_OUT = {
+    "admin": "Django's own pages",
+    "alerts": "a part of every page",
+    "after_match": "a part of the table",
+    "notices": "a part of the table",
+    "account_data": "a download",
+    "export_csv": "a download",
+    "export_json": "a download",
+    "favicon.ico": "a picture",
+    "healthz": "for machines",
+    "manifest": "for machines",
+}

@@ -1,0 +1,107 @@
+"""The walk finds each kind of fault when one is planted, in each engine."""
+
+from tests.browser.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
+from tests.engines.proxy import OWN_PATH
+from tests.engines.stops import MENU
+from tests.engines.walk import Page, Table, walk
+from tests.support.machine import wait_until
+
+# Through the style object, because the pages' policy allows no other inline style.
+RESTYLE = """(selector, style) => {
+    phone.page.querySelector(selector).style.cssText = style;
+}"""
+ON_A_PAGE = [
+    ("clipped", "h1", "width: 40px; overflow: hidden; white-space: nowrap"),
+    (
+        "clipped",
+        "h1",
+        "width: 40px; overflow: hidden; white-space: nowrap; text-overflow: ellipsis",
+    ),
+    ("clipped", "form.panel", "height: 80px; overflow: hidden"),
+    ("clipped", ".button.wide", "width: 30px; padding: 0; white-space: nowrap"),
+    ("overlapped", "h1", "margin-bottom: -60px"),
+    ("overlapped", ".site-header", "position: fixed; height: 300px; background: red"),
+    ("off screen", "h1", "margin-left: -60px"),
+    ("off screen", "form.panel", "min-width: 500px"),
+    ("collapsed", ".button.wide", "height: 4px; min-height: 0; padding: 0; border: 0"),
+]
+AT_THE_TABLE = [
+    ("collapsed", ".place", "font-size: 16px"),
+    ("off screen", ".table", "top: 200px; bottom: -200px"),
+    ("overlapped", ".scores", "position: fixed; right: 20px; bottom: 30px"),
+]
+IN_A_DIALOG = [
+    ("collapsed", "#menu", "height: 35px; min-height: 0; overflow: auto"),
+    ("off screen", "#menu", "margin-top: 480px"),
+]
+ERRORS = [
+    "script error",
+    "unhandled rejection",
+    "console.error",
+    "CSP violation",
+    "failed to load",
+    "404 from /nowhere",
+]
+ADD_SCRIPT = """src => {
+    phone.page.head.append(Object.assign(phone.page.createElement("script"), {src}));
+}"""
+
+
+def test_planted_faults_of_layout_are_found(phone, household):
+    for stop, plants in [
+        (Page("account_login", "stranger"), ON_A_PAGE),
+        (Table("playing"), AT_THE_TABLE),
+        (Table("menu", taps=[MENU], shows="#menu"), IN_A_DIALOG),
+    ]:
+        phone.use_cookies(household.cookies(stop.who))
+        stop.visit(phone, household.ids)
+        before = set(phone.layout_faults(SMALL_PHONE))
+        for kind, selector, style in plants:
+            phone.run(RESTYLE, selector, style)
+            found = set(phone.layout_faults(SMALL_PHONE)) - before
+            assert any(fault.startswith(kind) for fault in found), (selector, style, found)
+            phone.run(RESTYLE, selector, "")
+
+
+def test_planted_errors_are_found(phone):
+    phone.open("/accounts/login/")
+    phone.run(ADD_SCRIPT, f"{OWN_PATH}planted-errors.js")
+    errors = []
+
+    def are_all_found():
+        errors.extend(phone.take_errors())
+        return all(any(error.startswith(kind) for error in errors) for kind in ERRORS)
+
+    wait_until(are_all_found, "an error of each kind", timeout=20)
+
+
+def test_the_frame_is_a_viewport_of_the_size_asked_for(phone):
+    phone.open("/accounts/login/")
+    phone.run(RESTYLE, "h1", "position: fixed; width: 100vw; height: 100vh")
+    for width, height in (SMALL_PHONE, PHONE, SMALL_LANDSCAPE):
+        phone.resize((width, height))
+        seen = phone.run(
+            """query => {
+                const {offsetWidth, offsetHeight} = phone.page.querySelector("h1");
+                const {matches} = phone.page.defaultView.matchMedia(query);
+                return [offsetWidth, offsetHeight, phone.page.body.clientWidth, matches];
+            }""",
+            f"(width: {width}px) and (height: {height}px)",
+        )
+        assert seen == [width, height, width, True]
+
+
+class BrokenPage(Page):
+    def visit(self, phone, ids):
+        super().visit(phone, ids)
+        phone.run(RESTYLE, "form.panel", "min-width: 350px")
+        phone.run("() => phone.page.defaultView.console.error('planted')")
+
+
+def test_the_walk_says_where_a_fault_is(phone_with, household):
+    phone = phone_with("webkit")
+    faults = walk(phone, household, [BrokenPage("account_login", "stranger")])
+    assert {tuple(fault.split(": ")[:2]) for fault in faults} == {
+        ("account_login stranger at 320x568", "off screen"),
+        ("account_login stranger", "console.error"),
+    }
