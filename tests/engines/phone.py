@@ -53,6 +53,8 @@ class Phone:
         return self.run("size => phone.resize(size).then(() => layoutFaults(phone.page))", size)
 
     def screenshot(self):
+        if self.engine == "webkit":  # Its driver never answers if the picture is large.
+            self.run("() => phone.fitInto(568)")
         return self.session.screenshot("iframe")
 
     def wait_for(self, selector, words=""):

@@ -26,7 +26,7 @@ class Session:
     """A driver's process and the one browser that it starts."""
 
     def __init__(self, command, port, capabilities, env):
-        self._http = httpx.Client(trust_env=False)
+        self._http = httpx.Client(trust_env=False, timeout=60)
         self._url = f"http://127.0.0.1:{port}/session"
         with tempfile.TemporaryFile("w+") as log:
             self._process = subprocess.Popen(
@@ -42,9 +42,9 @@ class Session:
                 raise
         self._url += f"/{opened['sessionId']}"
 
-    def call(self, method, path, *, timeout=60, **body):
+    def call(self, method, path, **body):
         response = self._http.request(
-            method, self._url + path, json=body if method == "POST" else None, timeout=timeout
+            method, self._url + path, json=body if method == "POST" else None
         )
         value = response.json()["value"]
         if response.is_error:
@@ -74,12 +74,7 @@ class Session:
 
     def screenshot(self, selector):
         element = self.call("POST", "/element", using="css selector", value=selector)[_ELEMENT]
-        path = f"/element/{element}/screenshot"
-        for _ in range(5):
-            # Now and then, WebKitGTK never answers.
-            with contextlib.suppress(httpx.ReadTimeout):
-                return base64.b64decode(self.call("GET", path, timeout=3))
-        return base64.b64decode(self.call("GET", path))
+        return base64.b64decode(self.call("GET", f"/element/{element}/screenshot"))
 
     def close(self):
         self._kill()

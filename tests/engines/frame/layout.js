@@ -3,7 +3,7 @@
 
 const SLACK_PX = 1.5;
 const MIN_CONTROL_PX = 12;
-const MIN_CARD_PX = 36;
+const MIN_CARD_PX = 28;
 const MIN_CUT_TEXT_PX = 24;
 // A box that scrolls must show a few lines at a time.
 const MIN_SCROLLER_PX = 72;

@@ -22,7 +22,8 @@ window.phone = {
   // Shows another state on a scripted table that is open already, which is quicker than a reload.
   moveOn(path, state) {
     const { script, page } = this;
-    if (script?.socket?.readyState !== WebSocket.OPEN || script.state.phase === "closed") return false;
+    if (script?.socket?.readyState !== WebSocket.OPEN) return false;
+    if (script.state.phase === "closed") return false;
     if (page.location.pathname !== path || page.querySelector("dialog[open]")) return false;
     script.state = { ...state, version: script.state.version + 1 };
     script.socket.receive(script.state);
@@ -35,13 +36,16 @@ window.phone = {
   },
 
   async resize([width, height]) {
-    // A window that is too short shows the frame smaller. The page's layout is the same.
-    this.scale = Math.min(1, innerHeight / height);
     this.frame.width = width;
     this.frame.height = height;
-    this.frame.style.transform = this.scale < 1 ? `scale(${this.scale})` : "";
-    this.frame.getBoundingClientRect();
+    this.fitInto(innerHeight);
     await this.settle();
+  },
+
+  // Shows the frame smaller if it is taller than this. The page's layout stays the same.
+  fitInto(height) {
+    this.scale = Math.min(1, height / this.frame.height);
+    this.frame.style.transform = this.scale < 1 ? `scale(${this.scale})` : "";
   },
 
   // Resize observers run after a frame's callbacks, so it takes two frames.
