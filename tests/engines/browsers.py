@@ -2,10 +2,10 @@
 
 import contextlib
 import os
-import subprocess
 import tempfile
 from functools import partial
 
+from tests.engines.screen import virtual_screen
 from tests.engines.webdriver import Session
 from tests.support.machine import free_port, need
 
@@ -21,7 +21,7 @@ FIREFOX_PREFERENCES = {
 }
 
 
-def _chromium(stack):
+def _chromium(stack, folder):
     flags = ["--headless", "--disable-gpu", "--hide-scrollbars", "--force-prefers-reduced-motion"]
     if os.geteuid() == 0:
         flags.append("--no-sandbox")
@@ -29,10 +29,10 @@ def _chromium(stack):
     return [need("chromedriver")], {"goog:chromeOptions": options}, {}
 
 
-def _webkit(stack):
+def _webkit(stack, folder):
     options = {"binary": need("webkit"), "args": ["--automation"]}
     env = {
-        "DISPLAY": stack.enter_context(_virtual_screen()),
+        "DISPLAY": stack.enter_context(virtual_screen(WINDOW, folder)),
         "GDK_BACKEND": "x11",
         "WEBKIT_DISABLE_COMPOSITING_MODE": "1",
         "NO_AT_BRIDGE": "1",
@@ -40,12 +40,12 @@ def _webkit(stack):
     return [need("WebKitWebDriver")], {"webkitgtk:browserOptions": options}, env
 
 
-def _webkit_16(stack):
+def _webkit_16(stack, folder):
     options = {"binary": need("webkit-16"), "args": ["--automation", "--headless"]}
     return [need("WPEWebDriver")], {"wpe:browserOptions": options}, {}
 
 
-def _firefox(browser, driver, stack):
+def _firefox(browser, driver, stack, folder):
     options = {"binary": need(browser), "args": ["-headless"], "prefs": FIREFOX_PREFERENCES}
     return [need(driver)], {"moz:firefoxOptions": options}, {}
 
@@ -63,12 +63,13 @@ TOUCH_ENGINES = {"firefox"}
 
 @contextlib.contextmanager
 def start_browser(engine, proxy_port):
+    """Gives its session and its folder."""
     with contextlib.ExitStack() as stack:
         # Profiles and caches go here, and not in the user's own folders.
         folder = stack.enter_context(
             tempfile.TemporaryDirectory(prefix="speed-browser-", ignore_cleanup_errors=True)
         )
-        command, capabilities, env = ENGINES[engine](stack)
+        command, capabilities, env = ENGINES[engine](stack, folder)
         homes = ("HOME", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_RUNTIME_DIR")
         env = os.environ | dict.fromkeys(homes, folder) | env
         proxy = f"127.0.0.1:{proxy_port}"
@@ -78,15 +79,4 @@ def start_browser(engine, proxy_port):
         stack.callback(session.close)
         if engine != "webkit-16":  # Its window is always 1280x720.
             session.call("POST", "/window/rect", width=WINDOW[0], height=WINDOW[1])
-        yield session
-
-
-@contextlib.contextmanager
-def _virtual_screen():
-    """Xvfb picks a free display, and prints its number when it is ready."""
-    command = [need("xvfb"), "-displayfd", "1", "-screen", "0", "{}x{}x24".format(*WINDOW)]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as screen:
-        try:
-            yield f":{int(screen.stdout.readline())}"
-        finally:
-            screen.terminate()
+        yield session, folder

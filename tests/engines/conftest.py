@@ -42,8 +42,8 @@ def _running_phone(engine_site):
         def start(engine):
             proxy = Proxy(engine_site.port)
             stack.callback(proxy.close)
-            session = stack.enter_context(start_browser(engine, proxy.server_port))
-            return Phone(engine, session, proxy)
+            session, folder = stack.enter_context(start_browser(engine, proxy.server_port))
+            return Phone(engine, session, folder, proxy)
 
         yield start
 

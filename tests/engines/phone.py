@@ -3,17 +3,21 @@
 from tests.browser.phone import PHONE
 from tests.engines.browsers import TOUCH_ENGINES
 from tests.engines.proxy import ORIGIN, OWN_PATH
+from tests.engines.screen import photograph
 from tests.support.machine import wait_until
 
 PATIENCE_S = 30
 MAX_PRESSES = 3
 CONTROLS = "a, button, summary, label"
+_FRAME_ON_SCREEN = """() => phone.settle().then(
+    () => [outerHeight - innerHeight, phone.frame.offsetWidth, phone.frame.offsetHeight])"""
 
 
 class Phone:
-    def __init__(self, engine, session, proxy):
+    def __init__(self, engine, session, folder, proxy):
         self.engine = engine
         self.session = session
+        self.folder = folder
         self.proxy = proxy
         self.run = session.run
         session.call("POST", "/url", url=f"{ORIGIN}{OWN_PATH}index.html")
@@ -50,11 +54,11 @@ class Phone:
         self.proxy.failures.remove(failure)
 
     def layout_faults(self, size):
-        return self.run("size => phone.resize(size).then(() => layoutFaults(phone.page))", size)
+        return self.run("size => phone.lastingFaults(size)", size)
 
     def screenshot(self):
-        if self.engine == "webkit":  # Its driver never answers if the picture is large.
-            self.run("() => phone.fitInto(568)")
+        if self.engine == "webkit":  # Its driver never answers for some pages.
+            return photograph(self.folder, *self.run(_FRAME_ON_SCREEN))
         return self.session.screenshot("iframe")
 
     def wait_for(self, selector, words=""):

@@ -42,6 +42,16 @@ window.phone = {
     await this.settle();
   },
 
+  // A chart takes a few frames to follow a new size, so a fault has to last.
+  async lastingFaults(size) {
+    await this.resize(size);
+    for (let looks = 1; ; looks++) {
+      const faults = layoutFaults(this.page);
+      if (!faults.length || looks === 5) return faults;
+      await this.settle();
+    }
+  },
+
   // Shows the frame smaller if it is taller than this. The page's layout stays the same.
   fitInto(height) {
     this.scale = Math.min(1, height / this.frame.height);
