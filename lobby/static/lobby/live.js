@@ -118,6 +118,11 @@ function connect() {
   later(SILENCE_MS);
 }
 
+/** One socket serves every part, so only the first to show and the last to hide matter. */
+function followParts() {
+  if (!socket || shownParts().length === 0) connect();
+}
+
 /** @param {number} ms */
 function later(ms) {
   clearTimeout(timer);
@@ -126,7 +131,7 @@ function later(ms) {
 
 document.addEventListener("visibilitychange", () => document.hidden || connect());
 for (const part of drawn.keys()) {
-  new MutationObserver(connect).observe(part, { attributeFilter: ["hidden"] });
+  new MutationObserver(followParts).observe(part, { attributeFilter: ["hidden"] });
 }
 addEventListener("online", connect);
 addEventListener("pagehide", hangUp);

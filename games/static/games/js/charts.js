@@ -18,6 +18,7 @@ const DASHES = [[], [6, 4], [2, 3], [10, 3, 2, 3]];
 const MOST_DOTS = 40;
 
 const { Chart } = /** @type {any} */ (window);
+Chart.defaults.font.size = 0.75 * parseFloat(getComputedStyle(document.documentElement).fontSize);
 
 /** @param {HTMLElement} box */
 function draw(box) {

@@ -18,13 +18,22 @@ export function holdStill(table) {
     "touchstart",
     (event) => {
       // Cancelling a touch also cancels its click, which ordinary controls rely on.
-      const control =
-        event.target instanceof Element && event.target.closest(".bar, .sheet, .stall");
-      if (!control && event.cancelable) event.preventDefault();
+      if (holds(event, ".bar, .sheet, .stall") && event.cancelable) event.preventDefault();
     },
     { passive: false },
   );
-  for (const type of ["gesturestart", "contextmenu", "dragstart"]) {
+  table.addEventListener("gesturestart", (event) => holds(event, ".sheet") && event.preventDefault());
+  for (const type of ["contextmenu", "dragstart"]) {
     table.addEventListener(type, (event) => event.preventDefault());
   }
+}
+
+/**
+ * Someone who has zoomed in on a sheet must be able to zoom out again.
+ * @param {Event} event
+ * @param {string} exempt
+ */
+function holds({ target }, exempt) {
+  const zoomed = (visualViewport?.scale ?? 1) > 1;
+  return !zoomed && !(target instanceof Element && target.closest(exempt));
 }
