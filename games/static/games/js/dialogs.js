@@ -11,6 +11,7 @@ export class Dialogs {
   #menu = dialog("menu");
   #all = [this.#rules, this.#resign, this.#menu];
   #phase = "";
+  #offeredRules = false;
   #mute = find(document, "[data-mute]");
   #switches = [...document.querySelectorAll("input")].filter((input) => input.dataset.preference);
 
@@ -75,10 +76,10 @@ export class Dialogs {
     this.#phase = view.phase;
   }
 
-  /** Shows How to play to a newcomer, and says whether they are still to read it. */
+  /** Shows How to play to a newcomer. Only once: a state can come before its close event does. */
   teach() {
-    if (!preferences.taught && !this.#rules.open) this.#rules.showModal();
-    return !preferences.taught;
+    if (!preferences.taught && !this.#offeredRules) this.#rules.showModal();
+    this.#offeredRules = true;
   }
 
   #drawSwitches() {

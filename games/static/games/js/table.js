@@ -72,8 +72,9 @@ function update() {
 
 function sayReady() {
   const view = game.view;
-  if (view?.phase === "waiting" && !view.ready[view.seat] && !dialogs.teach() && !dialogs.anyOpen)
-    send({ type: "ready" });
+  if (view?.phase !== "waiting" || view.ready[view.seat]) return;
+  dialogs.teach();
+  if (!dialogs.anyOpen) send({ type: "ready" });
 }
 
 function pauseForDialogs() {
