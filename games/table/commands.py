@@ -18,21 +18,21 @@ class Emote(StrEnum):
 
 
 class _Command(Struct, frozen=True, array_like=True, tag=True):
-    pass
+    """A bot's plan is stored with its command's tag, so those tags are spelt out."""
 
 
 class _SeatCommand(_Command, frozen=True):
     seat: int
 
 
-class Play(_SeatCommand, frozen=True):
+class Play(_SeatCommand, frozen=True, tag="Play"):
     card: Card
     pile: int
     on: Card
     stamp: int
 
 
-class Flip(_SeatCommand, frozen=True):
+class Flip(_SeatCommand, frozen=True, tag="Flip"):
     flips: int
 
 
@@ -48,7 +48,7 @@ class CarryOn(_SeatCommand, frozen=True):
     """End this seat's hold. Between rounds, also say that it is ready for the next deal."""
 
 
-class Rematch(_SeatCommand, frozen=True):
+class Rematch(_SeatCommand, frozen=True, tag="Rematch"):
     pass
 
 

@@ -45,18 +45,20 @@ class MatchResult(Struct, frozen=True):
     how: Ending
 
 
-class _Record(Struct, frozen=True, array_like=True, tag=True):
+class _Record(Struct, frozen=True, array_like=True):
+    """Each kind is stored with its tag, which must outlast any renaming of the class."""
+
     version: int
     """The table's version when this was recorded."""
     at: int
     """Milliseconds since 1970."""
 
 
-class MatchStarted(_Record, frozen=True):
+class MatchStarted(_Record, frozen=True, tag="MatchStarted"):
     match: int
 
 
-class RoundEnded(_Record, frozen=True):
+class RoundEnded(_Record, frozen=True, tag="RoundEnded"):
     match: int
     number: int
     result: RoundResult
@@ -65,12 +67,12 @@ class RoundEnded(_Record, frozen=True):
     log: RoundLog
 
 
-class MatchEnded(_Record, frozen=True):
+class MatchEnded(_Record, frozen=True, tag="MatchEnded"):
     match: int
     result: MatchResult
 
 
-class TableClosed(_Record, frozen=True):
+class TableClosed(_Record, frozen=True, tag="TableClosed"):
     by: ClosedBy | None = None
 
 
