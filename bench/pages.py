@@ -14,7 +14,7 @@ from tests.support.servers import PostgresServer, Site
 
 DATABASES = ["SQLite", "PostgreSQL"]
 LOADS = 15
-MOST_FILL_SECONDS = 3_600
+MAX_FILL_SECONDS = 3_600
 SAMPLE_S = 0.02
 PASSWORD = "a benchmark's password"
 
@@ -100,7 +100,7 @@ def run(database: str, matches: int) -> dict[str, str]:
         progress(f"{database}: making {matches:,} simulated matches")
         started = time.perf_counter()
         filling = site.launch("demo_data", "--matches", str(matches), "--seed", "1").process
-        assert filling.wait(MOST_FILL_SECONDS) == 0, site.output
+        assert filling.wait(MAX_FILL_SECONDS) == 0, site.output
         filled = f"{time.perf_counter() - started:.0f} s"
         progress(f"{database}: loading pages")
         return {"demo_data": filled, **dict(measure(site))}

@@ -17,7 +17,7 @@ QUIET_TABLES = 5
 REACTION_MS = 600
 CLEAR_MARGIN_MS = 15
 JITTER_MS = 15
-MOST_SECONDS = 900
+MAX_SECONDS = 900
 
 
 class Race(NamedTuple):
@@ -49,7 +49,7 @@ async def run_races(
                 races.append(Race(taps[0] - taps[1], refusals.index(None), (first, second)))
             await game.close()
 
-    async with asyncio.timeout(MOST_SECONDS):
+    async with asyncio.timeout(MAX_SECONDS):
         await asyncio.gather(*map(one_table, range(TABLES if all(urls) else QUIET_TABLES)))
     return races
 

@@ -24,7 +24,7 @@ from tests.support.servers import PostgresServer, RedisServer, Site
 THINK_S = 0.35
 KILL_GAP_S = (3, 7)
 IDLE_MS = 40_000
-MOST_SECONDS = 1_800
+MAX_SECONDS = 1_800
 
 Results = dict[tuple[str, int, int], tuple[int, int]]
 """Winner and duration, by table, match and round."""
@@ -100,7 +100,7 @@ async def run(soak: Soak, tables: int, kills: int) -> bool:
         for *visitors, table in (open_table(soak.site.url) for _ in range(tables))
         for visitor in visitors
     ]
-    async with asyncio.timeout(MOST_SECONDS):
+    async with asyncio.timeout(MAX_SECONDS):
         await asyncio.gather(soak.kill(kills), *(soak.play(*seat) for seat in seats))
         progress("Waiting for the tables to close")
         while soak.site.sql("SELECT 1 FROM games_series WHERE closed_at IS NULL"):

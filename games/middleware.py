@@ -3,7 +3,7 @@ from collections.abc import Callable
 from django.contrib.auth import SESSION_KEY
 from django.http import HttpRequest, HttpResponse
 
-from games import oversight
+from realtime import sessions
 
 
 def end_sockets_with_session(
@@ -16,7 +16,7 @@ def end_sockets_with_session(
         key = request.session.session_key
         response = get_response(request)
         if user_id and request.session.session_key != key:
-            oversight.session_ended(int(user_id))
+            sessions.session_ended(int(user_id))
         return response
 
     return middleware

@@ -19,8 +19,8 @@ from games.table.state import Level
 
 TREND_MATCHES = 30
 RATINGS_CHARTED = 100
-SMALLEST_CHANGE_MS = 10
-FEWEST_FOR_A_TREND = 4
+MIN_CHANGE_MS = 10
+MIN_TREND_MATCHES = 4
 
 
 @dataclass
@@ -61,11 +61,11 @@ class Figures:
     @property
     def reaction_change(self) -> float | None:
         """The later half of the latest matches, less the earlier half, if that would show."""
-        if len(self.reactions) < FEWEST_FOR_A_TREND:
+        if len(self.reactions) < MIN_TREND_MATCHES:
             return None
         half = len(self.reactions) // 2
         change = median(self.reactions[-half:]) - median(self.reactions[:half])
-        return change if abs(change) >= SMALLEST_CHANGE_MS else None
+        return change if abs(change) >= MIN_CHANGE_MS else None
 
     @property
     def reaction_chart(self) -> Chart:

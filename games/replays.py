@@ -14,7 +14,7 @@ RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
 SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 
 
-def film(round_: Round, seat: int) -> dict[str, Any]:
+def replay_data(round_: Round, seat: int) -> dict[str, Any]:
     """What `games/js/replay.js` plays: the table as dealt, and after each entry in the log."""
     match = round_.match
     first, second = match.series.names
@@ -50,7 +50,7 @@ def film(round_: Round, seat: int) -> dict[str, Any]:
     }
 
 
-def rundown(round_: Round, seat: int) -> Chart:
+def cards_left_chart(round_: Round, seat: int) -> Chart:
     """Both players' cards left, against seconds."""
     moments = [
         (min(entry.at, round_.duration_ms) if entry else 0, cards.left)

@@ -7,12 +7,12 @@ from games.rules.score import Options
 from games.table.state import Level
 
 NO_OPTIONS = Options()
-MOST_TABLES = 10
+MAX_TABLES = 10
 
 
 def has_too_many_tables(user_id: int) -> bool:
     in_play = Series.objects.played_by(user_id).in_play()
-    return settings.SPEED_RATE_LIMITS and in_play.count() >= MOST_TABLES
+    return settings.SPEED_RATE_LIMITS and in_play.count() >= MAX_TABLES
 
 
 def open_table(host_id: int, opponent: int | Level, options: Options = NO_OPTIONS) -> Series:

@@ -58,7 +58,7 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
             "winner": side.match.series.names[round_.winner],
             "left": round_.result.left[other(round_.winner)],
             "races": (round_.races_won[side.seat], round_.races_won[other(side.seat)]),
-            "chart": replays.rundown(round_, side.seat),
+            "chart": replays.cards_left_chart(round_, side.seat),
         }
         for round_ in side.match.rounds.all()
     ]
@@ -83,7 +83,7 @@ def replay(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
         "side": side,
         "round": round_,
         "own_name": side.match.series.names[side.seat],
-        "film": replays.film(round_, side.seat),
+        "replay_data": replays.replay_data(round_, side.seat),
     }
     return render(request, "games/replay.html", context)
 

@@ -2,12 +2,12 @@ from django import forms
 
 from games.forms import ForgivingChoiceField
 from games.models import LEVELS
-from games.rules.score import MOST_HANDICAP, Options
+from games.rules.score import MAX_HANDICAP, Options
 from games.table.state import Level
 
 HANDICAPS = [
     (cards, "You {}, they {}".format(*Options(handicap=cards).shares) if cards else "20 each")
-    for cards in range(-MOST_HANDICAP, MOST_HANDICAP + 1)
+    for cards in range(-MAX_HANDICAP, MAX_HANDICAP + 1)
 ]
 
 
@@ -27,7 +27,7 @@ class StartForm(forms.Form):
         choices=HANDICAPS,
         coerce=int,
         required=False,
-        error_messages={"invalid_choice": f"A handicap is {MOST_HANDICAP} cards at most."},
+        error_messages={"invalid_choice": f"A handicap is {MAX_HANDICAP} cards at most."},
     )
 
     @property

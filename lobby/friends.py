@@ -14,7 +14,7 @@ from lobby.live import news
 from lobby.models import Block, FriendRequest, Friendship, Invite, User
 from lobby.refusals import RefusedError
 
-MOST_DECLINES = 2
+MAX_DECLINES = 2
 
 
 def friend_ids(*user_ids: int) -> set[int]:
@@ -59,7 +59,7 @@ def request(sender: User, recipient: User) -> bool:
         return True
     earlier = FriendRequest.objects.filter(sender=sender, recipient=recipient)
     # One answer for both, so that nobody learns that they have been blocked.
-    if is_blocked(sender.pk, recipient.pk) or earlier.filter(declines__gte=MOST_DECLINES).exists():
+    if is_blocked(sender.pk, recipient.pk) or earlier.filter(declines__gte=MAX_DECLINES).exists():
         raise RefusedError(with_names("You can't send {name} a request.", name=recipient))
     earlier.update_or_create(sender=sender, recipient=recipient, defaults={"pending": True})
     news.tell(sender.pk, recipient.pk)

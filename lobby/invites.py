@@ -23,10 +23,10 @@ from lobby.refusals import RefusedError
 
 Kind = Invite.Kind
 
-MOST_OPEN_INVITES = 20
+MAX_OPEN_INVITES = 20
 OFFER_LIFE = timedelta(minutes=30)
 """A challenge or an open table means "now", so it lapses long before a link does."""
-MOST_DECLINES = 3
+MAX_DECLINES = 3
 DECLINES_COUNT_FOR = timedelta(hours=1)
 
 
@@ -94,7 +94,7 @@ def challenge(host: User, friend: User, options: Options) -> Invite | Series:
         cancel(mine, host)
     lately = timezone.now() - DECLINES_COUNT_FOR
     declined = host.invites.filter(invitee=friend, declined=True, cancelled_at__gt=lately)
-    if declined.count() >= MOST_DECLINES:
+    if declined.count() >= MAX_DECLINES:
         raise RefusedError(with_names("{name} can't play just now. Try later.", name=friend))
     return _create(host, Kind.CHALLENGE, options, friend)
 
@@ -129,8 +129,8 @@ def _from_other_seat(options: Options) -> Options:
 
 
 def _create(host: User, kind: Kind, options: Options, invitee: User | None = None) -> Invite:
-    if settings.SPEED_RATE_LIMITS and host.invites.open().count() >= MOST_OPEN_INVITES:
-        raise RefusedError(f"You have {MOST_OPEN_INVITES} invites waiting. Cancel one first.")
+    if settings.SPEED_RATE_LIMITS and host.invites.open().count() >= MAX_OPEN_INVITES:
+        raise RefusedError(f"You have {MAX_OPEN_INVITES} invites waiting. Cancel one first.")
     expires_at = timezone.now() + (INVITE_LIFE if kind == Kind.LINK else OFFER_LIFE)
     while True:
         invite = Invite(

@@ -5,7 +5,7 @@ from django.db import IntegrityError, transaction
 from lobby.accounts.spelling import plain, skeleton, tidy
 from lobby.models import User
 
-LONGEST_TYPED = 200
+MAX_TYPED_LENGTH = 200
 
 
 def find_account(typed: str) -> User | None:
@@ -16,7 +16,7 @@ def find_account(typed: str) -> User | None:
 
 def find_any_account(typed: str) -> User | None:
     """Like `find_account`, but also one that is simulated, or that staff have switched off."""
-    if len(typed) > LONGEST_TYPED or not plain(typed).isprintable():
+    if len(typed) > MAX_TYPED_LENGTH or not plain(typed).isprintable():
         return None
     account = User.objects.filter(is_guest=False, skeleton=skeleton(typed)).first()
     # Lian and Ilan cannot both sign up, but whoever types one does not mean the other.

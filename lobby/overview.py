@@ -13,8 +13,8 @@ from lobby import friends, presence, tables
 from lobby.models import Block, FriendRequest, Invite, User
 from lobby.presence import Status
 
-MOST_LISTED = 20
-MOST_GAMES = 3
+MAX_LISTED = 20
+MAX_GAMES = 3
 RECENT_TABLES = 30
 
 
@@ -45,7 +45,7 @@ def games_of(user: User) -> list[Game]:
 
 def games_with_people(user: User, besides: UUID | None = None) -> list[Game]:
     others = tables.going(user.pk).filter(bot_level="")
-    return _games(user, others.exclude(pk=besides) if besides else others, most=MOST_GAMES)
+    return _games(user, others.exclude(pk=besides) if besides else others, most=MAX_GAMES)
 
 
 def invites_from(user: User) -> QuerySet[Invite]:
@@ -66,7 +66,7 @@ def open_tables_for(user: User) -> QuerySet[Invite]:
         .filter(kind=Invite.Kind.OPEN, host__in=waiting, host__is_active=True)
         .exclude(host__in=[user.pk, *friends.blocked_ids(user.pk)])
         .select_related("host")
-        .order_by("created_at")[:MOST_LISTED]
+        .order_by("created_at")[:MAX_LISTED]
     )
 
 

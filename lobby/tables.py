@@ -4,7 +4,7 @@ from games.models import Series
 from games.models.series import SeriesQuerySet
 from games.oversight import close_table
 from games.rules.score import Options
-from games.series import MOST_TABLES, has_too_many_tables, open_table
+from games.series import MAX_TABLES, has_too_many_tables, open_table
 from games.table.results import ClosedBy
 from games.table.state import Level
 from lobby.refusals import RefusedError
@@ -23,7 +23,7 @@ def undealt(one_id: int, other_id: int) -> SeriesQuerySet:
 def check_room(user_id: int | None) -> None:
     if user_id and has_too_many_tables(user_id) and not _oldest_with_a_bot(user_id):
         raise RefusedError(
-            f"You have {MOST_TABLES} games going. Finish or resign one, or wait for it to close."
+            f"You have {MAX_TABLES} games going. Finish or resign one, or wait for it to close."
         )
 
 

@@ -16,7 +16,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from speedsite.serving.claims import claim_data_folder
+from speedsite.serving.preflight import claim_data_folder
 from speedsite.serving.private_redis import PrivateRedis, find_redis
 
 DATABASE, KEY = "speed.sqlite3", "secret_key"

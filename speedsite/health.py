@@ -6,16 +6,17 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.cache import never_cache
 
-from games.live import database, runtime
-from games.live.stores.base import UnavailableError
+from games.live.arbiter import arbiter_of
+from realtime import db, runtime
+from realtime.errors import UnavailableError
 
 ANSWER_WITHIN_S = 3
 
 
 @never_cache
 async def healthz(request: HttpRequest) -> HttpResponse:
-    arbiter = await runtime.start()
-    checks = {"database": database.read(_ask_database), "store": arbiter.node.store.overdue(0)}
+    process = await runtime.start()
+    checks = {"database": db.read(_ask_database), "store": arbiter_of(process).store.overdue(0)}
     answers = await asyncio.gather(
         *(asyncio.wait_for(check, ANSWER_WITHIN_S) for check in checks.values()),
         return_exceptions=True,
@@ -26,7 +27,7 @@ async def healthz(request: HttpRequest) -> HttpResponse:
         ):
             raise answer
     up = {name: not isinstance(a, Exception) for name, a in zip(checks, answers, strict=True)}
-    up["store"] = up["store"] and arbiter.node.lease.held
+    up["store"] = up["store"] and process.lease.held
     return JsonResponse(up, status=200 if all(up.values()) else 503)
 
 

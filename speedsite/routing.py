@@ -4,8 +4,8 @@ from typing import Any
 
 from django.urls import path, re_path
 
-from games.live.sockets import NoSuchSocket
 from lobby.live.consumers import GuardedTableConsumer, LobbyConsumer
+from realtime.consumer import NoSuchSocket
 
 socket_patterns: list[Any] = [
     path("ws/t/<uuid:table_id>/", GuardedTableConsumer.as_asgi()),  # type: ignore[arg-type]

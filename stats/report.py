@@ -18,8 +18,8 @@ from stats.days import DayOf, Span
 from stats.measures import Histogram, Share
 from stats.models import Bucket, Figure, PlayerDay
 
-FEWEST_IMPLAUSIBLE_ROUNDS = 3
-MOST_SUSPECTS = 20
+MIN_IMPLAUSIBLE_ROUNDS = 3
+MAX_SUSPECTS = 20
 
 
 class Live(NamedTuple):
@@ -205,8 +205,8 @@ class Report:
                 first=Min("first_implausible_id"),
                 last=Max("last_implausible_id"),
             )
-            .filter(implausible__gte=FEWEST_IMPLAUSIBLE_ROUNDS)
-            .order_by("-implausible", "player_id")[:MOST_SUSPECTS]
+            .filter(implausible__gte=MIN_IMPLAUSIBLE_ROUNDS)
+            .order_by("-implausible", "player_id")[:MAX_SUSPECTS]
         )
         # Not a subquery: while PostgreSQL's statistics lack the newest days, it expects one row on
         # each side, and compares every pair.

@@ -15,7 +15,7 @@ from games.admin.base import Listing, ReadOnly, TableListing
 from games.models import Match, Round, Series
 from games.table.results import Ending
 
-MOST_VOIDED_AT_ONCE = 50
+MAX_VOIDED_AT_ONCE = 50
 PLAYERS = ["player_0", "player_1"]
 SEARCH_HELP = "A player's name, two names, or a table's ID."
 
@@ -139,11 +139,11 @@ class MatchAdmin(ReadOnly, MatchColumns, TableListing[Match]):
     @admin.action(description="Void the match", permissions=["act"])
     def void_matches(self, request: HttpRequest, chosen: QuerySet[Match]) -> HttpResponse | None:
         voidable = chosen.filter(voided_at=None).exclude(ending="")
-        matches = list(voidable[: MOST_VOIDED_AT_ONCE + 1])
+        matches = list(voidable[: MAX_VOIDED_AT_ONCE + 1])
         if not matches:
             messages.warning(request, "Those matches are void already, or still in play.")
-        elif len(matches) > MOST_VOIDED_AT_ONCE:
-            messages.error(request, f"Void at most {MOST_VOIDED_AT_ONCE} matches at a time.")
+        elif len(matches) > MAX_VOIDED_AT_ONCE:
+            messages.error(request, f"Void at most {MAX_VOIDED_AT_ONCE} matches at a time.")
         elif "confirmed" in request.POST:
             voided = sum(self._void(request, match) for match in matches)
             messages.success(request, f"Matches voided: {voided}. Ratings have been put right.")

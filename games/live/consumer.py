@@ -1,40 +1,43 @@
-"""The table's socket: checks who is there and what they send, then hands over to a `Sitter`."""
+"""The table's socket: checks who is there and what they send, then hands over to a `Player`."""
 
-from games.live import database, protocol
-from games.live.arbiter import Arbiter
-from games.live.ledger import NoSuchTableError
-from games.live.protocol import ClientMessage, CloseCode
-from games.live.sitter import Sitter
-from games.live.sockets import SiteConsumer
+from games.live import protocol
+from games.live.arbiter import arbiter_of
+from games.live.player import Player
+from games.live.protocol import ClientMessage
+from games.live.repository import NoSuchTableError
 from games.models import Series
 from games.rules.round import Refusal
 from games.table.moves import Refused
+from realtime import db
+from realtime.consumer import SiteConsumer
+from realtime.messages import CloseCode
+from realtime.process import Process
 
 
 class TableConsumer(SiteConsumer):
     at_table = True
-    sitter: Sitter | None = None
+    player: Player | None = None
 
     @property
     def table_id(self) -> str:
         return str(self.scope["url_route"]["kwargs"]["table_id"])
 
-    async def opened(self, arbiter: Arbiter, user_id: int) -> None:
-        seat = await database.read(_find_seat, self.table_id, user_id)
+    async def opened(self, process: Process, user_id: int) -> None:
+        seat = await db.read(_find_seat, self.table_id, user_id)
         if seat is None or self.ending:
             self.hang_up(CloseCode.NOT_YOURS)
             return
-        self.sitter = Sitter(self, arbiter.node, arbiter.table(self.table_id), seat)
+        self.player = Player(self, arbiter_of(process), self.table_id, seat)
         try:
-            await self.sitter.sit_down()
+            await self.player.sit_down()
         except NoSuchTableError:
             self.hang_up(CloseCode.NOT_YOURS)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         message = protocol.decode(text_data)
-        if self.ending or self.sitter is None:
+        if self.ending or self.player is None:
             return
-        asked_for = isinstance(message, protocol.Pong) and self.sitter.link.awaits(message.n)
+        asked_for = isinstance(message, protocol.Pong) and self.player.link.awaits(message.n)
         if not (asked_for or self.keeps_pace()):
             if isinstance(message, protocol.Play):
                 self.say(Refused(message.card, Refusal.UNAVAILABLE))
@@ -44,12 +47,12 @@ class TableConsumer(SiteConsumer):
             await self.pass_on(message)
 
     async def pass_on(self, message: ClientMessage) -> None:
-        if self.sitter:
-            self.sitter.receive(message)
+        if self.player:
+            self.player.receive(message)
 
     def clean_up(self) -> None:
-        if self.sitter:
-            self.sitter.stand_up()
+        if self.player:
+            self.player.stand_up()
 
 
 def _find_seat(table_id: str, user_id: int) -> int | None:

@@ -1,7 +1,6 @@
 """The messages on a table's socket. docs/protocol.md is their manual."""
 
 import re
-from enum import IntEnum
 from typing import Annotated, Literal, TypeAlias
 
 import msgspec
@@ -9,24 +8,13 @@ from msgspec import Meta, Struct
 
 from games.rules.cards import RANKS, SUITS
 from games.table.commands import Emote
+from realtime.messages import Error as Error
 
-MOST_BYTES = 4096
-MOST_FRAME_BYTES = 16 * 1024
-"""The server reads no further. A message that is only a little too long still gets an answer."""
-MOST_BRACKETS = 32
+MAX_BYTES = 4096
+MAX_BRACKETS = 32
 """How deep the decoder would go by itself depends on the version of Python."""
-MOST_UNSENT_BYTES = 256 * 1024
 
 CardText: TypeAlias = Annotated[str, Meta(pattern=f"^[{RANKS}][{SUITS}]$", max_length=2)]
-
-
-class CloseCode(IntEnum):
-    TABLE_CLOSED = 1000
-    SIGNED_OUT = 4401
-    NOT_YOURS = 4403
-    REPLACED = 4409
-    PAST_A_LIMIT = 4429
-    UNAVAILABLE = 4503
 
 
 class _Message(Struct, frozen=True, tag=str.lower):
@@ -77,22 +65,6 @@ class Ping(_Message, frozen=True):
     n: int
 
 
-class Error(_Message, frozen=True):
-    why: Literal[
-        "bad_message",
-        "too_big",
-        "too_fast",
-        "too_many_sockets",
-        "unavailable",
-        "no_rematch",
-        "banned",
-    ]
-    detail: str
-
-
-BANNED = Error("banned", "an admin has switched this account off")
-
-
 ClientMessage: TypeAlias = Play | Flip | Pong | React | Ready | Hold | Rematch | Claim | Resign
 
 _A_CARD = "a card, such as 7H"
@@ -109,7 +81,6 @@ _EXPECTED = {
 _FIELD_IN_ERROR = re.compile(r"(?:at `\$\.|missing required field `)(\w+)`$")
 
 _decoder: msgspec.json.Decoder[ClientMessage] = msgspec.json.Decoder(ClientMessage)
-_encoder = msgspec.json.Encoder()
 
 
 def decode(text: str | None) -> ClientMessage | Error:
@@ -117,17 +88,13 @@ def decode(text: str | None) -> ClientMessage | Error:
     if text is None:
         return Error("bad_message", "frames must be text")
     try:
-        if len(data := text.encode()) > MOST_BYTES:
-            return Error("too_big", f"a message may have {MOST_BYTES} bytes at most")
-        if data.count(b"[") + data.count(b"{") > MOST_BRACKETS:
+        if len(data := text.encode()) > MAX_BYTES:
+            return Error("too_big", f"a message may have {MAX_BYTES} bytes at most")
+        if data.count(b"[") + data.count(b"{") > MAX_BRACKETS:
             return Error("bad_message", "a message must be a flat JSON object")
         return _decoder.decode(data)
     except (msgspec.DecodeError, UnicodeError) as error:
         return Error("bad_message", _explain(error))
-
-
-def encode(message: Struct) -> bytes:
-    return _encoder.encode(message)
 
 
 def _explain(error: Exception) -> str:

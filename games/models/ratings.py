@@ -6,7 +6,7 @@ from games.models.matches import Match
 START_MU = 25.0
 START_POINTS = 1_000
 POINTS_A_MU = 40
-FEWEST_POINTS = 100
+MIN_POINTS = 100
 PROVISIONAL_MATCHES = 10
 
 
@@ -36,7 +36,7 @@ class Rating(models.Model):
 
     @property
     def points(self) -> int:
-        return max(FEWEST_POINTS, round(START_POINTS + POINTS_A_MU * (self.mu - START_MU)))
+        return max(MIN_POINTS, round(START_POINTS + POINTS_A_MU * (self.mu - START_MU)))
 
     @property
     def is_provisional(self) -> bool:

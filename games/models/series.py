@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 
 from games.bidi import with_names
 from games.rules.pairs import Pair
-from games.rules.score import MOST_HANDICAP, Options
+from games.rules.score import MAX_HANDICAP, Options
 from games.table.results import ClosedBy
 from games.table.state import Level
 
@@ -32,7 +32,7 @@ class TableOptions(models.Model):
         constraints = [
             models.CheckConstraint(
                 name="%(class)s_handicap_in_range",
-                condition=Q(handicap__range=(-MOST_HANDICAP, MOST_HANDICAP)),
+                condition=Q(handicap__range=(-MAX_HANDICAP, MAX_HANDICAP)),
             )
         ]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from games.rules.log import Played, RoundLog, replay
 from games.rules.pairs import Pair
 
-FEWEST_PLAYS = 5
+MIN_PLAYS = 5
 
 
 class ReactionTime(NamedTuple):
@@ -49,6 +49,6 @@ def reaction_times(log: RoundLog) -> Pair[list[ReactionTime]]:
 def typical_reactions(log: RoundLog) -> list[int | None]:
     """Each seat's median, or None where it played too few cards to tell."""
     return [
-        median_low(time.ms for time in times) if len(times) >= FEWEST_PLAYS else None
+        median_low(time.ms for time in times) if len(times) >= MIN_PLAYS else None
         for times in reaction_times(log)
     ]

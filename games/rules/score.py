@@ -9,7 +9,7 @@ from games.rules.round import EVEN_SHARES
 
 ROUNDS_IN_A_MATCH = 6
 ROUNDS_TO_WIN = 4
-MOST_HANDICAP = 5
+MAX_HANDICAP = 5
 
 
 class Options(Struct, frozen=True, array_like=True):

@@ -16,7 +16,7 @@ MEDIAN_MS = {Level.GENTLE: 3_000, Level.CASUAL: 1_700, Level.QUICK: 900, Level.F
 FASTEST_MS = 250
 COMMITTED_MS = 150
 """A thumb this close to the card cannot be stopped, so the bot loses races as people do."""
-LONGEST_MS = 12_000
+MAX_REACTION_MS = 12_000
 
 # An ex-Gaussian, in units of the level's median: a steady core plus an exponential tail.
 CORE, SPREAD, TAIL = 0.84, 0.17, 0.50
@@ -67,7 +67,7 @@ def _plan_play(level: Level, mind: Mind, view: View, rng: Random) -> Plan | None
     ]
     card, pile = rng.choice(follow_ups or options)
     delay = 0.0
-    while not FASTEST_MS <= delay <= LONGEST_MS:
+    while not FASTEST_MS <= delay <= MAX_REACTION_MS:
         delay = _reaction(level, rng)
         if follow_ups:
             delay *= FOLLOW_UP
@@ -80,7 +80,7 @@ def _plan_play(level: Level, mind: Mind, view: View, rng: Random) -> Plan | None
 def _plan_flip(level: Level, view: View, rng: Random) -> Plan | None:
     if view.asked[view.seat]:
         return None
-    search = min(SEARCH_MS + round(SEARCH * _reaction(level, rng)), LONGEST_MS)
+    search = min(SEARCH_MS + round(SEARCH * _reaction(level, rng)), MAX_REACTION_MS)
     return Plan(Flip(view.seat, view.flips), view.clock + search)
 
 

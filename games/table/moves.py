@@ -19,7 +19,7 @@ from games.table.state import Deal, Phase, Table
 
 RACE_MS = 1_000
 """A tap later than this after the winner's was aimed at a stale screen, and is not a race."""
-MOST_FLIPS = 1_000
+MAX_FLIPS = 1_000
 """Two scripts could flip for ever and grow the log without end. The round is dealt again."""
 
 
@@ -64,7 +64,7 @@ def flip(table: Table, command: Flip, rng: Random) -> Table:
         return shuffles[-1]
 
     cards = rules.ask(deal.cards, command.seat, shuffle)
-    if cards.flips > MOST_FLIPS:
+    if cards.flips > MAX_FLIPS:
         return phases.deal_round(table, rng)
     entry = Asked(table.clock - deal.origin, command.seat, tuple(shuffles))
     return replace(table, deal=_logged(deal, cards, entry), active_at=table.clock)

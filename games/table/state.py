@@ -135,6 +135,10 @@ class Table(Struct, frozen=True, array_like=True):
         return max(self.seats[0].allowance, self.seats[1].allowance)
 
     @property
+    def leases(self) -> list[str]:
+        return [seat.lease for seat in self.seats if seat.lease]
+
+    @property
     def both_here(self) -> bool:
         return self.seats[0].here and self.seats[1].here
 

@@ -7,7 +7,7 @@ import math
 from collections import deque
 from typing import NamedTuple
 
-MOST_ALLOWANCE_MS = 300
+MAX_ALLOWANCE_MS = 300
 SLACK_MS = 5
 USUAL = 0.85
 """The share of round trips that count as usual."""
@@ -83,7 +83,7 @@ class Link:
         trips = sorted(self._trips)
         median, usual = trips[len(trips) // 2], trips[math.ceil(USUAL * len(trips)) - 1]
         high = min(trips[-1], usual + STRAY * (usual - median))
-        return Measure(round(median), min(math.ceil(high) + SLACK_MS, MOST_ALLOWANCE_MS))
+        return Measure(round(median), min(math.ceil(high) + SLACK_MS, MAX_ALLOWANCE_MS))
 
     def _settled(self, fresh: Measure) -> Measure:
         """Widen at once and narrow reluctantly, so that the window changes rarely."""

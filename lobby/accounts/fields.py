@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth.password_validation import validate_password
 
-from lobby.names import LONGEST_TYPED
+from lobby.names import MAX_TYPED_LENGTH
 
 AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
 
@@ -14,7 +14,7 @@ def name(label: str = "Name", help_text: str = "") -> forms.CharField:
     return forms.CharField(
         label=label,
         help_text=help_text,
-        max_length=LONGEST_TYPED,
+        max_length=MAX_TYPED_LENGTH,
         widget=forms.TextInput({**AS_TYPED, "autocomplete": "username"}),
         error_messages={"required": "Type a name.", "max_length": "That name is far too long."},
     )

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from games.table.state import Level
 from lobby.accounts.spelling import JOINERS, plain, script_of, skeleton
 
-LONGEST = 30
+MAX_LENGTH = 30
 PUNCTUATION = " -_.'"
 ALIKE_SCRIPTS = {"LATIN", "GREEK", "CYRILLIC"}
 BOT_NAMES = ["bot", "the bot", "speed bot", *(f"{level} bot" for level in Level)]

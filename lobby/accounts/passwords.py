@@ -6,10 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 from django.contrib.auth import password_validation
 from django.contrib.auth.hashers import Argon2PasswordHasher
 
-from games.live.priority import give_way_to_play
+from realtime.priority import lower_thread_priority
 
 # The same few threads every time, because each one that hashes keeps its 19 MiB afterwards.
-_hashers = ThreadPoolExecutor(max(1, (os.cpu_count() or 1) // 2), "speed-hash", give_way_to_play)
+_hashers = ThreadPoolExecutor(
+    max(1, (os.cpu_count() or 1) // 2), "speed-hash", lower_thread_priority
+)
 
 
 class LightArgon2Hasher(Argon2PasswordHasher):

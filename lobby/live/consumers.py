@@ -1,14 +1,15 @@
 import asyncio
 
-from games.live import database, protocol
-from games.live.arbiter import Arbiter
+from games.live import protocol
 from games.live.consumer import TableConsumer
 from games.live.protocol import ClientMessage
-from games.live.sockets import SiteConsumer
-from games.live.stores.base import UnavailableError
 from games.models import Series
 from lobby import friends
 from lobby.live.news import Changed
+from realtime import db
+from realtime.consumer import SiteConsumer
+from realtime.errors import UnavailableError
+from realtime.process import Process
 
 REFRESH_S = 30
 """Pub/sub can lose news, so every page is told to look again this often."""
@@ -19,7 +20,7 @@ class LobbyConsumer(SiteConsumer):
 
     _timer: asyncio.TimerHandle | None = None
 
-    async def opened(self, arbiter: Arbiter, user_id: int) -> None:
+    async def opened(self, process: Process, user_id: int) -> None:
         self._refresh()
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
@@ -47,7 +48,7 @@ class GuardedTableConsumer(TableConsumer):
     async def _is_blocked(self) -> bool:
         try:
             async with asyncio.timeout(1):
-                return await database.read(_players_are_blocked, self.table_id)
+                return await db.read(_players_are_blocked, self.table_id)
         except (UnavailableError, TimeoutError):
             return False  # Play goes on without the database, and a rematch still takes two.
 

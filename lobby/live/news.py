@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from games.live.crowd import Crowd
-from games.live.relay import Message, broadcast
+from realtime.bus import Message, broadcast
+from realtime.connections import Connections
 
 CHANGED = "lobby.changed"
 
@@ -24,7 +24,7 @@ def tell_everyone() -> None:
     broadcast(about(None))
 
 
-def deliver(crowd: Crowd, user_ids: list[int] | None) -> None:
-    for socket in crowd.sockets(user_ids):
+def deliver(connections: Connections, user_ids: list[int] | None) -> None:
+    for socket in connections.sockets(user_ids):
         if not socket.at_table:
             socket.say(Changed())

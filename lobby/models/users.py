@@ -29,7 +29,7 @@ class UserManager(auth_models.UserManager["User"]):
 
 class User(auth_models.AbstractUser):
     username = models.CharField(
-        "name", max_length=name_rules.LONGEST, unique=True, validators=[name_rules.validate_name]
+        "name", max_length=name_rules.MAX_LENGTH, unique=True, validators=[name_rules.validate_name]
     )
     skeleton = SkeletonField(unique=True, editable=False)
     is_guest = models.BooleanField(
@@ -71,8 +71,8 @@ class User(auth_models.AbstractUser):
     def check_name(self, typed: str) -> str:
         """`typed` as this user's new name, or a `ValidationError` that says why not."""
         name = spelling.tidy(typed)
-        if len(name) > name_rules.LONGEST:
-            raise ValidationError(f"A name can be up to {name_rules.LONGEST} letters long.")
+        if len(name) > name_rules.MAX_LENGTH:
+            raise ValidationError(f"A name can be up to {name_rules.MAX_LENGTH} letters long.")
         name_rules.validate_name(name)
         if not self.is_staff:
             name_rules.refuse_staff_name(name)

@@ -4,13 +4,13 @@ from uuid import UUID
 from django import template
 from django.contrib.auth.models import AnonymousUser
 
-from games import oversight
 from games.bidi import with_names
 from games.models import Series
 from lobby import friends, guest_passes, overview
 from lobby.addresses import local_name, local_origin
 from lobby.guests import guest_of
 from lobby.models import Invite, User
+from realtime import sessions
 
 register = template.Library()
 
@@ -49,7 +49,7 @@ def terms(invite: Invite, as_host: bool = False) -> dict[str, list[str]]:
 def is_banned(context: template.RequestContext) -> bool:
     """To Django, a banned player is a visitor who has not signed in."""
     key = context.request.session.session_key
-    return bool(key and context.request.user.is_anonymous and oversight.is_banned(key))
+    return bool(key and context.request.user.is_anonymous and sessions.is_banned(key))
 
 
 @register.simple_tag(takes_context=True)

@@ -11,7 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from speedsite.config import env
 
-_SHORTEST_KEY = 32
+_MIN_KEY_LENGTH = 32
 
 
 def make_data_folder() -> Path:
@@ -28,9 +28,9 @@ def make_data_folder() -> Path:
 
 def secret_key(folder: Path) -> str:
     if key := env.text("SPEED_SECRET_KEY"):
-        if len(key) < _SHORTEST_KEY:
+        if len(key) < _MIN_KEY_LENGTH:
             raise ImproperlyConfigured(
-                f"SPEED_SECRET_KEY must be at least {_SHORTEST_KEY} characters long."
+                f"SPEED_SECRET_KEY must be at least {_MIN_KEY_LENGTH} characters long."
             )
         return key
     path = folder / "secret_key"
@@ -40,7 +40,7 @@ def secret_key(folder: Path) -> str:
         key = path.read_text(errors="replace").strip()
     except OSError as error:
         raise _unusable(str(folder), error) from error
-    if len(key) < _SHORTEST_KEY:
+    if len(key) < _MIN_KEY_LENGTH:
         raise ImproperlyConfigured(
             f"The secret key in {path} is damaged: restore the file, or delete it to get a new "
             "key, which signs everyone out."

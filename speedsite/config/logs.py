@@ -25,7 +25,7 @@ def _shorten_outages(record: logging.LogRecord) -> bool:
     if is_outage(error):
         reason = str(error).partition("\n")[0]
         record.msg, record.args, record.exc_info = f"{record.getMessage()} ({reason})", None, None
-    # The channel layer reports each second that Redis is away. The arbiter has said so once.
+    # The channel layer reports each second that Redis is away. The process has said so once.
     return not (
         record.name.startswith("channels_redis") and isinstance(error, RedisError | OSError)
     )
@@ -39,7 +39,7 @@ def _hide_secret_paths(record: logging.LogRecord) -> bool:
 
 
 def logging_config(*, debug: bool) -> dict[str, Any]:
-    ours = {name: {"level": "INFO"} for name in ("games", "lobby", "speedsite")}
+    ours = {name: {"level": "INFO"} for name in ("games", "lobby", "realtime", "speedsite")}
     return {
         "version": 1,
         "disable_existing_loggers": False,

@@ -10,16 +10,16 @@ from daphne.server import Server, reactor, twisted_loop
 from daphne.ws_protocol import WebSocketProtocol
 from twisted.internet.defer import Deferred
 
-from games.live import runtime
-from games.live.protocol import MOST_FRAME_BYTES, MOST_UNSENT_BYTES
+from realtime import runtime
+from realtime.messages import MAX_FRAME_BYTES, MAX_UNSENT_BYTES
 from speedsite.proxies import Application
 from speedsite.serving import frames
 
 logger = logging.getLogger(__name__)
 
 _LIMITS = {
-    "websocket_max_message_size": MOST_FRAME_BYTES,
-    "websocket_max_frame_size": MOST_FRAME_BYTES,
+    "websocket_max_message_size": MAX_FRAME_BYTES,
+    "websocket_max_frame_size": MAX_FRAME_BYTES,
     # With a timeout longer than the interval, Daphne drops clients that had recovered.
     "ping_interval": 20,
     "ping_timeout": 15,
@@ -46,7 +46,7 @@ class SiteSocket(WebSocketProtocol):  # type: ignore[misc]
         if self.state != self.STATE_OPEN:
             return
         frame, unsent = frames.text_frame(payload), _unsent(self)
-        if unsent > MOST_UNSENT_BYTES:  # Daphne would buffer without end for a client that stalls.
+        if unsent > MAX_UNSENT_BYTES:  # Daphne would buffer without end for a client that stalls.
             self.dropConnection(abort=True)
             return
         # Twisted would first ask whether the socket is writable, at three more system calls.
@@ -100,7 +100,7 @@ class SiteServer(Server):  # type: ignore[misc]
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:
         await super().handle_reply(protocol, message)
         # A download waits for its reader. Twisted has no event for that to wait on.
-        while message.get("more_body") and _unsent(protocol) > MOST_UNSENT_BYTES:  # noqa: ASYNC110
+        while message.get("more_body") and _unsent(protocol) > MAX_UNSENT_BYTES:  # noqa: ASYNC110
             await asyncio.sleep(0.05)
 
     def kill_all_applications(self) -> Deferred[None]:

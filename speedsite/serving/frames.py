@@ -7,7 +7,7 @@ card in it. Handshakes, control frames, fragments, limits and errors are still t
 from collections.abc import Callable
 from typing import Any
 
-from games.live.sockets import WRITE_NOW
+from realtime.consumer import WRITE_NOW
 
 FINAL = MASKED = 0x80
 TEXT = FINAL | 0x1

@@ -19,7 +19,7 @@ from django.core.management import CommandError
 
 logger = logging.getLogger(__name__)
 
-_LONGEST_SOCKET_PATH = 100  # The kernel allows 103 bytes on macOS and 107 on Linux.
+_MAX_SOCKET_PATH = 100  # The kernel allows 103 bytes on macOS and 107 on Linux.
 _START_SECONDS = 30
 _STOP_SECONDS = 10
 _RETRY_SECONDS = 2
@@ -155,7 +155,7 @@ class PrivateRedis:
 
 def _socket_folder(folder: Path) -> Path:
     """The folder itself if a socket's path fits there, else one in /tmp that is named after it."""
-    if len(bytes(folder / "redis.sock")) <= _LONGEST_SOCKET_PATH:
+    if len(bytes(folder / "redis.sock")) <= _MAX_SOCKET_PATH:
         return folder
     short = Path("/tmp") / f"speed-{os.getuid()}-{hashlib.sha256(bytes(folder)).hexdigest()[:16]}"
     with contextlib.suppress(FileExistsError):

@@ -7,8 +7,8 @@ from typing import Any
 import uvicorn
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
-from games.live import runtime
-from games.live.protocol import MOST_FRAME_BYTES, MOST_UNSENT_BYTES
+from realtime import runtime
+from realtime.messages import MAX_FRAME_BYTES, MAX_UNSENT_BYTES
 from speedsite.proxies import Application
 from speedsite.serving import frames
 
@@ -16,7 +16,7 @@ from speedsite.serving import frames
 class SiteSocket(WebSocketsSansIOProtocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
-        self.transport.set_write_buffer_limits(high=MOST_UNSENT_BYTES)
+        self.transport.set_write_buffer_limits(high=MAX_UNSENT_BYTES)
         self._sieve = frames.Sieve()
 
     async def run_asgi(self) -> None:
@@ -74,7 +74,7 @@ def serve(application: Application, listener: socket.socket) -> None:
         access_log=False,
         proxy_headers=False,  # See speedsite.proxies.
         ws=SiteSocket,
-        ws_max_size=MOST_FRAME_BYTES,
+        ws_max_size=MAX_FRAME_BYTES,
         ws_per_message_deflate=False,  # It would more than double a table's memory.
         timeout_graceful_shutdown=2,
     )

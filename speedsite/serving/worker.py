@@ -38,7 +38,7 @@ def main() -> None:
 
     # Imported late: they are slow, and must not be interrupted by a KeyboardInterrupt.
     from speedsite.asgi import application
-    from speedsite.serving.latency import favour_the_event_loop
+    from speedsite.serving.tuning import favour_the_event_loop
 
     fd, name = sys.argv[1:]
     server = import_module(f"speedsite.serving.{name}_server")

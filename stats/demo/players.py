@@ -21,7 +21,7 @@ SCRIPT_ARRIVES = 5
 """One player is a script, so that the list of implausible players has someone on it."""
 GUESTS, FORMER_GUESTS = 0.25, 0.4
 ROUND_TRIPS_MS = (8, 20, 35, 60, 110, 220)
-MOST_FRIENDS = 25
+MAX_FRIENDS = 25
 
 
 @dataclass(eq=False)
@@ -44,7 +44,7 @@ class Player:
         return PACES[min(max(self.skill + rng.randint(-1, 1), 0), len(PACES) - 1)]
 
 
-class Crowd:
+class Connections:
     """Saves one player for each time of arrival. They come to the tables in that order."""
 
     def __init__(self, arrivals: list[datetime], rng: Random) -> None:
@@ -83,7 +83,7 @@ class Crowd:
         return min(Level, key=lambda level: abs(MEDIAN_MS[level] - wanted))
 
     def befriend(self, one: Player, other: Player) -> bool:
-        if any(p.user.is_guest or len(p.friends) == MOST_FRIENDS for p in (one, other)):
+        if any(p.user.is_guest or len(p.friends) == MAX_FRIENDS for p in (one, other)):
             return False
         if other in one.friends or self._rng.random() < 0.4:
             return False

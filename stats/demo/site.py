@@ -11,13 +11,13 @@ from django.utils import timezone
 
 from games.models import Match, Series
 from lobby.models import User
-from stats.demo.players import Crowd
+from stats.demo.players import Connections
 from stats.demo.tables import Tables
 
 MATCHES_A_PLAYER = 20
-FEWEST_PLAYERS = 8
+MIN_PLAYERS = 8
 REMATCH_CHANCE = 0.5
-LONGEST_SERIES = 10
+MAX_SERIES_LENGTH = 10
 HISTORY = timedelta(days=180)
 TIME_TO_FINISH = timedelta(hours=4)
 GROWTH = 1.4
@@ -31,8 +31,8 @@ def fill(matches: int, rng: Random) -> Iterator[int]:
     latest = timezone.now() - TIME_TO_FINISH
     ages = [0, *(1 - rng.random() ** (1 / GROWTH) for _ in lengths[1:])]
     starts = sorted(latest - HISTORY * age for age in ages)
-    players = min(max(FEWEST_PLAYERS, matches // MATCHES_A_PLAYER), len(starts))
-    crowd = Crowd([starts[place * len(starts) // players] for place in range(players)], rng)
+    players = min(max(MIN_PLAYERS, matches // MATCHES_A_PLAYER), len(starts))
+    crowd = Connections([starts[place * len(starts) // players] for place in range(players)], rng)
     tables = Tables(crowd, rng)
     for at, length in zip(starts, lengths, strict=True):
         tables.play(at, length)
@@ -66,7 +66,7 @@ def _delete(rows: QuerySet[Any]) -> Iterator[int]:
 def _series_lengths(matches: int, rng: Random) -> Iterator[int]:
     while matches:
         length = 1
-        while length < min(matches, LONGEST_SERIES) and rng.random() < REMATCH_CHANCE:
+        while length < min(matches, MAX_SERIES_LENGTH) and rng.random() < REMATCH_CHANCE:
             length += 1
         matches -= length
         yield length

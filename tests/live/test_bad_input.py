@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from games.live.sockets import MOST_SOCKETS
+from realtime.consumer import MAX_SOCKETS
 from tests.conftest import QUICK_PLAY
 from tests.support.players import Player, Visitor
 from tests.support.servers import Site
@@ -79,7 +79,7 @@ async def test_a_player_has_only_so_many_sockets_and_tables(strict_site):
     friend = Visitor(strict_site.url)
     for _ in range(10):
         friend.go(visitor.go("/play/friend/"))
-    sockets = [Player(await visitor.open_socket("/ws/lobby/")) for _ in range(MOST_SOCKETS)]
+    sockets = [Player(await visitor.open_socket("/ws/lobby/")) for _ in range(MAX_SOCKETS)]
     await asyncio.gather(*(each.next("changed") for each in sockets))
 
     one_more = Player(await visitor.open_socket("/ws/lobby/"))

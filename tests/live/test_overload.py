@@ -6,12 +6,14 @@ from functools import partial
 import pytest
 from channels.layers import InMemoryChannelLayer
 
-from games.live import codec, metronome
+from games.live import codec
 from games.live.arbiter import Arbiter
 from games.live.stores.base import Stored
 from games.live.stores.memory import MemoryStore
 from games.table.commands import Ready
 from games.table.state import Table, seat_for
+from realtime import ping_timer
+from realtime.process import Process
 from tests.support.players import eventually
 
 
@@ -39,9 +41,9 @@ class Watcher:
 
 async def test_the_sweep_does_not_reload_a_table_whose_commit_is_on_its_way():
     store = SlowStore()
-    arbiter = Arbiter(store, InMemoryChannelLayer())
-    await arbiter.node.lease.take()
-    table = Table(int(arbiter.node.clock.now()), (seat_for(None), seat_for(None)))
+    arbiter = Arbiter(Process(store, InMemoryChannelLayer()), store)
+    await arbiter.process.lease.take()
+    table = Table(int(arbiter.process.clock.now()), (seat_for(None), seat_for(None)))
     first = Stored(b"0" * 16, codec.encode(table))
     await MemoryStore.commit(store, "busy", None, first, due=0)
     live = arbiter.table("busy")
@@ -56,16 +58,16 @@ async def test_the_sweep_does_not_reload_a_table_whose_commit_is_on_its_way():
     await eventually(lambda: not live.working)
 
     assert (live.snapshot.table.seats[0].ready, store.loads) == (True, 1)
-    await arbiter.stop()
+    await arbiter.process.stop()
 
 
 @pytest.mark.parametrize("hiccup", [0, 700])
 async def test_pings_stay_spread_out_after_a_hiccup(monkeypatch, hiccup):
     now, timers, calls = 0, [], []
-    monkeypatch.setattr(metronome, "local_ms", lambda: now)
+    monkeypatch.setattr(ping_timer, "local_ms", lambda: now)
     loop = asyncio.get_running_loop()
     monkeypatch.setattr(loop, "call_later", lambda s, *call: timers.append((now + s * 1000, *call)))
-    pings, stops = metronome.Metronome(2_000), {}
+    pings, stops = ping_timer.PingTimer(2_000), {}
 
     def ping(name):
         calls.append((round(now), name))

@@ -5,9 +5,10 @@ import asyncio
 import pytest
 import redis
 
-from games.live.stores.base import Stored, UnavailableError
+from games.live.stores.base import Stored
 from games.live.stores.memory import MemoryStore
 from games.live.stores.redis import RedisStore
+from realtime.errors import UnavailableError
 
 
 def stored(number):

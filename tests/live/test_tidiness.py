@@ -7,18 +7,19 @@ import pytest
 from channels.testing import WebsocketCommunicator
 from django.test import Client
 
-from games.live import runtime
+from games.live.arbiter import arbiter_of
 from games.live.consumer import TableConsumer
-from games.live.sitter import Sitter
-from games.live.table import LiveTable
+from games.live.player import Player
+from games.live.runner import TableRunner
 from games.table.state import Table
+from realtime import runtime
 from speedsite.asgi import application
 from tests.support.players import eventually
 
 
 def alive():
     gc.collect()
-    kinds = (TableConsumer, Sitter, LiveTable, Table)
+    kinds = (TableConsumer, Player, TableRunner, Table)
     return sum(type(thing) in kinds for thing in gc.get_objects())
 
 
@@ -43,7 +44,7 @@ async def test_a_finished_table_leaves_nothing_in_memory():
     await socket.disconnect()
     del socket
 
-    arbiter = await runtime.start()
+    arbiter = arbiter_of(await runtime.start())
     await eventually(lambda: not arbiter.tables and alive() <= before)
-    assert (arbiter.crowd.by_user, await arbiter.node.store.overdue(10**15)) == ({}, [])
+    assert (arbiter.process.connections.by_user, await arbiter.store.overdue(10**15)) == ({}, [])
     await runtime.stop()

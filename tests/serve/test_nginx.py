@@ -4,7 +4,7 @@ import asyncio
 import subprocess
 from contextlib import contextmanager
 
-from games.live.lease import process_of
+from realtime.lease import process_of
 from tests.support.game import Game
 from tests.support.machine import ROOT, free_port, is_listening, need, wait_until
 from tests.support.players import Visitor

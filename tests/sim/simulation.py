@@ -14,7 +14,7 @@ from tests.sim.player import Player
 from tests.sim.world import Wire, World
 from tests.support.invariants import check_step
 
-LONGEST_ROUND_MS = 3_600_000
+MAX_ROUND_MS = 3_600_000
 SAVE_MS = 500
 
 
@@ -43,7 +43,7 @@ class Simulation:
         try:
             self._start()
             while len(self.rounds) < rounds:
-                assert self.world.now < (len(self.rounds) + 1) * LONGEST_ROUND_MS, "No round ends."
+                assert self.world.now < (len(self.rounds) + 1) * MAX_ROUND_MS, "No round ends."
                 self.world.advance()
         except Exception as error:
             error.add_note(f"Seed: {self.seed}")

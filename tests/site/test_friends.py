@@ -46,7 +46,7 @@ def test_a_request_that_cannot_be_sent_says_why(mia, name, reason):
 
 
 def test_repeats_after_a_decline_are_capped_but_the_other_may_still_ask(mia, leo):
-    for _ in range(friends.MOST_DECLINES):
+    for _ in range(friends.MAX_DECLINES):
         assert ask(mia, "leo").status_code == 302
         answer(leo, "decline", mia)
         answer(mia, "withdraw", leo)

@@ -128,7 +128,7 @@ def test_guessing_codes_is_stopped_even_at_the_right_one_but_not_for_the_host(mi
 
 
 def test_a_player_has_only_so_many_invites_waiting(mia):
-    responses = [mia.post("/play/friend/") for _ in range(invites.MOST_OPEN_INVITES + 1)]
+    responses = [mia.post("/play/friend/") for _ in range(invites.MAX_OPEN_INVITES + 1)]
 
     assert [response.status_code for response in responses[-2:]] == [302, 400]
     assert "Cancel one first" in responses[-1].text

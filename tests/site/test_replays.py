@@ -6,7 +6,7 @@ import pytest
 
 from games.bidi import mark
 from games.models import Match, Round
-from games.replays import rundown
+from games.replays import cards_left_chart
 from tests.site.conftest import Person, played
 
 
@@ -41,7 +41,7 @@ def test_the_chart_ends_with_the_last_card_though_it_landed_after_its_tap(game):
     round_ = Round.objects.get(number=2)
     round_.duration_ms -= 35
 
-    line = rundown(round_, 0).series["mia"]
+    line = cards_left_chart(round_, 0).series["mia"]
 
     assert line[-1] == (max(seconds for seconds, _ in line), 0)
 
@@ -54,16 +54,16 @@ def test_the_round_in_play_has_no_replay(game, mia):
 def test_a_replay_runs_from_the_deal_to_the_saved_result_from_the_viewers_seat(game, leo):
     round_ = Round.objects.get(number=2)
 
-    film = leo.get(round_.get_absolute_url()).context["film"]
+    replay_data = leo.get(round_.get_absolute_url()).context["replay_data"]
 
-    first, *_, last = film["frames"]
-    assert (film["table"]["seat"], film["table"]["score"]) == (1, (0, 1))
+    first, *_, last = replay_data["frames"]
+    assert (replay_data["table"]["seat"], replay_data["table"]["score"]) == (1, (0, 1))
     assert (first["left"], first["hands"][1]) == ((20, 20), round_.read_log().deck[20:25])
     assert (last["left"], last["at"]) == (round_.result.left, round_.duration_ms)
     name, _, deed = last["caption"].partition(" ")
     assert name == mark("mia")
     assert re.fullmatch(r"plays the (\d+|ace|jack|queen|king) of [a-z]+s", deed)
-    assert sum(frame["caption"] == "Flip!" for frame in film["frames"]) == round_.flips
+    assert sum(frame["caption"] == "Flip!" for frame in replay_data["frames"]) == round_.flips
 
 
 def test_the_match_page_charts_both_players_cards_running_down(game, mia):

@@ -3,7 +3,7 @@
 import pytest
 
 from games.models import Series
-from games.series import MOST_TABLES
+from games.series import MAX_TABLES
 from lobby.models import Invite
 from tests.site.conftest import befriend, challenge, played
 
@@ -58,7 +58,7 @@ def test_the_front_page_offers_a_few_games_with_people_and_then_one_with_a_bot(m
 
 def test_at_the_limit_each_new_table_closes_the_oldest_with_a_bot(mia, leo):
     link_table(mia, leo)
-    bots = [mia.post("/play/bot/").url for _ in range(MOST_TABLES - 1)]
+    bots = [mia.post("/play/bot/").url for _ in range(MAX_TABLES - 1)]
     invite = mia.post("/play/friend/").url
     assert closing() == []
 
@@ -68,7 +68,7 @@ def test_at_the_limit_each_new_table_closes_the_oldest_with_a_bot(mia, leo):
 
 
 def test_at_the_limit_no_game_with_a_person_is_given_up(mia, leo):
-    for _ in range(MOST_TABLES):
+    for _ in range(MAX_TABLES):
         link_table(mia, leo)
 
     assert "You have 10 games going" in mia.post("/play/bot/").text

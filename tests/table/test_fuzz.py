@@ -13,6 +13,7 @@ from games.table import commands as c
 from games.table.machine import next_deadline
 from games.table.state import Level, Phase
 from games.table.timing import Link
+from realtime.messages import encode
 from tests.support.invariants import check_step
 from tests.support.positions import HandDriven
 
@@ -39,7 +40,7 @@ near_misses = st.fixed_dictionaries(
 def test_any_frame_is_a_message_or_an_error_that_can_be_sent(text):
     message = protocol.decode(text)
 
-    assert json.loads(protocol.encode(message))["type"] in {"error", text and _type_of(text)}
+    assert json.loads(encode(message))["type"] in {"error", text and _type_of(text)}
     if isinstance(message, protocol.Play | protocol.Flip):
         assert 900 <= Link().time(message.at, 1_000, allowance=100, window=100).stamp <= 1_000
 

@@ -2,7 +2,7 @@ import pytest
 
 from games.table import commands as c
 from games.table.machine import step
-from games.table.moves import MOST_FLIPS
+from games.table.moves import MAX_FLIPS
 from games.table.results import Ending, MatchResult, RoundEnded
 from games.table.state import Phase
 from tests.support.positions import HandDriven
@@ -100,7 +100,7 @@ def test_saved_clears_only_what_was_saved():
 
 def test_a_round_of_endless_flips_is_dealt_again():
     game = HandDriven.playing()
-    for _ in range(MOST_FLIPS + 1):
+    for _ in range(MAX_FLIPS + 1):
         game.ask(0)
         game.ask(1)
 

@@ -10,7 +10,7 @@ from tests.support.invariants import check_step
 from tests.support.positions import HandDriven
 
 BATCHES, ROUNDS_A_BATCH = 4, 500
-MOST_STEPS = 3_000
+MAX_STEPS = 3_000
 
 
 def careless_command(game):
@@ -27,7 +27,7 @@ def careless_command(game):
 
 def play_a_round(seed):
     game = HandDriven.playing(seed=seed, handicap=seed % 11 - 5)
-    for _ in range(MOST_STEPS):
+    for _ in range(MAX_STEPS):
         before, command = game.table, careless_command(game)
         game.now += 50
         refused = game.do(command)

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
+from realtime.lease_stores import LeaseStore
+
 REVISION_BYTES = 16
-
-
-class UnavailableError(Exception):
-    """The store or the database did not answer. A write may or may not have happened."""
 
 
 class Stored(NamedTuple):
@@ -16,13 +14,7 @@ class Stored(NamedTuple):
     data: bytes
 
 
-class Pulse(NamedTuple):
-    now: float
-    leases: frozenset[str]
-    """Every lease that is running."""
-
-
-class Store(Protocol):
+class Store(LeaseStore, Protocol):
     async def load(self, table_id: str) -> Stored | None: ...
 
     async def commit(
@@ -36,12 +28,3 @@ class Store(Protocol):
     async def revisions(self, table_ids: Sequence[str]) -> list[bytes | None]: ...
 
     async def overdue(self, before: int) -> list[str]: ...
-
-    async def take_lease(self, lease: str, ms: int) -> Pulse: ...
-
-    async def renew_lease(self, lease: str, ms: int) -> Pulse:
-        """Extend `lease` if it is still running. One that has lapsed stays lapsed."""
-
-    async def end_lease(self, lease: str) -> None: ...
-
-    async def aclose(self) -> None: ...

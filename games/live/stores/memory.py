@@ -1,17 +1,16 @@
 """The in-process store, for a machine without Redis. It dies with the process."""
 
-import time
 from collections.abc import Callable, Sequence
 
-from games.live.stores.base import Pulse, Stored
+from games.live.stores.base import Stored
+from realtime.lease_stores import MemoryLeases, wall_ms
 
 
-class MemoryStore:
-    def __init__(self, clock: Callable[[], float] = lambda: time.time() * 1000) -> None:
-        self._clock = clock
+class MemoryStore(MemoryLeases):
+    def __init__(self, clock: Callable[[], float] = wall_ms) -> None:
+        super().__init__(clock)
         self._tables: dict[str, Stored] = {}
         self._due: dict[str, int] = {}
-        self._leases: dict[str, float] = {}
 
     async def load(self, table_id: str) -> Stored | None:
         return self._tables.get(table_id)
@@ -34,23 +33,6 @@ class MemoryStore:
 
     async def overdue(self, before: int) -> list[str]:
         return [table_id for table_id, due in self._due.items() if due <= before]
-
-    async def take_lease(self, lease: str, ms: int) -> Pulse:
-        self._leases[lease] = self._clock() + ms
-        return await self.renew_lease(lease, ms)
-
-    async def renew_lease(self, lease: str, ms: int) -> Pulse:
-        now = self._clock()
-        self._leases = {name: ends for name, ends in self._leases.items() if ends > now}
-        if lease in self._leases:
-            self._leases[lease] = now + ms
-        return Pulse(now, frozenset(self._leases))
-
-    async def end_lease(self, lease: str) -> None:
-        self._leases.pop(lease, None)
-
-    async def aclose(self) -> None:
-        """There is no connection to close."""
 
     def _revision(self, table_id: str) -> bytes | None:
         stored = self._tables.get(table_id)

@@ -2,23 +2,23 @@
 
 speed:table:ID   string       the revision, then the state
 speed:due        sorted set   table ids, by when each next needs attention
-speed:leases     sorted set   running leases, by when each lapses
 """
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Sequence
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-from redis.asyncio import BlockingConnectionPool, Redis
+from redis.asyncio import BlockingConnectionPool
 from redis.exceptions import RedisError
 
-from games.live.stores.base import REVISION_BYTES, Pulse, Stored, UnavailableError
+from games.live.stores.base import REVISION_BYTES, Stored
 from games.live.stores.batches import Batches
+from realtime.errors import UnavailableError
+from realtime.lease_stores import RedisLeases
+from realtime.redis_client import TIMEOUT_S, call
 
-TABLE, DUE, LEASES = "speed:table:", "speed:due", "speed:leases"
-TIMEOUT_S = 2
-CONNECTIONS = 8
+TABLE, DUE = "speed:table:", "speed:due"
 
 # A key of the wrong type reads as absent, so that it is overwritten and cannot fail a whole batch.
 _REVISION = f"""
@@ -54,14 +54,6 @@ for i, key in ipairs(KEYS) do found[i] = revision(key) end
 return found
 """
 
-_LEASE = """
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
-redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now)
-redis.call('ZADD', KEYS[1], ARGV[3], now + ARGV[2], ARGV[1])
-return {time[1], time[2], redis.call('ZRANGE', KEYS[1], 0, -1)}
-"""
-
 
 _Write: TypeAlias = tuple[str, bytes, bytes, int]
 """The key, the expected revision, the new value and the due time."""
@@ -78,7 +70,7 @@ class _Committer:
     async def write(self, batch: list[_Write]) -> Any:
         """One call, in which each write is still its own compare-and-set."""
         try:
-            return await _call(self._write(batch))
+            return await call(self._write(batch))
         except UnavailableError:
             await self.aclose()
             raise
@@ -108,23 +100,14 @@ class _Committer:
         return True
 
 
-class RedisStore:
+class RedisStore(RedisLeases):
     def __init__(self, url: str) -> None:
-        # A client made from a URL never retries, so no script runs twice behind the arbiter's back.
-        pool = BlockingConnectionPool.from_url(
-            url,
-            max_connections=CONNECTIONS,
-            timeout=TIMEOUT_S,
-            socket_timeout=TIMEOUT_S,
-            socket_connect_timeout=TIMEOUT_S,
-        )
-        self._redis = Redis.from_pool(pool)
+        super().__init__(url)
         self._committer = _Committer(url)
         self._commits: Batches[_Write, int] = Batches(self._committer.write)
-        # One call each would use up the pool when all tables load at once, and starve the lease.
+        # One call each would use up the pool when all tables load at once.
         self._loads = Batches(self._load_all)
         self._revisions = self._redis.register_script(_REVISIONS)
-        self._lease = self._redis.register_script(_LEASE)
 
     async def load(self, table_id: str) -> Stored | None:
         value = await self._loads.ask(TABLE + table_id)
@@ -137,40 +120,19 @@ class RedisStore:
         return bool(await self._commits.ask((TABLE + table_id, expected or b"", value, due)))
 
     async def revisions(self, table_ids: Sequence[str]) -> list[bytes | None]:
-        found = await _call(self._revisions([TABLE + table_id for table_id in table_ids]))
+        found = await call(self._revisions([TABLE + table_id for table_id in table_ids]))
         return [revision or None for revision in found]
 
     async def overdue(self, before: int) -> list[str]:
-        found = await _call(self._redis.zrangebyscore(DUE, "-inf", before))
+        found = await call(self._redis.zrangebyscore(DUE, "-inf", before))
         return [table_id.decode() for table_id in found]
-
-    async def take_lease(self, lease: str, ms: int) -> Pulse:
-        return await self._set_lease(lease, ms, "NX")
-
-    async def renew_lease(self, lease: str, ms: int) -> Pulse:
-        return await self._set_lease(lease, ms, "XX")
-
-    async def end_lease(self, lease: str) -> None:
-        await _call(self._redis.zrem(LEASES, lease))
 
     async def aclose(self) -> None:
         self._commits.close()
         self._loads.close()
         await self._committer.aclose()
-        await self._redis.aclose()
+        await super().aclose()
 
     async def _load_all(self, keys: list[str]) -> list[bytes | None]:
         # Unlike GET, MGET reads a key of the wrong type as absent.
-        return list(await _call(self._redis.mget(keys)))
-
-    async def _set_lease(self, lease: str, ms: int, condition: str) -> Pulse:
-        seconds, micros, leases = await _call(self._lease([LEASES], [lease, ms, condition]))
-        now = int(seconds) * 1000 + int(micros) / 1000
-        return Pulse(now, frozenset(name.decode() for name in leases))
-
-
-async def _call(request: Awaitable[Any]) -> Any:
-    try:
-        return await request
-    except (RedisError, OSError) as error:
-        raise UnavailableError(f"Redis did not answer: {str(error) or 'timed out'}") from error
+        return list(await call(self._redis.mget(keys)))

@@ -4,7 +4,7 @@
 // because there is more to come, is made again.
 
 const FIRST_RETRY_MS = 500;
-const LONGEST_RETRY_MS = 8000;
+const MAX_RETRY_MS = 8000;
 // The server speaks at least every 30 s. A phone's socket can die without a close event.
 const SILENCE_MS = 40_000;
 const FETCH_TIMEOUT_MS = 20_000;
@@ -39,7 +39,7 @@ const shownParts = () => [...drawn.keys()].filter((part) => !part.hasAttribute("
 
 /** @param {number} tries */
 function backOff(tries) {
-  return Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** tries) * (0.5 + Math.random() / 2);
+  return Math.min(MAX_RETRY_MS, FIRST_RETRY_MS * 2 ** tries) * (0.5 + Math.random() / 2);
 }
 
 /**

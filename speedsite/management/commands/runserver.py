@@ -5,8 +5,8 @@ from daphne.management.commands.runserver import Command as DaphneRunserver
 from django.conf import settings
 from django.utils.autoreload import DJANGO_AUTORELOAD_ENV
 
-from speedsite.serving.claims import IN_PROCESS_NOTICE, claim_data_folder, listen, require_redis
 from speedsite.serving.daphne_server import SiteServer
+from speedsite.serving.preflight import IN_PROCESS_NOTICE, claim_data_folder, listen, require_redis
 from speedsite.serving.prepare import prepare
 
 

@@ -13,7 +13,7 @@ from django.core.management import BaseCommand, CommandError
 from speedsite.config import env
 from speedsite.config.hosts import bracketed
 from speedsite.serving.banner import banner
-from speedsite.serving.claims import (
+from speedsite.serving.preflight import (
     IN_PROCESS_NOTICE,
     NO_PROXY_NOTICE,
     claim_data_folder,
@@ -24,7 +24,7 @@ from speedsite.serving.prepare import prepare
 from speedsite.serving.private_redis import PrivateRedis, find_redis
 from speedsite.serving.supervisor import Supervisor
 
-MOST_WORKERS = 64
+MAX_WORKERS = 64
 
 
 class Command(BaseCommand):
@@ -49,8 +49,8 @@ class Command(BaseCommand):
         redis_program = None if settings.REDIS_URL else find_redis()
         if not 0 <= port <= 65535:
             raise CommandError(f"--port must be from 0 to 65535, not {port}.")
-        if not 1 <= workers <= MOST_WORKERS:
-            raise CommandError(f"--workers must be from 1 to {MOST_WORKERS}, not {workers}.")
+        if not 1 <= workers <= MAX_WORKERS:
+            raise CommandError(f"--workers must be from 1 to {MAX_WORKERS}, not {workers}.")
         if workers > 1 and not (settings.REDIS_URL or redis_program):
             raise CommandError(
                 "More than one worker needs Redis: install redis-server or valkey-server, or set "

@@ -12,7 +12,7 @@ from stats.days import all_time
 from stats.demo import site
 
 USUAL_MATCHES = 1_000
-MOST_MATCHES = 1_000_000
+MAX_MATCHES = 1_000_000
 
 
 def match_count(typed: str) -> int:
@@ -20,8 +20,8 @@ def match_count(typed: str) -> int:
         count = int(typed.replace(",", ""))
     except ValueError:
         count = 0
-    if not 1 <= count <= MOST_MATCHES:
-        raise ArgumentTypeError(f"must be a whole number from 1 to {MOST_MATCHES:,}, not {typed!r}")
+    if not 1 <= count <= MAX_MATCHES:
+        raise ArgumentTypeError(f"must be a whole number from 1 to {MAX_MATCHES:,}, not {typed!r}")
     return count
 
 

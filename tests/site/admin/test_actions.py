@@ -80,7 +80,7 @@ def test_voiding_asks_first_and_puts_ratings_right(mia, leo):
 
 
 def test_selecting_every_match_by_mistake_voids_none(boss, mia, monkeypatch):
-    monkeypatch.setattr(games_admin, "MOST_VOIDED_AT_ONCE", 2)
+    monkeypatch.setattr(games_admin, "MAX_VOIDED_AT_ONCE", 2)
     made = [match(table(mia, "gentle"), 0) for _ in range(3)]
 
     page = act(boss, "void_matches", made[0], select_across="1", confirmed="yes").text

@@ -15,7 +15,7 @@ import { find, findAll } from "./dom.js";
 // Each stands out on light and on dark. Lines also differ in their dashes.
 const COLOURS = ["#1a9c85", "#d9730d", "#5b7fe0", "#c957a8"];
 const DASHES = [[], [6, 4], [2, 3], [10, 3, 2, 3]];
-const MOST_DOTS = 40;
+const MAX_DOTS = 40;
 
 const { Chart } = /** @type {any} */ (window);
 Chart.defaults.font.size = 0.75 * parseFloat(getComputedStyle(document.documentElement).fontSize);
@@ -43,7 +43,7 @@ function draw(box) {
     borderWidth: kind === "bar" ? 0 : 2.5,
     maxBarThickness: 64,
     stepped: kind === "steps",
-    pointRadius: kind === "steps" || data.length > MOST_DOTS ? 0 : 2.5,
+    pointRadius: kind === "steps" || data.length > MAX_DOTS ? 0 : 2.5,
     spanGaps: true,
     clip: false, // A line along an edge is drawn whole.
   }));

@@ -5,7 +5,7 @@
 // The server pings every 2 s. A phone's socket can die without a close event.
 const SILENCE_MS = 5000;
 const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 4000;
+const MAX_RETRY_MS = 4000;
 const LIMITED_RETRY_MS = 10_000;
 // One or two attempts can fail for any reason. After this many, something is in the way.
 const MAX_FIRST_FAILURES = 3;
@@ -111,7 +111,7 @@ export class Connection {
     this.#answered ||= code >= 4000;
     this.#hangUp(final ?? (code === LIMITED ? "limited" : this.#downLink()));
     if (final) this.#finished = true;
-    const backOff = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++);
+    const backOff = Math.min(MAX_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++);
     // The jitter keeps every phone from returning in the same instant after a restart.
     const wait = code === LIMITED ? LIMITED_RETRY_MS : backOff * (0.5 + Math.random() / 2);
     this.#timer = setTimeout(() => this.#resume(), wait);

@@ -1,4 +1,4 @@
-// Plays a finished round on the real table: see games/replays.py for the film.
+// Plays a finished round on the real table: see games/replays.py for its data.
 
 /** @import {Position} from "./types.js" */
 import { Board } from "./board.js";
@@ -8,7 +8,7 @@ import { find, findAll, label, write } from "./dom.js";
  * @typedef {Position & {at: number, caption: string, margin: number | null}} Frame
  * @type {{duration: number, ending: string, table: Position, frames: Frame[]}}
  */
-const { duration, ending, table, frames } = JSON.parse(find(document, "#film").textContent ?? "");
+const { duration, ending, table, frames } = JSON.parse(find(document, "#replay_data").textContent ?? "");
 
 const SPEEDS = [1, 2, 4, 0.5];
 // Nearer than this share of the scrubber, two margins would be written over each other.

@@ -6,9 +6,10 @@ from importlib import import_module
 
 from django.core.signals import request_started
 
-from games.live import runtime
-from games.live.arbiter import Arbiter, every
-from games.live.priority import give_way_to_play
+from games.live.arbiter import arbiter_of
+from realtime import runtime
+from realtime.priority import lower_thread_priority
+from realtime.process import Process
 
 SET_ASIDE_S = 0.1
 WEIGH_S = 1
@@ -27,9 +28,9 @@ class Collector:
     def __init__(self) -> None:
         self._least_blocks = _collect_all()
 
-    def start(self, arbiter: Arbiter) -> None:
-        arbiter.node.tasks.start(every(SET_ASIDE_S, self.set_aside))
-        arbiter.node.tasks.start(every(WEIGH_S, self.collect_if_grown))
+    def start(self, process: Process) -> None:
+        process.jobs.every(SET_ASIDE_S, self.set_aside)
+        process.jobs.every(WEIGH_S, self.collect_if_grown)
 
     async def set_aside(self) -> None:
         gc.freeze()
@@ -47,12 +48,12 @@ def _collect_all() -> int:
     return sys.getallocatedblocks()
 
 
-def put_pages_second(arbiter: Arbiter) -> None:
+def put_pages_second(process: Process) -> None:
     """Django draws each page on a new thread, which is where this signal is heard."""
 
     def give_way_if_busy(**_: object) -> None:
-        if len(arbiter.tables) >= BUSY_TABLES:
-            give_way_to_play()
+        if len(arbiter_of(process).tables) >= BUSY_TABLES:
+            lower_thread_priority()
 
     request_started.connect(give_way_if_busy, weak=False)
 

@@ -13,15 +13,13 @@ from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 from msgspec import Struct
 
-from games import oversight
-from games.live import database, protocol, runtime
-from games.live.arbiter import Arbiter
-from games.live.protocol import CloseCode, Error
-from games.live.stores.base import UnavailableError
-from games.live.throttle import A_SECOND, BURST, Throttle
-from games.oversight import Pass
+from realtime import db, messages, runtime, sessions
+from realtime.errors import UnavailableError
+from realtime.messages import CloseCode, Error
+from realtime.process import Process
+from realtime.throttle import BURST, MAX_PER_SECOND, Throttle
 
-MOST_SOCKETS = 20
+MAX_SOCKETS = 20
 """For one player on one process."""
 WRITE_NOW = "speed.write_now"
 """An ASGI extension of `speedsite serve`: `write` sends a text at once, with no task in between."""
@@ -40,11 +38,11 @@ def is_own_origin(origin: str, host: str) -> bool:
 class SiteConsumer(AsyncWebsocketConsumer):
     """A consumer that can be written to from plain callbacks, and that always cleans up.
 
-    It has no channel of its own. The process has one for all its sockets: see `games.live.relay`.
+    It has no channel of its own. The process has one for all its sockets: see `realtime.bus`.
     """
 
     at_table = False
-    admitted_on: Pass
+    admitted_on: sessions.Credentials
 
     def __init__(self) -> None:
         super().__init__()
@@ -88,21 +86,21 @@ class SiteConsumer(AsyncWebsocketConsumer):
         raise StopConsumer
 
     async def _admit(self) -> None:
-        if (admitted_on := await database.read(oversight.admit, self._session_key)) is None:
+        if (admitted_on := await db.read(sessions.admit, self._session_key)) is None:
             await self.hang_up_with_reason(CloseCode.SIGNED_OUT)
             return
         self.admitted_on, user_id = admitted_on, admitted_on.user_id
-        arbiter = await runtime.start()
-        if self._limited and len(arbiter.crowd.sockets([user_id])) >= MOST_SOCKETS:
-            self.say(Error("too_many_sockets", f"a player may have {MOST_SOCKETS} sockets open"))
+        process = await runtime.start()
+        if self._limited and len(process.connections.sockets([user_id])) >= MAX_SOCKETS:
+            self.say(Error("too_many_sockets", f"a player may have {MAX_SOCKETS} sockets open"))
             self.hang_up(CloseCode.PAST_A_LIMIT)
             return
-        arbiter.crowd.add(user_id, self)
-        self._on_exit.callback(arbiter.crowd.remove, user_id, self)
+        process.connections.add(user_id, self)
+        self._on_exit.callback(process.connections.remove, user_id, self)
         self._on_exit.callback(self.clean_up)
-        await self.opened(arbiter, user_id)
+        await self.opened(process, user_id)
 
-    async def opened(self, arbiter: Arbiter, user_id: int) -> None:
+    async def opened(self, process: Process, user_id: int) -> None:
         raise NotImplementedError
 
     def clean_up(self) -> None:
@@ -112,14 +110,16 @@ class SiteConsumer(AsyncWebsocketConsumer):
         """Count one message. If it is one too many, say so."""
         if not self._limited or self._throttle.admit():
             return True
-        self.say(Error("too_fast", f"at most {A_SECOND} messages a second, or {BURST} at once"))
+        self.say(
+            Error("too_fast", f"at most {MAX_PER_SECOND} messages a second, or {BURST} at once")
+        )
         if self._throttle.is_flooded:
             self.hang_up(CloseCode.PAST_A_LIMIT)
         return False
 
     def say(self, message: Struct) -> None:
         if not self.ending:
-            self._write(protocol.encode(message))
+            self._write(messages.encode(message))
 
     def hang_up(self, code: CloseCode) -> None:
         """Leave at once, since a client may take its time over the close, or ignore it."""
@@ -131,8 +131,8 @@ class SiteConsumer(AsyncWebsocketConsumer):
     async def hang_up_with_reason(self, code: CloseCode) -> None:
         """A banned player is told so first."""
         with suppress(UnavailableError):
-            if await database.read(oversight.is_banned, self._session_key):
-                self.say(protocol.BANNED)
+            if await db.read(sessions.is_banned, self._session_key):
+                self.say(messages.BANNED)
         self.hang_up(code)
 
     async def _empty_outbox(self) -> None:
@@ -144,5 +144,5 @@ class SiteConsumer(AsyncWebsocketConsumer):
 class NoSuchSocket(SiteConsumer):
     """Answers every other path, for which the router would log a traceback."""
 
-    async def opened(self, arbiter: Arbiter, user_id: int) -> None:
+    async def opened(self, process: Process, user_id: int) -> None:
         self.hang_up(CloseCode.NOT_YOURS)

@@ -3,13 +3,15 @@
 import asyncio
 import contextvars
 import logging
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
+
+from realtime.errors import UnavailableError
 
 logger = logging.getLogger(__name__)
 
 
-class Tasks:
+class Jobs:
     def __init__(self) -> None:
         self._running: set[asyncio.Task[None]] = set()
 
@@ -18,6 +20,10 @@ class Tasks:
         task = asyncio.create_task(work, context=contextvars.Context())
         self._running.add(task)
         task.add_done_callback(self._finished)
+
+    def every(self, seconds: float, work: Callable[[], Awaitable[None]]) -> None:
+        """Repeat `work` in this process. A failure only skips a turn."""
+        self.start(_repeat(seconds, work))
 
     async def cancel(self) -> None:
         for task in self._running:
@@ -28,3 +34,14 @@ class Tasks:
         self._running.discard(task)
         if not task.cancelled() and (error := task.exception()):
             logger.error("A background task failed.", exc_info=error)
+
+
+async def _repeat(seconds: float, work: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await asyncio.sleep(seconds)
+        try:
+            await work()
+        except UnavailableError as error:
+            logger.debug("Skipped %s. %s", work.__name__, error)
+        except Exception:
+            logger.exception("%s failed.", work.__name__)

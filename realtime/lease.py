@@ -1,19 +1,19 @@
 """How the others know that this process still serves its sockets.
 
-A seat is held under its process's lease. A lease that lapses is never renewed, and the seats under
-it are `Lost`. That covers a killed worker, a restart, a Redis outage and a sleeping laptop:
-a process that survives takes a new lease, and its sockets sit down again.
+Whatever a socket holds, it holds under its process's lease. A lease that lapses is never renewed,
+and all that was held under it is free. That covers a killed worker, a restart, a Redis outage and
+a sleeping laptop: a process that survives takes a new lease, and its sockets start again under it.
 """
 
 import asyncio
 import itertools
 import secrets
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 
-from games.live.clock import Clock, local_ms
-from games.live.stores.base import Pulse, Store, UnavailableError
-from games.table.state import Table
+from realtime.clock import Clock, local_ms
+from realtime.errors import UnavailableError
+from realtime.lease_stores import LeaseStore, Pulse
 
 LEASE_MS = 3_000
 REMEMBERED_LAPSES = 64
@@ -24,7 +24,7 @@ def process_of(lease: str) -> str:
 
 
 class Lease:
-    def __init__(self, store: Store, clock: Clock) -> None:
+    def __init__(self, store: LeaseStore, clock: Clock) -> None:
         self.process = secrets.token_hex(5)
         self.name = ""
         self.held = False
@@ -49,15 +49,15 @@ class Lease:
         if self.name:
             await self._store.end_lease(self.name)
 
-    def in_doubt(self, table: Table) -> list[str]:
-        """The leases at `table` that were not running at the last look. They may just be new."""
-        return [s.lease for s in table.seats if s.lease and s.lease not in self._running]
+    def in_doubt(self, names: Collection[str]) -> list[str]:
+        """Those of these leases that were not running at the last look. They may just be new."""
+        return [name for name in names if name not in self._running]
 
-    async def lapsed(self, table: Table) -> frozenset[str]:
-        if unknown := [name for name in self.in_doubt(table) if name not in self._lapsed]:
+    async def lapsed(self, names: Collection[str]) -> frozenset[str]:
+        if unknown := [name for name in self.in_doubt(names) if name not in self._lapsed]:
             await self.renew()
             self._lapsed.extend({*unknown} - self._running - {*self._lapsed})
-        return frozenset(self.in_doubt(table))
+        return frozenset(self.in_doubt(names))
 
     async def _pulse(self, ask: Callable[[str, int], Awaitable[Pulse]]) -> None:
         async with self._asking:

@@ -6,11 +6,12 @@ from random import Random
 from typing import NamedTuple
 
 from games import records
-from games.live import codec, database
-from games.live.clock import Clock
+from games.live import codec
 from games.live.stores.base import REVISION_BYTES, Store, Stored
 from games.table.machine import next_deadline
 from games.table.state import Table
+from realtime import db
+from realtime.clock import Clock
 
 logger = logging.getLogger(__name__)
 
@@ -32,7 +33,7 @@ class Snapshot(NamedTuple):
         return self.stored.revision if self.stored else None
 
 
-class Ledger:
+class Repository:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
         self._clock = clock
@@ -73,8 +74,8 @@ class Ledger:
     async def _rebuild(self, table_id: str, last_seen: Table | None) -> Table | None:
         if last_seen and last_seen.unsaved:
             with contextlib.suppress(records.ContradictionError):
-                await database.write(records.save, table_id, last_seen.unsaved)
-        return await database.read(records.rebuild, table_id, int(self._clock.now()))
+                await db.write(records.save, table_id, last_seen.unsaved)
+        return await db.read(records.rebuild, table_id, int(self._clock.now()))
 
 
 def _decode(table_id: str, stored: Stored) -> Table | None:

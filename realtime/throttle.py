@@ -1,10 +1,10 @@
 """How fast one socket may send."""
 
-from games.live.clock import local_ms
+from realtime.clock import local_ms
 
-A_SECOND = 20
+MAX_PER_SECOND = 20
 BURST = 40
-MOST_REFUSED = 100
+MAX_REFUSED = 100
 """A socket that goes on after this many refusals, with no let-up, is closed."""
 
 
@@ -18,11 +18,11 @@ class Throttle:
 
     @property
     def is_flooded(self) -> bool:
-        return self._refused > MOST_REFUSED
+        return self._refused > MAX_REFUSED
 
     def admit(self) -> bool:
         now = local_ms()
-        self._tokens = min(BURST, self._tokens + (now - self._filled_at) * A_SECOND / 1000)
+        self._tokens = min(BURST, self._tokens + (now - self._filled_at) * MAX_PER_SECOND / 1000)
         self._filled_at = now
         if self._tokens < 1:
             self._refused += 1

@@ -12,7 +12,7 @@ from typing import TypeVar, TypeVarTuple
 
 from django.db import Error, InterfaceError, OperationalError, connection
 
-from games.live.stores.base import UnavailableError
+from realtime.errors import UnavailableError
 
 logger = logging.getLogger(__name__)
 

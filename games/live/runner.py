@@ -13,17 +13,19 @@ from random import SystemRandom
 from typing import NamedTuple, Protocol, TypeAlias
 
 from games import records
-from games.live import database
-from games.live.ledger import NoSuchTableError, Snapshot
-from games.live.node import Node
-from games.live.stores.base import UnavailableError
+from games.live.repository import NoSuchTableError, Repository, Snapshot
 from games.table.commands import Command, Lost, Saved, Tick
 from games.table.machine import next_deadline, step
 from games.table.moves import Refused
 from games.table.state import Table
+from realtime import db
+from realtime.errors import UnavailableError
+from realtime.lease import process_of
+from realtime.process import Process
 
 logger = logging.getLogger(__name__)
 
+TABLE_STATE = "table.state"
 SAVE_RETRY_S = 1
 NEAR_MS = 30_000
 """A deadline further off than this gets no timer. The sweep will find it."""
@@ -40,7 +42,7 @@ class Watcher(Protocol):
     def show_outage(self) -> None: ...
 
 
-class _Job(NamedTuple):
+class _Pending(NamedTuple):
     due: float
     arrival: int
     command: Command | None
@@ -48,14 +50,21 @@ class _Job(NamedTuple):
     answer: Callable[[Answer], None] | None
 
 
-class LiveTable:
-    def __init__(self, table_id: str, node: Node, on_idle: Callable[[str], None]) -> None:
+class TableRunner:
+    def __init__(
+        self,
+        table_id: str,
+        process: Process,
+        repository: Repository,
+        on_idle: Callable[[str], None],
+    ) -> None:
         self.id = table_id
         self.snapshot: Snapshot | None = None
         self.watchers: list[Watcher] = []
-        self._node = node
+        self._process = process
+        self._repository = repository
         self._on_idle = on_idle
-        self._jobs: list[_Job] = []
+        self._queue: list[_Pending] = []
         self._timer: asyncio.TimerHandle | None = None
         self.stale = True
         self._damaged = False
@@ -70,8 +79,8 @@ class LiveTable:
         answer: Callable[[Answer], None] | None = None,
     ) -> None:
         """Apply `command` at the store's time `due`, or now."""
-        job = _Job(due or self._node.clock.now(), next(_arrivals), command, answer)
-        heapq.heappush(self._jobs, job)
+        pending = _Pending(due or self._process.clock.now(), next(_arrivals), command, answer)
+        heapq.heappush(self._queue, pending)
         self._schedule()
 
     async def apply(self, command: Command | None) -> Table:
@@ -93,7 +102,7 @@ class LiveTable:
         self.watchers.remove(watcher)
         self._schedule()
 
-    def hear(self, snapshot: Snapshot) -> None:
+    def receive(self, snapshot: Snapshot) -> None:
         """Take in a commit, unless a later one is already known."""
         if self.snapshot is None or snapshot.table.version > self.snapshot.table.version:
             self._adopt(snapshot)
@@ -104,7 +113,7 @@ class LiveTable:
         if self._timer:
             self._timer.cancel()
 
-    def _start_afresh(self) -> None:
+    def _rebuild(self) -> None:
         """Rebuild from SQL. If that fails too, the sweep tries again."""
         if not self._damaged:
             self.stale = self._damaged = True
@@ -116,7 +125,7 @@ class LiveTable:
             watcher.show(snapshot.table)
 
     def _deadline(self) -> float:
-        if self.snapshot is None or self.stale or not self._node.lease.held:
+        if self.snapshot is None or self.stale or not self._process.lease.held:
             return inf
         deadline = next_deadline(self.snapshot.table)
         return inf if deadline is None else self.snapshot.table.opened_at + deadline
@@ -127,53 +136,54 @@ class LiveTable:
         if self._timer:
             self._timer.cancel()
             self._timer = None
-        if not (self.watchers or self._jobs or self.saving):
+        if not (self.watchers or self._queue or self.saving):
             self._on_idle(self.id)
             return
         wait = (
-            min(self._deadline(), self._jobs[0].due if self._jobs else inf) - self._node.clock.now()
+            min(self._deadline(), self._queue[0].due if self._queue else inf)
+            - self._process.clock.now()
         )
         if wait <= 0:
             self.working = True
-            self._node.tasks.start(self._work())
+            self._process.jobs.start(self._work())
         elif wait < NEAR_MS:
             # uvloop rounds to whole milliseconds, and would spin through the last half of one.
             self._timer = asyncio.get_running_loop().call_later(ceil(wait) / 1000, self._schedule)
 
-    def _next_job(self) -> _Job | None:
+    def _next_pending(self) -> _Pending | None:
         """The earliest thing that is due. A bot's tap takes its place among the people's."""
-        now, deadline = self._node.clock.now(), self._deadline()
-        if self._jobs and self._jobs[0].due <= min(now, deadline):
-            return heapq.heappop(self._jobs)
-        return _Job(deadline, 0, Tick(), None) if deadline <= now else None
+        now, deadline = self._process.clock.now(), self._deadline()
+        if self._queue and self._queue[0].due <= min(now, deadline):
+            return heapq.heappop(self._queue)
+        return _Pending(deadline, 0, Tick(), None) if deadline <= now else None
 
     async def _work(self) -> None:
-        while job := self._next_job():
+        while pending := self._next_pending():
             answer: Answer
             try:
-                answer = await self._run(job.command)
+                answer = await self._run(pending.command)
             except Exception as error:
                 # A write may have gone through all the same, so the cache is in doubt.
                 self.stale, answer = True, error
                 if not isinstance(error, UnavailableError | NoSuchTableError):
                     logger.exception("Table %s failed, and is rebuilt.", self.id)
-                    self._start_afresh()
-            if job.answer:
-                job.answer(answer)
+                    self._rebuild()
+            if pending.answer:
+                pending.answer(answer)
         self.working = False
         self._schedule()
 
     async def _run(self, command: Command | None) -> Refused | None:
-        node = self._node
+        lease = self._process.lease
         if command is None:
             self._catching_up, self.stale = False, True
-        if not node.lease.held:
+        if not lease.held:
             raise UnavailableError("Redis did not answer.")
         while True:
             before = await self._reload() if self.stale or not self.snapshot else self.snapshot
             # Seats that the server has failed go first, so that no play is made behind their backs.
-            lapsed = node.lease.in_doubt(before.table) and await node.lease.lapsed(before.table)
-            now = int(node.clock.now()) - before.table.opened_at
+            lapsed = lease.in_doubt(before.table.leases) and await lease.lapsed(before.table.leases)
+            now = int(self._process.clock.now()) - before.table.opened_at
             table, refused = before.table, None
             if lapsed:
                 table = step(table, Lost(lapsed), now, _rng).table
@@ -187,29 +197,38 @@ class LiveTable:
     async def _reload(self) -> Snapshot:
         known = self.snapshot
         last_seen = known.table if known else None
-        loaded = await self._node.ledger.load(self.id, last_seen, distrust=self._damaged)
+        loaded = await self._repository.load(self.id, last_seen, distrust=self._damaged)
         self.stale = self._damaged = False
         if self.snapshot is known:
             self._adopt(loaded)
         else:
-            self.hear(loaded)
+            self.receive(loaded)
         return loaded
 
     async def _commit(self, before: Snapshot, table: Table) -> bool:
-        after = await self._node.ledger.commit(self.id, before.revision, table)
+        after = await self._repository.commit(self.id, before.revision, table)
         if after:
-            self.hear(after)
-            self._node.announce(self.id, before.table, after)
+            self.receive(after)
+            self._announce(before.table, after)
         return after is not None
+
+    def _announce(self, before: Table, after: Snapshot) -> None:
+        """Pass a commit on to the other processes that hold a seat at the table, or just did."""
+        lease = self._process.lease
+        others = {*before.leases, *after.table.leases} - {lease.name}
+        if others and after.stored:
+            message = {"type": TABLE_STATE, "table": self.id, "stored": list(after.stored)}
+            for process in set(map(process_of, others)) - {lease.process}:
+                self._process.bus.send(process, message)
 
     def _save_records(self) -> None:
         if self.snapshot and self.snapshot.table.unsaved and not (self.saving or self._damaged):
             self.saving = True
-            self._node.tasks.start(self._save(self.snapshot.table))
+            self._process.jobs.start(self._save(self.snapshot.table))
 
     async def _save(self, table: Table) -> None:
         try:
-            await database.write(records.save, self.id, table.unsaved)
+            await db.write(records.save, self.id, table.unsaved)
             await self.apply(Saved(table.unsaved[-1].version))
         except UnavailableError as error:
             logger.warning("Table %s's results wait to be saved. %s", self.id, error)
@@ -218,7 +237,7 @@ class LiveTable:
             return
         except records.ContradictionError as error:
             logger.warning("Table %s is rebuilt: %s.", self.id, error)
-            self._start_afresh()
+            self._rebuild()
         finally:
             self.saving = False
         self._save_records()

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 from django.dispatch import Signal
 
-from speedsite.serving import latency
+from speedsite.serving import tuning
 
 
 class Cycle:
@@ -20,7 +20,7 @@ class Cycle:
 
 async def test_cycles_that_were_set_aside_are_freed_once_the_heap_has_grown():
     try:
-        collector, cycle = latency.Collector(), Cycle()
+        collector, cycle = tuning.Collector(), Cycle()
         watched = weakref.ref(cycle)
         await collector.set_aside()
         del cycle
@@ -38,8 +38,9 @@ async def test_cycles_that_were_set_aside_are_freed_once_the_heap_has_grown():
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has a priority for each thread.")
 @pytest.mark.parametrize(("tables", "gives_way"), [(49, False), (50, True)])
 def test_a_page_gives_way_only_on_a_busy_server(monkeypatch, tables, gives_way):
-    monkeypatch.setattr(latency, "request_started", started := Signal())
-    latency.put_pages_second(SimpleNamespace(tables=range(tables)))
+    monkeypatch.setattr(tuning, "request_started", started := Signal())
+    monkeypatch.setattr(tuning, "arbiter_of", lambda _: SimpleNamespace(tables=range(tables)))
+    tuning.put_pages_second(None)
     usual = os.nice(0)
 
     with ThreadPoolExecutor(1) as page:

@@ -26,7 +26,7 @@ REJOIN_S = 3_600
 """The in-process layer forgets a group's members after a day."""
 
 
-class Relay:
+class Bus:
     def __init__(self, layer: BaseChannelLayer, process: str) -> None:
         self.handlers: dict[str, Callable[[Message], None]] = {}
         self._layer = layer

@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from games.live.clock import local_ms
+from realtime.clock import local_ms
 
 GRAIN_MS = 20
 
 
-class Metronome:
+class PingTimer:
     """Calls each callback once a period. Those added within the same grain of it go together."""
 
     def __init__(self, period_ms: int) -> None:

@@ -5,13 +5,13 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from games.live.protocol import CloseCode
-from games.oversight import Pass
+from realtime.messages import CloseCode
+from realtime.sessions import Credentials
 
 
 class Socket(Protocol):
     at_table: bool
-    admitted_on: Pass
+    admitted_on: Credentials
 
     def say(self, message: Struct) -> None: ...
 
@@ -20,7 +20,7 @@ class Socket(Protocol):
     async def hang_up_with_reason(self, code: CloseCode) -> None: ...
 
 
-class Crowd:
+class Connections:
     def __init__(self) -> None:
         self.by_user: dict[int, list[Socket]] = {}
 

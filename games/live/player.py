@@ -1,7 +1,7 @@
 """One socket in its seat: turns its messages into commands, and the table's states into its view.
 
-It holds no rules. It keeps the table told of three things that only it knows (that the player is
-here, that they are ready, and how slow their link is), and tells it again if the table forgets.
+It holds no rules. Only it knows that the player is here, that they are ready and how slow their
+link is, so it corrects the table whenever that has one of them wrong.
 """
 
 import asyncio
@@ -14,11 +14,9 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from games.live import protocol
-from games.live.clock import local_ms
-from games.live.crowd import Socket
-from games.live.node import Node
-from games.live.protocol import ClientMessage, CloseCode
-from games.live.table import Answer, LiveTable
+from games.live.arbiter import Arbiter
+from games.live.protocol import ClientMessage
+from games.live.runner import Answer
 from games.rules.round import Refusal
 from games.table import commands, phases
 from games.table.moves import Refused
@@ -26,44 +24,48 @@ from games.table.results import ClosedBy
 from games.table.state import IN_MATCH, Phase, Table
 from games.table.timing import BURST_GAP_MS, PING_GAP_MS, SILENCE_MS, Link, Timed
 from games.table.view import view
+from realtime.clock import local_ms
+from realtime.connections import Socket
+from realtime.messages import CloseCode
 
 
-class Sitter:
-    def __init__(self, socket: Socket, node: Node, live: LiveTable, seat: int) -> None:
+class Player:
+    def __init__(self, socket: Socket, arbiter: Arbiter, table_id: str, seat: int) -> None:
         self.link = Link()
         self._socket = socket
-        self._node = node
-        self._live = live
+        self._process = arbiter.process
+        self._pings = arbiter.pings
+        self._runner = arbiter.table(table_id)
         self._seat = seat
         self._name = secrets.token_hex(4)
         self._table: Table | None = None
         self._shown_version = -1
         self._ready = False
         self._silent = False
-        self._telling = False
+        self._syncing = False
         self._gone = False
         self._heard_at = local_ms()
         self._timers: dict[str, asyncio.TimerHandle] = {}
-        self._stop_beat: Callable[[], None] = lambda: None
+        self._stop_pinging: Callable[[], None] = lambda: None
 
     async def sit_down(self) -> None:
-        self._live.watchers.append(self)
-        table = await self._live.apply(self._join())
+        self._runner.watchers.append(self)
+        table = await self._runner.apply(self._join())
         self._table = self._table or table
         self.show(table)
         if not self._gone:
             self._ping()
-            self._stop_beat = self._node.pings.add(self._beat)
+            self._stop_pinging = self._pings.add(self._on_ping_timer)
 
     def stand_up(self) -> None:
         if self._gone:
             return
         self._gone = True
-        self._stop_beat()
+        self._stop_pinging()
         for timer in self._timers.values():
             timer.cancel()
-        self._live.submit(commands.Leave(self._seat, self._name), self._after_taps())
-        self._live.unwatch(self)
+        self._runner.submit(commands.Leave(self._seat, self._name), self._after_taps())
+        self._runner.unwatch(self)
 
     def show(self, table: Table) -> None:
         holder = table.seats[self._seat].connection
@@ -75,11 +77,11 @@ class Sitter:
             return
         self._send_view(table)
         if table.closed_by is ClosedBy.ACCOUNT_GONE:
-            self._node.tasks.start(self._socket.hang_up_with_reason(CloseCode.TABLE_CLOSED))
+            self._process.jobs.start(self._socket.hang_up_with_reason(CloseCode.TABLE_CLOSED))
         elif table.phase is Phase.CLOSED:
             self._socket.hang_up(CloseCode.TABLE_CLOSED)
         else:
-            self._keep_told()
+            self._sync_seat()
 
     def show_outage(self) -> None:
         table = self._table
@@ -94,22 +96,22 @@ class Sitter:
         self._heard_at, seat = local_ms(), self._seat
         if self._silent:
             self._silent = False
-            self._keep_told()
+            self._sync_seat()
         match message:
             case protocol.Play(card, pile, on, at):
                 stamp, due = self._time(self._table, at)
                 play = commands.Play(seat, card, pile, on, stamp)
-                self._live.submit(play, due, partial(self._answer_play, card))
+                self._runner.submit(play, due, partial(self._answer_play, card))
             case protocol.Flip(flips, at):
                 self._ask(commands.Flip(seat, flips), self._time(self._table, at).due)
             case protocol.Pong(n):
                 if self.link.pong(n, self._heard_at):
-                    self._keep_told()
+                    self._sync_seat()
                 if self.link.in_burst:
                     self._later(BURST_GAP_MS, self._ping)
             case protocol.Ready():
                 self._ready = True
-                self._keep_told()
+                self._sync_seat()
                 if self._table.phase in IN_MATCH:
                     self._ask(commands.CarryOn(seat), self._after_taps())
             case protocol.Hold():
@@ -132,7 +134,7 @@ class Sitter:
 
     def _time(self, table: Table, at: float | None) -> Timed:
         """A tap's stamp in the table's time, and when it is due in the store's."""
-        arrival = int(self._node.clock.now()) - table.opened_at
+        arrival = int(self._process.clock.now()) - table.opened_at
         allowance = table.seats[self._seat].allowance
         stamp, due = self.link.time(at, arrival, allowance, table.window)
         return Timed(stamp, table.opened_at + due)
@@ -148,16 +150,16 @@ class Sitter:
             self._socket.say(answer)
 
     def _ask(self, command: commands.Command, due: float = 0) -> None:
-        self._live.submit(command, due, self._answer_request)
+        self._runner.submit(command, due, self._answer_request)
 
     def _answer_request(self, answer: Answer) -> None:
         if isinstance(answer, Exception):
             self._socket.say(protocol.Error("unavailable", "the table cannot be reached just now"))
 
     def _join(self) -> commands.Join:
-        return commands.Join(self._seat, self._name, self._node.lease.name)
+        return commands.Join(self._seat, self._name, self._process.lease.name)
 
-    def _news(self, table: Table) -> commands.Command | None:
+    def _correction(self, table: Table) -> commands.Command | None:
         """The first thing about this socket that the table has wrong."""
         seat, measure = table.seats[self._seat], self.link.measure
         if self._silent:
@@ -168,30 +170,34 @@ class Sitter:
             return commands.Measured(self._seat, *measure)
         return commands.Ready(self._seat) if self._ready and not seat.ready else None
 
-    def _keep_told(self) -> None:
-        if self._table and not (self._telling or self._gone) and (news := self._news(self._table)):
-            self._telling = True
-            self._live.submit(news, answer=self._told)
+    def _sync_seat(self) -> None:
+        if (
+            self._table
+            and not (self._syncing or self._gone)
+            and (correction := self._correction(self._table))
+        ):
+            self._syncing = True
+            self._runner.submit(correction, answer=self._synced)
 
-    def _told(self, answer: Answer) -> None:
-        self._telling = False
+    def _synced(self, answer: Answer) -> None:
+        self._syncing = False
         if not isinstance(answer, Exception):
-            self._keep_told()
+            self._sync_seat()
 
-    def _beat(self) -> None:
+    def _on_ping_timer(self) -> None:
         self._ping()
-        self._listen()
+        self._check_silence()
 
     def _ping(self) -> None:
         self._socket.say(protocol.Ping(self.link.ping(local_ms())))
 
-    def _listen(self) -> None:
+    def _check_silence(self) -> None:
         patience = self._heard_at + SILENCE_MS - local_ms()
         if patience <= 0:
             self._silent = True
-            self._keep_told()
-        elif patience < PING_GAP_MS:  # Else the next beat is soon enough.
-            self._later(patience, self._listen)
+            self._sync_seat()
+        elif patience < PING_GAP_MS:  # Else the next ping is soon enough.
+            self._later(patience, self._check_silence)
 
     def _later(self, ms: float, callback: Callable[[], None]) -> None:
         if earlier := self._timers.get(callback.__name__):

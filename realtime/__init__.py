@@ -1,0 +1,1 @@
+"""Sockets, processes and background jobs. It knows no card and imports no app."""

@@ -1,0 +1,89 @@
+"""Where leases are kept. Times are milliseconds since 1970, on the store's clock.
+
+speed:leases     sorted set   running leases, by when each lapses
+"""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+from realtime.redis_client import call, connect
+
+LEASES = "speed:leases"
+
+_LEASE = """
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now)
+redis.call('ZADD', KEYS[1], ARGV[3], now + ARGV[2], ARGV[1])
+return {time[1], time[2], redis.call('ZRANGE', KEYS[1], 0, -1)}
+"""
+
+
+class Pulse(NamedTuple):
+    now: float
+    leases: frozenset[str]
+    """Every lease that is running."""
+
+
+class LeaseStore(Protocol):
+    async def take_lease(self, lease: str, ms: int) -> Pulse: ...
+
+    async def renew_lease(self, lease: str, ms: int) -> Pulse:
+        """Extend `lease` if it is still running. One that has lapsed stays lapsed."""
+
+    async def end_lease(self, lease: str) -> None: ...
+
+    async def aclose(self) -> None: ...
+
+
+def wall_ms() -> float:
+    return time.time() * 1000
+
+
+class MemoryLeases:
+    """For a machine without Redis, and so with one process."""
+
+    def __init__(self, clock: Callable[[], float] = wall_ms) -> None:
+        self._clock = clock
+        self._leases: dict[str, float] = {}
+
+    async def take_lease(self, lease: str, ms: int) -> Pulse:
+        self._leases[lease] = self._clock() + ms
+        return await self.renew_lease(lease, ms)
+
+    async def renew_lease(self, lease: str, ms: int) -> Pulse:
+        now = self._clock()
+        self._leases = {name: ends for name, ends in self._leases.items() if ends > now}
+        if lease in self._leases:
+            self._leases[lease] = now + ms
+        return Pulse(now, frozenset(self._leases))
+
+    async def end_lease(self, lease: str) -> None:
+        self._leases.pop(lease, None)
+
+    async def aclose(self) -> None:
+        """There is no connection to close."""
+
+
+class RedisLeases:
+    def __init__(self, url: str) -> None:
+        self._redis = connect(url)
+        self._lease = self._redis.register_script(_LEASE)
+
+    async def take_lease(self, lease: str, ms: int) -> Pulse:
+        return await self._set_lease(lease, ms, "NX")
+
+    async def renew_lease(self, lease: str, ms: int) -> Pulse:
+        return await self._set_lease(lease, ms, "XX")
+
+    async def end_lease(self, lease: str) -> None:
+        await call(self._redis.zrem(LEASES, lease))
+
+    async def aclose(self) -> None:
+        await self._redis.aclose()
+
+    async def _set_lease(self, lease: str, ms: int, condition: str) -> Pulse:
+        seconds, micros, leases = await call(self._lease([LEASES], [lease, ms, condition]))
+        now = int(seconds) * 1000 + int(micros) / 1000
+        return Pulse(now, frozenset(name.decode() for name in leases))

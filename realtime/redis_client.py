@@ -1,0 +1,31 @@
+"""Talking to Redis, with a time limit on everything."""
+
+from collections.abc import Awaitable
+from typing import Any
+
+from redis.asyncio import BlockingConnectionPool, Redis
+from redis.exceptions import RedisError
+
+from realtime.errors import UnavailableError
+
+TIMEOUT_S = 2
+CONNECTIONS = 8
+
+
+def connect(url: str) -> Redis:
+    # A client made from a URL never retries, so no script runs twice behind its caller's back.
+    pool = BlockingConnectionPool.from_url(
+        url,
+        max_connections=CONNECTIONS,
+        timeout=TIMEOUT_S,
+        socket_timeout=TIMEOUT_S,
+        socket_connect_timeout=TIMEOUT_S,
+    )
+    return Redis.from_pool(pool)
+
+
+async def call(request: Awaitable[Any]) -> Any:
+    try:
+        return await request
+    except (RedisError, OSError) as error:
+        raise UnavailableError(f"Redis did not answer: {str(error) or 'timed out'}") from error

@@ -1,0 +1,48 @@
+"""The running loop's one `Process`, started by the server or else by the first to need it."""
+
+import asyncio
+import contextlib
+import contextvars
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
+from channels.layers import get_channel_layer
+from django.conf import settings
+
+from realtime.lease_stores import MemoryLeases, RedisLeases
+from realtime.process import Process
+from realtime.session_checks import SessionChecker
+
+STOP_WITHIN_S = 1.5
+
+extensions: list[Callable[[Process], object]] = []
+"""Called with each process as it starts, so that the apps can add their own work."""
+
+_started: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Task[Process]] = WeakKeyDictionary()
+
+
+async def start() -> Process:
+    """Calling this again gives the same one."""
+    loop = asyncio.get_running_loop()
+    if loop not in _started:
+        _started[loop] = loop.create_task(_start(), context=contextvars.Context())
+    return await asyncio.shield(_started[loop])
+
+
+async def stop() -> None:
+    if started := _started.get(asyncio.get_running_loop()):
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(STOP_WITHIN_S):
+                await (await started).stop()
+
+
+async def _start() -> Process:
+    layer = get_channel_layer()
+    assert layer, "CHANNEL_LAYERS is not set"
+    url = settings.REDIS_URL
+    process = Process(RedisLeases(url) if url else MemoryLeases(), layer)
+    SessionChecker(process).start()
+    for extend in extensions:
+        extend(process)
+    await process.start()
+    return process

@@ -1,0 +1,36 @@
+"""Ends this process's sockets when their session does: a sign-out, a new password, a ban."""
+
+from realtime import db, sessions
+from realtime.bus import Message
+from realtime.errors import UnavailableError
+from realtime.messages import CloseCode
+from realtime.process import Process
+
+CHECK_S = 5
+"""In case the message that says to check is lost."""
+
+
+class SessionChecker:
+    def __init__(self, process: Process) -> None:
+        self._process = process
+
+    def start(self) -> None:
+        self._process.bus.handlers[sessions.CHECK_SESSIONS] = self._check_now
+        self._process.jobs.every(CHECK_S, self._check)
+
+    def _check_now(self, message: Message) -> None:
+        self._process.jobs.start(self._check(message["users"]))
+
+    async def _check(self, user_ids: list[int] | None = None) -> None:
+        sockets = self._process.connections.sockets(user_ids)
+        if not sockets:
+            return
+        try:
+            lapsed = set(await db.read(sessions.lapsed, {each.admitted_on for each in sockets}))
+        except UnavailableError:
+            for callback in self._process.on_database_outage:
+                callback()
+            return
+        for socket in sockets:
+            if socket.admitted_on in lapsed:
+                await socket.hang_up_with_reason(CloseCode.SIGNED_OUT)

@@ -1,0 +1,18 @@
+"""Summarises in the background, so that the dashboard finds little left to do."""
+
+from realtime import db
+from realtime.process import Process
+from stats import summaries
+from stats.days import ONE_DAY, Span, all_time
+
+SUMMARISE_S = 3_600
+
+
+def start(process: Process) -> None:
+    process.jobs.every(SUMMARISE_S, summarise_past_days)
+
+
+async def summarise_past_days() -> None:
+    first, today = all_time()
+    for batch in await db.read(summaries.stale_batches, Span(first, today - ONE_DAY)):
+        await db.write(summaries.store, await db.read(summaries.summarise, batch))
