@@ -1,17 +1,17 @@
 """Between the live table and SQL: writing its records, and rebuilding it from them."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import assert_never
 
 import msgspec
 from django.conf import settings
-from django.db import transaction
+from django.db import DataError, Error, IntegrityError, transaction
 from msgspec.structs import replace
 
-from games import ratings
-from games.models import Match, Round, Series
+from games import events, ratings
+from games.models import Match, RefusedRecord, Round, Series
 from games.rules.log import BrokenLogError
 from games.rules.reactions import typical_reactions
 from games.rules.score import tally
@@ -28,6 +28,8 @@ from games.table.results import (
 from games.table.state import Level, Pace, Phase, Table, fresh_version, seat_for
 
 logger = logging.getLogger(__name__)
+
+_record_decoder: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 
 
 class ContradictionError(Exception):
@@ -55,6 +57,38 @@ def save(table_id: str, records: Iterable[Record]) -> None:
                 assert_never(record)
 
 
+def save_or_set_aside(table_id: str, records: Sequence[Record]) -> None:
+    """Like `save`, but a record that could never be written is kept apart, and the rest go on."""
+    try:
+        save(table_id, records)
+    except Exception as error:
+        if not _would_recur(error):
+            raise
+        if len(records) > 1:
+            for record in records:
+                save_or_set_aside(table_id, [record])
+            return
+        logger.exception("A record of table %s was refused, and waits in the admin.", table_id)
+        RefusedRecord.objects.get_or_create(
+            series_id=table_id,
+            record=msgspec.json.encode(records[0]).decode(),
+            defaults={"error": f"{type(error).__name__}: {error}"},
+        )
+
+
+def try_again(refused: RefusedRecord) -> bool:
+    """Save a record that was set aside. False if it is still refused."""
+    try:
+        with transaction.atomic():
+            save(str(refused.series_id), [_record_decoder.decode(refused.record)])
+            refused.delete()
+    except Exception as error:
+        if _would_recur(error) or isinstance(error, ContradictionError):
+            return False
+        raise
+    return True
+
+
 def rebuild(table_id: str, now: int) -> Table | None:
     """The table as SQL knows it, with nobody seated and no cards dealt. New ones start so too."""
     series = Series.objects.filter(pk=table_id).first()
@@ -80,6 +114,12 @@ def rebuild(table_id: str, now: int) -> Table | None:
 
 def open_table_ids() -> list[str]:
     return [str(pk) for pk in Series.objects.open().values_list("pk", flat=True)]
+
+
+def _would_recur(error: Exception) -> bool:
+    """A broken constraint or a bug, and not an outage."""
+    refused = isinstance(error, IntegrityError | DataError)
+    return refused or not isinstance(error, Error | ContradictionError)
 
 
 def _resume(table: Table, matches: list[Match]) -> Table:
@@ -110,8 +150,10 @@ def _match(table_id: str, record: MatchStarted | RoundEnded | MatchEnded) -> Mat
     matches = Match.objects.filter(series_id=table_id)
     if found := matches.filter(number=record.match):
         return found[0]
-    # Only after the database was restored from a backup can an earlier match still be open.
-    matches.filter(ended_at=None).update(ended_at=_time(record), ending=Ending.ABANDONED)
+    # An earlier match is still open only after a restore, or if its end was set aside.
+    for earlier in matches.filter(ended_at=None):
+        abandoned = MatchResult(None, Ending.ABANDONED)
+        _end_match(earlier, MatchEnded(record.version, record.at, earlier.number, abandoned))
     return matches.create(series_id=table_id, number=record.match, started_at=_time(record))
 
 
@@ -168,6 +210,7 @@ def _end_match(match: Match, record: MatchEnded) -> None:
         match.winner = record.result.winner
         match.save(update_fields=["ended_at", "ending", "winner"])
         ratings.rate(match)
+        events.match_ended(match)
 
 
 def _time(record: Record) -> datetime:

@@ -1,3 +1,6 @@
+from collections.abc import Callable
+from http import HTTPStatus
+from typing import TypeVar
 from uuid import UUID
 
 from django.core.paginator import Paginator
@@ -8,10 +11,13 @@ from django.views.decorators.http import require_safe
 
 from games import exports, history, replays
 from games.forms import HistoryFilter
-from games.models import Match, Series
+from games.models import Match, Round, Series
+from games.rules.log import BrokenLogError
 from games.rules.pairs import other
 
 MATCHES_A_PAGE = 20
+
+T = TypeVar("T")
 
 
 @require_safe
@@ -58,7 +64,7 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
             "winner": side.match.series.names[round_.winner],
             "left": round_.result.left[other(round_.winner)],
             "races": (round_.races_won[side.seat], round_.races_won[other(side.seat)]),
-            "chart": replays.cards_left_chart(round_, side.seat),
+            "chart": _unless_broken(replays.cards_left_chart, round_, side.seat),
         }
         for round_ in side.match.rounds.all()
     ]
@@ -79,11 +85,13 @@ def replay(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
     if (side := _side(request, match_id)) is None:
         return _no_match(request)
     round_ = get_object_or_404(side.match.rounds, number=number)
+    if (replay_data := _unless_broken(replays.replay_data, round_, side.seat)) is None:
+        return render(request, "games/no_replay.html", {"side": side}, status=HTTPStatus.CONFLICT)
     context = {
         "side": side,
         "round": round_,
         "own_name": side.match.series.names[side.seat],
-        "replay_data": replays.replay_data(round_, side.seat),
+        "replay_data": replay_data,
     }
     return render(request, "games/replay.html", context)
 
@@ -109,6 +117,13 @@ def _side(request: HttpRequest, match_id: int) -> history.Side | None:
     if match and (request.user.is_staff or match.series.seat_of(request.user.pk) is not None):
         return history.side_of(match, request.user.pk)
     return None
+
+
+def _unless_broken(read: Callable[[Round, int], T], round_: Round, seat: int) -> T | None:
+    try:
+        return read(round_, seat)
+    except BrokenLogError:
+        return None
 
 
 def _no_match(request: HttpRequest) -> HttpResponse:

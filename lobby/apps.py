@@ -3,3 +3,10 @@ from django.apps import AppConfig
 
 class LobbyConfig(AppConfig):
     name = "lobby"
+
+    def ready(self) -> None:
+        # These import models, which are not there until now.
+        from games import events
+        from lobby.live import news
+
+        events.on_match_end("lobby", news.tell_players)

@@ -14,11 +14,14 @@ from channels.layers import BaseChannelLayer, get_channel_layer
 from django.db import transaction
 from redis.exceptions import RedisError
 
+from realtime import metrics
+
 logger = logging.getLogger(__name__)
 
 Message: TypeAlias = dict[str, Any]
 
 EVERYONE = "everyone"
+DROPPED = "dropped_messages"
 BACKLOG = 10_000
 RETRY_S = 0.5
 SEND_WITHIN_S = 1
@@ -31,11 +34,14 @@ class Bus:
         self.handlers: dict[str, Callable[[Message], None]] = {}
         self._layer = layer
         self._process = process
+        self._channel = ""
         self._outgoing: asyncio.Queue[tuple[str, Message]] = asyncio.Queue(BACKLOG)
 
     def send(self, process: str, message: Message) -> None:
         """Send to one process, or to `EVERYONE`, this one included."""
-        if not self._outgoing.full():
+        if self._outgoing.full():
+            metrics.count(DROPPED)
+        else:
             self._outgoing.put_nowait((process, message))
 
     async def keep_sending(self) -> None:
@@ -43,7 +49,7 @@ class Bus:
             await _send(self._layer, *await self._outgoing.get())
 
     async def keep_receiving(self) -> None:
-        channel = await self._subscribe()
+        channel = self._channel = self._channel or await self._subscribe()
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(self._receive(channel))
             while True:
@@ -66,12 +72,13 @@ class Bus:
 
     async def _receive(self, channel: str) -> None:
         while True:
+            message = await self._layer.receive(channel)
             try:
-                message = await self._layer.receive(channel)
                 if handler := self.handlers.get(message["type"]):
                     handler(message)
             except Exception:
-                logger.exception("A relayed message could not be handled.")
+                metrics.count(DROPPED)
+                logger.exception("A message from another process could not be handled.")
 
 
 def broadcast(message: Message) -> None:
@@ -85,4 +92,4 @@ async def _send(layer: BaseChannelLayer, group: str, message: Message) -> None:
         async with asyncio.timeout(SEND_WITHIN_S):
             await layer.group_send(group, message)
     except (RedisError, OSError):
-        logger.debug("A %s message was dropped.", message["type"])
+        metrics.count(DROPPED)

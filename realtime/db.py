@@ -10,7 +10,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, TypeVarTuple
 
-from django.db import Error, InterfaceError, OperationalError, connection
+from django.db import DataError, Error, IntegrityError, InterfaceError, OperationalError, connection
 
 from realtime.errors import UnavailableError
 
@@ -35,9 +35,11 @@ async def write(function: Callable[[*Arguments], T], *arguments: *Arguments) -> 
 def _run(call: Callable[[], T]) -> T:
     try:
         return call()
+    except (IntegrityError, DataError):
+        raise  # The database answered, and would answer the same again.
     except Error as error:
         connection.close()
-        # It is still retried, since a result must not be dropped, but it is no outage.
+        # Such as a missing column. It is no outage, but it too can end without us.
         if (
             not isinstance(error, OperationalError | InterfaceError)
             and type(error) not in _reported

@@ -1,6 +1,8 @@
 """Where leases are kept. Times are milliseconds since 1970, on the store's clock.
 
 speed:leases     sorted set   running leases, by when each lapses
+
+A site-wide job's turn is a lease too, called `job:NAME`.
 """
 
 import time
@@ -10,13 +12,14 @@ from typing import NamedTuple, Protocol
 from realtime.redis_client import call, connect
 
 LEASES = "speed:leases"
+JOB = "job:"
 
 _LEASE = """
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now)
-redis.call('ZADD', KEYS[1], ARGV[3], now + ARGV[2], ARGV[1])
-return {time[1], time[2], redis.call('ZRANGE', KEYS[1], 0, -1)}
+local added = redis.call('ZADD', KEYS[1], ARGV[3], now + ARGV[2], ARGV[1])
+return {time[1], time[2], redis.call('ZRANGE', KEYS[1], 0, -1), added}
 """
 
 
@@ -33,6 +36,9 @@ class LeaseStore(Protocol):
         """Extend `lease` if it is still running. One that has lapsed stays lapsed."""
 
     async def end_lease(self, lease: str) -> None: ...
+
+    async def take_turn(self, job: str, ms: int) -> bool:
+        """True for one caller, and then for none until `ms` have passed."""
 
     async def aclose(self) -> None: ...
 
@@ -62,6 +68,12 @@ class MemoryLeases:
     async def end_lease(self, lease: str) -> None:
         self._leases.pop(lease, None)
 
+    async def take_turn(self, job: str, ms: int) -> bool:
+        free = self._leases.get(JOB + job, 0) <= self._clock()
+        if free:
+            await self.take_lease(JOB + job, ms)
+        return free
+
     async def aclose(self) -> None:
         """There is no connection to close."""
 
@@ -80,10 +92,14 @@ class RedisLeases:
     async def end_lease(self, lease: str) -> None:
         await call(self._redis.zrem(LEASES, lease))
 
+    async def take_turn(self, job: str, ms: int) -> bool:
+        *_, added = await call(self._lease([LEASES], [JOB + job, ms, "NX"]))
+        return bool(added)
+
     async def aclose(self) -> None:
         await self._redis.aclose()
 
     async def _set_lease(self, lease: str, ms: int, condition: str) -> Pulse:
-        seconds, micros, leases = await call(self._lease([LEASES], [lease, ms, condition]))
+        seconds, micros, leases, _ = await call(self._lease([LEASES], [lease, ms, condition]))
         now = int(seconds) * 1000 + int(micros) / 1000
         return Pulse(now, frozenset(name.decode() for name in leases))

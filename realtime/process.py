@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from channels.layers import BaseChannelLayer
 
+from realtime import metrics
 from realtime.bus import Bus
 from realtime.clock import Clock
 from realtime.connections import Connections
@@ -17,6 +18,7 @@ from realtime.lease_stores import LeaseStore
 logger = logging.getLogger(__name__)
 
 RENEW_S = 0.5
+LOG_COUNTS_S = 60
 
 
 class Process:
@@ -26,7 +28,7 @@ class Process:
         self.lease = Lease(store, self.clock)
         self.bus = Bus(layer, self.lease.process)
         self.connections = Connections()
-        self.jobs = Jobs()
+        self.jobs = Jobs(store)
         self.on_lease_lost: list[Callable[[], None]] = []
         self.on_lease_taken: list[Callable[[], None]] = []
         self.on_database_outage: list[Callable[[], None]] = []
@@ -35,8 +37,9 @@ class Process:
 
     async def start(self) -> None:
         await self._keep_lease()
-        self.jobs.start(self.bus.keep_receiving())
-        self.jobs.start(self.bus.keep_sending())
+        self.jobs.keep_running(self.bus.keep_receiving)
+        self.jobs.keep_running(self.bus.keep_sending)
+        self.jobs.every(LOG_COUNTS_S, metrics.log_increases)
         self.jobs.every(RENEW_S, self._keep_lease)
 
     async def stop(self) -> None:

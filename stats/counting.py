@@ -28,7 +28,7 @@ from django.db.models.functions import Abs, Cast
 
 from games.models import Match, MatchQuerySet, Round
 from games.models.matches import IMPLAUSIBLE_MS
-from games.rules.log import RoundLog
+from games.rules.log import BrokenLogError, RoundLog, check_format
 from games.rules.pairs import BOTH
 from games.table.results import WonBy
 from stats import bands
@@ -162,8 +162,11 @@ def _margins(rounds: QuerySet[Round]) -> list[Bucket]:
     logs: QuerySet[Any] = rounds.annotate(text=Cast("log", TextField())).order_by()
     rows = logs.values_list("day_id", "simulated", "text")
     for day, simulated, text in rows.iterator(LOGS_AT_ONCE):
-        with contextlib.suppress(msgspec.ValidationError):  # One bad log spoils no other figure.
-            for race in msgspec.json.decode(text, type=RoundLog).races:
+        # One bad log spoils no other figure.
+        with contextlib.suppress(msgspec.ValidationError, BrokenLogError):
+            log = msgspec.json.decode(text, type=RoundLog)
+            check_format(log.format)
+            for race in log.races:
                 key = bands.MARGINS.key_of(race.margin)
                 found.setdefault((day, simulated, key), []).append(race.margin)
     return [

@@ -9,7 +9,7 @@ SUMMARISE_S = 3_600
 
 
 def start(process: Process) -> None:
-    process.jobs.every(SUMMARISE_S, summarise_past_days)
+    process.jobs.once_per_site("summarise", SUMMARISE_S, summarise_past_days)
 
 
 async def summarise_past_days() -> None:

@@ -10,7 +10,7 @@ from django.template.response import TemplateResponse
 from django.utils.html import format_html
 
 from games import oversight, ratings
-from games.admin import filters
+from games.admin import filters, outbox  # noqa: F401
 from games.admin.base import Listing, ReadOnly, TableListing
 from games.models import Match, Round, Series
 from games.table.results import Ending

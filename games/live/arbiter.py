@@ -4,7 +4,7 @@ import contextlib
 
 from django.conf import settings
 
-from games import records
+from games import events, records
 from games.live import codec
 from games.live.repository import NoSuchTableError, Repository, Snapshot
 from games.live.runner import TABLE_STATE, TableRunner
@@ -20,6 +20,7 @@ from realtime.process import Process
 
 SWEEP_S = 0.5
 ADOPT_S = 60
+DELIVER_S = 5
 GRACE_MS = 250
 """How long a deadline is left to the process that set it."""
 
@@ -40,7 +41,8 @@ class Arbiter:
         process.on_database_outage.append(self._excuse_absences)
         process.on_stop.append(self._stop)
         process.jobs.every(SWEEP_S, self._sweep)
-        process.jobs.every(ADOPT_S, self._adopt_orphans)
+        process.jobs.once_per_site("adopt tables", ADOPT_S, self._adopt_orphans)
+        process.jobs.once_per_site("deliver match events", DELIVER_S, _deliver_events)
 
     def table(self, table_id: str) -> TableRunner:
         """The table's queue. It is dropped when idle, so watch it or give it work at once."""
@@ -56,12 +58,14 @@ class Arbiter:
     def _receive_state(self, message: Message) -> None:
         if table := self.tables.get(message["table"]):
             stored = Stored(*message["stored"])
-            table.receive(Snapshot(codec.decode(stored.data), stored))
+            try:
+                table.receive(Snapshot(codec.decode(stored.data), stored))
+            except codec.UnreadableStateError:
+                table.catch_up()
 
     def _show_outage(self) -> None:
         for table in tuple(self.tables.values()):
-            for watcher in tuple(table.watchers):
-                watcher.show_outage()
+            table.show_outage()
 
     def _catch_up(self) -> None:
         for table in tuple(self.tables.values()):
@@ -108,8 +112,14 @@ class Arbiter:
         revisions = await self.store.revisions(table_ids)
         for table_id, revision in zip(table_ids, revisions, strict=True):
             if revision is None:
-                with contextlib.suppress(NoSuchTableError):
+                with contextlib.suppress(NoSuchTableError, codec.NewerStateError):
                     await self.table(table_id).apply(None)
+
+
+async def _deliver_events() -> None:
+    """Those that a listener failed on, or whose process died just after saving the match."""
+    while await db.write(events.deliver):
+        pass
 
 
 _arbiters: dict[Process, Arbiter] = {}

@@ -20,4 +20,4 @@ def start(process: Process) -> None:
                 arbiter.table(table_id).submit(order)
 
     process.bus.handlers[oversight.CHECK_TABLES] = lambda _: process.jobs.start(close_tables())
-    process.jobs.every(CHECK_S, close_tables)
+    process.jobs.once_per_site("close tables", CHECK_S, close_tables)

@@ -2,6 +2,7 @@
 
 from games.live import protocol
 from games.live.arbiter import arbiter_of
+from games.live.codec import NewerStateError
 from games.live.player import Player
 from games.live.protocol import ClientMessage
 from games.live.repository import NoSuchTableError
@@ -32,6 +33,8 @@ class TableConsumer(SiteConsumer):
             await self.player.sit_down()
         except NoSuchTableError:
             self.hang_up(CloseCode.NOT_YOURS)
+        except NewerStateError:
+            self.hang_up(CloseCode.UNAVAILABLE)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         message = protocol.decode(text_data)

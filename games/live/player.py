@@ -90,6 +90,9 @@ class Player:
             paused = replace(phases.pause(table, table.clock), phase=Phase.PAUSED, until=None)
             self._send_view(replace(paused, version=table.version + 1))
 
+    def drop(self) -> None:
+        self._socket.hang_up(CloseCode.UNAVAILABLE)
+
     def receive(self, message: ClientMessage) -> None:
         if self._table is None or self._gone:
             return

@@ -8,8 +8,10 @@ from typing import NamedTuple
 from games import records
 from games.live import codec
 from games.live.stores.base import REVISION_BYTES, Store, Stored
+from games.rules.pairs import BOTH
 from games.table.machine import next_deadline
 from games.table.state import Table
+from games.table.view import view
 from realtime import db
 from realtime.clock import Clock
 
@@ -51,10 +53,13 @@ class Repository:
         """The table's state, which the store is left holding.
 
         That is the stored one, unless it is missing, unreadable or to be distrusted: then SQL's.
+        One that a later version wrote raises `NewerStateError`, and is left as it is.
         """
         while True:
             stored = await self._store.load(table_id)
-            table = None if distrust or stored is None else _decode(table_id, stored)
+            table = _decode(table_id, stored) if stored else None
+            if distrust:
+                table = None
             if table and not (last_seen and last_seen.version > table.version):
                 return Snapshot(table, stored)
             expected = stored.revision if stored else None
@@ -74,16 +79,22 @@ class Repository:
     async def _rebuild(self, table_id: str, last_seen: Table | None) -> Table | None:
         if last_seen and last_seen.unsaved:
             with contextlib.suppress(records.ContradictionError):
-                await db.write(records.save, table_id, last_seen.unsaved)
+                await db.write(records.save_or_set_aside, table_id, last_seen.unsaved)
         return await db.read(records.rebuild, table_id, int(self._clock.now()))
 
 
 def _decode(table_id: str, stored: Stored) -> Table | None:
+    """None if it is damaged. Raises `NewerStateError`."""
     try:
-        return codec.decode(stored.data)
-    except codec.UnreadableStateError as error:
+        table = codec.decode(stored.data)
+        for seat in BOTH:
+            view(table, seat)  # It may decode and still make no sense.
+    except codec.NewerStateError:
+        raise
+    except (codec.UnreadableStateError, LookupError, StopIteration) as error:
         logger.warning("Table %s is rebuilt: its state is unreadable (%s).", table_id, error)
         return None
+    return table
 
 
 def _due(table: Table) -> int:

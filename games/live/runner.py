@@ -4,6 +4,7 @@ No process owns a table. This is a cache and a queue; the store's compare-and-se
 """
 
 import asyncio
+import contextlib
 import heapq
 import itertools
 import logging
@@ -12,13 +13,15 @@ from math import ceil, inf
 from random import SystemRandom
 from typing import NamedTuple, Protocol, TypeAlias
 
-from games import records
+from games import events, records
+from games.live.codec import NewerStateError
 from games.live.repository import NoSuchTableError, Repository, Snapshot
 from games.table.commands import Command, Lost, Saved, Tick
 from games.table.machine import next_deadline, step
 from games.table.moves import Refused
+from games.table.results import MatchEnded
 from games.table.state import Table
-from realtime import db
+from realtime import db, metrics
 from realtime.errors import UnavailableError
 from realtime.lease import process_of
 from realtime.process import Process
@@ -27,6 +30,8 @@ logger = logging.getLogger(__name__)
 
 TABLE_STATE = "table.state"
 SAVE_RETRY_S = 1
+MAX_FAILURES = 3
+"""When this many commands in a row have raised, it is the state that is at fault."""
 NEAR_MS = 30_000
 """A deadline further off than this gets no timer. The sweep will find it."""
 
@@ -40,6 +45,9 @@ class Watcher(Protocol):
         """`table` is stored. It may be one that was shown before."""
 
     def show_outage(self) -> None: ...
+
+    def drop(self) -> None:
+        """This process cannot serve it. A new connection may fare better."""
 
 
 class _Pending(NamedTuple):
@@ -68,6 +76,7 @@ class TableRunner:
         self._timer: asyncio.TimerHandle | None = None
         self.stale = True
         self._damaged = False
+        self._failures = 0
         self._catching_up = False
         self.working = False
         self.saving = False
@@ -108,6 +117,9 @@ class TableRunner:
             self._adopt(snapshot)
             self._schedule()
 
+    def show_outage(self) -> None:
+        self._tell_watchers(lambda watcher: watcher.show_outage())
+
     def stop(self) -> None:
         self.working = True  # Nothing is ever scheduled again.
         if self._timer:
@@ -121,8 +133,16 @@ class TableRunner:
 
     def _adopt(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
+        self._tell_watchers(lambda watcher: watcher.show(snapshot.table))
+
+    def _tell_watchers(self, tell: Callable[[Watcher], None]) -> None:
         for watcher in tuple(self.watchers):
-            watcher.show(snapshot.table)
+            try:
+                tell(watcher)
+            except Exception:
+                logger.exception("A watcher of table %s failed, and is dropped.", self.id)
+                with contextlib.suppress(Exception):
+                    watcher.drop()
 
     def _deadline(self) -> float:
         if self.snapshot is None or self.stale or not self._process.lease.held:
@@ -165,13 +185,25 @@ class TableRunner:
             except Exception as error:
                 # A write may have gone through all the same, so the cache is in doubt.
                 self.stale, answer = True, error
-                if not isinstance(error, UnavailableError | NoSuchTableError):
-                    logger.exception("Table %s failed, and is rebuilt.", self.id)
-                    self._rebuild()
-            if pending.answer:
-                pending.answer(answer)
+                self._failed(error)
+            try:
+                if pending.answer:
+                    pending.answer(answer)
+            except Exception:
+                logger.exception("An answer at table %s could not be given.", self.id)
         self.working = False
         self._schedule()
+
+    def _failed(self, error: Exception) -> None:
+        if isinstance(error, NewerStateError):
+            metrics.count("tables_left_to_a_newer_version")
+            self._tell_watchers(lambda watcher: watcher.drop())
+        elif not isinstance(error, UnavailableError | NoSuchTableError):
+            logger.error("A command failed at table %s.", self.id, exc_info=error)
+            self._failures += 1
+            if self._failures >= MAX_FAILURES:
+                logger.warning("Table %s is rebuilt.", self.id)
+                self._rebuild()
 
     async def _run(self, command: Command | None) -> Refused | None:
         lease = self._process.lease
@@ -198,6 +230,8 @@ class TableRunner:
         known = self.snapshot
         last_seen = known.table if known else None
         loaded = await self._repository.load(self.id, last_seen, distrust=self._damaged)
+        if self._damaged:
+            self._failures = 0
         self.stale = self._damaged = False
         if self.snapshot is known:
             self._adopt(loaded)
@@ -208,6 +242,7 @@ class TableRunner:
     async def _commit(self, before: Snapshot, table: Table) -> bool:
         after = await self._repository.commit(self.id, before.revision, table)
         if after:
+            self._failures = 0
             self.receive(after)
             self._announce(before.table, after)
         return after is not None
@@ -228,12 +263,14 @@ class TableRunner:
 
     async def _save(self, table: Table) -> None:
         try:
-            await db.write(records.save, self.id, table.unsaved)
+            await db.write(records.save_or_set_aside, self.id, table.unsaved)
             await self.apply(Saved(table.unsaved[-1].version))
+            if any(isinstance(record, MatchEnded) for record in table.unsaved):
+                await db.write(events.deliver)
         except UnavailableError as error:
             logger.warning("Table %s's results wait to be saved. %s", self.id, error)
             await asyncio.sleep(SAVE_RETRY_S)
-        except NoSuchTableError:
+        except (NoSuchTableError, NewerStateError):
             return
         except records.ContradictionError as error:
             logger.warning("Table %s is rebuilt: %s.", self.id, error)

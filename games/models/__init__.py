@@ -1,6 +1,7 @@
 """The record of play. Live state is in the store; what has finished is here."""
 
 from games.models.matches import Match, MatchQuerySet, Round
+from games.models.outbox import MatchEvent, RefusedRecord
 from games.models.ratings import Rating
 from games.models.series import FORMER_PLAYER, LEVELS, Series, TableOptions
 
@@ -8,8 +9,10 @@ __all__ = [
     "FORMER_PLAYER",
     "LEVELS",
     "Match",
+    "MatchEvent",
     "MatchQuerySet",
     "Rating",
+    "RefusedRecord",
     "Round",
     "Series",
     "TableOptions",

@@ -4,7 +4,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from games.models.series import Series
-from games.rules.log import RoundLog
+from games.rules.log import RoundLog, check_format
 from games.rules.pairs import BOTH, Pair
 from games.rules.score import ROUNDS_IN_A_MATCH
 from games.table.results import Ending, RoundResult, WonBy
@@ -142,4 +142,5 @@ class Round(models.Model):
         return RoundResult(self.winner, WonBy(self.won_by), left, self.duration_ms, self.closest_ms)
 
     def read_log(self) -> RoundLog:
+        check_format(self.log.get("format"))
         return msgspec.convert(self.log, RoundLog)

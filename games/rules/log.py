@@ -60,8 +60,18 @@ class BrokenLogError(ValueError):
     """The log holds a move that the rules refuse."""
 
 
+class UnknownLogFormatError(BrokenLogError):
+    """A later version wrote the log, and its entries may mean something else."""
+
+
+def check_format(number: object) -> None:
+    if number != LOG_FORMAT:
+        raise UnknownLogFormatError(f"its format is {number}, and this version reads {LOG_FORMAT}")
+
+
 def replay(log: RoundLog) -> Iterator[tuple[Entry | None, Round]]:
     """The round as dealt, then as it stood after each entry."""
+    check_format(log.format)
     round_ = rules.deal(log.deck, log.shares)
     yield None, round_
     for entry in log.entries:

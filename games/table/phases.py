@@ -1,8 +1,4 @@
-"""Every change of phase. Each function acts at `table.clock`.
-
-    waiting -> countdown -> playing -> between -> countdown ... -> over -> countdown (a rematch)
-    countdown, playing -> paused -> countdown
-    any -> closed
+"""Every change of phase. Each function acts at `table.clock`. docs/architecture.md draws them.
 
 A round ends only in `end_round`, a match only in `end_match`, and each leaves its record.
 """

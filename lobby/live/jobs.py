@@ -21,7 +21,7 @@ def start(process: Process) -> None:
         process.connections, message["users"]
     )
     process.jobs.every(PUBLISH_S, PresencePublisher(process).publish)
-    process.jobs.every(TIDY_S, _tidy)
+    process.jobs.once_per_site("tidy", TIDY_S, _tidy)
 
 
 class PresencePublisher:

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from games.models import Match
 from realtime.bus import Message, broadcast
 from realtime.connections import Connections
 
@@ -18,6 +19,11 @@ def about(user_ids: list[int] | None) -> Message:
 
 def tell(*user_ids: int | None) -> None:
     broadcast(about([user_id for user_id in user_ids if user_id]))
+
+
+def tell_players(match: Match) -> None:
+    """Their other pages offer the way back to this game, and show their record."""
+    tell(match.series.player_0_id, match.series.player_1_id)
 
 
 def tell_everyone() -> None:

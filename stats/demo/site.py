@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from games.models import Match, Series
 from lobby.models import User
-from stats.demo.players import Connections
+from stats.demo.players import Crowd
 from stats.demo.tables import Tables
 
 MATCHES_A_PLAYER = 20
@@ -32,7 +32,7 @@ def fill(matches: int, rng: Random) -> Iterator[int]:
     ages = [0, *(1 - rng.random() ** (1 / GROWTH) for _ in lengths[1:])]
     starts = sorted(latest - HISTORY * age for age in ages)
     players = min(max(MIN_PLAYERS, matches // MATCHES_A_PLAYER), len(starts))
-    crowd = Connections([starts[place * len(starts) // players] for place in range(players)], rng)
+    crowd = Crowd([starts[place * len(starts) // players] for place in range(players)], rng)
     tables = Tables(crowd, rng)
     for at, length in zip(starts, lengths, strict=True):
         tables.play(at, length)

@@ -16,7 +16,7 @@ from games.table.state import Level
 from lobby.codes import make_code
 from lobby.models import Friendship, Invite
 from lobby.models.invites import INVITE_LIFE
-from stats.demo.players import ROUND_TRIPS_MS, Connections, Player
+from stats.demo.players import ROUND_TRIPS_MS, Crowd, Player
 from stats.demo.rounds import Pool
 
 BETWEEN_ROUNDS = timedelta(seconds=7)
@@ -38,7 +38,7 @@ class Rows:
 
 
 class Tables:
-    def __init__(self, crowd: Connections, rng: Random) -> None:
+    def __init__(self, crowd: Crowd, rng: Random) -> None:
         self._crowd, self._rng, self._pool = crowd, rng, Pool(rng)
         self._codes = set(Invite.objects.values_list("code", flat=True))
         self._standing: dict[int, Rating] = {}

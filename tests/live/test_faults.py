@@ -6,6 +6,7 @@ import os
 import signal
 import sqlite3
 import time
+from random import Random
 
 import pytest
 import redis
@@ -232,7 +233,7 @@ def overwrite(store, key, table):
 
 
 DAMAGE = {
-    "noise": lambda store, key, table: store.set(key, os.urandom(300)),
+    "noise": lambda store, key, table: store.set(key, Random(1).randbytes(300)),
     "cut short": lambda store, key, table: store.set(key, b"x" + store.get(key)[1:100]),
     "another type": lambda store, key, table: (store.delete(key), store.rpush(key, "x")),
     "nonsense that decodes": lambda store, key, table: overwrite(

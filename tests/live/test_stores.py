@@ -106,6 +106,15 @@ async def test_a_lease_that_ended_or_lapsed_cannot_be_renewed(store):
     assert (await store.renew_lease("brief", 60_000)).leases == {"long"}
 
 
+async def test_of_many_who_ask_for_a_turn_one_gets_it_until_it_has_passed(store):
+    turns = await asyncio.gather(*(store.take_turn("tidy", 60_000) for _ in range(5)))
+    assert (sum(turns), await store.take_turn("other", 1)) == (1, True)
+
+    async with asyncio.timeout(20):
+        while not await store.take_turn("other", 1):  # noqa: ASYNC110
+            await asyncio.sleep(0)
+
+
 async def test_a_redis_that_is_down_is_unavailable_and_works_again_when_back(redis_server):
     store = RedisStore(redis_server.url)
     await store.commit("a", None, stored(1), due=0)

@@ -42,7 +42,8 @@ def defined_in(body, prefix=""):
             yield prefix + node.name
         else:
             arguments = ",".join(each.arg for each in (*node.args.args, *node.args.kwonlyargs))
-            yield f"{prefix}{node.name}({arguments})"
+            # The server's own objects are passed by position, and are not offered.
+            yield prefix + node.name + ("" if "arbiter" in arguments else f"({arguments})")
 
 
 def main():

@@ -77,3 +77,13 @@ def test_the_match_page_charts_both_players_cards_running_down(game, mia):
         ((0, 20), (end, round_.left_0)),
         ((0, 20), (end, 0)),
     ]
+
+
+def test_a_log_in_an_unknown_format_is_not_replayed_and_the_match_still_opens(game, leo):
+    round_ = Round.objects.get(number=1)
+    Round.objects.filter(pk=round_.pk).update(log=round_.log | {"format": 2})
+
+    replay = leo.get(round_.get_absolute_url())
+
+    assert (replay.status_code, "A newer version" in replay.text) == (409, True)
+    assert leo.get(round_.match.get_absolute_url()).status_code == 200

@@ -1,0 +1,62 @@
+"""How another app learns that a match has ended, exactly once.
+
+It passes a function to `on_match_end` in its `AppConfig.ready`. A row for each listener is written
+with the result. The listener runs in the transaction that deletes its row, so what it writes to the
+database happens once. Anything else belongs in `transaction.on_commit`.
+"""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.db import InterfaceError, OperationalError, transaction
+from django.utils import timezone
+
+from games.models import Match, MatchEvent
+
+logger = logging.getLogger(__name__)
+
+BATCH = 100
+MAX_RETRY_S = 3_600
+
+listeners: dict[str, Callable[[Match], None]] = {}
+
+
+def on_match_end(name: str, listener: Callable[[Match], None]) -> None:
+    """`name` is stored, so it must stay the same from one release to the next."""
+    listeners[name] = listener
+
+
+def match_ended(match: Match) -> None:
+    """Call in the transaction that ends the match."""
+    MatchEvent.objects.bulk_create(MatchEvent(match=match, listener=name) for name in listeners)
+
+
+def deliver() -> bool:
+    """Tell the listeners of a batch of the matches that are due. True if more may be waiting."""
+    # A listener that this version lacks is left to one that has it.
+    due = MatchEvent.objects.filter(listener__in=listeners, due_at__lte=timezone.now())
+    batch = list(due.order_by("pk").values_list("pk", flat=True)[:BATCH])
+    delivered = 0
+    for pk in batch:
+        with transaction.atomic():
+            if event := due.select_for_update(skip_locked=True).filter(pk=pk).first():
+                _deliver(event)
+                delivered += 1
+    return delivered == BATCH
+
+
+def _deliver(event: MatchEvent) -> None:
+    try:
+        with transaction.atomic():
+            listeners[event.listener](event.match)
+    except (OperationalError, InterfaceError):
+        raise
+    except Exception:
+        logger.exception("%s failed, and will be tried again.", event)
+        wait = min(2**event.failures, MAX_RETRY_S)
+        event.failures += 1
+        event.due_at = timezone.now() + timedelta(seconds=wait)
+        event.save()
+    else:
+        event.delete()

@@ -1,0 +1,76 @@
+"""The live code in this process, on the in-process store, with nothing between it and the test."""
+
+import asyncio
+
+import pytest
+from channels.layers import InMemoryChannelLayer
+
+from games.live.arbiter import Arbiter
+from games.live.stores.memory import MemoryStore
+from games.series import open_table
+from games.table import commands as c
+from games.table.state import Phase
+from lobby.models import User
+from realtime.process import Process
+from tests.support.players import eventually
+
+
+class Screen:
+    """A watcher that keeps what it is shown."""
+
+    def __init__(self):
+        self.tables, self.dropped = [], False
+
+    def show(self, table):
+        self.tables.append(table)
+
+    def show_outage(self):
+        pass
+
+    def drop(self):
+        self.dropped = True
+
+
+@pytest.fixture
+async def start_arbiter():
+    """Each call gives another process of one site."""
+    store, layer, processes = MemoryStore(), InMemoryChannelLayer(), []
+
+    async def start():
+        processes.append(Process(store, layer))
+        arbiter = Arbiter(processes[-1], store)
+        arbiter.start()
+        await arbiter.process.start()
+        return arbiter
+
+    yield start
+    for process in processes:
+        await process.stop()
+
+
+@pytest.fixture
+async def arbiter(start_arbiter):
+    return await start_arbiter()
+
+
+@pytest.fixture
+def table_id(transactional_db, settings):
+    settings.SPEED_COUNTDOWN_MS = settings.SPEED_INTERMISSION_MS = 0
+    mia, leo = (User.objects.create_user(name) for name in ("mia", "leo"))
+    return str(open_table(mia.pk, leo.pk).pk)
+
+
+@pytest.fixture
+async def runner(arbiter, table_id):
+    """A table with a round in play. Its first watcher is a `Screen`."""
+    runner = arbiter.table(table_id)
+    runner.watchers.append(Screen())
+    for seat in (0, 1):
+        await runner.apply(c.Join(seat, f"socket-{seat}", arbiter.process.lease.name))
+        await runner.apply(c.Ready(seat))
+    await eventually(lambda: runner.snapshot.table.phase is Phase.PLAYING and not runner.saving)
+    return runner
+
+
+def in_sql(query):
+    return asyncio.to_thread(query)

@@ -1,0 +1,124 @@
+"""One failure stays small."""
+
+import asyncio
+
+import msgspec
+import pytest
+from msgspec.structs import replace
+
+from games import records
+from games.live import codec
+from games.live import runner as runner_module
+from games.live.stores.base import Stored
+from games.models import Match, RefusedRecord, Round
+from games.table import commands as c
+from games.table.state import Phase
+from tests.inprocess.conftest import Screen, in_sql
+from tests.support.players import eventually
+
+
+def fail(*_):
+    raise RuntimeError("a bug")
+
+
+def deck(runner):
+    return runner.snapshot.table.deal.log.deck
+
+
+async def test_a_watcher_that_raises_is_dropped_and_the_round_goes_on(runner):
+    dealt, good, bad = deck(runner), runner.watchers[0], Screen()
+    bad.show = fail
+    runner.watchers.insert(0, bad)
+
+    for _ in range(runner_module.MAX_FAILURES + 1):
+        table = await runner.apply(c.Measured(0, 20, 25))
+
+    assert (bad.dropped, good.dropped, good.tables[-1]) == (True, False, table)
+    assert deck(runner) == dealt
+
+
+async def test_an_answer_that_raises_stops_no_later_command(runner):
+    runner.submit(c.Flip(0, 0), answer=fail)
+
+    table = await asyncio.wait_for(runner.apply(c.Flip(1, 0)), 20)
+
+    assert table.deal.cards.flips == 1
+
+
+async def test_one_command_that_raises_leaves_the_cards_and_several_in_a_row_deal_again(runner):
+    dealt = deck(runner)
+    nonsense = c.Flip(7, 0)
+    with pytest.raises(IndexError):
+        await runner.apply(nonsense)
+    assert (await runner.apply(c.Flip(0, 0))).deal.log.deck == dealt
+
+    for _ in range(runner_module.MAX_FAILURES):
+        runner.submit(nonsense)
+
+    await eventually(lambda: runner.snapshot.table.deal is None, "the table to be rebuilt")
+
+
+async def test_a_record_that_breaks_a_constraint_is_kept_apart_and_later_ones_are_saved(
+    runner, monkeypatch
+):
+    row = records.round_row
+
+    def eighth_round(match, record):
+        return row(match, replace(record, number=8))
+
+    monkeypatch.setattr(records, "round_row", eighth_round)
+    runner.snapshot = runner.snapshot._replace(
+        table=replace(runner.snapshot.table, pace=replace(runner.snapshot.table.pace, stall=0))
+    )
+    for command in (c.Flip(0, 0), c.Claim(0), c.Resign(1)):
+        runner.submit(command)
+
+    await eventually(lambda: Match.objects.filter(ending="resigned").exists())
+    await eventually(lambda: not runner.snapshot.table.unsaved)
+    refused = await in_sql(RefusedRecord.objects.get)
+    assert "round_number_in_range" in refused.error
+    assert not await in_sql(lambda: records.try_again(refused))
+    monkeypatch.undo()
+    assert await in_sql(lambda: records.try_again(refused))
+    assert await in_sql(lambda: (Round.objects.count(), RefusedRecord.objects.count())) == (1, 0)
+
+
+def with_another_field(*path):
+    def change(data):
+        state = place = msgspec.msgpack.decode(data[1:])
+        for index in path:
+            place = place[index]
+        place.append(0)
+        return data[:1] + msgspec.msgpack.encode(state)
+
+    return change
+
+
+def with_another_log_format(data):
+    table = codec.decode(data)
+    deal = replace(table.deal, log=replace(table.deal.log, format=2))
+    return codec.encode(replace(table, deal=deal))
+
+
+NEWER = {
+    "a field of the table": with_another_field(),
+    "a field of a seat": with_another_field(1, 0),
+    "the next format": lambda data: b"\x02 anything at all",
+    "a later format": lambda data: b"\x63" + data[1:],
+    "another log format": with_another_log_format,
+}
+
+
+@pytest.mark.parametrize("newer", NEWER.values(), ids=NEWER)
+async def test_a_table_that_a_newer_version_wrote_is_left_alone(arbiter, runner, newer):
+    old = await arbiter.store.load(runner.id)
+    stored = Stored(b"n" * 16, newer(old.data))
+    assert await arbiter.store.commit(runner.id, old.revision, stored, due=0)
+
+    for _ in range(runner_module.MAX_FAILURES + 1):
+        with pytest.raises(codec.NewerStateError):
+            await runner.apply(c.Close())
+
+    assert runner.watchers[0].dropped
+    assert await arbiter.store.load(runner.id) == stored
+    assert runner.snapshot.table.phase is Phase.PLAYING

@@ -1,0 +1,63 @@
+"""Background jobs and the bus."""
+
+import asyncio
+import logging
+
+from realtime import bus, jobs, metrics
+from tests.support.players import eventually
+
+
+async def test_work_that_should_never_end_is_started_again_when_it_crashes(arbiter, monkeypatch):
+    monkeypatch.setattr(jobs, "RESTART_S", 0)
+    runs = []
+
+    async def crash_twice():
+        runs.append(None)
+        if len(runs) < 3:
+            raise RuntimeError("a bug")
+        await asyncio.Event().wait()
+
+    arbiter.process.jobs.keep_running(crash_twice)
+
+    await eventually(lambda: len(runs) == 3)
+
+
+async def test_a_site_wide_job_runs_in_one_process_a_turn_and_outlives_that_process(
+    start_arbiter, monkeypatch
+):
+    monkeypatch.setattr(jobs, "MAX_POLL_S", 0.001)
+    processes = [(await start_arbiter()).process for _ in range(3)]
+    store, runs, asked = processes[0].store, [], []
+    take_turn = store.take_turn
+    monkeypatch.setattr(store, "take_turn", lambda *turn: asked.append(turn) or take_turn(*turn))
+    for process in processes:
+
+        async def work(process=process):
+            runs.append(process)
+
+        process.jobs.once_per_site("sweep up", 3_600, work)
+
+    await eventually(lambda: len(asked) > 30)
+    [first] = runs
+    await first.stop()
+    await store.end_lease("job:sweep up")
+
+    await eventually(lambda: len(runs) == 2)
+    assert runs[1] is not first
+
+
+async def test_messages_that_the_bus_drops_are_counted_and_logged(arbiter, monkeypatch, caplog):
+    async def refuse(*_):
+        raise OSError
+
+    monkeypatch.setattr(arbiter.process.bus._layer, "group_send", refuse)
+    before = metrics.counts[bus.DROPPED]
+
+    for _ in range(bus.BACKLOG + 5):
+        arbiter.process.bus.send(bus.EVERYONE, {"type": "news"})
+
+    assert metrics.counts[bus.DROPPED] == before + 5
+    await eventually(lambda: metrics.counts[bus.DROPPED] == before + bus.BACKLOG + 5)
+    with caplog.at_level(logging.WARNING):
+        await metrics.log_increases()
+    assert bus.DROPPED in caplog.text
