@@ -19,7 +19,7 @@ def chart(described: Chart) -> dict[str, Any]:
 
 @register.filter
 def local_time(moment: datetime) -> str:
-    """In UTC, until `games/js/local-time.js` rewrites it in the reader's zone."""
+    """In UTC, until `games/js/pages/local-time.js` rewrites it in the reader's zone."""
     shown = format_date(moment, "j M Y, H:i")
     return format_html('<time datetime="{}">{} UTC</time>', format_date(moment, "c"), shown)
 

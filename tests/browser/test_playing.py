@@ -24,7 +24,7 @@ def test_the_browser_and_the_server_agree_on_all_169_pairs_of_ranks(scripted):
     pairs = [(card + "H", top + "S") for card in ranks for top in ranks]
     verdicts = phone.page.evaluate(
         """async pairs => {
-            const {fits} = await import("/static/games/js/rules.js");
+            const {fits} = await import("/static/games/js/play/rules.js");
             return pairs.map(([card, top]) => fits(card, top));
         }""",
         pairs,

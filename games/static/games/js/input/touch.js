@@ -1,8 +1,8 @@
 // Fingers and the mouse. Each pointer is followed by itself, so two thumbs work at once.
 
-/** @import {Card, Point} from "./types.js" */
-/** @import {Hand} from "./hand.js" */
-import { preferences } from "./preferences.js";
+/** @import {Card, Point} from "../lib/types.js" */
+/** @import {Hand} from "../play/hand.js" */
+import { preferences } from "../lib/preferences.js";
 
 // Less than this is a tap with a rolling thumb.
 const SLOP_PX = 16;

@@ -1,10 +1,10 @@
 // Sounds and announcements for what the server's states bring. A player's own taps are in hand.js.
 
-/** @import {Places, State} from "./types.js" */
+/** @import {Places, State} from "../lib/types.js" */
 /** @import {Voice} from "./voice.js" */
-import { reshuffled } from "./board.js";
-import { cardName } from "./cards.js";
-import { sound } from "./sound.js";
+import { reshuffled } from "../board/board.js";
+import { cardName } from "../board/cards.js";
+import { sound } from "../lib/sound.js";
 
 /**
  * @param {State | null} last

@@ -1,9 +1,9 @@
 // The menu with its switches, the question before resigning, and How to play.
 
-/** @import {State} from "./types.js" */
-/** @import {Name} from "./preferences.js" */
-import { find, findAll } from "./dom.js";
-import { prefer, preferences } from "./preferences.js";
+/** @import {State} from "../lib/types.js" */
+/** @import {Name} from "../lib/preferences.js" */
+import { find, findAll } from "../lib/dom.js";
+import { prefer, preferences } from "../lib/preferences.js";
 
 export class Dialogs {
   #rules = dialog("rules");

@@ -1,7 +1,7 @@
 // The sheet that says why nobody is playing: waiting, paused, offline or shut out.
 
-/** @import {Link, State} from "./types.js" */
-import { find, findAll, write } from "./dom.js";
+/** @import {Link, State} from "../lib/types.js" */
+import { find, findAll, write } from "../lib/dom.js";
 import { secondsUntil } from "./gauges.js";
 
 /**

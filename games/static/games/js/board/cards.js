@@ -1,6 +1,6 @@
 // A card's face and its name. templates/games/table/card.html has the same markup for pictures.
 
-/** @import {Card} from "./types.js" */
+/** @import {Card} from "../lib/types.js" */
 
 const SVG = "http://www.w3.org/2000/svg";
 /** @type {Record<string, string | undefined>} */

@@ -1,11 +1,11 @@
 // What a press does, whether it came from a finger or a key, and how the cards answer.
 
-/** @import {Card, Refusal} from "./types.js" */
-/** @import {Board} from "./board.js" */
+/** @import {Card, Refusal} from "../lib/types.js" */
+/** @import {Board} from "../board/board.js" */
 /** @import {Game, Outcome} from "./game.js" */
-/** @import {Voice} from "./voice.js" */
-import { preferences } from "./preferences.js";
-import { sound } from "./sound.js";
+/** @import {Voice} from "../hud/voice.js" */
+import { preferences } from "../lib/preferences.js";
+import { sound } from "../lib/sound.js";
 
 /** @type {Record<string, string | undefined>} */
 const REASONS = {

@@ -1,4 +1,4 @@
-import { animate } from "./dom.js";
+import { animate } from "../lib/dom.js";
 
 const PIECES = 36;
 

@@ -1,25 +1,25 @@
 // The live table: joins the socket, the game, the inputs and the screen.
 
-/** @import {Kind} from "./requests.js" */
-/** @import {Command} from "./types.js" */
-import { Board } from "./board.js";
-import { Connection } from "./connection.js";
-import { cue } from "./cues.js";
-import { Dialogs } from "./dialogs.js";
-import { asName, find, findAll } from "./dom.js";
-import { Game } from "./game.js";
-import { Gauges } from "./gauges.js";
-import { Guard } from "./guard.js";
-import { Hand } from "./hand.js";
-import { listenToKeys } from "./keyboard.js";
-import { preferences } from "./preferences.js";
-import { Requests } from "./requests.js";
-import { Results } from "./results.js";
-import { holdStill, stayAwake } from "./screen.js";
-import { allowSound } from "./sound.js";
-import { drawStatus, statusOf } from "./status.js";
-import { listenToTouch } from "./touch.js";
-import { Voice } from "./voice.js";
+/** @import {Kind} from "../play/requests.js" */
+/** @import {Command} from "../lib/types.js" */
+import { Board } from "../board/board.js";
+import { Connection } from "../play/connection.js";
+import { cue } from "../hud/cues.js";
+import { Dialogs } from "../hud/dialogs.js";
+import { asName, find, findAll } from "../lib/dom.js";
+import { Game } from "../play/game.js";
+import { Gauges } from "../hud/gauges.js";
+import { Guard } from "../input/guard.js";
+import { Hand } from "../play/hand.js";
+import { listenToKeys } from "../input/keyboard.js";
+import { preferences } from "../lib/preferences.js";
+import { Requests } from "../play/requests.js";
+import { Results } from "../hud/results.js";
+import { holdStill, stayAwake } from "../input/screen.js";
+import { allowSound } from "../lib/sound.js";
+import { drawStatus, statusOf } from "../hud/status.js";
+import { listenToTouch } from "../input/touch.js";
+import { Voice } from "../hud/voice.js";
 
 const TICK_MS = 100;
 

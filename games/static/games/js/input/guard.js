@@ -1,7 +1,7 @@
 // The one rule for everything that can appear over the cards: a control in a [data-overlay] takes a
 // press only once it has been in plain view, in one place, for long enough to have been meant.
 
-import { findAll } from "./dom.js";
+import { findAll } from "../lib/dom.js";
 
 const SEEN_MS = 600;
 // Taps this close together are thumbs still playing, so each puts the controls off a little longer.

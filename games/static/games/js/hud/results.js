@@ -1,10 +1,10 @@
 // The sheet after a round and after a match.
 
-/** @import {Command, Round, State} from "./types.js" */
+/** @import {Command, Round, State} from "../lib/types.js" */
 /** @import {Voice} from "./voice.js" */
 import { confetti } from "./confetti.js";
 import { focusOnGame } from "./dialogs.js";
-import { find, findAll, write } from "./dom.js";
+import { find, findAll, write } from "../lib/dom.js";
 import { secondsUntil } from "./gauges.js";
 import { Reactions } from "./reactions.js";
 import { claimOnTheMatch, whyClosed } from "./status.js";

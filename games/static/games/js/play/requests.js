@@ -1,7 +1,7 @@
 // What the player has asked for, other than a card or a flip. Each request is kept until a state
 // shows that it was granted or no longer applies, and is sent again on every new connection.
 
-/** @import {Command, State} from "./types.js" */
+/** @import {Command, State} from "../lib/types.js" */
 
 /** @typedef {"resign" | "claim" | "rematch" | "hold" | "ready"} Kind */
 

@@ -1,8 +1,8 @@
 // The live parts around the cards: link quality, the Flip button, the countdown and a stall's clock.
 
-/** @import {State} from "./types.js" */
-import { find, findAll, label, nudge, write } from "./dom.js";
-import { sound } from "./sound.js";
+/** @import {State} from "../lib/types.js" */
+import { find, findAll, label, nudge, write } from "../lib/dom.js";
+import { sound } from "../lib/sound.js";
 
 // The longest round trip that the server evens out.
 const FAIR_LINK_MS = 300;

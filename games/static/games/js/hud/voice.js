@@ -1,6 +1,6 @@
 // The table's words: a line that flashes under the piles, and announcements for screen readers.
 
-import { find, nudge, write } from "./dom.js";
+import { find, nudge, write } from "../lib/dom.js";
 
 const FLASH_MS = 1600;
 

@@ -1,7 +1,7 @@
 // What this player sees: the server's last state, with their own unanswered taps laid over it.
 // No DOM and no clock: every `now` is a time from the caller.
 
-/** @import {Card, Command, Refusal, State} from "./types.js" */
+/** @import {Card, Command, Refusal, State} from "../lib/types.js" */
 import { fits } from "./rules.js";
 
 const LOCK_MS = 500;

@@ -1,6 +1,6 @@
 // The table's socket, kept open for as long as the page is on screen.
 
-/** @import {Command, Link, Refusal, State} from "./types.js" */
+/** @import {Command, Link, Refusal, State} from "../lib/types.js" */
 
 // The server pings every 2 s. A phone's socket can die without a close event.
 const SILENCE_MS = 5000;

@@ -1,6 +1,6 @@
 // Draws each .chart from the description inside it: see games/charts.py.
 
-import { find, findAll } from "./dom.js";
+import { find, findAll } from "../lib/dom.js";
 
 /**
  * @typedef {object} Description

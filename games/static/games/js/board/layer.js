@@ -1,9 +1,9 @@
 // The face-up cards. CSS lays out empty spots; each card is one node above them, moved from spot to
 // spot by its transform, so it keeps its identity, and any drag, through every update.
 
-/** @import {Card, Point} from "./types.js" */
+/** @import {Card, Point} from "../lib/types.js" */
 import { cardFace } from "./cards.js";
-import { animate } from "./dom.js";
+import { animate } from "../lib/dom.js";
 
 const FLIGHT_MS = 170;
 // Starting a frame into the flight means that the very next frame shows the card moving.

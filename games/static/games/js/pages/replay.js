@@ -1,14 +1,16 @@
 // Plays a finished round on the real table: see games/replays.py for its data.
 
-/** @import {Position} from "./types.js" */
-import { Board } from "./board.js";
-import { find, findAll, label, write } from "./dom.js";
+/** @import {Position} from "../lib/types.js" */
+import { Board } from "../board/board.js";
+import { find, findAll, label, write } from "../lib/dom.js";
 
 /**
  * @typedef {Position & {at: number, caption: string, margin: number | null}} Frame
  * @type {{duration: number, ending: string, table: Position, frames: Frame[]}}
  */
-const { duration, ending, table, frames } = JSON.parse(find(document, "#replay_data").textContent ?? "");
+const { duration, ending, table, frames } = JSON.parse(
+  find(document, "#replay_data").textContent ?? "",
+);
 
 const SPEEDS = [1, 2, 4, 0.5];
 // Nearer than this share of the scrubber, two margins would be written over each other.

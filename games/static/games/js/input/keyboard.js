@@ -1,9 +1,9 @@
 // Keys. A button with aria-keyshortcuts is pressed by that letter whenever a finger could press it.
 
-/** @import {Hand} from "./hand.js" */
-/** @import {Voice} from "./voice.js" */
-import { describeHand, describePiles } from "./cues.js";
-import { findAll } from "./dom.js";
+/** @import {Hand} from "../play/hand.js" */
+/** @import {Voice} from "../hud/voice.js" */
+import { describeHand, describePiles } from "../hud/cues.js";
+import { findAll } from "../lib/dom.js";
 
 /**
  * @param {Hand} hand

@@ -22,7 +22,10 @@ export function holdStill(table) {
     },
     { passive: false },
   );
-  table.addEventListener("gesturestart", (event) => holds(event, ".sheet") && event.preventDefault());
+  table.addEventListener(
+    "gesturestart",
+    (event) => holds(event, ".sheet") && event.preventDefault(),
+  );
   for (const type of ["contextmenu", "dragstart"]) {
     table.addEventListener(type, (event) => event.preventDefault());
   }

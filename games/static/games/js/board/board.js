@@ -1,10 +1,10 @@
 // Draws a table from a plain position, and animates whatever changed since the last one.
 // It knows no socket and no input: anything that has positions can drive it.
 
-/** @import {Card, Places, Position} from "./types.js" */
+/** @import {Card, Places, Position} from "../lib/types.js" */
 /** @import {Placing} from "./layer.js" */
 import { cardName } from "./cards.js";
-import { find, findAll, label, write } from "./dom.js";
+import { find, findAll, label, write } from "../lib/dom.js";
 import { Layer } from "./layer.js";
 
 const HAND_SIZE = 5;

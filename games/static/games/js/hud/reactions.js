@@ -1,9 +1,9 @@
 // The fixed reactions between rounds.
 
-/** @import {Command, State} from "./types.js" */
-import { find, findAll, nudge, write } from "./dom.js";
-import { preferences } from "./preferences.js";
-import { sound } from "./sound.js";
+/** @import {Command, State} from "../lib/types.js" */
+import { find, findAll, nudge, write } from "../lib/dom.js";
+import { preferences } from "../lib/preferences.js";
+import { sound } from "../lib/sound.js";
 
 const SHOWN_MS = 3000;
 

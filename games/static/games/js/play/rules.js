@@ -1,4 +1,4 @@
-/** @import {Card} from "./types.js" */
+/** @import {Card} from "../lib/types.js" */
 
 const RANKS = "A23456789TJQK";
 
