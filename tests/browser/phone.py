@@ -13,6 +13,7 @@ SMALL_LANDSCAPE = (568, 320)
 LANDSCAPE = (844, 390)
 DESKTOP = (1280, 720)
 
+UNARMED = "[data-overlay] :is(a, button):not([data-armed]):visible"
 _SET_VISIBILITY = """hidden => {
     Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
     document.dispatchEvent(new Event("visibilitychange"));
@@ -59,6 +60,8 @@ class Phone:
 
     def accessibility_faults(self):
         """What axe-core finds serious or critical."""
+        # A control is dimmed until it is armed, and so has too little contrast.
+        expect(self.page.locator(UNARMED)).to_have_count(0)
         if not self.page.evaluate("'axe' in window"):
             self.page.evaluate(Path(need("axe")).read_text())
         found = self.page.evaluate("axe.run({resultTypes: ['violations']}).then(r => r.violations)")

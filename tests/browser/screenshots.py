@@ -7,7 +7,7 @@ from contextlib import closing
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.phone import Phone
+from tests.browser.phone import UNARMED, Phone
 from tests.browser.thumbs import make_a_play, playable
 from tests.support.machine import ROOT, need, wait_until
 from tests.support.players import PASSWORD
@@ -56,9 +56,7 @@ def play_until(done, mia, leo):
 
 def shoot(phone):
     phone.page.wait_for_load_state("networkidle")
-    expect(
-        phone.page.locator(".flash:not(:empty), .sheet button:visible:not([data-armed])")
-    ).to_have_count(0)
+    expect(phone.page.locator(f".flash:not(:empty), {UNARMED}")).to_have_count(0)
     return phone.page.screenshot()
 
 

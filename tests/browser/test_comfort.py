@@ -143,6 +143,8 @@ def test_the_page_leaves_a_translators_words_alone_and_keeps_names_and_ranks_fro
     phone, script = scripted(against="Leo")
     for name, position in SCREENS.items():
         script.show(position)
+        script.wait(800)  # Until "Go!" has gone.
+        script.update()
         translated = phone.page.evaluate(TRANSLATE)
         assert not any("Leo" in text for text in translated), name
         assert {"K", "A"}.isdisjoint(translated), name
