@@ -1,13 +1,12 @@
 """Ends this process's sockets when their session does: a sign-out, a new password, a ban."""
 
+from django.conf import settings
+
 from realtime import db, sessions
 from realtime.bus import Message
 from realtime.errors import UnavailableError
 from realtime.messages import CloseCode
 from realtime.process import Process
-
-CHECK_S = 5
-"""In case the message that says to check is lost."""
 
 
 class SessionChecker:
@@ -16,7 +15,8 @@ class SessionChecker:
 
     def start(self) -> None:
         self._process.bus.handlers[sessions.CHECK_SESSIONS] = self._check_now
-        self._process.jobs.every(CHECK_S, self._check)
+        # In case that message is lost.
+        self._process.jobs.every(settings.SPEED_RECHECK_MS / 1000, self._check)
 
     def _check_now(self, message: Message) -> None:
         self._process.jobs.start(self._check(message["users"]))

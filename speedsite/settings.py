@@ -19,6 +19,8 @@ SPEED_INTERMISSION_MS = env.milliseconds("SPEED_INTERMISSION_MS", 4000)
 SPEED_AWAY_MS = env.milliseconds("SPEED_AWAY_MS", 60_000)
 SPEED_STALL_MS = env.milliseconds("SPEED_STALL_MS", 30_000)
 SPEED_IDLE_MS = env.milliseconds("SPEED_IDLE_MS", 600_000, least=1)
+SPEED_RECHECK_MS = env.milliseconds("SPEED_RECHECK_MS", 5000, least=100)
+SPEED_DATABASE_TIMEOUT_MS = env.milliseconds("SPEED_DATABASE_TIMEOUT_MS", 10_000, least=100)
 SPEED_RATE_LIMITS = env.switch("SPEED_RATE_LIMITS", True)
 SPEED_OPEN_TABLES = env.switch("SPEED_OPEN_TABLES", True)
 SPEED_PUBLIC_URL = env.origin("SPEED_PUBLIC_URL")
@@ -110,7 +112,11 @@ TEMPLATES = [
     },
 ]
 
-DATABASES = {"default": backends.database(env.url("DATABASE_URL"), DATA_DIR)}
+DATABASES = {
+    "default": backends.database(
+        env.url("DATABASE_URL"), DATA_DIR, SPEED_DATABASE_TIMEOUT_MS / 1000
+    )
+}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CHANNEL_LAYERS = {"default": backends.channel_layer(REDIS_URL)}

@@ -2,13 +2,13 @@
 
 import contextlib
 
+from django.conf import settings
+
 from games import oversight
 from games.live.arbiter import arbiter_of
 from realtime import db
 from realtime.errors import UnavailableError
 from realtime.process import Process
-
-CHECK_S = 5
 
 
 def start(process: Process) -> None:
@@ -20,4 +20,4 @@ def start(process: Process) -> None:
                 arbiter.table(table_id).submit(order)
 
     process.bus.handlers[oversight.CHECK_TABLES] = lambda _: process.jobs.start(close_tables())
-    process.jobs.once_per_site("close tables", CHECK_S, close_tables)
+    process.jobs.once_per_site("close tables", settings.SPEED_RECHECK_MS / 1000, close_tables)

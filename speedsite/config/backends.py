@@ -20,18 +20,18 @@ _BAD_REDIS_URL = (
 )
 
 
-def database(url: str, data_folder: Path) -> dict[str, Any]:
+def database(url: str, data_folder: Path, timeout_s: float = 10) -> dict[str, Any]:
     if not url:
-        return _sqlite(data_folder / "speed.sqlite3")
+        return _sqlite(data_folder / "speed.sqlite3", timeout_s)
     if url.startswith(("postgres://", "postgresql://")):
-        return _postgresql(url)
+        return _postgresql(url, timeout_s)
     path = unquote(url.removeprefix("sqlite:///"))
     if url.startswith("sqlite:///") and path not in {"", ":memory:"}:
-        return _sqlite(Path(path).resolve())
+        return _sqlite(Path(path).resolve(), timeout_s)
     raise ImproperlyConfigured(_BAD_DATABASE_URL)
 
 
-def _sqlite(path: Path) -> dict[str, Any]:
+def _sqlite(path: Path, timeout_s: float) -> dict[str, Any]:
     try:
         # SQLite would make the file readable by all. Its journal copies the mode given here.
         if not path.exists():
@@ -48,12 +48,12 @@ def _sqlite(path: Path) -> dict[str, Any]:
             # Writers queue from the start of a transaction, instead of failing halfway through.
             "transaction_mode": "IMMEDIATE",
             "init_command": "PRAGMA journal_mode=WAL",
-            "timeout": 10,
+            "timeout": timeout_s,
         },
     }
 
 
-def _postgresql(url: str) -> dict[str, Any]:
+def _postgresql(url: str, timeout_s: float) -> dict[str, Any]:
     try:
         config: dict[str, Any] = environ.Env.db_url_config(url)
     except ValueError:
@@ -66,7 +66,7 @@ def _postgresql(url: str) -> dict[str, Any]:
             'or run pip install "psycopg[binary,pool]".'
         )
     # The pool's retries back off until they give up, so a long wait would outlast a short outage.
-    pool = {"min_size": 1, "max_size": 10, "timeout": 10, "reconnect_timeout": 3}
+    pool = {"min_size": 1, "max_size": 10, "timeout": timeout_s, "reconnect_timeout": 3}
     options = {"connect_timeout": 5} | config.get("OPTIONS", {}) | {"pool": pool}
     return config | {"CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
 

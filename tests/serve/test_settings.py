@@ -47,6 +47,8 @@ def test_case_and_stray_spaces_do_not_matter_and_empty_means_unset(load, name, t
         ("SPEED_COUNTDOWN_MS", "-1"),
         ("SPEED_INTERMISSION_MS", "9" * 30),
         ("SPEED_IDLE_MS", "0"),
+        ("SPEED_RECHECK_MS", "0"),
+        ("SPEED_DATABASE_TIMEOUT_MS", "99"),
         ("SPEED_RATE_LIMITS", "maybe"),
         ("SPEED_DEBUG", "$HOME"),
         ("SPEED_PUBLIC_URL", "speed.example.com"),
