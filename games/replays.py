@@ -15,7 +15,7 @@ SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 
 
 def replay_data(round_: Round, seat: int) -> dict[str, Any]:
-    """What `games/js/pages/replay.js` plays: the table as dealt, and after each entry in the log."""
+    """What `pages/replay.js` plays: the table as dealt, and after each entry in the log."""
     match = round_.match
     first, second = match.series.names
     names = mark(first), mark(second)

@@ -40,12 +40,12 @@ def friends_of(user: User) -> list[Friend]:
 def games_of(user: User) -> list[Game]:
     """Those with people, who may be waiting, and then the newest with a bot."""
     with_bots = tables.going(user.pk).exclude(bot_level="")
-    return games_with_people(user) + _games(user, with_bots, most=1)
+    return games_with_people(user) + _games(user, with_bots, limit=1)
 
 
 def games_with_people(user: User, besides: UUID | None = None) -> list[Game]:
     others = tables.going(user.pk).filter(bot_level="")
-    return _games(user, others.exclude(pk=besides) if besides else others, most=MAX_GAMES)
+    return _games(user, others.exclude(pk=besides) if besides else others, limit=MAX_GAMES)
 
 
 def invites_from(user: User) -> QuerySet[Invite]:
@@ -94,8 +94,8 @@ def opponent_account(series: Series, user: User) -> User | None:
     return opponent if opponent and opponent.is_active and not opponent.is_guest else None
 
 
-def _games(user: User, going: QuerySet[Series], most: int) -> list[Game]:
-    newest = going.select_related("player_0", "player_1")[:most]
+def _games(user: User, going: QuerySet[Series], limit: int) -> list[Game]:
+    newest = going.select_related("player_0", "player_1")[:limit]
     return [Game(series, series.names[series.player_0_id == user.pk]) for series in newest]
 
 

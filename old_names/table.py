@@ -59,8 +59,13 @@ OLD_NAMES = {
         "start": "stats.jobs:start",
         "summarise_past_days": "stats.jobs:summarise_past_days",
     },
-    "stats.demo.players": {"MOST_FRIENDS": "MAX_FRIENDS"},
-    "stats.demo.site": {"FEWEST_PLAYERS": "MIN_PLAYERS", "LONGEST_SERIES": "MAX_SERIES_LENGTH"},
+    "stats.demo.players": {"Crowd": "Population", "MOST_FRIENDS": "MAX_FRIENDS"},
+    "stats.demo.site": {
+        "AT_ONCE": "BATCH",
+        "FEWEST_PLAYERS": "MIN_PLAYERS",
+        "LONGEST_SERIES": "MAX_SERIES_LENGTH",
+    },
+    "stats.forms": {"FURTHEST_AHEAD": "MAX_AHEAD"},
     "stats.management.commands.demo_data": {"MOST_MATCHES": "MAX_MATCHES"},
     "stats.report": {
         "FEWEST_IMPLAUSIBLE_ROUNDS": "MIN_IMPLAUSIBLE_ROUNDS",

@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from stats.days import EARLIEST, ONE_DAY, Span, today
 
 USUAL_DAYS = 30
-FURTHEST_AHEAD = timedelta(days=366)
+MAX_AHEAD = timedelta(days=366)
 
 
 class DayField(forms.DateField):
@@ -18,7 +18,7 @@ class DayField(forms.DateField):
     def validate(self, value: date | None) -> None:
         if value and value < EARLIEST:
             raise ValidationError(f"Enter a date in {EARLIEST.year} or later.")
-        if value and value > today() + FURTHEST_AHEAD:
+        if value and value > today() + MAX_AHEAD:
             raise ValidationError("That date is more than a year away.")
 
 

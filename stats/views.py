@@ -33,7 +33,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
     context |= {
         "report": report.Report(form.span, simulated=form.cleaned_data["simulated"]),
         "implausible_ms": IMPLAUSIBLE_MS,
-        "fewest_implausible": report.MIN_IMPLAUSIBLE_ROUNDS,
-        "most_suspects": report.MAX_SUSPECTS,
+        "min_implausible_rounds": report.MIN_IMPLAUSIBLE_ROUNDS,
+        "max_suspects": report.MAX_SUSPECTS,
     }
     return render(request, "stats/dashboard.html", context)

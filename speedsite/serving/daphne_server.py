@@ -29,11 +29,11 @@ _LIMITS = {
 class SiteSocket(WebSocketProtocol):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
-        self._sieve = frames.Sieve()
+        self._splitter = frames.FrameSplitter()
 
     def dataReceived(self, data: bytes) -> None:  # noqa: N802
         if self.state == self.STATE_OPEN:
-            self._sieve.sift(data, self._receive_text, super().dataReceived)
+            self._splitter.feed(data, self._receive_text, super().dataReceived)
         else:
             super().dataReceived(data)
 

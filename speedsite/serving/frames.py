@@ -29,7 +29,7 @@ def offer_writing(scope: Any, write: Callable[[bytes], None]) -> None:
     scope.setdefault("extensions", {})[WRITE_NOW] = {"write": write}
 
 
-class Sieve:
+class FrameSplitter:
     """Picks short ASCII texts out of what a client sends, and passes the rest on in order."""
 
     __slots__ = ("_between_frames",)
@@ -37,7 +37,7 @@ class Sieve:
     def __init__(self) -> None:
         self._between_frames = True
 
-    def sift(
+    def feed(
         self, data: bytes, on_text: Callable[[str], None], on_rest: Callable[[bytes], None]
     ) -> None:
         while data and self._between_frames:

@@ -22,13 +22,13 @@ def prepare() -> None:
 
 
 def migrate(*, only_if_empty: bool = False) -> None:
-    with _folder_turn(), _database_turn():
+    with _folder_lock(), _database_lock():
         if not (only_if_empty and MigrationRecorder(connection).has_table()):
             call_command("migrate", interactive=False, verbosity=0)
 
 
 def _collect_static() -> None:
-    with _folder_turn():
+    with _folder_lock():
         stamp = Path(settings.STATIC_ROOT) / ".fingerprint"
         fingerprint = _static_fingerprint()
         if stamp.exists() and stamp.read_text() == fingerprint:
@@ -50,7 +50,7 @@ def _static_fingerprint() -> str:
 
 
 @contextmanager
-def _folder_turn() -> Iterator[None]:
+def _folder_lock() -> Iterator[None]:
     """Servers that start together on one data folder take turns."""
     with (settings.DATA_DIR / "prepare.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -58,7 +58,7 @@ def _folder_turn() -> Iterator[None]:
 
 
 @contextmanager
-def _database_turn() -> Iterator[None]:
+def _database_lock() -> Iterator[None]:
     """So do servers that share nothing but a PostgreSQL database."""
     if connection.vendor != "postgresql":
         try:

@@ -11,8 +11,8 @@ from realtime import runtime
 from realtime.priority import lower_thread_priority
 from realtime.process import Process
 
-SET_ASIDE_S = 0.1
-WEIGH_S = 1
+FREEZE_S = 0.1
+CHECK_HEAP_S = 1
 GROWTH = 1.5
 BUSY_TABLES = 50
 """With fewer, a page that gave way would only lose to the machine's other programs."""
@@ -26,19 +26,19 @@ class Collector:
     """
 
     def __init__(self) -> None:
-        self._least_blocks = _collect_all()
+        self._min_blocks = _collect_all()
 
     def start(self, process: Process) -> None:
-        process.jobs.every(SET_ASIDE_S, self.set_aside)
-        process.jobs.every(WEIGH_S, self.collect_if_grown)
+        process.jobs.every(FREEZE_S, self.freeze)
+        process.jobs.every(CHECK_HEAP_S, self.collect_if_grown)
 
-    async def set_aside(self) -> None:
+    async def freeze(self) -> None:
         gc.freeze()
 
     async def collect_if_grown(self) -> None:
-        self._least_blocks = min(self._least_blocks, blocks := sys.getallocatedblocks())
-        if blocks > GROWTH * self._least_blocks:
-            self._least_blocks = _collect_all()
+        self._min_blocks = min(self._min_blocks, blocks := sys.getallocatedblocks())
+        if blocks > GROWTH * self._min_blocks:
+            self._min_blocks = _collect_all()
 
 
 def _collect_all() -> int:
@@ -48,7 +48,7 @@ def _collect_all() -> int:
     return sys.getallocatedblocks()
 
 
-def put_pages_second(process: Process) -> None:
+def lower_page_priority(process: Process) -> None:
     """Django draws each page on a new thread, which is where this signal is heard."""
 
     def give_way_if_busy(**_: object) -> None:
@@ -64,4 +64,4 @@ def favour_the_event_loop() -> None:
     sys.setswitchinterval(0.0002)
     import_module("speedsite.urls")  # Now, and not in the first page's time.
     gc.set_threshold(20_000)
-    runtime.extensions.extend([Collector().start, put_pages_second])
+    runtime.extensions.extend([Collector().start, lower_page_priority])

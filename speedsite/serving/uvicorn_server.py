@@ -17,7 +17,7 @@ class SiteSocket(WebSocketsSansIOProtocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         super().connection_made(transport)
         self.transport.set_write_buffer_limits(high=MAX_UNSENT_BYTES)
-        self._sieve = frames.Sieve()
+        self._splitter = frames.FrameSplitter()
 
     async def run_asgi(self) -> None:
         frames.offer_writing(self.scope, self.write_text)
@@ -25,7 +25,7 @@ class SiteSocket(WebSocketsSansIOProtocol):
 
     def data_received(self, data: bytes) -> None:
         if self.handshake_complete:
-            self._sieve.sift(data, self._receive_text, super().data_received)
+            self._splitter.feed(data, self._receive_text, super().data_received)
         else:
             super().data_received(data)
 

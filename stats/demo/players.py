@@ -44,7 +44,7 @@ class Player:
         return PACES[min(max(self.skill + rng.randint(-1, 1), 0), len(PACES) - 1)]
 
 
-class Crowd:
+class Population:
     """Saves one player for each time of arrival. They come to the tables in that order."""
 
     def __init__(self, arrivals: list[datetime], rng: Random) -> None:

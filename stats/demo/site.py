@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from games.models import Match, Series
 from lobby.models import User
-from stats.demo.players import Crowd
+from stats.demo.players import Population
 from stats.demo.tables import Tables
 
 MATCHES_A_PLAYER = 20
@@ -21,7 +21,7 @@ MAX_SERIES_LENGTH = 10
 HISTORY = timedelta(days=180)
 TIME_TO_FINISH = timedelta(hours=4)
 GROWTH = 1.4
-AT_ONCE = 100
+BATCH = 100
 """Transactions are short, because on SQLite each one holds up the results of live games."""
 
 
@@ -32,11 +32,13 @@ def fill(matches: int, rng: Random) -> Iterator[int]:
     ages = [0, *(1 - rng.random() ** (1 / GROWTH) for _ in lengths[1:])]
     starts = sorted(latest - HISTORY * age for age in ages)
     players = min(max(MIN_PLAYERS, matches // MATCHES_A_PLAYER), len(starts))
-    crowd = Crowd([starts[place * len(starts) // players] for place in range(players)], rng)
-    tables = Tables(crowd, rng)
+    population = Population(
+        [starts[place * len(starts) // players] for place in range(players)], rng
+    )
+    tables = Tables(population, rng)
     for at, length in zip(starts, lengths, strict=True):
         tables.play(at, length)
-        if len(tables.unsaved.matches) >= AT_ONCE:
+        if len(tables.unsaved.matches) >= BATCH:
             yield tables.save()
     yield tables.save()
     if connection.vendor == "postgresql":
@@ -57,9 +59,9 @@ def remove() -> Iterator[int]:
 
 def _delete(rows: QuerySet[Any]) -> Iterator[int]:
     ids = list(rows.values_list("pk", flat=True))
-    for start in range(0, len(ids), AT_ONCE):
+    for start in range(0, len(ids), BATCH):
         with transaction.atomic():
-            _, deleted = rows.filter(pk__in=ids[start : start + AT_ONCE]).delete()
+            _, deleted = rows.filter(pk__in=ids[start : start + BATCH]).delete()
         yield deleted.get(Match._meta.label, 0)
 
 

@@ -16,7 +16,7 @@ from games.table.state import Level
 from lobby.codes import make_code
 from lobby.models import Friendship, Invite
 from lobby.models.invites import INVITE_LIFE
-from stats.demo.players import ROUND_TRIPS_MS, Crowd, Player
+from stats.demo.players import ROUND_TRIPS_MS, Player, Population
 from stats.demo.rounds import Pool
 
 BETWEEN_ROUNDS = timedelta(seconds=7)
@@ -38,16 +38,16 @@ class Rows:
 
 
 class Tables:
-    def __init__(self, crowd: Crowd, rng: Random) -> None:
-        self._crowd, self._rng, self._pool = crowd, rng, Pool(rng)
+    def __init__(self, population: Population, rng: Random) -> None:
+        self._population, self._rng, self._pool = population, rng, Pool(rng)
         self._codes = set(Invite.objects.values_list("code", flat=True))
         self._standing: dict[int, Rating] = {}
         self.unsaved = Rows()
 
     def play(self, at: datetime, matches: int) -> None:
-        rng, host = self._rng, self._crowd.host(at)
+        rng, host = self._rng, self._population.host(at)
         at = max(at, host.busy_until)
-        opponent = self._crowd.opponent(host, at)
+        opponent = self._population.opponent(host, at)
         series = Series(
             player_0=host.user,
             created_at=at,
@@ -100,7 +100,7 @@ class Tables:
         invite.cancelled_at, invite.series_id = None, series.pk
         if opponent in host.friends:
             invite.kind, invite.invitee = Invite.Kind.CHALLENGE, opponent.user
-        if self._crowd.befriend(host, opponent):
+        if self._population.befriend(host, opponent):
             first, second = sorted((host.user.pk, opponent.user.pk))
             self.unsaved.friendships.append(
                 Friendship(first_id=first, second_id=second, created_at=series.created_at)

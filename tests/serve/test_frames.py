@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from websockets.frames import Frame, Opcode
 from websockets.protocol import Protocol, Side
 
-from speedsite.serving.frames import Sieve, text_frame
+from speedsite.serving.frames import FrameSplitter, text_frame
 
 QUICK = settings(derandomize=True, database=None, deadline=None, max_examples=400)
 
@@ -22,15 +22,15 @@ messages = st.lists(whole | pieces, max_size=6)
 
 
 def read(chunks):
-    """What a server with a sieve in front of the library makes of `chunks`."""
-    library, sieve, found = Protocol(Side.SERVER), Sieve(), []
+    """What a server with a splitter in front of the library makes of `chunks`."""
+    library, splitter, found = Protocol(Side.SERVER), FrameSplitter(), []
 
     def on_rest(data):
         library.receive_data(data)
         found.extend(library.events_received())
 
     for chunk in chunks:
-        sieve.sift(chunk, lambda text: found.append(Frame(Opcode.TEXT, text.encode())), on_rest)
+        splitter.feed(chunk, lambda text: found.append(Frame(Opcode.TEXT, text.encode())), on_rest)
     return found
 
 
@@ -54,7 +54,7 @@ def test_a_short_text_never_reaches_the_library_even_after_a_pong():
     pong, text = (frame.serialize(mask=True) for frame in sent)
     texts, rest = [], []
 
-    Sieve().sift(pong + text, texts.append, rest.append)
+    FrameSplitter().feed(pong + text, texts.append, rest.append)
 
     assert (texts, rest) == (['{"type":"ready"}'], [pong])
 
@@ -67,6 +67,6 @@ def test_a_short_text_never_reaches_the_library_even_after_a_pong():
 def test_a_frame_that_breaks_the_protocol_is_left_for_the_library_to_refuse(frame):
     texts, rest = [], []
 
-    Sieve().sift(frame, texts.append, rest.append)
+    FrameSplitter().feed(frame, texts.append, rest.append)
 
     assert (texts, rest) == ([], [frame])

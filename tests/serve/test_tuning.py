@@ -22,7 +22,7 @@ async def test_cycles_that_were_set_aside_are_freed_once_the_heap_has_grown():
     try:
         collector, cycle = tuning.Collector(), Cycle()
         watched = weakref.ref(cycle)
-        await collector.set_aside()
+        await collector.freeze()
         del cycle
         await collector.collect_if_grown()
         assert watched() is not None
@@ -40,7 +40,7 @@ async def test_cycles_that_were_set_aside_are_freed_once_the_heap_has_grown():
 def test_a_page_gives_way_only_on_a_busy_server(monkeypatch, tables, gives_way):
     monkeypatch.setattr(tuning, "request_started", started := Signal())
     monkeypatch.setattr(tuning, "arbiter_of", lambda _: SimpleNamespace(tables=range(tables)))
-    tuning.put_pages_second(None)
+    tuning.lower_page_priority(None)
     usual = os.nice(0)
 
     with ThreadPoolExecutor(1) as page:

@@ -7,7 +7,7 @@ from django.utils import timezone
 from games import ratings, records
 from games.models import Round, Series
 from lobby.accounts.deletion import delete_account
-from stats import chores, summaries
+from stats import jobs, summaries
 from stats.days import all_time
 from stats.models import Bucket, Day, PlayerDay
 from stats.report import Report
@@ -91,6 +91,6 @@ def test_the_chore_summarises_past_days_in_lots(mia, leo, monkeypatch):
         match(table(mia, leo), 0, day=day)
     assert [len(batch) for batch in summaries.stale_batches(MARCH)] == [2, 1]
 
-    async_to_sync(chores.summarise_past_days)()
+    async_to_sync(jobs.summarise_past_days)()
 
     assert (stale(), march().matches) == ([], 3)
