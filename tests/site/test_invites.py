@@ -107,7 +107,7 @@ def test_table_options_are_shown_before_joining_and_reach_the_table(mia, leo):
     table = leo.post(link).url
 
     assert Series.objects.get().options == Invite.objects.get().options
-    assert "Cards: mia 23, leo 17" in leo.get(table).text
+    assert "Cards: mia 23, leo 17" in without_name_tags(leo.get(table))
 
 
 @pytest.mark.parametrize("handicap", ["6", "-6", "many"])
