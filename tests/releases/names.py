@@ -7,8 +7,8 @@ import ast
 import json
 from pathlib import Path
 
-PACKAGES = ("games", "lobby", "speedsite", "stats")
-INNER_WORKINGS = ("games.live.", "lobby.live.", "speedsite.serving.")
+PACKAGES = ("games", "lobby", "realtime", "speedsite", "stats")
+INNER_WORKINGS = ("games.live.", "lobby.live.", "realtime.", "speedsite.serving.")
 OFFERED_ALL_THE_SAME = (
     "games.live.codec",
     "games.live.consumer",
@@ -16,6 +16,9 @@ OFFERED_ALL_THE_SAME = (
     "games.live.sockets",
     "games.live.stores.",
     "lobby.live.consumers",
+    "realtime.consumer",
+    "realtime.lease_stores",
+    "realtime.messages",
 )
 
 
