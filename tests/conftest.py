@@ -10,11 +10,38 @@ import pytest
 from tests.support.servers import PostgresServer, RedisServer, Site
 
 QUICK_PLAY = {"SPEED_COUNTDOWN_MS": 150, "SPEED_INTERMISSION_MS": 300, "SPEED_RATE_LIMITS": "off"}
+QUICK_RECHECK = {"SPEED_RECHECK_MS": 500}
+# Long tests, and those that mostly wait, start first. The short ones then fill the gaps at the end.
+FIRST = ("engines/", "serve/test_postgresql.py", "live/", "serve/", "releases/", "browser/")
 
 
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
-    """The second run of the site's tests is the longest by far, so it must not start last."""
-    items.sort(key=lambda item: item.path.name != "test_postgresql.py")
+    """A wrapper, to mark before pytest-xdist reads the marks and sort after pytest-django has."""
+    for item in items:
+        if group := _group(item):
+            item.add_marker(pytest.mark.xdist_group(group))
+    result = yield
+    items.sort(key=_rank)
+    return result
+
+
+def _rank(item):
+    path = item.nodeid.removeprefix("tests/")
+    return next((rank for rank, start in enumerate(FIRST) if path.startswith(start)), len(FIRST))
+
+
+def _group(item):
+    """A group's tests run on one worker, so the browsers and servers that they share start once."""
+    folder = item.path.parent.name
+    if folder == "engines":
+        params = item.callspec.params if hasattr(item, "callspec") else {}
+        engine = params.get("phone") or params.get("engine")
+        # Tests that take no engine as a parameter use these two.
+        return "webkit+firefox" if engine in {None, "webkit", "firefox"} else "other-engines"
+    if folder in {"live", "serve"} and "make_site" not in item.fixturenames:
+        return folder if "prepared_data" in item.fixturenames else None
+    return None
 
 
 @pytest.fixture(scope="session")
@@ -57,9 +84,10 @@ def prepared_data(tmp_path_factory):
 @pytest.fixture(scope="session")
 def site(prepared_data):
     """A running site on real Redis that tests share, with short pauses and no rate limits."""
+    env = QUICK_PLAY | QUICK_RECHECK
     with (
         closing(RedisServer()) as store,
-        closing(Site(prepared=prepared_data, REDIS_URL=store.start().url, **QUICK_PLAY)) as shared,
+        closing(Site(prepared=prepared_data, REDIS_URL=store.start().url, **env)) as shared,
     ):
         shared.allow_tracebacks = True  # Blamed on the test that caused them, below.
         yield shared.start()
@@ -99,7 +127,5 @@ def start_site(make_site):
 @pytest.fixture(scope="session")
 def second_site(site):
     """Another server on the shared site's database and Redis. This one runs on uvicorn."""
-    names = ("SPEED_", "REDIS_URL")
-    env = {name: value for name, value in site.env.items() if name.startswith(names)}
-    with closing(Site("--server", "uvicorn", **env)) as second:
+    with closing(site.twin("--server", "uvicorn")) as second:
         yield second.start()

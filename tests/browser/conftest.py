@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.phone import PHONE, Phone
 from tests.browser.scripted import Script
-from tests.support.machine import need
+from tests.support.machine import need, need_chromium
 from tests.support.players import PASSWORD, Visitor
 from tests.support.servers import Site
 
@@ -17,12 +17,16 @@ PATIENCE_MS = 20_000
 @pytest.fixture(scope="package")
 def browser():
     """Ends with this package: while it lives, its event loop shuts out asyncio and the ORM."""
-    program = need("chromium")
+    program = need_chromium()
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=program,
-            args=["--host-resolver-rules=MAP cards.test 127.0.0.1", "--no-proxy-server"],
+            args=[
+                "--host-resolver-rules=MAP cards.test 127.0.0.1",
+                "--no-proxy-server",
+                "--renderer-process-limit=1",  # Or each context also starts a spare.
+            ],
         )
 
 

@@ -4,6 +4,7 @@ import contextlib
 import os
 import tempfile
 from functools import partial
+from pathlib import Path
 
 from tests.engines.screen import virtual_screen
 from tests.engines.webdriver import Session
@@ -30,6 +31,9 @@ def _chromium(stack, folder):
 
 
 def _webkit(stack, folder):
+    # Reduced motion: drawing every frame without a GPU is most of a game's cost. WPE keeps motion.
+    Path(folder, "gtk-3.0").mkdir()
+    Path(folder, "gtk-3.0/settings.ini").write_text("[Settings]\ngtk-enable-animations=false\n")
     options = {"binary": need("webkit"), "args": ["--automation"]}
     env = {
         "DISPLAY": stack.enter_context(virtual_screen(WINDOW, folder)),

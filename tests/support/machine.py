@@ -98,6 +98,11 @@ def need(name):
     pytest.skip(reason)
 
 
+def need_chromium():
+    """The headless shell if it is here: the same engine, with no window to build for each page."""
+    return find("chromium-headless-shell") or need("chromium")
+
+
 def free_port():
     """A loopback port below the ephemeral range, so no outgoing connection takes it meanwhile."""
     while True:

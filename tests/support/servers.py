@@ -169,6 +169,11 @@ class Site:
         with contextlib.suppress(FileNotFoundError, ValueError):
             return int((self.data_dir / "redis" / "redis.pid").read_text())
 
+    def twin(self, *flags):
+        """Another server, not started yet, with this one's settings, database and Redis."""
+        names = ("SPEED_", "REDIS_URL", "DATABASE_URL")
+        return Site(*flags, **{name: v for name, v in self.env.items() if name.startswith(names)})
+
     def launch(self, *command):
         """Start `serve`, or another command, without waiting for it."""
         command = command or ("serve", "--host", "127.0.0.1", "--port", str(self.port), *self.flags)
