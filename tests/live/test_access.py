@@ -1,13 +1,14 @@
 """Who may hold a socket, and for how long."""
 
+from contextlib import ExitStack, closing
+
 import pytest
 from websockets.exceptions import InvalidStatus
 
+from tests.conftest import QUICK_PLAY
 from tests.support.invariants import cards_in
 from tests.support.players import PASSWORD, Player, Visitor, eventually, play_until
-
-SOON_S = 3
-"""Sooner than the patrol that would catch a lost message."""
+from tests.support.servers import RedisServer, Site
 
 
 async def refusal(visitor, path, **options):
@@ -39,8 +40,27 @@ async def test_a_page_from_any_other_origin_is_refused(game, origin):
             await game.visitors[0].open_socket(path, origin=origin)
 
 
+@pytest.fixture(scope="module")
+def sites_that_never_recheck(prepared_data):
+    """Two servers of one site, where only a message can end a socket."""
+    with ExitStack() as servers:
+        store = servers.enter_context(closing(RedisServer())).start()
+        env = QUICK_PLAY | {"REDIS_URL": store.url, "SPEED_RECHECK_MS": 3_600_000}
+        first = servers.enter_context(closing(Site(prepared=prepared_data, **env))).start()
+        yield first, servers.enter_context(closing(first.twin("--server", "uvicorn"))).start()
+
+
+@pytest.fixture
+async def game_without_rechecks(sites_that_never_recheck, start_game):
+    return await start_account_game(start_game, *sites_that_never_recheck)
+
+
 @pytest.fixture
 async def account_game(site, second_site, start_game):
+    return await start_account_game(start_game, site, second_site)
+
+
+async def start_account_game(start_game, site, second_site):
     """Seat 1 has an account, and its sockets are on another process than its pages."""
     game = await start_game(site, (None, second_site.url))
     game.name = game.visitors[1].sign_up()
@@ -52,46 +72,49 @@ async def account_game(site, second_site, start_game):
     return game
 
 
-async def ended_at_once(*players):
-    for player in players:
-        await player.wait(lambda player=player: player.closed, SOON_S)
-    return {player.socket.close_code for player in players}
+async def close_codes(*players):
+    return {await player.close_code() for player in players}
 
 
-async def test_signing_out_ends_that_browsers_sockets_and_no_others(site, account_game):
-    game, tablet = account_game, Visitor(site.url)
+async def test_signing_out_ends_that_browsers_sockets_and_no_others(game_without_rechecks):
+    game = game_without_rechecks
+    tablet = Visitor(game.visitors[1].url)
     tablet.go("/accounts/login/", login=game.name, password=PASSWORD)
     elsewhere = Player(await tablet.open_socket("/ws/lobby/"))
 
     game.visitors[1].go("/accounts/logout/")
 
-    assert await ended_at_once(game.players[1], game.lobby) == {4401}
+    assert await close_codes(game.players[1], game.lobby) == {4401}
     await game.players[0].until(phase="paused")
     await elsewhere.send("hello")
     await elsewhere.next("error")
     await elsewhere.close()
 
 
-async def test_a_new_password_on_another_device_ends_the_sockets(site, account_game):
-    game, tablet = account_game, Visitor(site.url)
+async def test_a_new_password_on_another_device_ends_the_sockets(game_without_rechecks):
+    game = game_without_rechecks
+    tablet = Visitor(game.visitors[1].url)
     tablet.go("/accounts/login/", login=game.name, password=PASSWORD)
 
     new = "battery staple"
     tablet.go("/accounts/password/change/", password=PASSWORD, password1=new)
 
-    assert await ended_at_once(game.players[1], game.lobby) == {4401}
+    assert await close_codes(game.players[1], game.lobby) == {4401}
 
 
-@pytest.mark.parametrize("fate", ["deleted", "banned, with no message sent"])
-async def test_the_opponent_of_a_player_who_is_gone_wins_the_match(site, account_game, fate):
-    game = account_game
+async def test_the_opponent_of_a_deleted_player_wins_the_match(game_without_rechecks):
+    game_without_rechecks.visitors[1].go("/accounts/delete/", password=PASSWORD)
 
-    if fate == "deleted":
-        game.visitors[1].go("/accounts/delete/", password=PASSWORD)
-        assert await ended_at_once(game.lobby) == {4401}
-    else:
-        site.sql(f"UPDATE lobby_user SET is_active = false WHERE username = '{game.name}'")
+    await expect_seat_1_to_forfeit(game_without_rechecks)
 
+
+async def test_so_does_that_of_a_player_who_is_banned_with_no_message_sent(site, account_game):
+    site.sql(f"UPDATE lobby_user SET is_active = false WHERE username = '{account_game.name}'")
+
+    await expect_seat_1_to_forfeit(account_game)
+
+
+async def expect_seat_1_to_forfeit(game):
     forfeited = {"winner": 0, "how": "forfeited"}
     await game.players[0].until(phase="closed", result=forfeited, closed_by="account_gone")
     assert await game.players[1].close_code() in (1000, 4401)

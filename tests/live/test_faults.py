@@ -5,7 +5,6 @@ import contextlib
 import os
 import signal
 import sqlite3
-import time
 from random import Random
 
 import pytest
@@ -13,6 +12,7 @@ import redis
 from msgspec.structs import replace
 
 from games.live import codec
+from tests.conftest import QUICK_RECHECK
 from tests.support.players import Visitor, eventually
 
 
@@ -198,10 +198,10 @@ async def test_a_redis_that_forgets_its_last_writes_gets_them_back_or_gives_way_
 
 
 @pytest.mark.parametrize("fault", ["SQLite is locked", "PostgreSQL is down"])
-async def test_play_goes_on_through_30_seconds_without_the_database(
+async def test_play_goes_on_through_an_outage_that_outlasts_the_databases_time_out(
     own_postgres, redis_server, start_site, start_game, fault
 ):
-    env = {"REDIS_URL": redis_server.url}
+    env = {"REDIS_URL": redis_server.url, "SPEED_DATABASE_TIMEOUT_MS": 1_000, **QUICK_RECHECK}
     if fault == "SQLite is locked":
         site = start_site(**env)
         outage = locked_database(site)
@@ -212,7 +212,6 @@ async def test_play_goes_on_through_30_seconds_without_the_database(
     game = await start_game(site)
 
     with outage:
-        ends = time.monotonic() + 30
         page = asyncio.create_task(asyncio.to_thread(game.visitors[0].post, "/play/bot/"))
         for winner in (0, 1, 0, 0, 0):
             await game.win_round(winner)
@@ -220,7 +219,7 @@ async def test_play_goes_on_through_30_seconds_without_the_database(
             await player.send("rematch")
         await game.both(phase="playing", match=2)
         await game.win_round(1)
-        await game.players[0].wait(lambda: time.monotonic() > ends, patience=40)
+        await eventually(lambda: site.output.count("wait to be saved") >= 2, "two saves to fail")
         assert (await page).status_code == 503
 
     await eventually(lambda: game.saved_winners() == [0, 1, 0, 0, 0, 1])

@@ -1,7 +1,6 @@
 """Whole matches over real sockets, against a real Daphne and Redis."""
 
 import asyncio
-import time
 
 from tests.support.machine import wait_until
 from tests.support.players import Visitor, open_table, play_until
@@ -65,13 +64,13 @@ async def test_the_bot_plays_cards_and_accepts_a_rematch(site, seat):
     await player.until(phase="playing", match=2)
 
 
-async def test_a_socket_that_is_idle_for_15_seconds_stays_open(game):
+async def test_a_silent_socket_pauses_play_but_stays_open(game):
     mute, polite = game.players
-    hand, started = mute.state["hand"], time.monotonic()
+    hand = mute.state["hand"]
     mute.pong = False
 
     await polite.until(phase="paused", here=[False, True])
-    await mute.wait(lambda: time.monotonic() - started > 15)
+    await mute.next("ping", since=len(mute.received("ping")))
     mute.pong = True
 
     await game.both(phase="playing")
