@@ -1,4 +1,4 @@
-"""Rounds won on a slow link, in the simulator: python -m bench.fairness [--rounds N]"""
+"""Rounds won on a poor link, in the simulator: python -m bench.fairness [--rounds N]"""
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor
@@ -7,46 +7,53 @@ from dataclasses import replace
 from bench.report import print_table, progress
 from tests.sim.player import Person
 from tests.sim.simulation import Simulation, share_won
+from tests.sim.world import Spikes
 
-JITTER_MS = 5
-PLAYERS = {"quick (0.7 s)": 700, "casual (1.7 s)": 1_700}
-SLOW_LINKS_MS = (150, 250)
+QUICK = Person(700, round_trip_ms=20, jitter_ms=5)
+STALLS = Spikes(550, 10_300)
+CASES: dict[str, tuple[Person, Spikes | None]] = {
+    "150 ms": (replace(QUICK, round_trip_ms=150), None),
+    "250 ms": (replace(QUICK, round_trip_ms=250), None),
+    "20 ms, holding everything for 200 ms every 3 s": (replace(QUICK, spikes=Spikes()), None),
+    "150 ms, and the server stops for 550 ms every 10 s": (
+        replace(QUICK, round_trip_ms=150),
+        STALLS,
+    ),
+    "20 ms, backdating every tap by 200 ms": (replace(QUICK, backdate_ms=200), None),
+}
+PIECE = 1_000
+"""Rounds in one run, so that both cores stay busy."""
 
 
-def second_seat_share(
-    first: Person, second: Person, by_arrival: bool, rounds: int, seed: int
-) -> str:
-    simulation = Simulation(first, second, seed=seed, by_arrival=by_arrival, checked=False)
-    return f"{share_won(simulation.run(rounds), 1):.1%}"
+def second_seat_share(case: str, by_arrival: bool, seed: int) -> float:
+    second, stalls = CASES[case]
+    simulation = Simulation(
+        QUICK, second, seed=seed, by_arrival=by_arrival, checked=False, stalls=stalls
+    )
+    return share_won(simulation.run(PIECE), 1)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=4_000)
+    parser.add_argument("--rounds", type=int, default=20_000, help="a tenth of them by arrival")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--only", default="", help="the rows whose names hold this")
     options = parser.parse_args()
-
-    pairs = []
-    for name, median_ms in PLAYERS.items():
-        fast = Person(median_ms, round_trip_ms=20, jitter_ms=JITTER_MS)
-        pairs += [
-            (name, f"20 / {ms} ms", fast, replace(fast, round_trip_ms=ms)) for ms in SLOW_LINKS_MS
-        ]
-    fast = Person(700, round_trip_ms=20, jitter_ms=JITTER_MS)
-    pairs.append(("quick, one backdating", "20 / 20 ms", fast, replace(fast, backdate_ms=10_000)))
 
     rows = []
     with ProcessPoolExecutor(2) as pool:
-        for name, links, first, second in pairs:
-            progress(f"{name}, {links}")
-            runs = [
-                pool.submit(
-                    second_seat_share, first, second, by_arrival, options.rounds, options.seed
-                )
-                for by_arrival in (False, True)
+        for case in (case for case in CASES if options.only in case):
+            cells = [
+                [
+                    pool.submit(second_seat_share, case, by_arrival, options.seed * 10_000 + piece)
+                    for piece in range(max(1, rounds // PIECE))
+                ]
+                for by_arrival, rounds in ((False, options.rounds), (True, options.rounds // 10))
             ]
-            rows.append([name, links, *(run.result() for run in runs)])
-    print_table(["Players", "Round trips", "Second seat wins", "By arrival"], rows)
+            shares = (sum(run.result() for run in runs) / len(runs) for runs in cells)
+            rows.append([case, *(f"{share:.1%}" for share in shares)])
+            progress(str(rows[-1]))
+    print_table(["The second player's link", "Their wins", "By arrival"], rows)
 
 
 if __name__ == "__main__":

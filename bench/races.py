@@ -1,105 +1,261 @@
-"""Races over real sockets, through delay lines on loopback: python -m bench.races [--races N]"""
+"""Races over real sockets, on loopback: python -m bench.races [--races N] [--only WORD]"""
 
 import argparse
 import asyncio
-from contextlib import closing
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import ExitStack, asynccontextmanager, closing
 from random import Random
-from typing import Any, NamedTuple
+from statistics import median
+from typing import Any
 
 from bench.report import print_table, progress
+from tests.support import races
 from tests.support.delay_line import DelayLine
-from tests.support.game import Game, NoSuchPositionError
+from tests.support.game import Game
+from tests.support.players import Visitor
+from tests.support.races import Race
 from tests.support.servers import RedisServer, Site
 
-TABLES = 40
-QUIET_TABLES = 5
-"""Where single milliseconds are measured, the two cores must not be busy."""
-REACTION_MS = 600
+TABLES = 16
+MARGINS_MS = (30, 60)
 CLEAR_MARGIN_MS = 15
 JITTER_MS = 15
-MAX_SECONDS = 900
+SPIKE_MS, SPIKE_GAP_S = 200, 3
+STALLS_MS = (300, 800)
+BLIND_ROUNDS = 26
+MAX_SECONDS = 1_800
+
+Seated = tuple[Game, list[DelayLine]]
+Row = tuple[str, str]
+rng = Random(1)
 
 
-class Race(NamedTuple):
-    lead: float
-    """How much sooner seat 1 tapped than seat 0, each timed from its own screen."""
-    winner: int
-    allowances: tuple[int, int]
+def share(right: int, whole: int) -> str:
+    return f"{right / whole:.1%} ({right:,} of {whole:,})"
 
 
-async def run_races(
-    site: Site, urls: Any, count: int, leads: tuple[int, int], *, pong: bool = True, **stamp: int
-) -> list[Race]:
-    races: list[Race] = []
-    rng = Random(1)
-
-    async def one_table(number: int) -> None:
-        await asyncio.sleep(number / 4)
-        while len(races) < count:
-            game = await Game.start(site, urls, pong=pong)
-            if pong:
-                await game.measured()
-            while len(races) < count and min(game.players[0].state["left"]) > 10:
-                lead = rng.uniform(*leads)
-                try:
-                    refusals, taps = await game.race((REACTION_MS, REACTION_MS - lead), **stamp)
-                except NoSuchPositionError:
-                    break
-                first, second = (seat.allowance for seat in (await game.stored()).seats)
-                races.append(Race(taps[0] - taps[1], refusals.index(None), (first, second)))
-            await game.close()
-
-    async with asyncio.timeout(MAX_SECONDS):
-        await asyncio.gather(*map(one_table, range(TABLES if all(urls) else QUIET_TABLES)))
-    return races
+def to_the_earlier(found: Sequence[Race]) -> str:
+    clear = [race for race in found if abs(race.lead) >= CLEAR_MARGIN_MS]
+    return share(sum(race.is_right for race in clear), len(clear))
 
 
-def to_the_quicker(races: list[Race]) -> str:
-    clear = [race for race in races if abs(race.lead) >= CLEAR_MARGIN_MS]
-    right = sum(race.winner == (race.lead > 0) for race in clear)
-    return f"{right / len(clear):.1%} ({right:,} of {len(clear):,})"
+def by_seat(found: Sequence[Race], names: tuple[str, str]) -> str:
+    earlier = ([race for race in found if (race.lead > 0) == seat] for seat in (0, 1))
+    return ", ".join(
+        f"{name} {to_the_earlier(own)}" for name, own in zip(names, earlier, strict=True)
+    )
 
 
-async def measure(site: Site, count: int) -> list[tuple[str, str]]:
-    with (
-        DelayLine(site.port, 20, JITTER_MS, seed=1) as fast,
-        DelayLine(site.port, 150, JITTER_MS, seed=2) as slow,
-    ):
-        progress("20 ms against 150 ms")
-        fair = await run_races(site, (fast.url, slow.url), count, (-100, 100))
-        # Links that answer no ping have no allowance and no window, which is ordering by arrival.
-        progress("The same, by arrival")
-        by_arrival = await run_races(
-            site, (fast.url, slow.url), count // 4, (-100, 100), pong=False
+def either_way() -> float:
+    return rng.choice((-1, 1)) * rng.uniform(*MARGINS_MS)
+
+
+class Bench:
+    def __init__(self, site: Site, other: Site, store: RedisServer, count: int) -> None:
+        self.site, self.other, self.store, self.count = site, other, store, count
+
+    @asynccontextmanager
+    async def tables(
+        self, links: tuple[int, int], *, jitter: int = 0, apart: bool = False, **options: Any
+    ) -> AsyncIterator[list[Seated]]:
+        """Each seat has a delay line of its own. `apart` puts the two on different servers."""
+        ports = (self.site.port, (self.other if apart else self.site).port)
+        with ExitStack() as stack:
+            seated = []
+            for _ in range(options.pop("tables", TABLES)):
+                lines = [
+                    stack.enter_context(DelayLine(port, ms, jitter, seed=rng.random()))
+                    for port, ms in zip(ports, links, strict=True)
+                ]
+                urls = [line.url for line in lines]
+                seated.append((await Game.start(self.site, urls, **options), lines))
+            await asyncio.gather(*(game.measured() for game, _ in seated))
+            yield seated
+            await asyncio.gather(*(game.close() for game, _ in seated))
+
+    async def repeat(
+        self,
+        seated: list[Seated],
+        one: Callable[..., Awaitable[Race]],
+        count: int,
+        gap_s: float = 0,
+    ) -> list[Race]:
+        """Each table stages races by itself, at most one in `gap_s`."""
+        found: list[Race] = []
+
+        async def keep_racing(game: Game, lines: list[DelayLine]) -> None:
+            await asyncio.sleep(rng.uniform(0, SPIKE_GAP_S))
+            while len(found) < count:
+                next_at = time.monotonic() + gap_s
+                await races.set_stage(game)
+                found.append(await one(game, lines))
+                await asyncio.sleep(next_at - time.monotonic())
+
+        await asyncio.gather(*(keep_racing(*each) for each in seated))
+        return found
+
+    async def steady(self, *, apart: bool = False) -> str:
+        async def one(game: Game, _: object) -> Race:
+            await races.turn_up(game)
+            return await races.race(game, 500, rng.uniform(-100, 100))
+
+        async with self.tables((20, 150), jitter=JITTER_MS, apart=apart, tables=30) as seated:
+            return to_the_earlier(await self.repeat(seated, one, self.count * (2 if apart else 8)))
+
+    async def held_tap(self, ms: int, **options: Any) -> str:
+        async def one(game: Game, lines: list[DelayLine]) -> Race:
+            await races.turn_up(game)
+            start = time.monotonic() + 0.3
+            lines[1].hold(start, ms)
+            return await races.race_at(
+                game, start + rng.uniform(0, ms) / 1000, rng.uniform(*MARGINS_MS)
+            )
+
+        async with self.tables((20, 20), **options) as seated:
+            return to_the_earlier(await self.repeat(seated, one, self.count, SPIKE_GAP_S))
+
+    async def held_card(self, ms: int) -> str:
+        async def one(game: Game, lines: list[DelayLine]) -> Race:
+            lines[1].hold(time.monotonic(), rng.uniform(0, ms) + 40, ["down"])
+            await races.turn_up(game)
+            return await races.race(game, 500, rng.uniform(*MARGINS_MS))
+
+        async with self.tables((20, 20)) as seated:
+            return to_the_earlier(await self.repeat(seated, one, self.count, SPIKE_GAP_S))
+
+    async def stalled(self, pids: list[int], links: tuple[int, int], **options: Any) -> list[Race]:
+        """Every table taps during the same stop."""
+        found: list[Race] = []
+        async with self.tables(links, **options) as seated:
+            games = [game for game, _ in seated]
+            while len(found) < self.count:
+                await asyncio.gather(*map(races.set_stage, games))
+                await asyncio.gather(*map(races.turn_up, games))
+                start, ms = time.monotonic() + 0.3, rng.uniform(*STALLS_MS)
+                moments = (start + rng.uniform(0, ms) / 1000 for _ in games)
+                taps = (races.race_at(game, next(moments), either_way()) for game in games)
+                _, *done = await asyncio.gather(races.stop_for(pids, start, ms), *taps)
+                found += done
+        return found
+
+    async def worker_stops(self, links: tuple[int, int]) -> str:
+        found = await self.stalled(self.site.worker_pids, links)
+        return (
+            by_seat(found, ("fast link", "slow link"))
+            if links[0] != links[1]
+            else to_the_earlier(found)
         )
-    progress("Both on loopback")
-    near = await run_races(site, (None, None), count // 10, (-100, 100))
-    with DelayLine(site.port, 150) as slow:
-        progress("A backdating client on loopback against an honest one on 150 ms")
-        cheated = await run_races(site, (slow.url, None), count // 20, (-20, 0), at=0)
-    worst = min((race for race in cheated if race.winner == 1), key=lambda race: race.lead)
-    windows = sorted(max(race.allowances) for race in near)
-    return [
-        ("Races with a margin of 15 to 100 ms that go to the quicker player", to_the_quicker(fair)),
-        ("The same, by arrival", to_the_quicker(by_arrival)),
-        (
-            "The window on loopback: median, widest",
-            f"{windows[len(windows) // 2]}, {windows[-1]} ms",
-        ),
-        (
-            "The most that a backdating client on loopback was late by and still won",
-            f"{-worst.lead:.1f} ms, with an allowance of {worst.allowances[1]} ms",
-        ),
-    ]
+
+    async def redis_stops(self) -> str:
+        return to_the_earlier(await self.stalled([self.store.process.pid], (20, 20), apart=True))
+
+    async def refills(self, link_ms: int, *, spiky: bool) -> str:
+        """Seat 1 plays as it can. Gives the median from its tap to the refill."""
+        waits: list[float] = []
+
+        async def play(game: Game, lines: list[DelayLine]) -> None:
+            spike_at = time.monotonic() + rng.uniform(0, SPIKE_GAP_S)
+            while len(waits) < self.count and min(game.players[0].state["left"]) > 3:
+                if spiky and time.monotonic() > spike_at + SPIKE_MS / 1000:
+                    spike_at += SPIKE_GAP_S
+                    lines[1].hold(spike_at, SPIKE_MS)
+                seat = len(waits) % 2
+                await asyncio.sleep(rng.uniform(0.2, 0.5))
+                if moves := game.players[seat].moves:
+                    tapped_at = time.monotonic()
+                    await game.players[seat].play_and_wait(*moves[0])
+                    waits.append((time.monotonic() - tapped_at) * 1000)
+                    await game.agree()
+                else:
+                    await game.flip()
+
+        async with self.tables((link_ms, link_ms)) as seated:
+            await asyncio.gather(*(play(*each) for each in seated))
+        return f"{median(waits):.0f} ms ({len(waits)} plays)"
+
+    async def cheat(self, kind: type, links: tuple[int, int], late_ms: int) -> str:
+        shown = []
+
+        async def one(game: Game, _: object) -> Race:
+            await races.turn_up(game)
+            race = await races.race(game, 600, -late_ms)
+            if race.winner == 1:
+                shown.append(game.players[0].state["links"][1])
+            return race
+
+        async with self.tables(links, kinds=(None, kind), tables=5) as seated:
+            found = await self.repeat(seated, one, self.count // 4)
+        link = f", its link showing {min(shown)} ms or more" if shown else ""
+        return share(len(shown), len(found)) + link
+
+    async def blind(self) -> str:
+        async def one_round() -> int:
+            visitor = Visitor(self.site.url)
+            player = await visitor.sit(
+                await asyncio.to_thread(visitor.go, "/play/bot/", level="quick")
+            )
+            await races.tap_blindly(player, lambda state: state["rounds"])
+            await player.close()
+            return int(player.state["score"][0])
+
+        return share(
+            sum(await asyncio.gather(*(one_round() for _ in range(BLIND_ROUNDS)))), BLIND_ROUNDS
+        )
+
+    def measures(self) -> dict[str, Callable[[], Awaitable[str]]]:
+        return {
+            "Steady links of 20 and 150 ms with jitter, margins of 15 to 100 ms": self.steady,
+            "The same, with the seats on two servers": lambda: self.steady(apart=True),
+            "A tap during a hold of 200 ms, every 3 s": lambda: self.held_tap(SPIKE_MS),
+            "The same, from clients that do not send `at` in pongs": lambda: self.held_tap(
+                SPIKE_MS, pong="released"
+            ),
+            "A tap during a hold of 300 ms, every 3 s": lambda: self.held_tap(300),
+            "The card held on its way down for up to 300 ms, every 3 s": lambda: self.held_card(
+                300
+            ),
+            "The worker stops for 300 to 800 ms, links of 20 and 150 ms": lambda: self.worker_stops(
+                (20, 150)
+            ),
+            "The worker stops as long, equal links": lambda: self.worker_stops((20, 20)),
+            "Redis stops as long, seats on two servers": self.redis_stops,
+            "Median wait for a refill, links of 20 ms, one with those 200 ms holds": lambda: (
+                self.refills(20, spiky=True)
+            ),
+            "Median wait for a refill on loopback": lambda: self.refills(0, spiky=False),
+            "Cheat's wins: 200 ms late, backdating, delaying one pong in four by 290 ms": lambda: (
+                self.cheat(races.PongDelayer, (10, 10), 200)
+            ),
+            "Cheat's wins: 60 ms late, backdating, against a link of 150 ms": lambda: self.cheat(
+                races.Backdater, (150, 0), 60
+            ),
+            "Cheat's wins: rounds of tapping blindly 8 times a second, against `quick`": self.blind,
+        }
+
+
+async def measure(bench: Bench, only: str) -> list[Row]:
+    rows = []
+    async with asyncio.timeout(MAX_SECONDS):
+        for name, run in bench.measures().items():
+            if only.lower() in name.lower():
+                rows.append((name, await run()))
+                progress(": ".join(rows[-1]))
+    return rows
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--races", type=int, default=1_600)
-    count = parser.parse_args().races
-    env = {"SPEED_COUNTDOWN_MS": 0, "SPEED_RATE_LIMITS": "off"}
-    with closing(RedisServer()) as store, closing(Site(REDIS_URL=store.start().url, **env)) as site:
-        print_table(["Measure", "Result"], asyncio.run(measure(site.start(), count)))
+    parser.add_argument("--races", type=int, default=300, help="for each row; more on steady links")
+    parser.add_argument("--only", default="", help="the rows whose names hold this")
+    options = parser.parse_args()
+    with ExitStack() as stack:
+        store = stack.enter_context(closing(RedisServer())).start()
+        env = {"SPEED_COUNTDOWN_MS": 0, "SPEED_RATE_LIMITS": "off", "REDIS_URL": store.url}
+        site = stack.enter_context(closing(Site(**env))).start()
+        other = stack.enter_context(closing(Site(SPEED_DATA_DIR=site.data_dir, **env))).start()
+        rows = asyncio.run(measure(Bench(site, other, store, options.races), options.only))
+    print_table(["Condition", "Result"], rows)
 
 
 if __name__ == "__main__":

@@ -178,6 +178,9 @@ def round_row(match: Match, record: RoundEnded) -> Round:
         left_1=result.left[1],
         races=len(races),
         races_won_0=sum(race.seat == 1 for race in races),
+        misordered=sum(race.margin < 0 for race in races),
+        held_0=record.held_ms[0],
+        held_1=record.held_ms[1],
         closest_ms=result.closest_ms,
         round_trip_0=record.round_trips[0],
         round_trip_1=record.round_trips[1],
@@ -200,7 +203,7 @@ def _save_round(match: Match, record: RoundEnded) -> None:
         raise ContradictionError(f"round {record.number} is already on record with another result")
     if row.races > saved.races:
         row.pk = saved.pk
-        row.save(update_fields=["races", "races_won_0", "closest_ms", "log"])
+        row.save(update_fields=["races", "races_won_0", "misordered", "closest_ms", "log"])
 
 
 def _end_match(match: Match, record: MatchEnded) -> None:

@@ -78,6 +78,8 @@ def _caption(entry: Entry | None, cards: Cards, names: tuple[str, str]) -> str:
             return f"{names[seat]} plays the {rank} of {suit}"
         case Asked(seat=seat):
             return f"{names[seat]} asks for a flip" if cards.asked[seat] else "Flip!"
+        case Beaten(seat=seat, margin=margin) if margin < 0:
+            return f"{names[seat]} was first by {-margin} ms, but the tap arrived too late"
         case Beaten(seat=seat, margin=margin):
             return f"{names[seat]} is beaten by {margin} ms"
     return "The deal"

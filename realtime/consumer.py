@@ -21,6 +21,8 @@ from realtime.throttle import BURST, MAX_PER_SECOND, Throttle
 
 MAX_SOCKETS = 20
 """For one player on one process."""
+ADMIT_WITHIN_S = 4
+"""Sooner than a page gives up, so that it is told why."""
 WRITE_NOW = "speed.write_now"
 """An ASGI extension of `speedsite serve`: `write` sends a text at once, with no task in between."""
 
@@ -78,9 +80,11 @@ class SiteConsumer(AsyncWebsocketConsumer):
         await self.accept()
         self._on_exit.callback(asyncio.create_task(self._empty_outbox()).cancel)
         try:
-            await self._admit()
-        except UnavailableError:
+            async with asyncio.timeout(ADMIT_WITHIN_S):
+                await self._admit()
+        except (UnavailableError, TimeoutError):
             self.hang_up(CloseCode.UNAVAILABLE)
+            self.turned_away(await runtime.start())
 
     async def websocket_disconnect(self, message: Any) -> None:
         raise StopConsumer
@@ -102,6 +106,9 @@ class SiteConsumer(AsyncWebsocketConsumer):
 
     async def opened(self, process: Process, user_id: int) -> None:
         raise NotImplementedError
+
+    def turned_away(self, process: Process) -> None:
+        """The server could not let this socket in, whoever it is."""
 
     def clean_up(self) -> None:
         """Runs however the socket ends, and may run twice."""

@@ -27,7 +27,7 @@ class Lease:
     def __init__(self, store: LeaseStore, clock: Clock) -> None:
         self.process = secrets.token_hex(5)
         self.name = ""
-        self.held = False
+        self._held_until: float | None = None
         self._store = store
         self._clock = clock
         self._numbers = itertools.count()
@@ -35,17 +35,28 @@ class Lease:
         self._lapsed: deque[str] = deque(maxlen=REMEMBERED_LAPSES)
         self._asking = asyncio.Lock()
 
+    @property
+    def held(self) -> bool:
+        """It lapses by itself, so a process that was stopped does nothing on waking."""
+        return self._held_until is not None and local_ms() < self._held_until
+
+    def drop(self) -> bool:
+        """Stop using the lease. False if that was done already."""
+        was_in_use, self._held_until = self._held_until is not None, None
+        return was_in_use
+
     async def take(self) -> None:
         await self.end()
         self.name = f"{self.process}.{next(self._numbers)}"
-        await self._pulse(self._store.take_lease)
-        self.held = True
+        self._held_until = await self._pulse(self._store.take_lease)
 
     async def renew(self) -> None:
-        await self._pulse(self._store.renew_lease)
+        until = await self._pulse(self._store.renew_lease)
+        if self._held_until is not None:
+            self._held_until = until
 
     async def end(self) -> None:
-        self.held = False
+        self.drop()
         if self.name:
             await self._store.end_lease(self.name)
 
@@ -59,10 +70,15 @@ class Lease:
             self._lapsed.extend({*unknown} - self._running - {*self._lapsed})
         return frozenset(self.in_doubt(names))
 
-    async def _pulse(self, ask: Callable[[str, int], Awaitable[Pulse]]) -> None:
+    async def _pulse(self, ask: Callable[[str, int], Awaitable[Pulse]]) -> float:
+        """Gives the local time until which the lease is sure to run."""
         async with self._asking:
             asked_at = local_ms()
             now, self._running = await ask(self.name, LEASE_MS)
-            self._clock.set(now, asked_at, local_ms())
+            if self._clock.set(now, asked_at, local_ms()) and self._held_until is not None:
+                self._running -= {self.name}
+                self._held_until = 0
+                raise UnavailableError("The clock has jumped.")
         if self.name not in self._running:
             raise UnavailableError("This process's lease has lapsed.")
+        return asked_at + LEASE_MS

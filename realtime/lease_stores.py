@@ -13,13 +13,25 @@ from realtime.redis_client import call, connect
 
 LEASES = "speed:leases"
 JOB = "job:"
+CLOCK_SLACK_MS = 200
 
-_LEASE = """
+# The ZADD comes before any other write, because only then does a full Redis refuse the script.
+# A lease that runs for longer than a new one would was taken before the clock was set back.
+_LEASE = f"""
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local name, ends = ARGV[1], now + ARGV[2]
+local old = tonumber(redis.call('ZSCORE', KEYS[1], name))
+local running = old ~= nil and old > now and old <= ends + {CLOCK_SLACK_MS}
+local taken = running == (ARGV[3] == 'renew')
+if taken then redis.call('ZADD', KEYS[1], ends, name) end
 redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now)
-local added = redis.call('ZADD', KEYS[1], ARGV[3], now + ARGV[2], ARGV[1])
-return {time[1], time[2], redis.call('ZRANGE', KEYS[1], 0, -1), added}
+if ARGV[3] == 'renew' then
+  for _, other in ipairs(redis.call('ZRANGEBYSCORE', KEYS[1], ends + {CLOCK_SLACK_MS}, '+inf')) do
+    if string.sub(other, 1, {len(JOB)}) ~= '{JOB}' then redis.call('ZREM', KEYS[1], other) end
+  end
+end
+return {{time[1], time[2], redis.call('ZRANGE', KEYS[1], 0, -1), taken and 1 or 0}}
 """
 
 
@@ -69,7 +81,7 @@ class MemoryLeases:
         self._leases.pop(lease, None)
 
     async def take_turn(self, job: str, ms: int) -> bool:
-        free = self._leases.get(JOB + job, 0) <= self._clock()
+        free = not 0 < self._leases.get(JOB + job, 0) - self._clock() <= ms
         if free:
             await self.take_lease(JOB + job, ms)
         return free
@@ -84,16 +96,16 @@ class RedisLeases:
         self._lease = self._redis.register_script(_LEASE)
 
     async def take_lease(self, lease: str, ms: int) -> Pulse:
-        return await self._set_lease(lease, ms, "NX")
+        return await self._set_lease(lease, ms, "take")
 
     async def renew_lease(self, lease: str, ms: int) -> Pulse:
-        return await self._set_lease(lease, ms, "XX")
+        return await self._set_lease(lease, ms, "renew")
 
     async def end_lease(self, lease: str) -> None:
         await call(self._redis.zrem(LEASES, lease))
 
     async def take_turn(self, job: str, ms: int) -> bool:
-        *_, added = await call(self._lease([LEASES], [JOB + job, ms, "NX"]))
+        *_, added = await call(self._lease([LEASES], [JOB + job, ms, "turn"]))
         return bool(added)
 
     async def aclose(self) -> None:

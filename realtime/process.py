@@ -14,11 +14,13 @@ from realtime.errors import UnavailableError
 from realtime.jobs import Jobs
 from realtime.lease import Lease
 from realtime.lease_stores import LeaseStore
+from realtime.stalls import Stalls
 
 logger = logging.getLogger(__name__)
 
 RENEW_S = 0.5
 LOG_COUNTS_S = 60
+LONG_STALL_MS = 1_000
 
 
 class Process:
@@ -27,12 +29,12 @@ class Process:
         self.clock = Clock()
         self.lease = Lease(store, self.clock)
         self.bus = Bus(layer, self.lease.process)
+        self.stalls = Stalls()
         self.connections = Connections()
         self.jobs = Jobs(store)
         self.on_lease_lost: list[Callable[[], None]] = []
         self.on_lease_taken: list[Callable[[], None]] = []
-        self.on_database_outage: list[Callable[[], None]] = []
-        """Called again and again for as long as no new socket could be let in."""
+        self.on_long_stall: list[Callable[[], None]] = []
         self.on_stop: list[Callable[[], Awaitable[None]]] = []
 
     async def start(self) -> None:
@@ -40,11 +42,12 @@ class Process:
         self.jobs.keep_running(self.bus.keep_receiving)
         self.jobs.keep_running(self.bus.keep_sending)
         self.jobs.every(LOG_COUNTS_S, metrics.log_increases)
+        self.jobs.keep_running(self._watch_for_stalls)
         self.jobs.every(RENEW_S, self._keep_lease)
 
     async def stop(self) -> None:
         """End the lease, so that the others know at once."""
-        self.lease.held = False
+        self.lease.drop()
         await self.jobs.cancel()
         for stop in self.on_stop:
             await stop()
@@ -54,10 +57,18 @@ class Process:
 
     def give_up_lease(self, reason: UnavailableError) -> None:
         """Until the store answers again."""
-        if self.lease.held:
-            self.lease.held = False
+        if self.lease.drop():
             logger.warning("Play is paused. %s", reason)
             for callback in self.on_lease_lost:
+                callback()
+
+    async def _watch_for_stalls(self) -> None:
+        await self.stalls.keep_beating(lambda: bool(self.connections.by_user), self._stalled)
+
+    def _stalled(self, ms: float) -> None:
+        if ms >= LONG_STALL_MS:
+            metrics.count("long_stalls")
+            for callback in self.on_long_stall:
                 callback()
 
     async def _keep_lease(self) -> None:
@@ -65,6 +76,7 @@ class Process:
             if self.lease.held:
                 await self.lease.renew()
                 return
+            self.give_up_lease(UnavailableError("This process stood still for too long."))
             resuming = bool(self.lease.name)
             await self.lease.take()
         except UnavailableError as error:

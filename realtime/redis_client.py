@@ -4,9 +4,9 @@ from collections.abc import Awaitable
 from typing import Any
 
 from redis.asyncio import BlockingConnectionPool, Redis
-from redis.exceptions import RedisError
+from redis.exceptions import NoScriptError, RedisError, ResponseError
 
-from realtime.errors import UnavailableError
+from realtime.errors import UnavailableError, WriteRefusedError
 
 TIMEOUT_S = 2
 CONNECTIONS = 8
@@ -27,5 +27,9 @@ def connect(url: str) -> Redis:
 async def call(request: Awaitable[Any]) -> Any:
     try:
         return await request
+    except NoScriptError as error:
+        raise UnavailableError("Redis has lost its scripts.") from error
+    except ResponseError as error:
+        raise WriteRefusedError(f"Redis refused: {error}") from error
     except (RedisError, OSError) as error:
         raise UnavailableError(f"Redis did not answer: {str(error) or 'timed out'}") from error

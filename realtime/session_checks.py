@@ -28,9 +28,7 @@ class SessionChecker:
         try:
             lapsed = set(await db.read(sessions.lapsed, {each.admitted_on for each in sockets}))
         except UnavailableError:
-            for callback in self._process.on_database_outage:
-                callback()
-            return
+            return  # The next check will see to it.
         for socket in sockets:
             if socket.admitted_on in lapsed:
                 await socket.hang_up_with_reason(CloseCode.SIGNED_OUT)

@@ -56,6 +56,7 @@ def player_days(days: list[date]) -> list[PlayerDay]:
             .annotate(
                 timed_rounds=Count(reaction),
                 implausible_rounds=Count(reaction, filter=implausible),
+                held_ms=Sum(f"rounds__held_{seat}", default=0),
                 quickest_ms=Min(reaction),
                 first_implausible_id=Min("rounds__pk", filter=implausible),
                 last_implausible_id=Max("rounds__pk", filter=implausible),
@@ -70,6 +71,7 @@ def player_days(days: list[date]) -> list[PlayerDay]:
 def _both_seats(one: PlayerDay, other: PlayerDay) -> PlayerDay:
     one.timed_rounds += other.timed_rounds
     one.implausible_rounds += other.implausible_rounds
+    one.held_ms += other.held_ms
     best = {"quickest_ms": min, "first_implausible_id": min, "last_implausible_id": max}
     for field, pick in best.items():
         known = {getattr(one, field), getattr(other, field)} - {None}
@@ -140,7 +142,9 @@ def _of_links(rounds: QuerySet[Round]) -> Iterator[Bucket]:
     for field, seated in (("round_trip_0", rounds), ("round_trip_1", people)):
         measured = seated.filter(**{f"{field}__isnull": False})
         yield from _histogram(Figure.TRIPS, measured, field, bands.TRIPS)
-    yield from _margins(people.filter(races__gt=0))
+    raced = people.filter(races__gt=0)
+    yield from _margins(raced)
+    yield from _tally(Figure.MISORDERED, raced, Value(""), Sum("misordered"), count=Sum("races"))
 
     uneven = (
         people.filter(match__series__handicap=0, won_by=WonBy.CARDS)
@@ -167,8 +171,8 @@ def _margins(rounds: QuerySet[Round]) -> list[Bucket]:
             log = msgspec.json.decode(text, type=RoundLog)
             check_format(log.format)
             for race in log.races:
-                key = bands.MARGINS.key_of(race.margin)
-                found.setdefault((day, simulated, key), []).append(race.margin)
+                margin = abs(race.margin)
+                found.setdefault((day, simulated, bands.MARGINS.key_of(margin)), []).append(margin)
     return [
         Bucket(
             day_id=day,

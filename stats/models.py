@@ -15,6 +15,7 @@ class Figure(models.TextChoices):
     SECONDS = "seconds", "Rounds by length; their milliseconds"
     FLIPS = "flips", "Rounds by flips; their flips"
     MARGINS = "margins", "Races by margin; their margins"
+    MISORDERED = "misordered", "Races between people; those that went to the later tap"
     TRIPS = "trips", "Seats in rounds by round trip; their round trips"
     SLOW_ROUNDS = "slow_rounds", "Rounds by the gap between links; the slower link's wins"
     SLOW_RACES = "slow_races", "Races by the gap between links; the slower link's wins"
@@ -56,6 +57,7 @@ class PlayerDay(models.Model):
     player_id = models.BigIntegerField()
     timed_rounds = models.PositiveIntegerField(default=0)
     implausible_rounds = models.PositiveIntegerField(default=0)
+    held_ms = models.PositiveIntegerField(default=0, db_default=0)
     quickest_ms = models.PositiveIntegerField(null=True)
     first_implausible_id = models.BigIntegerField(null=True)
     last_implausible_id = models.BigIntegerField(null=True)

@@ -20,6 +20,7 @@ from stats.models import Bucket, Figure, PlayerDay
 
 MIN_IMPLAUSIBLE_ROUNDS = 3
 MAX_SUSPECTS = 20
+MAX_HELD_LINKS = 5
 
 
 class Live(NamedTuple):
@@ -58,6 +59,13 @@ class Suspect(NamedTuple):
     rounds: Share
     quickest_ms: int
     replays: list[Round]
+
+
+class HeldLink(NamedTuple):
+    """A player whose link drew credit."""
+
+    user: User
+    held_ms: int
 
 
 def live_now() -> Live:
@@ -170,6 +178,22 @@ class Report:
     def margins(self) -> Histogram:
         sums = self._sums[Figure.MARGINS]
         return Histogram.of("Race margins", "races", "ms", bands.MARGINS, sums)
+
+    @property
+    def misordered(self) -> Share:
+        return _added(self._sums[Figure.MISORDERED].values())
+
+    @cached_property
+    def held_links(self) -> list[HeldLink]:
+        """Those that drew the most credit first."""
+        rows = (
+            self._players.filter(held_ms__gt=0)
+            .values_list("player_id")
+            .annotate(held=Sum("held_ms"))
+            .order_by("-held", "player_id")[:MAX_HELD_LINKS]
+        )
+        users = User.objects.in_bulk([row[0] for row in rows])
+        return [HeldLink(users[pk], held) for pk, held in rows if pk in users]
 
     @property
     def round_trips(self) -> Histogram:

@@ -71,7 +71,7 @@ class RoundInline(ReadOnly, RoundColumns, admin.TabularInline[Round, Match]):
     model = Round
     fields = readonly_fields = (
         *("replay", "winner_name", "won_by", "seconds", "left_0", "left_1", "flips", "races"),
-        *("reaction_0", "reaction_1", "round_trip_0", "round_trip_1"),
+        *("reaction_0", "reaction_1", "round_trip_0", "round_trip_1", "held_0", "held_1"),
     )
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
@@ -169,7 +169,7 @@ class MatchAdmin(ReadOnly, MatchColumns, TableListing[Match]):
 class RoundAdmin(ReadOnly, RoundColumns, Listing[Round]):
     list_display = [
         *("__str__", "replay", "match", "winner_name", "seconds"),
-        *("reaction_0", "reaction_1", "ended_at"),
+        *("reaction_0", "reaction_1", "held_0", "held_1", "ended_at"),
     ]
     sortable_by = ["ended_at"]
     list_filter = [filters.Player, filters.Reactions, "ended_at"]

@@ -5,12 +5,13 @@ import contextlib
 from django.conf import settings
 
 from games import events, records
-from games.live import codec
+from games.live import absences, codec, rivals
 from games.live.repository import NoSuchTableError, Repository, Snapshot
 from games.live.runner import TABLE_STATE, TableRunner
 from games.live.stores.base import Store, Stored
 from games.live.stores.memory import MemoryStore
 from games.live.stores.redis import RedisStore
+from games.table.claims import open_claim
 from games.table.commands import Excuse
 from games.table.timing import PING_GAP_MS
 from realtime import db
@@ -18,6 +19,8 @@ from realtime.bus import Message
 from realtime.ping_timer import PingTimer
 from realtime.process import Process
 
+EXCUSE = "table.excuse"
+"""A process could not let someone in at this table."""
 SWEEP_S = 0.5
 ADOPT_S = 60
 DELIVER_S = 5
@@ -36,11 +39,15 @@ class Arbiter:
     def start(self) -> None:
         process = self.process
         process.bus.handlers[TABLE_STATE] = self._receive_state
+        process.bus.handlers[rivals.ASK] = self._receive_question
+        process.bus.handlers[rivals.CLEAR] = self._receive_answer
+        process.bus.handlers[EXCUSE] = self._receive_excuse
         process.on_lease_lost.append(self._show_outage)
         process.on_lease_taken.append(self._catch_up)
-        process.on_database_outage.append(self._excuse_absences)
+        process.on_long_stall.append(self._excuse_everyone)
         process.on_stop.append(self._stop)
         process.jobs.every(SWEEP_S, self._sweep)
+        process.jobs.every(absences.CHECK_S, absences.Absences(self.tables).check)
         process.jobs.once_per_site("adopt tables", ADOPT_S, self._adopt_orphans)
         process.jobs.once_per_site("deliver match events", DELIVER_S, _deliver_events)
 
@@ -63,6 +70,18 @@ class Arbiter:
             except codec.UnreadableStateError:
                 table.catch_up()
 
+    def _receive_question(self, message: Message) -> None:
+        self.table(message["table"]).receive_question(message)
+
+    def _receive_answer(self, message: Message) -> None:
+        if table := self.tables.get(message["table"]):
+            table.rivals.note_clear(message["seat"], message["stamp"])
+            table.schedule()
+
+    def _receive_excuse(self, message: Message) -> None:
+        if table := self.tables.get(message["table"]):
+            table.submit(Excuse())
+
     def _show_outage(self) -> None:
         for table in tuple(self.tables.values()):
             table.show_outage()
@@ -71,10 +90,10 @@ class Arbiter:
         for table in tuple(self.tables.values()):
             table.catch_up()
 
-    def _excuse_absences(self) -> None:
-        """Play goes on without the database, but a player who has dropped out cannot get back."""
+    def _excuse_everyone(self) -> None:
         for table in tuple(self.tables.values()):
-            table.submit(Excuse())
+            if table.snapshot and open_claim(table.snapshot.table):
+                table.submit(Excuse(stalling_too=True))
 
     async def _stop(self) -> None:
         for table in self.tables.values():

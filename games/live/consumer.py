@@ -1,7 +1,7 @@
 """The table's socket: checks who is there and what they send, then hands over to a `Player`."""
 
-from games.live import protocol
-from games.live.arbiter import arbiter_of
+from games.live import absences, protocol
+from games.live.arbiter import EXCUSE, arbiter_of
 from games.live.codec import NewerStateError
 from games.live.player import Player
 from games.live.protocol import ClientMessage
@@ -10,6 +10,7 @@ from games.models import Series
 from games.rules.round import Refusal
 from games.table.moves import Refused
 from realtime import db
+from realtime.bus import EVERYONE
 from realtime.consumer import SiteConsumer
 from realtime.messages import CloseCode
 from realtime.process import Process
@@ -36,11 +37,16 @@ class TableConsumer(SiteConsumer):
         except NewerStateError:
             self.hang_up(CloseCode.UNAVAILABLE)
 
+    def turned_away(self, process: Process) -> None:
+        process.bus.send(EVERYONE, {"type": EXCUSE, "table": self.table_id})
+
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         message = protocol.decode(text_data)
         if self.ending or self.player is None:
             return
-        asked_for = isinstance(message, protocol.Pong) and self.player.link.awaits(message.n)
+        asked_for = isinstance(message, protocol.Pong) and self.player.stamper.link.awaits(
+            message.n
+        )
         if not (asked_for or self.keeps_pace()):
             if isinstance(message, protocol.Play):
                 self.say(Refused(message.card, Refusal.UNAVAILABLE))
@@ -50,7 +56,12 @@ class TableConsumer(SiteConsumer):
             await self.pass_on(message)
 
     async def pass_on(self, message: ClientMessage) -> None:
-        if self.player:
+        if self.player is None:
+            return
+        claims_match = isinstance(message, protocol.Claim) and self.player.waits_for_a_return
+        if claims_match and not await absences.can_seat_players():
+            self.player.excuse_absence()
+        else:
             self.player.receive(message)
 
     def clean_up(self) -> None:

@@ -5,7 +5,6 @@ link is, so it corrects the table whenever that has one of them wrong.
 """
 
 import asyncio
-import math
 import secrets
 from collections.abc import Callable
 from functools import partial
@@ -17,12 +16,16 @@ from games.live import protocol
 from games.live.arbiter import Arbiter
 from games.live.protocol import ClientMessage
 from games.live.runner import Answer
+from games.rules.cards import fits
 from games.rules.round import Refusal
 from games.table import commands, phases
+from games.table.claims import absent_seat
 from games.table.moves import Refused
+from games.table.ordering import is_contested
 from games.table.results import ClosedBy
+from games.table.stamps import Stamp, Stamper
 from games.table.state import IN_MATCH, Phase, Table
-from games.table.timing import BURST_GAP_MS, PING_GAP_MS, SILENCE_MS, Link, Timed
+from games.table.timing import BURST_GAP_MS, PING_GAP_MS, SILENCE_MS
 from games.table.view import view
 from realtime.clock import local_ms
 from realtime.connections import Socket
@@ -31,15 +34,18 @@ from realtime.messages import CloseCode
 
 class Player:
     def __init__(self, socket: Socket, arbiter: Arbiter, table_id: str, seat: int) -> None:
-        self.link = Link()
         self._socket = socket
         self._process = arbiter.process
         self._pings = arbiter.pings
         self._runner = arbiter.table(table_id)
         self._seat = seat
+        self.stamper = Stamper(
+            self._runner.credits[seat], self._send_ping, self._process.stalls.extend
+        )
         self._name = secrets.token_hex(4)
         self._table: Table | None = None
         self._shown_version = -1
+        self._shown_cards: object = None
         self._ready = False
         self._silent = False
         self._syncing = False
@@ -48,8 +54,13 @@ class Player:
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._stop_pinging: Callable[[], None] = lambda: None
 
+    @property
+    def waits_for_a_return(self) -> bool:
+        return self._table is not None and absent_seat(self._table) is not None
+
     async def sit_down(self) -> None:
         self._runner.watchers.append(self)
+        self._runner.rivals.local[self._name] = self
         table = await self._runner.apply(self._join())
         self._table = self._table or table
         self.show(table)
@@ -64,7 +75,8 @@ class Player:
         self._stop_pinging()
         for timer in self._timers.values():
             timer.cancel()
-        self._runner.submit(commands.Leave(self._seat, self._name), self._after_taps())
+        self._runner.rivals.local.pop(self._name, None)
+        self._after_taps(commands.Leave(self._seat, self._name))
         self._runner.unwatch(self)
 
     def show(self, table: Table) -> None:
@@ -90,6 +102,16 @@ class Player:
             paused = replace(phases.pause(table, table.clock), phase=Phase.PAUSED, until=None)
             self._send_view(replace(paused, version=table.version + 1))
 
+    def excuse_absence(self) -> None:
+        self._runner.submit(commands.Excuse())
+
+    def time_to_clear(self, stamp: int) -> float:
+        wait = self.stamper.time_to_clear(stamp, self._now())
+        if waited := self.stamper.take_wait():
+            # Not at once: the runner is in the middle of choosing what to do next.
+            asyncio.get_running_loop().call_soon(self._report_hold, waited)
+        return wait
+
     def drop(self) -> None:
         self._socket.hang_up(CloseCode.UNAVAILABLE)
 
@@ -101,59 +123,82 @@ class Player:
             self._silent = False
             self._sync_seat()
         match message:
-            case protocol.Play(card, pile, on, at):
-                stamp, due = self._time(self._table, at)
-                play = commands.Play(seat, card, pile, on, stamp)
-                self._runner.submit(play, due, partial(self._answer_play, card))
+            case protocol.Play():
+                self._play(self._table, message)
             case protocol.Flip(flips, at):
-                self._ask(commands.Flip(seat, flips), self._time(self._table, at).due)
-            case protocol.Pong(n):
-                if self.link.pong(n, self._heard_at):
+                flip = commands.Flip(seat, flips)
+                stamp = self._stamp(self._table, flip, at)
+                self._runner.submit_tap(stamp.at, seat, flip, self._answer_request)
+            case protocol.Pong(n, at):
+                if self.stamper.pong(n, at, self._now()):
                     self._sync_seat()
-                if self.link.in_burst:
+                if self.stamper.link.in_burst:
                     self._later(BURST_GAP_MS, self._ping)
+                self._runner.look_at_taps()
             case protocol.Ready():
                 self._ready = True
                 self._sync_seat()
                 if self._table.phase in IN_MATCH:
-                    self._ask(commands.CarryOn(seat), self._after_taps())
+                    self._after_taps(commands.CarryOn(seat))
             case protocol.Hold():
-                self._ask(commands.Hold(seat), self._after_taps())
+                self._after_taps(commands.Hold(seat))
             case protocol.React(emote):
-                self._ask(commands.React(seat, emote))
+                self._runner.submit(commands.React(seat, emote), self._answer_request)
             case protocol.Rematch():
-                self._ask(commands.Rematch(seat))
+                self._runner.submit(commands.Rematch(seat), self._answer_request)
             case protocol.Claim():
-                self._ask(commands.Claim(seat), self._after_taps())
+                self._after_taps(commands.Claim(seat))
             case protocol.Resign():
-                self._ask(commands.Resign(seat), self._after_taps())
+                self._after_taps(commands.Resign(seat))
             case _:
                 assert_never(message)
+
+    def _now(self) -> float:
+        """The table's time."""
+        return self._process.clock.now() - self._table.opened_at if self._table else 0
+
+    def _play(self, table: Table, message: protocol.Play) -> None:
+        card, lock, now = message.card, self._runner.misfit_locks[self._seat], local_ms()
+        locked = lock.is_locked(now)
+        held = table.deal and card in table.deal.cards.hands[self._seat]
+        if held and not fits(card, message.on):
+            lock.note_misfit(now)
+        if locked:
+            self._socket.say(Refused(card, Refusal.LOCKED))
+            return
+        play = commands.Play(self._seat, card, message.pile, message.on, 0)
+        stamp = self._stamp(table, play, message.at)
+        play = replace(play, stamp=stamp.at, lost=stamp.lost)
+        self._runner.submit_tap(stamp.at, self._seat, play, partial(self._answer_play, card))
+
+    def _stamp(self, table: Table, tap: commands.Command, at: float | None) -> Stamp:
+        contested = is_contested(table, self._seat, tap)
+        stamp = self.stamper.stamp(at, self._now(), contested=contested)
+        self._report_hold(stamp.held)
+        return stamp
+
+    def _report_hold(self, ms: int) -> None:
+        if ms and not self._gone:
+            self._runner.submit(commands.Held(self._seat, ms))
+
+    def _after_taps(self, command: commands.Command) -> None:
+        """Apply `command` once every tap made by now, in either seat, has landed."""
+        stamp = self.stamper.stamp(self._now(), self._now(), contested=False)
+        self._runner.submit_tap(stamp.at, self._seat, command, self._answer_request)
 
     def _send_view(self, table: Table) -> None:
         if table.version > self._shown_version:
             self._shown_version = table.version
+            shown = table.phase, table.deal and table.deal.cards
+            self.stamper.state_sent(table.clock, self._now(), is_news=shown != self._shown_cards)
+            self._shown_cards = shown
             self._socket.say(view(table, self._seat))
-
-    def _time(self, table: Table, at: float | None) -> Timed:
-        """A tap's stamp in the table's time, and when it is due in the store's."""
-        arrival = int(self._process.clock.now()) - table.opened_at
-        allowance = table.seats[self._seat].allowance
-        stamp, due = self.link.time(at, arrival, allowance, table.window)
-        return Timed(stamp, table.opened_at + due)
-
-    def _after_taps(self) -> float:
-        """When every tap made by now, in either seat, will have landed."""
-        return self._time(self._table, math.inf).due + 1 if self._table else 0
 
     def _answer_play(self, card: str, answer: Answer) -> None:
         if isinstance(answer, Exception):
             answer = Refused(card, Refusal.UNAVAILABLE)
         if answer:
             self._socket.say(answer)
-
-    def _ask(self, command: commands.Command, due: float = 0) -> None:
-        self._runner.submit(command, due, self._answer_request)
 
     def _answer_request(self, answer: Answer) -> None:
         if isinstance(answer, Exception):
@@ -164,7 +209,7 @@ class Player:
 
     def _correction(self, table: Table) -> commands.Command | None:
         """The first thing about this socket that the table has wrong."""
-        seat, measure = table.seats[self._seat], self.link.measure
+        seat, measure = table.seats[self._seat], self.stamper.link.measure
         if self._silent:
             return commands.Leave(self._seat, self._name) if seat.connection else None
         if seat.connection is None:
@@ -192,7 +237,10 @@ class Player:
         self._check_silence()
 
     def _ping(self) -> None:
-        self._socket.say(protocol.Ping(self.link.ping(local_ms())))
+        self.stamper.ping(self._now())
+
+    def _send_ping(self, number: int) -> None:
+        self._socket.say(protocol.Ping(number))
 
     def _check_silence(self) -> None:
         patience = self._heard_at + SILENCE_MS - local_ms()

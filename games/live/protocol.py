@@ -35,6 +35,7 @@ class Flip(_Message, frozen=True):
 
 class Pong(_Message, frozen=True):
     n: int
+    at: int | float | None = None
 
 
 class React(_Message, frozen=True):

@@ -5,6 +5,8 @@ import logging
 from random import Random
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from games import records
 from games.live import codec
 from games.live.stores.base import REVISION_BYTES, Store, Stored
@@ -80,7 +82,10 @@ class Repository:
         if last_seen and last_seen.unsaved:
             with contextlib.suppress(records.ContradictionError):
                 await db.write(records.save_or_set_aside, table_id, last_seen.unsaved)
-        return await db.read(records.rebuild, table_id, int(self._clock.now()))
+        table = await db.read(records.rebuild, table_id, int(self._clock.now()))
+        if table and last_seen and table.version <= last_seen.version:  # The clock was set back.
+            return replace(table, version=last_seen.version + 2)
+        return table
 
 
 def _decode(table_id: str, stored: Stored) -> Table | None:

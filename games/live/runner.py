@@ -1,43 +1,48 @@
-"""One table in this process: its commands in order of due time, one commit each.
+"""One table in this process: its commands in order, one commit each.
 
 No process owns a table. This is a cache and a queue; the store's compare-and-set decides.
 """
 
 import asyncio
 import contextlib
-import heapq
-import itertools
 import logging
+from collections import deque
 from collections.abc import Callable
+from functools import partial
 from math import ceil, inf
 from random import SystemRandom
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import Protocol, TypeAlias
 
-from games import events, records
+from games import records
+from games.live import saver
 from games.live.codec import NewerStateError
 from games.live.repository import NoSuchTableError, Repository, Snapshot
-from games.table.commands import Command, Lost, Saved, Tick
-from games.table.machine import next_deadline, step
+from games.live.rivals import Rivals
+from games.rules.pairs import other
+from games.table.commands import Command, Lost
+from games.table.credit import Credit
+from games.table.machine import follow_clock, step
+from games.table.misfits import MisfitLock
 from games.table.moves import Refused
-from games.table.results import MatchEnded
+from games.table.ordering import Tap, TapQueue
 from games.table.state import Table
-from realtime import db, metrics
-from realtime.errors import UnavailableError
+from realtime import metrics
+from realtime.bus import Message
+from realtime.errors import UnavailableError, WriteRefusedError
 from realtime.lease import process_of
 from realtime.process import Process
 
 logger = logging.getLogger(__name__)
 
 TABLE_STATE = "table.state"
-SAVE_RETRY_S = 1
 MAX_FAILURES = 3
 """When this many commands in a row have raised, it is the state that is at fault."""
 NEAR_MS = 30_000
 """A deadline further off than this gets no timer. The sweep will find it."""
 
 Answer: TypeAlias = Refused | Exception | None
+OnAnswer: TypeAlias = Callable[[Answer], None]
 _rng = SystemRandom()
-_arrivals = itertools.count()
 
 
 class Watcher(Protocol):
@@ -50,12 +55,8 @@ class Watcher(Protocol):
         """This process cannot serve it. A new connection may fare better."""
 
 
-class _Pending(NamedTuple):
-    due: float
-    arrival: int
-    command: Command | None
-    """None only catches up with the store."""
-    answer: Callable[[Answer], None] | None
+def _ignore(answer: Answer) -> None:
+    pass
 
 
 class TableRunner:
@@ -69,10 +70,15 @@ class TableRunner:
         self.id = table_id
         self.snapshot: Snapshot | None = None
         self.watchers: list[Watcher] = []
+        self.rivals = Rivals(table_id, process)
+        # By seat and not by socket, or reconnecting would reset them.
+        self.credits = (Credit(), Credit())
+        self.misfit_locks = (MisfitLock(), MisfitLock())
         self._process = process
         self._repository = repository
         self._on_idle = on_idle
-        self._queue: list[_Pending] = []
+        self._commands: deque[tuple[Command | None, OnAnswer]] = deque()
+        self._taps: TapQueue[OnAnswer] = TapQueue()
         self._timer: asyncio.TimerHandle | None = None
         self.stale = True
         self._damaged = False
@@ -81,16 +87,23 @@ class TableRunner:
         self.working = False
         self.saving = False
 
-    def submit(
-        self,
-        command: Command | None,
-        due: float = 0,
-        answer: Callable[[Answer], None] | None = None,
+    def submit(self, command: Command | None, answer: OnAnswer = _ignore) -> None:
+        """Apply `command` now, ahead of any taps. None only catches up with the store."""
+        self._commands.append((command, answer))
+        self.schedule()
+
+    def submit_tap(
+        self, stamp: int, seat: int, command: Command, answer: OnAnswer = _ignore
     ) -> None:
-        """Apply `command` at the store's time `due`, or now."""
-        pending = _Pending(due or self._process.clock.now(), next(_arrivals), command, answer)
-        heapq.heappush(self._queue, pending)
-        self._schedule()
+        """Apply `command` in the order of its stamp."""
+        self._taps.add(stamp, seat, command, answer)
+        self.schedule()
+
+    def receive_question(self, question: Message) -> None:
+        """From the process that holds the other seat: see `games.live.rivals`."""
+        asker = other(question["seat"])
+        self._taps.add(question["stamp"], asker, None, self.rivals.answerer(question))
+        self.schedule()
 
     async def apply(self, command: Command | None) -> Table:
         """Apply `command` now, and give the state after it."""
@@ -109,16 +122,35 @@ class TableRunner:
 
     def unwatch(self, watcher: Watcher) -> None:
         self.watchers.remove(watcher)
-        self._schedule()
+        self.schedule()
 
     def receive(self, snapshot: Snapshot) -> None:
         """Take in a commit, unless a later one is already known."""
         if self.snapshot is None or snapshot.table.version > self.snapshot.table.version:
             self._adopt(snapshot)
-            self._schedule()
+            self.schedule()
 
     def show_outage(self) -> None:
         self._tell_watchers(lambda watcher: watcher.show_outage())
+
+    def schedule(self) -> None:
+        """Do what is due, and wake for what will be. Call it whenever that may have changed."""
+        if self.working:
+            return
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+        wait = 0 if self._commands else self._next_tap()
+        if isinstance(wait, Tap) or wait <= 0:
+            self.working = True
+            self._process.jobs.start(self._work())
+        else:
+            self._sleep(wait)
+
+    def look_at_taps(self) -> None:
+        """A link has been heard from, which is all that a tap may have been waiting for."""
+        if self._taps or (self.snapshot and self.snapshot.table.seats[1].mind.plan):
+            self.schedule()
 
     def stop(self) -> None:
         self.working = True  # Nothing is ever scheduled again.
@@ -144,60 +176,65 @@ class TableRunner:
                 with contextlib.suppress(Exception):
                     watcher.drop()
 
-    def _deadline(self) -> float:
-        if self.snapshot is None or self.stale or not self._process.lease.held:
-            return inf
-        deadline = next_deadline(self.snapshot.table)
-        return inf if deadline is None else self.snapshot.table.opened_at + deadline
-
-    def _schedule(self) -> None:
-        if self.working:
-            return
-        if self._timer:
-            self._timer.cancel()
-            self._timer = None
-        if not (self.watchers or self._queue or self.saving):
+    def _sleep(self, ms: float) -> None:
+        if not (self.watchers or self._taps or self.saving):
             self._on_idle(self.id)
-            return
-        wait = (
-            min(self._deadline(), self._queue[0].due if self._queue else inf)
-            - self._process.clock.now()
-        )
-        if wait <= 0:
-            self.working = True
-            self._process.jobs.start(self._work())
-        elif wait < NEAR_MS:
+        elif ms < NEAR_MS:
             # uvloop rounds to whole milliseconds, and would spin through the last half of one.
-            self._timer = asyncio.get_running_loop().call_later(ceil(wait) / 1000, self._schedule)
+            self._timer = asyncio.get_running_loop().call_later(ceil(ms) / 1000, self.schedule)
 
-    def _next_pending(self) -> _Pending | None:
-        """The earliest thing that is due. A bot's tap takes its place among the people's."""
-        now, deadline = self._process.clock.now(), self._deadline()
-        if self._queue and self._queue[0].due <= min(now, deadline):
-            return heapq.heappop(self._queue)
-        return _Pending(deadline, 0, Tick(), None) if deadline <= now else None
+    def _next_tap(self) -> Tap[OnAnswer] | float:
+        """The tap or `Tick` that is due, or else how long until one may be."""
+        if self.snapshot is None or self.stale or not self._process.lease.held:
+            # The table's time is not known. A tap will reload it, or be refused.
+            return self._taps.first() or inf
+        table = self.snapshot.table
+        now = self._process.clock.now() - table.opened_at
+        return self._taps.peek(table, now, partial(self.rivals.time_to_clear, table))
 
     async def _work(self) -> None:
-        while pending := self._next_pending():
-            answer: Answer
-            try:
-                answer = await self._run(pending.command)
-            except Exception as error:
-                # A write may have gone through all the same, so the cache is in doubt.
-                self.stale, answer = True, error
-                self._failed(error)
-            try:
-                if pending.answer:
-                    pending.answer(answer)
-            except Exception:
-                logger.exception("An answer at table %s could not be given.", self.id)
-        self.working = False
-        self._schedule()
+        try:
+            while True:
+                if self._commands:
+                    await self._carry_out(*self._commands.popleft())
+                elif isinstance(tap := self._next_tap(), Tap):
+                    await self._carry_out_tap(tap)
+                else:
+                    break
+        finally:
+            self.working = False
+        self._sleep(tap)
+
+    async def _carry_out_tap(self, tap: Tap[OnAnswer]) -> None:
+        if self.stale and self._process.lease.held:
+            await self._carry_out(None, _ignore)
+            if not self.stale:
+                return  # Now that the table is known, the tap may have to wait.
+        self._taps.remove(tap)
+        if tap.command:
+            await self._carry_out(tap.command, tap.sender or _ignore)
+        elif tap.sender:
+            tap.sender(None)
+
+    async def _carry_out(self, command: Command | None, on_answer: OnAnswer) -> None:
+        answer: Answer
+        try:
+            answer = await self._run(command)
+        except Exception as error:
+            # A write may have gone through all the same, so the cache is in doubt.
+            self.stale, answer = True, error
+            self._failed(error)
+        try:
+            on_answer(answer)
+        except Exception:
+            logger.exception("An answer at table %s could not be given.", self.id)
 
     def _failed(self, error: Exception) -> None:
         if isinstance(error, NewerStateError):
             metrics.count("tables_left_to_a_newer_version")
             self._tell_watchers(lambda watcher: watcher.drop())
+        elif isinstance(error, WriteRefusedError):
+            self._process.give_up_lease(error)
         elif not isinstance(error, UnavailableError | NoSuchTableError):
             logger.error("A command failed at table %s.", self.id, exc_info=error)
             self._failures += 1
@@ -215,8 +252,11 @@ class TableRunner:
             before = await self._reload() if self.stale or not self.snapshot else self.snapshot
             # Seats that the server has failed go first, so that no play is made behind their backs.
             lapsed = lease.in_doubt(before.table.leases) and await lease.lapsed(before.table.leases)
-            now = int(self._process.clock.now()) - before.table.opened_at
-            table, refused = before.table, None
+            if not lease.held:
+                raise UnavailableError("This process's lease has lapsed.")
+            wall_ms = int(self._process.clock.now())
+            table, refused = follow_clock(before.table, wall_ms), None
+            now = wall_ms - table.opened_at
             if lapsed:
                 table = step(table, Lost(lapsed), now, _rng).table
             if command:
@@ -263,19 +303,12 @@ class TableRunner:
 
     async def _save(self, table: Table) -> None:
         try:
-            await db.write(records.save_or_set_aside, self.id, table.unsaved)
-            await self.apply(Saved(table.unsaved[-1].version))
-            if any(isinstance(record, MatchEnded) for record in table.unsaved):
-                await db.write(events.deliver)
-        except UnavailableError as error:
-            logger.warning("Table %s's results wait to be saved. %s", self.id, error)
-            await asyncio.sleep(SAVE_RETRY_S)
-        except (NoSuchTableError, NewerStateError):
-            return
+            if not await saver.save(self.id, table.unsaved, self.apply):
+                return
         except records.ContradictionError as error:
             logger.warning("Table %s is rebuilt: %s.", self.id, error)
             self._rebuild()
         finally:
             self.saving = False
         self._save_records()
-        self._schedule()
+        self.schedule()

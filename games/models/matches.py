@@ -13,6 +13,7 @@ ENDINGS = [(ending.value, ending.capitalize()) for ending in Ending]
 IMPLAUSIBLE_MS = 250
 """No person sees a move, picks the card and taps it this quickly for half of a round's cards."""
 REACTION_HELP = "The median time to play a card, in ms. Empty if too few were played to tell."
+HELD_HELP = "The credit that the seat's link drew beyond its usual round trip, in ms."
 SEATS = [(seat, f"Seat {seat}") for seat in BOTH]
 
 
@@ -89,9 +90,14 @@ class Round(models.Model):
     left_1 = models.PositiveSmallIntegerField()
     races = models.PositiveSmallIntegerField(default=0)
     races_won_0 = models.PositiveSmallIntegerField(default=0)
+    misordered = models.PositiveSmallIntegerField(
+        default=0, db_default=0, help_text="Races that went to the later tap."
+    )
     closest_ms = models.PositiveSmallIntegerField("closest race (ms)", null=True, blank=True)
     round_trip_0 = models.PositiveSmallIntegerField(null=True, blank=True)
     round_trip_1 = models.PositiveSmallIntegerField(null=True, blank=True)
+    held_0 = models.PositiveIntegerField(default=0, db_default=0, help_text=HELD_HELP)
+    held_1 = models.PositiveIntegerField(default=0, db_default=0, help_text=HELD_HELP)
     reaction_0 = models.PositiveIntegerField(null=True, blank=True, help_text=REACTION_HELP)
     reaction_1 = models.PositiveIntegerField(null=True, blank=True, help_text=REACTION_HELP)
     log = models.JSONField(help_text="The deck and every move: see games.rules.log.")

@@ -40,6 +40,7 @@ class Beaten(_Entry, frozen=True, tag="beaten"):
     card: Card
     pile: int
     margin: int
+    """Negative if this tap was really the earlier one, and the race was put in the wrong order."""
 
 
 Entry: TypeAlias = Played | Asked | Beaten

@@ -28,6 +28,7 @@ class Refusal(StrEnum):
     NOT_IN_HAND = "not_in_hand"
     NOT_PLAYING = "not_playing"
     UNAVAILABLE = "unavailable"
+    LOCKED = "locked"
 
 
 class Round(Struct, frozen=True, array_like=True):

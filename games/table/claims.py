@@ -54,4 +54,4 @@ def _for_stalling(table: Table) -> OpenClaim | None:
 def _last_move_at(deal: Deal) -> int:
     # The asker's own play withdraws the request, so this is the request or a play in reply.
     last = next(entry for entry in reversed(deal.log.entries) if not isinstance(entry, Beaten))
-    return deal.origin + last.at
+    return deal.origin + max(last.at, deal.excused_at)

@@ -30,6 +30,8 @@ class Play(_SeatCommand, frozen=True, tag="Play"):
     pile: int
     on: Card
     stamp: int
+    lost: int = 0
+    """How much sooner it was tapped than `stamp`, if its link held it too long to make up for."""
 
 
 class Flip(_SeatCommand, frozen=True, tag="Flip"):
@@ -83,6 +85,12 @@ class Measured(_SeatCommand, frozen=True):
     allowance: int
 
 
+class Held(_SeatCommand, frozen=True):
+    """The seat's link held a tap, or kept the other's waiting, this long beyond its allowance."""
+
+    ms: int
+
+
 class Lost(_Command, frozen=True):
     """The server failed whoever sat under these leases. The time since counts against nobody."""
 
@@ -91,6 +99,9 @@ class Lost(_Command, frozen=True):
 
 class Excuse(_Command, frozen=True):
     """Nobody can sit down just now, so whoever is away is not to blame for it."""
+
+    stalling_too: bool = False
+    """Nobody could play a card either."""
 
 
 class Tick(_Command, frozen=True):
@@ -123,6 +134,7 @@ Command: TypeAlias = (
     | Join
     | Leave
     | Measured
+    | Held
     | Lost
     | Excuse
     | Tick

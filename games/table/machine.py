@@ -21,10 +21,12 @@ from games.table import commands as c
 from games.table.claims import absent_seat, open_claim
 from games.table.moves import Outcome
 from games.table.results import ClosedBy, Ending, WonBy
-from games.table.state import IN_MATCH, Phase, Reaction, Table
+from games.table.state import IN_MATCH, Hiccup, Phase, Reaction, Table
 from games.table.view import view
 
 REACTION_GAP_MS = 1_000
+CLOCK_TOLERANCE_MS = 200
+"""Processes agree on the time far better than this."""
 UNATTENDED_MS = 30_000
 """A deadline missed by this much shows that no server was running."""
 
@@ -45,6 +47,13 @@ def next_deadline(table: Table) -> int | None:
         if seat.mind.plan:
             deadline = min(deadline, seat.mind.plan.stamp + table.window)
     return deadline
+
+
+def follow_clock(table: Table, wall_ms: int) -> Table:
+    """If the wall clock was set back, move the table's origin with it, so that time goes on."""
+    if wall_ms - table.opened_at >= table.clock - CLOCK_TOLERANCE_MS:
+        return table
+    return replace(table, opened_at=wall_ms - table.clock, version=table.version + 1)
 
 
 def _move_on(table: Table, now: int, *, count_absence: bool) -> Table:
@@ -72,14 +81,16 @@ def _apply(table: Table, command: c.Command, last_change: int, rng: Random) -> O
             changed = presence.leave(table, seat, connection)
         case c.Lost(leases):
             changed = presence.lose(table, leases, last_change)
-        case c.Excuse():
-            changed = presence.excuse(table)
+        case c.Excuse(stalling_too):
+            changed = presence.excuse(table, stalling_too=stalling_too)
         case c.Hold(seat):
             changed = presence.hold(table, seat)
         case c.CarryOn(seat):
             changed = presence.carry_on(table, seat)
         case c.Measured(seat, round_trip, allowance):
             changed = table.with_seat(seat, round_trip=round_trip, allowance=allowance)
+        case c.Held(seat, ms):
+            changed = _note_hold(table, seat, ms)
         case c.Ready(seat):
             changed = table if table.seats[seat].ready else table.with_seat(seat, ready=True)
         case c.Rematch(seat):
@@ -144,6 +155,13 @@ def _tick(table: Table, rng: Random) -> Table:
     if table.clock - deadline > UNATTENDED_MS:
         return replace(table, active_at=table.clock)
     return phases.close(table, by=ClosedBy.IDLE)
+
+
+def _note_hold(table: Table, index: int, ms: int) -> Table:
+    seat = table.seats[index]
+    # A small one must not hide a large one, nor keep it on show.
+    hiccup = Hiccup(ms, table.clock) if ms >= seat.recent_hold(table.clock) else seat.hiccup
+    return table.with_seat(index, held_ms=seat.held_ms + ms, hiccup=hiccup)
 
 
 def _offer_rematch(table: Table, seat: int) -> Table:

@@ -27,6 +27,7 @@ class Refused(Struct, frozen=True, tag="refused", omit_defaults=True):
     card: Card
     why: Refusal
     by_ms: int | None = None
+    early_ms: int | None = None
 
 
 class Outcome(NamedTuple):
@@ -75,7 +76,7 @@ def _too_late(table: Table, command: Play) -> Outcome:
     just_won = table.phase in (Phase.BETWEEN, Phase.OVER) and deal and deal.cards.winner is not None
     if deal and just_won and command.card in deal.cards.hands[command.seat]:
         beaten, refused = _beaten(table, deal, command)
-        if refused and refused.by_ms is not None:
+        if refused and (refused.by_ms is not None or refused.early_ms):
             raced = beaten.deal if beaten is not table else None
             return Outcome(phases.amend_round(table, raced) if raced else table, refused)
     return Outcome(table, Refused(command.card, Refusal.NOT_PLAYING))
@@ -86,14 +87,16 @@ def _beaten(table: Table, deal: Deal, command: Play) -> Outcome:
     winner = None if place is None else deal.log.entries[place]
     if not isinstance(winner, Played):
         return Outcome(table, Refused(command.card, Refusal.BEATEN))
-    margin = max(0, command.stamp - deal.origin - winner.stamp)
+    margin = command.stamp - command.lost - deal.origin - winner.stamp
     counted = any(
         isinstance(entry, Beaten) and (entry.seat, entry.pile) == (command.seat, command.pile)
         for entry in deal.log.entries[place:]
     )
-    if margin <= RACE_MS and not counted:
+    if abs(margin) <= RACE_MS and not counted:
         race = Beaten(table.clock - deal.origin, command.seat, command.card, command.pile, margin)
         table = replace(table, deal=_logged(deal, deal.cards, race))
+    if margin < 0:
+        return Outcome(table, Refused(command.card, Refusal.BEATEN, early_ms=-margin))
     return Outcome(table, Refused(command.card, Refusal.BEATEN, margin))
 
 

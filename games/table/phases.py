@@ -45,7 +45,7 @@ def deal_round(table: Table, rng: Random, *, hurried: bool = False) -> Table:
         stopped_at=table.clock,
     )
     table = replace(table, deal=deal, round=len(table.rounds) + 1, active_at=table.clock)
-    table = table.with_seats(reaction=None, ready_next=False)
+    table = table.with_seats(reaction=None, ready_next=False, held_ms=0)
     if table.both_can_play:
         return count_down(table, hurried=hurried)
     return replace(table, phase=Phase.PAUSED, until=None)
@@ -106,7 +106,7 @@ def close(table: Table, winner: int | None = None, by: ClosedBy = ClosedBy.IDLE)
 
 
 def _closest(deal: Deal) -> int | None:
-    return min((race.margin for race in deal.log.races), default=None)
+    return min((abs(race.margin) for race in deal.log.races), default=None)
 
 
 def _record_round(table: Table, deal: Deal) -> Table:
@@ -118,6 +118,7 @@ def _record_round(table: Table, deal: Deal) -> Table:
         flips=deal.cards.flips,
         round_trips=(table.seats[0].round_trip, table.seats[1].round_trip),
         log=deal.log,
+        held_ms=(table.seats[0].held_ms, table.seats[1].held_ms),
     )
     return _record(table, record)
 

@@ -7,6 +7,9 @@ from games.table import phases
 from games.table.claims import absent_seat, away_left
 from games.table.state import IN_MATCH, Phase, Table, fresh_version
 
+RETURN_MS = 10_000
+"""Long enough for a page to notice that the server is back."""
+
 
 def join(table: Table, seat: int, connection: str, lease: str) -> Table:
     if table.seats[seat].walked_off and not table.seats[seat].holding:
@@ -26,11 +29,14 @@ def lose(table: Table, leases: frozenset[str], since: int) -> Table:
         if table.seats[seat].lease in leases:
             table = _vacate(table, seat, since)
             version = max(table.version, fresh_version(table.clock))
-            table = replace(table, version=version, active_at=table.clock)
+            table = _allow_for_return(replace(table, version=version, active_at=table.clock))
     return table
 
 
-def excuse(table: Table) -> Table:
+def excuse(table: Table, *, stalling_too: bool) -> Table:
+    deal = table.deal
+    if stalling_too and deal and table.phase is Phase.PLAYING and any(deal.cards.asked):
+        return replace(table, deal=replace(deal, excused_at=table.clock - deal.origin))
     absent = absent_seat(table)
     if absent is None or table.seats[absent].here:
         return table
@@ -56,6 +62,14 @@ def carry_on(table: Table, seat: int) -> Table:
         table = _charge_for_countdown(table, seat)
     table = table.with_seat(seat, holding=False, ready_next=ready_next)
     return replace(table, active_at=table.clock)
+
+
+def _allow_for_return(table: Table) -> Table:
+    """After a fault, whoever gets back first must not find a claim waiting."""
+    limit = max(0, table.pace.away - RETURN_MS)
+    for seat in BOTH:
+        table = table.with_seat(seat, away_ms=min(table.seats[seat].away_ms, limit))
+    return table
 
 
 def _charge_for_countdown(table: Table, seat: int) -> Table:

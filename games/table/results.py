@@ -65,6 +65,7 @@ class RoundEnded(_Record, frozen=True, tag="RoundEnded"):
     flips: int
     round_trips: Pair[int | None]
     log: RoundLog
+    held_ms: Pair[int] = (0, 0)
 
 
 class MatchEnded(_Record, frozen=True, tag="MatchEnded"):

@@ -29,6 +29,7 @@ class Phase(StrEnum):
 
 IN_MATCH = frozenset({Phase.COUNTDOWN, Phase.PLAYING, Phase.PAUSED, Phase.BETWEEN})
 COVERED = frozenset({Phase.WAITING, Phase.COUNTDOWN, Phase.PAUSED})
+HICCUP_SHOWN_MS = 10_000
 
 
 class Level(StrEnum):
@@ -48,6 +49,13 @@ class Pace(Struct, frozen=True, array_like=True):
 
 class Reaction(Struct, frozen=True):
     emote: Emote
+    at: int
+
+
+class Hiccup(Struct, frozen=True, array_like=True):
+    """A link's longest recent hold."""
+
+    ms: int
     at: int
 
 
@@ -84,10 +92,17 @@ class Seat(Struct, frozen=True, array_like=True):
     """Has asked for a moment."""
     ready_next: bool = False
     """Has seen enough of the last round's result."""
+    held_ms: int = 0
+    """All that its link has drawn beyond its allowance in this round."""
+    hiccup: Hiccup | None = None
 
     @property
     def here(self) -> bool:
         return self.bot is not None or self.connection is not None
+
+    def recent_hold(self, clock: int) -> int:
+        hiccup = self.hiccup
+        return hiccup.ms if hiccup and clock - hiccup.at < HICCUP_SHOWN_MS else 0
 
     @property
     def can_play(self) -> bool:
@@ -104,6 +119,8 @@ class Deal(Struct, frozen=True, array_like=True):
     stopped_at: int
     face_down: bool = False
     """The match ended while the cards were covered, and they stay so."""
+    excused_at: int = 0
+    """The round's time when the server last failed it. A stall counts from there."""
 
 
 class Table(Struct, frozen=True, array_like=True):

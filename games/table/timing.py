@@ -1,4 +1,4 @@
-"""Who was first: from a connection's round trips and a tap's stamp to when the tap takes effect.
+"""A connection's round trips, and how far back they let a tap be stamped.
 
 docs/fairness.md explains why this works.
 """
@@ -13,6 +13,10 @@ USUAL = 0.85
 """The share of round trips that count as usual."""
 STRAY = 2
 """A round trip is a stray if it is past the usual ones by this many times their own spread."""
+SKEW = 3
+"""The slowest trip is believed up to this many times as far above the median as the quickest is
+below. Delaying a few pongs moves neither."""
+MAX_JITTER_MS = 60
 SAMPLES = 40
 BURST_PINGS = 20
 BURST_GAP_MS = 10
@@ -82,7 +86,8 @@ class Link:
     def _measured(self) -> Measure:
         trips = sorted(self._trips)
         median, usual = trips[len(trips) // 2], trips[math.ceil(USUAL * len(trips)) - 1]
-        high = min(trips[-1], usual + STRAY * (usual - median))
+        jitter = min(SKEW * (median - trips[0]), MAX_JITTER_MS)
+        high = min(trips[-1], usual + STRAY * (usual - median), median + jitter)
         return Measure(round(median), min(math.ceil(high) + SLACK_MS, MAX_ALLOWANCE_MS))
 
     def _settled(self, fresh: Measure) -> Measure:

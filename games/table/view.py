@@ -7,7 +7,7 @@ from games.rules.pairs import Pair
 from games.rules.round import HAND_SIZE, SIDE_SIZE, Hand
 from games.table.claims import OpenClaim, away_left, open_claim
 from games.table.results import ClosedBy, MatchResult, RoundResult
-from games.table.state import COVERED, Phase, Reaction, Table
+from games.table.state import COVERED, Phase, Reaction, Seat, Table
 
 NO_HAND = (None,) * HAND_SIZE
 FACE_DOWN = (None, None)
@@ -45,12 +45,14 @@ class View(Struct, frozen=True, tag="state"):
     holding: Pair[bool] = (False, False)
     away_left: Pair[int | None] = (None, None)
     closed_by: ClosedBy | None = None
+    held: Pair[int] = (0, 0)
 
 
 def view(table: Table, seat: int) -> View:
     cards = table.deal.cards if table.deal else None
     shown = None if table.deal and table.deal.face_down else cards
     first, second = table.seats
+    held = (first.recent_hold(table.clock), second.recent_hold(table.clock))
     return View(
         version=table.version,
         clock=table.clock,
@@ -71,7 +73,7 @@ def view(table: Table, seat: int) -> View:
         until=table.until,
         here=(first.here, second.here),
         ready=(first.ready, second.ready),
-        links=(first.round_trip, second.round_trip),
+        links=(_link(first, held[0]), _link(second, held[1])),
         claim=open_claim(table),
         rounds=table.rounds,
         result=table.result,
@@ -81,7 +83,12 @@ def view(table: Table, seat: int) -> View:
         holding=(first.holding, second.holding),
         away_left=(away_left(table, 0), away_left(table, 1)),
         closed_by=table.closed_by,
+        held=held,
     )
+
+
+def _link(seat: Seat, held: int) -> int | None:
+    return None if seat.round_trip is None else seat.round_trip + held
 
 
 def _left_without_a_deal(table: Table) -> Pair[int]:

@@ -36,6 +36,7 @@ POSITION = {
     "holding": [False, False],
     "away_left": [60_000, 60_000],
     "closed_by": None,
+    "held": [0, 0],
 }
 ROUNDS = [
     {"winner": winner, "how": "cards", "left": left, "ms": ms, "closest_ms": closest}

@@ -259,3 +259,13 @@ def test_with_play_on_release_nothing_is_sent_until_the_finger_lifts(scripted):
     assert script.plays() == [("7H", 0, "8S")]
     phone.lift()
     expect(phone.flash).to_contain_text("fit")
+
+
+def test_a_player_whose_earlier_tap_was_held_too_long_is_told_so(scripted):
+    phone, script = scripted()
+    phone.tap("7H")
+    script.update(piles=["9C", "KD"], left=[11, 11], links=[470, 28], held=[450, 0])
+    script.refuse("7H", early_ms=40)
+
+    expect(phone.flash).to_have_text("You were 40 ms quicker, but your tap was held up")
+    expect(phone.page.locator(".slow-link")).to_contain_text("Your link is slower")

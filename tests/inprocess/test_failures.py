@@ -73,8 +73,8 @@ async def test_a_record_that_breaks_a_constraint_is_kept_apart_and_later_ones_ar
     for command in (c.Flip(0, 0), c.Claim(0), c.Resign(1)):
         runner.submit(command)
 
-    await eventually(lambda: Match.objects.filter(ending="resigned").exists())
-    await eventually(lambda: not runner.snapshot.table.unsaved)
+    await eventually(lambda: runner.snapshot.table.result and not runner.saving)
+    assert (await in_sql(Match.objects.get)).ending == "resigned"
     refused = await in_sql(RefusedRecord.objects.get)
     assert "round_number_in_range" in refused.error
     assert not await in_sql(lambda: records.try_again(refused))

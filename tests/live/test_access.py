@@ -146,12 +146,12 @@ async def test_a_table_that_staff_close_is_abandoned_and_says_why(site, game, se
 
 KNOWN_FIELDS = {
     "ping": {"n"},
-    "refused": {"card", "why", "by_ms"},
+    "refused": {"card", "why", "by_ms", "early_ms"},
     "state": {
         *("version", "clock", "window", "phase", "seat", "match", "round", "score", "series"),
         *("flips", "piles", "depths", "sides", "hand", "left", "asked", "until", "here", "ready"),
         *("links", "claim", "rounds", "result", "rematch", "reactions"),
-        *("ready_next", "holding", "away_left", "closed_by"),
+        *("ready_next", "holding", "away_left", "closed_by", "held"),
     },
 }
 

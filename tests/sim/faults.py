@@ -85,7 +85,7 @@ class FaultySimulation(Simulation):
         lost, self.lease = self.lease, f"{self.lease}+"
         away = [seat.away_ms for seat in self.table.seats]
         self.apply(c.Lost(frozenset({lost})))
-        assert [seat.away_ms for seat in self.table.seats] == away
+        assert all(seat.away_ms <= ms for seat, ms in zip(self.table.seats, away, strict=True))
         self.save()
         self.watch_deadline()
         for seat in self.players:

@@ -9,6 +9,7 @@ from games.live import protocol
 from games.rules.round import moves
 from games.table.moves import Refused
 from games.table.state import Phase
+from tests.sim.world import Spikes
 
 UNSTOPPABLE_MS = 120
 FOLLOW_UP = 0.6
@@ -22,6 +23,9 @@ class Person:
     round_trip_ms: int = 20
     jitter_ms: int = 0
     backdate_ms: int = 0
+    spikes: Spikes | None = None
+    released: bool = False
+    """Answers pings without saying its time, as the first release's page did."""
 
 
 @dataclass
@@ -29,6 +33,10 @@ class Intent:
     due: float
     move: tuple | None
     """A card, a pile and the top card aimed at. None asks for a flip."""
+
+
+def cards_of(view):
+    return view.phase, view.piles, view.hand, view.asked
 
 
 class Player:
@@ -44,7 +52,7 @@ class Player:
 
     def receive(self, message):
         if isinstance(message, protocol.Ping):
-            self.send(protocol.Pong(message.n))
+            self.send(protocol.Pong(message.n, None if self.person.released else self._clock()))
             if self.view and self.world.now - self._tapped_at > IMPATIENT_MS:
                 self._asked_at_flip = self.view.flips if self.view.asked[self.view.seat] else None
                 self._look()
@@ -52,12 +60,17 @@ class Player:
             self._settle(lambda card: card != message.card)
         else:
             assert self.view is None or message.version > self.view.version
-            self.view, self._shown_at = message, self.world.now
+            if not self.view or cards_of(message) != cards_of(self.view):
+                self._clock_offset = message.clock - self.world.now
+            self.view = message
             if message.phase is not Phase.PLAYING:
                 self.reset()
             if message.phase is Phase.OVER and not message.rematch[message.seat]:
                 self.send(protocol.Rematch())
             self._settle(lambda card: card in message.hand)
+
+    def _clock(self):
+        return round(self.world.now + self._clock_offset) if self.view else None
 
     def _settle(self, still_pending):
         self._pending = [move for move in self._pending if still_pending(move[0])]
@@ -98,7 +111,7 @@ class Player:
         if intent is not self._intent:
             return
         self._intent, self._tapped_at = None, self.world.now
-        at = self.view.clock + round(self.world.now - self._shown_at) - self.person.backdate_ms
+        at = self._clock() - self.person.backdate_ms
         if intent.move:
             self._pending.append(intent.move)
             self._asked_at_flip = None

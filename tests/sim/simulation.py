@@ -2,14 +2,21 @@
 
 import itertools
 import math
+from collections import deque
+
+from msgspec.structs import replace
 
 from games.live import protocol
 from games.table import commands as c
-from games.table.machine import next_deadline, step
+from games.table.credit import Credit
+from games.table.machine import step
+from games.table.ordering import Tap, TapQueue, is_contested
 from games.table.results import RoundEnded
+from games.table.stamps import Stamper
 from games.table.state import Level, Pace, Table, seat_for
-from games.table.timing import BURST_GAP_MS, PING_GAP_MS, Link
+from games.table.timing import BURST_GAP_MS, PING_GAP_MS
 from games.table.view import view
+from realtime.stalls import BEAT_MS, Stalls
 from tests.sim.player import Player
 from tests.sim.world import Wire, World
 from tests.support.invariants import check_step
@@ -19,9 +26,12 @@ SAVE_MS = 500
 
 
 class Simulation:
-    """Each of `sitters` is a `Person` or a bot's `Level`. `by_arrival` turns fair ordering off."""
+    """Each of `sitters` is a `Person` or a bot's `Level`. `by_arrival` turns fair ordering off.
 
-    def __init__(self, *sitters, seed, by_arrival=False, checked=True):
+    `stalls` are the `Spikes` during which the server stands still.
+    """
+
+    def __init__(self, *sitters, seed, by_arrival=False, checked=True, stalls=None):
         self.seed, self.by_arrival, self.checked = seed, by_arrival, checked
         self.world = World(seed)
         self.rounds = {}
@@ -29,7 +39,9 @@ class Simulation:
         """By seat: how much earlier than its arrival each tap was stamped, and the allowance."""
         self.lease = "0"
         self.sockets = {}
-        self._wake_at = math.inf
+        self.taps, self.credits = TapQueue(), (Credit(), Credit())
+        self.loop, self._stalls = Stalls(lambda: self.world.now), stalls
+        self._wake_at, self._working = math.inf, False
         bots = [sitter if isinstance(sitter, Level) else None for sitter in sitters]
         self.table = Table(0, tuple(map(seat_for, bots)), pace=Pace(intermission=1_000))
         self.players = {
@@ -69,6 +81,8 @@ class Simulation:
         self.apply(c.Saved(self.table.version))
 
     def _start(self):
+        if self._stalls:
+            self._beat()
         for seat in self.players:
             self.connect(seat)
         if not self.players:
@@ -76,7 +90,7 @@ class Simulation:
 
     def _stored(self, before):
         for socket in self.sockets.values():
-            socket.down.send(view(self.table, socket.seat))
+            socket.show(self.table)
         if self.table.unsaved != before.unsaved and self.table.unsaved:
             self.world.after(SAVE_MS, self.save)
         if self.table.result and not before.result and not self.players:
@@ -84,14 +98,43 @@ class Simulation:
         self.watch_deadline()
 
     def watch_deadline(self):
-        if (deadline := next_deadline(self.table)) and deadline < self._wake_at:
-            self._wake_at = deadline
-            self.world.at(deadline, self._wake, deadline)
+        """Apply the taps that are due, and wake for the next."""
+        if self._working or self.stopped_for():
+            return
+        self._working = True
+        while isinstance(tap := self.taps.peek(self.table, self.world.now, self._to_clear), Tap):
+            self.taps.remove(tap)
+            if tap.sender is None:
+                self.apply(tap.command)
+            else:
+                tap.sender(tap.command)
+        self._working = False
+        if self.world.now + tap < self._wake_at:
+            self._wake_at = self.world.now + math.ceil(tap)
+            self.world.at(self._wake_at, self.on_server, self._wake, self._wake_at)
 
-    def _wake(self, deadline):
-        if deadline == self._wake_at:
+    def stopped_for(self):
+        """How much longer the server stands still."""
+        return self._stalls.remaining(self.world.now) if self._stalls else 0
+
+    def on_server(self, action, *arguments):
+        """Do it now, or when the stall ends. A server reads its sockets in no particular order."""
+        if wait := self.stopped_for():
+            self.world.after(wait + self.world.rng.random(), action, *arguments)
+        else:
+            action(*arguments)
+
+    def _beat(self):
+        self.loop.beat(BEAT_MS)
+        self.world.after(BEAT_MS, self.on_server, self._beat)
+
+    def _to_clear(self, seat, stamp):
+        socket = self.sockets.get(seat)
+        return 0 if self.by_arrival or not socket else socket.time_to_clear(stamp)
+
+    def _wake(self, time):
+        if time == self._wake_at:
             self._wake_at = math.inf
-            self.apply(c.Tick())
             self.watch_deadline()
 
 
@@ -102,51 +145,77 @@ class Socket:
 
     def __init__(self, simulation, seat):
         self.sim, self.seat, self.world = simulation, seat, simulation.world
-        self.name, self.link = str(next(self._names)), Link()
+        self.name = str(next(self._names))
+        self.stamper = Stamper(simulation.credits[seat], self._send_ping, simulation.loop.extend)
         player = simulation.players[seat]
-        delay = player.person.round_trip_ms / 2, player.person.jitter_ms
-        self.down = Wire(self.world, *delay, player.receive)
-        self.up = Wire(self.world, *delay, self.receive)
+        person = player.person
+        delay = person.round_trip_ms / 2, person.jitter_ms
+        self.down = Wire(self.world, *delay, player.receive, person.spikes)
+        self.up = Wire(self.world, *delay, self._arrive, person.spikes)
+        self._unread = deque()
         player.send = self.up.send
         player.reset()
         for command in (c.Join(seat, self.name, simulation.lease), c.Ready(seat)):
             self.world.after(0, simulation.apply, command)
         self._keep_pinging()
 
+    def show(self, table):
+        self.stamper.state_sent(table.clock, self.world.now, is_news=True)
+        self.down.send(view(table, self.seat))
+
+    def time_to_clear(self, stamp):
+        wait = self.stamper.time_to_clear(stamp, self.world.now)
+        self._report_hold(self.stamper.take_wait())
+        return wait
+
+    def _arrive(self, message):
+        self._unread.append(message)
+        self.sim.on_server(lambda: self.receive(self._unread.popleft()))
+
     def receive(self, message):
         match message:
-            case protocol.Pong(n):
-                measure = self.link.pong(n, self.world.now)
+            case protocol.Pong(n, at):
+                measure = self.stamper.pong(n, at, self.world.now)
                 if measure and not self.sim.by_arrival:
                     self.sim.apply(c.Measured(self.seat, *measure))
-                if self.link.in_burst:
-                    self.world.after(BURST_GAP_MS, self._ping)
+                if self.stamper.link.in_burst:
+                    self.world.after(BURST_GAP_MS, self.sim.on_server, self._ping)
             case protocol.Play(card, pile, on, at):
-                stamp, due = self._time(at)
-                self.world.at(due, self._tap, c.Play(self.seat, card, pile, on, stamp))
+                self._queue(c.Play(self.seat, card, pile, on, 0), at)
             case protocol.Flip(flips, at):
-                self.world.at(self._time(at).due, self._tap, c.Flip(self.seat, flips))
+                self._queue(c.Flip(self.seat, flips), at)
             case protocol.Rematch():
                 self.sim.apply(c.Rematch(self.seat))
+        self.sim.watch_deadline()
 
-    def _time(self, at):
-        table, arrival = self.sim.table, int(self.world.now)
-        allowance = table.seats[self.seat].allowance
-        timed = self.link.time(at, arrival, allowance, table.window)
-        self.sim.gains[self.seat].append((arrival - timed.stamp, allowance))
-        return timed
+    def _queue(self, command, at):
+        table, now = self.sim.table, self.world.now
+        contested = is_contested(table, self.seat, command)
+        stamp = self.stamper.stamp(now if self.sim.by_arrival else at, now, contested=contested)
+        self._report_hold(stamp.held)
+        self.sim.gains[self.seat].append((int(now) - stamp.at, table.seats[self.seat].allowance))
+        if isinstance(command, c.Play):
+            command = replace(command, stamp=stamp.at, lost=stamp.lost)
+        self.sim.taps.add(stamp.at, self.seat, command, self._tap)
+
+    def _report_hold(self, ms):
+        if ms:
+            self.world.after(0, self.sim.apply, c.Held(self.seat, ms))
 
     def _tap(self, command):
         if self.up.open and (refused := self.sim.apply(command)):
             self.down.send(refused)
 
+    def _send_ping(self, number):
+        self.down.send(protocol.Ping(number))
+
     def _ping(self):
-        self.down.send(protocol.Ping(self.link.ping(self.world.now)))
+        self.stamper.ping(self.world.now)
 
     def _keep_pinging(self):
         if self.up.open:
             self._ping()
-            self.world.after(PING_GAP_MS, self._keep_pinging)
+            self.world.after(PING_GAP_MS, self.sim.on_server, self._keep_pinging)
 
 
 def share_won(rounds, seat):

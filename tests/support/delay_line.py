@@ -26,6 +26,7 @@ class DelayLine:
         self._flowing = asyncio.Event()
         self._flowing.set()
         self._links = set()
+        self._held = {"up": (0, 0), "down": (0, 0)}
 
     def __enter__(self):
         self._thread.start()
@@ -48,6 +49,11 @@ class DelayLine:
     def thaw(self):
         self._loop.call_soon_threadsafe(self._flowing.set)
 
+    def hold(self, start, ms, directions=("up", "down")):
+        """What is due in the `ms` from the monotonic time `start` comes out at the end of them."""
+        for direction in directions:
+            self._held[direction] = start, start + ms / 1000
+
     def cut(self):
         """Drop every open connection. New ones still get through."""
         self._call(self._cut())
@@ -66,10 +72,11 @@ class DelayLine:
             reader, writer = await asyncio.open_connection("127.0.0.1", self._target)
             with contextlib.closing(writer):
                 async with asyncio.TaskGroup() as both_ways:
-                    for source, sink in ((client_reader, writer), (reader, client_writer)):
+                    ways = {"up": (client_reader, writer), "down": (reader, client_writer)}
+                    for direction, (source, sink) in ways.items():
                         in_flight = asyncio.Queue()
                         both_ways.create_task(self._take(source, in_flight))
-                        both_ways.create_task(self._give(in_flight, sink))
+                        both_ways.create_task(self._give(in_flight, sink, direction))
         client_writer.close()
         self._links.discard(asyncio.current_task())
 
@@ -82,10 +89,13 @@ class DelayLine:
                 (time.monotonic() + (self.round_trip_ms / 2 + jitter) / 1000, data)
             )
 
-    async def _give(self, in_flight, writer):
+    async def _give(self, in_flight, writer, direction):
         while True:
             due, data = await in_flight.get()
             await asyncio.sleep(due - time.monotonic())
+            start, end = self._held[direction]
+            if start <= time.monotonic() < end:
+                await asyncio.sleep(end - time.monotonic())
             await self._flowing.wait()
             if not data:
                 writer.close()

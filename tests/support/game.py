@@ -20,10 +20,10 @@ class NoSuchPositionError(AssertionError):
 
 class Game:
     @classmethod
-    async def start(cls, site, urls=(None, None), *, pong=True, **options):
+    async def start(cls, site, urls=(None, None), *, pong=True, kinds=(None, None), **options):
         """Seat two new guests, each through its own entry of `urls`, and wait for the deal."""
         game = cls()
-        game.site, game.urls, game.pong = site, urls, pong
+        game.site, game.urls, game.pong, game.kinds = site, urls, pong, kinds
         *game.visitors, game.table = await asyncio.to_thread(open_table, site.url, **options)
         game.id = game.table.split("/")[2]
         game.players = [None, None]
@@ -37,7 +37,7 @@ class Game:
     async def sit(self, *seats):
         for seat in seats:
             self.players[seat] = await self.visitors[seat].sit(
-                self.table, url=self.urls[seat], pong=self.pong
+                self.table, url=self.urls[seat], pong=self.pong, kind=self.kinds[seat]
             )
 
     async def both(self, condition=lambda state: True, **fields):

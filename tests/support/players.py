@@ -50,9 +50,9 @@ class Visitor:
     def matches(self):
         return self.get("/history/export.json").json()["matches"]
 
-    async def sit(self, table, *, url=None, ready=True, **options):
+    async def sit(self, table, *, url=None, ready=True, kind=None, **options):
         """Open the table's socket, through `url` if that is not the site's own."""
-        player = Player(await self.open_socket(f"/ws{table}", url=url), **options)
+        player = (kind or Player)(await self.open_socket(f"/ws{table}", url=url), **options)
         await player.until(lambda state: True)
         if ready:
             await player.send("ready")
@@ -86,6 +86,7 @@ class Player:
     """One socket. It answers pings and keeps everything that it is sent."""
 
     def __init__(self, socket, *, pong=True):
+        """With `pong="released"`, it answers as the first release's page did, without its time."""
         self.socket = socket
         self.pong = pong
         self.messages = []
@@ -180,6 +181,11 @@ class Player:
         )
         return next(iter(self.received("refused")[refusals:]), None)
 
+    async def answer_ping(self, number):
+        time_ = {"at": self.clock} if self.state and self.pong != "released" else {}
+        with contextlib.suppress(ConnectionClosed):
+            await self.send("pong", n=number, **time_)
+
     async def _read(self):
         with contextlib.suppress(ConnectionClosed):
             async for text in self.socket:
@@ -192,20 +198,16 @@ class Player:
                         self.cards_shown_at = self.shown_at
                     self.state = message
                 elif message["type"] == "ping" and self.pong:
-                    with contextlib.suppress(ConnectionClosed):
-                        await self.send("pong", n=message["n"])
+                    await self.answer_ping(message["n"])
                 self._news.set()
         self.closed = True
         self._news.set()
 
 
 def only_remeasured(before, after):
-    """As on the page, such a state does not restart the time that stamps a tap."""
-
-    def same(*fields):
-        return all(before[field] == after[field] for field in fields)
-
-    return after["phase"] == "playing" and same("phase", "piles") and not same("window", "links")
+    """As on the page, a state that shows nothing new leaves the clock for stamps as it is."""
+    same = all(before[field] == after[field] for field in ("phase", "piles", "hand", "asked"))
+    return after["phase"] == "playing" and same
 
 
 def open_table(url, **options):

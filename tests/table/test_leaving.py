@@ -4,7 +4,7 @@ import pytest
 
 from games.table import commands as c
 from games.table.claims import OpenClaim
-from games.table.machine import next_deadline
+from games.table.machine import follow_clock, next_deadline
 from games.table.results import Ending, MatchResult
 from games.table.state import Phase
 from tests.support.positions import HandDriven, position
@@ -156,6 +156,35 @@ def test_an_absence_is_excused_while_nobody_could_sit_down(game):
     game.do(c.Excuse())
 
     assert game.view().claim.at == game.now + 60_000
+
+
+def test_after_a_fault_whoever_is_back_first_finds_no_claim_waiting(game):
+    game.leave(1)
+    game.wait(90_000)
+    game.do(c.Measured(0, 20, 25))
+    game.do(c.Lost(frozenset({"lease"})))
+
+    game.join(0)
+
+    assert game.view().claim.at == game.now + 10_000
+
+
+def test_a_stall_counts_again_from_when_the_server_stood_still(game):
+    game.ask(0)
+    game.wait(29_000)
+
+    game.do(c.Excuse(stalling_too=True))
+
+    assert game.view().claim == OpenClaim(0, "round", game.now + 30_000)
+
+
+def test_time_goes_on_at_a_table_when_the_wall_clock_is_set_back(game):
+    table, wall_ms = game.table, game.table.opened_at + game.table.clock
+    assert follow_clock(table, wall_ms - 5) is table
+
+    moved = follow_clock(table, wall_ms - 3_600_000)
+
+    assert (moved.opened_at + moved.clock, moved.deal) == (wall_ms - 3_600_000, table.deal)
 
 
 def test_a_table_left_paused_survives_a_long_shutdown(game):

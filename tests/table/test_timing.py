@@ -16,12 +16,20 @@ def link_with(*round_trips):
     ("round_trips", "measure"),
     [
         ([20] * 20, Measure(20, 25)),
-        ([20, 20, 20, 90] * 5, Measure(20, 95)),
+        ([20, 30, 40, 90] * 5, Measure(40, 95)),
+        ([12, 12, 12, 302] * 5, Measure(12, 17)),
         ([1] * 9 + [400] + [1] * 10, Measure(1, 6)),
         ([900] * 20, Measure(900, 300)),
         ([200] * 40 + [20] * 40, Measure(20, 25)),
     ],
-    ids=["steady", "often slow", "one hiccup", "too slow to even out", "recovered"],
+    ids=[
+        "steady",
+        "jittery",
+        "one pong in four delayed",
+        "one hiccup",
+        "too slow to even out",
+        "recovered",
+    ],
 )
 def test_the_allowance_covers_the_links_usual_round_trips(round_trips, measure):
     assert link_with(*round_trips).measure == measure

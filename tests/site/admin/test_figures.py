@@ -214,3 +214,11 @@ def test_simulated_players_count_only_when_asked_for(mia, leo):
 
     assert some_of(march()) == (1, 2, 0, 0, 0, 0, 0)
     assert some_of(march(simulated=True)) == (2, 3, 3, 1, 1, 1, 1)
+
+
+def test_the_audit_shows_races_in_the_wrong_order_and_who_drew_credit(mia, leo):
+    wrong = raced(10, 30, -40) | {"misordered": 1, "held_1": 700}
+    match(table(mia, leo), wrong, raced(5) | {"held_0": 20, "held_1": 100})
+
+    assert march().misordered == Share(1, 4)
+    assert march().held_links == [(leo.user, 800), (mia.user, 20)]

@@ -51,7 +51,7 @@ export class Gauges {
   }
 
   /** @param {State} view */
-  #drawLinks({ seat, links, here }) {
+  #drawLinks({ seat, links, held, here }) {
     const asked = performance.now() - this.#linksTappedAt < LINK_TIMES_SHOWN_MS;
     const slow = [seat, 1 - seat].map((owner, end) => {
       const link = find(this.#root, `.seat.${end ? "far" : "near"} .link`);
@@ -62,7 +62,8 @@ export class Gauges {
       const reading = ms === null ? "away" : `${ms} ms`;
       label(link, `Connection: ${reading}`);
       write(find(link, "[data-ms]"), asked || bars < 3 ? reading : "");
-      return bars === 1;
+      // The usual round trip is evened out up to the limit, and so is a hold on top of it.
+      return ms !== null && Math.max(ms - held[owner], held[owner]) > FAIR_LINK_MS;
     });
     const whose = slow[0]
       ? slow[1]

@@ -44,6 +44,7 @@
  * @property {boolean[]} here
  * @property {boolean[]} ready
  * @property {(number | null)[]} links
+ * @property {number[]} held
  * @property {number} window
  * @property {{seat: number, prize: "round" | "match", at: number} | null} claim
  * @property {Round[]} rounds
@@ -58,7 +59,7 @@
 
 /**
  * @typedef {Position & Live} State
- * @typedef {{type: "refused", card: Card, why: string, by_ms?: number | null}} Refusal
+ * @typedef {{type: "refused", card: Card, why: string, by_ms?: number, early_ms?: number}} Refusal
  * @typedef {{type: string, [field: string]: unknown}} Command
  * @typedef {"connecting" | "open" | "lost" | "blocked" | "unreachable" | "limited" | "taken"
  *   | "signed-out" | "banned" | "barred"} Link

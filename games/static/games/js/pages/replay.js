@@ -100,7 +100,7 @@ function markRaces() {
     if (row >= 0) {
       lastLabel[row] = share;
       mark.dataset.row = String(row);
-      mark.textContent = `${margin} ms`;
+      mark.textContent = `${Math.abs(margin ?? 0)} ms`;
     }
     find(root, ".marks").append(mark);
   }

@@ -57,6 +57,7 @@ const connection = new Connection(root.dataset.socket ?? "", {
       requests.doubt();
     }
   },
+  clock: () => (connection.link === "open" ? game.clock(performance.now()) : undefined),
   down() {
     game.disconnect();
     requests.doubt();

@@ -20,6 +20,7 @@ const FINAL_CODES = { [SIGNED_OUT]: "signed-out", 4403: "barred", 4409: "taken" 
  * @property {(refusal: Refusal) => void} refused
  * @property {(why: string) => void} error
  * @property {() => void} down
+ * @property {() => number | undefined} clock The table's time as this screen has it, if it does.
  */
 
 export class Connection {
@@ -83,7 +84,8 @@ export class Connection {
 
   /** @param {State | Refusal | {type: "ping", n: number} | {type: "error", why: string}} message */
   #receive(message) {
-    if (message.type === "ping") this.send({ type: "pong", n: message.n });
+    if (message.type === "ping")
+      this.send({ type: "pong", n: message.n, at: this.#listener.clock() });
     this.#watch();
     this.heardAt = Date.now();
     this.#answered = true;

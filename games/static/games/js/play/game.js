@@ -97,7 +97,7 @@ export class Game {
     const continues = this.playing && state.phase === "playing" && sameRound(last, state);
     this.#state = state;
     // A reaction counts from when the cards appeared. A later message's jitter must not shift it.
-    if (!(last && continues && onlyRemeasured(last, state))) {
+    if (!(last && continues && looksTheSame(last, state))) {
       this.#seen = { clock: state.clock, at: now };
     }
     this.#online = true;
@@ -256,7 +256,7 @@ function sameRound(one, other) {
  * @param {State} before
  * @param {State} after
  */
-function onlyRemeasured(before, after) {
-  const timing = (/** @type {State} */ { window, links }) => String([window, links]);
-  return String(before.piles) === String(after.piles) && timing(before) !== timing(after);
+function looksTheSame(before, after) {
+  const shown = (/** @type {State} */ { piles, hand, asked }) => String([piles, hand, asked]);
+  return shown(before) === shown(after);
 }

@@ -11,6 +11,7 @@ import { sound } from "../lib/sound.js";
 const REASONS = {
   beaten: "Beaten to it",
   does_not_fit: "Doesn’t fit",
+  locked: "Too many wrong cards. Wait a moment",
   unavailable: "The server missed that one. Try again",
 };
 const SHAKE = [-8, 7, -5, 3].map((x) => ({ x, y: 0 }));
@@ -95,8 +96,7 @@ export class Hand {
   refused(refusal, now) {
     const news = this.game.refuse(refusal, now);
     this.#redraw();
-    const margin = refusal.by_ms ?? null;
-    const reason = margin === null ? REASONS[refusal.why] : `Beaten by ${margin || "under 1"} ms`;
+    const reason = reasonFor(refusal);
     if (!news || !reason) return;
     this.#voice.flash(reason);
     sound("beaten");
@@ -137,4 +137,10 @@ export class Hand {
       this.board.layer.shake(card, HOP, { duration: 260 });
     }
   }
+}
+
+/** @param {Refusal} refusal */
+function reasonFor({ why, by_ms, early_ms }) {
+  if (early_ms) return `You were ${early_ms} ms quicker, but your tap was held up`;
+  return typeof by_ms === "number" ? `Beaten by ${by_ms || "under 1"} ms` : REASONS[why];
 }

@@ -1,0 +1,54 @@
+"""Time away counts only while the absent player could have sat down, which takes the database."""
+
+import asyncio
+
+from django.contrib.auth import get_user_model
+from django.contrib.sessions.models import Session
+
+from games.live.runner import TableRunner
+from games.models import Series
+from games.table.claims import absent_seat
+from games.table.commands import Excuse
+from realtime import db
+from realtime.errors import UnavailableError
+
+CHECK_S = 0.5
+ANSWER_WITHIN_S = 1
+
+
+class Absences:
+    def __init__(self, tables: dict[str, TableRunner]) -> None:
+        self._tables = tables
+        self._failed = False
+
+    async def check(self) -> None:
+        """Excuse every absence while the database fails, and once more when it is back."""
+        if not self._with_absence():
+            self._failed = False
+            return
+        failed_before, self._failed = self._failed, not await can_seat_players()
+        if self._failed or failed_before:
+            for table in self._with_absence():
+                table.submit(Excuse())
+
+    def _with_absence(self) -> list[TableRunner]:
+        return [
+            table
+            for table in self._tables.values()
+            if table.snapshot and absent_seat(table.snapshot.table) is not None
+        ]
+
+
+async def can_seat_players() -> bool:
+    """On the threads that a returning player would wait for, and without waiting long."""
+    try:
+        async with asyncio.timeout(ANSWER_WITHIN_S):
+            await db.read(_read_what_seating_needs)
+    except (UnavailableError, TimeoutError):
+        return False
+    return True
+
+
+def _read_what_seating_needs() -> None:
+    for model in (Session, get_user_model(), Series):
+        model._default_manager.exists()

@@ -1,0 +1,96 @@
+"""Taps in the order that they were made, each held until no earlier one can still arrive."""
+
+import itertools
+import math
+from bisect import insort
+from collections.abc import Callable
+from typing import Generic, NamedTuple, TypeVar
+
+from games.rules.cards import fits
+from games.rules.pairs import BOTH, other
+from games.rules.round import HAND_SIZE, moves
+from games.table.commands import Command, Flip, Play, Tick
+from games.table.machine import next_deadline
+from games.table.state import Phase, Table
+
+T = TypeVar("T")
+
+TimeToClear = Callable[[int, int], float]
+"""Of a seat and a stamp: 0 if that seat's earlier taps are all in, else when to look again."""
+
+
+def is_contested(table: Table, seat: int, command: Command | None) -> bool:
+    """Whether an earlier tap from the other seat could change what `command` does."""
+    if table.phase is not Phase.PLAYING or table.deal is None:
+        return False
+    cards, rival = table.deal.cards, other(seat)
+    hand = cards.hands[rival]
+    match command:
+        case Play(on=on):
+            # Besides the same top: a flip that covers it, and a last card on the other pile.
+            return (
+                cards.asked[seat]
+                or any(card and fits(card, on) for card in hand)
+                or (max(cards.left) <= HAND_SIZE and bool(moves(hand, cards.tops)))
+            )
+        case Flip():
+            return cards.asked[rival] and bool(moves(hand, cards.tops))
+        case _:
+            return True
+
+
+class Tap(NamedTuple, Generic[T]):
+    stamp: int
+    seat: int
+    number: int
+    command: Command | None
+    sender: T | None
+    """Whatever the caller needs to answer it. None for the table's own `Tick`."""
+
+
+class TapQueue(Generic[T]):
+    def __init__(self) -> None:
+        self._taps: list[Tap[T]] = []
+        self._numbers = itertools.count()
+
+    def __len__(self) -> int:
+        return len(self._taps)
+
+    def add(self, stamp: int, seat: int, command: Command | None, sender: T) -> None:
+        insort(self._taps, Tap(stamp, seat, next(self._numbers), command, sender))
+
+    def first(self) -> Tap[T] | None:
+        return self._taps[0] if self._taps else None
+
+    def peek(self, table: Table, now: float, time_to_clear: TimeToClear) -> Tap[T] | float:
+        """The tap that is due, or else how long until one may be. Bots take their turn here too."""
+        deadline = next_deadline(table)
+        tick_in = math.inf if deadline is None else deadline - now
+        taps = self._taps
+        for seat in BOTH:
+            if (plan := table.seats[seat].mind.plan) and plan.stamp + table.window == deadline:
+                taps = sorted([*taps, Tap[T](plan.stamp, seat, -1, plan.command, None)])
+                tick_in = math.inf
+        if tick_in <= 0 and not (taps and taps[0].stamp + table.window - now <= tick_in):
+            return Tap(0, 0, -1, Tick(), None)
+
+        # The other seat is asked about every tap at once, so that a run waits only once.
+        waits = [self._time_to_clear(table, tap, now, time_to_clear) for tap in taps]
+        if not taps:
+            return tick_in
+        first, due_in = taps[0], taps[0].stamp + table.window - now
+        if due_in <= 0 and not waits[0]:
+            return first if first.sender is not None else first._replace(command=Tick())
+        return min(wait for wait in (*waits, due_in, tick_in, math.inf) if wait > 0)
+
+    def remove(self, tap: Tap[T]) -> None:
+        if tap.sender is not None:
+            self._taps.remove(tap)
+
+    def _time_to_clear(
+        self, table: Table, tap: Tap[T], now: float, time_to_clear: TimeToClear
+    ) -> float:
+        rival = other(tap.seat)
+        if table.seats[rival].bot or not is_contested(table, tap.seat, tap.command):
+            return 0
+        return tap.stamp - now if tap.stamp > now else time_to_clear(rival, tap.stamp)

@@ -1,0 +1,144 @@
+"""One socket's taps in time: the stamp that each gets, and up to when they have all arrived.
+
+Times are the table's. docs/fairness.md explains the method.
+"""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from games.table.credit import MAX_HOLD_MS, Credit
+from games.table.timing import SILENCE_MS, Link, Measure
+
+BURST_MS = 50
+"""What a link held comes out together, within this long."""
+RECHECK_MS = 100
+
+
+class Stamp(NamedTuple):
+    at: int
+    held: int
+    """How long the link held the tap beyond its allowance, whether or not that was made up for."""
+    lost: int
+    """How much sooner the tap was made than `at`, if the link is known to have held it."""
+
+
+class Stamper:
+    def __init__(
+        self,
+        credit: Credit,
+        send_ping: Callable[[int], None],
+        with_stalls: Callable[[float], float],
+    ) -> None:
+        """`with_stalls(ms)` is how far back the server's last `ms` of running time reach."""
+        self.link = Link()
+        self._credit = credit
+        self._send_ping = send_ping
+        self._with_stalls = with_stalls
+        self._send_lag = 0.0
+        self._old_send_lag = (0.0, -math.inf)
+        """That of the state before, and until when the player may still be looking at it."""
+        self._pings: dict[int, float] = {}
+        """Those sent since the last one to be answered."""
+        self._heard_until = -math.inf
+        """No honest tap from before this is still on its way."""
+        self._clock_lag = 0.0
+        self._hold_ended_at = -math.inf
+        self._waits: dict[int, tuple[float, float]] = {}
+        """By the stamp of the other seat's tap: when it began to wait, and when it last asked."""
+        self._waited = 0
+
+    @property
+    def _allowance(self) -> int:
+        return self.link.measure.allowance if self.link.measure else 0
+
+    def state_sent(self, clock: int, now: float, *, is_news: bool) -> None:
+        """The player's clock runs from the last state with news, so it is as late as that was."""
+        if is_news:
+            self._old_send_lag = self._our_lag(now), now + self._allowance
+            self._send_lag = self._clock_lag = 0
+        self._send_lag = max(self._send_lag, now - clock)
+
+    def ping(self, now: float) -> None:
+        number = self.link.ping(now)
+        self._pings = {n: sent for n, sent in self._pings.items() if self.link.awaits(n)}
+        self._pings[number] = now
+        self._send_ping(number)
+
+    def pong(self, number: int, at: float | None, now: float) -> Measure | None:
+        """A connection keeps order, so every tap made before this answer is in."""
+        if (sent := self._pings.get(number)) is not None:
+            self._pings = {n: when for n, when in self._pings.items() if n > number}
+            if now - sent > self._allowance:
+                self._hold_ended_at = now
+            # No later tap can be stamped before the player's clock, or before the next state.
+            on_their_clock = sent - self._our_lag(now) if at is None else min(at, sent)
+            self._heard_until = max(self._heard_until, on_their_clock)
+            self._clock_lag = sent - max(on_their_clock, sent - SILENCE_MS)
+            self._end_waits(self._heard_until, now)
+        return self.link.pong(number, now)
+
+    def stamp(self, at: float | None, now: float, *, contested: bool) -> Stamp:
+        """Believe the claimed time `at` as far as the allowance, our stalls and the credit go."""
+        if at is None:
+            usual = self.link.measure.round_trip if self.link.measure else 0
+            at = now - usual
+        free = min(now - self._allowance, max(self._heard_until, self._earliest(now, 0)))
+        claimed = max(at, self._heard_until)
+        held = math.ceil(free - claimed) if at >= now - SILENCE_MS and self.link.measure else 0
+        proven = held > 0 and self._shows_a_hold(held, now)
+        wanted = 0 < held <= MAX_HOLD_MS and (contested or proven)
+        granted = wanted and self._credit.draw(held, now, proven=proven)
+        earliest = claimed if granted else free
+        stamp = self.link.time(at, int(now), int(now) - math.floor(earliest), 0).stamp
+        self._heard_until = max(self._heard_until, stamp)
+        lost = max(0, stamp - math.ceil(claimed)) if proven else 0
+        return Stamp(stamp, held if granted or proven else 0, lost)
+
+    def time_to_clear(self, stamp: int, now: float) -> float:
+        """0 if no tap from before `stamp` can still come. Else ask, and say when to look again."""
+        if (measure := self.link.measure) is None:
+            return 0
+        earliest = self._earliest(now, self._credit.reach(now))
+        if max(self._heard_until, earliest) >= stamp:
+            self._end_waits(stamp, now)
+            return 0
+        # Sent any sooner, it might find the player's clock short of `stamp`.
+        jitter = max(0, measure.allowance - measure.round_trip)
+        ask_at = stamp + jitter + self._clock_lag
+        since, _ = self._waits.get(stamp, (max(now, stamp + jitter), now))
+        self._waits[stamp] = since, now
+        if not any(sent >= ask_at for sent in self._pings.values()):
+            if now < ask_at:
+                return min(ask_at - now, stamp - earliest, RECHECK_MS)
+            self.ping(now)
+        return min(stamp - earliest, RECHECK_MS)
+
+    def take_wait(self) -> int:
+        """How long taps have waited for this link beyond its allowance, since the last call."""
+        waited, self._waited = self._waited, 0
+        return waited
+
+    def _earliest(self, now: float, credit: float) -> float:
+        """The earliest stamp that a tap arriving now could get with this much credit."""
+        return now - self._with_stalls(self._allowance + credit) - self._our_lag(now)
+
+    def _our_lag(self, now: float) -> float:
+        old, until = self._old_send_lag
+        return max(self._send_lag, old if now < until else 0)
+
+    def _shows_a_hold(self, ms: int, now: float) -> bool:
+        overdue = any(now - sent > self._allowance for sent in self._pings.values())
+        return overdue or now - self._hold_ended_at < BURST_MS or self._clock_lag > ms / 2
+
+    def _end_waits(self, until: float, now: float) -> None:
+        """Keeping the other seat waiting costs credit too, or it would be a way to slow them."""
+        if not self._waits:
+            return
+        ended = [self._waits.pop(stamp) for stamp in tuple(self._waits) if stamp <= until]
+        # A tap that has stopped asking is no longer waiting.
+        began = min((since for since, asked in ended if now - asked < 2 * RECHECK_MS), default=now)
+        waited = min(self._earliest(now, 0) - began, MAX_HOLD_MS)
+        if waited >= 1:
+            self._credit.draw(min(waited, self._credit.reach(now)), now)
+            self._waited += round(waited)
