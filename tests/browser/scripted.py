@@ -82,9 +82,11 @@ SCREENS = {
     "match claimable": CLAIMABLE,
     "paused by me": PAUSED_BY_ME | {"claim": AWAY["claim"] | {"seat": 1}},
     "between": BETWEEN,
+    "between, after a loose race": BETWEEN | {"rounds": [ROUNDS[0] | {"closest_ms": 229}]},
     "held": HOLDING,
     "held too long": HOLDING | {"claim": CLAIMABLE["claim"]},
     "over": OVER,
+    "rematch offered": OVER | {"rematch": [False, True]},
     "closed by an admin": ABANDONED | {"rounds": ROUNDS[:3], "closed_by": "staff"},
     "closed before the deal": FRESH | {"phase": "closed", "closed_by": "player"},
 }

@@ -115,6 +115,13 @@ def test_yes_resign_is_not_where_resign_was(scripted):
         script.press("Keep playing")
 
 
+def test_a_touch_screen_shows_no_focus_ring_round_the_result_or_the_hand(scripted):
+    phone, script = scripted(positions.ABANDONED)
+    expect(phone.page.locator(".story:focus-visible")).to_have_css("outline-style", "none")
+    script.show({})
+    expect(phone.page.locator(".hand:focus-visible")).to_have_css("outline-style", "none")
+
+
 def test_the_cards_follow_when_the_phone_is_turned(scripted):
     phone, _ = scripted()
     phone.resize(LANDSCAPE)

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.phone import SMALL_LANDSCAPE
 from tests.browser.scripted import BETWEEN, COUNTDOWN, HOLDING, OVER, PAUSED_BY_ME
 
 
@@ -58,6 +59,11 @@ def test_the_buttons_after_a_match_ignore_the_first_second_and_never_move(script
         expect(phone.result.locator("[data-part=offer]")).to_contain_text(offer)
         assert rematch.bounding_box() == place
     expect(rematch).to_be_disabled()
+
+
+def test_an_offer_reads_as_one_sentence_on_a_phone_on_its_side(scripted):
+    phone, _ = scripted(OVER | {"rematch": [False, True]}, against="Leo", size=SMALL_LANDSCAPE)
+    assert phone.result.locator("[data-part=offer]").inner_text() == "Leo wants a rematch!"
 
 
 def test_reactions_are_sent_shown_for_a_while_and_can_be_muted(scripted):
