@@ -13,6 +13,7 @@ export const ALLOWED = {
   "user-select: all": "A code is selected like any other text.",
   "Document.freeze_event": "Never fired there, and visibilitychange does the same job.",
   "Document.resume_event": "Never fired there, and visibilitychange does the same job.",
+  "Element.gesturestart_event": "Only Safari has it, and only Safari needs it.",
   "Element.touchstart_event": "A Mac has no touch screen.",
   "Navigator.userActivation": "Read only where it exists.",
   "UserActivation.hasBeenActive": "Read only where it exists.",

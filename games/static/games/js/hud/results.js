@@ -158,11 +158,13 @@ export class Results {
   }
 
   /** @param {State} view */
-  #drawRematch({ phase, seat, rematch, here, closed_by }) {
+  #drawRematch({ phase, seat, rematch, here, closed_by, result }) {
+    // An abandoned match has said why already.
+    const tellsWhy = closed_by === "staff" && result?.how !== "abandoned";
     const name = this.#opponent;
     let offer = "";
     if (phase === "closed")
-      offer = closed_by === "staff" ? "An admin closed this table" : "This table has closed";
+      offer = tellsWhy ? "An admin closed this table" : "This table has closed";
     else if (this.#barred) offer = "No rematch this time";
     else if (!here[1 - seat]) offer = `${name} has left the table`;
     else if (rematch[1 - seat]) offer = `${name} wants a rematch!`;
