@@ -9,7 +9,7 @@ import logging
 from collections.abc import Callable
 from datetime import timedelta
 
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.utils import timezone
 
 from games.models import Match, MatchEvent
@@ -50,9 +50,8 @@ def _deliver(event: MatchEvent) -> None:
     try:
         with transaction.atomic():
             listeners[event.listener](event.match)
-    except (OperationalError, InterfaceError):
-        raise
     except Exception:
+        # In an outage the save below fails too, and the event stays as it was.
         logger.exception("%s failed, and will be tried again.", event)
         wait = min(2**event.failures, MAX_RETRY_S)
         event.failures += 1

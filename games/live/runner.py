@@ -37,7 +37,7 @@ logger = logging.getLogger(__name__)
 TABLE_STATE = "table.state"
 MAX_FAILURES = 3
 """When this many commands in a row have raised, it is the state that is at fault."""
-NEAR_MS = 30_000
+MAX_TIMER_MS = 30_000
 """A deadline further off than this gets no timer. The sweep will find it."""
 
 Answer: TypeAlias = Refused | Exception | None
@@ -84,6 +84,7 @@ class TableRunner:
         self._damaged = False
         self._failures = 0
         self._catching_up = False
+        self._stopped = False
         self.working = False
         self.saving = False
 
@@ -135,7 +136,7 @@ class TableRunner:
 
     def schedule(self) -> None:
         """Do what is due, and wake for what will be. Call it whenever that may have changed."""
-        if self.working:
+        if self.working or self._stopped:
             return
         if self._timer:
             self._timer.cancel()
@@ -153,7 +154,7 @@ class TableRunner:
             self.schedule()
 
     def stop(self) -> None:
-        self.working = True  # Nothing is ever scheduled again.
+        self._stopped = True
         if self._timer:
             self._timer.cancel()
 
@@ -179,7 +180,7 @@ class TableRunner:
     def _sleep(self, ms: float) -> None:
         if not (self.watchers or self._taps or self.saving):
             self._on_idle(self.id)
-        elif ms < NEAR_MS:
+        elif ms < MAX_TIMER_MS:
             # uvloop rounds to whole milliseconds, and would spin through the last half of one.
             self._timer = asyncio.get_running_loop().call_later(ceil(ms) / 1000, self.schedule)
 

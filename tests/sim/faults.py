@@ -13,8 +13,8 @@ MEAN_GAP_MS = 8_000
 class FaultySimulation(Simulation):
     """Lost connections, crashes, and messages that come twice or late."""
 
-    def __init__(self, *sitters, seed):
-        super().__init__(*sitters, seed=seed)
+    def __init__(self, *seats, seed):
+        super().__init__(*seats, seed=seed)
         self.faults = Counter()
         self.endings = {}
         self.shown = {}

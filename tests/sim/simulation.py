@@ -26,12 +26,12 @@ SAVE_MS = 500
 
 
 class Simulation:
-    """Each of `sitters` is a `Person` or a bot's `Level`. `by_arrival` turns fair ordering off.
+    """Each of `seats` is a `Person` or a bot's `Level`. `by_arrival` turns fair ordering off.
 
     `stalls` are the `Spikes` during which the server stands still.
     """
 
-    def __init__(self, *sitters, seed, by_arrival=False, checked=True, stalls=None):
+    def __init__(self, *seats, seed, by_arrival=False, checked=True, stalls=None):
         self.seed, self.by_arrival, self.checked = seed, by_arrival, checked
         self.world = World(seed)
         self.rounds = {}
@@ -42,12 +42,10 @@ class Simulation:
         self.taps, self.credits = TapQueue(), (Credit(), Credit())
         self.loop, self._stalls = Stalls(lambda: self.world.now), stalls
         self._wake_at, self._working = math.inf, False
-        bots = [sitter if isinstance(sitter, Level) else None for sitter in sitters]
+        bots = [player if isinstance(player, Level) else None for player in seats]
         self.table = Table(0, tuple(map(seat_for, bots)), pace=Pace(intermission=1_000))
         self.players = {
-            seat: Player(self.world, person)
-            for seat, person in enumerate(sitters)
-            if not bots[seat]
+            seat: Player(self.world, person) for seat, person in enumerate(seats) if not bots[seat]
         }
 
     def run(self, rounds):

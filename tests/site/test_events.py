@@ -1,6 +1,7 @@
 """Other apps hear of a match's end exactly once."""
 
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
 from games import events, records
@@ -48,7 +49,7 @@ def test_a_listener_that_fails_writes_nothing_holds_up_no_other_and_is_tried_aga
         Tally.objects.create(key=f"try {len(tries)}", expires_at=timezone.now())
         tries.append(match)
         if len(tries) == 1:
-            raise RuntimeError("a bug")
+            raise OperationalError("no such column")
 
     events.on_match_end("flaky", flaky)
     played(mia, leo, then=c.Resign(0))
