@@ -243,7 +243,8 @@ class Player:
         self._socket.say(protocol.Ping(number))
 
     def _check_silence(self) -> None:
-        patience = self._heard_at + SILENCE_MS - local_ms()
+        # While we stood still, we sent no ping and read no answer.
+        patience = self._heard_at + self._process.stalls.extend(SILENCE_MS) - local_ms()
         if patience <= 0:
             self._silent = True
             self._sync_seat()
