@@ -5,13 +5,16 @@ from itertools import groupby
 
 from django.contrib.auth import get_user_model
 from django.db import connection, transaction
-from django.db.models import OuterRef, Subquery
+from django.db.models import Max, OuterRef, Subquery
 from django.utils import timezone
 from openskill.models import PlackettLuce
 
-from games.models import Match, Rating
+from games.models import Match, Rating, StaleRating
 from games.models.ratings import START_MU
 from games.rules.pairs import Pair
+
+ROWS_A_STEP = 400
+"""Even, so that a match's two rows stay together."""
 
 _model = PlackettLuce(mu=START_MU)
 _LOCK_ID = 0x5BEED
@@ -52,41 +55,97 @@ def rate(match: Match) -> None:
         Rating.objects.bulk_create(rate_pair(match.pk, players, match.winner, latest(players)))
 
 
-@transaction.atomic
 def void(match: Match) -> bool:
     """Strike out a match that has ended, and rate all that followed as if it had never been."""
+    if voided := strike_out(match):
+        repair()
+    return voided
+
+
+@transaction.atomic
+def strike_out(match: Match) -> bool:
+    """The quick half of `void`. One `repair` does the rest for any number of matches."""
     take_turn()
     ended = Match.objects.filter(pk=match.pk, voided_at=None).exclude(ending="")
     if not ended.update(voided_at=timezone.now()):
         return False
-    if struck := list(match.ratings.order_by("pk")):
-        match.ratings.all().delete()
-        _rate_again(since=struck[0].pk, touched={rating.player_id for rating in struck})
+    struck = Rating.objects.filter(match=match)
+    StaleRating.objects.bulk_create(StaleRating(player_id=r.player_id, since=r.pk) for r in struck)
+    struck.delete()
     return True
 
 
-def _rate_again(since: int, touched: set[int]) -> None:
-    """A changed rating changes that player's next opponent's, and so on through later matches."""
-    later = Rating.objects.filter(pk__gt=since).order_by("pk")
-    rows = later.values_list("match_id", "match__winner", "pk", "player_id")
-    standing: dict[int, Rating] = {}
-    changed = []
-    for (match_id, winner), pair in groupby(rows, key=lambda row: row[:2]):
-        (*_, first_row, first), (*_, _, second) = pair
-        if touched.isdisjoint((first, second)):
-            continue
-        for player in {first, second} - standing.keys():
-            if old := Rating.objects.filter(player=player, pk__lt=first_row).order_by("pk").last():
-                standing[player] = old
-        touched |= {first, second}
-        changed += rate_pair(match_id, (first, second), winner, standing)
-    Rating.objects.bulk_create(
-        changed,
-        batch_size=2_000,
-        update_conflicts=True,
-        unique_fields=["match", "player"],
-        update_fields=["mu", "sigma", "matches"],
-    )
+def repair() -> None:
+    work = Repair()
+    while work.step():
+        pass
+
+
+class Repair:
+    """Works ratings out again after a void, in transactions short enough for play to go on.
+
+    A changed rating changes that player's next opponent's, and so on through later matches. The
+    work starts from the `StaleRating` rows and deletes them last, so it can be begun again at any
+    point.
+    """
+
+    def __init__(self) -> None:
+        self._stale: list[StaleRating] = []
+
+    def step(self) -> bool:
+        """Put one batch right. True if there is more to do."""
+        if not (self._stale or self._begin()):
+            return False
+        changed, more = self._rate_batch()
+        with transaction.atomic():
+            take_turn()
+            # Another match has been voided, or another process has finished this work.
+            if list(StaleRating.objects.order_by("pk")) != self._stale:
+                self._stale = []
+                return True
+            if not more:
+                # Matches that ended since the batch was read were rated from stale figures.
+                late, more = self._rate_batch()
+                changed += late
+            Rating.objects.bulk_create(
+                changed,
+                update_conflicts=True,
+                unique_fields=["match", "player"],
+                update_fields=["mu", "sigma", "matches"],
+            )
+            if not more:
+                StaleRating.objects.all().delete()
+        return more
+
+    def _begin(self) -> bool:
+        self._stale = list(StaleRating.objects.order_by("pk"))
+        self._done_to = min((stale.since for stale in self._stale), default=0)
+        self._touched = {stale.player_id for stale in self._stale}
+        self._standing: dict[int, Rating] = {}
+        return bool(self._stale)
+
+    def _rate_batch(self) -> tuple[list[Rating], bool]:
+        later = Rating.objects.filter(pk__gt=self._done_to).order_by("pk")
+        fields = ("match_id", "match__winner", "pk", "player_id", "mu", "sigma", "matches")
+        rows = list(later.values_list(*fields, named=True)[:ROWS_A_STEP])
+        if unseen := {row.player_id for row in rows} - self._standing.keys():
+            # Not `latest`, which knows nothing of deleted accounts.
+            earlier = Rating.objects.filter(player__in=unseen, pk__lte=self._done_to)
+            newest = earlier.values("player").annotate(newest=Max("pk")).values("newest")
+            self._standing |= {r.player_id: r for r in Rating.objects.filter(pk__in=newest)}
+        changed = []
+        for (match_id, winner), pair in groupby(rows, key=lambda row: row[:2]):
+            first, second = pair
+            players = (first.player_id, second.player_id)
+            if self._touched.isdisjoint(players):
+                for row in (first, second):
+                    stored = Rating(mu=row.mu, sigma=row.sigma, matches=row.matches)
+                    self._standing[row.player_id] = stored
+            else:
+                self._touched.update(players)
+                changed += rate_pair(match_id, players, winner, self._standing)
+            self._done_to = second.pk
+        return changed, len(rows) == ROWS_A_STEP
 
 
 def take_turn() -> None:

@@ -146,6 +146,7 @@ class MatchAdmin(ReadOnly, MatchColumns, TableListing[Match]):
             messages.error(request, f"Void at most {MAX_VOIDED_AT_ONCE} matches at a time.")
         elif "confirmed" in request.POST:
             voided = sum(self._void(request, match) for match in matches)
+            ratings.repair()
             messages.success(request, f"Matches voided: {voided}. Ratings have been put right.")
         else:
             context = {
@@ -160,7 +161,7 @@ class MatchAdmin(ReadOnly, MatchColumns, TableListing[Match]):
 
     @transaction.atomic
     def _void(self, request: HttpRequest, match: Match) -> bool:
-        if voided := ratings.void(match):
+        if voided := ratings.strike_out(match):
             self.log_change(request, match, "Voided the match.")
         return voided
 

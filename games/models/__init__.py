@@ -2,7 +2,7 @@
 
 from games.models.matches import Match, MatchQuerySet, Round
 from games.models.outbox import MatchEvent, RefusedRecord
-from games.models.ratings import Rating
+from games.models.ratings import Rating, StaleRating
 from games.models.series import FORMER_PLAYER, LEVELS, Series, TableOptions
 
 __all__ = [
@@ -15,5 +15,6 @@ __all__ = [
     "RefusedRecord",
     "Round",
     "Series",
+    "StaleRating",
     "TableOptions",
 ]

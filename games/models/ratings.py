@@ -41,3 +41,13 @@ class Rating(models.Model):
     @property
     def is_provisional(self) -> bool:
         return self.matches < PROVISIONAL_MATCHES
+
+
+class StaleRating(models.Model):
+    """A void took away a player's rating, and later ones have yet to be worked out again."""
+
+    player_id = models.BigIntegerField()
+    since = models.BigIntegerField(help_text="The id that the rating had.")
+
+    def __str__(self) -> str:
+        return f"Player {self.player_id}, since rating {self.since}"
