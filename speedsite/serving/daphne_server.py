@@ -4,6 +4,7 @@ import asyncio
 import logging
 import socket
 import time
+from functools import partial
 from typing import Any
 
 from daphne.server import Server, reactor, twisted_loop
@@ -14,6 +15,8 @@ from realtime import runtime
 from realtime.messages import MAX_FRAME_BYTES, MAX_UNSENT_BYTES
 from speedsite.proxies import Application
 from speedsite.serving import frames
+from speedsite.serving.daphne_http import SiteChannel
+from speedsite.serving.deadlines import Deadlines
 
 logger = logging.getLogger(__name__)
 
@@ -72,7 +75,9 @@ class SiteServer(Server):  # type: ignore[misc]
             self.endpoints: list[str] = []  # Its own way to adopt a socket knows only IPv4.
 
     def _on_ready(self) -> None:
+        self.http_factory.protocol = partial(SiteChannel, Deadlines())
         self.ws_factory.protocol = SiteSocket
+        self.ws_factory.failByDrop = False  # Or a bad frame's close code is never sent.
         # Its 1 s is rounded down to almost none, and the reset then wipes out the close code.
         self.ws_factory.closeHandshakeTimeout = 10
         self._starting = twisted_loop.create_task(self._start())

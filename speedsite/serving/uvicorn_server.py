@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+from functools import partial
 from typing import Any
 
 import uvicorn
@@ -11,6 +12,8 @@ from realtime import runtime
 from realtime.messages import MAX_FRAME_BYTES, MAX_UNSENT_BYTES
 from speedsite.proxies import Application
 from speedsite.serving import frames
+from speedsite.serving.deadlines import Deadlines
+from speedsite.serving.uvicorn_http import SiteHttp
 
 
 class SiteSocket(WebSocketsSansIOProtocol):
@@ -73,6 +76,7 @@ def serve(application: Application, listener: socket.socket) -> None:
         log_config=None,
         access_log=False,
         proxy_headers=False,  # See speedsite.proxies.
+        http=partial(SiteHttp, deadlines=Deadlines()),  # type: ignore[arg-type]
         ws=SiteSocket,
         ws_max_size=MAX_FRAME_BYTES,
         ws_per_message_deflate=False,  # It would more than double a table's memory.

@@ -38,11 +38,13 @@ def main() -> None:
 
     # Imported late: they are slow, and must not be interrupted by a KeyboardInterrupt.
     from speedsite.asgi import application
+    from speedsite.serving import open_files
     from speedsite.serving.tuning import favour_the_event_loop
 
     fd, name = sys.argv[1:]
     server = import_module(f"speedsite.serving.{name}_server")
     favour_the_event_loop()
+    open_files.warn_at_limit()
     server.serve(application, socket.socket(fileno=int(fd)))
 
 

@@ -9,15 +9,18 @@ from games.table.timing import BURST_PINGS
 from tests.support.players import open_table
 
 
-async def test_a_long_message_is_answered_and_a_huge_one_is_not_even_read(site):
+@pytest.mark.parametrize("on_uvicorn", [False, True])
+async def test_a_long_message_is_answered_and_a_huge_one_is_not_even_read(
+    site, second_site, on_uvicorn
+):
     host, _, table = open_table(site.url)
-    player = await host.sit(table, ready=False)
+    player = await host.sit(table, url=(second_site if on_uvicorn else site).url, ready=False)
 
     await player.socket.send("x" * 16 * 1024)
     assert (await player.next("error"))["why"] == "too_big"
 
     await player.socket.send("x" * (16 * 1024 + 1))
-    await player.close_code()
+    assert await player.close_code() == 1009
     assert len(player.received("error")) == 1
 
 

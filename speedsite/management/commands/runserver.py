@@ -5,6 +5,7 @@ from daphne.management.commands.runserver import Command as DaphneRunserver
 from django.conf import settings
 from django.utils.autoreload import DJANGO_AUTORELOAD_ENV
 
+from speedsite.serving import open_files
 from speedsite.serving.daphne_server import SiteServer
 from speedsite.serving.preflight import IN_PROCESS_NOTICE, claim_data_folder, listen, require_redis
 from speedsite.serving.prepare import prepare
@@ -19,6 +20,7 @@ class Command(DaphneRunserver):  # type: ignore[misc]
             # The reloader's child. A migration that is still being written must not be applied.
             super().run(**options)
             return
+        open_files.raise_limit()
         listen(self.addr, int(self.port)).close()
         with claim_data_folder():
             if settings.REDIS_URL:

@@ -12,6 +12,7 @@ from django.core.management import BaseCommand, CommandError
 
 from speedsite.config import env
 from speedsite.config.hosts import bracketed
+from speedsite.serving import open_files
 from speedsite.serving.banner import banner
 from speedsite.serving.preflight import (
     IN_PROCESS_NOTICE,
@@ -56,12 +57,13 @@ class Command(BaseCommand):
                 "More than one worker needs Redis: install redis-server or valkey-server, or set "
                 "REDIS_URL."
             )
-        if server == "uvicorn" and not (find_spec("uvicorn") and find_spec("websockets")):
+        if server == "uvicorn" and not all(map(find_spec, ["uvicorn", "httptools", "websockets"])):
             raise CommandError(
                 "uvicorn is not installed: start with scripts/run, or install the uvicorn extra."
             )
 
         os.umask(0o077)
+        open_files.raise_limit()
         supervisor = Supervisor()
         with ExitStack() as held:
             listener = held.enter_context(listen(host, port))

@@ -1,0 +1,59 @@
+"""The limit on open files, of which every connection takes one."""
+
+import contextlib
+import errno
+import logging
+import math
+import os
+import resource
+import time
+
+from realtime import runtime
+
+logger = logging.getLogger(__name__)
+
+WANTED_FILES = 65_536
+MACOS_OPEN_MAX = 10_240
+CHECK_S = 0.5
+WARN_EVERY_S = 60
+
+
+def limit() -> int:
+    soft, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    return WANTED_FILES if soft == resource.RLIM_INFINITY else soft
+
+
+def raise_limit() -> None:
+    """For this process and those that it starts."""
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    # macOS calls its hard limit infinite, and then refuses more than kern.maxfilesperproc.
+    for wanted in (WANTED_FILES, WANTED_FILES // 2, MACOS_OPEN_MAX):
+        allowed = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        if allowed > limit():
+            with contextlib.suppress(ValueError, OSError):
+                resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
+
+
+def warn_at_limit() -> None:
+    """Twisted and uvloop both turn connections away without a word, so this tries for itself."""
+    warned_at = -math.inf
+
+    async def check() -> None:
+        nonlocal warned_at
+        if _none_left() and time.monotonic() > warned_at + WARN_EVERY_S:
+            warned_at = time.monotonic()
+            logger.error(
+                "This worker has reached its limit of %d open files, and is turning connections "
+                "away: raise the hard limit (ulimit -Hn, or LimitNOFILE), or add workers.",
+                limit(),
+            )
+
+    runtime.extensions.append(lambda process: process.jobs.every(CHECK_S, check))
+
+
+def _none_left() -> bool:
+    try:
+        os.close(os.open(os.devnull, os.O_RDONLY))
+    except OSError as error:
+        return error.errno in (errno.EMFILE, errno.ENFILE)
+    return False
