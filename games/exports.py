@@ -1,19 +1,26 @@
 """Downloads that are written as they are sent, so that their size costs no memory."""
 
+import asyncio
 import csv
 import io
 import json
-from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+import traceback
+from collections.abc import AsyncIterator, Generator, Iterable, Iterator, Sequence
 from datetime import datetime
 from itertools import chain, islice
+from tempfile import SpooledTemporaryFile
 
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIRequest
 from django.core.serializers.json import DjangoJSONEncoder
+from django.db import connection
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
+from realtime.query_timeout import long_queries
+
 ROWS_A_CHUNK = 250
+MAX_BYTES_IN_MEMORY = 1024 * 1024
 _EXCEL_NEEDS_FOR_UTF8 = "\N{BYTE ORDER MARK}"
 
 
@@ -21,7 +28,8 @@ def csv_response(
     request: HttpRequest, name: str, headings: Sequence[str], rows: Iterable[Iterable[object]]
 ) -> StreamingHttpResponse:
     lines = map(_csv_line, chain([headings], rows))
-    return _stream(request, name, "text/csv; charset=utf-8", chain(_EXCEL_NEEDS_FOR_UTF8, lines))
+    chunks = _chunks(chain(_EXCEL_NEEDS_FOR_UTF8, lines), rows)
+    return _stream(request, name, "text/csv; charset=utf-8", chunks)
 
 
 def json_response(
@@ -32,7 +40,8 @@ def json_response(
         ("," if index else "") + json.dumps(item, cls=DjangoJSONEncoder)
         for index, item in enumerate(items)
     )
-    return _stream(request, name, "application/json", chain([f'{{"{key}": ['], encoded, ["]}"]))
+    chunks = _chunks(chain([f'{{"{key}": ['], encoded, ["]}"]), items)
+    return _stream(request, name, "application/json", chunks)
 
 
 def _csv_line(row: Iterable[object]) -> str:
@@ -51,16 +60,69 @@ def _cell(value: object) -> object:
 
 
 def _stream(
-    request: HttpRequest, name: str, content_type: str, pieces: Iterator[str]
+    request: HttpRequest, name: str, content_type: str, chunks: Generator[str, None, None]
 ) -> StreamingHttpResponse:
-    chunks = iter(lambda: "".join(islice(pieces, ROWS_A_CHUNK)), "")
     # Under ASGI, Django reads a synchronous iterator to its end before it sends anything.
-    body = _one_at_a_time(chunks) if isinstance(request, ASGIRequest) else chunks
+    body = _ReadAhead(chunks) if isinstance(request, ASGIRequest) else chunks
     response = StreamingHttpResponse(body, content_type=content_type)
     response["Content-Disposition"] = content_disposition_header(True, name) or ""
     return response
 
 
-async def _one_at_a_time(chunks: Iterator[str]) -> AsyncIterator[str]:
-    while chunk := await sync_to_async(lambda: next(chunks, ""))():
-        yield chunk
+def _chunks(pieces: Iterator[str], source: Iterable[object]) -> Generator[str, None, None]:
+    """However it ends, the cursor behind `source` is closed while its connection is still ours."""
+    try:
+        while True:
+            with long_queries():
+                chunk = "".join(islice(pieces, ROWS_A_CHUNK))
+            if not chunk:
+                return
+            yield chunk
+    except Exception as error:
+        traceback.clear_frames(error.__traceback__)  # They hold the cursor too.
+        raise
+    finally:
+        if isinstance(source, Generator):
+            source.close()
+
+
+class _ReadAhead:
+    """Reads at the database's pace into a file, so that a slow client holds no connection."""
+
+    def __init__(self, chunks: Generator[str, None, None]) -> None:
+        self._chunks = chunks
+        self._spool = SpooledTemporaryFile(MAX_BYTES_IN_MEMORY)  # noqa: SIM115
+        self._sizes: asyncio.Queue[int] = asyncio.Queue()
+        self._filling: asyncio.Task[None] | None = None
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        self._filling, sent = asyncio.create_task(self._fill()), 0
+        with self._spool:
+            while size := await self._sizes.get():
+                self._spool.seek(sent)
+                sent += size
+                yield self._spool.read(size)
+            await self._filling
+
+    def close(self) -> None:
+        """Django calls this on the request's thread, before it gives the connection back."""
+        self._chunks.close()
+        if self._filling:
+            self._filling.get_loop().call_soon_threadsafe(self._spool.close)
+
+    async def _fill(self) -> None:
+        try:
+            while (chunk := await sync_to_async(self._read)()) and not self._spool.closed:
+                self._spool.seek(0, io.SEEK_END)
+                self._sizes.put_nowait(self._spool.write(chunk.encode()))
+        except OSError:
+            await sync_to_async(self._chunks.close)()
+            raise
+        finally:
+            self._sizes.put_nowait(0)
+
+    def _read(self) -> str:
+        chunk = next(self._chunks, "")
+        if not chunk and not connection.in_atomic_block:
+            connection.close()
+        return chunk

@@ -1,24 +1,31 @@
 import os
 
+import django
 from django.conf import settings
-from django.core.asgi import get_asgi_application
 
+from speedsite.bodies import limit_bodies
+from speedsite.handler import PageHandler
 from speedsite.proxies import behind
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "speedsite.settings")
-pages = get_asgi_application()
+django.setup(set_prefix=False)
+pages = limit_bodies(PageHandler(), settings.SPEED_REQUEST_TIMEOUT_MS / 1000)
 
 # The consumers import models, so Django must be set up first.
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 
+from games import jobs as games_jobs  # noqa: E402
 from games.live import closing  # noqa: E402
 from games.live.arbiter import arbiter_of  # noqa: E402
 from lobby.live import jobs as lobby_jobs  # noqa: E402
-from realtime import runtime  # noqa: E402
+from realtime import query_timeout, runtime  # noqa: E402
 from speedsite.routing import socket_patterns  # noqa: E402
 from stats import jobs as stats_jobs  # noqa: E402
 
-runtime.extensions.extend([arbiter_of, closing.start, lobby_jobs.start, stats_jobs.start])
+query_timeout.enable(settings.SPEED_DATABASE_TIMEOUT_MS / 1000)
+runtime.extensions.extend(
+    [arbiter_of, closing.start, games_jobs.start, lobby_jobs.start, stats_jobs.start]
+)
 application = behind(
     settings.SPEED_TRUSTED_PROXIES,
     ProtocolTypeRouter({"http": pages, "websocket": URLRouter(socket_patterns)}),

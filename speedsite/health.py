@@ -1,4 +1,4 @@
-"""`/healthz`: whether the database and the store both answer."""
+"""`/healthz`: whether the database takes reads and writes, and the store answers."""
 
 import asyncio
 
@@ -9,14 +9,17 @@ from django.views.decorators.cache import never_cache
 from games.live.arbiter import arbiter_of
 from realtime import db, runtime
 from realtime.errors import UnavailableError
+from speedsite.write_check import WriteCheck
 
 ANSWER_WITHIN_S = 3
+
+_writes = WriteCheck()
 
 
 @never_cache
 async def healthz(request: HttpRequest) -> HttpResponse:
     process = await runtime.start()
-    checks = {"database": db.read(_ask_database), "store": arbiter_of(process).store.overdue(0)}
+    checks = {"database": _check_database(), "store": arbiter_of(process).store.overdue(0)}
     answers = await asyncio.gather(
         *(asyncio.wait_for(check, ANSWER_WITHIN_S) for check in checks.values()),
         return_exceptions=True,
@@ -29,6 +32,12 @@ async def healthz(request: HttpRequest) -> HttpResponse:
     up = {name: not isinstance(a, Exception) for name, a in zip(checks, answers, strict=True)}
     up["store"] = up["store"] and process.lease.held
     return JsonResponse(up, status=200 if all(up.values()) else 503)
+
+
+async def _check_database() -> None:
+    await db.read(_ask_database)
+    if not await _writes.passes():
+        raise UnavailableError("The database takes no writes.")
 
 
 def _ask_database() -> None:

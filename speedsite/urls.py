@@ -13,6 +13,7 @@ manifest = TemplateView.as_view(
     template_name="manifest.webmanifest", content_type="application/manifest+json"
 )
 
+handler400 = "speedsite.outage.bad_request_page"
 handler500 = "speedsite.outage.failure_page"
 
 urlpatterns = [

@@ -14,6 +14,7 @@ from django.db.models import Count, F, Max, Sum
 from django.utils import timezone
 
 from games.models import Match
+from realtime.query_timeout import long_queries
 from stats import counting
 from stats.days import ONE_DAY, DayOf, Span
 from stats.models import Bucket, Day, PlayerDay
@@ -44,6 +45,7 @@ def refresh(span: Span) -> None:
         store(summarise(batch))
 
 
+@long_queries()
 def stale_batches(span: Span) -> list[list[Seen]]:
     """The days to summarise, in lots small enough that storing one holds up no other write."""
     stored = dict(Day.objects.filter(date__range=span).values_list("date", "fingerprint"))
@@ -62,6 +64,7 @@ def stale_batches(span: Span) -> list[list[Seen]]:
     return batches
 
 
+@long_queries()
 def summarise(batch: list[Seen]) -> Summary:
     """The fingerprints were taken first, so whatever changes meanwhile is caught next time."""
     days = [seen.day for seen in batch]

@@ -5,12 +5,14 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from games.models.matches import IMPLAUSIBLE_MS
+from realtime.query_timeout import long_queries
 from stats import forms, report
 
 
 @admin.site.admin_view
 @require_safe
 @permission_required("games.view_match", raise_exception=True)
+@long_queries()
 def dashboard(request: HttpRequest) -> HttpResponse:
     has_simulated = report.has_simulated_play()
     asked = request.GET.dict()

@@ -18,6 +18,14 @@ _BAD_REDIS_URL = (
     "REDIS_URL must look like redis://HOST:6379/0, rediss://:PASSWORD@HOST:6379/0 or "
     "unix:///path/to/socket."
 )
+# A peer that has vanished is noticed in 25 s, even by a command. None of these reaches the server.
+_LIBPQ_TIMEOUTS: dict[str, Any] = {
+    "connect_timeout": 5,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 25_000,
+}
 
 
 def database(url: str, data_folder: Path, timeout_s: float = 10) -> dict[str, Any]:
@@ -65,9 +73,12 @@ def _postgresql(url: str, timeout_s: float) -> dict[str, Any]:
             "DATABASE_URL names PostgreSQL, whose driver is not installed: start with scripts/run, "
             'or run pip install "psycopg[binary,pool]".'
         )
+    from speedsite.config.postgresql import TimedConnection  # It needs the driver.
+
     # The pool's retries back off until they give up, so a long wait would outlast a short outage.
     pool = {"min_size": 1, "max_size": 10, "timeout": timeout_s, "reconnect_timeout": 3}
-    options = {"connect_timeout": 5} | config.get("OPTIONS", {}) | {"pool": pool}
+    options = _LIBPQ_TIMEOUTS | config.get("OPTIONS", {})
+    options["pool"] = pool | {"connection_class": TimedConnection}
     return config | {"CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
 
 
