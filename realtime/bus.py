@@ -5,6 +5,7 @@ on a message also has a slower way to find out.
 """
 
 import asyncio
+import contextlib
 import logging
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -34,7 +35,7 @@ class Bus:
         self.handlers: dict[str, Callable[[Message], None]] = {}
         self._layer = layer
         self._process = process
-        self._channel = ""
+        self._reconnect = asyncio.Event()
         self._outgoing: asyncio.Queue[tuple[str, Message]] = asyncio.Queue(BACKLOG)
 
     def send(self, process: str, message: Message) -> None:
@@ -44,17 +45,34 @@ class Bus:
         else:
             self._outgoing.put_nowait((process, message))
 
+    def reconnect(self) -> None:
+        """A replica accepts publishers and subscribers, so no error tells of a failover."""
+        self._reconnect.set()
+
     async def keep_sending(self) -> None:
         while True:
             await _send(self._layer, *await self._outgoing.get())
 
     async def keep_receiving(self) -> None:
-        channel = self._channel = self._channel or await self._subscribe()
-        async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(self._receive(channel))
-            while True:
-                await asyncio.sleep(REJOIN_S)
+        while True:
+            channel = await self._subscribe()
+            async with asyncio.TaskGroup() as tasks:
+                receiving = tasks.create_task(self._receive(channel))
+                await self._stay_in_groups(channel)
+                # This closes the layer's connections. It comes first because a receiver that is
+                # cancelled would otherwise unsubscribe, over a connection that may be dead.
+                with contextlib.suppress(RedisError, OSError):
+                    await self._layer.flush()
+                receiving.cancel()
+
+    async def _stay_in_groups(self, channel: str) -> None:
+        """Until it is time to reconnect."""
+        while not self._reconnect.is_set():
+            try:
+                await asyncio.wait_for(self._reconnect.wait(), REJOIN_S)
+            except TimeoutError:
                 await self._join_groups(channel)
+        self._reconnect.clear()
 
     async def _subscribe(self) -> str:
         while True:

@@ -23,6 +23,7 @@ MAX_SOCKETS = 20
 """For one player on one process."""
 ADMIT_WITHIN_S = 4
 """Sooner than a page gives up, so that it is told why."""
+SLOW_ADMISSION_S = 1
 WRITE_NOW = "speed.write_now"
 """An ASGI extension of `speedsite serve`: `write` sends a text at once, with no task in between."""
 
@@ -79,12 +80,20 @@ class SiteConsumer(AsyncWebsocketConsumer):
         # Accept first: a refused handshake cannot carry a close code.
         await self.accept()
         self._on_exit.callback(asyncio.create_task(self._empty_outbox()).cancel)
+        waiting = asyncio.create_task(self._report_waiting())
         try:
             async with asyncio.timeout(ADMIT_WITHIN_S):
                 await self._admit()
         except (UnavailableError, TimeoutError):
             self.hang_up(CloseCode.UNAVAILABLE)
-            self.turned_away(await runtime.start())
+            self.kept_out(await runtime.start())
+        finally:
+            waiting.cancel()
+
+    async def _report_waiting(self) -> None:
+        while True:
+            await asyncio.sleep(SLOW_ADMISSION_S)
+            self.kept_out(await runtime.start())
 
     async def websocket_disconnect(self, message: Any) -> None:
         raise StopConsumer
@@ -107,8 +116,8 @@ class SiteConsumer(AsyncWebsocketConsumer):
     async def opened(self, process: Process, user_id: int) -> None:
         raise NotImplementedError
 
-    def turned_away(self, process: Process) -> None:
-        """The server could not let this socket in, whoever it is."""
+    def kept_out(self, process: Process) -> None:
+        """The server could not let this socket in, or is slow to, whoever it is."""
 
     def clean_up(self) -> None:
         """Runs however the socket ends, and may run twice."""

@@ -13,7 +13,7 @@ from collections.abc import Awaitable, Callable, Collection
 
 from realtime.clock import Clock, local_ms
 from realtime.errors import UnavailableError
-from realtime.lease_stores import LeaseStore, Pulse
+from realtime.lease_stores import MAX_GAP_MS, LeaseStore, Pulse
 
 LEASE_MS = 3_000
 REMEMBERED_LAPSES = 64
@@ -24,12 +24,17 @@ def process_of(lease: str) -> str:
 
 
 class Lease:
-    def __init__(self, store: LeaseStore, clock: Clock) -> None:
+    def __init__(
+        self, store: LeaseStore, clock: Clock, on_late: Callable[[], None] = lambda: None
+    ) -> None:
+        """`on_late` is called whenever a renewal is found to be late, in any process."""
         self.process = secrets.token_hex(5)
         self.name = ""
         self._held_until: float | None = None
         self._store = store
         self._clock = clock
+        self._on_late = on_late
+        self._asked_at = 0.0
         self._numbers = itertools.count()
         self._running: frozenset[str] = frozenset()
         self._lapsed: deque[str] = deque(maxlen=REMEMBERED_LAPSES)
@@ -74,11 +79,15 @@ class Lease:
         """Gives the local time until which the lease is sure to run."""
         async with self._asking:
             asked_at = local_ms()
-            now, self._running = await ask(self.name, LEASE_MS)
-            if self._clock.set(now, asked_at, local_ms()) and self._held_until is not None:
+            now, self._running, any_late = await ask(self.name, LEASE_MS)
+            answered_at = local_ms()
+            gap, self._asked_at = answered_at - self._asked_at, asked_at
+            if self._clock.set(now, asked_at, answered_at) and self._held_until is not None:
                 self._running -= {self.name}
                 self._held_until = 0
                 raise UnavailableError("The clock has jumped.")
         if self.name not in self._running:
             raise UnavailableError("This process's lease has lapsed.")
+        if self.held and (any_late or gap > MAX_GAP_MS):
+            self._on_late()
         return asked_at + LEASE_MS

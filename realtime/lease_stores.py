@@ -9,11 +9,13 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from realtime.redis_client import call, connect
+from realtime.redis_client import call, connect, reconnect
 
 LEASES = "speed:leases"
 JOB = "job:"
 CLOCK_SLACK_MS = 200
+MAX_GAP_MS = 1_000
+"""A lease that goes unrenewed for longer shows that its process, or the store, was held up."""
 
 # The ZADD comes before any other write, because only then does a full Redis refuse the script.
 # A lease that runs for longer than a new one would was taken before the clock was set back.
@@ -31,7 +33,8 @@ if ARGV[3] == 'renew' then
     if string.sub(other, 1, {len(JOB)}) ~= '{JOB}' then redis.call('ZREM', KEYS[1], other) end
   end
 end
-return {{time[1], time[2], redis.call('ZRANGE', KEYS[1], 0, -1), taken and 1 or 0}}
+local late = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ends - {MAX_GAP_MS})
+return {{time[1], time[2], redis.call('ZRANGE', KEYS[1], 0, -1), late, taken and 1 or 0}}
 """
 
 
@@ -39,6 +42,8 @@ class Pulse(NamedTuple):
     now: float
     leases: frozenset[str]
     """Every lease that is running."""
+    any_late: bool = False
+    """Whether another process's has gone unrenewed for `MAX_GAP_MS`."""
 
 
 class LeaseStore(Protocol):
@@ -51,6 +56,9 @@ class LeaseStore(Protocol):
 
     async def take_turn(self, job: str, ms: int) -> bool:
         """True for one caller, and then for none until `ms` have passed."""
+
+    async def reconnect(self) -> None:
+        """Make every connection again: after a failover, the old ones lead to a replica."""
 
     async def aclose(self) -> None: ...
 
@@ -86,12 +94,16 @@ class MemoryLeases:
             await self.take_lease(JOB + job, ms)
         return free
 
+    async def reconnect(self) -> None:
+        """There is no connection to make."""
+
     async def aclose(self) -> None:
         """There is no connection to close."""
 
 
 class RedisLeases:
     def __init__(self, url: str) -> None:
+        self._url = url
         self._redis = connect(url)
         self._lease = self._redis.register_script(_LEASE)
 
@@ -108,10 +120,15 @@ class RedisLeases:
         *_, added = await call(self._lease([LEASES], [JOB + job, ms, "turn"]))
         return bool(added)
 
+    async def reconnect(self) -> None:
+        await reconnect(self._redis, self._url)
+
     async def aclose(self) -> None:
         await self._redis.aclose()
 
     async def _set_lease(self, lease: str, ms: int, condition: str) -> Pulse:
-        seconds, micros, leases, _ = await call(self._lease([LEASES], [lease, ms, condition]))
+        answer = await call(self._lease([LEASES], [lease, ms, condition]))
+        seconds, micros, leases, late, _ = answer
         now = int(seconds) * 1000 + int(micros) / 1000
-        return Pulse(now, frozenset(name.decode() for name in leases))
+        any_late = any(not name.decode().startswith(JOB) for name in late)
+        return Pulse(now, frozenset(name.decode() for name in leases), any_late)

@@ -27,14 +27,17 @@ class Process:
     def __init__(self, store: LeaseStore, layer: BaseChannelLayer) -> None:
         self.store = store
         self.clock = Clock()
-        self.lease = Lease(store, self.clock)
+        self.lease = Lease(store, self.clock, self._interrupted)
         self.bus = Bus(layer, self.lease.process)
         self.stalls = Stalls()
         self.connections = Connections()
         self.jobs = Jobs(store)
         self.on_lease_lost: list[Callable[[], None]] = []
         self.on_lease_taken: list[Callable[[], None]] = []
-        self.on_long_stall: list[Callable[[], None]] = []
+        self.on_interruption: list[Callable[[], None]] = []
+        """A process or the store was held up, though perhaps not until a lease lapsed."""
+        self.on_reconnect: list[Callable[[], Awaitable[None]]] = []
+        """For whoever has connections of their own to the store."""
         self.on_stop: list[Callable[[], Awaitable[None]]] = []
 
     async def start(self) -> None:
@@ -62,27 +65,42 @@ class Process:
             for callback in self.on_lease_lost:
                 callback()
 
+    async def renew_lease(self) -> None:
+        """Do it now, to learn of any fault since the last time."""
+        try:
+            if self.lease.held:
+                await self.lease.renew()
+        except UnavailableError as error:
+            self.give_up_lease(error)
+
     async def _watch_for_stalls(self) -> None:
         await self.stalls.keep_beating(lambda: bool(self.connections.by_user), self._stalled)
 
     def _stalled(self, ms: float) -> None:
         if ms >= LONG_STALL_MS:
             metrics.count("long_stalls")
-            for callback in self.on_long_stall:
-                callback()
+
+    def _interrupted(self) -> None:
+        for callback in self.on_interruption:
+            callback()
 
     async def _keep_lease(self) -> None:
+        if self.lease.held:
+            await self.renew_lease()
+            return
+        self.give_up_lease(UnavailableError("This process stood still for too long."))
+        resuming = bool(self.lease.name)
         try:
-            if self.lease.held:
-                await self.lease.renew()
-                return
-            self.give_up_lease(UnavailableError("This process stood still for too long."))
-            resuming = bool(self.lease.name)
+            if resuming:
+                await self.store.reconnect()
             await self.lease.take()
-        except UnavailableError as error:
-            self.give_up_lease(error)
+        except UnavailableError:
             return
         if resuming:
+            # Only now is the store's address known to lead to a server that takes writes.
+            self.bus.reconnect()
+            for reconnect in self.on_reconnect:
+                await reconnect()
             logger.info("The store answers again. Play resumes.")
         for callback in self.on_lease_taken:
             callback()

@@ -1,6 +1,7 @@
 """Talking to Redis, with a time limit on everything."""
 
 from collections.abc import Awaitable
+from contextlib import suppress
 from typing import Any
 
 from redis.asyncio import BlockingConnectionPool, Redis
@@ -13,15 +14,26 @@ CONNECTIONS = 8
 
 
 def connect(url: str) -> Redis:
+    return Redis.from_pool(_make_pool(url))
+
+
+async def reconnect(client: Redis, url: str) -> None:
+    """Give `client` new connections. A call in flight ends on its old one, which then closes."""
+    old, client.connection_pool = client.connection_pool, _make_pool(url)
+    await old.update_active_connections_for_reconnect()  # type: ignore[no-untyped-call]
+    with suppress(RedisError, OSError):
+        await old.disconnect(inuse_connections=False)
+
+
+def _make_pool(url: str) -> BlockingConnectionPool:
     # A client made from a URL never retries, so no script runs twice behind its caller's back.
-    pool = BlockingConnectionPool.from_url(
+    return BlockingConnectionPool.from_url(
         url,
         max_connections=CONNECTIONS,
         timeout=TIMEOUT_S,
         socket_timeout=TIMEOUT_S,
         socket_connect_timeout=TIMEOUT_S,
     )
-    return Redis.from_pool(pool)
 
 
 async def call(request: Awaitable[Any]) -> Any:

@@ -44,7 +44,8 @@ class Arbiter:
         process.bus.handlers[EXCUSE] = self._receive_excuse
         process.on_lease_lost.append(self._show_outage)
         process.on_lease_taken.append(self._catch_up)
-        process.on_long_stall.append(self._excuse_everyone)
+        process.on_interruption.append(self._excuse_everyone)
+        process.on_reconnect.append(self.store.reconnect)
         process.on_stop.append(self._stop)
         process.jobs.every(SWEEP_S, self._sweep)
         process.jobs.every(absences.CHECK_S, absences.Absences(self.tables).check)

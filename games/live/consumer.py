@@ -37,7 +37,7 @@ class TableConsumer(SiteConsumer):
         except NewerStateError:
             self.hang_up(CloseCode.UNAVAILABLE)
 
-    def turned_away(self, process: Process) -> None:
+    def kept_out(self, process: Process) -> None:
         process.bus.send(EVERYONE, {"type": EXCUSE, "table": self.table_id})
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:

@@ -19,7 +19,7 @@ from games.live.codec import NewerStateError
 from games.live.repository import NoSuchTableError, Repository, Snapshot
 from games.live.rivals import Rivals
 from games.rules.pairs import other
-from games.table.commands import Command, Lost
+from games.table.commands import Claim, Command, Lost
 from games.table.credit import Credit
 from games.table.machine import follow_clock, step
 from games.table.misfits import MisfitLock
@@ -212,6 +212,11 @@ class TableRunner:
             if not self.stale:
                 return  # Now that the table is known, the tap may have to wait.
         self._taps.remove(tap)
+        if isinstance(tap.command, Claim):
+            # A fault may have gone unnoticed so far. Its excuse has to come first.
+            await self._process.renew_lease()
+            while self._commands:
+                await self._carry_out(*self._commands.popleft())
         if tap.command:
             await self._carry_out(tap.command, tap.sender or _ignore)
         elif tap.sender:

@@ -38,7 +38,8 @@ def excuse(table: Table, *, stalling_too: bool) -> Table:
     if stalling_too and deal and table.phase is Phase.PLAYING and any(deal.cards.asked):
         return replace(table, deal=replace(deal, excused_at=table.clock - deal.origin))
     absent = absent_seat(table)
-    if absent is None or table.seats[absent].here:
+    # A seat that is holding needs no database to carry on, only a table that answers.
+    if absent is None or (table.seats[absent].here and not stalling_too):
         return table
     return table.with_seat(absent, away_ms=0, walked_off=False)
 
@@ -66,6 +67,8 @@ def carry_on(table: Table, seat: int) -> Table:
 
 def _allow_for_return(table: Table) -> Table:
     """After a fault, whoever gets back first must not find a claim waiting."""
+    if (deal := table.deal) and table.phase is Phase.PAUSED and any(deal.cards.asked):
+        table = replace(table, deal=replace(deal, excused_at=deal.stopped_at - deal.origin))
     limit = max(0, table.pace.away - RETURN_MS)
     for seat in BOTH:
         table = table.with_seat(seat, away_ms=min(table.seats[seat].away_ms, limit))

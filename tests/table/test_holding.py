@@ -44,6 +44,15 @@ def test_a_hold_stops_the_deal_and_is_charged_as_time_away(game):
     assert (game.table.phase, game.view().away_left) == (Phase.COUNTDOWN, (60_000, 35_000))
 
 
+def test_a_hold_counts_again_from_when_the_server_stood_still(game):
+    game.do(c.Hold(1))
+    game.wait(59_000)
+
+    game.do(c.Excuse(stalling_too=True))
+
+    assert game.view().claim == OpenClaim(0, "match", game.now + 60_000)
+
+
 def test_a_hold_that_goes_on_too_long_can_be_claimed(game):
     game.do(c.Hold(1))
     game.do(c.Excuse())

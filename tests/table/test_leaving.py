@@ -178,6 +178,19 @@ def test_a_stall_counts_again_from_when_the_server_stood_still(game):
     assert game.view().claim == OpenClaim(0, "round", game.now + 30_000)
 
 
+def test_a_stall_counts_again_after_a_seat_was_lost(game):
+    game.ask(0)
+    game.wait(29_000)
+    game.do(c.Measured(0, 20, 25))
+    game.do(c.Lost(frozenset({"lease"})))
+
+    game.join(0)
+    game.join(1)
+    game.wait(3_000)
+
+    assert game.view().claim == OpenClaim(0, "round", game.now + 30_000)
+
+
 def test_time_goes_on_at_a_table_when_the_wall_clock_is_set_back(game):
     table, wall_ms = game.table, game.table.opened_at + game.table.clock
     assert follow_clock(table, wall_ms - 5) is table

@@ -66,6 +66,7 @@ class _Committer:
         pool = BlockingConnectionPool.from_url(url, socket_timeout=None)
         self._connection = pool.make_connection()  # type: ignore[no-untyped-call]
         self._script = ""
+        self.must_reconnect = False
 
     async def write(self, batch: list[_Write]) -> Any:
         """One call, in which each write is still its own compare-and-set."""
@@ -83,6 +84,9 @@ class _Committer:
         keys = [write[0] for write in batch]
         arguments = [argument for write in batch for argument in write[1:]]
         async with asyncio.timeout(TIMEOUT_S):
+            if self.must_reconnect:
+                self.must_reconnect = False
+                await self.aclose()
             if not connection.is_connected or await self._was_dropped():
                 await connection.send_command("SCRIPT", "LOAD", _COMMIT)
                 self._script = await connection.read_response()
@@ -126,6 +130,10 @@ class RedisStore(RedisLeases):
     async def overdue(self, before: int) -> list[str]:
         found = await call(self._redis.zrangebyscore(DUE, "-inf", before))
         return [table_id.decode() for table_id in found]
+
+    async def reconnect(self) -> None:
+        self._committer.must_reconnect = True  # Not at once: a write may be in flight.
+        await super().reconnect()
 
     async def aclose(self) -> None:
         self._commits.close()
