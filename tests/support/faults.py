@@ -1,0 +1,53 @@
+"""Faults that last for a `with` block, in servers that the caller started."""
+
+import os
+import signal
+import subprocess
+from contextlib import contextmanager, suppress
+
+import psycopg
+
+from tests.support.managed_redis import ask
+
+
+@contextmanager
+def stopped(*pids):
+    try:
+        _signal(pids, signal.SIGSTOP)
+        yield
+    finally:
+        _signal(pids, signal.SIGCONT)
+
+
+@contextmanager
+def redis_full(server):
+    ask(server, "CONFIG SET", "maxmemory", 1)
+    try:
+        yield
+    finally:
+        ask(server, "CONFIG SET", "maxmemory", 0)
+
+
+@contextmanager
+def postgres_hung(server):
+    # The parent goes first, so that it starts no more children.
+    with stopped(server.process.pid), stopped(*_children(server.process.pid)):
+        yield
+
+
+@contextmanager
+def table_locked(database_url, table):
+    with psycopg.connect(database_url) as connection:
+        connection.execute(f"LOCK TABLE {table}")
+        yield
+
+
+def _children(parent):
+    listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid="], text=True)
+    return [int(pid) for pid, ppid in map(str.split, listing.splitlines()) if int(ppid) == parent]
+
+
+def _signal(pids, number):
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)
