@@ -1,155 +1,141 @@
-"""Random kills during play, on loopback: python -m bench.soak [--tables N] [--kills N]
+"""Random faults during play, on loopback: python -m bench.soak [--tables N] [--faults N]
 
-Simulated players keep what their screens showed. At the end, SQL must hold exactly that.
+Simulated players keep what their screens showed. At the end, SQL must hold exactly that, and
+nothing may have been won by a claim.
 """
 
 import argparse
 import asyncio
 import contextlib
-import os
-import signal
 import sys
 from collections import Counter
 from contextlib import closing
 from random import Random
-from typing import Any
 
-import redis
-from websockets.exceptions import ConnectionClosed
-
+from bench import soak_faults
 from bench.report import print_table, progress
-from tests.support.players import Visitor, eventually, open_table
+from bench.soak_faults import Faults
+from bench.soak_players import LIMIT_MS, Players, Results
+from tests.support.claimer import Claimer
+from tests.support.game import Game
+from tests.support.managed_redis import CLOCK_KEY, ManagedRedis, ask
+from tests.support.players import eventually, open_table
 from tests.support.servers import PostgresServer, RedisServer, Site
 
-THINK_S = 0.35
-KILL_GAP_S = (3, 7)
+GAP_S = (0.3, 1.7)
+SETTLE_S = 6
 IDLE_MS = 40_000
-MAX_SECONDS = 1_800
-
-Results = dict[tuple[str, int, int], tuple[int, int]]
-"""Winner and duration, by table, match and round."""
+MAX_SECONDS_A_FAULT = 10
+MAX_OTHER_SECONDS = 300
 
 
-class Soak:
-    def __init__(self, site: Site, store: RedisServer) -> None:
-        self.site, self.store = site, store
-        self.seen: Results = {}
-        self.counts: Counter[str] = Counter()
-        self.stopping = False
-
-    async def play(self, visitor: Visitor, table: str) -> None:
-        version = -1
-        while not self.stopping:
-            player = await visitor.sit_when_possible(table, patience=120)
-            with contextlib.suppress(ConnectionError, ConnectionClosed, TimeoutError):
-                await player.send("ready")
-                while not self.stopping:
-                    await player.keep_playing(self._match_is_over, think=THINK_S)
-                    if not self.stopping:
-                        await player.send("rematch")
-                        await player.until(lambda new, old=player.state: new is not old)
-            await player.close()
-            self.counts["connections"] += 1
-            for state in player.received("state"):
-                self.counts["versions that fell"] += state["version"] < version
-                version = state["version"]
-                self._note(table.split("/")[2], state)
-
-    async def kill(self, times: int) -> None:
-        rng = Random(1)
-        for number in range(1, times + 1):
-            await asyncio.sleep(rng.uniform(*KILL_GAP_S))
-            [victim] = rng.choices(["a worker", "Redis", "the whole server"], [7, 2, 1])
-            progress(f"{number} of {times}: {victim}")
-            self.counts[victim] += 1
-            await asyncio.to_thread(self._kill, victim, rng)
-        await asyncio.sleep(max(KILL_GAP_S))
-        self.stopping = True
-
-    def saved(self) -> Results:
-        rows = self.site.sql(
-            "SELECT series_id, m.number, r.number, r.winner, duration_ms"
-            " FROM games_round r JOIN games_match m ON m.id = match_id"
-        )
-        return {
-            (str(table), match, round_): (winner, ms) for table, match, round_, winner, ms in rows
-        }
-
-    def _kill(self, victim: str, rng: Random) -> None:
-        if victim == "a worker":
-            os.kill(rng.choice(self.site.worker_pids), signal.SIGKILL)
-        else:
-            server = self.store if victim == "Redis" else self.site
-            server.kill()
-            server.start()
-
-    def _match_is_over(self, state: dict[str, Any]) -> bool:
-        return self.stopping or (state["phase"] == "over" and not state["rematch"][state["seat"]])
-
-    def _note(self, table: str, state: dict[str, Any]) -> None:
-        for number, round_ in enumerate(state["rounds"], 1):
-            result = round_["winner"], round_["ms"]
-            earlier = self.seen.setdefault((table, state["match"], number), result)
-            self.counts["results that changed on screen"] += earlier != result
+async def cause_all(faults: Faults, chosen: list[tuple[str, str]], rng: Random) -> None:
+    await asyncio.sleep(SETTLE_S)
+    for number, (kind, what) in enumerate(chosen, 1):
+        progress(f"{number} of {len(chosen)}: {kind}, {what}")
+        await asyncio.to_thread(faults.cause, kind, what)
+        await asyncio.sleep(rng.uniform(*GAP_S))
+    await asyncio.sleep(SETTLE_S)
 
 
-async def run(soak: Soak, tables: int, kills: int) -> bool:
-    progress(f"Opening {tables} tables")
-    seats = [
-        (visitor, table)
-        for *visitors, table in (open_table(soak.site.url) for _ in range(tables))
-        for visitor in visitors
-    ]
-    async with asyncio.timeout(MAX_SECONDS):
-        await asyncio.gather(soak.kill(kills), *(soak.play(*seat) for seat in seats))
+async def try_true_claims(site: Site) -> tuple[str, bool]:
+    """The control, since a site that granted no claim would pass the rest. Gives its table too."""
+    game = await Game.start(site, kinds=(Claimer, None))
+    try:
+        await game.players[0].flip()
+        await game.players[0].until(score=[1, 0])
+        await game.players[1].close()
+        await game.players[0].until(result={"winner": 0, "how": "claimed"})
+    except TimeoutError:
+        return game.id, False
+    finally:
+        await game.close()
+    return game.id, True
+
+
+def saved_results(site: Site) -> Results:
+    rows = site.sql(
+        "SELECT series_id, m.number, r.number, r.winner, duration_ms"
+        " FROM games_round r JOIN games_match m ON m.id = match_id"
+    )
+    return {(str(table), match, round_): (winner, ms) for table, match, round_, winner, ms in rows}
+
+
+async def keys_left(server: RedisServer) -> int:
+    def count() -> int:
+        return len(set(ask(server, "KEYS", "*")) - {b"speed:leases", CLOCK_KEY})
+
+    with contextlib.suppress(TimeoutError):
+        await eventually(lambda: not count())
+    return count()
+
+
+async def run(
+    site: Site, store: ManagedRedis, database: PostgresServer, options: argparse.Namespace
+) -> bool:
+    rng, players = Random(options.seed), Players(Random(options.seed))
+    chosen = soak_faults.choose(options.faults, rng)
+    progress(f"Opening {options.tables} tables")
+    tables = [open_table(site.url) for _ in range(options.tables)]
+    async with asyncio.timeout(MAX_OTHER_SECONDS + MAX_SECONDS_A_FAULT * options.faults):
+        async with asyncio.TaskGroup() as playing:
+            for *visitors, table in tables:
+                for visitor in visitors:
+                    playing.create_task(players.play(visitor, table))
+            await cause_all(Faults(site, store, database, rng), chosen, rng)
+            control, granted = await try_true_claims(site)
+            players.stopping = True
         progress("Waiting for the tables to close")
-        while soak.site.sql("SELECT 1 FROM games_series WHERE closed_at IS NULL"):
-            progress(".")
-            await asyncio.sleep(10)
-    with redis.Redis.from_url(soak.store.url) as store:
-        with contextlib.suppress(TimeoutError):
-            await eventually(lambda: store.keys() == [b"speed:leases"])
-        left_behind = len(set(store.keys()) - {b"speed:leases"})
-    saved, counts = soak.saved(), soak.counts
-    endings = soak.site.sql(
-        "SELECT count(*) FROM games_match WHERE ending NOT IN ('played', 'abandoned')"
+        while still_open := site.sql("SELECT 1 FROM games_series WHERE closed_at IS NULL"):
+            progress(f"{len(still_open)} open")
+            await asyncio.sleep(5)
+    seen, counts = players.seen, players.counts
+    saved = {key: result for key, result in saved_results(site).items() if key[0] != control}
+    [(decided,)] = site.sql(
+        "SELECT count(*) FROM games_match"
+        f" WHERE ending NOT IN ('played', 'abandoned') AND series_id <> '{control}'"
     )
-    faults = {
-        "Rounds seen but missing or different in SQL": len(soak.seen.items() - saved.items()),
-        "Rounds in SQL that neither player saw": len(saved.keys() - soak.seen.keys()),
-        "Results that changed on screen": counts["results that changed on screen"],
-        "Versions that fell": counts["versions that fell"],
-        "Matches decided other than by play": endings[0][0],
-        "Keys left in Redis": left_behind,
-        "Tracebacks logged": soak.site.output.count("Traceback"),
-    }
-    killed = ", ".join(
-        f"{what} {counts[what]}" for what in ("a worker", "Redis", "the whole server")
-    )
+    kinds = Counter(kind for kind, _ in chosen)
     facts = {
-        "Kills": killed,
+        "Faults": ", ".join(f"{kind} {kinds[kind]}" for kind in soak_faults.KINDS),
         "Connections made": counts["connections"],
-        "Rounds seen": len(soak.seen),
+        "Drop-outs": counts["drop-outs"],
+        "Claims sent": counts["claims"],
+        "Rounds seen": len(seen),
     }
-    print_table(["Measure", "Result"], (facts | faults).items())
-    return bool(soak.seen) and not any(faults.values())
+    failures = {
+        "Rounds seen but missing or different in SQL": len(seen.items() - saved.items()),
+        "Rounds in SQL that neither player saw": len(saved.keys() - seen.keys()),
+        "Results that changed on screen": counts["results that changed"],
+        "Versions that fell": counts["versions that fell"],
+        "Rounds won by a claim": len(players.claimed),
+        "Matches decided other than by play": decided,
+        "True claims refused afterwards": int(not granted),
+        "Keys left in Redis": await keys_left(store.primary),
+        "Tracebacks logged": site.output.count("Traceback"),
+    }
+    print_table(["Measure", "Result"], (facts | failures).items())
+    return bool(seen) and not any(failures.values())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tables", type=int, default=200)
-    parser.add_argument("--kills", type=int, default=50)
+    parser.add_argument("--tables", type=int, default=60)
+    parser.add_argument("--faults", "--kills", type=int, default=300)
+    parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     env = {
         "SPEED_COUNTDOWN_MS": 200,
         "SPEED_INTERMISSION_MS": 200,
+        "SPEED_AWAY_MS": LIMIT_MS,
+        "SPEED_STALL_MS": LIMIT_MS,
         "SPEED_IDLE_MS": IDLE_MS,
         "SPEED_RATE_LIMITS": "off",
     }
-    with closing(RedisServer()) as store, closing(PostgresServer()) as postgres:
-        urls = {"REDIS_URL": store.start().url, "DATABASE_URL": postgres.start().url}
+    with ManagedRedis() as store, closing(PostgresServer()) as database:
+        urls = {"REDIS_URL": store.url, "DATABASE_URL": database.start().url}
         with closing(Site("--workers", 2, **urls, **env)) as site:
-            passed = asyncio.run(run(Soak(site.start(), store), options.tables, options.kills))
+            passed = asyncio.run(run(site.start(), store, database, options))
     sys.exit(not passed)
 
 
