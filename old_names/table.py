@@ -21,7 +21,7 @@ OLD_NAMES = {
         "is_own_origin": "realtime.consumer:is_own_origin",
     },
     "games.live.stores.base": {
-        "Pulse": "realtime.lease_stores:Pulse",
+        "Pulse": "realtime.lease_stores:LeaseReport",
         "UnavailableError": "realtime.errors:UnavailableError",
     },
     "games.live.stores.redis": {

@@ -111,3 +111,6 @@ async def _send(layer: BaseChannelLayer, group: str, message: Message) -> None:
             await layer.group_send(group, message)
     except (RedisError, OSError):
         metrics.count(DROPPED)
+    except Exception:
+        metrics.count(DROPPED)
+        raise

@@ -13,7 +13,7 @@ from collections.abc import Awaitable, Callable, Collection
 
 from realtime.clock import Clock, local_ms
 from realtime.errors import UnavailableError
-from realtime.lease_stores import MAX_GAP_MS, LeaseStore, Pulse
+from realtime.lease_stores import MAX_GAP_MS, LeaseReport, LeaseStore
 
 LEASE_MS = 3_000
 REMEMBERED_LAPSES = 64
@@ -53,10 +53,10 @@ class Lease:
     async def take(self) -> None:
         await self.end()
         self.name = f"{self.process}.{next(self._numbers)}"
-        self._held_until = await self._pulse(self._store.take_lease)
+        self._held_until = await self._ask_store(self._store.take_lease)
 
     async def renew(self) -> None:
-        until = await self._pulse(self._store.renew_lease)
+        until = await self._ask_store(self._store.renew_lease)
         if self._held_until is not None:
             self._held_until = until
 
@@ -65,17 +65,17 @@ class Lease:
         if self.name:
             await self._store.end_lease(self.name)
 
-    def in_doubt(self, names: Collection[str]) -> list[str]:
+    def unconfirmed(self, names: Collection[str]) -> list[str]:
         """Those of these leases that were not running at the last look. They may just be new."""
         return [name for name in names if name not in self._running]
 
     async def lapsed(self, names: Collection[str]) -> frozenset[str]:
-        if unknown := [name for name in self.in_doubt(names) if name not in self._lapsed]:
+        if unknown := [name for name in self.unconfirmed(names) if name not in self._lapsed]:
             await self.renew()
             self._lapsed.extend({*unknown} - self._running - {*self._lapsed})
-        return frozenset(self.in_doubt(names))
+        return frozenset(self.unconfirmed(names))
 
-    async def _pulse(self, ask: Callable[[str, int], Awaitable[Pulse]]) -> float:
+    async def _ask_store(self, ask: Callable[[str, int], Awaitable[LeaseReport]]) -> float:
         """Gives the local time until which the lease is sure to run."""
         async with self._asking:
             asked_at = local_ms()

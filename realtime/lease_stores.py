@@ -38,7 +38,7 @@ return {{time[1], time[2], redis.call('ZRANGE', KEYS[1], 0, -1), late, taken and
 """
 
 
-class Pulse(NamedTuple):
+class LeaseReport(NamedTuple):
     now: float
     leases: frozenset[str]
     """Every lease that is running."""
@@ -47,9 +47,9 @@ class Pulse(NamedTuple):
 
 
 class LeaseStore(Protocol):
-    async def take_lease(self, lease: str, ms: int) -> Pulse: ...
+    async def take_lease(self, lease: str, ms: int) -> LeaseReport: ...
 
-    async def renew_lease(self, lease: str, ms: int) -> Pulse:
+    async def renew_lease(self, lease: str, ms: int) -> LeaseReport:
         """Extend `lease` if it is still running. One that has lapsed stays lapsed."""
 
     async def end_lease(self, lease: str) -> None: ...
@@ -74,16 +74,16 @@ class MemoryLeases:
         self._clock = clock
         self._leases: dict[str, float] = {}
 
-    async def take_lease(self, lease: str, ms: int) -> Pulse:
+    async def take_lease(self, lease: str, ms: int) -> LeaseReport:
         self._leases[lease] = self._clock() + ms
         return await self.renew_lease(lease, ms)
 
-    async def renew_lease(self, lease: str, ms: int) -> Pulse:
+    async def renew_lease(self, lease: str, ms: int) -> LeaseReport:
         now = self._clock()
         self._leases = {name: ends for name, ends in self._leases.items() if ends > now}
         if lease in self._leases:
             self._leases[lease] = now + ms
-        return Pulse(now, frozenset(self._leases))
+        return LeaseReport(now, frozenset(self._leases))
 
     async def end_lease(self, lease: str) -> None:
         self._leases.pop(lease, None)
@@ -107,10 +107,10 @@ class RedisLeases:
         self._redis = connect(url)
         self._lease = self._redis.register_script(_LEASE)
 
-    async def take_lease(self, lease: str, ms: int) -> Pulse:
+    async def take_lease(self, lease: str, ms: int) -> LeaseReport:
         return await self._set_lease(lease, ms, "take")
 
-    async def renew_lease(self, lease: str, ms: int) -> Pulse:
+    async def renew_lease(self, lease: str, ms: int) -> LeaseReport:
         return await self._set_lease(lease, ms, "renew")
 
     async def end_lease(self, lease: str) -> None:
@@ -126,9 +126,9 @@ class RedisLeases:
     async def aclose(self) -> None:
         await self._redis.aclose()
 
-    async def _set_lease(self, lease: str, ms: int, condition: str) -> Pulse:
+    async def _set_lease(self, lease: str, ms: int, condition: str) -> LeaseReport:
         answer = await call(self._lease([LEASES], [lease, ms, condition]))
         seconds, micros, leases, late, _ = answer
         now = int(seconds) * 1000 + int(micros) / 1000
         any_late = any(not name.decode().startswith(JOB) for name in late)
-        return Pulse(now, frozenset(name.decode() for name in leases), any_late)
+        return LeaseReport(now, frozenset(name.decode() for name in leases), any_late)

@@ -28,9 +28,11 @@ class PingTimer:
     def _wait_for(self, phase: int) -> None:
         # A group keeps its phase, or each hiccup would merge groups until all came at once.
         late_by = (local_ms() - phase + GRAIN_MS) % self._period - GRAIN_MS
-        asyncio.get_running_loop().call_later((self._period - late_by) / 1000, self._beat, phase)
+        asyncio.get_running_loop().call_later(
+            (self._period - late_by) / 1000, self._ping_group, phase
+        )
 
-    def _beat(self, phase: int) -> None:
+    def _ping_group(self, phase: int) -> None:
         if group := self._groups[phase]:
             self._wait_for(phase)
             for callback in tuple(group):

@@ -74,7 +74,7 @@ class Process:
             self.give_up_lease(error)
 
     async def _watch_for_stalls(self) -> None:
-        await self.stalls.keep_beating(lambda: bool(self.connections.by_user), self._stalled)
+        await self.stalls.keep_watching(lambda: bool(self.connections.by_user), self._stalled)
 
     def _stalled(self, ms: float) -> None:
         if ms >= LONG_STALL_MS:

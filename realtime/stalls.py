@@ -44,7 +44,7 @@ class Stalls:
             cursor = min(cursor, start)
         return now - cursor + running_ms
 
-    async def keep_beating(
+    async def keep_watching(
         self, is_busy: Callable[[], bool], on_stall: Callable[[float], None]
     ) -> None:
         while True:

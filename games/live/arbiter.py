@@ -4,8 +4,8 @@ import contextlib
 
 from django.conf import settings
 
-from games import events, records
-from games.live import absences, codec, rivals
+from games import records
+from games.live import absences, codec, rivals, saver
 from games.live.repository import NoSuchTableError, Repository, Snapshot
 from games.live.runner import TABLE_STATE, TableRunner
 from games.live.stores.base import Store, Stored
@@ -22,7 +22,7 @@ from realtime.process import Process
 EXCUSE = "table.excuse"
 """A process could not let someone in at this table."""
 SWEEP_S = 0.5
-ADOPT_S = 60
+FIND_ORPHANS_S = 60
 DELIVER_S = 5
 GRACE_MS = 250
 """How long a deadline is left to the process that set it."""
@@ -49,8 +49,9 @@ class Arbiter:
         process.on_stop.append(self._stop)
         process.jobs.every(SWEEP_S, self._sweep)
         process.jobs.every(absences.CHECK_S, absences.Absences(self.tables).check)
-        process.jobs.once_per_site("adopt tables", ADOPT_S, self._adopt_orphans)
-        process.jobs.once_per_site("deliver match events", DELIVER_S, _deliver_events)
+        process.jobs.once_per_site("adopt tables", FIND_ORPHANS_S, self._adopt_orphans)
+        # Those that a listener failed on, or whose process died just after saving the match.
+        process.jobs.once_per_site("deliver match events", DELIVER_S, saver.deliver_events)
 
     def table(self, table_id: str) -> TableRunner:
         """The table's queue. It is dropped when idle, so watch it or give it work at once."""
@@ -122,7 +123,7 @@ class Arbiter:
             if (
                 table.stale
                 or revision != snapshot.revision
-                or lease.in_doubt(snapshot.table.leases)
+                or lease.unconfirmed(snapshot.table.leases)
             ):
                 table.catch_up()
 
@@ -134,12 +135,6 @@ class Arbiter:
             if revision is None:
                 with contextlib.suppress(NoSuchTableError, codec.NewerStateError):
                     await self.table(table_id).apply(None)
-
-
-async def _deliver_events() -> None:
-    """Those that a listener failed on, or whose process died just after saving the match."""
-    while await db.write(events.deliver):
-        pass
 
 
 _arbiters: dict[Process, Arbiter] = {}

@@ -51,16 +51,16 @@ class Repository:
         done = await self._store.commit(table_id, expected, stored, _due(table))
         return Snapshot(table, stored) if done else None
 
-    async def load(self, table_id: str, last_seen: Table | None, *, distrust: bool) -> Snapshot:
+    async def load(self, table_id: str, last_seen: Table | None, *, rebuild: bool) -> Snapshot:
         """The table's state, which the store is left holding.
 
-        That is the stored one, unless it is missing, unreadable or to be distrusted: then SQL's.
+        That is the stored one, unless it is missing or unreadable, or on `rebuild`: then SQL's.
         One that a later version wrote raises `NewerStateError`, and is left as it is.
         """
         while True:
             stored = await self._store.load(table_id)
             table = _decode(table_id, stored) if stored else None
-            if distrust:
+            if rebuild:
                 table = None
             if table and not (last_seen and last_seen.version > table.version):
                 return Snapshot(table, stored)

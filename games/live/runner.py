@@ -25,6 +25,7 @@ from games.table.machine import follow_clock, step
 from games.table.misfits import MisfitLock
 from games.table.moves import Refused
 from games.table.ordering import Tap, TapQueue
+from games.table.results import MatchEnded
 from games.table.state import Table
 from realtime import metrics
 from realtime.bus import Message
@@ -257,7 +258,9 @@ class TableRunner:
         while True:
             before = await self._reload() if self.stale or not self.snapshot else self.snapshot
             # Seats that the server has failed go first, so that no play is made behind their backs.
-            lapsed = lease.in_doubt(before.table.leases) and await lease.lapsed(before.table.leases)
+            lapsed = lease.unconfirmed(before.table.leases) and await lease.lapsed(
+                before.table.leases
+            )
             if not lease.held:
                 raise UnavailableError("This process's lease has lapsed.")
             wall_ms = int(self._process.clock.now())
@@ -275,7 +278,7 @@ class TableRunner:
     async def _reload(self) -> Snapshot:
         known = self.snapshot
         last_seen = known.table if known else None
-        loaded = await self._repository.load(self.id, last_seen, distrust=self._damaged)
+        loaded = await self._repository.load(self.id, last_seen, rebuild=self._damaged)
         if self._damaged:
             self._failures = 0
         self.stale = self._damaged = False
@@ -311,6 +314,8 @@ class TableRunner:
         try:
             if not await saver.save(self.id, table.unsaved, self.apply):
                 return
+            if any(isinstance(record, MatchEnded) for record in table.unsaved):
+                self._process.jobs.start(saver.deliver_events())
         except records.ContradictionError as error:
             logger.warning("Table %s is rebuilt: %s.", self.id, error)
             self._rebuild()
