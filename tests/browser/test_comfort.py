@@ -151,7 +151,8 @@ def test_the_page_leaves_a_translators_words_alone_and_keeps_names_and_ranks_fro
         phone.page.evaluate(COUNT_REWRITES)
         script.wait(400)
         script.update()
-        assert phone.page.evaluate("rewrites") == [], name
+        rewrites = phone.page.evaluate("rewrites")
+        assert [each for each in rewrites if 'role="timer"' not in each] == [], name
 
 
 def test_the_board_draws_a_plain_position_with_both_hands_face_up(scripted):

@@ -64,7 +64,9 @@ def every_screen(phone, script):
 
 
 def show_longest_status(phone, script):
+    script.refuse_with = TAKEN  # The page may be between two sockets.
     script.close(TAKEN)
+    script.wait(ARMED_MS)
     script.wait(ARMED_MS)
     expect(phone.status).to_be_visible()
     phone.status.evaluate(LONGEST_STATUS)

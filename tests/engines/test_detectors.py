@@ -39,7 +39,7 @@ ERRORS = [
     "unhandled rejection",
     "console.error",
     "CSP violation",
-    "failed to load",
+    "failed to load: http://cards.test/healthz",
     "404 from /nowhere",
 ]
 ADD_SCRIPT = """src => {
