@@ -11,7 +11,8 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from games.models import Series
-from lobby.accounts import budgets
+from lobby import private
+from lobby.accounts import barriers, budgets, shared_phone
 from lobby.accounts.deletion import delete_account
 from lobby.limits import address
 from lobby.models import Invite, User
@@ -23,11 +24,12 @@ CLEARED_AT_ONCE = 200
 
 
 def player_for(request: HttpRequest) -> User:
-    """The signed-in user. A visitor becomes a guest."""
+    """The signed-in user. A visitor becomes a guest. Raises `BarredError` if they may not play."""
+    barriers.check_may_play(request)
     if isinstance(request.user, User):
         return request.user
     budgets.GUESTS.spend(address(request))
-    guest = create_guest()
+    guest = create_guest(was_invited=private.came_by_invite(request))
     token = request.META.get("CSRF_COOKIE")
     auth.login(request, guest)
     if token:
@@ -41,14 +43,23 @@ def guest_of(request: HttpRequest) -> User | None:
     return request.user if isinstance(request.user, User) and request.user.is_guest else None
 
 
-def create_guest() -> User:
+def own_guest(request: HttpRequest) -> User | None:
+    """The guest on this phone, unless whoever is signing in or up has said it is someone else."""
+    return None if shared_phone.leaves_guest(request) else guest_of(request)
+
+
+def has_games(guest: User) -> bool:
+    return Series.objects.played_by(guest.pk).exists() or guest.invites.open().exists()
+
+
+def create_guest(*, was_invited: bool = False) -> User:
     numbers = 100
     while True:
         name = secrets.choice(ADJECTIVES.split()) + secrets.choice(ANIMALS.split())
         try:
             with transaction.atomic():
                 return User.objects.create_user(
-                    f"{name}{secrets.randbelow(numbers)}", is_guest=True
+                    f"{name}{secrets.randbelow(numbers)}", is_guest=True, was_invited=was_invited
                 )
         except IntegrityError:
             numbers *= 10
@@ -57,7 +68,7 @@ def create_guest() -> User:
 @transaction.atomic
 def bring_along(request: HttpRequest, account: User) -> None:
     """Give `account` the tables and invites of the guest who is signing in to it."""
-    guest = guest_of(request)
+    guest = own_guest(request)
     if guest is None or guest.pk == account.pk:
         return
     # Invites first: that waits for a friend who is pressing Join, whose table then moves too.
@@ -79,6 +90,7 @@ def clear_unused() -> int:
         ~Exists(kept.filter(player_1=OuterRef("pk"))),
         ~Exists(Invite.objects.open().filter(host=OuterRef("pk"))),
         is_guest=True,
+        is_active=True,
         date_joined__lt=timezone.now() - UNUSED_LIFE,
     )
     cleared = 0

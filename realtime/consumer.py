@@ -13,7 +13,7 @@ from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 from msgspec import Struct
 
-from realtime import db, messages, runtime, sessions
+from realtime import db, messages, runtime, session_cookies, sessions
 from realtime.errors import UnavailableError
 from realtime.messages import CloseCode, Error
 from realtime.process import Process
@@ -36,6 +36,11 @@ def is_own_origin(origin: str, host: str) -> bool:
         return False
     allowed = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
     return allowed and (origin_host == host.lower() or origin == settings.SPEED_PUBLIC_URL != "")
+
+
+def _session_of(cookies: dict[str, str]) -> tuple[str, sessions.Credentials | None]:
+    key = session_cookies.session_key(cookies)
+    return key, sessions.admit(key)
 
 
 class SiteConsumer(AsyncWebsocketConsumer):
@@ -75,15 +80,13 @@ class SiteConsumer(AsyncWebsocketConsumer):
         if not is_own_origin(headers.get(b"origin", ""), headers.get(b"host", "")):
             await self.close()
             return
-        cookies = parse_cookie(headers.get(b"cookie", ""))
-        self._session_key = cookies.get(settings.SESSION_COOKIE_NAME, "")
         # Accept first: a refused handshake cannot carry a close code.
         await self.accept()
         self._on_exit.callback(asyncio.create_task(self._empty_outbox()).cancel)
         waiting = asyncio.create_task(self._report_waiting())
         try:
             async with asyncio.timeout(ADMIT_WITHIN_S):
-                await self._admit()
+                await self._admit(parse_cookie(headers.get(b"cookie", "")))
         except (UnavailableError, TimeoutError):
             self.hang_up(CloseCode.UNAVAILABLE)
             self.kept_out(await runtime.start())
@@ -98,8 +101,9 @@ class SiteConsumer(AsyncWebsocketConsumer):
     async def websocket_disconnect(self, message: Any) -> None:
         raise StopConsumer
 
-    async def _admit(self) -> None:
-        if (admitted_on := await db.read(sessions.admit, self._session_key)) is None:
+    async def _admit(self, cookies: dict[str, str]) -> None:
+        self._session_key, admitted_on = await db.read(_session_of, cookies)
+        if admitted_on is None:
             await self.hang_up_with_reason(CloseCode.SIGNED_OUT)
             return
         self.admitted_on, user_id = admitted_on, admitted_on.user_id

@@ -78,15 +78,19 @@ MIDDLEWARE = [
     "servestatic.middleware.ServeStaticMiddleware",
     "csp.middleware.CSPMiddleware",
     "lobby.live.middleware.leave_cookies_alone",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "lobby.accounts.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "lobby.accounts.middleware.keep_pages_private",
     "games.middleware.end_sockets_with_session",
+    "lobby.accounts.shared_phone.set_guest_aside",
+    "lobby.private.remember_invited",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "lobby.limits.TooManyMiddleware",
+    "lobby.accounts.barriers.BarredMiddleware",
 ]
 
 ROOT_URLCONF = "speedsite.urls"
@@ -109,6 +113,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "lobby.accounts.code_notice.context",
+                "lobby.accounts.middleware.context",
             ],
         },
     },

@@ -14,9 +14,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def new_user(self, request: HttpRequest) -> User:
         """Signing up turns the guest into the account."""
-        if guest := guests.guest_of(request):
+        if guest := guests.own_guest(request):
             user = User.objects.get(pk=guest.pk)
-            user.is_guest, user.was_guest = False, True
+            user.is_guest, user.was_guest, user.nickname = False, True, ""
             return user
         return User()
 

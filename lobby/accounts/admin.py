@@ -55,7 +55,15 @@ class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
     add_form = AddForm
     form = ChangeForm
     actions = ["ban", "unban", "make_reset_links", "export_csv"]
-    list_display = ["username", "is_guest", "is_active", "is_staff", "date_joined", "matches"]
+    list_display = [
+        "username",
+        "nickname",
+        "is_guest",
+        "is_active",
+        "is_staff",
+        "date_joined",
+        "matches",
+    ]
     list_filter = ["is_guest", "was_guest", Standing, "is_staff", "is_simulated", "date_joined"]
     search_fields = ["username", "email"]
     search_help_text = "A name or an email address."
@@ -63,7 +71,7 @@ class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
     history = ["is_guest", "was_guest", "is_simulated", "date_joined", "signed_up_at", "last_login"]
     readonly_fields = [*history, "matches"]
     fieldsets = [
-        (None, {"fields": ["username", "password", "email", "is_active"]}),
+        (None, {"fields": ["username", "nickname", "password", "email", "is_active"]}),
         ("Permissions", {"fields": [*powers]}),
         ("History", {"fields": [*readonly_fields]}),
     ]
@@ -79,6 +87,8 @@ class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
         fixed = [*self.readonly_fields]
         if not _is_superuser(request) or (obj and (obj.is_guest or obj.is_simulated)):
             fixed += self.powers
+        if not (obj and obj.is_guest):
+            fixed.append("nickname")
         if obj and obj.is_simulated:
             fixed.append("username")
         if obj == request.user:

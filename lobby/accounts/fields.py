@@ -24,6 +24,13 @@ def new_name() -> forms.CharField:
     return name(help_text="Other players see it. A nickname is safer than your full name.")
 
 
+def nickname() -> forms.CharField:
+    field = name("Nickname", "Other players see it, so leave out your full name.")
+    field.required = False
+    field.widget.attrs["autocomplete"] = "nickname"
+    return field
+
+
 def password(
     label: str = "Password", autocomplete: str = "current-password", **options: Any
 ) -> forms.CharField:

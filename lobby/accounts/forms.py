@@ -67,6 +67,15 @@ class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]
         return response
 
 
+class NicknameForm(Form):
+    nickname = fields.nickname()
+
+    def clean_nickname(self) -> str:
+        """An empty one goes back to the name that the guest was given."""
+        typed = self.cleaned_data["nickname"]
+        return User(pk=self.request.user.pk).check_name(typed) if typed else ""
+
+
 class NewPasswordForm(Form):
     password1 = fields.new_password()
 

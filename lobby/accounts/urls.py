@@ -1,12 +1,14 @@
 from allauth.account.views import account_inactive
 from django.urls import path
 
-from lobby.accounts.views import entry, forgotten, own
+from lobby.accounts.views import entry, forgotten, own, visitors
 
 urlpatterns = [
     path("signup/", entry.SignupView.as_view(), name="account_signup"),
     path("login/", entry.LoginView.as_view(), name="account_login"),
     path("logout/", entry.LogoutView.as_view(), name="account_logout"),
+    path("nickname/", visitors.NicknameView.as_view(), name="account_nickname"),
+    path("welcome/<str:token>/", visitors.welcome, name="account_welcome"),
     path("inactive/", account_inactive, name="account_inactive"),
     path("password/reset/", forgotten.ByCodeView.as_view(), name="account_reset_password"),
     path("password/reset/email/", forgotten.ByEmailView.as_view(), name="account_reset_by_email"),

@@ -32,10 +32,21 @@ class User(auth_models.AbstractUser):
         "name", max_length=name_rules.MAX_LENGTH, unique=True, validators=[name_rules.validate_name]
     )
     skeleton = SkeletonField(unique=True, editable=False)
+    nickname = models.CharField(
+        max_length=name_rules.MAX_LENGTH,
+        blank=True,
+        db_default="",
+        default="",
+        validators=[name_rules.validate_name],
+        help_text="What a guest is called in place of their name. Others may have it too.",
+    )
     is_guest = models.BooleanField(
         "guest", default=False, help_text="Has played without signing up, and has no password."
     )
     was_guest = models.BooleanField("was a guest first", default=False, editable=False)
+    was_invited = models.BooleanField(
+        "came by an invite", db_default=False, default=False, editable=False
+    )
     is_simulated = models.BooleanField(
         "simulated", default=False, editable=False, help_text="Made by the demo_data command."
     )
@@ -43,6 +54,7 @@ class User(auth_models.AbstractUser):
     recovery_hash = models.CharField(max_length=128, blank=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
+    _password: str | None
 
     class Meta:
         constraints = [
@@ -51,13 +63,26 @@ class User(auth_models.AbstractUser):
                 condition=Q(is_guest=False) | Q(is_staff=False, is_superuser=False),
                 violation_error_message="A guest cannot be staff.",
             ),
+            models.CheckConstraint(
+                name="user_nickname_is_for_guests",
+                condition=Q(is_guest=True) | Q(nickname=""),
+                violation_error_message="Only a guest has a nickname.",
+            ),
         ]
+
+    def __str__(self) -> str:
+        return self.nickname or self.username
 
     def save(self, **kwargs: Any) -> None:
         if not self.is_guest and not self.signed_up_at:
             self.signed_up_at = timezone.now()
         if "username" in (kwargs.get("update_fields") or ()):
             kwargs["update_fields"] = {*kwargs["update_fields"], "skeleton"}
+        # A code would undo a change of password. `_password` is unset for a mere rehash.
+        if self._password is not None or not self.has_usable_password():
+            self.recovery_hash = ""
+            if "password" in (kwargs.get("update_fields") or ()):
+                kwargs["update_fields"] = {*kwargs["update_fields"], "recovery_hash"}
         fields, existed = kwargs.get("update_fields"), not self._state.adding
         super().save(**kwargs)
         # Here, because the admin's forms and `changepassword` go through nothing else of ours.

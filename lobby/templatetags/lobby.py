@@ -7,10 +7,10 @@ from django.contrib.auth.models import AnonymousUser
 from games.bidi import with_names
 from games.models import Series
 from lobby import friends, guest_passes, overview
+from lobby.accounts import barriers
 from lobby.addresses import local_name, local_origin
-from lobby.guests import guest_of
+from lobby.guests import guest_of, has_games
 from lobby.models import Invite, User
-from realtime import sessions
 
 register = template.Library()
 
@@ -47,9 +47,18 @@ def terms(invite: Invite, as_host: bool = False) -> dict[str, list[str]]:
 
 @register.simple_tag(takes_context=True)
 def is_banned(context: template.RequestContext) -> bool:
-    """To Django, a banned player is a visitor who has not signed in."""
-    key = context.request.session.session_key
-    return bool(key and context.request.user.is_anonymous and sessions.is_banned(key))
+    return barriers.is_banned(context.request)
+
+
+@register.simple_tag(takes_context=True)
+def was_signed_out(context: template.RequestContext) -> bool:
+    return barriers.was_signed_out(context.request)
+
+
+@register.simple_tag(takes_context=True)
+def guest_with_games(context: template.RequestContext) -> User | None:
+    guest = guest_of(context.request)
+    return guest if guest and has_games(guest) else None
 
 
 @register.simple_tag(takes_context=True)

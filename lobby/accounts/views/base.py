@@ -10,6 +10,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.generic import FormView
 
 from lobby.limits import TooManyError
+from lobby.names import MAX_TYPED_LENGTH
 
 
 @method_decorator([sensitive_post_parameters(), never_cache], name="dispatch")
@@ -23,6 +24,11 @@ class FormPage(FormView[Any]):
         """Where the player was going, if it is on this site."""
         url: str | None = get_next_redirect_url(self.request)
         return url
+
+    def get_initial(self) -> dict[str, Any]:
+        """account.js carries the name that was typed on one form to the next."""
+        typed = self.request.GET.get("name", "")[:MAX_TYPED_LENGTH]
+        return {"login": typed, "username": typed} if typed else {}
 
     def get_form_kwargs(self) -> dict[str, Any]:
         return {**super().get_form_kwargs(), "request": self.request}

@@ -4,10 +4,13 @@ from typing import Any
 
 from allauth.account import views as allauth_views
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.urls import reverse
 
-from lobby.accounts import code_notice, forms
+from lobby import guests
+from lobby.accounts import barriers, code_notice, forms
 from lobby.accounts.views.base import FormPage
 from lobby.models import User
+from lobby.names import MAX_TYPED_LENGTH
 
 
 class OpenToGuests(FormPage):
@@ -23,6 +26,15 @@ class SignupView(allauth_views.SignupView, OpenToGuests):  # type: ignore[misc]
     form_class = forms.SignupForm
     post = FormPage.post
 
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        barriers.check_may_join(request)
+        response: HttpResponseBase = super().dispatch(request, *args, **kwargs)
+        return response
+
+    def get_initial(self) -> dict[str, Any]:
+        guest = guests.guest_of(self.request)
+        return {"username": guest.nickname if guest else "", **super().get_initial()}
+
     def form_valid(self, form: forms.SignupForm) -> HttpResponse:
         response: HttpResponse = super().form_valid(form)
         code_notice.issue_and_show(self.request, response, self.user)
@@ -32,6 +44,14 @@ class SignupView(allauth_views.SignupView, OpenToGuests):  # type: ignore[misc]
 class LoginView(allauth_views.LoginView, OpenToGuests):  # type: ignore[misc]
     form_class = forms.LoginForm
     post = FormPage.post
+
+    @property
+    def forgot_url(self) -> str:
+        carried = {
+            "next": self.next_url,
+            "name": self.request.POST.get("login", "")[:MAX_TYPED_LENGTH],
+        }
+        return reverse("account_reset_password", query={k: v for k, v in carried.items() if v})
 
 
 class LogoutView(allauth_views.LogoutView):  # type: ignore[misc]

@@ -87,7 +87,12 @@ class PasswordView(ChangePage):
         self.user.set_password(form.cleaned_data["password1"])
         self.user.save(update_fields=["password"])
         auth.update_session_auth_hash(self.request, self.user)
-        return self.done("Your new password is saved. Your other devices are signed out.")
+        response = self.done(
+            "Your new password is saved. Your other devices are signed out, "
+            "and your old recovery code no longer works."
+        )
+        code_notice.issue_and_show(self.request, response, self.user)
+        return response
 
 
 class NewCodeView(ChangePage):

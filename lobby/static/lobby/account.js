@@ -1,4 +1,4 @@
-/** The account forms: a button that shows each password. */
+// The account forms: a button that shows each password, and links that keep the name just typed.
 
 for (const button of document.querySelectorAll("button[data-shows]")) {
   const input = document.getElementById(button.getAttribute("aria-controls") ?? "");
@@ -12,4 +12,15 @@ for (const button of document.querySelectorAll("button[data-shows]")) {
   button.addEventListener("click", () => show(input.type === "password"));
   // A browser would remember a text field's value, and not offer to save it as a password.
   input.form?.addEventListener("submit", () => show(false));
+}
+
+const name = document.querySelector("input[autocomplete=username]");
+
+for (const link of document.querySelectorAll("a[data-keeps-name]")) {
+  if (!(link instanceof HTMLAnchorElement && name instanceof HTMLInputElement)) continue;
+  const url = new URL(link.href);
+  link.addEventListener("click", () => {
+    url.searchParams.set("name", name.value);
+    if (name.value) link.href = url.href;
+  });
 }

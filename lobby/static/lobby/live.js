@@ -112,8 +112,11 @@ function connect() {
     hangUp();
     refresh();
     const wait = backOff(failures++);
-    // Signing up in another tab ends the session but leaves a good cookie, so try once more.
-    if (code !== SIGNED_OUT || failures === 1) later(wait);
+    // Signing up ends the session but leaves a good cookie, so try once more, and for as long as
+    // this page is waiting for a form's answer.
+    if (code !== SIGNED_OUT || failures === 1 || document.querySelector("[aria-busy]")) later(wait);
+    // A table says so itself. viewer.js replaces any other page.
+    else if (!document.querySelector(".table")) dispatchEvent(new Event("signed-out"));
   };
   later(SILENCE_MS);
 }

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.contrib.admin.models import LogEntry
+from django.contrib.auth.hashers import get_hasher
 from django.contrib.auth.models import Permission
 from django.contrib.auth.tokens import default_token_generator
 from django.contrib.sessions.models import Session
@@ -202,3 +203,33 @@ def test_a_fetch_that_left_with_the_old_session_does_not_undo_the_new_one(mia):
     mia.cookies.update(in_flight.get("/", headers={"X-Live": "1"}).cookies)
 
     assert who(mia) == mia.user
+
+
+def test_changing_the_password_replaces_the_code(client):
+    sign_up(client, "mia")
+    old = shown_code(client)
+
+    client.post("/accounts/password/change/", {"password": PASSWORD, "password1": "green tea cups"})
+
+    assert recover(phone(), "mia", old).status_code == 200
+    assert recover(phone(), "mia", shown_code(client)).status_code == 302
+
+
+@pytest.mark.parametrize("usable", ["true", "false"])
+def test_a_password_set_by_staff_ends_the_code(mia, boss, usable):
+    code = recovery.issue_code(mia.user)
+    typed = {"password1": "green tea cups", "password2": "green tea cups"}
+    posted = {**typed, "usable_password": usable, "unset-password": "1"}
+
+    assert boss.post(f"/admin/lobby/user/{mia.user.pk}/password/", posted).status_code == 302
+
+    assert recovery.account_with_code("mia", code) is None
+
+
+def test_strengthening_the_hash_at_sign_in_keeps_the_code(mia, monkeypatch):
+    code, before = recovery.issue_code(mia.user), mia.user.password
+    monkeypatch.setattr(type(get_hasher()), "must_update", lambda *_: True)
+
+    sign_in(phone(), "mia")
+
+    assert recovery.account_with_code("mia", code).password != before

@@ -1,0 +1,59 @@
+"""Why a visitor may not start playing or sign up, and the page that tells them."""
+
+from enum import StrEnum
+from http import HTTPStatus
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
+
+from lobby import private
+from lobby.accounts.middleware import was_signed_in
+from realtime import sessions
+
+
+class Barrier(StrEnum):
+    BANNED = "banned"
+    SIGNED_OUT = "signed_out"
+    NOT_INVITED = "not_invited"
+
+
+class BarredError(Exception):
+    def __init__(self, barrier: Barrier) -> None:
+        super().__init__(barrier)
+        self.barrier = barrier
+
+
+def is_banned(request: HttpRequest) -> bool:
+    """To Django, a banned player is a visitor who has not signed in."""
+    key = request.session.session_key
+    return bool(key and request.user.is_anonymous and sessions.is_banned(key))
+
+
+def was_signed_out(request: HttpRequest) -> bool:
+    """Whether the session has ended from elsewhere since this browser last opened a page."""
+    return was_signed_in(request) and request.user.is_anonymous and not is_banned(request)
+
+
+def check_may_join(request: HttpRequest) -> None:
+    if is_banned(request):
+        raise BarredError(Barrier.BANNED)
+    if not private.is_allowed_in(request):
+        raise BarredError(Barrier.NOT_INVITED)
+
+
+def check_may_play(request: HttpRequest) -> None:
+    # Their page still has their name on it, so they would not expect to play as a guest.
+    if was_signed_out(request):
+        raise BarredError(Barrier.SIGNED_OUT)
+    check_may_join(request)
+
+
+class BarredMiddleware(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, BarredError):
+            return None
+        # An invite's page leads on to its table. The other forms' addresses answer no GET.
+        at_invite = request.resolver_match and request.resolver_match.url_name == "invite"
+        context = {"barrier": error.barrier, "back_to": request.path if at_invite else "/"}
+        return render(request, "account/barred.html", context, status=HTTPStatus.FORBIDDEN)

@@ -1,0 +1,44 @@
+"""Pages for those who have no account."""
+
+from http import HTTPStatus
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from lobby import guests, private
+from lobby.accounts import barriers, budgets, forms
+from lobby.accounts.views.base import FormPage
+from lobby.models import User
+
+
+class NicknameView(FormPage):
+    form_class = forms.NicknameForm
+    template_name = "account/nickname.html"
+
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if isinstance(request.user, User) and not request.user.is_guest:
+            return redirect("account_name")
+        barriers.check_may_join(request)
+        return super().dispatch(request, *args, **kwargs)
+
+    def get_initial(self) -> dict[str, str]:
+        guest = guests.guest_of(self.request)
+        return {"nickname": guest.nickname if guest else ""}
+
+    def form_valid(self, form: forms.NicknameForm) -> HttpResponse:
+        guest = guests.player_for(self.request)
+        budgets.RENAMES.spend(guest.pk)
+        guest.nickname = form.cleaned_data["nickname"]
+        guest.save(update_fields=["nickname"])
+        return HttpResponseRedirect(self.next_url or "/")
+
+
+@require_safe
+def welcome(request: HttpRequest, token: str) -> HttpResponse:
+    if private.is_welcome(token):
+        private.let_in(request)
+    if private.is_allowed_in(request):
+        return redirect("lobby")
+    return render(request, "account/welcome_gone.html", status=HTTPStatus.GONE)
