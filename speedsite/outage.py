@@ -7,10 +7,13 @@ import time
 
 from django.contrib.sessions.backends.base import UpdateError
 from django.contrib.sessions.exceptions import SessionInterrupted
+from django.core.exceptions import DisallowedHost
 from django.db import DatabaseError, OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.views.defaults import bad_request, server_error
+
+from speedsite.diagnostics.pages import unknown_host
 
 _NO_ROOM = {sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, "53100", "58030"}  # disk_full, io_error
 _OUTAGES = _NO_ROOM | {
@@ -48,6 +51,8 @@ def failure_page(request: HttpRequest) -> HttpResponse:
 
 def bad_request_page(request: HttpRequest, exception: Exception) -> HttpResponse:
     """The site's `handler400`. Django blames the client for a session that cannot be saved."""
+    if isinstance(exception, DisallowedHost):
+        return unknown_host(request)
     return _outage_page(exception) if is_outage(exception) else bad_request(request, exception)
 
 

@@ -6,6 +6,9 @@ from typing import Any
 
 Application = Callable[..., Awaitable[None]]
 
+TRUSTED_PROXY = "speed.trusted_proxy"
+"""The key in a scope that holds the address of the named proxy that it came from, if it did."""
+
 
 def behind(proxies: Sequence[IPv4Network | IPv6Network], application: Application) -> Application:
     def is_proxy(host: str) -> bool:
@@ -19,7 +22,7 @@ def behind(proxies: Sequence[IPv4Network | IPv6Network], application: Applicatio
 
     async def unwrapped(scope: dict[str, Any], receive: object, send: object) -> None:
         if scope.get("client") and is_proxy(scope["client"][0]):
-            scope = dict(scope)
+            scope = scope | {TRUSTED_PROXY: scope["client"][0]}
             # Each proxy adds its client on the right. Whatever is further left, a client wrote.
             for hop in reversed(_values(scope, b"x-forwarded-for")):
                 scope["client"] = (hop, 0)

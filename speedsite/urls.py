@@ -4,6 +4,8 @@ from django.templatetags.static import static
 from django.urls import include, path
 from django.views.generic import TemplateView
 
+from speedsite.diagnostics.check import check
+from speedsite.diagnostics.pages import not_upgraded
 from speedsite.health import healthz
 from stats.views import dashboard
 
@@ -21,7 +23,9 @@ urlpatterns = [
     path("", include("games.urls")),
     path("admin/stats/", dashboard, name="stats"),
     path("admin/", admin.site.urls),
+    path("check/", check, name="check"),
     path("favicon.ico", lambda request: redirect(static("speedsite/icons/icon-192.png"))),
     path("healthz", healthz, name="healthz"),
     path("manifest.webmanifest", manifest, name="manifest"),
+    path("ws/<path:rest>", not_upgraded, name="not_upgraded"),
 ]

@@ -6,6 +6,7 @@ from typing import Any
 
 from redis import RedisError
 
+from speedsite.diagnostics.pages import EXPLAINED
 from speedsite.outage import is_outage
 
 _SECRET_PATH = re.compile(r"(/i/|/accounts/password/)[^\s']+")
@@ -14,6 +15,8 @@ _SECRET_PATH = re.compile(r"(/i/|/accounts/password/)[^\s']+")
 def _shorten_refusals(record: logging.LogRecord) -> bool:
     """A request that Django refused is the client's mistake: one line, no traceback."""
     if record.name.startswith("django.security"):
+        if EXPLAINED in getattr(getattr(record, "request", None), "META", ()):
+            return False
         message = record.getMessage().replace(" ALLOWED_HOSTS", " SPEED_ALLOWED_HOSTS")
         record.msg, record.args, record.exc_info = message, None, None
     return True

@@ -1,0 +1,12 @@
+from django import template
+
+from speedsite.diagnostics import faults
+from speedsite.diagnostics.arrival import Arrival
+
+register = template.Library()
+
+
+@register.inclusion_tag("diagnostics/fault.html", takes_context=True)
+def shared_limits(context: template.RequestContext) -> dict[str, faults.Fault | None]:
+    """For a rate limit's page: says so if a proxy makes all players count as one."""
+    return {"fault": faults.client_fault(Arrival.of_request(context.request))}
