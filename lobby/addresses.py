@@ -2,6 +2,10 @@
 
 import ipaddress
 import socket
+import subprocess
+import sys
+import time
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 import ifaddr
@@ -51,12 +55,14 @@ def reachable_origin(request: HttpRequest) -> str:
 
 def local_name() -> str:
     """The name that Bonjour and Avahi announce for this machine."""
-    return socket.gethostname().lower().partition(".")[0] + ".local"
+    name = _bonjour_name(int(time.monotonic() / 60)) if sys.platform == "darwin" else ""
+    return (name or socket.gethostname()).lower().partition(".")[0] + ".local"
 
 
 def local_origin(request: HttpRequest) -> str | None:
     """The site by its .local name, for a phone that came by a bare IP address."""
-    if settings.SPEED_PUBLIC_URL or settings.SPEED_LOOPBACK_ONLY:
+    at_home = not request.is_secure() if settings.SPEED_TUNNEL else not settings.SPEED_PUBLIC_URL
+    if not at_home or settings.SPEED_LOOPBACK_ONLY:
         return None
     host, port = split_domain_port(request.get_host())
     try:
@@ -64,6 +70,17 @@ def local_origin(request: HttpRequest) -> str | None:
     except ValueError:
         return None
     return f"http://{local_name()}:{port}" if port else f"http://{local_name()}"
+
+
+@lru_cache(maxsize=1)
+def _bonjour_name(minute: int) -> str:
+    """A Mac's host name may be the router's choice. This one changes too, but seldom."""
+    try:
+        return subprocess.check_output(
+            ["scutil", "--get", "LocalHostName"], text=True, stderr=subprocess.DEVNULL, timeout=2
+        ).strip()
+    except (OSError, subprocess.SubprocessError):
+        return ""
 
 
 def _is_local_only(host: str) -> bool:

@@ -27,7 +27,9 @@ class AllowedHosts(list[str]):
         yield from super().__iter__()
         yield from self._machine
         if time.monotonic() >= self._stale_at:
-            self._machine = [*lan_addresses(), socket.gethostname().lower(), local_name()]
+            name = socket.gethostname().lower()
+            short_name = name.partition(".")[0]
+            self._machine = [*lan_addresses(), name, f"{short_name}.local", local_name()]
             self._stale_at = time.monotonic() + _REFRESH_SECONDS
             yield from self._machine
 

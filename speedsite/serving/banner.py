@@ -8,12 +8,18 @@ from django.conf import settings
 
 from lobby.addresses import lan_addresses
 from speedsite.config.hosts import bracketed, local_name
+from speedsite.serving import wsl
 
 _BLACK_ON_WHITE = "\x1b[38;5;16;48;5;231m"  # Not the basic eight colours, which themes change.
 _RESET = "\x1b[0m"
+_WSL_NOTICE = (
+    "Under WSL 2, phones on the Wi-Fi cannot reach this computer without mirrored networking.\n"
+    "Put networkingMode=mirrored under [wsl2] in %UserProfile%\\.wslconfig, then run "
+    "wsl --shutdown."
+)
 
 
-def banner(host: str, port: int, *, colour: bool) -> str:
+def banner(host: str, port: int, *, colour: bool, tunnel: str = "", private: bool = False) -> str:
     bound = ipaddress.ip_address(host)
     if bound.is_unspecified:
         reachable = lan_addresses()
@@ -24,10 +30,22 @@ def banner(host: str, port: int, *, colour: bool) -> str:
     def url(name: str) -> str:
         return f"http://{bracketed(name)}:{port}/"
 
-    if settings.SPEED_PUBLIC_URL:
+    hidden = bool(reachable) and wsl.hides_from_phones()
+    if tunnel:
+        lines = [f"Speed is ready at {tunnel}/", qr_code(f"{tunnel}/", colour=colour)]
+        target = url("127.0.0.1" if bound.is_unspecified else host).rstrip("/")
+        lines.append(f"Point the tunnel at {target}, then try it at {tunnel}/check/")
+        if reachable:
+            lines.append(_WSL_NOTICE if hidden else f"On this Wi-Fi, also at {url(reachable[0])}")
+        if not private:
+            lines.append("SPEED_PRIVATE is off, so anyone who finds the address can play.")
+    elif settings.SPEED_PUBLIC_URL:
         address = settings.SPEED_PUBLIC_URL + "/"
         lines = [f"Speed is ready at {address}", qr_code(address, colour=colour)]
         lines.append(f"Listening on {bracketed(host)}:{port}.")
+    elif hidden:
+        lines = [f"Speed is ready at {url('localhost' if bound.is_unspecified else host)}"]
+        lines.append(f"{_WSL_NOTICE} Or use --tunnel.")
     elif reachable:
         address = url(reachable[0])
         lines = [f"Speed is ready at {address}", qr_code(address, colour=colour)]
@@ -39,6 +57,8 @@ def banner(host: str, port: int, *, colour: bool) -> str:
     else:
         lines = [f"Speed is ready at {url('localhost')}"]
         lines.append("Phones cannot open it until this computer joins a network.")
+    if private:
+        lines.append("The site is private: new players need an invite.")
     return "\n".join([*lines, "Press Ctrl-C to stop."])
 
 

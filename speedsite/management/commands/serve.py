@@ -12,6 +12,7 @@ from django.core.management import BaseCommand, CommandError
 
 from speedsite.config import env
 from speedsite.config.hosts import bracketed
+from speedsite.config.tunnel import tunnel_environment, tunnel_origin
 from speedsite.serving import open_files
 from speedsite.serving.banner import banner
 from speedsite.serving.preflight import (
@@ -42,10 +43,23 @@ class Command(BaseCommand):
             default="daphne",
             help="uvicorn needs the extra of that name (default: daphne)",
         )
+        parser.add_argument(
+            "--tunnel",
+            metavar="URL",
+            help="the https address of a tunnel that runs on this machine; makes the site private",
+        )
 
     def handle(
-        self, *args: str, host: str, port: int, workers: int, server: str, **options: Any
+        self,
+        *args: str,
+        host: str,
+        port: int,
+        workers: int,
+        server: str,
+        tunnel: str | None = None,
+        **options: Any,
     ) -> None:
+        tunnel = "" if tunnel is None else tunnel_origin(tunnel)
         host = host.strip().strip("[]").lower() or "0.0.0.0"
         redis_program = None if settings.REDIS_URL else find_redis()
         if not 0 <= port <= 65535:
@@ -75,22 +89,29 @@ class Command(BaseCommand):
                 private_redis = held.enter_context(PrivateRedis(redis_program, settings.DATA_DIR))
             else:
                 self._say(IN_PROCESS_NOTICE)
-            if settings.SECURE_SSL_REDIRECT and not settings.SPEED_TRUSTED_PROXIES:
+            if settings.SECURE_SSL_REDIRECT and not (settings.SPEED_TRUSTED_PROXIES or tunnel):
                 self._say(NO_PROXY_NOTICE)
             prepare()
             address, port = listener.getsockname()[:2]
             own_names = [bracketed(name.partition("%")[0]) for name in (host, address)]
+            worker_env = {
+                "REDIS_URL": private_redis.url if private_redis else settings.REDIS_URL,
+                "SPEED_ALLOWED_HOSTS": ",".join([env.text("SPEED_ALLOWED_HOSTS"), *own_names]),
+                "SPEED_LOOPBACK_ONLY": "on" if ip_address(address).is_loopback else "off",
+                **(tunnel_environment(tunnel, address) if tunnel else {}),
+            }
+            private = settings.SPEED_PRIVATE or worker_env.get("SPEED_PRIVATE") == "on"
             supervisor.run(
                 listener,
                 server=server,
                 workers=workers,
-                env={
-                    "REDIS_URL": private_redis.url if private_redis else settings.REDIS_URL,
-                    "SPEED_ALLOWED_HOSTS": ",".join([env.text("SPEED_ALLOWED_HOSTS"), *own_names]),
-                    "SPEED_LOOPBACK_ONLY": "on" if ip_address(address).is_loopback else "off",
-                },
+                env=worker_env,
                 private_redis=private_redis,
-                on_ready=lambda: self._say(banner(address, port, colour=self.stdout.isatty())),
+                on_ready=lambda: self._say(
+                    banner(
+                        address, port, colour=self.stdout.isatty(), tunnel=tunnel, private=private
+                    )
+                ),
             )
 
     def _say(self, text: str) -> None:
