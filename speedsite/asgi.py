@@ -19,6 +19,7 @@ from games.live import closing  # noqa: E402
 from games.live.arbiter import arbiter_of  # noqa: E402
 from lobby.live import jobs as lobby_jobs  # noqa: E402
 from realtime import query_timeout, runtime  # noqa: E402
+from speedsite.diagnostics.sockets import log_faults  # noqa: E402
 from speedsite.routing import socket_patterns  # noqa: E402
 from stats import jobs as stats_jobs  # noqa: E402
 
@@ -28,5 +29,5 @@ runtime.extensions.extend(
 )
 application = behind(
     settings.SPEED_TRUSTED_PROXIES,
-    ProtocolTypeRouter({"http": pages, "websocket": URLRouter(socket_patterns)}),
+    ProtocolTypeRouter({"http": pages, "websocket": log_faults(URLRouter(socket_patterns))}),
 )

@@ -27,20 +27,26 @@ SPEED_OPEN_TABLES = env.switch("SPEED_OPEN_TABLES", True)
 SPEED_PRIVATE = env.switch("SPEED_PRIVATE", False)
 SPEED_PUBLIC_URL = env.origin("SPEED_PUBLIC_URL")
 SPEED_LOOPBACK_ONLY = env.switch("SPEED_LOOPBACK_ONLY", False)  # `serve` tells its workers.
+SPEED_TUNNEL = env.switch("SPEED_TUNNEL", False)  # So does `serve --tunnel`.
 SPEED_TRUSTED_PROXIES = env.networks("SPEED_TRUSTED_PROXIES")
 
+CSRF_FAILURE_VIEW = "speedsite.diagnostics.pages.csrf_failure"
 CSRF_TRUSTED_ORIGINS = [SPEED_PUBLIC_URL] if SPEED_PUBLIC_URL else []
 ALLOWED_HOSTS = AllowedHosts(
     [*env.host_names("SPEED_ALLOWED_HOSTS"), *map(env.host_of, CSRF_TRUSTED_ORIGINS)]
 )
 
-# On plain http, as at home, browsers would drop secure cookies.
-_https = SPEED_PUBLIC_URL.startswith("https:")
+# On plain http, as at home, browsers would drop secure cookies. A tunnel has both kinds of visitor:
+# see speedsite.tunnel.
+_https = SPEED_PUBLIC_URL.startswith("https:") and not SPEED_TUNNEL
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
 SECURE_SSL_HOST = SPEED_PUBLIC_URL.removeprefix("https://") if _https else None
-SECURE_REDIRECT_EXEMPT = ["^healthz$"]
-SECURE_HSTS_SECONDS = 30 * 24 * 3600 if _https else 0
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _https
+SECURE_REDIRECT_EXEMPT = ["^healthz$", "^static/"]  # The page about a redirect loop has styles.
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if _https or SPEED_TUNNEL else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = _https
+# The preload list wants a year and is slow to leave, so joining it is for the domain's owner.
+SECURE_HSTS_PRELOAD = False
+SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -48,7 +54,7 @@ CONTENT_SECURITY_POLICY = {
         **{f"{kind}-src": ["'self'"] for kind in ("script", "style", "img", "manifest")},
         "form-action": ["'self'"],
         # Older Safari does not count the site's own sockets as 'self'.
-        "connect-src": ["'self'", f"wss://{SECURE_SSL_HOST}" if _https else "ws:"],
+        "connect-src": ["'self'", *([f"wss://{SECURE_SSL_HOST}"] if _https else ["ws:", "wss:"])],
     }
 }
 
@@ -74,8 +80,10 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "speedsite.diagnostics.middleware.ProxyFaultMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
+    "speedsite.tunnel.TunnelMiddleware",
     "csp.middleware.CSPMiddleware",
     "lobby.live.middleware.leave_cookies_alone",
     "lobby.accounts.middleware.SessionMiddleware",

@@ -17,7 +17,7 @@ IN_PROCESS_NOTICE = (
 )
 NO_PROXY_NOTICE = (
     "SPEED_PUBLIC_URL is https, but SPEED_TRUSTED_PROXIES is not set: until it names your proxy, "
-    "every page redirects to itself."
+    "no page will open."
 )
 
 

@@ -10,6 +10,8 @@ PAGES = [
     Page("lobby", "stranger"),
     Page("how_to_play", "stranger"),
     Page("history", "stranger"),
+    Page("check", "stranger"),
+    Page("not_upgraded", "stranger", "lobby/", status=400),
     Page("account_signup", "stranger"),
     Page("account_login", "stranger"),
     Page("account_inactive", "stranger"),

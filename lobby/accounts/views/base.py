@@ -42,6 +42,7 @@ class FormPage(FormView[Any]):
             return self.form_invalid(form)
         except TooManyError as error:
             form.add_error(None, str(error))
+            self.extra_context = {**(self.extra_context or {}), "limited": True}
             response = self.form_invalid(form)
             response.status_code = HTTPStatus.TOO_MANY_REQUESTS
             response["Retry-After"] = error.seconds

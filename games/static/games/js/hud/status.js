@@ -25,7 +25,7 @@ const LINK_STATUS = {
     text:
       "Pages load, but something blocks the live link (a WebSocket). Try another network or " +
       "browser, or turn off a VPN. If you run this site behind a proxy, it must pass Upgrade headers.",
-    actions: ["local", "lobby"],
+    actions: ["local", "check", "lobby"],
   },
   unreachable: {
     title: "Can’t reach the game",
