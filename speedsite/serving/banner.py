@@ -7,6 +7,7 @@ import segno
 from django.conf import settings
 
 from lobby.addresses import lan_addresses
+from lobby.private import welcome_path
 from speedsite.config.hosts import bracketed, local_name
 from speedsite.serving import wsl
 
@@ -30,9 +31,15 @@ def banner(host: str, port: int, *, colour: bool, tunnel: str = "", private: boo
     def url(name: str) -> str:
         return f"http://{bracketed(name)}:{port}/"
 
+    welcome = welcome_path() if private else "/"
+
+    def ready_at(origin: str) -> list[str]:
+        origin = origin.rstrip("/")
+        return [f"Speed is ready at {origin}/", qr_code(origin + welcome, colour=colour)]
+
     hidden = bool(reachable) and wsl.hides_from_phones()
     if tunnel:
-        lines = [f"Speed is ready at {tunnel}/", qr_code(f"{tunnel}/", colour=colour)]
+        lines = ready_at(address := tunnel)
         target = url("127.0.0.1" if bound.is_unspecified else host).rstrip("/")
         lines.append(f"Point the tunnel at {target}, then try it at {tunnel}/check/")
         if reachable:
@@ -40,25 +47,27 @@ def banner(host: str, port: int, *, colour: bool, tunnel: str = "", private: boo
         if not private:
             lines.append("SPEED_PRIVATE is off, so anyone who finds the address can play.")
     elif settings.SPEED_PUBLIC_URL:
-        address = settings.SPEED_PUBLIC_URL + "/"
-        lines = [f"Speed is ready at {address}", qr_code(address, colour=colour)]
+        lines = ready_at(address := settings.SPEED_PUBLIC_URL)
         lines.append(f"Listening on {bracketed(host)}:{port}.")
     elif hidden:
-        lines = [f"Speed is ready at {url('localhost' if bound.is_unspecified else host)}"]
+        address = url("localhost" if bound.is_unspecified else host)
+        lines = [f"Speed is ready at {address}"]
         lines.append(f"{_WSL_NOTICE} Or use --tunnel.")
     elif reachable:
-        address = url(reachable[0])
-        lines = [f"Speed is ready at {address}", qr_code(address, colour=colour)]
+        lines = ready_at(address := url(reachable[0]))
         lines.append("Scan the code with a phone on the same Wi-Fi.")
         lines.extend(f"Also at {url(name)}" for name in others)
     elif bound.is_loopback:
-        lines = [f"Speed is ready at {url(host)}"]
+        lines = [f"Speed is ready at {(address := url(host))}"]
         lines.append("Only this computer can open it. For phones, leave out --host.")
     else:
-        lines = [f"Speed is ready at {url('localhost')}"]
+        lines = [f"Speed is ready at {(address := url('localhost'))}"]
         lines.append("Phones cannot open it until this computer joins a network.")
     if private:
-        lines.append("The site is private: new players need an invite.")
+        lines.append("The site is private: new players need an invite. Yours, good for a week:")
+        lines.append(address.rstrip("/") + welcome)
+        if tunnel and reachable and not hidden:
+            lines.append(url(reachable[0]).rstrip("/") + welcome)
     return "\n".join([*lines, "Press Ctrl-C to stop."])
 
 

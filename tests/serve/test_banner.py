@@ -70,7 +70,10 @@ def test_no_code_is_shown_for_an_address_that_no_phone_can_open(wifi):
 
 def test_a_tunnel_gets_the_code_and_the_wifi_keeps_its_address(wifi):
     text = banner.banner("0.0.0.0", 8000, colour=True, tunnel="https://fox.example", private=True)
-    assert inked_modules(text) == modules_of("https://fox.example/")
+    welcome, on_wifi = text.splitlines()[-3:-1]
+    assert inked_modules(text) == modules_of(welcome)
+    assert welcome.startswith("https://fox.example/accounts/welcome/")
+    assert on_wifi.startswith("http://192.0.2.7:8000/accounts/welcome/")
     assert "Point the tunnel at http://127.0.0.1:8000," in text
     assert "also at http://192.0.2.7:8000/" in text
     assert "The site is private" in text

@@ -1,5 +1,6 @@
 """`serve --tunnel`: what it takes, and real games through a TLS proxy."""
 
+import re
 from ipaddress import ip_network
 
 import pytest
@@ -97,9 +98,11 @@ async def test_a_phone_at_home_plays_a_friend_who_comes_through_each_tunnel(star
     need("redis")
     with TlsProxy() as proxy:
         address = f"https://localhost:{proxy.port}"
-        site = start_site("--tunnel", f" {address.upper()}/ ", *flags, SPEED_PRIVATE="off")
+        site = start_site("--tunnel", f" {address.upper()}/ ", *flags)
         proxy.target = site.port
         home, friend = Visitor(site.url), Visitor(address)
+        assert friend.post("/play/bot/").status_code == 403
+        home.get(re.search("/accounts/welcome/.*", site.output)[0])
 
         for proxy.rewrite in TUNNELS:
             invite = home.go("/play/friend/")
