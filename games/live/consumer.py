@@ -19,6 +19,8 @@ from realtime.process import Process
 class TableConsumer(SiteConsumer):
     at_table = True
     player: Player | None = None
+    blocked = False
+    """Whether one player has blocked the other. Blocks are the lobby's, whose subclass sets it."""
 
     @property
     def table_id(self) -> str:
@@ -29,7 +31,7 @@ class TableConsumer(SiteConsumer):
         if seat is None or self.ending:
             self.hang_up(CloseCode.NOT_YOURS)
             return
-        self.player = Player(self, arbiter_of(process), self.table_id, seat)
+        self.player = Player(self, arbiter_of(process), self.table_id, seat, blocked=self.blocked)
         try:
             await self.player.sit_down()
         except NoSuchTableError:
@@ -63,6 +65,11 @@ class TableConsumer(SiteConsumer):
             self.player.excuse_absence()
         else:
             self.player.receive(message)
+
+    def set_blocked(self, blocked: bool) -> None:
+        self.blocked = blocked
+        if self.player:
+            self.player.set_blocked(blocked)
 
     def clean_up(self) -> None:
         if self.player:

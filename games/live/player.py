@@ -33,7 +33,9 @@ from realtime.messages import CloseCode
 
 
 class Player:
-    def __init__(self, socket: Socket, arbiter: Arbiter, table_id: str, seat: int) -> None:
+    def __init__(
+        self, socket: Socket, arbiter: Arbiter, table_id: str, seat: int, *, blocked: bool = False
+    ) -> None:
         self._socket = socket
         self._process = arbiter.process
         self._pings = arbiter.pings
@@ -47,6 +49,7 @@ class Player:
         self._shown_version = -1
         self._shown_cards: object = None
         self._ready = False
+        self._blocked = blocked
         self._silent = False
         self._syncing = False
         self._gone = False
@@ -104,6 +107,12 @@ class Player:
 
     def excuse_absence(self) -> None:
         self._runner.submit(commands.Excuse())
+
+    def set_blocked(self, blocked: bool) -> None:
+        if blocked != self._blocked and not self._gone:
+            self._blocked = blocked
+            # Not left to `_sync_seat`, which may be busy: this must come before the next reaction.
+            self._runner.submit(commands.Blocked(self._seat, blocked))
 
     def time_to_clear(self, stamp: int) -> float:
         wait = self.stamper.time_to_clear(stamp, self._now())
@@ -205,7 +214,7 @@ class Player:
             self._socket.say(protocol.Error("unavailable", "the table cannot be reached just now"))
 
     def _join(self) -> commands.Join:
-        return commands.Join(self._seat, self._name, self._process.lease.name)
+        return commands.Join(self._seat, self._name, self._process.lease.name, self._blocked)
 
     def _correction(self, table: Table) -> commands.Command | None:
         """The first thing about this socket that the table has wrong."""
@@ -214,6 +223,8 @@ class Player:
             return commands.Leave(self._seat, self._name) if seat.connection else None
         if seat.connection is None:
             return self._join()
+        if seat.blocked != self._blocked:
+            return commands.Blocked(self._seat, self._blocked)
         if measure and measure != (seat.round_trip, seat.allowance):
             return commands.Measured(self._seat, *measure)
         return commands.Ready(self._seat) if self._ready and not seat.ready else None

@@ -72,6 +72,8 @@ class Join(_SeatCommand, frozen=True):
     connection: str
     lease: str
     """The lease of the process that holds the socket. When that lapses, the seat is `Lost`."""
+    blocked: bool = False
+    """As in `Blocked`, so that not even the socket's first state carries anything across."""
 
 
 class Leave(_SeatCommand, frozen=True):
@@ -89,6 +91,12 @@ class Held(_SeatCommand, frozen=True):
     """The seat's link held a tap, or kept the other's waiting, this long beyond its allowance."""
 
     ms: int
+
+
+class Blocked(_SeatCommand, frozen=True):
+    """The seat's socket has learnt that one player has blocked the other, or no longer does."""
+
+    blocked: bool
 
 
 class Lost(_Command, frozen=True):
@@ -135,6 +143,7 @@ Command: TypeAlias = (
     | Leave
     | Measured
     | Held
+    | Blocked
     | Lost
     | Excuse
     | Tick

@@ -75,8 +75,8 @@ def _apply(table: Table, command: c.Command, last_change: int, rng: Random) -> O
             changed = moves.flip(table, command, rng)
         case c.Tick():
             changed = _tick(table, rng)
-        case c.Join(seat, connection, lease):
-            changed = presence.join(table, seat, connection, lease)
+        case c.Join(seat, connection, lease, blocked):
+            changed = _note_block(presence.join(table, seat, connection, lease), seat, blocked)
         case c.Leave(seat, connection):
             changed = presence.leave(table, seat, connection)
         case c.Lost(leases):
@@ -91,6 +91,8 @@ def _apply(table: Table, command: c.Command, last_change: int, rng: Random) -> O
             changed = table.with_seat(seat, round_trip=round_trip, allowance=allowance)
         case c.Held(seat, ms):
             changed = _note_hold(table, seat, ms)
+        case c.Blocked(seat, blocked):
+            changed = _note_block(table, seat, blocked)
         case c.Ready(seat):
             changed = table if table.seats[seat].ready else table.with_seat(seat, ready=True)
         case c.Rematch(seat):
@@ -164,8 +166,16 @@ def _note_hold(table: Table, index: int, ms: int) -> Table:
     return table.with_seat(index, held_ms=seat.held_ms + ms, hiccup=hiccup)
 
 
+def _note_block(table: Table, seat: int, blocked: bool) -> Table:
+    if table.seats[seat].blocked == blocked:
+        return table
+    table = table.with_seat(seat, blocked=blocked)
+    return table.with_seats(rematch=False) if blocked else table
+
+
 def _offer_rematch(table: Table, seat: int) -> Table:
-    if table.phase is not Phase.OVER or table.seats[seat].rematch or not table.seats[seat].here:
+    asker = table.seats[seat]
+    if table.phase is not Phase.OVER or asker.rematch or asker.blocked or not asker.here:
         return table
     return replace(table.with_seat(seat, rematch=True), active_at=table.clock)
 

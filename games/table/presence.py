@@ -83,4 +83,5 @@ def _charge_for_countdown(table: Table, seat: int) -> Table:
 
 
 def _vacate(table: Table, seat: int, since: int) -> Table:
-    return phases.pause(table.with_seat(seat, connection=None, lease=None, rematch=False), since)
+    table = table.with_seat(seat, connection=None, lease=None, rematch=False, blocked=False)
+    return phases.pause(table, since)

@@ -95,6 +95,8 @@ class Seat(Struct, frozen=True, array_like=True):
     held_ms: int = 0
     """All that its link has drawn beyond its allowance in this round."""
     hiccup: Hiccup | None = None
+    blocked: bool = False
+    """Its socket knows of a block between the two players, whichever of them made it."""
 
     @property
     def here(self) -> bool:
@@ -162,6 +164,10 @@ class Table(Struct, frozen=True, array_like=True):
     @property
     def both_can_play(self) -> bool:
         return self.both_here and not (self.seats[0].holding or self.seats[1].holding)
+
+    @property
+    def blocked(self) -> bool:
+        return self.seats[0].blocked or self.seats[1].blocked
 
     @property
     def is_finished(self) -> bool:

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from games.rules.cards import Card
-from games.rules.pairs import Pair
+from games.rules.pairs import Pair, other, put
 from games.rules.round import HAND_SIZE, SIDE_SIZE, Hand
 from games.table.claims import OpenClaim, away_left, open_claim
 from games.table.results import ClosedBy, MatchResult, RoundResult
@@ -53,6 +53,10 @@ def view(table: Table, seat: int) -> View:
     shown = None if table.deal and table.deal.face_down else cards
     first, second = table.seats
     held = (first.recent_hold(table.clock), second.recent_hold(table.clock))
+    rematch, reactions = (first.rematch, second.rematch), (first.reaction, second.reaction)
+    if table.blocked:
+        # A seat still sees its own reaction, so that nobody learns that they have been blocked.
+        rematch, reactions = put(rematch, other(seat), False), put(reactions, other(seat), None)
     return View(
         version=table.version,
         clock=table.clock,
@@ -77,8 +81,8 @@ def view(table: Table, seat: int) -> View:
         claim=open_claim(table),
         rounds=table.rounds,
         result=table.result,
-        rematch=(first.rematch, second.rematch),
-        reactions=(first.reaction, second.reaction),
+        rematch=rematch,
+        reactions=reactions,
         ready_next=(first.ready_next, second.ready_next),
         holding=(first.holding, second.holding),
         away_left=(away_left(table, 0), away_left(table, 1)),

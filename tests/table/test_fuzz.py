@@ -74,6 +74,7 @@ commands = st.one_of(
     st.builds(c.Leave, seats, sockets),
     st.builds(c.Measured, seats, st.integers(0, 5_000), st.integers(0, 300)),
     st.builds(c.Held, seats, st.integers(1, 5_000)),
+    st.builds(c.Blocked, seats, st.booleans()),
     st.builds(c.React, seats, st.sampled_from(c.Emote)),
     st.builds(c.Saved, st.integers(0, 10**8)),
     *(st.builds(kind, seats) for kind in SEAT_COMMANDS),
