@@ -1,20 +1,24 @@
-"""Friend requests, friendships and blocks, all between accounts."""
+"""Friend requests and friendships, between accounts, and blocks, between any two players."""
 
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games.bidi import with_names
+from games.models import Series
+from games.models.series import SeriesQuerySet
 from games.oversight import close_table
 from games.table.results import ClosedBy
 from lobby import tables
 from lobby.live import news
 from lobby.models import Block, FriendRequest, Friendship, Invite, User
 from lobby.refusals import RefusedError
+from realtime.bus import broadcast
 
 MAX_DECLINES = 2
+CHECK_BLOCKS = "blocks.check"
 
 
 def friend_ids(*user_ids: int) -> set[int]:
@@ -44,6 +48,24 @@ def blocked_ids(user_id: int) -> set[int]:
     return {pk for pair in blocks.values_list("blocker", "blocked") for pk in pair} - {user_id}
 
 
+def has_blocked(blocker: User, blocked: User) -> bool:
+    return Block.objects.filter(blocker=blocker, blocked=blocked).exists()
+
+
+def blocked_table_ids() -> set[str]:
+    """The open tables where one player has blocked the other."""
+    return {str(pk) for pk in _blocked_tables().open().values_list("pk", flat=True)}
+
+
+def is_table_blocked(table_id: str) -> bool:
+    return _blocked_tables().filter(pk=table_id).exists()
+
+
+def have_played(one_id: int, other_id: int) -> bool:
+    """Whether cards have been dealt to the two. Taking a seat is not enough."""
+    return _dealt_tables(one_id).played_by(other_id).exists()
+
+
 def lock_pair(one: User, other: User) -> None:
     """Inside a transaction: make two people who act on each other at once take turns."""
     pair = User.objects.filter(pk__in=(one.pk, other.pk)).order_by("pk")
@@ -57,6 +79,11 @@ def request(sender: User, recipient: User) -> bool:
         raise RefusedError("That is you.")
     if accept(sender, recipient) or are_friends(sender.pk, recipient.pk):
         return True
+    # Read again under the lock, in case the recipient has only just chosen this.
+    recipient.refresh_from_db(fields=["requests_from_opponents_only"])
+    if recipient.requests_from_opponents_only and not have_played(sender.pk, recipient.pk):
+        sentence = "{name} only takes requests from people they have played. Play a game first!"
+        raise RefusedError(with_names(sentence, name=recipient))
     earlier = FriendRequest.objects.filter(sender=sender, recipient=recipient)
     # One answer for both, so that nobody learns that they have been blocked.
     if is_blocked(sender.pk, recipient.pk) or earlier.filter(declines__gte=MAX_DECLINES).exists():
@@ -64,6 +91,19 @@ def request(sender: User, recipient: User) -> bool:
     earlier.update_or_create(sender=sender, recipient=recipient, defaults={"pending": True})
     news.tell(sender.pk, recipient.pk)
     return False
+
+
+@transaction.atomic
+def limit_requests(user: User, *, opponents_only: bool) -> None:
+    """Choose who may ask. Waiting requests that would now be refused are dropped."""
+    user.requests_from_opponents_only = opponents_only
+    user.save(update_fields=["requests_from_opponents_only"])
+    if opponents_only:
+        sender = OuterRef("sender")
+        played = _dealt_tables(user.pk).filter(Q(player_0=sender) | Q(player_1=sender))
+        unwanted = FriendRequest.objects.filter(~Exists(played), recipient=user, pending=True)
+        news.tell(user.pk, *unwanted.values_list("sender", flat=True))
+        unwanted.update(pending=False)
 
 
 @transaction.atomic
@@ -108,11 +148,37 @@ def block(blocker: User, blocked: User) -> None:
     Block.objects.get_or_create(blocker=blocker, blocked=blocked)
     for table in tables.undealt(blocker.pk, blocked.pk):
         close_table(table, ClosedBy.PLAYER)
+    broadcast({"type": CHECK_BLOCKS})
 
 
 def unblock(blocker: User, blocked: User) -> None:
     if Block.objects.filter(blocker=blocker, blocked=blocked).delete()[0]:
         news.tell(blocker.pk, blocked.pk)
+        broadcast({"type": CHECK_BLOCKS})
+
+
+@transaction.atomic
+def move_blocks(guest: User, account: User) -> None:
+    """Blocks by and of a guest follow their games to `account`. One between the two stays."""
+    blocks = Block.objects.select_related("blocker", "blocked")
+    for made in blocks.filter(blocker=guest).exclude(blocked=account):
+        block(account, made.blocked)
+        made.delete()
+    for received in blocks.filter(blocked=guest).exclude(blocker=account):
+        block(received.blocker, account)
+        received.delete()
+
+
+def _blocked_tables() -> SeriesQuerySet:
+    first, second = OuterRef("player_0"), OuterRef("player_1")
+    return Series.objects.filter(
+        Exists(Block.objects.filter(blocker=first, blocked=second))
+        | Exists(Block.objects.filter(blocker=second, blocked=first))
+    )
+
+
+def _dealt_tables(user_id: int) -> SeriesQuerySet:
+    return Series.objects.played_by(user_id).filter(matches__isnull=False)
 
 
 def _friendship(one_id: int, other_id: int) -> QuerySet[Friendship]:

@@ -5,23 +5,24 @@ from typing import Any
 from django.db.models import Q
 
 from games import history
-from lobby.models import Block, FriendRequest, Friendship, Invite, User
+from lobby.models import Block, FriendRequest, Friendship, Invite, Report, User
 
 
 def data_of(user: User) -> dict[str, Any]:
-    """Who has blocked this user, or declined them how often, is other people's business."""
+    """Who has blocked, reported or declined this user is other people's business."""
     friendships = Friendship.objects.filter(Q(first=user) | Q(second=user))
     requests = FriendRequest.objects.filter(Q(sender=user) | Q(recipient=user), pending=True)
     invites = Invite.objects.filter(Q(host=user) | Q(invitee=user) | Q(accepted_by=user))
     blocks = Block.objects.filter(blocker=user)
     return {
         "account": {
-            "name": user.username,
+            "name": str(user),
             "email": user.email or None,
             "first_seen_at": user.date_joined,
             "signed_up_at": user.signed_up_at,
             "last_signed_in_at": user.last_login,
             "was_guest": user.was_guest,
+            "requests_from_opponents_only": user.requests_from_opponents_only,
         },
         "friends": [
             {
@@ -34,7 +35,11 @@ def data_of(user: User) -> dict[str, Any]:
             {"from": str(request.sender), "to": str(request.recipient)}
             for request in requests.select_related("sender", "recipient").order_by("pk")
         ],
-        "blocks": list(blocks.order_by("pk").values_list("blocked__username", flat=True)),
+        "blocks": [str(block.blocked) for block in blocks.select_related("blocked").order_by("pk")],
+        "reports": [
+            {"name": report.name, "created_at": report.created_at, "closed_at": report.closed_at}
+            for report in Report.objects.filter(reporter=user).order_by("pk")
+        ],
         "invites": [
             _invite_data(invite)
             for invite in invites.select_related("host", "invitee", "accepted_by").order_by("-pk")

@@ -1,24 +1,23 @@
-import html
 from collections.abc import Callable
+from http import HTTPStatus
 from uuid import UUID
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.html import strip_tags
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games.bidi import with_names
 from games.models import Series
-from lobby import friends, overview
-from lobby.limits import Limit
+from lobby import friends, overview, sightings
 from lobby.models import User
 from lobby.names import find_account
 from lobby.refusals import RefusedError
+from lobby.sightings import Sighting
 from lobby.views.access import account_action, account_of, account_required
-
-REQUESTS = Limit("friend requests", most=60, minutes=60)
+from lobby.views.players import ACTIONS, LIMITS
+from lobby.views.players import REQUESTS as REQUESTS
+from lobby.views.replies import as_json, reply
 
 ANSWERS: dict[str, Callable[[User, User], object]] = {
     "accept": friends.accept,
@@ -38,13 +37,14 @@ def page(request: HttpRequest) -> HttpResponse:
 
 @account_action(page="friends")
 def by_name(request: HttpRequest, action: str) -> HttpResponse:
-    """Ask or block someone. The name may have been typed, so a refusal keeps it in the box."""
+    """Ask, block or report a name that was typed. A refusal keeps it in the box."""
     user, typed = account_of(request), request.POST.get("name", "").strip()
-    REQUESTS.spend(user.pk)
+    # Spent even if nobody has the name, or names could be guessed at without end.
+    LIMITS.get(action, REQUESTS).spend(user.pk)
     try:
         if (other := find_account(typed)) is None:
             raise RefusedError("Nobody has that name. A guest has to sign up first.")
-        messages.success(request, _ask(user, other) if action == "request" else _block(user, other))
+        messages.success(request, ACTIONS[action](request, Sighting(other, str(other))))
     except RefusedError as refusal:
         return _page(request, status=400, typed=typed, refusal=str(refusal))
     return redirect("friends")
@@ -54,8 +54,14 @@ def by_name(request: HttpRequest, action: str) -> HttpResponse:
 def answer(request: HttpRequest, user_id: int, action: str) -> HttpResponse:
     if action not in ANSWERS:
         raise Http404
-    ANSWERS[action](account_of(request), get_object_or_404(User, pk=user_id))
-    return redirect("lobby" if "from_lobby" in request.POST else "friends")
+    user, back = account_of(request), "lobby" if "from_lobby" in request.POST else "friends"
+    other = User.objects.filter(pk=user_id).first()
+    if other is None or (action == "accept" and not other.is_active):
+        return reply(request, sightings.GONE, back, HTTPStatus.GONE)
+    ANSWERS[action](user, other)
+    if action == "accept" and not friends.are_friends(user.pk, other.pk):
+        return reply(request, "That request isn't here any more.", back, HTTPStatus.GONE)
+    return redirect(back)
 
 
 @account_action(page="friends")
@@ -63,27 +69,28 @@ def ask_opponent(request: HttpRequest, table_id: UUID) -> HttpResponse:
     """Answers in JSON, because the player stays at the table."""
     user = account_of(request)
     series = get_object_or_404(Series.objects.played_by(user.pk), pk=table_id)
-    if (opponent := overview.opponent_account(series, user)) is None:
+    opponent = sightings.opponent_at(series, user)
+    if series.bot_level or (opponent and opponent.is_guest):
         raise Http404
+    if opponent is None:
+        return as_json(sightings.GONE, HTTPStatus.BAD_REQUEST)
     REQUESTS.spend(user.pk)
     try:
-        return JsonResponse({"message": _as_text(_ask(user, opponent))})
+        return as_json(ACTIONS["request"](request, Sighting(opponent, str(opponent))))
     except RefusedError as refusal:
-        return JsonResponse({"message": _as_text(str(refusal))}, status=400)
+        return as_json(str(refusal), HTTPStatus.BAD_REQUEST)
 
 
-def _as_text(message: str) -> str:
-    return html.unescape(strip_tags(message))
-
-
-def _ask(user: User, other: User) -> str:
-    agreed = friends.request(user, other)
-    return with_names("You and {name} are friends." if agreed else "You asked {name}.", name=other)
-
-
-def _block(user: User, other: User) -> str:
-    friends.block(user, other)
-    return with_names("{name} is blocked.", name=other)
+@account_action(page="friends")
+def who_can_ask(request: HttpRequest) -> HttpResponse:
+    said = {
+        "anyone": "Anyone who knows your name can ask to be your friend.",
+        "opponents": "Only people you have played can ask to be your friend.",
+    }
+    if (who := request.POST.get("who", "").strip().lower()) not in said:
+        return reply(request, "Choose who can ask to be your friend.", "friends", status=400)
+    friends.limit_requests(account_of(request), opponents_only=who == "opponents")
+    return reply(request, said[who], "friends")
 
 
 def _page(request: HttpRequest, status: int = 200, **extra: str) -> HttpResponse:
@@ -95,6 +102,6 @@ def _page(request: HttpRequest, status: int = 200, **extra: str) -> HttpResponse
         "blocked": overview.blocked_by(user),
     }
     known = {friend.user for friend in listed}.union(*lists.values())
-    met = [other for other in overview.recent_opponents(user) if other not in known]
+    met = [each for each in overview.recent_opponents(user, guests_too=True) if each not in known]
     context = {"friends": listed, "met": met, **lists, **extra}
     return render(request, "lobby/friends.html", context, status=status)

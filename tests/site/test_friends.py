@@ -2,8 +2,8 @@ import pytest
 
 from games.models import Series
 from lobby import friends
-from lobby.models import FriendRequest, Friendship
-from tests.site.conftest import Person, answer, befriend, played
+from lobby.models import FriendRequest, Friendship, User
+from tests.site.conftest import PASSWORD, Person, answer, befriend, played
 
 
 def ask(sender, name):
@@ -109,3 +109,86 @@ def test_a_block_ends_everything_both_ways_until_the_blocker_lifts_it(mia, leo):
 def test_guests_and_visitors_are_sent_to_sign_in(client, path):
     for each in (client, Person("guest", is_guest=True)):
         assert each.post(path, {"name": "mia"}).url.startswith("/accounts/login/")
+
+
+def choose(person, who):
+    return person.post("/friends/who-can-ask/", {"who": who}, follow=True)
+
+
+def test_an_account_can_take_requests_only_from_people_it_has_played(mia, leo, outsider):
+    played(leo, mia, 0)
+    outsider.post(mia.post("/play/friend/").url)  # Seated, but never dealt.
+
+    assert 'value="opponents" checked' in choose(mia, "opponents").text
+
+    refused = ask(outsider, "mia")
+    assert refused.status_code == 400
+    assert "only takes requests from people they have played" in refused.text
+    assert ask(leo, "mia").status_code == 302
+    assert list(mia.get("/").context["asking"]) == [leo.user]
+    assert mia.get("/accounts/data.json").json()["account"]["requests_from_opponents_only"]
+
+    assert "Choose who" in choose(mia, "nobody").text
+    assert ask(outsider, "mia").status_code == 400
+    choose(mia, "anyone")
+    assert ask(outsider, "mia").status_code == 302
+
+
+def test_choosing_opponents_only_drops_strangers_requests_and_no_others(mia, leo, outsider):
+    played(mia, leo, 0)
+    played(outsider, leo, 0)
+    sam = Person("sam")
+    for sender, name in ((leo, "mia"), (outsider, "mia"), (mia, "sam")):
+        ask(sender, name)
+
+    choose(mia, "opponents")
+
+    assert list(mia.get("/").context["asking"]) == [leo.user]
+    ask(sam, "mia")
+    assert friends.are_friends(mia.user.pk, sam.user.pk)
+
+
+def test_a_blocked_stranger_is_refused_in_the_same_words_as_any_other(mia, leo, outsider):
+    choose(mia, "opponents")
+    mia.post("/friends/block/", {"name": "leo"})
+
+    assert ask(leo, "mia").context["refusal"] == ask(outsider, "mia").context["refusal"]
+
+
+@pytest.mark.parametrize("action", ["accept", "decline", "withdraw", "remove", "unblock"])
+def test_answering_someone_who_has_deleted_their_account_says_so(mia, leo, action):
+    ask(leo, "mia")
+    leo.post("/accounts/delete/", {"password": PASSWORD})
+
+    page = mia.post(f"/friends/{leo.user.pk}/{action}/", {"from_lobby": ""}, follow=True)
+
+    assert page.redirect_chain == [("/", 302)]
+    assert "here any more" in page.text
+
+
+def test_challenging_a_friend_who_has_deleted_their_account_says_so(mia, leo):
+    befriend(mia, leo)
+    leo.post("/accounts/delete/", {"password": PASSWORD})
+
+    assert "here any more" in mia.post(f"/play/challenge/{leo.user.pk}/").text
+
+
+def test_the_result_sheet_is_told_that_the_opponent_has_deleted_their_account(mia, leo):
+    series, _ = played(mia, leo, 0, 0, 0, 0)
+    leo.post("/accounts/delete/", {"password": PASSWORD})
+
+    for path in (f"/t/{series.pk}/befriend/", f"/friends/{leo.user.pk}/accept/"):
+        said = mia.post(path, headers={"Accept": "application/json"}).json()
+        assert said == {"message": "That player isn't here any more."}
+
+
+@pytest.mark.parametrize("why", ["taken back", "banned"])
+def test_accepting_a_request_that_has_gone_says_so(mia, leo, why):
+    ask(leo, "mia")
+    if why == "banned":
+        User.objects.filter(pk=leo.user.pk).update(is_active=False)
+    else:
+        answer(leo, "withdraw", mia)
+
+    assert "here any more" in mia.post(f"/friends/{leo.user.pk}/accept/", follow=True).text
+    assert not Friendship.objects.exists()

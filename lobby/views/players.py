@@ -1,0 +1,118 @@
+"""Blocking, reporting or asking a player whose name a page has shown."""
+
+from collections.abc import Callable
+from http import HTTPStatus
+
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from games.bidi import with_names
+from lobby import friends, overview, reports, sightings
+from lobby.limits import Limit, TooManyError, address
+from lobby.models import User
+from lobby.refusals import RefusedError
+from lobby.sightings import Sighting
+from lobby.views.access import account_of
+from lobby.views.replies import as_json, reply, wants_json
+
+REQUESTS = Limit("friend requests", most=60, minutes=60)
+BLOCKS = Limit("blocks", most=60, minutes=60)
+"""Apart from requests, so that a child who has sent too many can still block."""
+
+
+def _ask(request: HttpRequest, seen: Sighting) -> str:
+    user = account_of(request)
+    if user.is_guest or seen.player.is_guest:
+        raise RefusedError("You both need an account to be friends.")
+    if not seen.player.is_active:
+        raise RefusedError(sightings.GONE)
+    agreed = friends.request(user, seen.player)
+    sentence = "You and {name} are friends." if agreed else "You asked {name}."
+    return with_names(sentence, name=seen.name)
+
+
+def _block(request: HttpRequest, seen: Sighting) -> str:
+    friends.block(account_of(request), seen.player)
+    return with_names("{name} is blocked.", name=seen.name)
+
+
+def _unblock(request: HttpRequest, seen: Sighting) -> str:
+    friends.unblock(account_of(request), seen.player)
+    return with_names("{name} is not blocked any more.", name=seen.name)
+
+
+def _report(request: HttpRequest, seen: Sighting) -> str:
+    reports.report(account_of(request), seen.player, seen.name, address(request))
+    return "Thank you. The person who runs this site will look at that name."
+
+
+ACTIONS: dict[str, Callable[[HttpRequest, Sighting], str]] = {
+    "request": _ask,
+    "block": _block,
+    "unblock": _unblock,
+    "report": _report,
+}
+"""Each gives what to tell the player, or raises `RefusedError`."""
+LIMITS = {"request": REQUESTS, "block": BLOCKS}
+
+
+@require_safe
+@never_cache
+@login_required
+def listing(request: HttpRequest) -> HttpResponse:
+    """What a guest has in place of the friends page."""
+    user = account_of(request)
+    blocked = overview.blocked_by(user)
+    met = [each for each in overview.recent_opponents(user, guests_too=True) if each not in blocked]
+    return render(request, "lobby/players.html", {"met": met, "blocked": blocked})
+
+
+@require_safe
+@never_cache
+@login_required
+def page(request: HttpRequest, token: str) -> HttpResponse:
+    user = account_of(request)
+    try:
+        player, name = sightings.read(user, token)
+    except RefusedError as refusal:
+        return reply(request, str(refusal), _list_for(user), HTTPStatus.BAD_REQUEST)
+    context = {
+        "token": token,
+        "name": name,
+        "is_blocked": friends.has_blocked(user, player),
+        "is_reported": reports.is_waiting(user, player, name),
+        "list_url": _list_for(user),
+    }
+    return render(request, "lobby/player.html", context)
+
+
+@require_POST
+def act(request: HttpRequest, token: str, action: str) -> HttpResponse:
+    if action not in ACTIONS:
+        raise Http404
+    player_page = reverse("player", args=[token])
+    if not isinstance(user := request.user, User):
+        return redirect_to_login(player_page)
+    back = _list_for(user)
+    try:
+        seen = sightings.read(user, token)
+        if "from_player" in request.POST:
+            back = player_page
+        if action in LIMITS:
+            LIMITS[action].spend(user.pk)
+        return reply(request, ACTIONS[action](request, seen), back)
+    except RefusedError as refusal:
+        return reply(request, str(refusal), back, HTTPStatus.BAD_REQUEST)
+    except TooManyError as error:
+        if wants_json(request):
+            return as_json(str(error), HTTPStatus.TOO_MANY_REQUESTS)
+        raise
+
+
+def _list_for(user: User) -> str:
+    return reverse("players" if user.is_guest else "friends")
