@@ -86,6 +86,16 @@ def test_a_friend_request_is_followed_from_both_sides(mia, leo):
     assert all("friends now" in after(person, series).text for person in (mia, leo))
 
 
+def test_a_blocker_is_not_offered_a_friendship_and_the_other_sees_no_change(mia, leo):
+    series, _ = played(mia, leo, 0, 0, 0, 0)
+    before = after(leo, series).text
+
+    mia.post("/friends/block/", {"name": "leo"})
+
+    assert "friend" not in after(mia, series).text
+    assert after(leo, series).text == before
+
+
 def test_old_friends_are_told_nothing_and_a_guest_is_asked_to_sign_up(mia, leo):
     befriend(mia, leo)
     guest = Person("LuckyOtter1", is_guest=True)

@@ -33,7 +33,8 @@ function followMatch() {
 async function post(url) {
   try {
     const body = new FormData(form);
-    const response = await fetch(url, { method: "POST", body, redirect: "manual" });
+    const headers = { Accept: "application/json" };
+    const response = await fetch(url, { method: "POST", body, headers, redirect: "manual" });
     if (response.ok || response.type === "opaqueredirect") return "";
     return (await response.json()).message;
   } catch {

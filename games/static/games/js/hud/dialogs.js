@@ -1,4 +1,4 @@
-// The menu with its switches, the question before resigning, and How to play.
+// The menu with its switches, the question before resigning, How to play, and Block or report.
 
 /** @import {State} from "../lib/types.js" */
 /** @import {Name} from "../lib/preferences.js" */
@@ -9,7 +9,8 @@ export class Dialogs {
   #rules = dialog("rules");
   #resign = dialog("resign");
   #menu = dialog("menu");
-  #all = [this.#rules, this.#resign, this.#menu];
+  #safety = /** @type {HTMLDialogElement | null} */ (document.getElementById("safety"));
+  #all = [...document.querySelectorAll("dialog")];
   #phase = "";
   #offeredRules = false;
   #mute = find(document, "[data-mute]");
@@ -73,6 +74,8 @@ export class Dialogs {
     if (view.phase !== this.#phase && (starts || view.phase === "closed")) {
       for (const each of [this.#rules, this.#menu]) each.close();
     }
+    // This one outlasts the table, which a block may close before the name has been reported.
+    if (view.phase !== this.#phase && starts && view.phase !== "closed") this.#safety?.close();
     this.#phase = view.phase;
   }
 

@@ -56,8 +56,8 @@ export class Results {
     if ((isNews || appears) && !document.querySelector("dialog[open]")) focusOnGame();
   }
 
-  barRematch() {
-    this.#barred = true;
+  barRematch(barred = true) {
+    this.#barred = barred;
   }
 
   /** @param {string} name */
@@ -162,6 +162,8 @@ export class Results {
     // An abandoned match has said why already.
     const tellsWhy = closed_by === "staff" && result?.how !== "abandoned";
     const name = this.#opponent;
+    // No offer crosses a block, so this one shows that the block has been lifted.
+    if (rematch[1 - seat]) this.#barred = false;
     let offer = "";
     if (phase === "closed")
       offer = tellsWhy ? "An admin closed this table" : "This table has closed";

@@ -18,6 +18,7 @@ import { Results } from "../hud/results.js";
 import { holdStill, stayAwake } from "../input/screen.js";
 import { allowSound } from "../lib/sound.js";
 import { drawStatus, statusOf } from "../hud/status.js";
+import { listenToSafety } from "../hud/safety.js";
 import { listenToTouch } from "../input/touch.js";
 import { Voice } from "../hud/voice.js";
 
@@ -146,6 +147,13 @@ function start() {
     connection.open();
     draw();
   });
+  const safety = document.getElementById("safety");
+  if (safety) {
+    listenToSafety(safety, (blocked) => {
+      if (blocked) requests.drop("rematch");
+      results.barRematch(blocked);
+    });
+  }
   listenToTouch(hand, find(root, ".flip"));
   listenToKeys(hand, voice);
   holdStill(root);
