@@ -10,10 +10,12 @@ from games.admin.base import Listing, ReadOnly
 from games.admin.filters import OneOf
 from lobby.accounts.admin import LoginForm, UserAdmin
 from lobby.codes import clean_code
-from lobby.models import Invite, User
+from lobby.models import Invite, Report, User
+from lobby.reports_admin import ReportAdmin
 
 admin.site.login_form = LoginForm
 admin.site.register(User, UserAdmin)
+admin.site.register(Report, ReportAdmin)
 admin.site.unregister(EmailAddress)  # Always empty: an email is kept on its user.
 
 UNANSWERED = Q(accepted_at=None, cancelled_at=None)

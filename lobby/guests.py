@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from games.models import Series
-from lobby import private
+from lobby import friends, private, reports
 from lobby.accounts import barriers, budgets, shared_phone
 from lobby.accounts.deletion import delete_account
 from lobby.limits import address
@@ -76,6 +76,8 @@ def bring_along(request: HttpRequest, account: User) -> None:
     Invite.objects.filter(accepted_by=guest).exclude(host=account).update(accepted_by=account)
     Series.objects.filter(player_0=guest).exclude(player_1=account).update(player_0=account)
     Series.objects.filter(player_1=guest).exclude(player_0=account).update(player_1=account)
+    friends.move_blocks(guest, account)
+    reports.move_reports(guest, account)
     # A guest who played against the account stays, as that opponent.
     if not Series.objects.played_by(guest.pk).exists():
         delete_account(guest)

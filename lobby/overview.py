@@ -80,13 +80,14 @@ def asked_by(user: User) -> QuerySet[User]:
 
 
 def blocked_by(user: User) -> QuerySet[User]:
-    return _accounts(Block.objects.filter(blocker=user).values("blocked"))
+    return _players(Block.objects.filter(blocker=user).values("blocked"))
 
 
-def recent_opponents(user: User) -> QuerySet[User]:
+def recent_opponents(user: User, *, guests_too: bool = False) -> QuerySet[User]:
     met = Series.objects.played_by(user.pk).filter(bot_level="").order_by("-created_at")
     pairs = met.values_list("player_0", "player_1")[:RECENT_TABLES]
-    return _accounts({pk for pair in pairs for pk in pair} - {user.pk, None})
+    ids = {pk for pair in pairs for pk in pair} - {user.pk, None}
+    return _players(ids) if guests_too else _accounts(ids)
 
 
 def opponent_account(series: Series, user: User) -> User | None:
@@ -100,4 +101,8 @@ def _games(user: User, going: QuerySet[Series], limit: int) -> list[Game]:
 
 
 def _accounts(ids: Iterable[Any]) -> QuerySet[User]:
-    return User.objects.filter(pk__in=ids, is_active=True, is_guest=False).order_by("username")
+    return _players(ids).filter(is_guest=False)
+
+
+def _players(ids: Iterable[Any]) -> QuerySet[User]:
+    return User.objects.filter(pk__in=ids, is_active=True).order_by("username")

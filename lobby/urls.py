@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from lobby.views import friends, home, invites, profile, tables
+from lobby.views import friends, home, invites, players, profile, tables
 
 urlpatterns = [
     path("", home.lobby, name="lobby"),
@@ -20,7 +20,12 @@ urlpatterns = [
     path("friends/", friends.page, name="friends"),
     path("friends/request/", friends.by_name, {"action": "request"}, name="friend_request"),
     path("friends/block/", friends.by_name, {"action": "block"}, name="friend_block"),
+    path("friends/report/", friends.by_name, {"action": "report"}, name="friend_report"),
+    path("friends/who-can-ask/", friends.who_can_ask, name="who_can_ask"),
     path("friends/<int:user_id>/<str:action>/", friends.answer, name="friend_answer"),
     path("t/<uuid:table_id>/befriend/", friends.ask_opponent, name="befriend_opponent"),
+    path("players/", players.listing, name="players"),
+    path("players/<str:token>/", players.page, name="player"),
+    path("players/<str:token>/<str:action>/", players.act, name="player_action"),
     path("accounts/", include("lobby.accounts.urls")),
 ]

@@ -1,9 +1,9 @@
 import asyncio
+from contextlib import suppress
 
 from games.live import protocol
 from games.live.consumer import TableConsumer
 from games.live.protocol import ClientMessage
-from games.models import Series
 from lobby import friends
 from lobby.live.news import Changed
 from realtime import db
@@ -37,22 +37,37 @@ class LobbyConsumer(SiteConsumer):
 
 
 class GuardedTableConsumer(TableConsumer):
-    """The table's socket, which offers no rematch across a block."""
+    """The table's socket, which passes no reaction and no rematch across a block."""
+
+    _process: Process
+    _reacting = False
+
+    async def opened(self, process: Process, user_id: int) -> None:
+        self._process = process
+        self.set_blocked(await db.read(friends.is_table_blocked, self.table_id))
+        await super().opened(process, user_id)
 
     async def pass_on(self, message: ClientMessage) -> None:
-        if isinstance(message, protocol.Rematch) and await self._is_blocked():
+        if isinstance(message, protocol.React):
+            # In the background, or a slow database would hold up the taps that follow.
+            if not self._reacting:
+                self._reacting = True
+                self._process.jobs.start(self._react(message))
+        elif isinstance(message, protocol.Rematch) and await self._check_block():
             self.say(protocol.Error("no_rematch", "a rematch is not possible at this table"))
         else:
             await super().pass_on(message)
 
-    async def _is_blocked(self) -> bool:
+    async def _react(self, message: protocol.React) -> None:
         try:
+            await self._check_block()
+            await super().pass_on(message)
+        finally:
+            self._reacting = False
+
+    async def _check_block(self) -> bool:
+        """Play goes on without the database, on what was last known."""
+        with suppress(UnavailableError, TimeoutError):
             async with asyncio.timeout(1):
-                return await db.read(_players_are_blocked, self.table_id)
-        except (UnavailableError, TimeoutError):
-            return False  # Play goes on without the database, and a rematch still takes two.
-
-
-def _players_are_blocked(table_id: str) -> bool:
-    players = Series.objects.filter(pk=table_id).values_list("player_0", "player_1").first()
-    return bool(players and all(players) and friends.is_blocked(*players))
+                self.set_blocked(await db.read(friends.is_table_blocked, self.table_id))
+        return self.blocked

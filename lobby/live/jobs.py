@@ -3,7 +3,7 @@
 import time
 
 from lobby import friends, guests, limits, presence
-from lobby.live import news
+from lobby.live import blocks, news
 from lobby.models import Invite
 from realtime import db
 from realtime.bus import EVERYONE
@@ -20,6 +20,7 @@ def start(process: Process) -> None:
     process.bus.handlers[news.CHANGED] = lambda message: news.deliver(
         process.connections, message["users"]
     )
+    blocks.start(process)
     process.jobs.every(PUBLISH_S, PresencePublisher(process).publish)
     process.jobs.once_per_site("tidy", TIDY_S, _tidy)
 

@@ -2,7 +2,8 @@
 
 from lobby.models.friends import Block, FriendRequest, Friendship
 from lobby.models.invites import Invite
+from lobby.models.reports import Report
 from lobby.models.traffic import Presence, Tally
 from lobby.models.users import User
 
-__all__ = ["Block", "FriendRequest", "Friendship", "Invite", "Presence", "Tally", "User"]
+__all__ = ["Block", "FriendRequest", "Friendship", "Invite", "Presence", "Report", "Tally", "User"]

@@ -52,6 +52,7 @@ class User(auth_models.AbstractUser):
     )
     signed_up_at = models.DateTimeField(null=True, editable=False, db_index=True)
     recovery_hash = models.CharField(max_length=128, blank=True, editable=False)
+    requests_from_opponents_only = models.BooleanField(default=False, db_default=False)
 
     objects: ClassVar[UserManager] = UserManager()
     _password: str | None

@@ -8,13 +8,13 @@ from uuid import UUID
 from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from games.models import LEVELS, Series
 from games.table.state import Level
-from lobby import guests, invites, levels, overview, tables
+from lobby import guests, invites, levels, overview, sightings, tables
 from lobby.forms import HANDICAPS, StartForm
 from lobby.models import Invite, User
 from lobby.refusals import RefusedError
@@ -87,7 +87,9 @@ def play_anyone(request: HttpRequest, form: StartForm) -> Invite:
 @account_action(page="lobby")
 @starts_a_game
 def challenge(request: HttpRequest, form: StartForm, user_id: int) -> Invite | Series:
-    return invites.challenge(account_of(request), get_object_or_404(User, pk=user_id), form.options)
+    if (friend := User.objects.filter(pk=user_id).first()) is None:
+        raise RefusedError(sightings.GONE)
+    return invites.challenge(account_of(request), friend, form.options)
 
 
 def _lobby_page(request: HttpRequest, status: int = 200) -> HttpResponse:

@@ -51,6 +51,7 @@ class Household:
         wait_until(lambda: "Lost" in member.get("/history/").text, "the match to be saved")
         match = re.search(r"/history/(\d+)/", member.get("/history/").text)[1]
         self.ids |= {"used_code": _key(invite), "table": _key(table), "match": match}
+        self.ids["opponent"] = re.search(r"/players/([^/]+)/", member.get(table).text)[1]
 
     def _invite(self, member, friend):
         guest = self.visitors["guest"]
