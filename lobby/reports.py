@@ -42,10 +42,11 @@ def close(report: Report, state: Report.State) -> bool:
 
 def replace_name(player: User) -> None:
     """Give `player` a name that says nothing."""
-    while True:
-        with suppress(ValidationError):  # It is taken.
-            names.save_with_name(player, f"Player{secrets.randbelow(1_000_000)}", only_name=True)
-            break
+    if player.nickname:
+        player.nickname = ""
+        player.save(update_fields=["nickname"])
+    else:
+        _rename(player)
     news.tell_everyone()
 
 
@@ -63,3 +64,10 @@ def move_reports(guest: User, account: User) -> None:
             moved.delete()
         else:
             moved.save(update_fields=["player", "reporter"])
+
+
+def _rename(player: User) -> None:
+    while True:
+        with suppress(ValidationError):  # It is taken.
+            names.save_with_name(player, f"Player{secrets.randbelow(1_000_000)}", only_name=True)
+            return

@@ -6,9 +6,10 @@ from django.core.management import call_command
 
 from lobby.accounts.deletion import delete_account
 from lobby.models import Report, User
-from tests.site.accounts.conftest import Guest, phone, sign_in, who
+from tests.site.accounts.conftest import phone, sign_in, who
 from tests.site.admin.conftest import act, listing, staff
-from tests.site.conftest import Person, without_name_tags
+from tests.site.conftest import Person, played, without_name_tags
+from tests.site.test_players import shown_on
 
 
 @pytest.fixture
@@ -54,13 +55,14 @@ def test_replacing_a_name_closes_every_report_of_it_and_the_player_plays_on(boss
     assert states() == ["renamed", "renamed", "waiting"]
 
 
-def test_a_guests_name_is_replaced_too(boss, mia):
-    guest = Guest()
-    chosen = report(mia, guest)
+def test_a_guests_nickname_is_reported_as_shown_and_taken_away(boss, mia):
+    guest = Person("LuckyOtter1", is_guest=True, nickname="add me on snap")
+    played(mia, guest, 0)
+    mia.post(f"{shown_on(mia, '/friends/')}report/")
 
-    act(boss, "replace_names", chosen)
+    act(boss, "replace_names", Report.objects.get(name="add me on snap"))
 
-    assert str(who(guest)) != chosen.name
+    assert str(who(guest)) == "LuckyOtter1"
 
 
 def test_a_name_that_has_already_changed_hands_is_left_alone(boss, mia, leo, pest):

@@ -8,7 +8,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("lobby", "0001_initial"),
+        ("lobby", "0002_nicknames_and_invited_guests"),
     ]
 
     operations = [
