@@ -11,17 +11,13 @@ from django.utils.html import format_html
 
 from games import oversight, ratings
 from games.admin import filters, outbox  # noqa: F401
-from games.admin.base import Listing, ReadOnly, TableListing
+from games.admin.base import ReadOnly, TableListing
+from games.admin.search import SEARCH_HELP, player_names
 from games.models import Match, Round, Series
 from games.table.results import Ending
 
 MAX_VOIDED_AT_ONCE = 50
 PLAYERS = ["player_0", "player_1"]
-SEARCH_HELP = "A player's name, two names, or a table's ID."
-
-
-def _names(through: str = "") -> list[str]:
-    return [f"{through}{player}__username" for player in PLAYERS]
 
 
 class MatchColumns:
@@ -89,13 +85,13 @@ class SeriesAdmin(ReadOnly, TableListing[Series]):
         *("created_at", "simulated"),
     ]
     list_select_related = PLAYERS
-    search_fields = _names()
+    search_fields = player_names()
     search_help_text = SEARCH_HELP
     ordering = ["-created_at"]
     inlines = [MatchInline]
     view_on_site = False  # A table opens for its two players alone.
     csv_fields = [
-        *("id", *_names(), "bot_level", "all_six", "decider", "handicap"),
+        *("id", *player_names(), "bot_level", "all_six", "decider", "handicap"),
         *("created_at", "closed_at", "simulated"),
     ]
 
@@ -122,7 +118,7 @@ class MatchAdmin(ReadOnly, MatchColumns, TableListing[Match]):
         *("started_at", "series__simulated"),
     ]
     list_select_related = [f"series__{player}" for player in PLAYERS]
-    search_fields = _names("series__")
+    search_fields = player_names("series__")
     search_help_text = SEARCH_HELP
     ordering = ["-started_at"]
     fields = readonly_fields = (
@@ -131,7 +127,14 @@ class MatchAdmin(ReadOnly, MatchColumns, TableListing[Match]):
     )
     inlines = [RoundInline]
     csv_fields = [
-        *("id", "series", "number", *_names("series__"), "series__bot_level", "series__handicap"),
+        *(
+            "id",
+            "series",
+            "number",
+            *player_names("series__"),
+            "series__bot_level",
+            "series__handicap",
+        ),
         *("started_at", "ended_at", "ending", "winner", "score_0", "score_1", "voided_at"),
         "series__simulated",
     ]
@@ -167,13 +170,16 @@ class MatchAdmin(ReadOnly, MatchColumns, TableListing[Match]):
 
 
 @admin.register(Round)
-class RoundAdmin(ReadOnly, RoundColumns, Listing[Round]):
+class RoundAdmin(ReadOnly, RoundColumns, TableListing[Round]):
+    table_field = "match__series"
     list_display = [
         *("__str__", "replay", "match", "winner_name", "seconds"),
         *("reaction_0", "reaction_1", "held_0", "held_1", "ended_at"),
     ]
     sortable_by = ["ended_at"]
     list_filter = [filters.Player, filters.Reactions, "ended_at"]
+    search_fields = player_names("match__series__")
+    search_help_text = SEARCH_HELP
     ordering = ["-ended_at"]
     exclude = ["log"]
     csv_fields = [field.name for field in Round._meta.fields if field.name != "log"]

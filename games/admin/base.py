@@ -3,10 +3,11 @@
 from typing import Any, TypeVar
 from uuid import UUID
 
-from django.contrib import admin
-from django.db.models import Model, QuerySet
+from django.contrib import admin, messages
+from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
 
+from games.admin import search
 from games.exports import csv_response
 
 EXPORT_BATCH = 1_000
@@ -26,13 +27,29 @@ class ReadOnly:
 
 
 class Listing(admin.ModelAdmin[Row]):
-    """A list that stays quick when it is long, and that can be downloaded."""
+    """A list that stays quick when it is long, and that can be downloaded.
+
+    A search field that ends in `username` finds that player, however the name is typed.
+    """
 
     actions = ["export_csv"]
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     list_per_page = 50
     csv_fields: list[str]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Row], search_term: str
+    ) -> tuple[QuerySet[Row], bool]:
+        """Every word must be found, each in any field."""
+        words = search.words(search_term)
+        if len(words) > search.MAX_WORDS:
+            messages.error(request, f"Search for at most {search.MAX_WORDS} words at a time.")
+            return queryset.none(), False
+        return queryset.filter(*(self.rows_with(request, word) for word in words)), False
+
+    def rows_with(self, request: HttpRequest, word: str) -> Q:
+        return search.in_fields(self.get_search_fields(request), word)
 
     def has_act_permission(self, request: HttpRequest) -> bool:
         """The model's change permission, even where `ReadOnly` closes its form."""
@@ -46,9 +63,13 @@ class Listing(admin.ModelAdmin[Row]):
 
 
 class TableListing(Listing[Row]):
-    """A list whose search also takes a table's ID."""
+    """A list whose search also takes a table's ID, and the names of bots and former players."""
 
     table_field: str
+
+    def rows_with(self, request: HttpRequest, word: str) -> Q:
+        at_table = Q(**{f"{self.table_field}__in": search.tables_with_stand_in(word)})
+        return super().rows_with(request, word) | at_table
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Row], search_term: str

@@ -5,15 +5,19 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from games import records
-from games.admin.base import Listing, ReadOnly
+from games.admin.base import ReadOnly, TableListing
+from games.admin.search import SEARCH_HELP, player_names
 from games.models import MatchEvent, RefusedRecord
 
 
 @admin.register(RefusedRecord)
-class RefusedRecordAdmin(ReadOnly, Listing[RefusedRecord]):
+class RefusedRecordAdmin(ReadOnly, TableListing[RefusedRecord]):
+    table_field = "series"
     actions = ["try_again", "export_csv"]
     list_display = ["__str__", "series", "error", "created_at"]
     list_select_related = ["series__player_0", "series__player_1"]
+    search_fields = player_names("series__")
+    search_help_text = SEARCH_HELP
     csv_fields = ["id", "series", "error", "created_at", "record"]
 
     @admin.action(description="Try to save again", permissions=["act"])
@@ -24,6 +28,9 @@ class RefusedRecordAdmin(ReadOnly, Listing[RefusedRecord]):
 
 
 @admin.register(MatchEvent)
-class MatchEventAdmin(ReadOnly, Listing[MatchEvent]):
+class MatchEventAdmin(ReadOnly, TableListing[MatchEvent]):
+    table_field = "match__series"
     list_display = ["__str__", "failures", "due_at"]
+    search_fields = player_names("match__series__")
+    search_help_text = SEARCH_HELP
     csv_fields = ["match", "listener", "failures", "due_at"]
