@@ -90,7 +90,9 @@ class Report:
         summaries.refresh(span)
         self.span = span
         kinds = [False, True] if simulated else [False]
-        self._users = User.objects.filter(is_simulated__in=kinds)
+        self._users = User.objects.filter(
+            is_simulated__in=kinds, is_staff=False, is_superuser=False
+        )
         self._invites = Invite.objects.filter(host__is_simulated__in=kinds)
         self._buckets = Bucket.objects.filter(day__date__range=span, simulated__in=kinds)
         self._players = PlayerDay.objects.filter(day__date__range=span, simulated__in=kinds)

@@ -71,6 +71,17 @@ def test_guests_who_signed_up_are_a_share_of_those_who_came_as_guests():
     assert march().guests_signed_up == (1, 3)
 
 
+def test_staff_are_not_sign_ups(mia):
+    Person("helper", is_staff=True, was_guest=True)
+    Person("root", is_superuser=True)
+    User.objects.update(signed_up_at=at(31), date_joined=at(31))
+
+    figures = march()
+
+    assert (figures.sign_ups, list(figures.daily[0].counts.values())) == (1, [1])
+    assert figures.guests_signed_up == (0, 0)
+
+
 def test_an_invite_is_accepted_by_a_person_and_not_by_a_bot(mia, leo):
     def invite(series=None, **fields):
         taken = {"accepted_at": at(2), "series_id": series.pk} if series else {}
