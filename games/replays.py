@@ -1,36 +1,59 @@
 """A finished round, unpacked from its log for the replay and for the match page's chart."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from games.bidi import isolate_both, mark
 from games.charts import Chart
 from games.models import Match, Round
 from games.rules.log import Asked, Beaten, Entry, Played, replay
-from games.rules.pairs import other
+from games.rules.pairs import Pair, other
 from games.rules.round import Round as Cards
 from games.rules.score import tally
+from games.table.results import Ending, WonBy
 
 RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
 SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
+ROUND_ENDINGS: dict[str, str] = {
+    WonBy.CARDS: "{winner} wins the round.",
+    WonBy.CLAIM: "{loser} took too long. {winner} wins the round by a claim.",
+}
+MATCH_ENDINGS: dict[str, str] = {
+    Ending.PLAYED: "{winner} wins the match!",
+    Ending.RESIGNED: "Then {loser} resigned, so {winner} won the match.",
+    Ending.CLAIMED: "Then {loser} stayed away, so {winner} claimed the match.",
+    Ending.FORFEITED: "Then {loser} forfeited, so {winner} won the match.",
+}
 
 
-def replay_data(round_: Round, seat: int) -> dict[str, Any]:
-    """What `pages/replay.js` plays: the table as dealt, and after each entry in the log."""
+def replay_data(round_: Round, seat: int, names: Pair[str] | None = None) -> dict[str, Any]:
+    """What `pages/replay.js` plays: the table as dealt, after each log entry, and at the end.
+
+    `names`, by seat, stand in for the players' own.
+    """
     match = round_.match
-    first, second = match.series.names
+    first, second = names or match.series.names
     names = mark(first), mark(second)
-    earlier_rounds = match.rounds.filter(number__lt=round_.number)
-    earlier_matches = Match.objects.counted().filter(series=match.series, number__lt=match.number)
+    rounds = dict(match.rounds.values_list("number", "winner"))
+    matches = dict(match.series.matches.counted().values_list("number", "winner"))
+    is_last = round_.number == max(rounds)
+    endings = [_told(ROUND_ENDINGS[round_.won_by], round_.winner, names)]
+    if is_last and match.ending:
+        endings.append(_match_ending(match, names))
     return {
         "duration": round_.duration_ms,
-        "ending": f"{names[round_.winner]} wins the round",
+        "ending": " ".join(endings),
+        "afterwards": {
+            "score": _wins(rounds, up_to=round_.number),
+            "series": _wins(matches, up_to=match.number if is_last else match.number - 1),
+        },
         "table": {
             "phase": "playing",
             "seat": seat,
             "match": match.number,
             "round": round_.number,
-            "score": tally(earlier_rounds.values_list("winner", flat=True)),
-            "series": tally(earlier_matches.values_list("winner", flat=True)),
+            "score": _wins(rounds, up_to=round_.number - 1),
+            "series": _wins(matches, up_to=match.number - 1),
         },
         "frames": [
             {
@@ -69,6 +92,24 @@ def cards_left_chart(round_: Round, seat: int) -> Chart:
         },
         x_title="Seconds",
     )
+
+
+def _wins(winners: Mapping[int, int | None], up_to: int) -> Pair[int]:
+    return tally(winner for number, winner in winners.items() if number <= up_to)
+
+
+def _match_ending(match: Match, names: Pair[str]) -> str:
+    if match.voided_at:
+        return "An admin struck this match out."
+    if match.ending == Ending.ABANDONED:
+        return "The match was never finished."
+    if match.winner is None:
+        return "The match is a draw."
+    return _told(MATCH_ENDINGS[match.ending], match.winner, names)
+
+
+def _told(sentence: str, winner: int, names: Pair[str]) -> str:
+    return sentence.format(winner=names[winner], loser=names[other(winner)])
 
 
 def _caption(entry: Entry | None, cards: Cards, names: tuple[str, str]) -> str:

@@ -4,9 +4,11 @@ import re
 
 import pytest
 
+from games import ratings, records
 from games.bidi import mark
 from games.models import Match, Round
 from games.replays import cards_left_chart
+from games.table import commands as c
 from tests.site.conftest import Person, played
 
 
@@ -64,6 +66,60 @@ def test_a_replay_runs_from_the_deal_to_the_saved_result_from_the_viewers_seat(g
     assert name == mark("mia")
     assert re.fullmatch(r"plays the (\d+|ace|jack|queen|king) of [a-z]+s", deed)
     assert sum(frame["caption"] == "Flip!" for frame in replay_data["frames"]) == round_.flips
+
+
+def ending(person, round_):
+    """The last caption, the score and the series' score."""
+    data = person.get(round_.get_absolute_url()).context["replay_data"]
+    return re.sub("[\u2068\u2069]", "", data["ending"]), *data["afterwards"].values()
+
+
+def test_a_replay_ends_on_the_score_after_its_round(mia, leo):
+    played(mia, leo, 0, 1, 0, 0, 0)
+
+    *_, fourth, fifth = Round.objects.all()
+
+    assert ending(leo, fourth) == ("mia wins the round.", (3, 1), (0, 0))
+    assert ending(leo, fifth) == ("mia wins the round. mia wins the match!", (4, 1), (1, 0))
+
+
+def test_a_claimed_round_ends_with_the_claim(mia, leo):
+    series, game = played(mia, leo)
+    game.ask(1)
+    game.wait(30_000)
+    game.do(c.Claim(1))
+    records.save(series.pk, game.table.unsaved)
+
+    told = "mia took too long. leo wins the round by a claim."
+    assert ending(mia, Round.objects.get()) == (told, (0, 1), (0, 0))
+
+
+@pytest.mark.parametrize(
+    ("how", "winner", "told", "series"),
+    [
+        ("resigned", 1, "Then mia resigned, so leo won the match.", (0, 1)),
+        ("claimed", 1, "Then mia stayed away, so leo claimed the match.", (0, 1)),
+        ("forfeited", 0, "Then leo forfeited, so mia won the match.", (1, 0)),
+        ("abandoned", None, "The match was never finished.", (0, 0)),
+        ("played", None, "The match is a draw.", (0, 0)),
+    ],
+)
+def test_the_last_round_says_how_the_match_ended(mia, leo, how, winner, told, series):
+    played(mia, leo, 1, 0, then=c.Resign(0))
+    Match.objects.update(ending=how, winner=winner)
+
+    first, last = Round.objects.all()
+
+    assert ending(mia, first) == ("leo wins the round.", (0, 1), (0, 0))
+    assert ending(mia, last) == (f"mia wins the round. {told}", (1, 1), series)
+
+
+def test_a_void_match_says_so_and_leaves_the_series_alone(mia, leo):
+    played(mia, leo, 0, 0, 0, 0)
+    ratings.void(Match.objects.get())
+
+    told = "mia wins the round. An admin struck this match out."
+    assert ending(mia, Round.objects.last()) == (told, (4, 0), (0, 0))
 
 
 def test_the_match_page_charts_both_players_cards_running_down(game, mia):

@@ -6,11 +6,15 @@ import { find, findAll, label, write } from "../lib/dom.js";
 
 /**
  * @typedef {Position & {at: number, caption: string, margin: number | null}} Frame
- * @type {{duration: number, ending: string, table: Position, frames: Frame[]}}
+ * @typedef {Pick<Position, "score" | "series">} Scores
+ * @type {{duration: number, ending: string, afterwards: Scores, table: Position, frames: Frame[]}}
  */
-const { duration, ending, table, frames } = JSON.parse(
+const { duration, ending, afterwards, table, frames } = JSON.parse(
   find(document, "#replay_data").textContent ?? "",
 );
+// The result is a step of its own, because a claim comes long after the last move.
+const lastMove = frames[frames.length - 1];
+frames.push({ ...lastMove, ...afterwards, at: duration, caption: ending, margin: null });
 
 const SPEEDS = [1, 2, 4, 0.5];
 // Nearer than this share of the scrubber, two margins would be written over each other.
@@ -36,12 +40,14 @@ function show(next, at = frames[next].at) {
   const frame = frames[next];
   if (next !== index) {
     // Only a step forward is animated as a move. Anything else is drawn as a fresh table.
-    if (next !== index + 1) board.forget();
+    // The winning card and the result share a moment, so playing passes both at once.
+    if (next < index || frames[index + 1].at !== frame.at) board.forget();
     board.draw({ ...table, ...frame, hand: [] });
   }
   [index, time] = [next, at];
-  const over = next === frames.length - 1 && at >= duration;
-  write(find(root, ".caption"), over ? `${frame.caption}. ${ending}` : frame.caption);
+  const line = find(root, ".caption");
+  write(line, frame.caption);
+  line.classList.toggle("result-step", next === frames.length - 1);
   scrubber.value = String(at);
   scrubber.setAttribute("aria-valuetext", `${Math.round(at / 1000)} seconds`);
 }
@@ -66,7 +72,7 @@ function play(on) {
   find(root, ".caption").setAttribute("aria-live", on ? "off" : "polite");
   cancelAnimationFrame(animation);
   if (!on) return;
-  if (time >= duration) show(0);
+  if (index === frames.length - 1) show(0);
   let last = performance.now();
   const advance = () => {
     const now = performance.now();
