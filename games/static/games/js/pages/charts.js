@@ -26,11 +26,10 @@ function draw(box) {
   const { kind, series, labels, x_title, y_title, from_zero } = JSON.parse(
     find(box, "script").textContent ?? "",
   );
-  const { color } = getComputedStyle(box);
   /** @param {string} text */
   const axis = (text) => ({
-    title: { display: Boolean(text), text, color },
-    ticks: { color, maxRotation: 0, autoSkipPadding: 12, precision: 2 },
+    title: { display: Boolean(text), text },
+    ticks: { maxRotation: 0, autoSkipPadding: 12, precision: 2 },
     grid: { color: "#8883" },
   });
   const datasets = Object.entries(series).map(([label, data], index) => ({
@@ -53,17 +52,45 @@ function draw(box) {
   if (datasets.every(({ data }) => data.every((v) => whole(Array.isArray(v) ? v[1] : v))))
     y.ticks.precision = 0;
   if (!labels.length) Object.assign(x.ticks, { precision: 0, includeBounds: false });
-  new Chart(find(box, "canvas"), {
+  const config = {
     type: kind === "bar" ? "bar" : "line",
     data: { labels, datasets },
     options: {
       animation: false,
       maintainAspectRatio: false,
       interaction: { mode: "nearest", intersect: false },
-      plugins: { legend: { display: datasets.length > 1, labels: { color, boxHeight: 6 } } },
+      plugins: { legend: { display: datasets.length > 1, labels: { boxHeight: 6 } } },
       scales: { x, y },
     },
-  });
+  };
+  colourText(config.options, box);
+  return new Chart(find(box, "canvas"), config);
 }
 
-findAll(document, ".chart").forEach(draw);
+/**
+ * @param {any} options
+ * @param {Element} element Whose text colour to take.
+ */
+function colourText({ scales, plugins }, element) {
+  const { color } = getComputedStyle(element);
+  for (const axis of [scales.x, scales.y]) axis.ticks.color = axis.title.color = color;
+  plugins.legend.labels.color = color;
+}
+
+const charts = findAll(document, ".chart").map(draw);
+
+// A canvas keeps the colours that it was painted in, so it is told when the theme changes.
+function repaint() {
+  for (const chart of charts) {
+    colourText(chart.config.options, chart.canvas);
+    chart.update();
+  }
+}
+
+for (const query of ["(prefers-color-scheme: dark)", "(forced-colors: active)"]) {
+  matchMedia(query).addEventListener("change", repaint);
+}
+// The admin has a switch of its own.
+new MutationObserver(repaint).observe(document.documentElement, {
+  attributeFilter: ["data-theme"],
+});
