@@ -10,6 +10,10 @@ TEXT_COLOURS = (
     f"{CHARTS}.every(c => c.options.scales.x.ticks.color === getComputedStyle(c.canvas).color)"
 )
 
+SCROLLS_SIDEWAYS = """() => [...document.querySelectorAll("html, #content, #content *")]
+    .filter(e => e.matches("html") || getComputedStyle(e).overflowX === "auto")
+    .filter(e => e.scrollWidth > e.clientWidth).map(e => e.cloneNode().outerHTML)"""
+
 
 def test_an_admin_reads_the_dashboard_and_voids_a_match(make_site, postgres, new_phone):
     site = make_site(DATABASE_URL=postgres.create_database())
@@ -40,6 +44,16 @@ def test_an_admin_reads_the_dashboard_and_voids_a_match(make_site, postgres, new
     page.get_by_label("Include simulated players").uncheck()
     phone.button("Show").tap()
     expect(matches).to_have_text("0")
+
+    for path in ("lobby/user", "games/series", "games/match/1/change", "games/round"):
+        page.goto(f"{site.url}/admin/{path}/")
+        expect(page.locator("table.stacked")).to_be_visible()
+        assert page.evaluate(SCROLLS_SIDEWAYS) == [], path
+    expect(page.locator("td.field-seconds").first).to_have_attribute("data-label", "Seconds")
+    phone.resize((1920, 1080))
+    expect(page.locator("table.stacked")).to_have_count(0)
+    assert page.evaluate(SCROLLS_SIDEWAYS) == []
+    phone.resize(SMALL_PHONE)
 
     page.goto(f"{site.url}/admin/games/match/")
     page.locator(".action-select").last.check()
