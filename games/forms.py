@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -8,6 +9,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from games.bidi import isolate
+from games.models import LEVELS, Series
 
 
 class ForgivingChoiceField(forms.TypedChoiceField):
@@ -42,16 +44,25 @@ class HistoryFilter(forms.Form):
         ],
     )
     against = ForgivingChoiceField(
-        required=False, choices=[("", "People and bots"), ("people", "People"), ("bots", "Bots")]
+        required=False,
+        choices=[
+            *(("", "People and bots"), ("people", "People"), ("bots", "Bots")),
+            *((level, Series(bot_level=level).names[1]) for level, _ in LEVELS),
+        ],
     )
 
-    def __init__(self, data: QueryDict, opponents: dict[str, int]) -> None:
+    def __init__(
+        self, data: QueryDict, opponents: dict[str, int], labels: Mapping[int, str] | None = None
+    ) -> None:
+        """`opponents` are ids by username. `labels` are the names that others see, by id."""
         self._query = data.copy()
         super().__init__(self._query, label_suffix="")
         self._names = {pk: name for name, pk in opponents.items()}
+        shown = {name: (labels or self._names).get(pk, name) for name, pk in opponents.items()}
+        in_order = sorted(shown, key=lambda name: shown[name].casefold())
         self.fields["opponent"].widget.choices = [
             ("", "Anyone"),
-            *((name, isolate(name)) for name in sorted(opponents, key=str.casefold)),
+            *((name, isolate(shown[name])) for name in in_order),
         ]
 
     def clean_opponent(self) -> int | None:

@@ -91,10 +91,10 @@ def search(user_id: int, *, opponent_id: int | None, result: str, against: str) 
     tables = Series.objects.played_by(user_id)
     if opponent_id is not None:
         tables = tables.played_by(opponent_id)
-    if against:
-        tables = (
-            tables.filter(bot_level="") if against == "people" else tables.exclude(bot_level="")
-        )
+    if against == "bots":
+        tables = tables.exclude(bot_level="")
+    elif against:
+        tables = tables.filter(bot_level="" if against == "people" else against)
     matches = Match.objects.filter(series__in=tables)
     own_seat_won = Q(winner=0, series__player_0=user_id) | Q(winner=1, series__player_1=user_id)
     results = {

@@ -8,6 +8,11 @@ urlpatterns = [
     path("history/", views.match_history, name="history"),
     path("history/<int:match_id>/", views.match_page, name="match"),
     path("history/<int:match_id>/<int:number>/", views.replay, name="replay"),
+    path("history/<int:match_id>/<int:number>/share/", views.share_replay, name="share_replay"),
+    path("history/<int:match_id>/<int:number>/unshare/", views.stop_sharing, name="stop_sharing"),
+    path("history/opponents/", views.head_to_head, name="head_to_head"),
+    # A path, to take whatever a chat app has left on the end of the link.
+    path("replay/<path:token>", views.shared_replay, name="shared_replay"),
     path("history/export.csv", views.export_csv, name="export_csv"),
     path("history/export.json", views.export_json, name="export_json"),
     path(

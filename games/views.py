@@ -1,21 +1,26 @@
 from collections.abc import Callable
 from http import HTTPStatus
-from typing import TypeVar
+from typing import Any, TypeVar, cast
 from uuid import UUID
 
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import get_user_model
+from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from games import exports, history, replays
+from games import exports, history, opponents, replays, sharing
 from games.forms import HistoryFilter
-from games.models import Match, Round, Series
+from games.models import LEVELS, Match, Round, Series
 from games.rules.log import BrokenLogError
-from games.rules.pairs import other
+from games.rules.pairs import Pair, other
 
 MATCHES_A_PAGE = 20
+OPPONENTS_A_PAGE = 30
 
 T = TypeVar("T")
 
@@ -41,7 +46,9 @@ def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
 def match_history(request: HttpRequest) -> HttpResponse:
     if (user_id := request.user.pk) is None:
         return render(request, "games/history.html")
-    form = HistoryFilter(request.GET, history.opponents(user_id))
+    met = history.opponents(user_id)
+    labels = {pk: str(user) for pk, user in get_user_model().objects.in_bulk(met.values()).items()}
+    form = HistoryFilter(request.GET, met, labels)
     if not form.is_valid():
         return render(request, "games/history.html", {"form": form}, status=400)
     wanted = form.cleaned_data
@@ -51,7 +58,19 @@ def match_history(request: HttpRequest) -> HttpResponse:
     pages = Paginator(matches.values_list("pk", flat=True), MATCHES_A_PAGE)
     page = pages.get_page(request.GET.get("page"))
     context = {"form": form, "page": page, "runs": history.runs(list(page), user_id)}
+    level = wanted["against"] if wanted["against"] in dict(LEVELS) else None
+    if chosen := wanted["opponent"] or level:
+        context["opponent"] = opponents.one(user_id, chosen)
     return render(request, "games/history.html", context)
+
+
+@require_safe
+@login_required
+def head_to_head(request: HttpRequest) -> HttpResponse:
+    records = opponents.records(cast(int, request.user.pk))
+    page = Paginator(list(records.items()), OPPONENTS_A_PAGE).get_page(request.GET.get("page"))
+    context = {"page": page, "opponents": opponents.named(page)}
+    return render(request, "games/head_to_head.html", context)
 
 
 @require_safe
@@ -74,6 +93,7 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
         "own_name": series.names[side.seat],
         "onlooker": series.seat_of(request.user.pk) is None,
         "rounds": rounds,
+        "opponent": opponents.at_table(series, request.user.pk),
         "rating": side.match.ratings.filter(player=request.user.pk).first(),
     }
     return render(request, "games/match.html", context)
@@ -85,15 +105,49 @@ def replay(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
     if (side := _side(request, match_id)) is None:
         return _no_match(request)
     round_ = get_object_or_404(side.match.rounds, number=number)
-    if (replay_data := _unless_broken(replays.replay_data, round_, side.seat)) is None:
-        return render(request, "games/no_replay.html", {"side": side}, status=HTTPStatus.CONFLICT)
+    series = side.match.series
+    can_share = series.seat_of(request.user.pk) is not None
+    return _replay(request, round_, side.seat, series.names, side=side, can_share=can_share)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@never_cache
+def share_replay(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
+    if (side := _own_side(request, match_id)) is None:
+        return _no_match(request)
+    round_ = get_object_or_404(side.match.rounds.defer("log"), number=number)
+    if request.method == "POST":
+        sharing.share(round_, side.seat)
+        return redirect("share_replay", match_id, number)
+    links = {link.seat: link for link in sharing.working_links().filter(round=round_)}
     context = {
         "side": side,
         "round": round_,
-        "own_name": side.match.series.names[side.seat],
-        "replay_data": replay_data,
+        "link": links.get(side.seat),
+        "opponent_shares": other(side.seat) in links,
+        "is_private": settings.SPEED_PRIVATE,
     }
-    return render(request, "games/replay.html", context)
+    return render(request, "games/share_replay.html", context)
+
+
+@require_POST
+def stop_sharing(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
+    if (side := _own_side(request, match_id)) is None:
+        return _no_match(request)
+    sharing.stop(get_object_or_404(side.match.rounds.defer("log"), number=number))
+    messages.success(request, "This replay isn\N{RIGHT SINGLE QUOTATION MARK}t shared any more.")
+    return redirect("share_replay", match_id, number)
+
+
+@require_safe
+@never_cache
+def shared_replay(request: HttpRequest, token: str) -> HttpResponse:
+    if (link := sharing.find(token)) is None:
+        return render(request, "games/no_shared_replay.html", status=HTTPStatus.NOT_FOUND)
+    names = sharing.names_for(link.round.match.series, signed_in=request.user.is_authenticated)
+    response = _replay(request, link.round, link.seat, names)
+    response["X-Robots-Tag"] = "noindex"
+    return response
 
 
 @require_safe
@@ -117,6 +171,29 @@ def _side(request: HttpRequest, match_id: int) -> history.Side | None:
     if match and (request.user.is_staff or match.series.seat_of(request.user.pk) is not None):
         return history.side_of(match, request.user.pk)
     return None
+
+
+def _own_side(request: HttpRequest, match_id: int) -> history.Side | None:
+    """The match, for its two players alone."""
+    side = _side(request, match_id)
+    return side if side and side.match.series.seat_of(request.user.pk) is not None else None
+
+
+def _replay(
+    request: HttpRequest, round_: Round, seat: int, names: Pair[str], **context: Any
+) -> HttpResponse:
+    """With no `side` in the context, the page leads nowhere in the players' history."""
+    try:
+        replay_data = replays.replay_data(round_, seat, names)
+    except BrokenLogError:
+        return render(request, "games/no_replay.html", context, status=HTTPStatus.CONFLICT)
+    context |= {
+        "round": round_,
+        "own_name": names[seat],
+        "other_name": names[other(seat)],
+        "replay_data": replay_data,
+    }
+    return render(request, "games/replay.html", context)
 
 
 def _unless_broken(read: Callable[[Round, int], T], round_: Round, seat: int) -> T | None:

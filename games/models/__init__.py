@@ -1,5 +1,6 @@
 """The record of play. Live state is in the store; what has finished is here."""
 
+from games.models.links import ReplayLink
 from games.models.matches import Match, MatchQuerySet, Round
 from games.models.outbox import MatchEvent, RefusedRecord
 from games.models.ratings import Rating, StaleRating
@@ -13,6 +14,7 @@ __all__ = [
     "MatchQuerySet",
     "Rating",
     "RefusedRecord",
+    "ReplayLink",
     "Round",
     "Series",
     "StaleRating",

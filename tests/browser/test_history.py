@@ -9,7 +9,13 @@ from tests.browser.thumbs import win_round
 from tests.support.machine import wait_until
 
 RACE = '["beaten", 1, 1, "7H", 0, 23]'
+JUST_BEFORE_THE_END = "document.querySelector('[type=range]').max - 1000"
 IS_DRAWN = "c => c.getContext('2d').getImageData(0, 0, c.width, c.height).data.some(Boolean)"
+
+CHART_TEXT = """() => {
+    const {scales, plugins} = Object.values(Chart.instances)[0].options;
+    return [scales.x.title.color, scales.y.ticks.color, plugins.legend.labels.color];
+}"""
 
 
 def test_a_finished_round_is_charted_and_replayed(hasty_site, new_phone):
@@ -26,6 +32,10 @@ def test_a_finished_round_is_charted_and_replayed(hasty_site, new_phone):
     page.get_by_role("link", name="Match 1").tap()
     wait_until(lambda: page.locator("canvas").evaluate(IS_DRAWN))
     assert_usable(host)
+    in_light = page.evaluate(CHART_TEXT)
+    page.emulate_media(color_scheme="dark")
+    on_page = page.locator(".chart").evaluate("box => getComputedStyle(box).color")
+    wait_until(lambda: page.evaluate(CHART_TEXT) == [on_page] * 3 != in_light)
 
     hasty_site.sql(
         f"UPDATE games_round SET log = json_set(log, '$.entries', json('[{RACE},' || substr("
@@ -51,6 +61,9 @@ def test_a_finished_round_is_charted_and_replayed(hasty_site, new_phone):
     page.keyboard.press("Space")
     expect(caption).to_contain_text("wins the round")
     expect(own_count).to_have_text("0")
+    expect(page.locator("[data-score]")).to_have_text("1\u20130")
+    host.button("Step back").tap()
+    expect(page.locator("[data-score]")).to_have_text("0\u20130")
 
     page.get_by_role("slider").fill("0")
     expect(own_count).to_have_text("20")
@@ -58,6 +71,40 @@ def test_a_finished_round_is_charted_and_replayed(hasty_site, new_phone):
     host.button("Pause").tap()
     expect(host.button("Play")).to_be_visible()
 
+    replay = page.url
+
     page.goto(f"{hasty_site.url}/profile/")
     expect(page.locator(".stats")).to_contain_text("0\u20131\u20130")
     assert_usable(host)
+
+    # As if it had been claimed, long after its last move.
+    hasty_site.sql(
+        "UPDATE games_round SET won_by = 'claim', duration_ms = duration_ms + 30000"
+        f" WHERE match_id = {replay.split('/')[-3]}"
+    )
+    watcher = new_phone(SMALL_PHONE)
+    watcher.page.goto(_share_on_plain_http(host, replay))
+    expect(watcher.page.locator(".caption")).to_have_text("The deal")
+    watcher.page.get_by_role("slider").fill(str(watcher.page.evaluate(JUST_BEFORE_THE_END)))
+    watcher.button("Step forward").tap()
+    expect(watcher.page.locator(".caption")).to_contain_text("wins the round by a claim")
+    expect(watcher.page.locator("[data-score]")).to_have_text("1\u20130")
+    assert_usable(watcher)
+
+
+def _share_on_plain_http(phone, replay):
+    """Gives what Copy put on the clipboard, where a page has no clipboard API."""
+    page, context = phone.page, phone.page.context
+    context.add_cookies([cookie | {"domain": "cards.test"} for cookie in context.cookies()])
+    page.goto(replay.replace("127.0.0.1", "cards.test"))
+    page.get_by_role("link", name="Share this replay").tap()
+    phone.button("Make a link").tap()
+    page.wait_for_selector("#link")
+    page.wait_for_load_state()
+    assert page.evaluate("navigator.clipboard") is None
+    phone.button("Copy").tap()
+    expect(page.locator("#copied")).to_contain_text("Copied")
+    assert_usable(phone)
+    page.goto("data:text/html,<input autofocus>")
+    page.locator("input").press("ControlOrMeta+v")
+    return page.locator("input").input_value()

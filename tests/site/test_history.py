@@ -64,6 +64,8 @@ def test_a_claimed_match_and_a_void_one_say_so(mia, leo):
         ({"result": "drawn"}, ["Draw"]),
         ({"result": "unfinished"}, ["In play", "Abandoned"]),
         ({"against": "bots"}, ["Won"]),
+        ({"against": "Gentle"}, ["Won"]),
+        ({"against": "fierce"}, []),
         ({"against": "people", "result": "won"}, ["Won"]),
         ({"against": "bots", "opponent": "leo"}, []),
     ],

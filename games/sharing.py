@@ -1,0 +1,45 @@
+"""Links that let anyone watch a round's replay."""
+
+import re
+
+from django.conf import settings
+from django.db.models import Q, QuerySet
+
+from games.models import ReplayLink, Round, Series
+from games.models.links import TOKEN_LENGTH
+from games.rules.pairs import Pair
+
+NEUTRAL_NAMES = ("Player 1", "Player 2")
+
+
+def share(round_: Round, seat: int) -> ReplayLink:
+    """Asking again gives the same link."""
+    return ReplayLink.objects.get_or_create(round=round_, seat=seat)[0]
+
+
+def stop(round_: Round) -> None:
+    """Ends both players' links, because each shows both names."""
+    round_.links.all().delete()
+
+
+def working_links() -> QuerySet[ReplayLink]:
+    """Those whose maker has not been banned or deleted."""
+    return ReplayLink.objects.filter(
+        Q(seat=0, round__match__series__player_0__is_active=True)
+        | Q(seat=1, round__match__series__player_1__is_active=True)
+    )
+
+
+def find(pasted: str) -> ReplayLink | None:
+    """The link with this token, in any case and with anything after it."""
+    if (token := re.match(f"[0-9a-f]{{{TOKEN_LENGTH}}}", pasted.lower())) is None:
+        return None
+    players = ("round__match__series__player_0", "round__match__series__player_1")
+    return working_links().select_related(*players).filter(token=token[0]).first()
+
+
+def names_for(series: Series, *, signed_in: bool) -> Pair[str]:
+    """The names that the holder of a link may see."""
+    if signed_in or not settings.SPEED_PRIVATE:
+        return series.names
+    return NEUTRAL_NAMES[0], series.names[1] if series.bot_level else NEUTRAL_NAMES[1]

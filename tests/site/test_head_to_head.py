@@ -1,0 +1,103 @@
+"""Records against players who are not friends, and against bots."""
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from games import ratings, views
+from games.table import commands as c
+from lobby import friends
+from lobby.accounts.deletion import delete_account
+from lobby.models import User
+from tests.site.conftest import Person, played, without_name_tags
+
+PAGE = "/history/opponents/"
+
+
+def won_by(seat, host, opponent):
+    return played(host, opponent, then=c.Resign(1 - seat))[0].matches.get()
+
+
+def listed(person, **query):
+    return [(each.name, each.record) for each in person.get(PAGE, query).context["opponents"]]
+
+
+@pytest.fixture
+def rivals(mia, leo):
+    for seat, host, opponent in [(0, mia, leo), (1, leo, mia), (0, leo, mia)]:
+        won_by(seat, host, opponent)
+    played(mia, leo, 0, 1, 0, 1, 0, 1)
+    played(mia, leo, then=c.Close())
+    ratings.void(won_by(0, mia, leo))
+    won_by(1, mia, Person("LuckyOtter1", is_guest=True))
+    for seat in (0, 1):
+        won_by(seat, mia, "gentle")
+
+
+def test_every_opponent_is_listed_with_the_most_played_first(rivals, mia, leo, outsider):
+    assert listed(mia) == [
+        ("leo", (2, 1, 1)),
+        ("Gentle bot", (1, 1, 0)),
+        ("LuckyOtter1", (0, 1, 0)),
+    ]
+    assert listed(leo) == [("mia", (1, 2, 1))]
+    assert "Finish a match" in outsider.get(PAGE).text
+
+
+def test_each_line_leads_to_those_matches_under_the_same_record(rivals, mia):
+    won_by(0, mia, "fierce")
+
+    for opponent in mia.get(PAGE).context["opponents"]:
+        history = mia.get(opponent.matches_url).context
+        assert history["opponent"] == opponent
+        assert {run.sides[0].opponent for run in history["runs"]} == {opponent.name}
+
+
+def test_a_match_shows_its_players_their_record_and_staff_none(rivals, mia, leo):
+    page = won_by(0, mia, leo).get_absolute_url()
+
+    assert "Won 3, lost 1, drew 1" in mia.get(page).text
+    assert "Head-to-head with mia" in without_name_tags(leo.get(page))
+    assert "Head-to-head" not in Person("boss", is_staff=True).get(page).text
+
+
+def test_the_profile_shows_people_who_are_not_friends_unless_blocked(rivals, mia, leo):
+    assert "Won 2, lost 1, drew 1" in mia.get("/profile/").text
+
+    friends.block(mia.user, leo.user)
+
+    page = mia.get("/profile/").text
+    assert (">leo<" in page, ">LuckyOtter1<" in page) == (False, True)
+
+
+def test_a_deleted_account_drops_out(mia, leo):
+    match = won_by(0, mia, leo)
+    delete_account(leo.user)
+
+    assert listed(mia) == []
+    for path in (match.get_absolute_url(), "/profile/"):
+        assert "Head-to-head" not in mia.get(path).text
+
+
+def test_players_go_by_the_name_that_they_show(rivals, mia, monkeypatch):
+    monkeypatch.setattr(User, "__str__", lambda user: user.username.upper())
+
+    assert listed(mia)[0] == ("LEO", (2, 1, 1))
+    assert '<option value="leo" translate="no">LEO<' in mia.get("/history/").text
+
+
+def test_a_long_list_is_paged_at_a_fixed_cost(mia, monkeypatch):
+    monkeypatch.setattr(views, "OPPONENTS_A_PAGE", 3)
+    for number in range(4):
+        won_by(0, mia, Person(f"pal {number}"))
+
+    def cost(page):
+        with CaptureQueriesContext(connection) as queries:
+            return len(listed(mia, page=page)), len(queries)
+
+    (first, queries), last = cost("x"), cost(99)
+    assert (first, last) == (3, (1, queries))
+
+
+def test_a_visitor_is_asked_to_sign_in(client):
+    assert client.get(PAGE).url == f"/accounts/login/?next={PAGE}"
