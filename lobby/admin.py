@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 from django.http import HttpRequest
 
-from games.admin.base import Listing, ReadOnly
+from games.admin.base import ReadOnly, TableListing
 from games.admin.filters import OneOf
 from lobby.accounts.admin import LoginForm, UserAdmin
 from lobby.codes import clean_code
@@ -32,7 +32,8 @@ class InviteState(OneOf):
 
 
 @admin.register(Invite)
-class InviteAdmin(ReadOnly, Listing[Invite]):
+class InviteAdmin(ReadOnly, TableListing[Invite]):
+    table_field = "series_id"
     list_display = ["code", "host", "kind", "state", "accepted_by", "created_at"]
     list_filter = [InviteState, "kind", "created_at", "host__is_simulated"]
     list_select_related = ["host", "accepted_by"]

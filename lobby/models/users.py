@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from games import oversight
-from lobby.accounts import name_rules, spelling
+from lobby.accounts import name_rules, name_search, spelling
 
 
 class SkeletonField(models.TextField[str, str]):
@@ -25,6 +25,10 @@ class UserManager(auth_models.UserManager["User"]):
     def get_by_natural_key(self, username: str | None) -> "User":
         """`createsuperuser` asks this whether a name is taken."""
         return self.get(skeleton=spelling.skeleton(username or ""))
+
+    def named(self, part: str) -> models.QuerySet["User"]:
+        """The admin's search asks this."""
+        return name_search.containing(self.all(), part)
 
 
 class User(auth_models.AbstractUser):

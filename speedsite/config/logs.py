@@ -9,7 +9,7 @@ from redis import RedisError
 from speedsite.diagnostics.pages import EXPLAINED
 from speedsite.outage import is_outage
 
-_SECRET_PATH = re.compile(r"(/i/|/accounts/(?:password|welcome)/)[^\s']+")
+_SECRET_PATH = re.compile(r"(/i/|/replay/|/accounts/(?:password|welcome)/)[^\s']+")
 
 
 def _shorten_refusals(record: logging.LogRecord) -> bool:
@@ -35,7 +35,7 @@ def _shorten_outages(record: logging.LogRecord) -> bool:
 
 
 def _hide_secret_paths(record: logging.LogRecord) -> bool:
-    """An invite's code and a password link's token are in the path, which Django logs."""
+    """An invite's code and the tokens of links are in the path, which Django logs."""
     if record.name.startswith("django"):
         record.msg, record.args = _SECRET_PATH.sub(r"\1...", record.getMessage()), None
     return True

@@ -52,6 +52,8 @@ class Household:
         match = re.search(r"/history/(\d+)/", member.get("/history/").text)[1]
         self.ids |= {"used_code": _key(invite), "table": _key(table), "match": match}
         self.ids["opponent"] = re.search(r"/players/([^/]+)/", member.get(table).text)[1]
+        shared = member.get(member.go(f"/history/{match}/1/share/")).text
+        self.ids["replay_token"] = re.search(r"/replay/(\w+)", shared)[1]
 
     def _invite(self, member, friend):
         guest = self.visitors["guest"]

@@ -61,7 +61,9 @@ async def test_the_client_is_the_last_hop_that_a_named_proxy_vouches_for(
     assert (seen["client"][0], seen["scheme"]) == (client, scheme)
 
 
-@pytest.mark.parametrize("path", ["/i/SECRET/", "/accounts/password/reset/key/1/SECRET/"])
+@pytest.mark.parametrize(
+    "path", ["/i/SECRET/", "/replay/SECRET", "/accounts/password/reset/key/1/SECRET/"]
+)
 def test_a_secret_in_a_path_stays_out_of_the_log(path):
     record = logging.makeLogRecord({"name": "django.request", "msg": "Error: %s", "args": (path,)})
 

@@ -25,5 +25,5 @@ link.addEventListener("click", () => link.select());
 share.hidden = !("share" in navigator);
 share.addEventListener("click", () => {
   // Closing the share sheet rejects the promise, and needs no answer.
-  navigator.share({ title: "Play Speed with me", url: link.value }).catch(() => {});
+  navigator.share({ title: link.dataset.title ?? "Play Speed with me", url: link.value }).catch(() => {});
 });
