@@ -14,6 +14,7 @@ from lobby.models import Invite, Report, User
 from lobby.reports_admin import ReportAdmin
 
 admin.site.login_form = LoginForm
+admin.site.login_template = "account/admin_login.html"
 admin.site.register(User, UserAdmin)
 admin.site.register(Report, ReportAdmin)
 admin.site.unregister(EmailAddress)  # Always empty: an email is kept on its user.

@@ -17,7 +17,10 @@ class NameField(NamedTuple):
     fold: Callable[[str], str]
 
 
-NAME_FIELDS = [NameField("username", "skeleton", skeleton)]
+NAME_FIELDS = [
+    NameField("username", "skeleton", skeleton),
+    NameField("nickname", "nickname_skeleton", skeleton),
+]
 
 
 def containing(users: QuerySet[Row], part: str) -> QuerySet[Row]:

@@ -10,13 +10,22 @@ from games import oversight
 from lobby.accounts import name_rules, name_search, spelling
 
 
+SAVED_WITH = {"username": "skeleton", "nickname": "nickname_skeleton", "password": "recovery_hash"}
+
+
 class SkeletonField(models.TextField[str, str]):
     """Follows the name on every insert and save, `bulk_create` included."""
 
+    source = "username"
+
     def pre_save(self, model_instance: Any, add: bool) -> str:
-        skeleton = spelling.skeleton(model_instance.username)
+        skeleton = spelling.skeleton(getattr(model_instance, self.source))
         setattr(model_instance, self.attname, skeleton)
         return skeleton
+
+
+class NicknameSkeletonField(SkeletonField):
+    source = "nickname"
 
 
 class UserManager(auth_models.UserManager["User"]):
@@ -44,6 +53,7 @@ class User(auth_models.AbstractUser):
         validators=[name_rules.validate_name],
         help_text="What a guest is called in place of their name. Others may have it too.",
     )
+    nickname_skeleton = NicknameSkeletonField(db_default="", default="", editable=False)
     is_guest = models.BooleanField(
         "guest", default=False, help_text="Has played without signing up, and has no password."
     )
@@ -81,13 +91,11 @@ class User(auth_models.AbstractUser):
     def save(self, **kwargs: Any) -> None:
         if not self.is_guest and not self.signed_up_at:
             self.signed_up_at = timezone.now()
-        if "username" in (kwargs.get("update_fields") or ()):
-            kwargs["update_fields"] = {*kwargs["update_fields"], "skeleton"}
         # A code would undo a change of password. `_password` is unset for a mere rehash.
         if self._password is not None or not self.has_usable_password():
             self.recovery_hash = ""
-            if "password" in (kwargs.get("update_fields") or ()):
-                kwargs["update_fields"] = {*kwargs["update_fields"], "recovery_hash"}
+        if named := {*(kwargs.get("update_fields") or ())}:
+            kwargs["update_fields"] = named | {SAVED_WITH[name] for name in named & {*SAVED_WITH}}
         fields, existed = kwargs.get("update_fields"), not self._state.adding
         super().save(**kwargs)
         # Here, because the admin's forms and `changepassword` go through nothing else of ours.

@@ -29,6 +29,8 @@ PAGES = [
     Page("shared_replay", "stranger", "gone", status=404),
     Page("lobby", "guest"),
     Page("account_logout", "guest"),
+    Page("account_login", "guest"),
+    Page("account_nickname", "guest"),
     Page("players", "guest"),
     Page("lobby", "member"),
     Page("friends", "member"),
@@ -80,6 +82,7 @@ TABLE = [
 LEFT_OUT = {
     "admin": "Django's own pages",
     "alerts": "a part of every page",
+    "account_welcome": "a redirect",
     "after_match": "a part of the table",
     "notices": "a part of the table",
     "account_data": "a download",

@@ -80,3 +80,11 @@ def test_signing_up_offers_it_and_then_replaces_it(guest):
 def test_an_account_is_sent_to_change_its_name(mia):
     assert choose(mia, "Zoe").url == "/accounts/name/"
     assert str(who(mia)) == "mia"
+
+
+def test_the_admin_finds_it(guest, boss):
+    choose(guest, "Дима")
+
+    found = boss.get("/admin/lobby/user/", {"q": "дим"}).context["cl"].result_list
+
+    assert list(found) == [guest.user]
