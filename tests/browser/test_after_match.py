@@ -1,5 +1,8 @@
 """The result sheet's live part: ratings, friends, the replay and the next bot."""
 
+import re
+import secrets
+
 import pytest
 from playwright.sync_api import expect
 
@@ -7,6 +10,7 @@ from tests.browser.phone import SMALL_LANDSCAPE, SMALL_PHONE, assert_usable, sit
 from tests.browser.test_lobby import sign_up
 from tests.browser.thumbs import win_round
 from tests.support.machine import wait_until
+from tests.support.players import PASSWORD
 
 ROWS = """part => new Set([...part.children].map(child => {
     const box = child.getBoundingClientRect();
@@ -98,3 +102,22 @@ def test_the_next_bot_is_played_on_the_same_terms(site, new_phone):
     series_id = phone.page.url.split("/")[-2].replace("-", "")
     terms = f"SELECT all_six, decider, handicap FROM games_series WHERE id = '{series_id}'"
     assert site.sql(terms) == [(1, 0, -2)]
+
+
+def test_signing_up_from_the_result_comes_back_to_it_with_the_recovery_code(site, new_phone):
+    phone = new_phone(SMALL_PHONE)
+    phone.play_bot(site.url)
+    phone.expect_phase("playing")
+    phone.resign()
+    phone.page.get_by_role("link", name="Sign up to keep your matches").tap()
+    phone.page.locator("[name=username]").fill(f"kid{secrets.randbelow(10**6)}")
+    phone.page.locator("[name=password1]").fill(PASSWORD)
+
+    phone.button("Sign up").tap()
+
+    phone.expect_phase("over")
+    code = phone.page.get_by_text(re.compile(r"^\w{4}-\w{4}-\w{4}$"))
+    for size in (SMALL_LANDSCAPE, SMALL_PHONE):
+        phone.resize(size)
+        expect(code).to_be_in_viewport(ratio=1)
+    assert_usable(phone)
