@@ -9,6 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
 from django.db import DatabaseError
 
+from speedsite import __version__
 from speedsite.config import env
 from speedsite.serving.prepare import migrate
 
@@ -46,6 +47,11 @@ def main() -> None:
 
 def _run(argv: list[str]) -> None:
     command = argv[1] if len(argv) > 1 else "help"
+    if command == "version" or "--version" in argv:  # Django would answer with its own.
+        print(f"speedsite {__version__}")
+        return
+    if command == "restore":
+        os.environ["SPEED_RESTORING"] = "on"
     if command == "runserver" and not env.text("SPEED_DEBUG"):
         os.environ["SPEED_DEBUG"] = "on"
     # Read now, because Django would set a malformed setting aside and carry on without apps.

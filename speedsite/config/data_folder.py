@@ -11,39 +11,69 @@ from django.core.exceptions import ImproperlyConfigured
 
 from speedsite.config import env
 
-_MIN_KEY_LENGTH = 32
+MIN_KEY_LENGTH = 32
 
 
 def make_data_folder() -> Path:
-    chosen = env.text("SPEED_DATA_DIR") or platformdirs.user_data_dir("speedsite")
+    folder = _chosen_folder()
     try:
-        folder = Path(chosen).expanduser().resolve()
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except (OSError, RuntimeError) as error:
-        raise _unusable(chosen, error) from error
+    except OSError as error:
+        raise _unusable(str(folder), error) from error
     if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
-        raise _unusable(chosen, "permission denied")
+        raise _unusable(str(folder), "permission denied")
     return folder
 
 
+def _chosen_folder() -> Path:
+    """0.1.0 took quotes and $HOME as part of the path, and a site may have lived there since."""
+    typed = os.environ.get("SPEED_DATA_DIR", "").strip()
+    old = Path(typed)
+    has_old_site = bool(typed) and _holds_a_site(old)
+    try:
+        folder = env.path("SPEED_DATA_DIR", platformdirs.user_data_dir("speedsite"))
+    except ImproperlyConfigured as error:
+        if has_old_site:
+            raise ImproperlyConfigured(f"{error} The site is now in {old.absolute()}") from None
+        raise
+    if has_old_site and not _holds_a_site(folder):
+        raise ImproperlyConfigured(
+            f"SPEED_DATA_DIR is in quotes, and an earlier version kept the site in "
+            f"{old.absolute()}: move what is in that folder to {folder}"
+        )
+    return folder
+
+
+def _holds_a_site(folder: Path) -> bool:
+    return any(os.access(folder / name, os.F_OK) for name in ("secret_key", "speed.sqlite3"))
+
+
 def secret_key(folder: Path) -> str:
-    if key := env.text("SPEED_SECRET_KEY"):
-        if len(key) < _MIN_KEY_LENGTH:
+    if key := env.secret("SPEED_SECRET_KEY"):
+        if len(key) < MIN_KEY_LENGTH:
             raise ImproperlyConfigured(
-                f"SPEED_SECRET_KEY must be at least {_MIN_KEY_LENGTH} characters long."
+                f"SPEED_SECRET_KEY must be at least {MIN_KEY_LENGTH} characters long."
             )
         return key
-    path = folder / "secret_key"
+    try:
+        return _stored_key(folder / "secret_key")
+    except ImproperlyConfigured:
+        if env.switch("SPEED_RESTORING", False):  # `restore` signs nothing, and replaces the file.
+            return secrets.token_urlsafe(48)
+        raise
+
+
+def _stored_key(path: Path) -> str:
     try:
         if not path.exists():
             _write_once(path, secrets.token_urlsafe(48))
         key = path.read_text(errors="replace").strip()
     except OSError as error:
-        raise _unusable(str(folder), error) from error
-    if len(key) < _MIN_KEY_LENGTH:
+        raise _unusable(str(path.parent), error) from error
+    if len(key) < MIN_KEY_LENGTH:
         raise ImproperlyConfigured(
-            f"The secret key in {path} is damaged: restore the file, or delete it to get a new "
-            "key, which signs everyone out."
+            f"The secret key in {path} is damaged: put back a copy of it, run `speedsite restore`, "
+            "or delete it to get a new key, which signs everyone out."
         )
     return key
 

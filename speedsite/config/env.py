@@ -1,8 +1,9 @@
-"""Typed environment variables. Spaces around a value do not count, and empty means unset."""
+"""Typed environment variables. Spaces and quotes around a value do not count. Empty is unset."""
 
 import os
 import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
@@ -13,10 +14,50 @@ _SWITCH = dict.fromkeys(["on", "true", "yes", "1"], True) | dict.fromkeys(
 _WEEK_MS = 7 * 24 * 3600 * 1000
 _HOST = r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)*|\[[0-9a-f:.]+\]"
 _DEFAULT_PORTS = {"http": 80, "https": 443}
+# `docker run --env-file` and some hosts' forms pass quotes on, and text editors curl them.
+_DOUBLE = '"\N{LEFT DOUBLE QUOTATION MARK}\N{RIGHT DOUBLE QUOTATION MARK}'
+_SINGLE = "'\N{LEFT SINGLE QUOTATION MARK}\N{RIGHT SINGLE QUOTATION MARK}"
+_QUOTED = re.compile(
+    "|".join(
+        rf"[{marks}](?!.*[{marks}]\s*,\s*[{marks}]).*[{marks}]" for marks in (_DOUBLE, _SINGLE)
+    )
+)
 
 
 def text(name: str) -> str:
-    return os.environ.get(name, "").strip()
+    return _unquoted(os.environ.get(name, ""))
+
+
+def secret(name: str) -> str:
+    """Quotes are part of a key: without them, what it has signed would no longer open."""
+    return os.environ.get(name, "").strip() if text(name) else ""
+
+
+def path(name: str, default: str | Path) -> Path:
+    value = text(name)
+    # Either would make a new folder of that name, wherever the command happened to be run.
+    if value.startswith(("$", *_DOUBLE, *_SINGLE)) or value.endswith(tuple(_DOUBLE)):
+        raise ImproperlyConfigured(
+            f"{name} must be a path with no stray quote and no $VARIABLE, not {value!r}."
+        )
+    try:
+        return Path(value or default).expanduser().resolve()
+    except (OSError, RuntimeError) as error:
+        raise ImproperlyConfigured(
+            f"{name} must be a path, not {value or default} ({str(error).rstrip('.')})."
+        ) from error
+
+
+def count(name: str, default: int, *, on: int) -> int:
+    """How many of something, where `off` is none and `on` is the usual number."""
+    value = text(name).lower()
+    if re.fullmatch(r"[0-9]{1,4}", value):
+        return int(value)
+    if value and value not in _SWITCH:
+        raise ImproperlyConfigured(
+            f"{name} must be on, off or a whole number up to 9999, not {value!r}."
+        )
+    return on * _SWITCH[value] if value else default
 
 
 def switch(name: str, default: bool) -> bool:
@@ -60,7 +101,7 @@ def host_of(address: str) -> str:
 
 
 def host_names(name: str) -> list[str]:
-    hosts = [host.strip().rstrip(".") for host in text(name).lower().split(",") if host.strip()]
+    hosts = [host.lower().rstrip(".") for host in _items(name)]
     for host in hosts:
         if not re.fullmatch(rf"\.?(?:{_HOST})", host):
             raise ImproperlyConfigured(
@@ -72,9 +113,7 @@ def host_names(name: str) -> list[str]:
 
 def networks(name: str) -> list[IPv4Network | IPv6Network]:
     try:
-        return [
-            ip_network(each.strip(), strict=False) for each in text(name).split(",") if each.strip()
-        ]
+        return [ip_network(each, strict=False) for each in _items(name)]
     except ValueError:
         raise ImproperlyConfigured(
             f"{name} must list addresses like 127.0.0.1 or 10.0.0.0/8, with commas between them."
@@ -85,3 +124,13 @@ def url(name: str) -> str:
     """A connection URL with its scheme in lower case. It may hold a password: never echo it."""
     scheme, separator, rest = text(name).partition("://")
     return scheme.lower() + separator + rest
+
+
+def _items(name: str) -> list[str]:
+    return [item for item in map(_unquoted, text(name).split(",")) if item]
+
+
+def _unquoted(value: str) -> str:
+    """A list such as "a","b" is left whole, for `_items`."""
+    value = value.strip()
+    return _unquoted(value[1:-1]) if _QUOTED.fullmatch(value) else value

@@ -3,16 +3,19 @@
 import runpy
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from ipaddress import ip_network
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.http.request import validate_host
 
-from speedsite.config import backends, data_folder, hosts
+from speedsite.config import backends, data_folder, env, hosts
 
 
 @pytest.fixture
 def load(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
     def load(**env):
         for name, value in ({"SPEED_DATA_DIR": str(tmp_path / "data")} | env).items():
             monkeypatch.setenv(name, value)
@@ -34,9 +37,19 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*found in sys.modules:RuntimeWa
         ("SPEED_PUBLIC_URL", " HTTPS://Speed.Example.com:443/ ", "https://speed.example.com"),
         ("SPEED_PUBLIC_URL", "http://[::1]:8000", "http://[::1]:8000"),
         ("REDIS_URL", " REDIS://:PassWord@127.0.0.1/2 ", "redis://:PassWord@127.0.0.1/2"),
+        ("SPEED_COUNTDOWN_MS", '"0"', 0),
+        ("SPEED_COUNTDOWN_MS", '""', 3000),
+        ("SPEED_RATE_LIMITS", " ' off ' ", False),
+        ("SPEED_PUBLIC_URL", "\u201chttps://speed.example.com\u201d", "https://speed.example.com"),
+        ("REDIS_URL", "'redis://:it's@127.0.0.1/2'", "redis://:it's@127.0.0.1/2"),
+        ("SPEED_TRUSTED_PROXIES", '"::1, ::2"', [ip_network("::1"), ip_network("::2")]),
+        ("SPEED_TRUSTED_PROXIES", '"::1", "::2"', [ip_network("::1"), ip_network("::2")]),
+        ("SPEED_DAILY_BACKUPS", "", 7),
+        ("SPEED_DAILY_BACKUPS", " Off", 0),
+        ("SPEED_DAILY_BACKUPS", "1", 1),
     ],
 )
-def test_case_and_stray_spaces_do_not_matter_and_empty_means_unset(load, name, typed, meant):
+def test_case_quotes_and_stray_spaces_do_not_matter_and_empty_means_unset(load, name, typed, meant):
     assert load(**{name: typed})[name] == meant
 
 
@@ -58,6 +71,12 @@ def test_case_and_stray_spaces_do_not_matter_and_empty_means_unset(load, name, t
         ("SPEED_ALLOWED_HOSTS", "http://speed.example.com"),
         ("SPEED_SECRET_KEY", "hunter2"),
         ("SPEED_DATA_DIR", __file__),
+        ("SPEED_DATA_DIR", '"speed'),
+        ("SPEED_DATA_DIR", 'speed"'),
+        ("SPEED_DATA_DIR", '"$HOME"/speed'),
+        ("SPEED_DATA_DIR", "$HOME/speed"),
+        ("SPEED_BACKUP_DIR", "~nobody-at-all/speed"),
+        ("SPEED_DAILY_BACKUPS", "weekly"),
         ("REDIS_URL", "127.0.0.1:6379"),
         ("REDIS_URL", "redis://"),
         ("REDIS_URL", "redis://:hunter2@127.0.0.1:port"),
@@ -74,6 +93,37 @@ def test_a_malformed_setting_is_named_and_its_password_is_not(load, name, value)
     with pytest.raises(ImproperlyConfigured, match=name) as refusal:
         load(**{name: value})
     assert "hunter2" not in str(refusal.value)
+
+
+def test_a_data_folder_in_quotes_is_that_folder(load, tmp_path):
+    assert load(SPEED_DATA_DIR=f'"{tmp_path}/Mia\'s site"')["DATA_DIR"] == tmp_path / "Mia's site"
+    assert [path.name for path in tmp_path.iterdir()] == ["Mia's site"]
+
+
+def test_a_site_that_lives_in_a_folder_named_with_quotes_is_not_left_behind(load, tmp_path):
+    (tmp_path / '"site"').mkdir()
+    data_folder.secret_key(tmp_path / '"site"')
+    with pytest.raises(ImproperlyConfigured, match="move what is in that folder"):
+        load(SPEED_DATA_DIR='"site"')
+
+    (tmp_path / '"site"').rename(tmp_path / "$SITE")
+    with pytest.raises(ImproperlyConfigured, match="The site is now in"):
+        load(SPEED_DATA_DIR="$SITE")
+
+    (tmp_path / "$SITE").rename(tmp_path / "site")
+    assert load(SPEED_DATA_DIR='"site"')["DATA_DIR"] == tmp_path / "site"
+
+
+@pytest.mark.parametrize("typed", ['"Speed" <a@example.com>', '""Speed" <a@example.com>"'])
+def test_quotes_inside_a_value_stay(monkeypatch, typed):
+    monkeypatch.setenv("SPEED_EMAIL_FROM", typed)
+    assert env.text("SPEED_EMAIL_FROM") == '"Speed" <a@example.com>'
+
+
+@pytest.mark.parametrize(("typed", "kept"), [("", 0), ("on", 7)])
+def test_postgresql_is_backed_up_daily_only_if_asked(load, typed, kept):
+    loaded = load(DATABASE_URL='"postgres://127.0.0.1/speed"', SPEED_DAILY_BACKUPS=typed)
+    assert loaded["SPEED_DAILY_BACKUPS"] == kept
 
 
 def test_postgresql_without_its_driver_says_how_to_get_it(load, monkeypatch):
@@ -94,8 +144,8 @@ def test_the_secret_key_is_made_once_even_in_a_race_and_is_private(tmp_path):
     assert [stat.S_IMODE(path.stat().st_mode) for path in tmp_path.iterdir()] == [0o600]
 
 
-def test_a_secret_key_from_the_environment_is_taken_as_it_is(load):
-    key = "$" + "Ab" * 25
+@pytest.mark.parametrize("key", ["$" + "Ab" * 25, '"' + "Ab" * 25 + '"'])
+def test_a_secret_key_from_the_environment_is_taken_as_it_is(load, key):
     assert load(SPEED_SECRET_KEY=key)["SECRET_KEY"] == key
 
 
