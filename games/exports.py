@@ -4,8 +4,11 @@ import asyncio
 import csv
 import io
 import json
+import threading
 import traceback
-from collections.abc import AsyncIterator, Generator, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import datetime
 from itertools import chain, islice
 from tempfile import SpooledTemporaryFile
@@ -17,11 +20,15 @@ from django.db import connection
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
+from realtime.cursors import cursor_scope
 from realtime.query_timeout import long_queries
 
 ROWS_A_CHUNK = 250
 MAX_BYTES_IN_MEMORY = 1024 * 1024
 _EXCEL_NEEDS_FOR_UTF8 = "\N{BYTE ORDER MARK}"
+
+# Few, so that exports leave most of the pool's connections to pages.
+_readers = ThreadPoolExecutor(4, "speed-export")
 
 
 def csv_response(
@@ -92,37 +99,45 @@ class _ReadAhead:
     def __init__(self, chunks: Generator[str, None, None]) -> None:
         self._chunks = chunks
         self._spool = SpooledTemporaryFile(MAX_BYTES_IN_MEMORY)  # noqa: SIM115
-        self._sizes: asyncio.Queue[int] = asyncio.Queue()
-        self._filling: asyncio.Task[None] | None = None
+        self._spool_lock = threading.Lock()
 
     async def __aiter__(self) -> AsyncIterator[bytes]:
-        self._filling, sent = asyncio.create_task(self._fill()), 0
-        with self._spool:
-            while size := await self._sizes.get():
-                self._spool.seek(sent)
+        await sync_to_async(_give_back_connection)()  # The request's.
+        sizes: asyncio.Queue[int] = asyncio.Queue()
+        loop = asyncio.get_running_loop()
+        fill = sync_to_async(self._fill, thread_sensitive=False, executor=_readers)
+        filling = loop.create_task(fill(lambda n: loop.call_soon_threadsafe(sizes.put_nowait, n)))
+        filling.add_done_callback(lambda _: sizes.put_nowait(0))
+        sent = 0
+        try:
+            while size := await sizes.get():
+                with self._spool_lock:
+                    self._spool.seek(sent)
+                    chunk = self._spool.read(size)
                 sent += size
-                yield self._spool.read(size)
-            await self._filling
+                yield chunk
+            await filling
+        finally:
+            self.close()
 
     def close(self) -> None:
-        """Django calls this on the request's thread, before it gives the connection back."""
-        self._chunks.close()
-        if self._filling:
-            self._filling.get_loop().call_soon_threadsafe(self._spool.close)
+        with self._spool_lock:
+            self._spool.close()
 
-    async def _fill(self) -> None:
+    def _fill(self, announce: Callable[[int], object]) -> None:
+        """On a thread of its own, so the transaction ends here however the request does."""
         try:
-            while (chunk := await sync_to_async(self._read)()) and not self._spool.closed:
-                self._spool.seek(0, io.SEEK_END)
-                self._sizes.put_nowait(self._spool.write(chunk.encode()))
-        except OSError:
-            await sync_to_async(self._chunks.close)()
-            raise
+            with cursor_scope(), closing(self._chunks):
+                for chunk in self._chunks:
+                    with self._spool_lock:
+                        if self._spool.closed:  # The client has left.
+                            return
+                        self._spool.seek(0, io.SEEK_END)
+                        announce(self._spool.write(chunk.encode()))
         finally:
-            self._sizes.put_nowait(0)
+            _give_back_connection()
 
-    def _read(self) -> str:
-        chunk = next(self._chunks, "")
-        if not chunk and not connection.in_atomic_block:
-            connection.close()
-        return chunk
+
+def _give_back_connection() -> None:
+    if not connection.in_atomic_block:
+        connection.close()

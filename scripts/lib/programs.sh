@@ -47,7 +47,9 @@ install_with_apt() (
             apt-get install -qq --yes --no-install-recommends $packages >/dev/null || continue
         # Nor should they start at the next boot.
         case $name in
-            redis | postgres | nginx) as_root systemctl disable $packages >/dev/null 2>&1 || true ;;
+            redis | postgres | pgbouncer | nginx)
+                as_root systemctl disable $packages >/dev/null 2>&1 || true
+                ;;
         esac
     done
 )

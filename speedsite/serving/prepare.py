@@ -2,9 +2,13 @@
 
 import fcntl
 import hashlib
+import itertools
+import logging
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
@@ -12,7 +16,12 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-_MIGRATION_LOCK = int.from_bytes(b"speed")
+logger = logging.getLogger(__name__)
+
+# Not the number that 0.1.0 used, whose lock PgBouncer may still be holding.
+_MIGRATION_LOCK = int.from_bytes(b"speed.db")
+_RETRY_S = 0.2
+_TRIES_IN_SILENCE = 25
 
 
 def prepare() -> None:
@@ -22,7 +31,7 @@ def prepare() -> None:
 
 
 def migrate(*, only_if_empty: bool = False) -> None:
-    with _folder_lock(), _database_lock():
+    with _folder_lock(), database_lock():
         if not (only_if_empty and MigrationRecorder(connection).has_table()):
             call_command("migrate", interactive=False, verbosity=0)
 
@@ -58,7 +67,7 @@ def _folder_lock() -> Iterator[None]:
 
 
 @contextmanager
-def _database_lock() -> Iterator[None]:
+def database_lock() -> Iterator[None]:
     """So do servers that share nothing but a PostgreSQL database."""
     if connection.vendor != "postgresql":
         try:
@@ -66,15 +75,37 @@ def _database_lock() -> Iterator[None]:
         finally:
             connection.close()
         return
-    # Outside the pool, which would retry for ten seconds and then hide why it could not connect.
-    with connection.wrap_database_errors:
-        guard = connection.Database.connect(  # type: ignore[attr-defined]
-            **connection.get_connection_params(), autocommit=True
-        )
-    with guard:
-        guard.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
+    with closing(_connect_directly()) as guard:
+        with connection.wrap_database_errors:
+            _take_lock(guard)
         try:
             yield
         finally:
             connection.close()
             connection.close_pool()  # type: ignore[attr-defined]
+
+
+def require_database() -> None:
+    if connection.vendor == "postgresql":
+        _connect_directly().close()
+
+
+def _connect_directly() -> Any:
+    """Outside the pool, which would retry for ten seconds and then hide why it failed."""
+    with connection.wrap_database_errors:
+        return connection.Database.connect(  # type: ignore[attr-defined]
+            **connection.get_connection_params()
+        )
+
+
+def _take_lock(guard: Any) -> None:
+    """Held until `guard` closes. A session's lock would outlive it, in PgBouncer's connection."""
+    # Waiting inside PostgreSQL could take the last of PgBouncer's connections from the holder.
+    for tries in itertools.count(1):
+        guard.execute("SET LOCAL idle_in_transaction_session_timeout = 0")
+        if guard.execute("SELECT pg_try_advisory_xact_lock(%s)", [_MIGRATION_LOCK]).fetchone()[0]:
+            return
+        guard.rollback()
+        if tries == _TRIES_IN_SILENCE:
+            logger.warning("Waiting for another process to finish migrating or restoring.")
+        time.sleep(_RETRY_S)

@@ -69,6 +69,8 @@ _FINDERS = {
     "firefox-100": _old_firefox,
     "geckodriver-0.30": lambda: _from_conda("geckodriver-0.30", "geckodriver"),
     "nginx": lambda: _on_path("nginx") or _first_existing("usr/sbin/nginx"),
+    "pgbouncer": lambda: _on_path("pgbouncer") or _first_existing("usr/sbin/pgbouncer"),
+    "uv": lambda: shutil.which("uv", path=ROOT / ".venv/bin") or _on_path("uv"),
     "esbuild": lambda: shutil.which("esbuild", path=ROOT / "node_modules/.bin"),
     "axe": lambda: (
         str(axe) if (axe := ROOT / "node_modules/axe-core/axe.min.js").exists() else None

@@ -76,17 +76,17 @@ class PostgresServer:
         # PostgreSQL refuses to run as root, and root's own TMPDIR may be closed to others.
         as_root = os.geteuid() == 0
         self.folder = Path(tempfile.mkdtemp(prefix="speed-pg-", dir="/tmp" if as_root else None))
-        self._run_as = {"cwd": self.folder, "env": os.environ | {"LC_ALL": "C"}}
+        self.run_as = {"cwd": self.folder, "env": os.environ | {"LC_ALL": "C"}}
         if as_root:
             nobody = pwd.getpwnam("nobody")
             os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
-            self._run_as |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+            self.run_as |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
         options = ["--username=speed", "--auth=trust", "--encoding=UTF8", "--no-sync"]
         subprocess.run(
             [self.programs / "initdb", *options, self.folder],
             check=True,
             stdout=subprocess.DEVNULL,
-            **self._run_as,
+            **self.run_as,
         )
 
     def start(self):
@@ -94,7 +94,7 @@ class PostgresServer:
         self.process = subprocess.Popen(
             [self.programs / "postgres", "-D", self.folder, *options],
             stderr=subprocess.DEVNULL,
-            **self._run_as,
+            **self.run_as,
         )
         wait_until(self._answers, "PostgreSQL to answer")
         return self
