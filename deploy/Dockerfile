@@ -11,6 +11,8 @@ RUN pip install --no-cache-dir --no-deps /source \
 USER speed
 ENV SPEED_DATA_DIR=/data PYTHONUNBUFFERED=1
 VOLUME /data
+# The one folder that this user can write to, so `speedsite backup` needs no argument.
+WORKDIR /data
 EXPOSE 8000
 HEALTHCHECK CMD ["python", "-c", "import urllib.request as web; web.urlopen('http://localhost:8000/healthz')"]
 ENTRYPOINT ["speedsite"]

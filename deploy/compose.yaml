@@ -15,6 +15,7 @@ services:
       SPEED_TRUSTED_PROXIES: ${SPEED_TRUSTED_PROXIES:-}
       DATABASE_URL: postgres://speed:${POSTGRES_PASSWORD:?}@postgres:5432/speed
       REDIS_URL: redis://redis:6379/0
+      SPEED_DAILY_BACKUPS: ${SPEED_DAILY_BACKUPS:-7}
     ports: ["8000:8000"]
     volumes: ["site:/data"]
     depends_on:
