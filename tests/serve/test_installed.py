@@ -14,6 +14,7 @@ from packaging.requirements import Requirement
 from tests.support.game import Game
 from tests.support.machine import ROOT, need
 from tests.support.players import eventually
+from tests.support.servers import MANAGE
 
 
 def run(*command, **options):
@@ -76,3 +77,14 @@ def test_the_pins_that_scripts_run_installs_cover_every_dependency(extra):
 
     for wanted in project["dependencies"] + project["optional-dependencies"].get(extra, []):
         assert pins[Requirement(wanted).name] in Requirement(wanted).specifier
+
+
+@pytest.mark.parametrize("command", [["--version"], ["version"], ["serve", "--version"]])
+def test_the_version_is_the_packages_and_needs_no_settings(command):
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert run(*MANAGE, *command, env={"SPEED_DATA_DIR": __file__}) == f"speedsite {version}\n"
+
+
+def test_the_unit_has_a_home_that_libpq_may_look_in():
+    lines = (ROOT / "deploy" / "speed@.service").read_text().splitlines()
+    assert {"StateDirectory=speed", "Environment=HOME=/var/lib/speed"} <= set(lines)

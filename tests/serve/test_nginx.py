@@ -3,6 +3,9 @@
 import asyncio
 import subprocess
 from contextlib import contextmanager
+from types import SimpleNamespace
+
+import httpx
 
 from realtime.lease import process_of
 from tests.support.game import Game
@@ -28,13 +31,15 @@ def nginx(folder, port, plain_port, servers):
         ":8001": f":{servers[0].port}",
         ":8002": f":{servers[1].port}",
         "/etc/ssl/speed": str(folder),
+        "/var/log/nginx": str(folder),
     }.items():
         site = site.replace(example, here)
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     temporary = "".join(f"{kind}_temp_path {folder};" for kind in kinds)
     (folder / "nginx.conf").write_text(
         f"daemon off; master_process off; pid {folder}/pid; events {{}}"
-        f" http {{ access_log off; {temporary}\n{site} }}"
+        f" error_log {folder}/error.log info;"
+        f" http {{ access_log {folder}/access.log; {temporary}\n{site} }}"
     )
     process = subprocess.Popen([need("nginx"), "-e", "stderr", "-p", folder, "-c", "nginx.conf"])
     try:
@@ -80,3 +85,19 @@ async def test_nginx_serves_tls_keeps_each_table_on_one_server_and_fails_over(
             assert [player.state["hand"] for player in game.players] == cards
             await game.flip()
             await game.close()
+
+
+def test_no_log_holds_a_path_even_when_the_servers_are_down(tmp_path):
+    port, plain_port = free_port(), free_port()
+    down = [SimpleNamespace(port=free_port()) for _ in range(2)]
+    headers = {"Referer": "https://speed.example.com/any/SECRET/"}
+
+    with (
+        nginx(tmp_path, port, plain_port, down),
+        httpx.Client(trust_env=False, verify=False, headers=headers) as client,
+    ):
+        assert client.get(f"http://127.0.0.1:{plain_port}/any/SECRET/").status_code == 301
+        assert client.get(f"https://127.0.0.1:{port}/any/SECRET/").status_code == 502
+
+    assert [log.name for log in tmp_path.glob("*.log") if "SECRET" in log.read_text()] == []
+    assert " GET 502 " in (tmp_path / "speed.log").read_text()
