@@ -1,4 +1,5 @@
-# Makes .venv and keeps it in step with the pins. Sourced with ROOT set; runs on macOS's bash 3.2.
+# Makes .venv and keeps it in step with the pins. Sourced with ROOT and pipefail set.
+# It runs on macOS's bash 3.2.
 
 VENV=$ROOT/.venv
 PYTHON=$VENV/bin/python
@@ -67,14 +68,32 @@ use_venv() {
     say "Installing the packages in requirements/$1.txt"
     echo $$ >"$VENV/installing"
     trap 'exit 130' INT
-    if pip_install --requirement "$pins" && (cd "$ROOT" && pip_install --no-deps --editable .); then
+    if { pip_install --requirement "$pins" && (cd "$ROOT" && pip_install --no-deps --editable .); } \
+        2>&1 | tee "$VENV/pip.log" >&2; then
         echo "$wanted" >"$stamp"
         rm "$VENV/installing"
     else
         rm "$VENV/installing" # pip gave up tidily, so what worked before still does.
-        fail "The packages could not be installed: check your connection and try again."
+        fail "The packages could not be installed: $(why_pip_failed "$VENV/pip.log")"
     fi
     trap - INT
 }
 
 pip_install() { "$PYTHON" -m pip install --quiet --disable-pip-version-check "$@"; }
+
+# pip's exit status is the same whatever went wrong.
+why_pip_failed() {
+    local computer
+    computer="$("$PYTHON" --version) on $(uname -sm)"
+    if grep -qi 'No space left' "$1"; then
+        echo "the disk is full."
+    elif grep -qiE 'Retrying \(|Max retries|timed out|Could not fetch URL' "$1"; then
+        echo "check your connection and try again."
+    elif grep -qiE 'subprocess-exited-with-error|Failed (to build|building)' "$1"; then
+        echo "one has no ready-made build for $computer, and building it failed, as shown above."
+    elif grep -qi 'No matching distribution' "$1"; then
+        echo "the one named above was not found for $computer."
+    else
+        echo "pip's reason is above."
+    fi
+}
