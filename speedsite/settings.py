@@ -132,6 +132,9 @@ DATABASES = {
         env.url("DATABASE_URL"), DATA_DIR, SPEED_DATABASE_TIMEOUT_MS / 1000
     )
 }
+_on_sqlite = DATABASES["default"]["ENGINE"].endswith("sqlite3")
+SPEED_DAILY_BACKUPS = env.count("SPEED_DAILY_BACKUPS", 7 if _on_sqlite else 0, on=7)
+SPEED_BACKUP_DIR = env.path("SPEED_BACKUP_DIR", DATA_DIR / "backups")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CHANNEL_LAYERS = {"default": backends.channel_layer(REDIS_URL)}

@@ -31,6 +31,7 @@ from games.models.matches import IMPLAUSIBLE_MS
 from games.rules.log import BrokenLogError, RoundLog, check_format
 from games.rules.pairs import BOTH
 from games.table.results import WonBy
+from realtime.cursors import cursor_scope
 from stats import bands
 from stats.days import DayOf, Span
 from stats.models import Bucket, Figure, PlayerDay
@@ -165,14 +166,16 @@ def _margins(rounds: QuerySet[Round]) -> list[Bucket]:
     found: dict[tuple[date, bool, str], list[int]] = {}
     logs: QuerySet[Any] = rounds.annotate(text=Cast("log", TextField())).order_by()
     rows = logs.values_list("day_id", "simulated", "text")
-    for day, simulated, text in rows.iterator(LOGS_AT_ONCE):
-        # One bad log spoils no other figure.
-        with contextlib.suppress(msgspec.ValidationError, BrokenLogError):
-            log = msgspec.json.decode(text, type=RoundLog)
-            check_format(log.format)
-            for race in log.races:
-                margin = abs(race.margin)
-                found.setdefault((day, simulated, bands.MARGINS.key_of(margin)), []).append(margin)
+    with cursor_scope():
+        for day, simulated, text in rows.iterator(LOGS_AT_ONCE):
+            # One bad log spoils no other figure.
+            with contextlib.suppress(msgspec.ValidationError, BrokenLogError):
+                log = msgspec.json.decode(text, type=RoundLog)
+                check_format(log.format)
+                for race in log.races:
+                    margin = abs(race.margin)
+                    key = bands.MARGINS.key_of(margin)
+                    found.setdefault((day, simulated, key), []).append(margin)
     return [
         Bucket(
             day_id=day,

@@ -10,6 +10,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
+from speedsite.backups import daily
 from speedsite.config import env
 from speedsite.config.hosts import bracketed
 from speedsite.config.tunnel import tunnel_environment, tunnel_origin
@@ -92,6 +93,7 @@ class Command(BaseCommand):
             if settings.SECURE_SSL_REDIRECT and not (settings.SPEED_TRUSTED_PROXIES or tunnel):
                 self._say(NO_PROXY_NOTICE)
             prepare()
+            daily.start()
             address, port = listener.getsockname()[:2]
             own_names = [bracketed(name.partition("%")[0]) for name in (host, address)]
             worker_env = {
