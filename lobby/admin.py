@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from games.admin.base import ReadOnly, TableListing
 from games.admin.filters import OneOf
 from lobby.accounts.admin import LoginForm, UserAdmin
-from lobby.codes import clean_code
+from lobby.codes import find_codes
 from lobby.models import Invite, Report, User
 from lobby.reports_admin import ReportAdmin
 
@@ -20,15 +20,16 @@ admin.site.register(Report, ReportAdmin)
 admin.site.unregister(EmailAddress)  # Always empty: an email is kept on its user.
 
 UNANSWERED = Q(accepted_at=None, cancelled_at=None)
+FRIEND_GONE = Q(kind=Invite.Kind.CHALLENGE, invitee=None)
 
 
 class InviteState(OneOf):
     title = parameter_name = "state"
     conditions = {
-        "open": ("Open", UNANSWERED & Q(expires_at__gt=Now())),
+        "open": ("Open", UNANSWERED & ~FRIEND_GONE & Q(expires_at__gt=Now())),
         "accepted": ("Accepted", ~Q(accepted_at=None)),
         "cancelled": ("Cancelled or declined", ~Q(cancelled_at=None)),
-        "expired": ("Expired", UNANSWERED & Q(expires_at__lte=Now())),
+        "expired": ("Expired", UNANSWERED & (FRIEND_GONE | Q(expires_at__lte=Now()))),
     }
 
 
@@ -51,8 +52,8 @@ class InviteAdmin(ReadOnly, TableListing[Invite]):
         self, request: HttpRequest, queryset: QuerySet[Invite], search_term: str
     ) -> tuple[QuerySet[Any], bool]:
         by_name, repeats = super().get_search_results(request, queryset, search_term)
-        if code := clean_code(search_term):
-            return by_name | queryset.filter(code=code), repeats
+        if codes := find_codes(search_term):
+            return by_name | queryset.filter(code__in=codes), repeats
         return by_name, repeats
 
     @admin.display(description="state")

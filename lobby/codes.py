@@ -1,12 +1,25 @@
-"""Codes that people read out and type."""
+"""Codes that people read out, type and paste. Nothing here looks one up."""
 
 import re
 import secrets
 import unicodedata
+from collections.abc import Iterator
+from urllib.parse import unquote
 
 ALPHABET = "ACDEFHJKMNPRTUVWXY3479"
 """No letter or digit that is mistaken for another, such as O and 0, S and 5, or B and 8."""
 INVITE_LENGTH = 6
+MAX_CANDIDATES = 5
+"""Each one that is tried and is wrong counts as a guess, so one message must not hold many."""
+
+_WORD = re.compile("[A-Za-z0-9]+")
+# Cyrillic and then Greek: what someone with that keyboard types on seeing these letters.
+_LOOK_ALIKES = str.maketrans(
+    "АСЕНКМРТУХасенкмртухΑΕΗΚΜΝΡΤΥΧ",
+    "ACEHKMPTYXacehkmptyxAEHKMNPTYX",
+)
+# Zero-width spaces, direction marks, soft hyphens, and what makes a digit an emoji.
+_UNSEEN = {"Cf", "Mn", "Me"}
 
 
 def make_code(length: int = INVITE_LENGTH) -> str:
@@ -18,11 +31,42 @@ def clean_code(typed: str) -> str:
     return re.sub(r"[\W_]", "", typed).upper()
 
 
+def find_codes(pasted: str, length: int = INVITE_LENGTH) -> list[str]:
+    """What could be a code in a link, in a message or on its own, the likeliest first.
+
+    Ordinary words fit too, such as "pretty" and "the car", so only a look-up can tell.
+    """
+    text = _plain(pasted)
+    # A link's code follows a one-letter folder, as in /i/. Anything may be stuck to its end.
+    linked = re.findall(rf"/[A-Z]/([{ALPHABET}]{{{length}}})", text.upper())
+    spelled = sorted(_spelled(text, length), key=lambda found: found[1], reverse=True)
+    return list(dict.fromkeys([*linked, *(code for code, _ in spelled)]))[:MAX_CANDIDATES]
+
+
 def find_invite_code(pasted: str) -> str:
-    """The code in a link, or in a message such as "Code: 4M7 YAT", or on its own."""
-    text = unicodedata.normalize("NFKC", pasted).upper()
-    if link := re.search(r"/I/([\w-]+)", text):
-        return clean_code(link[1])
-    text = re.split(r"\bCODE\b(?: IS\b)?", text, maxsplit=1)[-1]
-    word = re.search(rf"\b[{ALPHABET}]{{{INVITE_LENGTH}}}\b", text)
-    return word[0] if word else clean_code(text)
+    """The likeliest of `find_codes`, or else all that was typed, cleaned."""
+    return next(iter(find_codes(pasted)), clean_code(pasted))
+
+
+def _plain(pasted: str) -> str:
+    # A chat app's or mail filter's redirect holds the link escaped, and sometimes twice.
+    text = unicodedata.normalize("NFKC", unquote(unquote(pasted))).translate(_LOOK_ALIKES)
+    text = "".join(char for char in text if unicodedata.category(char) not in _UNSEEN)
+    return re.sub("(?i)code", " code ", text)
+
+
+def _spelled(text: str, length: int) -> Iterator[tuple[str, int]]:
+    """Each word or run of words that spells a code, with a count of the signs that it is one."""
+    words = _WORD.findall(text)
+    for start in range(len(words)):
+        typed, end = "", start
+        while len(typed) < length and end < len(words):
+            typed, end = typed + words[end], end + 1
+        if re.fullmatch(f"[{ALPHABET}]{{{length}}}", typed.upper()):
+            signs = [
+                not typed.isalpha(),
+                typed == typed.upper(),
+                end == start + 1,
+                "code" in words[max(start - 2, 0) : start],
+            ]
+            yield typed.upper(), sum(signs)
