@@ -91,6 +91,9 @@ def clear_unused() -> int:
         ~Exists(kept.filter(player_0=OuterRef("pk"))),
         ~Exists(kept.filter(player_1=OuterRef("pk"))),
         ~Exists(Invite.objects.open().filter(host=OuterRef("pk"))),
+        ~Exists(
+            Invite.objects.joined().filter(Q(host=OuterRef("pk")) | Q(accepted_by=OuterRef("pk")))
+        ),
         is_guest=True,
         is_active=True,
         date_joined__lt=timezone.now() - UNUSED_LIFE,

@@ -37,12 +37,16 @@ class Obstacle(StrEnum):
     EXPIRED = "expired"
     SIGN_IN = "sign_in"
     NOT_FOR_YOU = "not_for_you"
+    PLAYER_GONE = "player_gone"
+    """The other player's account was deleted or banned."""
 
 
 def obstacle(invite: Invite, visitor: User | AnonymousUser) -> Obstacle | None:
     """Why `visitor` can neither take the seat nor, as the host, wait for someone to."""
     if invite.accepted_at:
         return Obstacle.USED
+    if invite.lost_invitee or (invite.invitee and not invite.invitee.is_active):
+        return Obstacle.PLAYER_GONE if visitor == invite.host else Obstacle.CANCELLED
     if invite.declined and visitor.pk in (invite.host_id, invite.invitee_id):
         return Obstacle.DECLINED
     unlisted = invite.kind == Kind.OPEN and not settings.SPEED_OPEN_TABLES

@@ -9,7 +9,8 @@ from django.db.models import QuerySet
 
 from games.history import HeadToHead, head_to_head
 from games.models import Series
-from lobby import friends, presence, tables
+from lobby import friends, meetings, presence, tables
+from lobby.meetings import Meeting
 from lobby.models import Block, FriendRequest, Invite, User
 from lobby.presence import Status
 
@@ -48,8 +49,25 @@ def games_with_people(user: User, besides: UUID | None = None) -> list[Game]:
     return _games(user, others.exclude(pk=besides) if besides else others, limit=MAX_GAMES)
 
 
+def missed_games(user: User) -> list[Meeting]:
+    return meetings.missed(user, limit=MAX_GAMES)
+
+
+def alerts_for(user: User, besides: str = "", *, with_games: bool = True) -> dict[str, Any]:
+    """What others are waiting on, but for the invite with the code `besides`, which is on show."""
+    games = games_with_people(user)[:1] if with_games else []
+    missed = missed_games(user) if with_games and not games else []
+    return {
+        "challenges": [] if user.is_guest else challenges_to(user).exclude(code=besides),
+        "games": games,
+        "missed": [each for each in missed if each.invite.code != besides][:1],
+        "besides": besides,
+    }
+
+
 def invites_from(user: User) -> QuerySet[Invite]:
-    invites = user.invites.open().select_related("invitee").order_by("-created_at")
+    invites = user.invites.open().exclude(invitee__is_active=False)
+    invites = invites.select_related("invitee").order_by("-created_at")
     return invites if settings.SPEED_OPEN_TABLES else invites.exclude(kind=Invite.Kind.OPEN)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from datetime import timedelta
 from enum import IntEnum
+from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -32,13 +33,17 @@ def statuses(user_ids: Collection[int]) -> dict[int, Status]:
 
 
 @transaction.atomic
-def publish(process: str, playing: Mapping[int, bool]) -> set[int]:
+def publish(
+    process: str, playing: Mapping[int, bool], tables: Mapping[int, UUID | None] | None = None
+) -> set[int]:
     """Make `playing`, by user, all that `process` holds. Gives the users whose rows changed."""
-    now = timezone.now()
+    now, tables = timezone.now(), tables or {}
     rows = Presence.objects.filter(Q(process=process) | Q(expires_at__lte=now))
     kept, dropped = set(), {}
-    for pk, owner, user_id, was_playing in rows.values_list("pk", "process", "user", "playing"):
-        if owner == process and playing.get(user_id) == was_playing:
+    for pk, owner, user_id, *was in rows.values_list(
+        "pk", "process", "user", "playing", "table_id"
+    ):
+        if owner == process and [playing.get(user_id), tables.get(user_id)] == was:
             kept.add(user_id)
         else:
             dropped[pk] = user_id
@@ -46,7 +51,13 @@ def publish(process: str, playing: Mapping[int, bool]) -> set[int]:
     Presence.objects.filter(process=process).update(expires_at=now + LIFE)
     arrived = set(User.objects.filter(pk__in=playing.keys() - kept).values_list("pk", flat=True))
     Presence.objects.bulk_create(
-        Presence(user_id=pk, process=process, playing=playing[pk], expires_at=now + LIFE)
+        Presence(
+            user_id=pk,
+            process=process,
+            playing=playing[pk],
+            table_id=tables.get(pk),
+            expires_at=now + LIFE,
+        )
         for pk in arrived
     )
     return {*dropped.values(), *arrived}

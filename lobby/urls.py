@@ -1,6 +1,14 @@
-from django.urls import include, path
+from django.urls import include, path, register_converter
+from django.urls.converters import PathConverter
 
 from lobby.views import friends, home, invites, players, profile, tables
+
+
+class Anything(PathConverter):
+    regex = r"[\s\S]+"  # Line breaks too.
+
+
+register_converter(Anything, "anything")
 
 urlpatterns = [
     path("", home.lobby, name="lobby"),
@@ -11,11 +19,14 @@ urlpatterns = [
     path("alerts/", home.alerts, name="alerts"),
     path("t/<uuid:table_id>/notices/", home.notices, name="notices"),
     path("t/<uuid:table_id>/after/", tables.result_extras, name="after_match"),
+    path("t/<uuid:table_id>/whereabouts/", tables.whereabouts, name="whereabouts"),
     path("t/<uuid:table_id>/carry-on/", tables.carry_on, name="carry_on"),
     path("i/", invites.find, name="find_invite"),
     path("i/<str:code>/", invites.invite, name="invite"),
     path("i/<str:code>/bot/", invites.seat_bot, name="invite_seat_bot"),
     path("i/<str:code>/cancel/", invites.cancel, name="invite_cancel"),
+    path("i/<anything:rest>", invites.find, name="untidy_invite"),
+    path("I/<anything:rest>", invites.find, name="untidy_invite"),
     path("profile/", profile.page, name="profile"),
     path("friends/", friends.page, name="friends"),
     path("friends/request/", friends.by_name, {"action": "request"}, name="friend_request"),

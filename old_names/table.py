@@ -53,6 +53,7 @@ OLD_NAMES = {
     "lobby.invites": {"MOST_DECLINES": "MAX_DECLINES", "MOST_OPEN_INVITES": "MAX_OPEN_INVITES"},
     "lobby.names": {"LONGEST_TYPED": "MAX_TYPED_LENGTH"},
     "lobby.overview": {"MOST_GAMES": "MAX_GAMES", "MOST_LISTED": "MAX_LISTED"},
+    "lobby.views.invites": {"WRONG_CODES": "lobby.views.lookup:WRONG_CODES"},
     "speedsite.management.commands.serve": {"MOST_WORKERS": "MAX_WORKERS"},
     "stats.chores": {
         "SUMMARISE_S": "stats.jobs:SUMMARISE_S",

@@ -4,6 +4,8 @@ from django.db import transaction
 
 from games import oversight
 from games.models import FORMER_PLAYER
+from lobby import friends, meetings
+from lobby.live import news
 from lobby.models import User
 
 
@@ -14,5 +16,6 @@ def delete_account(user: User) -> None:
         content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)
     )
     about_user.update(object_repr=FORMER_PLAYER)
+    news.tell(*friends.friend_ids(user.pk), *meetings.partner_ids(user.pk))
     User.objects.filter(pk=user.pk).delete()
     oversight.account_changed(user.pk)

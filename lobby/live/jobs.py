@@ -1,12 +1,15 @@
 """The lobby's background work in each server process."""
 
 import time
+from uuid import UUID
 
-from lobby import friends, guests, limits, presence
+from games.live.consumer import TableConsumer
+from lobby import friends, guests, limits, meetings, presence
 from lobby.live import blocks, news
 from lobby.models import Invite
 from realtime import db
 from realtime.bus import EVERYONE
+from realtime.connections import Socket
 from realtime.process import Process
 
 PUBLISH_S = 0.5
@@ -30,31 +33,37 @@ class PresencePublisher:
 
     def __init__(self, process: Process) -> None:
         self._process = process
-        self._seen: dict[int, tuple[bool, float]] = {}
-        self._published: dict[int, bool] = {}
+        self._seen: dict[int, tuple[str | None, float]] = {}
+        self._published: dict[int, str | None] = {}
         self._published_at = 0.0
 
     async def publish(self) -> None:
         process, now = self._process, time.monotonic()
         self._seen = {pk: seen for pk, seen in self._seen.items() if now - seen[1] < LINGER_S}
         for user_id, sockets in process.connections.by_user.items():
-            self._seen[user_id] = any(socket.at_table for socket in sockets), now
-        playing = {user_id: at_table for user_id, (at_table, _) in self._seen.items()}
-        if playing == self._published and (not playing or now - self._published_at < RENEW_S):
+            self._seen[user_id] = _newest_table(sockets), now
+        places = {user_id: table_id for user_id, (table_id, _) in self._seen.items()}
+        if places == self._published and (not places or now - self._published_at < RENEW_S):
             return
-        audience = await db.write(_publish, process.lease.process, playing)
-        self._published, self._published_at = playing, now
+        audience = await db.write(_publish, process.lease.process, places)
+        self._published, self._published_at = places, now
         if audience != []:
             process.bus.send(EVERYONE, news.about(audience))
 
 
-def _publish(process: str, playing: dict[int, bool]) -> list[int] | None:
+def _newest_table(sockets: list[Socket]) -> str | None:
+    return next((each.table_id for each in sockets[::-1] if isinstance(each, TableConsumer)), None)
+
+
+def _publish(process: str, places: dict[int, str | None]) -> list[int] | None:
     """Gives the users whose pages show the change; None if that is everyone."""
-    if not (changed := presence.publish(process, playing)):
+    tables = {user_id: UUID(table_id) for user_id, table_id in places.items() if table_id}
+    playing = {user_id: user_id in tables for user_id in places}
+    if not (changed := presence.publish(process, playing, tables)):
         return []
     if Invite.objects.open().filter(kind=Invite.Kind.OPEN, host__in=changed).exists():
         return None
-    return list(friends.friend_ids(*changed))
+    return list(friends.friend_ids(*changed) | meetings.partner_ids(*changed))
 
 
 async def _tidy() -> None:

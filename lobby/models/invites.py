@@ -18,7 +18,14 @@ def invite_expiry() -> datetime:
 
 class InviteQuerySet(models.QuerySet["Invite"]):
     def open(self) -> "InviteQuerySet":
-        return self.filter(accepted_at=None, cancelled_at=None, expires_at__gt=timezone.now())
+        unanswered = self.filter(accepted_at=None, cancelled_at=None, expires_at__gt=timezone.now())
+        return unanswered.exclude(kind="challenge", invitee=None)
+
+    def joined(self) -> "InviteQuerySet":
+        """Taken by a person, and still good for bringing the two together."""
+        return self.filter(
+            accepted_by__isnull=False, called_off=False, expires_at__gt=timezone.now()
+        )
 
 
 class Invite(TableOptions):
@@ -32,8 +39,9 @@ class Invite(TableOptions):
     code = models.CharField(max_length=INVITE_LENGTH, unique=True, default=make_code)
     kind = models.CharField(max_length=9, choices=Kind, default=Kind.LINK)
     host = models.ForeignKey(User, models.CASCADE, related_name="invites")
+    # A challenge outlives the friend's account, so that its waiting room can say what happened.
     invitee = models.ForeignKey(
-        User, models.CASCADE, null=True, blank=True, related_name="challenges"
+        User, models.SET_NULL, null=True, blank=True, related_name="challenges"
     )
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     expires_at = models.DateTimeField(default=invite_expiry, db_index=True)
@@ -42,6 +50,9 @@ class Invite(TableOptions):
     accepted_at = models.DateTimeField(null=True, blank=True)
     accepted_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     series_id = models.UUIDField(null=True, blank=True, unique=True)
+    called_off = models.BooleanField(
+        default=False, db_default=False, help_text="It was accepted, and then a player gave it up."
+    )
 
     objects = InviteQuerySet.as_manager()
 
@@ -57,9 +68,12 @@ class Invite(TableOptions):
                 | Q(accepted_at__isnull=False, series_id__isnull=False, cancelled_at=None),
             ),
             models.CheckConstraint(
-                name="invite_challenge_has_invitee",
-                condition=Q(kind="challenge", invitee__isnull=False)
-                | Q(kind__in=["link", "open"], invitee=None),
+                name="invite_only_challenge_has_invitee",
+                condition=Q(kind="challenge") | Q(kind__in=["link", "open"], invitee=None),
+            ),
+            models.CheckConstraint(
+                name="invite_called_off_was_accepted",
+                condition=Q(called_off=False) | Q(accepted_at__isnull=False),
             ),
         ]
 
@@ -71,4 +85,18 @@ class Invite(TableOptions):
 
     @property
     def is_open(self) -> bool:
-        return not (self.accepted_at or self.cancelled_at) and self.expires_at > timezone.now()
+        ended = self.accepted_at or self.cancelled_at or self.lost_invitee
+        return not ended and self.expires_at > timezone.now()
+
+    @property
+    def is_joined(self) -> bool:
+        return (
+            bool(self.accepted_by_id) and not self.called_off and self.expires_at > timezone.now()
+        )
+
+    @property
+    def lost_invitee(self) -> bool:
+        return self.kind == self.Kind.CHALLENGE and self.invitee_id is None
+
+    def has_player(self, user_id: int | None) -> bool:
+        return user_id is not None and user_id in (self.host_id, self.accepted_by_id)

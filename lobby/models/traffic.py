@@ -11,6 +11,7 @@ class Presence(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     process = models.CharField(max_length=16)
     playing = models.BooleanField()
+    table_id = models.UUIDField(null=True, blank=True)
     expires_at = models.DateTimeField()
 
     class Meta:

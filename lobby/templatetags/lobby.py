@@ -18,13 +18,9 @@ register = template.Library()
 @register.inclusion_tag("lobby/alerts.html", takes_context=True)
 def alerts(context: template.Context) -> dict[str, Any]:
     """What someone else is waiting on, for every page but the table."""
-    user: User = context["user"]
-    games = [] if context.get("is_lobby") else overview.games_with_people(user)[:1]
-    return {
-        "challenges": [] if user.is_guest else overview.challenges_to(user),
-        "games": games,
-        "is_lobby": context.get("is_lobby"),
-    }
+    is_lobby, besides = context.get("is_lobby"), context.get("besides") or ""
+    waiting = overview.alerts_for(context["user"], besides, with_games=not is_lobby)
+    return waiting | {"is_lobby": is_lobby}
 
 
 @register.simple_tag

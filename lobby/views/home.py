@@ -14,7 +14,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.models import LEVELS, Series
 from games.table.state import Level
-from lobby import guests, invites, levels, overview, sightings, tables
+from lobby import guests, invites, levels, meetings, overview, private, sightings, tables
+from lobby.codes import clean_code
 from lobby.forms import HANDICAPS, StartForm
 from lobby.models import Invite, User
 from lobby.refusals import RefusedError
@@ -30,7 +31,8 @@ def lobby(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def alerts(request: HttpRequest) -> HttpResponse:
-    return render(request, "lobby/alerts_alone.html")
+    besides = clean_code(request.GET.get("besides", ""))
+    return render(request, "lobby/alerts_alone.html", {"besides": besides})
 
 
 @require_safe
@@ -40,6 +42,7 @@ def notices(request: HttpRequest, table_id: UUID) -> HttpResponse:
     context: dict[str, Any] = {"table_id": table_id}
     if isinstance(user := request.user, User):
         context["games"] = overview.games_with_people(user, besides=table_id)
+        context["missed"] = overview.missed_games(user)
         context["challenges"] = overview.challenges_to(user)
     return render(request, "lobby/notices.html", context)
 
@@ -101,6 +104,7 @@ def _lobby_page(request: HttpRequest, status: int = 200) -> HttpResponse:
     }
     if isinstance(user := request.user, User):
         context |= {"games": overview.games_of(user), "invites": overview.invites_from(user)}
+        context |= {"expected": meetings.expected(user), "missed": overview.missed_games(user)}
         if not user.is_guest:
             context |= {"friends": overview.friends_of(user), "asking": overview.asking(user)}
             if settings.SPEED_OPEN_TABLES:

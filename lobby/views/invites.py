@@ -1,8 +1,10 @@
 """An invite's address: the host's waiting room, or the Join page, or why it leads nowhere."""
 
 from http import HTTPStatus
+from typing import Any
 
 import segno
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,23 +13,19 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from games.models import LEVELS
 from games.table.state import Level
-from lobby import guests, invites, levels, presence, tables
+from lobby import guests, invites, levels, meetings, presence, tables
 from lobby.addresses import reachable_origin
-from lobby.codes import clean_code, find_invite_code
 from lobby.forms import StartForm
 from lobby.invites import Obstacle
-from lobby.limits import Limit, address
 from lobby.models import Invite, User
 from lobby.refusals import RefusedError
-
-WRONG_CODES = Limit("wrong invite codes", most=100, minutes=10)
-"""Room for a class's typos. At this pace, guessing one of 100 open invites takes 11 weeks."""
+from lobby.views.lookup import look_up
 
 
 @require_safe
-def find(request: HttpRequest) -> HttpResponse:
-    """Where the front page's code box leads. A whole link pasted into it works too."""
-    found = _look_up(request, find_invite_code(request.GET.get("code", "")))
+def find(request: HttpRequest, rest: str = "") -> HttpResponse:
+    """Where the code box leads, and a link with `rest` of a message stuck to it."""
+    found = _look_up(request, rest) if rest else look_up(request, request.GET.get("code", ""))
     return redirect(found) if found else _unknown(request)
 
 
@@ -41,18 +39,13 @@ def invite(request: HttpRequest, code: str) -> HttpResponse:
         found = _accept(request, found, guests.player_for(request))
         if found.is_open and request.user == found.host:
             messages.info(request, "This is your own invite. Your friend opens it on their phone.")
-    if found.series_id and _is_player(request, found):
-        return redirect("table", found.series_id)
+    if found.series_id and isinstance(user := request.user, User) and found.has_player(user.pk):
+        return _once_joined(request, found, user)
     if obstacle := invites.obstacle(found, request.user):
-        barred = obstacle in (Obstacle.SIGN_IN, Obstacle.NOT_FOR_YOU)
-        status = HTTPStatus.FORBIDDEN if barred else HTTPStatus.GONE
-        context = {"invite": found, "obstacle": obstacle}
-        return render(request, "lobby/invite_gone.html", context, status=status)
-    origin = reachable_origin(request)
-    link = origin + found.get_absolute_url()
+        return _gone(request, found, obstacle)
     if request.user != found.host:
-        return render(request, "lobby/invite_join.html", {"invite": found, "origin": origin})
-    return _waiting_room(request, found, link)
+        return render(request, "lobby/invite_join.html", _page(request, found))
+    return _waiting_room(request, found)
 
 
 @require_POST
@@ -72,18 +65,60 @@ def seat_bot(request: HttpRequest, code: str) -> HttpResponse:
 @require_POST
 def cancel(request: HttpRequest, code: str) -> HttpResponse:
     found, user = _look_up(request, code), request.user
-    if not (found and isinstance(user, User) and user.pk in (found.host_id, found.invitee_id)):
+    if not (found and isinstance(user, User)):
         return _unknown(request)
+    if not found.has_player(user.pk) and user != found.invitee:
+        return _unknown(request)
+    if found.series_id:
+        # Too late if someone has just joined: they are waiting at the table.
+        return redirect("lobby" if meetings.call_off(found) else found)
     invites.cancel(found, user)
-    # Too late if someone has just joined: they are waiting at the table.
-    return redirect(found if found.series_id else "lobby")
+    return redirect("lobby")
 
 
-def _waiting_room(request: HttpRequest, found: Invite, link: str) -> HttpResponse:
-    context = {
+def _page(request: HttpRequest, found: Invite) -> dict[str, Any]:
+    """What all of an invite's pages show, with the link's preview."""
+    origin = reachable_origin(request)
+    return {
         "invite": found,
-        "link": link,
-        "qr": segno.make_qr(link, error="m").svg_inline(light="#fff", omitsize=True),
+        "origin": origin,
+        "link": origin + found.get_absolute_url(),
+        # A chat service fetches the preview, keeps it, and shows it wherever the link is sent on.
+        "names_host": found.kind == Invite.Kind.LINK and not settings.SPEED_PRIVATE,
+        "besides": found.code,
+    }
+
+
+def _once_joined(request: HttpRequest, found: Invite, user: User) -> HttpResponse:
+    """The table, or the way to another if it has idled out."""
+    idle = meetings.idle_table(found)
+    if idle is None:
+        return redirect("table", found.series_id)
+    played = idle.matches.exists()
+    if obstacle := meetings.obstacle(found):
+        return redirect(idle) if played else _gone(request, found, obstacle)
+    if request.method == "POST":
+        if not _has_room(request):
+            return redirect(found)
+        if table := meetings.reopen(found):
+            return redirect(table)
+        found.refresh_from_db()  # The other player was quicker.
+        return redirect("table", found.series_id)
+    context = _page(request, found) | {"meeting": meetings.meeting(found, user), "played": played}
+    return render(request, "lobby/invite_joined.html", context)
+
+
+def _gone(request: HttpRequest, found: Invite, obstacle: Obstacle) -> HttpResponse:
+    barred = obstacle in (Obstacle.SIGN_IN, Obstacle.NOT_FOR_YOU)
+    status = HTTPStatus.FORBIDDEN if barred else HTTPStatus.GONE
+    context = _page(request, found) | {"obstacle": obstacle, "names_host": False}
+    return render(request, "lobby/invite_gone.html", context, status=status)
+
+
+def _waiting_room(request: HttpRequest, found: Invite) -> HttpResponse:
+    context = _page(request, found)
+    context |= {
+        "qr": segno.make_qr(context["link"], error="m").svg_inline(light="#fff", omitsize=True),
         "levels": LEVELS,
         "level": levels.preferred(request),
     }
@@ -93,25 +128,20 @@ def _waiting_room(request: HttpRequest, found: Invite, link: str) -> HttpRespons
 
 
 def _accept(request: HttpRequest, found: Invite, player: User | Level) -> Invite:
+    return invites.accept(found, player) if _has_room(request) else found
+
+
+def _has_room(request: HttpRequest) -> bool:
     try:
         tables.check_room(request.user.pk)
     except RefusedError as refusal:
         messages.error(request, str(refusal))
-        return found
-    return invites.accept(found, player)
-
-
-def _is_player(request: HttpRequest, found: Invite) -> bool:
-    return request.user.pk is not None and request.user.pk in (found.host_id, found.accepted_by_id)
+        return False
+    return True
 
 
 def _look_up(request: HttpRequest, code: str) -> Invite | None:
-    found = Invite.objects.select_related("host", "invitee").filter(code=clean_code(code)).first()
-    if found is None:
-        WRONG_CODES.spend(address(request))
-    elif not _is_player(request, found) and found.kind == Invite.Kind.LINK:
-        WRONG_CODES.check(address(request))  # Or a guesser could tell the right code from the rest.
-    return found
+    return look_up(request, f"/i/{code}")
 
 
 def _unknown(request: HttpRequest) -> HttpResponse:

@@ -13,7 +13,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from games.models import Series
-from lobby import after_match, guest_passes, overview
+from games.table.results import ClosedBy
+from lobby import after_match, guest_passes, meetings, overview
 from lobby.models import User
 
 MAX_PASS_LENGTH = 200
@@ -37,6 +38,26 @@ def result_extras(request: HttpRequest, table_id: UUID) -> HttpResponse:
         context["next_level"] = after_match.next_level(match)
     status = HTTPStatus.OK if match or series.closed_at else HTTPStatus.ACCEPTED
     return render(request, "lobby/after_match.html", context, status=status)
+
+
+@require_safe
+@never_cache
+def whereabouts(request: HttpRequest, table_id: UUID) -> HttpResponse:
+    """Where the other player is, before the first deal. A table that idled out leads to its invite.
+
+    With `closed`, answers 202 while the closing has yet to reach SQL.
+    """
+    user = request.user
+    if not isinstance(user, User):
+        raise Http404
+    series = get_object_or_404(Series.objects.played_by(user.pk), pk=table_id)
+    meeting = None if series.matches.exists() else meetings.at_table(series, user)
+    if meeting and series.closed_by == ClosedBy.IDLE:
+        return redirect(meeting.invite)
+    context = {"series": series, "meeting": None if series.closed_at else meeting}
+    early = "closed" in request.GET and not series.closed_at
+    status = HTTPStatus.ACCEPTED if early else HTTPStatus.OK
+    return render(request, "lobby/table_whereabouts.html", context, status=status)
 
 
 @require_POST

@@ -83,3 +83,6 @@ def test_several_challenges_leave_half_of_a_small_screen_free(site, mia):
     assert mia.page.locator("#alerts").bounding_box()["height"] <= SMALL_PHONE[1] / 2
     mia.page.locator("#alerts a").last.tap()
     mia.page.wait_for_url(f"**{invites[-1]}")
+    expect(mia.page.get_by_text("1 more challenge")).to_be_attached()
+    join, alerts = mia.button("Join").bounding_box(), mia.page.locator("#alerts").bounding_box()
+    assert join["y"] + join["height"] <= alerts["y"]

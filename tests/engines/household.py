@@ -25,6 +25,7 @@ class Household:
         self._make_friends(member, friend)
         self._play_match(member, friend)
         self._invite(member, friend)
+        self._miss_each_other(friend)
         self._forget_password()
 
     def cookies(self, who):
@@ -63,6 +64,15 @@ class Household:
             "challenge": _key(friend.go(f"/play/challenge/{self.ids['member']}/")),
             "open_code": _key(self.visitors["admin"].go("/play/anyone/")),
         }
+
+    def _miss_each_other(self, friend):
+        """The guest joins two links while their hosts are away, and one table idles out."""
+        guest, link = self.visitors["guest"], friend.go("/play/friend/", handicap=2)
+        missed = _key(guest.go(link)).replace("-", "")
+        idle = "closed_at = created_at, closed_by = 'idle'"
+        self.site.sql(f"UPDATE games_series SET {idle} WHERE id = '{missed}'")
+        undealt = guest.go(self.visitors["admin"].go("/play/friend/"))
+        self.ids |= {"missed_code": _key(link), "undealt": _key(undealt)}
 
     def _forget_password(self):
         Visitor(self.site.url).go("/accounts/password/reset/email/", email=EMAIL)

@@ -28,6 +28,7 @@ PAGES = [
     Page("shared_replay", "stranger", "{replay_token}"),
     Page("shared_replay", "stranger", "gone", status=404),
     Page("lobby", "guest"),
+    Page("invite", "guest", "{missed_code}"),
     Page("account_logout", "guest"),
     Page("account_login", "guest"),
     Page("account_nickname", "guest"),
@@ -58,6 +59,7 @@ PAGES = [
 ]
 
 MENU = "[data-opens=menu]"
+ALONE = scripted.WAITING | {"here": [True, False], "ready": [True, False]}
 TABLE = [
     *(Table(name, position) for name, position in scripted.SCREENS.items()),
     Table("waiting", scripted.WAITING),
@@ -75,6 +77,7 @@ TABLE = [
     LinkDown("blocked", ever_opens=False),
     LinkDown("unreachable", ever_opens=False, offline=True),
     Table("over with extras", scripted.OVER, shows="#after-match > *"),
+    Table("friend away", ALONE, "guest", "{undealt}", shows="#whereabouts > *"),
     Table("over as a guest", scripted.OVER, who="guest", table="{bot_table}"),
 ]
 
@@ -85,6 +88,8 @@ LEFT_OUT = {
     "account_welcome": "a redirect",
     "after_match": "a part of the table",
     "notices": "a part of the table",
+    "whereabouts": "a part of the table",
+    "untidy_invite": "leads to an invite",
     "account_data": "a download",
     "export_csv": "a download",
     "export_json": "a download",

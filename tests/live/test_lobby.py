@@ -39,6 +39,22 @@ def test_of_people_who_press_join_together_one_gets_the_seat(either_site):
         assert sorted(response.status_code for response in responses) == [302, 410, 410, 410]
 
 
+def test_two_who_missed_each_other_and_press_play_together_get_one_table(either_site):
+    pair = Visitor(either_site.url), Visitor(either_site.url)
+    link = pair[0].go("/play/friend/")
+    table = pair[1].go(link)
+    for _ in range(3):
+        either_site.sql(
+            "UPDATE games_series SET closed_at = created_at, closed_by = 'idle' "
+            f"WHERE id IN (SELECT series_id FROM lobby_invite WHERE code = '{link.split('/')[2]}')"
+        )
+
+        tables = together(*(lambda each=each: each.go(link) for each in pair))
+
+        assert tables[0] == tables[1] != table
+        table = tables[0]
+
+
 def test_friends_who_challenge_each_other_together_get_one_table(either_site):
     for _ in range(3):
         pair = two_friends(either_site)

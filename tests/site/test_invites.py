@@ -10,7 +10,7 @@ from django.utils import timezone
 from games.models import Series
 from lobby import invites
 from lobby.codes import ALPHABET
-from lobby.models import Invite, User
+from lobby.models import Invite, Tally, User
 from tests.site.conftest import without_name_tags
 
 
@@ -36,6 +36,9 @@ def test_a_code_has_no_characters_that_look_alike(link):
         "Code: {0}{1}",
         "the code is {0} {1}.",
         "Join me with {0}{1}, quick",
+        "{0}{1} is the code",
+        "Pretty please play me {0}{1}",
+        "The code is {0} {1} ok",
     ],
 )
 def test_a_code_is_found_however_it_is_typed(client, link, typed):
@@ -61,6 +64,52 @@ def test_a_chat_preview_names_the_host_and_uses_nothing_up(client, link):
     assert client.head(link).status_code == 200
     assert Invite.objects.get().is_open
     assert User.objects.count() == 1
+
+
+def test_on_a_private_site_a_preview_names_nobody(client, link, settings):
+    settings.SPEED_PRIVATE = True
+
+    head, _, body = client.get(link).text.partition("</head>")
+
+    assert '<meta property="og:title" content="Come and play Speed">' in head
+    assert "mia" not in head
+    assert "mia" in body
+
+
+def test_a_used_link_and_one_for_accounts_have_a_preview_that_names_nobody(mia, leo, client, link):
+    leo.post(link)
+
+    for path in (link, mia.post("/play/anyone/").url):
+        page = client.get(path).text
+        assert '<meta property="og:title" content="Come and play Speed">' in page
+        assert "mia" not in page
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        *(
+            f"/i/{{}}/{end}"
+            for end in (")", ",", "!", "%20", ").", "/", "%0Asee%20you", "%E2%80%8B")
+        ),
+        *(f"/i/{{}}{end}" for end in ("", ")", "%20/", "%20see%20you", "Join", "%F0%9F%98%80")),
+        "/i/%20{}/",
+        "/I/{}/",
+    ],
+)
+def test_a_link_opens_whatever_is_stuck_to_it(client, link, path):
+    response = client.get(path.format(Invite.objects.get().code), follow=True)
+
+    assert response.status_code == 200
+    assert f'action="{link}"' in response.text
+
+
+def test_of_two_codes_in_a_message_the_one_that_still_works_is_taken(mia, client, link):
+    mia.post(f"{link}cancel/")
+    fresh = mia.post("/play/friend/").url
+
+    assert client.get("/i/", {"code": f"{link} oops, use {fresh}"}).url == fresh
+    assert client.get("/i/", {"code": f"Pretty please {link}"}).url == link
 
 
 def test_a_link_lives_for_a_day(client, link):
@@ -125,6 +174,23 @@ def test_guessing_codes_is_stopped_even_at_the_right_one_but_not_for_the_host(mi
     assert client.get(link).status_code == 429
     assert mia.get(link).status_code == 200
     assert Client(REMOTE_ADDR="127.0.0.2").get(link).status_code == 200
+
+
+@pytest.mark.parametrize("box", ["/i/?code=", "/i/"])
+def test_each_wrong_code_in_a_message_counts_even_before_a_right_one(mia, client, box):
+    Invite.objects.create(host=mia.user, code="XHWR43")
+    message = "AAAAA3 AAAAA4 AAAAA7 AAAAA9 XHWR43"
+
+    statuses = [client.get(box + message).status_code for _ in range(25)]
+
+    assert statuses == [302] * 24 + [429]
+
+
+def test_the_words_around_a_right_code_cost_no_guesses(mia, client):
+    Invite.objects.create(host=mia.user, code="XHWRAC")
+
+    assert client.get("/i/", {"code": "Pretty please, at the car: XHWRAC"}).status_code == 302
+    assert not Tally.objects.exists()
 
 
 def test_a_player_has_only_so_many_invites_waiting(mia):

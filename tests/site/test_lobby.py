@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from games.models import Series
 from lobby import presence
-from lobby.models import Invite, Presence
+from lobby.accounts.deletion import delete_account
+from lobby.models import Invite, Presence, User
 from lobby.presence import Status
 from tests.site.conftest import Person, befriend, challenge, played, without_name_tags
 
@@ -54,6 +55,35 @@ def test_the_challenger_is_told_where_the_friend_is(pals, mia, leo, playing, tol
     presence.publish("process", {} if playing is None else {leo.user.pk: playing})
 
     assert told in mia.get(challenge(mia, leo).url).text
+
+
+def test_a_challenges_own_page_shows_it_once_and_can_decline_it(pals, mia, leo, outsider):
+    befriend(outsider, leo)
+    invite, _ = challenge(mia, leo).url, challenge(outsider, leo)
+
+    page = without_name_tags(leo.get(invite))
+    alerts = without_name_tags(leo.get(re.search('id="alerts".*?data-live="(.*?)"', page)[1]))
+
+    assert (page.count("mia challenges you"), alerts.count("mia challenges you")) == (1, 0)
+    assert "outsider challenges you" in alerts
+    assert page.count(f'formaction="{invite}cancel/"') == 1
+
+
+@pytest.mark.parametrize("deleted", [True, False])
+def test_a_waiting_room_ends_when_the_friend_is_deleted_or_banned(
+    pals, mia, leo, outsider, deleted
+):
+    invite = challenge(mia, leo).url
+
+    if deleted:
+        delete_account(leo.user)
+    else:
+        User.objects.filter(pk=leo.user.pk).update(is_active=False)
+
+    assert "account has been closed" in mia.get(invite).text
+    assert mia.get(invite).status_code == outsider.post(invite).status_code == 410
+    assert not mia.get("/").context["invites"]
+    assert not Series.objects.exists()
 
 
 def test_only_a_friend_can_be_challenged(mia, outsider):

@@ -43,6 +43,21 @@ function backOff(tries) {
 }
 
 /**
+ * Whether the player should follow a [data-follow] part to where its address now leads: to the
+ * table, or to a page that says why not. With data-follow="redirects", only to another address.
+ * @param {Element} part
+ * @param {Response} response
+ * @param {Document} page
+ */
+function hasMovedOn(part, response, page) {
+  const follows = part.getAttribute("data-follow");
+  // A proxy's error page has no <main> of ours, and like our own errors it may pass.
+  const settled = response.status < 429 && page.querySelector("main.page, main.table") !== null;
+  if (follows === null || !settled) return false;
+  return response.redirected || (follows !== "redirects" && !page.getElementById(part.id));
+}
+
+/**
  * @param {string} url
  * @returns {Promise<boolean>} Whether the answer was final.
  */
@@ -54,10 +69,8 @@ async function refreshFrom(url) {
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   for (const part of document.querySelectorAll(`[data-live="${url}"]`)) {
     const fresh = page.getElementById(part.id);
-    if (fresh) redraw(part, fresh);
-    // The waiting room's address now leads to the table, or says why not.
-    const movedOn = !fresh && (response.redirected || response.status === 410);
-    if (movedOn && part.hasAttribute("data-follow")) location.replace(response.url);
+    if (hasMovedOn(part, response, page)) location.replace(response.url);
+    else if (fresh) redraw(part, fresh);
   }
   return response.status !== 202 && response.status < 500;
 }

@@ -2,6 +2,7 @@
 // notices are hidden, and so the lobby's socket is closed.
 
 import "./live.js";
+import "./whereabouts.js";
 
 const IDLE_PHASES = ["waiting", "over", "closed"];
 

@@ -1,0 +1,21 @@
+// Until the first deal, the table says where the other player is. If it closes first, its part leads
+// back to the invite, which outlasts it.
+
+import { setSource } from "./live.js";
+
+const table = /** @type {HTMLElement} */ (document.querySelector(".table"));
+const part = /** @type {HTMLElement} */ (document.getElementById("whereabouts"));
+
+function source() {
+  const { phase, ended } = table.dataset;
+  if ("bot" in table.dataset || ended) return "";
+  if (phase === "closed") return `${part.dataset.source}?closed`;
+  return phase === "waiting" ? (part.dataset.source ?? "") : "";
+}
+
+function followPhase() {
+  if (source() !== part.dataset.live) setSource(part, source());
+}
+
+new MutationObserver(followPhase).observe(table, { attributeFilter: ["data-phase", "data-ended"] });
+followPhase();

@@ -1,0 +1,37 @@
+"""Looking invites up by their codes, with a limit on wrong guesses."""
+
+from django.http import HttpRequest
+
+from lobby.codes import find_codes
+from lobby.limits import Limit, address
+from lobby.models import Invite
+
+WRONG_CODES = Limit("wrong invite codes", most=100, minutes=10)
+"""Room for a class's typos. At this pace, guessing one of 100 open invites takes 11 weeks."""
+
+
+def look_up(request: HttpRequest, pasted: str) -> Invite | None:
+    """The invite whose code is in `pasted`. Raises `TooManyError`.
+
+    Every wrong code that is tried counts, even beside a right one, which a guesser could supply.
+    """
+    codes, ended = find_codes(pasted), None
+    if not codes:
+        WRONG_CODES.spend(address(request))
+    for code in codes:
+        found = (
+            Invite.objects.select_related("host", "invitee", "accepted_by")
+            .filter(code=code)
+            .first()
+        )
+        if found is None:
+            WRONG_CODES.spend(address(request))
+            continue
+        is_player = found.has_player(request.user.pk)
+        if found.kind == Invite.Kind.LINK and not is_player:
+            # Or a guesser could tell the right code from the rest.
+            WRONG_CODES.check(address(request))
+        if found.is_open or (is_player and found.is_joined):
+            return found
+        ended = ended or found  # A pasted chat may hold yesterday's code before today's.
+    return ended
