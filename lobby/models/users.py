@@ -9,7 +9,6 @@ from django.utils import timezone
 from games import oversight
 from lobby.accounts import name_rules, name_search, spelling
 
-
 SAVED_WITH = {"username": "skeleton", "nickname": "nickname_skeleton", "password": "recovery_hash"}
 
 

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 from games.models import LEVELS, Series
 from games.table.state import Level
 from lobby import guests, invites, levels, meetings, overview, private, sightings, tables
+from lobby.accounts import barriers
 from lobby.codes import clean_code
 from lobby.forms import HANDICAPS, StartForm
 from lobby.models import Invite, User
@@ -25,7 +26,9 @@ from lobby.views.access import account_action, account_of
 @require_safe
 @never_cache
 def lobby(request: HttpRequest) -> HttpResponse:
-    return _lobby_page(request)
+    if private.is_allowed_in(request) or barriers.is_banned(request):
+        return _lobby_page(request)
+    return render(request, "account/barred.html", {"barrier": barriers.Barrier.NOT_INVITED})
 
 
 @require_safe
@@ -53,6 +56,7 @@ def starts_a_game(start: Callable[..., Series | Invite]) -> Callable[..., HttpRe
     @require_POST
     @wraps(start)
     def view(request: HttpRequest, **route: Any) -> HttpResponse:
+        barriers.check_may_play(request)
         form = StartForm(request.POST)
         try:
             if not form.is_valid():

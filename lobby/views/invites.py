@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from games.models import LEVELS
 from games.table.state import Level
-from lobby import guests, invites, levels, meetings, presence, tables
+from lobby import guests, invites, levels, meetings, presence, private, tables
 from lobby.addresses import reachable_origin
 from lobby.forms import StartForm
 from lobby.invites import Obstacle
@@ -35,7 +35,10 @@ def invite(request: HttpRequest, code: str) -> HttpResponse:
     found = _look_up(request, code)
     if found is None:
         return _unknown(request)
-    if request.method == "POST" and not invites.obstacle(found, request.user):
+    is_usable = not invites.obstacle(found, request.user)
+    if is_usable and request.user != found.host:
+        private.let_in(request)
+    if is_usable and request.method == "POST":
         found = _accept(request, found, guests.player_for(request))
         if found.is_open and request.user == found.host:
             messages.info(request, "This is your own invite. Your friend opens it on their phone.")

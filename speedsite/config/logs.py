@@ -9,7 +9,7 @@ from redis import RedisError
 from speedsite.diagnostics.pages import EXPLAINED
 from speedsite.outage import is_outage
 
-_SECRET_PATH = re.compile(r"(/i/|/replay/|/accounts/(?:password|welcome)/)[^\s']+")
+_SECRET_PATH = re.compile(r"(/[iI]/|/replay/|/accounts/(?:password|welcome)/)[^\s']+")
 
 
 def _shorten_refusals(record: logging.LogRecord) -> bool:
