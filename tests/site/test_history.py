@@ -121,7 +121,7 @@ def test_the_json_has_only_the_players_own_matches_by_seat(client, mia, leo, out
     assert rounds == list(enumerate([0, 1, 0, 0, 0], 1))
     for stranger in (outsider, client):
         assert json.loads(download(stranger, "/history/export.json")) == {"matches": []}
-        assert "No matches yet" in stranger.get("/history/").text
+        assert stranger.get("/history/").context.get("runs", []) == []
 
 
 def test_the_csv_is_from_the_players_side(mixed, leo):

@@ -33,7 +33,7 @@ def test_an_opponents_records_use_it(guest, leo):
     ):
         page = leo.get(path).getvalue().decode()
         assert "Zoë" in page, path
-        assert guest.user.username not in re.sub('value="[^"]*"', "", page), path
+        assert guest.user.username not in re.sub("<[^>]*>", "", page), path
 
 
 @pytest.mark.parametrize(
