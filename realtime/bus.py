@@ -79,6 +79,8 @@ class Bus:
             try:
                 channel = await self._layer.new_channel()
                 await self._join_groups(channel)
+                # Opens the connection for sending now. Later there may be no file left for it.
+                await self._layer.group_send(self._process, {"type": "hello"})
             except (RedisError, OSError):
                 await asyncio.sleep(RETRY_S)
             else:

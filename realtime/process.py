@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from channels.layers import BaseChannelLayer
 
 from realtime import metrics
-from realtime.bus import Bus
+from realtime.bus import EVERYONE, Bus
 from realtime.clock import Clock
 from realtime.connections import Connections
 from realtime.errors import UnavailableError
@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 RENEW_S = 0.5
 LOG_COUNTS_S = 60
 LONG_STALL_MS = 1_000
+TURNING_AWAY = "process.turning_away"
 
 
 class Process:
@@ -39,6 +40,7 @@ class Process:
         self.on_reconnect: list[Callable[[], Awaitable[None]]] = []
         """For whoever has connections of their own to the store."""
         self.on_stop: list[Callable[[], Awaitable[None]]] = []
+        self.bus.handlers[TURNING_AWAY] = lambda _: self._interrupted()
 
     async def start(self) -> None:
         await self._keep_lease()
@@ -72,6 +74,11 @@ class Process:
                 await self.lease.renew()
         except UnavailableError as error:
             self.give_up_lease(error)
+
+    def report_turning_away(self) -> None:
+        """Whoever is being turned away may be due at any process's table."""
+        self._interrupted()
+        self.bus.send(EVERYONE, {"type": TURNING_AWAY})
 
     async def _watch_for_stalls(self) -> None:
         await self.stalls.keep_watching(lambda: bool(self.connections.by_user), self._stalled)

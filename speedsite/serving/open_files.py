@@ -7,8 +7,10 @@ import math
 import os
 import resource
 import time
+from functools import partial
 
 from realtime import runtime
+from realtime.process import Process
 
 logger = logging.getLogger(__name__)
 
@@ -34,13 +36,16 @@ def raise_limit() -> None:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
 
 
-def warn_at_limit() -> None:
+def watch_limit() -> None:
     """Twisted and uvloop both turn connections away without a word, so this tries for itself."""
     warned_at = -math.inf
 
-    async def check() -> None:
+    async def check(process: Process) -> None:
         nonlocal warned_at
-        if _none_left() and time.monotonic() > warned_at + WARN_EVERY_S:
+        if not _none_left():
+            return
+        process.report_turning_away()
+        if time.monotonic() > warned_at + WARN_EVERY_S:
             warned_at = time.monotonic()
             logger.error(
                 "This worker has reached its limit of %d open files, and is turning connections "
@@ -48,7 +53,7 @@ def warn_at_limit() -> None:
                 limit(),
             )
 
-    runtime.extensions.append(lambda process: process.jobs.every(CHECK_S, check))
+    runtime.extensions.append(lambda process: process.jobs.every(CHECK_S, partial(check, process)))
 
 
 def _none_left() -> bool:

@@ -44,7 +44,7 @@ def main() -> None:
     fd, name = sys.argv[1:]
     server = import_module(f"speedsite.serving.{name}_server")
     favour_the_event_loop()
-    open_files.warn_at_limit()
+    open_files.watch_limit()
     server.serve(application, socket.socket(fileno=int(fd)))
 
 

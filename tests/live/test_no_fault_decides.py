@@ -4,6 +4,8 @@ Every fault outlasts the limits, and meets players who claim as soon as they can
 """
 
 import asyncio
+import resource
+import sys
 import time
 from contextlib import closing
 
@@ -227,3 +229,17 @@ async def test_after_a_failover_every_connection_is_made_again(first, second, st
     assert ask(store.primary, "PUBSUB NUMSUB", "speed.0__group__everyone")[0][1] == 2
     assert ask(store.primary, "INFO", "commandstats")["cmdstat_publish"]["calls"] > 0
     assert first.output[logged:].count("Play is paused") == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has prlimit.")
+async def test_another_worker_that_has_run_out_of_files(start, second):
+    games = await open_claims(start)
+    [worker] = second.worker_pids
+    _, hard = resource.prlimit(worker, resource.RLIMIT_NOFILE)
+    before = resource.prlimit(worker, resource.RLIMIT_NOFILE, (3, hard))
+    try:
+        await asyncio.sleep(PAST_LEASE_S)
+    finally:
+        resource.prlimit(worker, resource.RLIMIT_NOFILE, before)
+
+    await check_claims_start_again(games)
