@@ -174,7 +174,7 @@ class RoundAdmin(ReadOnly, RoundColumns, TableListing[Round]):
     table_field = "match__series"
     list_display = [
         *("__str__", "replay", "match", "winner_name", "seconds"),
-        *("reaction_0", "reaction_1", "held_0", "held_1", "ended_at"),
+        *("reaction_0", "reaction_1", "credit", "ended_at"),
     ]
     sortable_by = ["ended_at"]
     list_filter = [filters.Player, filters.Reactions, "ended_at"]
@@ -183,3 +183,7 @@ class RoundAdmin(ReadOnly, RoundColumns, TableListing[Round]):
     ordering = ["-ended_at"]
     exclude = ["log"]
     csv_fields = [field.name for field in Round._meta.fields if field.name != "log"]
+
+    @admin.display(description="credit, ms")
+    def credit(self, round_: Round) -> str:
+        return f"{round_.held_0} and {round_.held_1}"

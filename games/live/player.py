@@ -188,7 +188,8 @@ class Player:
 
     def _report_hold(self, ms: int) -> None:
         if ms and not self._gone:
-            self._runner.submit(commands.Held(self._seat, ms))
+            drawn = self._runner.credits[self._seat].take_drawn()
+            self._runner.submit(commands.Held(self._seat, ms, drawn))
 
     def _after_taps(self, command: commands.Command) -> None:
         """Apply `command` once every tap made by now, in either seat, has landed."""

@@ -91,6 +91,8 @@ class Held(_SeatCommand, frozen=True):
     """The seat's link held a tap, or kept the other's waiting, this long beyond its allowance."""
 
     ms: int
+    drawn: int
+    """The credit that it was granted, which is none for a hold that was too long."""
 
 
 class Blocked(_SeatCommand, frozen=True):

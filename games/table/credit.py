@@ -15,6 +15,7 @@ class Credit:
         self._balance = float(MAX_CREDIT_MS)
         self._balance_at = 0.0
         self._paid = (0.0, 0.0)
+        self._drawn = 0.0
 
     def reach(self, now: float) -> float:
         """The longest hold, ending now, that could be paid for."""
@@ -34,7 +35,13 @@ class Credit:
         self._balance, self._balance_at = max(0.0, balance - cost), now
         if cost <= balance:
             self._paid = (min(start, now - ms) if overlap else now - ms, now)
+            self._drawn += ms - overlap
         return cost <= balance
+
+    def take_drawn(self) -> int:
+        """How much has been granted since the last call."""
+        drawn, self._drawn = round(self._drawn), 0.0
+        return drawn
 
     def _refilled(self, now: float) -> float:
         gained = max(0.0, now - self._balance_at) * REFILL_MS_A_SECOND / 1000

@@ -89,8 +89,8 @@ def _apply(table: Table, command: c.Command, last_change: int, rng: Random) -> O
             changed = presence.carry_on(table, seat)
         case c.Measured(seat, round_trip, allowance):
             changed = table.with_seat(seat, round_trip=round_trip, allowance=allowance)
-        case c.Held(seat, ms):
-            changed = _note_hold(table, seat, ms)
+        case c.Held(seat, ms, drawn):
+            changed = _note_hold(table, seat, ms, drawn)
         case c.Blocked(seat, blocked):
             changed = _note_block(table, seat, blocked)
         case c.Ready(seat):
@@ -159,11 +159,11 @@ def _tick(table: Table, rng: Random) -> Table:
     return phases.close(table, by=ClosedBy.IDLE)
 
 
-def _note_hold(table: Table, index: int, ms: int) -> Table:
+def _note_hold(table: Table, index: int, ms: int, drawn: int) -> Table:
     seat = table.seats[index]
     # A small one must not hide a large one, nor keep it on show.
     hiccup = Hiccup(ms, table.clock) if ms >= seat.recent_hold(table.clock) else seat.hiccup
-    return table.with_seat(index, held_ms=seat.held_ms + ms, hiccup=hiccup)
+    return table.with_seat(index, held_ms=seat.held_ms + drawn, hiccup=hiccup)
 
 
 def _note_block(table: Table, seat: int, blocked: bool) -> Table:

@@ -198,7 +198,8 @@ class Socket:
 
     def _report_hold(self, ms):
         if ms:
-            self.world.after(0, self.sim.apply, c.Held(self.seat, ms))
+            drawn = self.sim.credits[self.seat].take_drawn()
+            self.world.after(0, self.sim.apply, c.Held(self.seat, ms, drawn))
 
     def _tap(self, command):
         if self.up.open and (refused := self.sim.apply(command)):

@@ -113,11 +113,11 @@ def test_a_tap_is_contested_when_an_earlier_one_could_change_it(theirs, asked, t
 
 def test_what_a_link_has_drawn_shows_for_a_while_and_is_saved_with_the_round():
     game = racing("7H", "9C")
-    for command in (Measured(1, 12, 17), Held(1, 200), Held(1, 30)):
+    for command in (Measured(1, 12, 17), Held(1, 200, 0), Held(1, 30, 30)):
         game.do(command)
     assert (game.view().links[1], game.view().held) == (212, (0, 200))
 
     game.wait(10_000)
     game.play(0, "7H", 0)
 
-    assert (game.view().links[1], game.table.unsaved[-1].held_ms) == (12, (0, 230))
+    assert (game.view().links[1], game.table.unsaved[-1].held_ms) == (12, (0, 30))

@@ -12,7 +12,8 @@ class Line:
     def __init__(self):
         self.now, self.pings = 0, []
         self.stalls = Stalls(lambda: self.now)
-        self.stamper = Stamper(Credit(), self.pings.append, self.stalls.extend)
+        self.credit = Credit()
+        self.stamper = Stamper(self.credit, self.pings.append, self.stalls.extend)
         self.usual_pings(20)
         self.now = 10_000
 
@@ -160,3 +161,15 @@ def test_the_odd_misfit_costs_nothing_and_a_stream_of_them_keeps_the_hand_locked
         lock.note_misfit(now)
 
     assert (lock.is_locked(20_300), lock.is_locked(20_400)) == (True, False)
+
+
+def test_only_credit_that_was_granted_is_counted_and_only_once(line):
+    line.held_tap(500)
+    assert line.credit.take_drawn() == 0
+
+    line.wait(5000)
+    line.stamper.ping(line.now)
+    line.wait(220)
+    assert [line.tap(220), line.tap(200)] == [220, 200]
+
+    assert [line.credit.take_drawn(), line.credit.take_drawn()] == [195, 0]
