@@ -22,6 +22,7 @@ from django.utils.http import content_disposition_header
 
 from realtime.cursors import cursor_scope
 from realtime.query_timeout import long_queries
+from realtime.table_locks import wait_for_tables
 
 ROWS_A_CHUNK = 250
 MAX_BYTES_IN_MEMORY = 1024 * 1024
@@ -69,6 +70,7 @@ def _cell(value: object) -> object:
 def _stream(
     request: HttpRequest, name: str, content_type: str, chunks: Generator[str, None, None]
 ) -> StreamingHttpResponse:
+    wait_for_tables()  # Once the download has begun, it is too late for a 503.
     # Under ASGI, Django reads a synchronous iterator to its end before it sends anything.
     body = _ReadAhead(chunks) if isinstance(request, ASGIRequest) else chunks
     response = StreamingHttpResponse(body, content_type=content_type)

@@ -6,14 +6,20 @@ from django.views.decorators.http import require_safe
 
 from games.models.matches import IMPLAUSIBLE_MS
 from realtime.query_timeout import long_queries
+from realtime.table_locks import wait_for_tables
 from stats import forms, report
 
 
 @admin.site.admin_view
 @require_safe
 @permission_required("games.view_match", raise_exception=True)
-@long_queries()
 def dashboard(request: HttpRequest) -> HttpResponse:
+    wait_for_tables()
+    return _dashboard(request)
+
+
+@long_queries()
+def _dashboard(request: HttpRequest) -> HttpResponse:
     has_simulated = report.has_simulated_play()
     asked = request.GET.dict()
     if not asked.keys() & {"start", "end"}:

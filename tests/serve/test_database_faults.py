@@ -46,6 +46,14 @@ def locked(site, table):
         yield
 
 
+@contextlib.contextmanager
+def slow_matches(site):
+    """Queries on matches take as long as this lasts, though the table is not locked."""
+    with psycopg.connect(site.env["DATABASE_URL"]) as holder:
+        holder.execute("REINDEX INDEX games_match_pkey")
+        yield
+
+
 def assert_down(site):
     visitor = Visitor(site.url)
     assert visitor.post("/play/friend/").status_code == 503
@@ -111,12 +119,18 @@ def test_a_postgresql_that_hangs_gives_503(on_postgres, postgres, boss):
 @pytest.mark.parametrize("path", ["/admin/stats/", "/history/export.csv"])
 def test_the_dashboard_and_exports_outwait_an_ordinary_page(on_postgres, boss, path):
     with ThreadPoolExecutor() as threads:
-        with locked(on_postgres, "games_match"):
+        with slow_matches(on_postgres):
             slow = threads.submit(boss.get, path)
             for _ in range(2):
                 assert boss.get("/history/").status_code == 503
 
         assert slow.result().status_code == 200
+
+
+@pytest.mark.parametrize("path", ["/admin/stats/", "/history/export.csv"])
+def test_they_do_not_wait_for_a_locked_table(on_postgres, boss, path):
+    with locked(on_postgres, "games_match"):
+        assert boss.get(path).status_code == 503
 
 
 def test_exports_that_fail_are_cut_off_and_leak_no_connection(on_postgres, boss):
@@ -139,7 +153,7 @@ def test_clients_that_leave_an_export_leak_no_connection(on_postgres, boss):
     waiting = f"SELECT 1 {OTHERS} AND wait_event_type = 'Lock' AND query LIKE 'DECLARE%'"
     for _ in range(POOL_SIZE):
         with (
-            locked(on_postgres, "games_match"),
+            slow_matches(on_postgres),
             socket.create_connection(("127.0.0.1", on_postgres.port)) as client,
         ):
             client.sendall(f"{request}\r\n\r\n".encode())
