@@ -144,7 +144,9 @@ def stop_sharing(request: HttpRequest, match_id: int, number: int) -> HttpRespon
 def shared_replay(request: HttpRequest, token: str) -> HttpResponse:
     if (link := sharing.find(token)) is None:
         return render(request, "games/no_shared_replay.html", status=HTTPStatus.NOT_FOUND)
-    names = sharing.names_for(link.round.match.series, signed_in=request.user.is_authenticated)
+    # A guest may be a stranger from before the site was private.
+    has_account = not getattr(request.user, "is_guest", True)
+    names = sharing.names_for(link.round.match.series, signed_in=has_account)
     response = _replay(request, link.round, link.seat, names)
     response["X-Robots-Tag"] = "noindex"
     return response

@@ -1,5 +1,6 @@
 """A private site: who has been invited in."""
 
+import re
 from collections.abc import Callable
 from datetime import timedelta
 
@@ -64,6 +65,11 @@ def remember_invited(
 def welcome_path() -> str:
     """The owner's own invite, for the first players, whom nobody else can invite."""
     return reverse("account_welcome", args=[_signer().sign("in")])
+
+
+def find_welcome_path(text: str) -> str | None:
+    found = re.search(r"/accounts/welcome/([\w.-]+)/", text)
+    return found[0] if found else None
 
 
 def is_welcome(token: str) -> bool:

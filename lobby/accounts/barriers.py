@@ -8,6 +8,7 @@ from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
 from lobby import private
+from lobby.accounts import shared_phone
 from lobby.accounts.middleware import was_signed_in
 from realtime import sessions
 
@@ -26,8 +27,10 @@ class BarredError(Exception):
 
 def is_banned(request: HttpRequest) -> bool:
     """To Django, a banned player is a visitor who has not signed in."""
-    key = request.session.session_key
-    return bool(key and request.user.is_anonymous and sessions.is_banned(key))
+    if request.user.is_authenticated:
+        return False
+    key, earlier = request.session.session_key, shared_phone.set_aside(request)
+    return bool((key and sessions.is_banned(key)) or (earlier and not earlier.is_active))
 
 
 def was_signed_out(request: HttpRequest) -> bool:

@@ -1,14 +1,17 @@
-"""A guest's games, when someone else signs in on the same phone."""
+"""Whoever was on a phone before someone else signed in there."""
 
 from collections.abc import Callable
+from http import HTTPStatus
 
+from django.conf import settings
 from django.contrib import auth
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 
 from lobby.models import User
+from realtime.session_cookies import own_name
 
 ANSWER = "guest_games"
-SET_ASIDE = "guest_set_aside"
 
 
 def leaves_guest(request: HttpRequest) -> bool:
@@ -16,25 +19,45 @@ def leaves_guest(request: HttpRequest) -> bool:
     return request.POST.get(ANSWER, "").strip().lower() == "leave"
 
 
-def set_guest_aside(
+def set_aside(request: HttpRequest) -> User | None:
+    """The guest who was left behind on this phone, or the player who was banned on it."""
+    user_id = request.get_signed_cookie(own_name("aside"), None)
+    return _guest_or_banned(user_id) if user_id else None
+
+
+def keep_player_aside(
     get_response: Callable[[HttpRequest], HttpResponse],
 ) -> Callable[[HttpRequest], HttpResponse]:
-    """A guest has no password, so one who is left behind, or banned, is back at sign-out."""
+    """A guest has no password, so they are signed back in when the other's session has ended."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.method != "POST":
+        cookie = own_name("aside")
+        may_change = request.method == "POST" or cookie in request.COOKIES
+        if not may_change or "X-Live" in request.headers:
             return get_response(request)
-        session = request.session
-        before, set_aside = session.get(auth.SESSION_KEY), session.get(SET_ASIDE)
+        before = request.session.get(auth.SESSION_KEY)
         response = get_response(request)
-        after = session.get(auth.SESSION_KEY)
-        if before is None or before == after:
+        if response.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR:
             return response
-        guest = User.objects.filter(pk=set_aside or before, is_guest=True).first()
-        if guest and after and (set_aside or leaves_guest(request) or not guest.is_active):
-            session[SET_ASIDE] = guest.pk
-        elif guest and set_aside:
+        after = request.session.get(auth.SESSION_KEY)
+        if after is None and (guest := set_aside(request)) and guest.is_guest:
             auth.login(request, guest)
+            response.delete_cookie(cookie, samesite="Lax")
+        elif before and after and before != after and not set_aside(request):
+            left = _guest_or_banned(before)
+            if left and (leaves_guest(request) or not left.is_active):
+                response.set_signed_cookie(
+                    cookie,
+                    before,
+                    max_age=settings.SESSION_COOKIE_AGE,
+                    secure=request.is_secure(),
+                    httponly=True,
+                    samesite="Lax",
+                )
         return response
 
     return middleware
+
+
+def _guest_or_banned(user_id: str) -> User | None:
+    return User.objects.filter(Q(is_guest=True) | Q(is_active=False), pk=user_id).first()

@@ -25,6 +25,8 @@ from lobby.views.lookup import look_up
 @require_safe
 def find(request: HttpRequest, rest: str = "") -> HttpResponse:
     """Where the code box leads, and a link with `rest` of a message stuck to it."""
+    if welcome := private.find_welcome_path(request.GET.get("code", "")):
+        return redirect(welcome)
     found = _look_up(request, rest) if rest else look_up(request, request.GET.get("code", ""))
     return redirect(found) if found else _unknown(request)
 

@@ -92,3 +92,16 @@ def test_forgot_your_password_keeps_the_name_just_typed(site, new_phone):
     expect(phone.page.locator("[name=code]")).to_be_visible()
     expect(phone.page.locator("[name=login]")).to_have_value("Zoë B")
     expect(phone.page.locator("[name=next]")).to_have_value("/friends/")
+
+
+def test_an_open_admin_page_goes_too(site, new_phone):
+    phone = new_phone()
+    name = sign_up(phone, site.url)
+    site.sql(f"UPDATE lobby_user SET is_staff = 1, is_superuser = 1 WHERE username = '{name}'")
+    phone.page.goto(f"{site.url}/admin/lobby/user/")
+    expect(phone.page.locator("#result_list")).to_be_visible()
+    phone.page.context.clear_cookies()
+
+    phone.page.evaluate("dispatchEvent(new Event('focus'))")
+
+    phone.page.wait_for_url("**/admin/login/**")

@@ -62,3 +62,15 @@ def test_a_ban_outlasts_the_clearing_of_guests_who_never_played():
     guests.clear_unused()
 
     assert guest.post("/play/bot/").status_code == 403
+
+
+def test_a_banned_accounts_browser_stays_barred_though_others_use_it(mia, leo):
+    User.objects.filter(pk=mia.user.pk).update(is_active=False)
+    sign_in(mia, "leo")
+    assert mia.post("/play/bot/").status_code == 302
+    mia.post("/accounts/logout/")
+
+    assert NEWS in mia.post("/play/bot/").text
+    User.objects.update(is_active=True)
+    assert who(mia) is None
+    assert mia.post("/play/bot/").status_code == 302

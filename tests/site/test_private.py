@@ -120,3 +120,20 @@ def test_the_owners_welcome_link_lets_the_first_players_in(settings, monkeypatch
     monkeypatch.setattr(private, "WELCOME_LINK_LIFE", timedelta(seconds=-1))
     assert late.get(link).status_code == 410
     assert not can_play(late)
+
+
+@pytest.mark.parametrize("stuck", [")", ",", "!", "%20", ").", "%20see%20you"])
+def test_the_welcome_link_works_with_a_message_stuck_to_it(stuck):
+    tapped, pasted = Client(), Client()
+
+    tapped.get(private.welcome_path() + stuck, follow=True)
+    pasted.get("/i/", {"code": f"(http://testserver{private.welcome_path()}{stuck}"}, follow=True)
+
+    assert can_play(tapped)
+    assert can_play(pasted)
+
+
+def test_other_links_are_tidied_too_but_never_to_another_site():
+    assert Client().get("/how-to-play/)").url == "/how-to-play/"
+    for path in ("/how-to-play/more", "/nowhere/)", "/%5Cexample.com/)"):
+        assert Client().get(path).status_code == 404

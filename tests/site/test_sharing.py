@@ -83,6 +83,7 @@ def test_a_private_site_shows_names_only_to_those_signed_in(replay, mia, outside
     settings.SPEED_PRIVATE = True
 
     page = Client().get(link).text
+    assert "mia v leo" not in without_name_tags(Person("old", is_guest=True).get(link))
 
     assert not re.search(r"(?i)(\b|u2068)(mia|leo)\b", page)
     assert r"\u2068Player 2\u2069 wins the round" in page

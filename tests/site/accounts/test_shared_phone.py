@@ -75,3 +75,12 @@ def test_a_wrong_password_keeps_the_answer(player, mia):
 
     assert 'value="leave" checked' in page
     assert 'value="keep" checked' not in page
+
+
+def test_the_guest_is_back_after_the_account_is_signed_out_from_elsewhere(player, mia):
+    sign_in(player, "mia", guest_games="leave")
+    mia.post("/accounts/password/change/", {"password": PASSWORD, "password1": NEW_PASSWORD})
+    player.get("/", headers={"X-Live": "1"})
+
+    assert "You have been signed out" in player.post("/play/bot/").text
+    assert who(player) == player.user
