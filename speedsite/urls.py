@@ -2,7 +2,9 @@ from django.contrib import admin
 from django.shortcuts import redirect
 from django.templatetags.static import static
 from django.urls import include, path
+from django.views.decorators.http import require_POST
 from django.views.generic import TemplateView
+from django.views.i18n import set_language
 
 from speedsite.diagnostics.check import check
 from speedsite.diagnostics.pages import not_upgraded
@@ -26,6 +28,7 @@ urlpatterns = [
     path("check/", check, name="check"),
     path("favicon.ico", lambda request: redirect(static("speedsite/icons/icon-192.png"))),
     path("healthz", healthz, name="healthz"),
+    path("language/", require_POST(set_language), name="set_language"),
     path("manifest.webmanifest", manifest, name="manifest"),
     path("ws/<path:rest>", not_upgraded, name="not_upgraded"),
 ]

@@ -10,6 +10,8 @@ from tests.engines.browsers import ENGINES, start_browser
 from tests.engines.household import Household
 from tests.engines.phone import Phone
 from tests.engines.proxy import HOST, Proxy
+from tests.support.catalogs import write_pseudo_language
+from tests.support.machine import ROOT
 from tests.support.servers import RedisServer, Site
 
 SETTINGS = {
@@ -18,6 +20,8 @@ SETTINGS = {
     "SPEED_RATE_LIMITS": "off",
     "SPEED_ALLOWED_HOSTS": HOST,
     "EMAIL_URL": "consolemail://",
+    "DJANGO_SETTINGS_MODULE": "tests.engines.settings",
+    "PYTHONPATH": ROOT,
 }
 
 
@@ -26,6 +30,7 @@ def engine_site(prepared_data):
     with closing(RedisServer()) as store:
         site = Site(prepared=prepared_data, REDIS_URL=store.start().url, **SETTINGS)
         with closing(site):
+            write_pseudo_language(site.data_dir / "locale")
             yield site.start()
 
 

@@ -27,6 +27,8 @@ class Household:
         self._invite(member, friend)
         self._miss_each_other(friend)
         self._forget_password()
+        users = site.sql("SELECT username FROM lobby_user ORDER BY length(username) DESC")
+        self.names = [*(name for (name,) in users), "Speed"]
 
     def cookies(self, who):
         return dict(self.visitors[who].http.cookies)

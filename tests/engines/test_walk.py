@@ -1,5 +1,6 @@
 """Every page, sheet and dialog, at three sizes of phone, in each engine."""
 
+import os
 import re
 import uuid
 
@@ -7,17 +8,34 @@ from django.urls import URLResolver, get_resolver
 
 from tests.engines.stops import LEFT_OUT, PAGES, TABLE
 from tests.engines.walk import Table, walk
+from tests.support.catalogs import PSEUDO
 
 EXAMPLES = {"int": "1", "uuid": str(uuid.UUID(int=1))}
+# Each engine walks in another language, which costs no more time than all in English.
+LANGUAGES = {
+    "webkit": "en",
+    "webkit-16": "de",
+    "firefox": "es",
+    "firefox-100": "fr",
+    "chromium": PSEUDO,
+}
+
+
+def language_for(phone):
+    return os.environ.get("TEST_LANGUAGE") or LANGUAGES[phone.engine]
+
+
+def chosen(stops):
+    return [stop for stop in stops if re.search(os.environ.get("TEST_STOPS", ""), stop.name)]
 
 
 def test_every_page_fits_and_logs_no_error(phone, household):
-    faults = walk(phone, household, PAGES)
+    faults = walk(phone, household, chosen(PAGES), language_for(phone))
     assert not faults, "\n".join(faults)
 
 
 def test_every_screen_of_the_table_fits_and_logs_no_error(phone, household):
-    faults = walk(phone, household, TABLE)
+    faults = walk(phone, household, chosen(TABLE), language_for(phone))
     assert not faults, "\n".join(faults)
 
 

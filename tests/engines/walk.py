@@ -9,8 +9,10 @@ from django.urls import reverse
 
 from tests.browser.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
 from tests.browser.scripted import POSITION
+from tests.support.catalogs import PSEUDO
 
 SIZES = [SMALL_PHONE, SMALL_LANDSCAPE, PHONE]
+_IS_FOR_STAFF = "() => phone.page.location.pathname.startsWith('/admin/')"
 _UNFOLD = "() => phone.page.querySelectorAll('details').forEach(part => { part.open = true })"
 
 
@@ -85,9 +87,9 @@ class LinkDown:
         phone.wait_for(f".table[data-link={self.link}] .sheet.status")
 
 
-def walk(phone, household, stops):
-    """Gives a line for each fault. TEST_LANGUAGE and TEST_SCREENSHOTS are in contributing.md."""
-    phone.proxy.language = os.environ.get("TEST_LANGUAGE")
+def walk(phone, household, stops, language="en"):
+    """Gives a line for each fault. TEST_SCREENSHOTS is in contributing.md."""
+    phone.proxy.language = language
     faults, who = [], None
     for stop in stops:
         if stop.who != who:
@@ -99,6 +101,9 @@ def walk(phone, household, stops):
             where = f"{stop.name} at {size[0]}x{size[1]}"
             faults += [f"{where}: {fault}" for fault in phone.layout_faults(size)]
             _save_screenshot(phone, where)
+        if language == PSEUDO and not phone.run(_IS_FOR_STAFF):
+            unmarked = phone.run("names => unmarkedText(phone.page, names)", household.names)
+            faults += [f"{stop.name}: {text}" for text in unmarked]
         faults += [f"{stop.name}: {error}" for error in phone.take_errors()]
     return faults
 

@@ -1,0 +1,1 @@
+"""The site in the reader's language. docs/languages.md is the manual."""

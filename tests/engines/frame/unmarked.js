@@ -1,0 +1,24 @@
+// In the pseudo-language, a Latin letter is text that was never marked for translation.
+
+const SPOKEN = ["aria-label", "aria-description", "alt", "placeholder", "title"];
+const NOT_OUR_WORDS = "[translate=no], script, style, code, noscript";
+
+function unmarkedText(page, names) {
+  const found = new Set();
+  const check = (text, element) => {
+    // An attribute cannot set a name apart, as <bdi> does.
+    const ours = names.reduce((rest, name) => rest.replaceAll(name, ""), text ?? "");
+    if (/[A-Za-z]/.test(ours.replace(/\u2068[^\u2069]*\u2069/g, ""))) {
+      found.add(`never marked: "${text.trim().slice(0, 60)}" in ${element.localName}`);
+    }
+  };
+  check(page.querySelector("meta[name=description]")?.content, page.head);
+  for (const element of page.querySelectorAll("title, body *")) {
+    if (element.closest(NOT_OUR_WORDS)) continue;
+    for (const name of SPOKEN) check(element.getAttribute(name), element);
+    for (const node of element.childNodes) {
+      if (node.nodeType === Node.TEXT_NODE) check(node.data, element);
+    }
+  }
+  return [...found];
+}
