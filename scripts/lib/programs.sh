@@ -19,6 +19,7 @@ apt_packages() {
         redis) echo redis-server ;;
         postgres) echo postgresql ;;
         ps) echo procps ;;
+        xgettext) echo gettext ;;
         chromedriver) echo chromium-driver ;;
         webkit) echo webkit2gtk-driver ;;
         webkit-16) echo wpewebkit-driver libwpewebkit-1.1-0 ;;
@@ -62,6 +63,7 @@ install_with_brew() {
             chromium) brew install --cask google-chrome ;;
             chromedriver | firefox) brew install --cask "$name" ;;
             npm) brew install node ;;
+            xgettext) brew install gettext ;;
             webkit* | xvfb | firefox-100 | geckodriver-0.30) ;; # These run on Linux only.
             *) brew install "$name" ;;
         esac || true
