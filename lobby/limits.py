@@ -15,6 +15,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import ngettext
 
 from lobby.models import Tally
 
@@ -23,9 +24,12 @@ class TooManyError(Exception):
     def __init__(self, wait: timedelta) -> None:
         self.seconds = math.ceil(wait.total_seconds())
         minutes = math.ceil(self.seconds / 60)
-        super().__init__(
-            f"Too many tries. Wait {minutes} minute{'s' * (minutes > 1)} and try again."
+        message = ngettext(
+            "Too many tries. Wait %(count)s minute and try again.",
+            "Too many tries. Wait %(count)s minutes and try again.",
+            minutes,
         )
+        super().__init__(message % {"count": minutes})
 
 
 class Limit(NamedTuple):

@@ -2,6 +2,7 @@
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy as _
 
 from lobby import guests
 from lobby.models import User
@@ -9,7 +10,9 @@ from lobby.models import User
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     error_messages = DefaultAccountAdapter.error_messages | {
-        "username_password_mismatch": "That name and password don't go together. Check them both."
+        "username_password_mismatch": _(
+            "That name and password don't go together. Check them both."
+        )
     }
 
     def new_user(self, request: HttpRequest) -> User:

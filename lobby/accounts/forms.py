@@ -7,6 +7,7 @@ from django import forms
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
 
 from lobby import limits
 from lobby.accounts import budgets, fields, recovery
@@ -23,16 +24,18 @@ class Form(forms.Form):
         # The pages ask for a new password once, but a client may send it twice.
         password = self.cleaned_data.get("password1")
         if password and self.data.get("password2", password) != password:
-            self.add_error("password1", "The two passwords are not the same.")
+            self.add_error("password1", _("The two passwords are not the same."))
         return super().clean()
 
 
 def optional_email() -> forms.EmailField:
     if settings.SPEED_SENDS_EMAIL:
-        use = "Only used if you forget your password."
+        # Translators: About an email address.
+        use = _("Only used if you forget your password. A parent's is fine.")
     else:
-        use = "Only the people who run this site see it."
-    return fields.email("Email (you can skip this)", f"{use} A parent's is fine.")
+        # Translators: About an email address.
+        use = _("Only the people who run this site see it. A parent's is fine.")
+    return fields.email(_("Email (you can skip this)"), use)
 
 
 class SignupForm(Form, allauth_forms.SignupForm):  # type: ignore[misc]
@@ -40,7 +43,7 @@ class SignupForm(Form, allauth_forms.SignupForm):  # type: ignore[misc]
         super().__init__(*args, **kwargs)
         self.fields = {
             "username": fields.new_name(),
-            "password1": fields.new_password("Password", validate=False),  # allauth does that.
+            "password1": fields.new_password(fields.PASSWORD, validate=False),  # allauth does that.
             "email": optional_email(),
         }
         self.user: User = get_adapter().new_user(self.request)
@@ -84,12 +87,13 @@ class RecoveryCodeForm(NewPasswordForm):
     field_order = ["login", "code"]
     login = fields.name()
     code = forms.CharField(
-        label="Recovery code",
-        help_text="You got it when you signed up. It has 12 letters and numbers.",
+        label=_("Recovery code"),
+        # Translators: “It” is the recovery code.
+        help_text=_("You got it when you signed up. It has 12 letters and numbers."),
         widget=forms.TextInput(
             {**fields.AS_TYPED, "autocapitalize": "characters", "autocomplete": "off"}
         ),
-        error_messages={"required": "Type your recovery code."},
+        error_messages={**fields.BAD_CHARACTER, "required": _("Type your recovery code.")},
     )
 
     def account(self) -> User:
@@ -97,11 +101,15 @@ class RecoveryCodeForm(NewPasswordForm):
         with budgets.guessing("recovery code", self.request, name):
             if account := recovery.account_with_code(name, self.cleaned_data["code"]):
                 return account
-            raise ValidationError("That name and code don't go together. Check them both.")
+            raise ValidationError(_("That name and code don't go together. Check them both."))
 
 
 class ResetEmailForm(Form):
-    email = fields.email(help_text="The one on your account. It may be a parent's.", required=True)
+    email = fields.email(
+        # Translators: About an email address.
+        help_text=_("The one on your account. It may be a parent's."),
+        required=True,
+    )
 
 
 class OwnerForm(Form):
@@ -120,19 +128,20 @@ class NameForm(OwnerForm):
 class ConfirmForm(OwnerForm):
     """For what whoever picks up a signed-in phone should not be able to do."""
 
-    password = fields.password("Your password")
+    password = fields.password(_("Your password"))
 
     def clean_password(self) -> None:
         with limits.guess({budgets.OWN_PASSWORD: (self.user.pk, self.request.session.session_key)}):
             if not self.user.check_password(self.cleaned_data["password"]):
-                raise ValidationError("That is not your password. Try again.")
+                raise ValidationError(_("That is not your password. Try again."))
 
 
 class EmailForm(ConfirmForm):
     field_order = ["email"]
-    email = fields.email(help_text="A parent's is fine. Leave it empty to have none.")
+    # Translators: About an email address.
+    email = fields.email(help_text=_("A parent's is fine. Leave it empty to have none."))
 
 
 class PasswordForm(ConfirmForm):
-    password = fields.password("Your password now")
+    password = fields.password(_("Your password now"))
     password1 = fields.new_password()

@@ -2,9 +2,15 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Iterable
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.utils import translation
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
+from games.models import Series
 from games.table.state import Level
 from lobby.accounts.spelling import JOINERS, plain, script_of, skeleton
 
@@ -24,29 +30,67 @@ def validate_name(name: str) -> None:
     kinds = "".join(unicodedata.category(char)[0] for char in name)
     for char, kind in zip(name, kinds, strict=True):
         if kind not in "LMN" and char not in PUNCTUATION + JOINERS:
-            raise ValidationError("A name can only have letters, numbers, spaces and - _ . '")
+            raise ValidationError(_("A name can only have letters, numbers, spaces and - _ . '"))
     if not kinds.startswith(("L", "N")):
-        raise ValidationError("Start your name with a letter or a number.")
+        raise ValidationError(_("Start your name with a letter or a number."))
     if "MMMMM" in kinds:
-        raise ValidationError("That is too many accents on one letter.")
-    if _passes_for(name, BOT_NAMES):
-        raise ValidationError("That name looks like the bot's. Pick another.")
-    if _passes_for(name, ["former player"]):
-        raise ValidationError("That name is kept for players who have left. Pick another.")
+        raise ValidationError(_("That is too many accents on one letter."))
+    if _passes_for(name, [*BOT_NAMES, *_in_every_language(_bot_names)]):
+        raise ValidationError(_("That name looks like the bot's. Pick another."))
+    if _passes_for(name, _in_every_language(_former_player)):
+        raise ValidationError(_("That name is kept for players who have left. Pick another."))
     # Greek nu is like v when small and like N as a capital, which no one skeleton can hold.
     if any(len(ALIKE_SCRIPTS & set(map(script_of, word))) > 1 for word in _words(name)):
-        raise ValidationError("That name mixes alphabets that look alike. Use one for each word.")
+        raise ValidationError(
+            _("That name mixes alphabets that look alike. Use one for each word.")
+        )
 
 
 def refuse_staff_name(name: str) -> None:
-    if _passes_for(name, STAFF_NAMES) or any(_passes_for(w, STAFF_WORDS) for w in _words(name)):
-        raise ValidationError("That name looks like someone who runs this site. Pick another.")
+    names = [*STAFF_NAMES, *_in_every_language(_staff_names)]
+    words = [*STAFF_WORDS, *_in_every_language(_staff_words)]
+    if _passes_for(name, names) or any(_passes_for(word, words) for word in _words(name)):
+        raise ValidationError(_("That name looks like someone who runs this site. Pick another."))
 
 
 def taken(name: str, by: str) -> ValidationError:
     if plain(name) == plain(by):
-        return ValidationError("Someone already has that name. Try adding a number.")
-    return ValidationError("That name looks too much like another player's. Try adding a number.")
+        return ValidationError(_("Someone already has that name. Try adding a number."))
+    return ValidationError(
+        _("That name looks too much like another player's. Try adding a number.")
+    )
+
+
+def _in_every_language(names: Callable[[], Iterable[str]]) -> list[str]:
+    """A name is read by players in all of them, whichever its owner reads."""
+    found: list[str] = []
+    for code, _name in settings.LANGUAGES:
+        with translation.override(code):
+            found += names()
+    return found
+
+
+def _bot_names() -> list[str]:
+    # Translators: Names that no player may take, with commas between. List as many as you need.
+    others = pgettext("names that pass for the bot", "bot, the bot, speed bot")
+    return [*others.split(","), *(Series(bot_level=level).names[1] for level in Level)]
+
+
+def _former_player() -> list[str]:
+    return [Series().names[0]]
+
+
+def _staff_words() -> list[str]:
+    # Translators: Single words that no player's name may contain, with commas between. List as
+    # many as you need, in each gender, but none that is a common part of a harmless name.
+    words = pgettext("words that pass for staff", "admin, administrator, moderator, support")
+    return words.split(",")
+
+
+def _staff_names() -> list[str]:
+    # Translators: Names that no player may take, with commas between. List as many as you need.
+    names = pgettext("names that pass for staff", "speed team, the admin, site admin")
+    return [*names.split(","), *_staff_words()]
 
 
 def _words(name: str) -> list[str]:
@@ -55,6 +99,10 @@ def _words(name: str) -> list[str]:
 
 def _passes_for(name: str, reserved: list[str]) -> bool:
     """Punctuation, or a number at the end, is no disguise."""
-    joined = "".join(_words(name))
+    joined = _joined(name)
     looks = {skeleton(joined), skeleton(joined.rstrip("0123456789"))}
-    return not looks.isdisjoint(map(skeleton, reserved))
+    return any(look in looks for each in reserved if (look := skeleton(_joined(each))))
+
+
+def _joined(name: str) -> str:
+    return "".join(char for char in name if unicodedata.category(char)[0] in "LMN")

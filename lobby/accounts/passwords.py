@@ -5,6 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 from django.contrib.auth import password_validation
 from django.contrib.auth.hashers import Argon2PasswordHasher
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from realtime.priority import lower_thread_priority
 
@@ -33,9 +35,13 @@ class LightArgon2Hasher(Argon2PasswordHasher):
 
 class LongEnough(password_validation.MinimumLengthValidator):
     def get_error_message(self) -> str:
-        return f"That password is too short. Use {self.min_length} or more letters or numbers."
+        return ngettext(
+            "That password is too short. Use %(count)s or more letters or numbers.",
+            "That password is too short. Use %(count)s or more letters or numbers.",
+            self.min_length,
+        ) % {"count": self.min_length}
 
 
 class HardToGuess(password_validation.CommonPasswordValidator):
     def get_error_message(self) -> str:
-        return "That password is too easy to guess. Try three silly words in a row."
+        return _("That password is too easy to guess. Try three silly words in a row.")

@@ -8,6 +8,7 @@ from django.core import mail
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from lobby.addresses import reachable_origin
 from lobby.codes import clean_code, make_code
@@ -58,5 +59,5 @@ def email_links(request: HttpRequest, address: str) -> None:
     with mail.get_connection() as connection:
         if links:
             body = render_to_string("account/reset_email.txt", {"links": links})
-            subject = "Choose a new password for Speed"
+            subject = _("Choose a new password for Speed")
             mail.EmailMessage(subject, body, to=[address], connection=connection).send()

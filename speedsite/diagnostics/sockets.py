@@ -5,7 +5,9 @@ import json
 from contextlib import suppress
 from typing import Any
 
+from django.http import HttpRequest, parse_cookie
 from django.template.loader import render_to_string
+from django.utils import translation
 
 from realtime.consumer import is_own_origin
 from speedsite.bodies import Receive, Send
@@ -45,8 +47,9 @@ async def check_socket(scope: dict[str, Any], receive: Receive, send: Send) -> N
     async def say(**message: object) -> None:
         await send({"type": "websocket.send", "text": json.dumps(message)})
 
-    fault = socket_fault(Arrival.of_socket(scope))
-    advice = render_to_string("diagnostics/fault.html", {"fault": fault}) if fault else None
+    arrival = Arrival.of_socket(scope)
+    fault = socket_fault(arrival)
+    advice = _advice(fault, arrival) if fault else None
     await receive()
     await send({"type": "websocket.accept"})
     await say(type="hello", fault=advice)
@@ -57,3 +60,12 @@ async def check_socket(scope: dict[str, Any], receive: Receive, send: Send) -> N
                     return
                 await say(type="echo")
     await send({"type": "websocket.close", "code": 1000})
+
+
+def _advice(fault: Fault, arrival: Arrival) -> str:
+    """A part of /check/, so it is in that page's language. No middleware sees a socket."""
+    request = HttpRequest()
+    request.COOKIES = parse_cookie(arrival.headers.get("cookie", ""))
+    request.META["HTTP_ACCEPT_LANGUAGE"] = arrival.headers.get("accept-language", "")
+    with translation.override(translation.get_language_from_request(request)):
+        return render_to_string("diagnostics/fault.html", {"fault": fault})

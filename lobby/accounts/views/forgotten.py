@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from games.bidi import with_names
 from lobby import limits
@@ -24,10 +25,10 @@ logger = logging.getLogger(__name__)
 class ResetPage(FormPage):
     def reset(self, account: User, password: str) -> HttpResponse:
         if not recovery.reset_password(account, password):
-            raise ValidationError("The password was changed a moment ago. Try signing in.")
+            raise ValidationError(_("The password was changed a moment ago. Try signing in."))
         response: HttpResponse = perform_login(self.request, account, redirect_url=self.next_url)
         code_notice.issue_and_show(self.request, response, account)
-        messages.success(self.request, "Your new password is saved. You have a new code too.")
+        messages.success(self.request, _("Your new password is saved. You have a new code too."))
         return response
 
 
@@ -83,12 +84,12 @@ class ByEmailView(FormPage):
             logger.warning("A password email was not sent: %r", error)
             budgets.EMAILS_TO_INBOX.refund(inbox)
             raise ValidationError(
-                "We could not send the email. Try again later, or use your recovery code."
+                _("We could not send the email. Try again later, or use your recovery code.")
             ) from error
         messages.success(
             self.request,
             with_names(
-                "If an account has the address {inbox}, a link is on its way. Look in spam too.",
+                _("If an account has the address {inbox}, a link is on its way. Look in spam too."),
                 inbox=inbox,
             ),
         )

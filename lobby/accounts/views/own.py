@@ -14,6 +14,7 @@ from django.http import (
 )
 from django.shortcuts import redirect
 from django.utils.cache import add_never_cache_headers
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django.views.generic import TemplateView, View
 
@@ -66,7 +67,7 @@ class NameView(ChangePage):
     def form_valid(self, form: forms.NameForm) -> HttpResponse:
         budgets.RENAMES.spend(self.user.pk)
         save_with_name(self.user, form.cleaned_data["username"], only_name=True)
-        return self.done("Your new name is saved. Use it to sign in.")
+        return self.done(_("Your new name is saved. Use it to sign in."))
 
 
 class EmailView(ChangePage):
@@ -76,7 +77,9 @@ class EmailView(ChangePage):
     def form_valid(self, form: forms.EmailForm) -> HttpResponse:
         self.user.email = form.cleaned_data["email"].lower()
         self.user.save(update_fields=["email"])
-        return self.done("Your email is saved." if self.user.email else "Your email is removed.")
+        return self.done(
+            _("Your email is saved.") if self.user.email else _("Your email is removed.")
+        )
 
 
 class PasswordView(ChangePage):
@@ -88,8 +91,10 @@ class PasswordView(ChangePage):
         self.user.save(update_fields=["password"])
         auth.update_session_auth_hash(self.request, self.user)
         response = self.done(
-            "Your new password is saved. Your other devices are signed out, "
-            "and your old recovery code no longer works."
+            _(
+                "Your new password is saved. Your other devices are signed out, "
+                "and your old recovery code no longer works."
+            )
         )
         code_notice.issue_and_show(self.request, response, self.user)
         return response
@@ -112,7 +117,7 @@ class DeleteView(ChangePage):
     def form_valid(self, form: forms.ConfirmForm) -> HttpResponse:
         delete_account(self.user)
         auth.logout(self.request)
-        messages.success(self.request, "Your account is deleted. Thanks for playing.")
+        messages.success(self.request, _("Your account is deleted. Thanks for playing."))
         response = redirect("lobby")
         code_notice.hide(response)
         return response

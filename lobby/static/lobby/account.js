@@ -7,7 +7,7 @@ for (const button of document.querySelectorAll("button[data-shows]")) {
   /** @param {boolean} shown */
   const show = (shown) => {
     input.type = shown ? "text" : "password";
-    button.textContent = shown ? "Hide" : "Show";
+    button.textContent = shown ? pgettext("password", "Hide") : pgettext("password", "Show");
   };
   button.addEventListener("click", () => show(input.type === "password"));
   // A browser would remember a text field's value, and not offer to save it as a password.
