@@ -91,7 +91,7 @@ class RecoveryCodeForm(NewPasswordForm):
         # Translators: “It” is the recovery code.
         help_text=_("You got it when you signed up. It has 12 letters and numbers."),
         widget=forms.TextInput(
-            {**fields.AS_TYPED, "autocapitalize": "characters", "autocomplete": "off"}
+            {**fields.AS_TYPED, "autocapitalize": "characters", "autocomplete": "off", "dir": "ltr"}
         ),
         error_messages={**fields.BAD_CHARACTER, "required": _("Type your recovery code.")},
     )
