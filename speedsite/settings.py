@@ -161,6 +161,7 @@ LOGGING = logging_config(debug=DEBUG)
 
 TIME_ZONE = "UTC"
 
+USE_I18N = True
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("es", "Español"), ("fr", "Français"), ("de", "Deutsch")]
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]

@@ -1,7 +1,8 @@
-"""The site's own settings, with the pseudo-language."""
+"""The site's own settings, with the pseudo-language and the pages of `drawn`."""
 
 from speedsite.settings import *  # noqa: F403
 from speedsite.settings import DATA_DIR, LANGUAGES, LOCALE_PATHS
 
+ROOT_URLCONF = "tests.engines.drawn"
 LANGUAGES = [*LANGUAGES, ("he-xb", "Pseudo")]
 LOCALE_PATHS = [*LOCALE_PATHS, DATA_DIR / "locale"]

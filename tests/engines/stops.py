@@ -4,6 +4,7 @@ Stops name routes and selectors, never words, so that the walk works in any lang
 """
 
 from tests.browser import scripted
+from tests.engines.drawn import Drawn
 from tests.engines.walk import LinkDown, Page, Table
 
 PAGES = [
@@ -56,6 +57,15 @@ PAGES = [
     Page("invite", "friend", "{challenge}"),
     Page("invite", "admin", "{open_code}"),
     Page("stats", "admin"),
+    Drawn("account/barred.html", barrier="not_invited"),
+    Drawn("account/barred.html", barrier="banned"),
+    Drawn("account/barred.html", barrier="signed_out", back_to="/"),
+    Drawn("account/welcome_gone.html"),
+    Drawn("403_csrf.html"),
+    Drawn("403_csrf.html", no_cookie="yes"),
+    Drawn("404.html"),
+    Drawn("500.html"),
+    Drawn("503.html"),
 ]
 
 MENU = "[data-opens=menu]"
