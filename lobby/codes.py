@@ -13,12 +13,14 @@ MAX_CANDIDATES = 5
 """Each one that is tried and is wrong counts as a guess, so one message must not hold many."""
 
 _WORD = re.compile("[A-Za-z0-9]+")
+_WORD_FOR_CODE = re.compile("[ck]ode|codigo", re.IGNORECASE)
+"""In the site's languages, without accents."""
 # Cyrillic and then Greek: what someone with that keyboard types on seeing these letters.
 _LOOK_ALIKES = str.maketrans(
     "АСЕНКМРТУХасенкмртухΑΕΗΚΜΝΡΤΥΧ",
     "ACEHKMPTYXacehkmptyxAEHKMNPTYX",
 )
-# Zero-width spaces, direction marks, soft hyphens, and what makes a digit an emoji.
+# Accents, zero-width spaces, direction marks, soft hyphens, and what makes a digit an emoji.
 _UNSEEN = {"Cf", "Mn", "Me"}
 
 
@@ -50,9 +52,9 @@ def find_invite_code(pasted: str) -> str:
 
 def _plain(pasted: str) -> str:
     # A chat app's or mail filter's redirect holds the link escaped, and sometimes twice.
-    text = unicodedata.normalize("NFKC", unquote(unquote(pasted))).translate(_LOOK_ALIKES)
+    text = unicodedata.normalize("NFKD", unquote(unquote(pasted))).translate(_LOOK_ALIKES)
     text = "".join(char for char in text if unicodedata.category(char) not in _UNSEEN)
-    return re.sub("(?i)code", " code ", text)
+    return _WORD_FOR_CODE.sub(" code ", text)
 
 
 def _spelled(text: str, length: int) -> Iterator[tuple[str, int]]:
@@ -67,6 +69,6 @@ def _spelled(text: str, length: int) -> Iterator[tuple[str, int]]:
                 not typed.isalpha(),
                 typed == typed.upper(),
                 end == start + 1,
-                "code" in words[max(start - 2, 0) : start],
+                "code" in words[max(start - 3, 0) : start],  # As in "le code, c'est".
             ]
             yield typed.upper(), sum(signs)

@@ -1,14 +1,26 @@
 from django import forms
+from django.utils.text import format_lazy
+from django.utils.translation import gettext_lazy, ngettext_lazy
 
 from games.forms import ForgivingChoiceField
 from games.models import LEVELS
 from games.rules.score import MAX_HANDICAP, Options
 from games.table.state import Level
 
+# Translators: How many cards you and your one opponent start with.
+_UNEVEN = gettext_lazy("You {yours}, they {theirs}")
+# Translators: Both players start with 20 cards.
+_EVEN = gettext_lazy("20 each")
+_SHARES = {
+    cards: Options(handicap=cards).shares for cards in range(-MAX_HANDICAP, MAX_HANDICAP + 1)
+}
 HANDICAPS = [
-    (cards, "You {}, they {}".format(*Options(handicap=cards).shares) if cards else "20 each")
-    for cards in range(-MAX_HANDICAP, MAX_HANDICAP + 1)
+    (cards, format_lazy(_UNEVEN, yours=yours, theirs=theirs) if cards else _EVEN)
+    for cards, (yours, theirs) in _SHARES.items()
 ]
+_TOO_UNEVEN = ngettext_lazy(
+    "A handicap is {count} card at most.", "A handicap is {count} cards at most.", MAX_HANDICAP
+)
 
 
 class StartForm(forms.Form):
@@ -19,7 +31,9 @@ class StartForm(forms.Form):
         coerce=Level,
         empty_value=None,
         required=False,
-        error_messages={"invalid_choice": "Choose a level: gentle, casual, quick or fierce."},
+        error_messages={
+            "invalid_choice": gettext_lazy("Choose a level: gentle, casual, quick or fierce.")
+        },
     )
     all_six = forms.BooleanField(required=False)
     decider = forms.BooleanField(required=False)
@@ -27,7 +41,7 @@ class StartForm(forms.Form):
         choices=HANDICAPS,
         coerce=int,
         required=False,
-        error_messages={"invalid_choice": f"A handicap is {MAX_HANDICAP} cards at most."},
+        error_messages={"invalid_choice": format_lazy(_TOO_UNEVEN, count=MAX_HANDICAP)},
     )
 
     @property

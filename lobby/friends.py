@@ -5,6 +5,7 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from games.bidi import with_names
 from games.models import Series
@@ -76,18 +77,18 @@ def lock_pair(one: User, other: User) -> None:
 def request(sender: User, recipient: User) -> bool:
     """Ask to be friends. True if they now are, because the other had asked too."""
     if sender == recipient:
-        raise RefusedError("That is you.")
+        raise RefusedError(_("That is you."))
     if accept(sender, recipient) or are_friends(sender.pk, recipient.pk):
         return True
     # Read again under the lock, in case the recipient has only just chosen this.
     recipient.refresh_from_db(fields=["requests_from_opponents_only"])
     if recipient.requests_from_opponents_only and not have_played(sender.pk, recipient.pk):
-        sentence = "{name} only takes requests from people they have played. Play a game first!"
+        sentence = _("{name} only takes requests from people they have played. Play a game first!")
         raise RefusedError(with_names(sentence, name=recipient))
     earlier = FriendRequest.objects.filter(sender=sender, recipient=recipient)
     # One answer for both, so that nobody learns that they have been blocked.
     if is_blocked(sender.pk, recipient.pk) or earlier.filter(declines__gte=MAX_DECLINES).exists():
-        raise RefusedError(with_names("You can't send {name} a request.", name=recipient))
+        raise RefusedError(with_names(_("You can't send {name} a request."), name=recipient))
     earlier.update_or_create(sender=sender, recipient=recipient, defaults={"pending": True})
     news.tell(sender.pk, recipient.pk)
     return False
@@ -142,7 +143,7 @@ def remove(user: User, friend: User) -> None:
 @transaction.atomic
 def block(blocker: User, blocked: User) -> None:
     if blocker == blocked:
-        raise RefusedError("That is you.")
+        raise RefusedError(_("That is you."))
     remove(blocker, blocked)
     _requests_between(blocker, blocked).update(pending=False)
     Block.objects.get_or_create(blocker=blocker, blocked=blocked)

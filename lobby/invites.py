@@ -7,6 +7,8 @@ from django.conf import settings
 from django.contrib.auth.models import AnonymousUser
 from django.db import IntegrityError, transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from msgspec.structs import asdict, replace
 
 from games.bidi import with_names
@@ -81,7 +83,7 @@ def challenge(host: User, friend: User, options: Options) -> Invite | Series:
     """Where to send `host`. Two friends who challenge each other get one table."""
     friends.lock_pair(host, friend)
     if not friend.is_active or not friends.are_friends(host.pk, friend.pk):
-        raise RefusedError("You can only challenge a friend.")
+        raise RefusedError(_("You can only challenge a friend."))
     if theirs := friend.invites.open().filter(invitee=host).first():
         # On other terms, the host sees theirs first.
         same_terms = theirs.options == _from_other_seat(options)
@@ -99,7 +101,7 @@ def challenge(host: User, friend: User, options: Options) -> Invite | Series:
     lately = timezone.now() - DECLINES_COUNT_FOR
     declined = host.invites.filter(invitee=friend, declined=True, cancelled_at__gt=lately)
     if declined.count() >= MAX_DECLINES:
-        raise RefusedError(with_names("{name} can't play just now. Try later.", name=friend))
+        raise RefusedError(with_names(_("{name} can't play just now. Try later."), name=friend))
     return _create(host, Kind.CHALLENGE, options, friend)
 
 
@@ -134,7 +136,12 @@ def _from_other_seat(options: Options) -> Options:
 
 def _create(host: User, kind: Kind, options: Options, invitee: User | None = None) -> Invite:
     if settings.SPEED_RATE_LIMITS and host.invites.open().count() >= MAX_OPEN_INVITES:
-        raise RefusedError(f"You have {MAX_OPEN_INVITES} invites waiting. Cancel one first.")
+        sentence = ngettext(
+            "You have %(count)s invite waiting. Cancel it first.",
+            "You have %(count)s invites waiting. Cancel one first.",
+            MAX_OPEN_INVITES,
+        )
+        raise RefusedError(sentence % {"count": MAX_OPEN_INVITES})
     expires_at = timezone.now() + (INVITE_LIFE if kind == Kind.LINK else OFFER_LIFE)
     while True:
         invite = Invite(

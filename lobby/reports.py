@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from lobby import friends, names
 from lobby.limits import Limit, spend_all
@@ -23,7 +24,7 @@ BY_ADDRESS = Limit("reports by address", most=100, minutes=60)
 def report(reporter: User, player: User, name: str, address: str) -> None:
     """Put `name` before staff. A repeat of a report that is still waiting counts for nothing."""
     if reporter == player:
-        raise RefusedError("That is you.")
+        raise RefusedError(_("That is you."))
     friends.lock_pair(reporter, player)
     if not is_waiting(reporter, player, name):
         spend_all({BY_PLAYER: reporter.pk, BY_ADDRESS: address})

@@ -7,12 +7,14 @@ turn. A token says who was shown, to whom and under what name.
 from typing import NamedTuple
 
 from django.core.signing import BadSignature, Signer
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games.models import Series
 from lobby.models import User
 from lobby.refusals import RefusedError
 
-GONE = "That player isn't here any more."
+GONE = gettext_lazy("That player isn't here any more.")
 
 
 class Sighting(NamedTuple):
@@ -40,7 +42,7 @@ def read(viewer: User, token: str) -> Sighting:
     try:
         signed = _signer(viewer).unsign_object(token)
     except BadSignature:
-        raise RefusedError("That page was out of date. Find the player and try again.") from None
+        raise RefusedError(_("That page was out of date. Find the player and try again.")) from None
     if "table" in signed:
         series = Series.objects.filter(pk=signed["table"]).first()
         player = opponent_at(series, viewer) if series else None

@@ -1,5 +1,7 @@
 """The tables that a player has going."""
 
+from django.utils.translation import ngettext
+
 from games.models import Series
 from games.models.series import SeriesQuerySet
 from games.oversight import close_table
@@ -22,9 +24,12 @@ def undealt(one_id: int, other_id: int) -> SeriesQuerySet:
 
 def check_room(user_id: int | None) -> None:
     if user_id and has_too_many_tables(user_id) and not _oldest_with_a_bot(user_id):
-        raise RefusedError(
-            f"You have {MAX_TABLES} games going. Finish or resign one, or wait for it to close."
+        sentence = ngettext(
+            "You have %(count)s game going. Finish or resign it, or wait for it to close.",
+            "You have %(count)s games going. Finish or resign one, or wait for it to close.",
+            MAX_TABLES,
         )
+        raise RefusedError(sentence % {"count": MAX_TABLES})
 
 
 def start(host_id: int, opponent: int | Level, options: Options) -> Series:

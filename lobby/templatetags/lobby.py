@@ -3,8 +3,10 @@ from uuid import UUID
 
 from django import template
 from django.contrib.auth.models import AnonymousUser
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
 
-from games.bidi import with_names
+from games.bidi import untranslated
 from games.models import Series
 from lobby import friends, guest_passes, overview
 from lobby.accounts import barriers
@@ -34,11 +36,24 @@ def possible_friend(series: Series, user: User | AnonymousUser) -> User | None:
 
 @register.inclusion_tag("lobby/terms.html")
 def terms(invite: Invite, as_host: bool = False) -> dict[str, list[str]]:
-    players = ("you", "{invitee}" if invite.invitee else "they") if as_host else ("{host}", "you")
-    described = invite.describe_options(players)
-    return {
-        "terms": [with_names(term, host=invite.host, invitee=invite.invitee) for term in described]
-    }
+    shares = [_shares(invite, as_host)] if invite.handicap else []
+    return {"terms": invite.describe_rounds() + shares}
+
+
+def _shares(invite: Invite, as_host: bool) -> str:
+    yours, theirs = invite.options.shares
+    other = invite.invitee
+    if not as_host:
+        yours, theirs, other = theirs, yours, invite.host
+        # Translators: How many cards each player starts with.
+        sentence = _("Cards: {name} {theirs}, you {yours}")
+    elif other:
+        # Translators: How many cards each player starts with.
+        sentence = _("Cards: you {yours}, {name} {theirs}")
+    else:
+        # Translators: How many cards you and your one opponent start with.
+        sentence = _("Cards: you {yours}, they {theirs}")
+    return format_html(sentence, name=untranslated(other), yours=yours, theirs=theirs)
 
 
 @register.simple_tag(takes_context=True)

@@ -5,6 +5,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -43,7 +44,7 @@ def by_name(request: HttpRequest, action: str) -> HttpResponse:
     LIMITS.get(action, REQUESTS).spend(user.pk)
     try:
         if (other := find_account(typed)) is None:
-            raise RefusedError("Nobody has that name. A guest has to sign up first.")
+            raise RefusedError(_("Nobody has that name. A guest has to sign up first."))
         messages.success(request, ACTIONS[action](request, Sighting(other, str(other))))
     except RefusedError as refusal:
         return _page(request, status=400, typed=typed, refusal=str(refusal))
@@ -57,10 +58,10 @@ def answer(request: HttpRequest, user_id: int, action: str) -> HttpResponse:
     user, back = account_of(request), "lobby" if "from_lobby" in request.POST else "friends"
     other = User.objects.filter(pk=user_id).first()
     if other is None or (action == "accept" and not other.is_active):
-        return reply(request, sightings.GONE, back, HTTPStatus.GONE)
+        return reply(request, str(sightings.GONE), back, HTTPStatus.GONE)
     ANSWERS[action](user, other)
     if action == "accept" and not friends.are_friends(user.pk, other.pk):
-        return reply(request, "That request isn't here any more.", back, HTTPStatus.GONE)
+        return reply(request, _("That request isn't here any more."), back, HTTPStatus.GONE)
     return redirect(back)
 
 
@@ -73,7 +74,7 @@ def ask_opponent(request: HttpRequest, table_id: UUID) -> HttpResponse:
     if series.bot_level or (opponent and opponent.is_guest):
         raise Http404
     if opponent is None:
-        return as_json(sightings.GONE, HTTPStatus.BAD_REQUEST)
+        return as_json(str(sightings.GONE), HTTPStatus.BAD_REQUEST)
     REQUESTS.spend(user.pk)
     try:
         return as_json(ACTIONS["request"](request, Sighting(opponent, str(opponent))))
@@ -84,11 +85,11 @@ def ask_opponent(request: HttpRequest, table_id: UUID) -> HttpResponse:
 @account_action(page="friends")
 def who_can_ask(request: HttpRequest) -> HttpResponse:
     said = {
-        "anyone": "Anyone who knows your name can ask to be your friend.",
-        "opponents": "Only people you have played can ask to be your friend.",
+        "anyone": _("Anyone who knows your name can ask to be your friend."),
+        "opponents": _("Only people you have played can ask to be your friend."),
     }
     if (who := request.POST.get("who", "").strip().lower()) not in said:
-        return reply(request, "Choose who can ask to be your friend.", "friends", status=400)
+        return reply(request, _("Choose who can ask to be your friend."), "friends", status=400)
     friends.limit_requests(account_of(request), opponents_only=who == "opponents")
     return reply(request, said[who], "friends")
 

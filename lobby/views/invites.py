@@ -8,6 +8,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -43,7 +44,9 @@ def invite(request: HttpRequest, code: str) -> HttpResponse:
     if is_usable and request.method == "POST":
         found = _accept(request, found, guests.player_for(request))
         if found.is_open and request.user == found.host:
-            messages.info(request, "This is your own invite. Your friend opens it on their phone.")
+            messages.info(
+                request, _("This is your own invite. Your friend opens it on their phone.")
+            )
     if found.series_id and isinstance(user := request.user, User) and found.has_player(user.pk):
         return _once_joined(request, found, user)
     if obstacle := invites.obstacle(found, request.user):

@@ -8,6 +8,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
@@ -28,27 +29,28 @@ BLOCKS = Limit("blocks", most=60, minutes=60)
 def _ask(request: HttpRequest, seen: Sighting) -> str:
     user = account_of(request)
     if user.is_guest or seen.player.is_guest:
-        raise RefusedError("You both need an account to be friends.")
+        raise RefusedError(_("You both need an account to be friends."))
     if not seen.player.is_active:
         raise RefusedError(sightings.GONE)
-    agreed = friends.request(user, seen.player)
-    sentence = "You and {name} are friends." if agreed else "You asked {name}."
-    return with_names(sentence, name=seen.name)
+    if friends.request(user, seen.player):
+        return with_names(_("You and {name} are friends."), name=seen.name)
+    # Translators: You have sent this player a friend request.
+    return with_names(_("You asked {name}."), name=seen.name)
 
 
 def _block(request: HttpRequest, seen: Sighting) -> str:
     friends.block(account_of(request), seen.player)
-    return with_names("{name} is blocked.", name=seen.name)
+    return with_names(_("{name} is blocked."), name=seen.name)
 
 
 def _unblock(request: HttpRequest, seen: Sighting) -> str:
     friends.unblock(account_of(request), seen.player)
-    return with_names("{name} is not blocked any more.", name=seen.name)
+    return with_names(_("{name} is not blocked any more."), name=seen.name)
 
 
 def _report(request: HttpRequest, seen: Sighting) -> str:
     reports.report(account_of(request), seen.player, seen.name, address(request))
-    return "Thank you. The person who runs this site will look at that name."
+    return _("Thank you. The person who runs this site will look at that name.")
 
 
 ACTIONS: dict[str, Callable[[HttpRequest, Sighting], str]] = {

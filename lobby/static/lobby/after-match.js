@@ -3,7 +3,7 @@
 
 import { refresh, setSource } from "./live.js";
 
-const FAILED = "That didn’t go through.";
+const FAILED = gettext("That didn’t go through.");
 
 const table = /** @type {HTMLElement} */ (document.querySelector(".table"));
 const part = /** @type {HTMLElement} */ (document.getElementById("after-match"));

@@ -17,13 +17,15 @@ async function copy() {
 
 document.getElementById("copy")?.addEventListener("click", async () => {
   note.textContent = (await copy())
-    ? "Copied. Paste it into a message."
-    : "The link is selected. Hold it to copy.";
+    ? gettext("Copied. Paste it into a message.")
+    : gettext("The link is selected. Hold it to copy.");
 });
 link.addEventListener("click", () => link.select());
 
 share.hidden = !("share" in navigator);
 share.addEventListener("click", () => {
+  // Translators: Sent to a friend with the link to an invite.
+  const title = link.dataset.title ?? gettext("Play Speed with me");
   // Closing the share sheet rejects the promise, and needs no answer.
-  navigator.share({ title: link.dataset.title ?? "Play Speed with me", url: link.value }).catch(() => {});
+  navigator.share({ title, url: link.value }).catch(() => {});
 });
