@@ -31,7 +31,7 @@ def reading(language, person):
     [
         "¡Hola! ¿Juegas conmigo? Tu cuenta de mamá ya va. Código:{}.",
         "Ven a jugar, te reto: ¿{}?",
-        "Tu veux jouer\N{NARROW NO-BREAK SPACE}? Tape «\N{NO-BREAK SPACE}{}\N{NO-BREAK SPACE}» à côté",
+        "Tu joues\N{NARROW NO-BREAK SPACE}? Tape «\N{NO-BREAK SPACE}{}\N{NO-BREAK SPACE}» à côté",
         "Ma mère te prête une carte, ça te va ? Code : {}",
         "Hey, wer hat Karten? Mach mit, der Einladungscode heißt „{}“. Danke, Mutter!",
     ],
