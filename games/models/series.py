@@ -6,6 +6,7 @@ from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext
 
 from games.bidi import with_names
 from games.rules.pairs import Pair
@@ -40,14 +41,22 @@ class TableOptions(models.Model):
     def options(self) -> Options:
         return Options(self.all_six, self.decider, self.handicap)
 
-    def describe_options(self, names: Pair[str]) -> list[str]:
-        shares = self.options.shares
+    def describe_rounds(self) -> list[str]:
+        """The options that read the same from either seat."""
         described = {
-            "All six rounds": self.all_six,
-            "A decider at 3\N{EN DASH}3": self.decider,
-            f"Cards: {names[0]} {shares[0]}, {names[1]} {shares[1]}": self.handicap,
+            gettext("All six rounds"): self.all_six,
+            # Translators: A seventh round is played if each player has won three.
+            gettext("A decider at 3–3"): self.decider,  # noqa: RUF001 (xgettext cannot read \N)
         }
         return [words for words, chosen in described.items() if chosen]
+
+    def describe_options(self, names: Pair[str]) -> list[str]:
+        shares = self.options.shares
+        # Translators: Each player's name, and how many cards they start with.
+        cards = gettext("Cards: {first} {first_cards}, {second} {second_cards}").format(
+            first=names[0], first_cards=shares[0], second=names[1], second_cards=shares[1]
+        )
+        return self.describe_rounds() + ([cards] if self.handicap else [])
 
 
 class SeriesQuerySet(models.QuerySet["Series"]):

@@ -31,7 +31,9 @@ class Household:
         self.names = [*(name for (name,) in users), "Speed"]
 
     def cookies(self, who):
-        return dict(self.visitors[who].http.cookies)
+        cookies = dict(self.visitors[who].http.cookies)
+        cookies.pop("messages", None)  # Left from setting up, which was done in English.
+        return cookies
 
     def _sign_up(self, who, name, **fields):
         visitor = self.visitors[who] = Visitor(self.site.url)
