@@ -7,9 +7,14 @@ from django.forms.utils import flatatt
 from django.http import QueryDict
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from games.bidi import isolate
-from games.models import LEVELS, Series
+from games.names import BOT_NAMES
+
+NOT_PLAYED = _("You haven't played anyone of that name.")
+NOT_A_CHOICE = _("Select a valid choice. %(value)s is not one of the available choices.")
 
 
 class ForgivingChoiceField(forms.TypedChoiceField):
@@ -35,20 +40,35 @@ class LongSelect(forms.Select):
 
 
 class HistoryFilter(forms.Form):
-    opponent = forms.CharField(required=False, max_length=200, widget=LongSelect)
+    opponent = forms.CharField(
+        label=_("Opponent"),
+        required=False,
+        max_length=200,
+        widget=LongSelect,
+        error_messages={"max_length": NOT_PLAYED, "null_characters_not_allowed": NOT_PLAYED},
+    )
     result = ForgivingChoiceField(
+        label=_("Result"),
         required=False,
         choices=[
-            ("", "Any result"),
-            *((result, result.capitalize()) for result in ("won", "lost", "drawn", "unfinished")),
+            ("", _("Any result")),
+            ("won", pgettext_lazy("matches to show", "Won")),
+            ("lost", pgettext_lazy("matches to show", "Lost")),
+            ("drawn", pgettext_lazy("matches to show", "Drawn")),
+            ("unfinished", pgettext_lazy("matches to show", "Unfinished")),
         ],
+        error_messages={"invalid_choice": NOT_A_CHOICE},
     )
     against = ForgivingChoiceField(
+        label=pgettext_lazy("people or bots", "Against"),
         required=False,
         choices=[
-            *(("", "People and bots"), ("people", "People"), ("bots", "Bots")),
-            *((level, Series(bot_level=level).names[1]) for level, _ in LEVELS),
+            ("", _("People and bots")),
+            ("people", _("People")),
+            ("bots", _("Bots")),
+            *((level.value, name) for level, name in BOT_NAMES.items()),
         ],
+        error_messages={"invalid_choice": NOT_A_CHOICE},
     )
 
     def __init__(
@@ -61,7 +81,7 @@ class HistoryFilter(forms.Form):
         shown = {name: (labels or self._names).get(pk, name) for name, pk in opponents.items()}
         in_order = sorted(shown, key=lambda name: shown[name].casefold())
         self.fields["opponent"].widget.choices = [
-            ("", "Anyone"),
+            ("", pgettext_lazy("any opponent", "Anyone")),
             *((name, isolate(shown[name])) for name in in_order),
         ]
 
@@ -74,5 +94,5 @@ class HistoryFilter(forms.Form):
             user_id = users.objects.get_by_natural_key(typed).pk
             self._query["opponent"] = self._names[user_id]  # So that the list shows it as chosen.
         except (users.DoesNotExist, KeyError):
-            raise forms.ValidationError("You haven't played anyone of that name.") from None
+            raise forms.ValidationError(NOT_PLAYED) from None
         return user_id

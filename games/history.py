@@ -6,6 +6,8 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Prefetch, Q
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext_lazy
 
 from games.bidi import with_names
 from games.models import Match, MatchQuerySet, Round, Series
@@ -17,6 +19,16 @@ CSV_HEADINGS = [
     *("started_at", "ended_at", "series", "match", "opponent", "bot", "result", "ending"),
     *("rounds_won", "rounds_lost", "seconds_played", "flips", "races_won", "races_lost"),
 ]
+OUTCOME_LABELS = {
+    # Translators: A small badge on a match that the reader won.
+    "Won": pgettext_lazy("result of a match", "Won"),
+    "Lost": pgettext_lazy("result of a match", "Lost"),
+    "Draw": pgettext_lazy("result of a match", "Draw"),
+    "In play": pgettext_lazy("result of a match", "In play"),
+    "Abandoned": pgettext_lazy("result of a match", "Abandoned"),
+    # Translators: An admin struck the match out.
+    "Void": pgettext_lazy("result of a match", "Void"),
+}
 
 
 class HeadToHead(NamedTuple):
@@ -41,6 +53,7 @@ class Side(NamedTuple):
 
     @property
     def outcome(self) -> str:
+        """The same in every language, as exports have it."""
         if self.match.voided_at:
             return "Void"
         if not self.match.ending:
@@ -50,6 +63,10 @@ class Side(NamedTuple):
         return "Won" if self.match.winner == self.seat else "Lost"
 
     @property
+    def outcome_label(self) -> str:
+        return str(OUTCOME_LABELS[self.outcome])
+
+    @property
     def cause(self) -> str:
         """What cut the match short, if anything did, as HTML."""
         if self.match.winner is None:
@@ -57,9 +74,12 @@ class Side(NamedTuple):
         names = self.match.series.names
         winner, loser = names[self.match.winner], names[other(self.match.winner)]
         causes: dict[str, str] = {
-            Ending.RESIGNED: "{loser} resigned",
-            Ending.CLAIMED: "Claimed by {winner}: {loser} stayed away",
-            Ending.FORFEITED: "{loser} forfeited",
+            # Translators: Why a match ended early. No full stop.
+            Ending.RESIGNED: _("{loser} resigned"),
+            # Translators: Why a match ended early. No full stop.
+            Ending.CLAIMED: _("Claimed by {winner}: {loser} stayed away"),
+            # Translators: Lost because their account was closed during the match. No full stop.
+            Ending.FORFEITED: _("{loser} forfeited"),
         }
         return with_names(causes.get(self.match.ending, ""), winner=winner, loser=loser)
 
@@ -156,7 +176,7 @@ def as_data(match: Match, user_id: int | None) -> dict[str, Any]:
     return {
         "series": match.series_id,
         "number": match.number,
-        "players": match.series.names,
+        "players": match.series.english_names,
         "seat": match.series.seat_of(user_id),
         "bot": match.series.bot_level or None,
         "handicap": match.series.handicap,
@@ -186,9 +206,10 @@ def as_data(match: Match, user_id: int | None) -> dict[str, Any]:
 def as_row(match: Match, user_id: int | None) -> Iterable[object]:
     """A line under `CSV_HEADINGS`, from the player's side."""
     side, rounds = side_of(match, user_id), match.rounds.all()
+    opponent = match.series.english_names[other(side.seat)]
     return [
         *(match.started_at, match.ended_at, match.series_id, match.number),
-        *(side.opponent, match.series.bot_level, side.outcome, match.ending, *side.score),
+        *(opponent, match.series.bot_level, side.outcome, match.ending, *side.score),
         round(sum(round_.duration_ms for round_ in rounds) / 1000, 1),
         sum(round_.flips for round_ in rounds),
         *(sum(r.races_won[seat] for r in rounds) for seat in (side.seat, other(side.seat))),

@@ -8,6 +8,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 from django.db.models import Min, Q, Sum
+from django.utils.translation import gettext as _
 
 from games.charts import Chart
 from games.history import HeadToHead
@@ -71,11 +72,11 @@ class Figures:
     def reaction_chart(self) -> Chart:
         points = [(n, round(ms / 1000, 2)) for n, ms in enumerate(self.reactions, 1)]
         return Chart(
-            "Reaction time",
+            _("Reaction time"),
             "line",
-            {"Seconds": points},
-            x_title="Latest matches",
-            y_title="Seconds",
+            {_("Seconds"): points},
+            x_title=_("Latest matches"),
+            y_title=_("Seconds"),
         )
 
 
@@ -117,7 +118,9 @@ def rating_chart(user_id: int) -> Chart:
     points = [(rating.matches, rating.points) for rating in reversed(latest)]
     if points and points[0][0] == 1:
         points.insert(0, (0, START_POINTS))
-    return Chart("Rating", "line", {"Rating": points}, x_title="Rated matches", from_zero=False)
+    return Chart(
+        _("Rating"), "line", {_("Rating"): points}, x_title=_("Rated matches"), from_zero=False
+    )
 
 
 def _record(results: list[bool | None]) -> HeadToHead:

@@ -4,12 +4,13 @@ import re
 
 from django.conf import settings
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_lazy as _
 
 from games.models import ReplayLink, Round, Series
 from games.models.links import TOKEN_LENGTH
 from games.rules.pairs import Pair
 
-NEUTRAL_NAMES = ("Player 1", "Player 2")
+NEUTRAL_NAMES = (_("Player 1"), _("Player 2"))
 
 
 def share(round_: Round, seat: int) -> ReplayLink:
@@ -42,4 +43,5 @@ def names_for(series: Series, *, signed_in: bool) -> Pair[str]:
     """The names that the holder of a link may see."""
     if signed_in or not settings.SPEED_PRIVATE:
         return series.names
-    return NEUTRAL_NAMES[0], series.names[1] if series.bot_level else NEUTRAL_NAMES[1]
+    first, second = map(str, NEUTRAL_NAMES)
+    return first, series.names[1] if series.bot_level else second

@@ -10,6 +10,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -135,7 +136,7 @@ def stop_sharing(request: HttpRequest, match_id: int, number: int) -> HttpRespon
     if (side := _own_side(request, match_id)) is None:
         return _no_match(request)
     sharing.stop(get_object_or_404(side.match.rounds.defer("log"), number=number))
-    messages.success(request, "This replay isn\N{RIGHT SINGLE QUOTATION MARK}t shared any more.")
+    messages.success(request, _("This replay isn’t shared any more."))  # noqa: RUF001
     return redirect("share_replay", match_id, number)
 
 

@@ -4,7 +4,8 @@ from games.models.links import ReplayLink
 from games.models.matches import Match, MatchQuerySet, Round
 from games.models.outbox import MatchEvent, RefusedRecord
 from games.models.ratings import Rating, StaleRating
-from games.models.series import FORMER_PLAYER, LEVELS, Series, TableOptions
+from games.models.series import LEVELS, Series, TableOptions
+from games.names import FORMER_PLAYER
 
 __all__ = [
     "FORMER_PLAYER",

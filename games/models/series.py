@@ -4,18 +4,18 @@ from django.conf import settings
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 
 from games.bidi import with_names
+from games.names import BOT_NAMES, FORMER_PLAYER
 from games.rules.pairs import Pair
 from games.rules.score import MAX_HANDICAP, Options
 from games.table.results import ClosedBy
 from games.table.state import Level
 
 LEVELS = [(level.value, level.capitalize()) for level in Level]
-FORMER_PLAYER = "Former player"
 CLOSE_REASONS = [(by.value, by.replace("_", " ").capitalize()) for by in ClosedBy]
 
 
@@ -111,15 +111,23 @@ class Series(TableOptions):
         ]
 
     def __str__(self) -> str:
-        return " v ".join(self.names)
+        return " v ".join(self.english_names)
 
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.pk])
 
     @property
     def names(self) -> Pair[str]:
-        bot = self.bot_level and f"{self.get_bot_level_display()} bot"
-        return str(self.player_0 or FORMER_PLAYER), str(self.player_1 or bot or FORMER_PLAYER)
+        """For pages: a bot or a former player is named in the reader's language."""
+        bot = self.bot_level and BOT_NAMES[Level(self.bot_level)]
+        former = translation.gettext(FORMER_PLAYER)
+        return str(self.player_0 or former), str(self.player_1 or bot or former)
+
+    @property
+    def english_names(self) -> Pair[str]:
+        """For exports, logs and anything stored."""
+        with translation.override(None):
+            return self.names
 
     @property
     def terms(self) -> list[SafeString]:

@@ -56,6 +56,7 @@ function draw(box) {
     type: kind === "bar" ? "bar" : "line",
     data: { labels, datasets },
     options: {
+      locale: document.documentElement.lang,
       animation: false,
       maintainAspectRatio: false,
       interaction: { mode: "nearest", intersect: false },

@@ -1,6 +1,10 @@
-// Shows every <time> in the reader's own zone and language.
+// Shows every <time> in the reader's own zone and the page's language.
 
-const format = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const { lang } = document.documentElement;
+const own = new Intl.Locale(new Intl.DateTimeFormat().resolvedOptions().locale);
+// A browser in the page's language also knows the region: "en" alone would give Britain US dates.
+const locale = own.language === lang ? own.toString() : lang;
+const format = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
 
 for (const time of document.querySelectorAll("time")) {
   // "AM" stays with its time.

@@ -3,6 +3,7 @@
 /** @import {Position} from "../lib/types.js" */
 import { Board } from "../board/board.js";
 import { find, findAll, label, write } from "../lib/dom.js";
+import { fill } from "../lib/words.js";
 
 /**
  * @typedef {Position & {at: number, caption: string, margin: number | null}} Frame
@@ -49,7 +50,9 @@ function show(next, at = frames[next].at) {
   write(line, frame.caption);
   line.classList.toggle("result-step", next === frames.length - 1);
   scrubber.value = String(at);
-  scrubber.setAttribute("aria-valuetext", `${Math.round(at / 1000)} seconds`);
+  const count = Math.round(at / 1000);
+  const seconds = ngettext("%(count)s second", "%(count)s seconds", count);
+  scrubber.setAttribute("aria-valuetext", fill(seconds, { count }));
 }
 
 /** @param {number} at */
@@ -67,7 +70,7 @@ function step(by) {
 function play(on) {
   playing = on;
   root.classList.toggle("playing", on);
-  label(playButton, on ? "Pause" : "Play");
+  label(playButton, on ? pgettext("stop a replay", "Pause") : pgettext("start a replay", "Play"));
   // Every move of a running replay would be too much to listen to.
   find(root, ".caption").setAttribute("aria-live", on ? "off" : "polite");
   cancelAnimationFrame(animation);
@@ -90,7 +93,8 @@ function setSpeed(value) {
   speed = value;
   const times = value < 1 ? "½×" : `${value}×`;
   write(speedButton, times);
-  label(speedButton, `Speed: ${times}`);
+  // Translators: How fast a replay runs, as 2×. Not the name of the game.
+  label(speedButton, fill(gettext("Speed: %(times)s"), { times }));
 }
 
 function markRaces() {
@@ -106,7 +110,7 @@ function markRaces() {
     if (row >= 0) {
       lastLabel[row] = share;
       mark.dataset.row = String(row);
-      mark.textContent = `${Math.abs(margin ?? 0)} ms`;
+      mark.textContent = fill(gettext("%(ms)s ms"), { ms: Math.abs(margin ?? 0) });
     }
     find(root, ".marks").append(mark);
   }

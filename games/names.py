@@ -1,0 +1,22 @@
+"""What pages call the bots, and a player whose account is gone."""
+
+from django.utils.translation import gettext_lazy, gettext_noop, pgettext_lazy
+
+from games.table.state import Level
+
+# Translators: Stands in for the name of someone who has deleted their account.
+FORMER_PLAYER = gettext_noop("Former player")
+LEVEL_NAMES = {
+    # Translators: The easiest of the bot's four levels, which share a phone's width.
+    Level.GENTLE: pgettext_lazy("bot level", "Gentle"),
+    Level.CASUAL: pgettext_lazy("bot level", "Casual"),
+    Level.QUICK: pgettext_lazy("bot level", "Quick"),
+    Level.FIERCE: pgettext_lazy("bot level", "Fierce"),
+}
+BOT_NAMES = {
+    # Translators: Each bot's name is used as a player's is, with no article.
+    Level.GENTLE: gettext_lazy("Gentle bot"),
+    Level.CASUAL: gettext_lazy("Casual bot"),
+    Level.QUICK: gettext_lazy("Quick bot"),
+    Level.FIERCE: gettext_lazy("Fierce bot"),
+}
