@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.shortcuts import redirect
 from django.templatetags.static import static
 from django.urls import include, path
+from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 from django.views.generic import TemplateView
 from django.views.i18n import set_language
@@ -28,7 +29,8 @@ urlpatterns = [
     path("check/", check, name="check"),
     path("favicon.ico", lambda request: redirect(static("speedsite/icons/icon-192.png"))),
     path("healthz", healthz, name="healthz"),
-    path("language/", require_POST(set_language), name="set_language"),
+    # With no token, so that it works on any page. A forged post could only change the language.
+    path("language/", csrf_exempt(require_POST(set_language)), name="set_language"),
     path("manifest.webmanifest", manifest, name="manifest"),
     path("ws/<path:rest>", not_upgraded, name="not_upgraded"),
 ]

@@ -10,6 +10,7 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
 
 from games.models import LEVELS, Series
@@ -25,6 +26,7 @@ from lobby.views.access import account_action, account_of
 
 @require_safe
 @never_cache
+@ensure_csrf_cookie
 def lobby(request: HttpRequest) -> HttpResponse:
     if private.is_allowed_in(request) or barriers.is_banned(request):
         return _lobby_page(request)

@@ -3,6 +3,7 @@ import re
 
 import pytest
 from django.test import Client
+from django.utils import translation
 
 from games import records
 from games.rules.score import Options
@@ -18,6 +19,13 @@ _opening_times = itertools.count(1_700_000_000_000, 3_600_000)
 @pytest.fixture(autouse=True)
 def _database(db):
     pass
+
+
+@pytest.fixture(autouse=True)
+def _english_afterwards():
+    """A request leaves its language active in the test's thread."""
+    with translation.override("en"):
+        yield
 
 
 class Person(Client):

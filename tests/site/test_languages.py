@@ -24,13 +24,6 @@ TRANSLATED = [code for code, _ in settings.LANGUAGES if code != "en"]
 each_language = pytest.mark.parametrize("language", TRANSLATED)
 
 
-@pytest.fixture(autouse=True)
-def _english_afterwards():
-    """A request leaves its language active in the test's thread."""
-    with translation.override("en"):
-        yield
-
-
 def reader(language, **options):
     return Client(headers={"Accept-Language": language}, **options)
 

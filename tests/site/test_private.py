@@ -44,6 +44,7 @@ def test_the_front_page_offers_a_stranger_the_code_box_and_signing_in(mia):
     assert NOTICE in page
     assert 'name="code"' in page
     assert "Play the bot" not in page
+    assert "csrftoken" in stranger.cookies
     sign_in(stranger, "mia")
     assert can_play(stranger)
 
