@@ -6,6 +6,7 @@
 import { cardName } from "./cards.js";
 import { find, findAll, label, write } from "../lib/dom.js";
 import { Layer } from "./layer.js";
+import { fill, scoreLine } from "../lib/words.js";
 
 const HAND_SIZE = 5;
 const USUAL_ROUNDS = 6;
@@ -82,9 +83,12 @@ export class Board {
 
   /** @param {Position} position */
   #drawScores({ seat, round, score, series }) {
-    write(find(this.#root, "[data-round]"), `${round} of ${Math.max(USUAL_ROUNDS, round)}`);
-    write(find(this.#root, "[data-score]"), `${score[seat]}–${score[1 - seat]}`);
-    write(find(this.#root, "[data-series]"), `${series[seat]}–${series[1 - seat]}`);
+    const rounds = Math.max(USUAL_ROUNDS, round);
+    // Translators: Which round this is. Very tight: a word of 3 letters at most, or a slash.
+    const progress = fill(gettext("%(round)s of %(rounds)s"), { round, rounds });
+    write(find(this.#root, "[data-round]"), progress);
+    write(find(this.#root, "[data-score]"), scoreLine(score, seat));
+    write(find(this.#root, "[data-series]"), scoreLine(series, seat));
   }
 
   /**
@@ -97,15 +101,17 @@ export class Board {
       const seat = end === 0 ? position.seat : 1 - position.seat;
       const left = position.left[seat];
       const held = hands[end]?.filter(Boolean).length ?? Math.min(HAND_SIZE, left);
-      write(find(plate, "[data-left]"), left);
+      drawLeft(plate, left);
       plate.classList.toggle("asked", position.phase === "playing" && position.asked[seat]);
       stack(stock, left - held);
       spots.forEach((spot, place) => stack(spot, !hands[end] && place < held ? 1 : 0));
     });
     this.#sides.forEach((side, pile) => {
-      stack(side, position.sides[pile]);
-      write(find(side, ".count"), position.sides[pile]);
-      label(side, `Side pile of ${position.sides[pile]}`);
+      const count = position.sides[pile];
+      stack(side, count);
+      write(find(side, ".count"), count);
+      const name = ngettext("Side pile of %(count)s", "Side pile of %(count)s", count);
+      label(side, fill(name, { count }));
       stack(this.piles[pile], tops[pile] ? 0 : position.depths[pile]);
     });
   }
@@ -118,12 +124,12 @@ export class Board {
     this.places.forEach((place, index) => {
       const card = hand?.[index];
       place.dataset.card = card ?? "";
-      label(place, card ? cardName(card) : "No card to play");
+      label(place, card ? cardName(card) : gettext("No card to play"));
     });
     this.piles.forEach((pile, index) => {
       const card = tops[index];
       pile.dataset.card = card ?? "";
-      label(pile, `${index ? "Right" : "Left"} pile: ${card ? cardName(card) : "face down"}`);
+      label(pile, pileName(index, card));
     });
   }
 
@@ -217,6 +223,29 @@ export class Board {
  */
 export function reshuffled(last, next) {
   return next.flips > last.flips && last.sides.includes(0);
+}
+
+/**
+ * @param {number} pile
+ * @param {Card | null} top
+ */
+function pileName(pile, top) {
+  if (!top) return pile ? gettext("Right pile: face down") : gettext("Left pile: face down");
+  const name = pile ? gettext("Right pile: %(card)s") : gettext("Left pile: %(card)s");
+  return fill(name, { card: cardName(top) });
+}
+
+/**
+ * The number is larger than its words, which may come on either side of it.
+ * @param {HTMLElement} plate
+ * @param {number} count
+ */
+function drawLeft(plate, count) {
+  // Translators: Cards still to play. Keep the number in every form; 7 letters at most.
+  const [before, after = ""] = ngettext("%(count)s left", "%(count)s left", count).split(
+    "%(count)s",
+  );
+  findAll(plate, ".left > *").forEach((part, index) => write(part, [before, count, after][index]));
 }
 
 /**

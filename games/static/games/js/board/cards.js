@@ -4,7 +4,13 @@
 
 const SVG = "http://www.w3.org/2000/svg";
 /** @type {Record<string, string | undefined>} */
-const RANK_NAMES = { A: "ace", T: "10", J: "jack", Q: "queen", K: "king" };
+const RANK_NAMES = {
+  A: pgettext("card", "ace"),
+  T: "10",
+  J: pgettext("card", "jack"),
+  Q: pgettext("card", "queen"),
+  K: pgettext("card", "king"),
+};
 
 /**
  * Suits do not matter in Speed, and would take three times as long to hear.

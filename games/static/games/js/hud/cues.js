@@ -5,6 +5,7 @@
 import { reshuffled } from "../board/board.js";
 import { cardName } from "../board/cards.js";
 import { sound } from "../lib/sound.js";
+import { fill } from "../lib/words.js";
 
 /**
  * @param {State | null} last
@@ -22,28 +23,29 @@ export function cue(last, next, opponent, voice) {
     sound(winner === next.seat ? "won" : "lost");
   } else if (next.phase === "countdown" && newPhase) {
     sound("shuffle");
-    voice.announce(`Round ${next.round}. Get ready.`);
+    voice.announce(fill(gettext("Round %(round)s. Get ready."), { round: next.round }));
   } else if (next.phase === "playing" && newPhase) {
     sound("go");
-    voice.flash("Go!", 700);
+    voice.flash(gettext("Go!"), 700);
     voice.announce(`${describePiles(next)} ${describeHand(next)}`);
   } else if (next.phase === "playing") {
     const news = [];
     if (next.flips !== last.flips) {
       const shuffled = reshuffled(last, next);
       sound(shuffled ? "shuffle" : "flip");
-      if (shuffled) voice.flash("Side piles reshuffled");
-      news.push("Flipped.", describePiles(next));
+      if (shuffled) voice.flash(gettext("Side piles reshuffled"));
+      news.push(gettext("Flipped."), describePiles(next));
     } else if (next.left[them] < last.left[them]) {
       sound("theirs");
       news.push(describePiles(next));
     }
     if (next.asked[them] && !last.asked[them]) {
       sound("ask");
-      news.push(`${opponent} wants to flip.`);
+      news.push(fill(gettext("%(name)s wants to flip."), { name: opponent }));
     }
     const drawn = next.hand.filter((card) => card && !last.hand.includes(card));
-    if (drawn.length) news.push(`You drew ${list(drawn)}.`);
+    // Translators: Spoken. The cards are bare names, such as “king, 7”.
+    if (drawn.length) news.push(fill(gettext("You drew %(cards)s."), { cards: list(drawn) }));
     if (news.length) voice.announce(news.join(" "));
   } else if (next.rematch[them] && !last.rematch[them]) {
     sound("ask");
@@ -52,7 +54,9 @@ export function cue(last, next, opponent, voice) {
 
 /** @param {State} view */
 export function describePiles({ piles }) {
-  return piles.some(Boolean) ? `Piles: ${list(piles)}.` : "The piles are face down.";
+  return piles.some(Boolean)
+    ? fill(gettext("Piles: %(cards)s."), { cards: list(piles) })
+    : gettext("The piles are face down.");
 }
 
 /**
@@ -60,8 +64,9 @@ export function describePiles({ piles }) {
  * @param {State} view
  */
 export function describeHand({ phase, hand }) {
-  if (phase === "paused" || !hand.some(Boolean)) return "You have no cards to see.";
-  return `Your hand: ${hand.map((card) => (card ? cardName(card) : "empty")).join(", ")}.`;
+  if (phase === "paused" || !hand.some(Boolean)) return gettext("You have no cards to see.");
+  const names = hand.map((card) => (card ? cardName(card) : pgettext("place in a hand", "empty")));
+  return fill(gettext("Your hand: %(cards)s."), { cards: names.join(", ") });
 }
 
 /** @param {Places} cards */

@@ -1,4 +1,4 @@
-// The menu with its switches, the question before resigning, How to play, and Block or report.
+// The menu with its switches, and the dialogs that it opens.
 
 /** @import {State} from "../lib/types.js" */
 /** @import {Name} from "../lib/preferences.js" */
@@ -9,6 +9,7 @@ export class Dialogs {
   #rules = dialog("rules");
   #resign = dialog("resign");
   #menu = dialog("menu");
+  #language = dialog("language");
   #safety = /** @type {HTMLDialogElement | null} */ (document.getElementById("safety"));
   #all = [...document.querySelectorAll("dialog")];
   #phase = "";
@@ -72,7 +73,7 @@ export class Dialogs {
     // A dialog that was opened in a quiet moment must not hide a round that starts, or the end.
     const starts = !waits && (view.phase === "countdown" || this.#phase === "waiting");
     if (view.phase !== this.#phase && (starts || view.phase === "closed")) {
-      for (const each of [this.#rules, this.#menu]) each.close();
+      for (const each of [this.#rules, this.#menu, this.#language]) each.close();
     }
     // This one outlasts the table, which a block may close before the name has been reported.
     if (view.phase !== this.#phase && starts && view.phase !== "closed") this.#safety?.close();

@@ -3,6 +3,7 @@
 /** @import {State} from "../lib/types.js" */
 import { find, findAll, label, nudge, write } from "../lib/dom.js";
 import { sound } from "../lib/sound.js";
+import { fill, fillUnbroken, milliseconds } from "../lib/words.js";
 
 // The longest round trip that the server evens out.
 const FAIR_LINK_MS = 300;
@@ -59,19 +60,18 @@ export class Gauges {
       const bars = ms === null ? 0 : ms > FAIR_LINK_MS ? 1 : ms > FAIR_LINK_MS / 3 ? 2 : 3;
       link.hidden = ms === null && here[owner];
       link.dataset.bars = String(bars);
-      const reading = ms === null ? "away" : `${ms} ms`;
-      label(link, `Connection: ${reading}`);
+      // Translators: Beside the name of a player who is not connected. 8 letters at most.
+      const reading = ms === null ? gettext("away") : milliseconds(ms);
+      label(
+        link,
+        ms === null ? gettext("Connection: away") : fill(gettext("Connection: %(ms)s ms"), { ms }),
+      );
       write(find(link, "[data-ms]"), asked || bars < 3 ? reading : "");
       // The usual round trip is evened out up to the limit, and so is a hold on top of it.
       return ms !== null && Math.max(ms - held[owner], held[owner]) > FAIR_LINK_MS;
     });
-    const whose = slow[0]
-      ? slow[1]
-        ? "Both links are"
-        : "Your link is"
-      : `${this.#opponent}’s link is`;
-    const note = `${whose} slower than the ${FAIR_LINK_MS}\u00a0ms that can be evened out.`;
-    write(find(this.#root, ".slow-link"), slow.includes(true) ? note : "");
+    const values = { name: this.#opponent, ms: FAIR_LINK_MS };
+    write(find(this.#root, ".slow-link"), fillUnbroken(slowLinkNote(slow), values));
   }
 
   /**
@@ -82,9 +82,8 @@ export class Gauges {
     const button = find(this.#root, ".flip");
     const playing = phase === "playing";
     const [mine, theirs] = [playing && asked[seat], playing && asked[1 - seat]];
-    const askers = mine ? (theirs ? "You both" : "You") : theirs ? this.#opponent : "";
-    write(find(button, ".askers"), askers);
-    write(find(button, ".caption"), askers ? "asked" : suggested ? "No card fits" : "when stuck");
+    const caption = flipCaption(mine, theirs, suggested);
+    write(find(button, ".caption"), fill(caption, { name: this.#opponent }));
     button.setAttribute("aria-pressed", String(mine));
     button.setAttribute("aria-disabled", String(!playing));
     button.classList.toggle("wanted", !mine && (theirs || suggested));
@@ -115,15 +114,47 @@ export class Gauges {
     banner.hidden = phase !== "playing" || claim?.prize !== "round" || seconds > STALL_WARNING_S;
     if (banner.hidden) return;
     const mine = claim?.seat === seat;
-    const name = this.#opponent;
-    const running = mine
-      ? `${name} must play or flip`
-      : `Play or flip, or ${name} can claim the round`;
-    const expired = mine ? `${name} is out of time` : `Play or flip! ${name} can claim the round`;
-    write(find(banner, "p"), seconds ? running : expired);
-    write(find(banner, "[role=timer]"), seconds ? `${seconds} s` : "");
+    write(find(banner, "p"), fill(stallWarning(mine, seconds), { name: this.#opponent }));
+    write(find(banner, "[role=timer]"), seconds ? fill(gettext("%(seconds)s s"), { seconds }) : "");
     find(banner, "button").hidden = !mine || seconds > 0;
   }
+}
+
+/** @param {boolean[]} slow */
+function slowLinkNote([mine, theirs]) {
+  // Translators: A link is a connection. These notes have two short lines.
+  if (mine && theirs)
+    return gettext("Both links are slower than the %(ms)s ms that can be evened out.");
+  if (mine) return gettext("Your link is slower than the %(ms)s ms that can be evened out.");
+  return theirs
+    ? gettext("%(name)s’s link is slower than the %(ms)s ms that can be evened out.")
+    : "";
+}
+
+/**
+ * @param {boolean} mine
+ * @param {boolean} theirs
+ * @param {boolean} suggested
+ */
+function flipCaption(mine, theirs, suggested) {
+  // Translators: On the Flip button: who has pressed it. Two lines of 12 letters at most.
+  if (mine) return theirs ? gettext("You both asked") : gettext("You asked");
+  // Translators: On the Flip button. 12 letters at most, besides the name.
+  if (theirs) return gettext("%(name)s asked");
+  // Translators: On the Flip button. Two lines of 12 letters at most.
+  return suggested ? gettext("No card fits") : gettext("when stuck");
+}
+
+/**
+ * @param {boolean} mine Whether the claim would be this player's.
+ * @param {number} seconds
+ */
+function stallWarning(mine, seconds) {
+  if (mine)
+    return seconds ? gettext("%(name)s must play or flip") : gettext("%(name)s is out of time");
+  // Translators: In a small banner. Keep it short.
+  if (seconds) return gettext("Play or flip, or %(name)s can claim the round");
+  return gettext("Play or flip! %(name)s can claim the round");
 }
 
 /**
@@ -133,8 +164,12 @@ export class Gauges {
 function timeAwayNote({ phase, seat, away_left }) {
   const mine = away_left[seat];
   if (phase !== "countdown" || mine === null || mine >= LOW_TIME_AWAY_MS) return "";
-  const seconds = Math.floor(mine / 1000);
-  return seconds
-    ? `You have ${seconds}\u00a0s of time away left in this match.`
-    : "Your time away is used up. Stay at the table!";
+  const count = Math.floor(mine / 1000);
+  if (!count) return gettext("Your time away is used up. Stay at the table!");
+  const note = ngettext(
+    "You have %(count)s s of time away left in this match.",
+    "You have %(count)s s of time away left in this match.",
+    count,
+  );
+  return fillUnbroken(note, { count });
 }

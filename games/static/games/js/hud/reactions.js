@@ -4,6 +4,7 @@
 import { find, findAll, nudge, write } from "../lib/dom.js";
 import { preferences } from "../lib/preferences.js";
 import { sound } from "../lib/sound.js";
+import { fill } from "../lib/words.js";
 
 const SHOWN_MS = 3000;
 
@@ -50,7 +51,8 @@ export class Reactions {
     const face = source?.firstElementChild;
     if (!face) return this.#bubble.replaceChildren();
     const words = document.createElement("span");
-    write(words, `${this.#opponent}: ${source.textContent}`);
+    const said = { name: this.#opponent, reaction: source.textContent ?? "" };
+    write(words, fill(gettext("%(name)s: %(reaction)s"), said));
     this.#bubble.replaceChildren(face.cloneNode(true), words);
     sound("pop");
     nudge(this.#bubble, ["scale(0.5)", "scale(1.1)", "scale(1)"], { duration: 300 });

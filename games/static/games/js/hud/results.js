@@ -8,6 +8,7 @@ import { find, findAll, write } from "../lib/dom.js";
 import { secondsUntil } from "./gauges.js";
 import { Reactions } from "./reactions.js";
 import { claimOnTheMatch, whyClosed } from "./status.js";
+import { fill, milliseconds, scoreLine } from "../lib/words.js";
 
 export class Results {
   /** Which result the sheet is showing. */
@@ -75,9 +76,7 @@ export class Results {
     for (const part of findAll(this.#sheet, "[data-after]"))
       part.hidden = part.dataset.after !== kind;
 
-    let title =
-      winner === view.seat ? `You win the ${kind}!` : `${this.#opponent} wins the ${kind}`;
-    if (winner === null) title = view.result?.how === "played" ? "It’s a draw" : "Match abandoned";
+    const title = fill(headline(view, winner), { name: this.#opponent });
     const detail = view.result ? this.#fillMatch(view) : this.#fillRound(view, round);
     write(this.#part("title"), title);
     write(this.#part("detail"), detail);
@@ -91,27 +90,36 @@ export class Results {
    */
   #fillRound({ seat, score }, round) {
     const loser = 1 - round.winner;
-    write(this.#part("left"), round.left[loser]);
-    write(this.#part("left-label"), loser === seat ? "left for you" : "left for them");
+    const count = round.left[loser];
+    // Translators: Labels the loser’s number of cards. Two lines of 10 letters at most.
+    const mine = ngettext("left for you", "left for you", count);
+    // Translators: The same, when the other player lost.
+    const theirs = ngettext("left for them", "left for them", count);
+    write(this.#part("left"), count);
+    write(this.#part("left-label"), loser === seat ? mine : theirs);
     write(this.#part("time"), duration(round.ms));
     write(this.#part("closest"), margin(round.closest_ms));
-    const [mine, theirs] = [score[seat], score[1 - seat]];
-    const standing = mine === theirs ? "All square at" : mine > theirs ? "You lead" : "You trail";
-    return `${round.how === "claim" ? "Claimed on time. " : ""}${standing} ${mine}–${theirs}`;
+    const line = fill(standing(score[seat] - score[1 - seat]), { score: scoreLine(score, seat) });
+    // Translators: The round was won because the other player ran out of time.
+    return round.how === "claim" ? [gettext("Claimed on time."), line].join(" ") : line;
   }
 
   /** @param {State} view */
   #fillMatch(view) {
-    const { seat, score, series, rounds, result } = view;
+    const { seat, score, series, rounds } = view;
     this.#part("rounds").replaceChildren(
       ...rounds.map((round, index) => {
         const row = document.createElement("tr");
         const mine = round.winner === seat;
         row.classList.toggle("won", mine);
-        const left = round.how === "claim" ? "claim" : round.left[1 - round.winner];
+        // Translators: In a narrow column. 7 letters at most.
+        const left =
+          round.how === "claim"
+            ? pgettext("how a round was won", "claim")
+            : round.left[1 - round.winner];
         const cells = [
           index + 1,
-          mine ? "You" : this.#opponent,
+          mine ? pgettext("in place of the reader’s name", "You") : this.#opponent,
           left,
           duration(round.ms),
           margin(round.closest_ms),
@@ -121,16 +129,10 @@ export class Results {
       }),
     );
     find(this.#sheet, "table").hidden = rounds.length === 0;
-    const loser = result?.winner === seat ? this.#opponent : "You";
-    /** @type {Record<string, string | undefined>} */
-    const causes = {
-      resigned: `${loser} resigned.\n`,
-      claimed: `${loser} stayed away.\n`,
-      forfeited: `${loser} forfeited.\n`,
-      abandoned: view.closed_by ? `${whyClosed(view)}\n` : "",
-    };
-    const cause = causes[result?.how ?? ""] ?? "";
-    return `${cause}Rounds ${score[seat]}–${score[1 - seat]} · Series ${series[seat]}–${series[1 - seat]}`;
+    const cause = fill(whyEnded(view), { name: this.#opponent });
+    const scores = { rounds: scoreLine(score, seat), series: scoreLine(series, seat) };
+    const tally = fill(gettext("Rounds %(rounds)s · Series %(series)s"), scores);
+    return cause ? `${cause}\n${tally}` : tally;
   }
 
   /**
@@ -142,11 +144,12 @@ export class Results {
     const name = this.#opponent;
     const { timer, claimable } = claimOnTheMatch(view, clock, name);
     let news = "";
-    if (holding[seat]) news = "You asked for a moment";
-    else if (holding[1 - seat]) news = `${name} needs a moment`;
-    else if (ready_next[1 - seat]) news = `${name} is ready`;
-    const next = until === null ? timer : `Next deal in ${Math.max(1, secondsUntil(until, clock))}`;
-    write(this.#part("news"), news);
+    if (holding[seat]) news = gettext("You asked for a moment");
+    else if (holding[1 - seat]) news = gettext("%(name)s needs a moment");
+    else if (ready_next[1 - seat]) news = gettext("%(name)s is ready");
+    const seconds = Math.max(1, secondsUntil(until ?? 0, clock));
+    const next = until === null ? timer : fill(gettext("Next deal in %(seconds)s"), { seconds });
+    write(this.#part("news"), fill(news, { name }));
     write(this.#part("next"), next);
 
     this.#part("claim").hidden = !claimable;
@@ -166,16 +169,52 @@ export class Results {
     if (rematch[1 - seat]) this.#barred = false;
     let offer = "";
     if (phase === "closed")
-      offer = tellsWhy ? "An admin closed this table" : "This table has closed";
-    else if (this.#barred) offer = "No rematch this time";
-    else if (!here[1 - seat]) offer = `${name} has left the table`;
-    else if (rematch[1 - seat]) offer = `${name} wants a rematch!`;
-    else if (rematch[seat]) offer = `Waiting for ${name}…`;
-    write(this.#part("offer"), offer);
+      offer = tellsWhy ? gettext("An admin closed this table") : gettext("This table has closed");
+    else if (this.#barred) offer = gettext("No rematch this time");
+    else if (!here[1 - seat]) offer = gettext("%(name)s has left the table");
+    // Translators: One line, with a name: about 20 letters besides.
+    else if (rematch[1 - seat]) offer = gettext("%(name)s wants a rematch!");
+    else if (rematch[seat]) offer = gettext("Waiting for %(name)s…");
+    write(this.#part("offer"), fill(offer, { name }));
     const button = this.#part("rematch");
     button.toggleAttribute("disabled", phase === "closed" || this.#barred);
     button.setAttribute("aria-pressed", String(rematch[seat]));
     button.classList.toggle("wanted", rematch[1 - seat] && !rematch[seat]);
+  }
+}
+
+/**
+ * @param {State} view
+ * @param {number | null} winner
+ */
+function headline({ seat, result }, winner) {
+  if (winner === null)
+    return result?.how === "played" ? gettext("It’s a draw") : gettext("Match abandoned");
+  if (winner === seat)
+    return result ? gettext("You win the match!") : gettext("You win the round!");
+  return result ? gettext("%(name)s wins the match") : gettext("%(name)s wins the round");
+}
+
+/** @param {number} lead */
+function standing(lead) {
+  if (!lead) return gettext("All square at %(score)s");
+  return lead > 0 ? gettext("You lead %(score)s") : gettext("You trail %(score)s");
+}
+
+/** @param {State} view */
+function whyEnded(view) {
+  const won = view.result?.winner === view.seat;
+  switch (view.result?.how) {
+    case "resigned":
+      return won ? gettext("%(name)s resigned.") : gettext("You resigned.");
+    case "claimed":
+      return won ? gettext("%(name)s stayed away.") : gettext("You stayed away.");
+    case "forfeited":
+      return won ? gettext("%(name)s forfeited.") : gettext("You forfeited.");
+    case "abandoned":
+      return whyClosed(view);
+    default:
+      return "";
   }
 }
 
@@ -187,5 +226,5 @@ function duration(ms) {
 
 /** @param {number | null} ms */
 function margin(ms) {
-  return ms === null ? "–" : `${ms} ms`;
+  return ms === null ? "–" : milliseconds(ms);
 }

@@ -2,8 +2,8 @@
 
 import { find, findAll, write } from "../lib/dom.js";
 
-const FAILED = "That didn’t go through. Try again.";
-const SIGNED_OUT = "You are signed out. Sign in and try again.";
+const FAILED = gettext("That didn’t go through. Try again.");
+const SIGNED_OUT = gettext("You are signed out. Sign in and try again.");
 
 /**
  * @param {HTMLElement} dialog

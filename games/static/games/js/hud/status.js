@@ -3,6 +3,7 @@
 /** @import {Link, State} from "../lib/types.js" */
 import { find, findAll, write } from "../lib/dom.js";
 import { secondsUntil } from "./gauges.js";
+import { fill, fillUnbroken } from "../lib/words.js";
 
 /**
  * `actions` names the buttons to show; `busy` means that it should clear up by itself.
@@ -19,53 +20,55 @@ import { secondsUntil } from "./gauges.js";
 
 /** @type {Record<Exclude<Link, "open" | "lost">, Status>} */
 const LINK_STATUS = {
-  connecting: { title: "Taking your seat", text: "", busy: true },
+  connecting: { title: gettext("Taking your seat"), text: "", busy: true },
   blocked: {
-    title: "The game can’t connect",
-    text:
-      "Pages load, but something blocks the live link (a WebSocket). Try another network or " +
-      "browser, or turn off a VPN. If you run this site behind a proxy, it must pass Upgrade headers.",
+    title: gettext("The game can’t connect"),
+    text: gettext(
+      "Pages load, but something blocks the live link (a WebSocket). Try another network or browser, or turn off a VPN. If you run this site behind a proxy, it must pass Upgrade headers.",
+    ),
     actions: ["local", "check", "lobby"],
   },
   unreachable: {
-    title: "Can’t reach the game",
-    text: "Check your Wi-Fi, and that the computer running Speed is on. This page keeps trying.",
+    title: gettext("Can’t reach the game"),
+    text: gettext(
+      "Check your Wi-Fi, and that the computer running Speed is on. This page keeps trying.",
+    ),
     actions: ["lobby"],
     busy: true,
   },
   limited: {
-    title: "The table is busy",
-    text: "Trying again in a few seconds.",
+    title: gettext("The table is busy"),
+    text: gettext("Trying again in a few seconds."),
     actions: ["lobby"],
     busy: true,
   },
   taken: {
-    title: "Playing somewhere else",
-    text: "This game is open in another tab or on another device.",
+    title: gettext("Playing somewhere else"),
+    text: gettext("This game is open in another tab or on another device."),
     actions: ["retake", "lobby"],
   },
   "signed-out": {
-    title: "You’re signed out",
-    text: "You need to be signed in to play.",
+    title: gettext("You’re signed out"),
+    text: gettext("You need to be signed in to play."),
     actions: ["login", "lobby"],
   },
   banned: {
-    title: "Your account is switched off",
-    text: "An admin has banned it, so this game is over. Ask whoever runs this site.",
+    title: gettext("Your account is switched off"),
+    text: gettext("An admin has banned it, so this game is over. Ask whoever runs this site."),
     actions: ["lobby"],
   },
   barred: {
-    title: "This isn’t your table",
-    text: "It has gone, or it belongs to two other players.",
+    title: gettext("This isn’t your table"),
+    text: gettext("It has gone, or it belongs to two other players."),
     actions: ["lobby"],
   },
 };
 
 const CLOSED_BY = {
-  idle: "Nothing happened here for a long time.",
-  staff: "An admin closed this table.",
-  player: "One of you called this game off.",
-  account_gone: "A player’s account has been closed.",
+  idle: gettext("Nothing happened here for a long time."),
+  staff: gettext("An admin closed this table."),
+  player: gettext("One of you called this game off."),
+  account_gone: gettext("A player’s account has been closed."),
 };
 
 /** @param {State} view */
@@ -82,10 +85,11 @@ export function statusOf(situation) {
   if (link === "lost") return reconnecting(situation);
   if (link !== "open") return LINK_STATUS[link];
   if (!view) return null;
-  if (resigning) return { title: "Resigning", text: "Waiting for the server.", busy: true };
+  if (resigning)
+    return { title: gettext("Resigning"), text: gettext("Waiting for the server."), busy: true };
   if (view.phase === "closed" && !view.result) {
-    const text = `${whyClosed(view)} Start a new game from the lobby.`;
-    return { title: "This table has closed", text, actions: ["lobby"] };
+    const text = [whyClosed(view), gettext("Start a new game from the lobby.")].join(" ");
+    return { title: gettext("This table has closed"), text, actions: ["lobby"] };
   }
   if (view.phase === "waiting") return waiting(view, opponent);
   return view.phase === "paused" ? paused(view, clock, opponent) : null;
@@ -96,23 +100,32 @@ export function statusOf(situation) {
  * @returns {Status}
  */
 function reconnecting({ view, clock, opponent, silentMs, resigning }) {
-  const status = { title: "Reconnecting", actions: ["lobby"], busy: true };
+  const status = { title: gettext("Reconnecting"), actions: ["lobby"], busy: true };
   if (resigning) {
-    return { ...status, text: "You haven’t resigned yet. It goes through as soon as you’re back." };
+    return {
+      ...status,
+      text: gettext("You haven’t resigned yet. It goes through as soon as you’re back."),
+    };
   }
   if (!view || view.phase === "waiting" || view.result) return { ...status, text: "" };
   const allowed = view.away_left[view.seat];
-  if (allowed === null) return { ...status, text: "Your cards are safe. The bot will wait." };
+  if (allowed === null)
+    return { ...status, text: gettext("Your cards are safe. The bot will wait.") };
 
   // A hold was being charged before the link went, and since the state that said so.
   const chargedMs = view.holding[view.seat] ? Math.max(silentMs, clock - view.clock) : silentMs;
   const seconds = secondsUntil(allowed, chargedMs);
-  const rule = "Time away adds up over a match, unless the server is down.";
+  const rule = gettext("Time away adds up over a match, unless the server is down.");
   return seconds
-    ? { ...status, text: rule, timer: `${opponent} can claim the match in ${seconds}\u00a0s` }
+    ? { ...status, text: rule, timer: theirClaim(opponent, seconds) }
     : {
         ...status,
-        text: `Your time away is used up, so ${opponent} can claim the match. Get back first and play carries on.`,
+        text: fill(
+          gettext(
+            "Your time away is used up, so %(name)s can claim the match. Get back first and play carries on.",
+          ),
+          { name: opponent },
+        ),
       };
 }
 
@@ -124,9 +137,9 @@ function reconnecting({ view, clock, opponent, silentMs, resigning }) {
 function waiting({ seat, here, ready }, opponent) {
   if (here[1 - seat] && ready[1 - seat]) return LINK_STATUS.connecting;
   const text = here[1 - seat]
-    ? `${opponent} is reading the rules.`
-    : "The cards are dealt as soon as you’re both here.";
-  return { title: `Waiting for ${opponent}`, text, busy: true };
+    ? fill(gettext("%(name)s is reading the rules."), { name: opponent })
+    : gettext("The cards are dealt as soon as you’re both here.");
+  return { title: fill(gettext("Waiting for %(name)s"), { name: opponent }), text, busy: true };
 }
 
 /**
@@ -139,15 +152,26 @@ function paused(view, clock, opponent) {
   const { seat, here, holding } = view;
   const { timer, claimable } = claimOnTheMatch(view, clock, opponent);
   if (holding[seat]) {
-    return { title: "Paused", text: "You asked for a moment.", timer, actions: ["ready"] };
+    return {
+      title: gettext("Paused"),
+      text: gettext("You asked for a moment."),
+      timer,
+      actions: ["ready"],
+    };
   }
   if (!here[1 - seat] || holding[1 - seat]) {
-    const title = holding[1 - seat] ? `${opponent} needs a moment` : `${opponent} is away`;
+    const title = holding[1 - seat]
+      ? fill(gettext("%(name)s needs a moment"), { name: opponent })
+      : fill(gettext("%(name)s is away"), { name: opponent });
     return claimable
-      ? { title, text: "Keep waiting, or take the win.", actions: ["claim"], busy: true }
-      : { title, text: "Paused. Play carries on with the same cards.", timer, busy: true };
+      ? { title, text: gettext("Keep waiting, or take the win."), actions: ["claim"], busy: true }
+      : { title, text: gettext("Paused. Play carries on with the same cards."), timer, busy: true };
   }
-  return { title: "Paused", text: "The server needs a moment. Your cards are safe.", busy: true };
+  return {
+    title: gettext("Paused"),
+    text: gettext("The server needs a moment. Your cards are safe."),
+    busy: true,
+  };
 }
 
 /**
@@ -160,13 +184,23 @@ export function claimOnTheMatch({ seat, claim }, clock, opponent) {
   if (claim?.prize !== "match") return { timer: "", claimable: false };
   const seconds = secondsUntil(claim.at, clock);
   if (claim.seat === seat) {
-    const timer = seconds ? `You can claim the match in ${seconds}\u00a0s` : "";
+    const timer = seconds
+      ? fillUnbroken(gettext("You can claim the match in %(seconds)s s"), { seconds })
+      : "";
     return { timer, claimable: !seconds };
   }
-  const timer = seconds
-    ? `${opponent} can claim the match in ${seconds}\u00a0s`
-    : `${opponent} can claim the match now`;
-  return { timer, claimable: false };
+  return { timer: theirClaim(opponent, seconds), claimable: false };
+}
+
+/**
+ * @param {string} name
+ * @param {number} seconds
+ */
+function theirClaim(name, seconds) {
+  const sentence = seconds
+    ? gettext("%(name)s can claim the match in %(seconds)s s")
+    : gettext("%(name)s can claim the match now");
+  return fillUnbroken(sentence, { name, seconds });
 }
 
 /**

@@ -1,6 +1,6 @@
 // Sentences and numbers in the page's language.
 
-const { lang } = document.documentElement;
+const { dir, lang } = document.documentElement;
 
 /**
  * Puts values in a translated sentence's %(named)s places.
@@ -16,5 +16,32 @@ export function fill(sentence, values) {
  * @param {number} places After the decimal point, or comma.
  */
 export function decimal(value, places) {
-  return value.toLocaleString(lang, { minimumFractionDigits: places, maximumFractionDigits: places });
+  return value.toLocaleString(lang, {
+    minimumFractionDigits: places,
+    maximumFractionDigits: places,
+  });
+}
+
+/**
+ * Like `fill`, but no line breaks between a number and its unit.
+ * @param {string} sentence
+ * @param {Record<string, string | number>} values
+ */
+export function fillUnbroken(sentence, values) {
+  return fill(sentence.replace(/(%\((?:count|seconds|ms)\)s) /, "$1\u00a0"), values);
+}
+
+/** @param {number} ms */
+export function milliseconds(ms) {
+  return fill(gettext("%(ms)s ms"), { ms });
+}
+
+/**
+ * Such as 3–1, with this seat's on the left in any language.
+ * @param {number[]} wins
+ * @param {number} seat
+ */
+export function scoreLine(wins, seat) {
+  const line = `${wins[seat]}–${wins[1 - seat]}`;
+  return dir === "rtl" ? `\u2066${line}\u2069` : line;
 }

@@ -6,13 +6,15 @@
 /** @import {Voice} from "../hud/voice.js" */
 import { preferences } from "../lib/preferences.js";
 import { sound } from "../lib/sound.js";
+import { fill } from "../lib/words.js";
 
 /** @type {Record<string, string | undefined>} */
 const REASONS = {
-  beaten: "Beaten to it",
-  does_not_fit: "Doesn’t fit",
-  locked: "Too many wrong cards. Wait a moment",
-  unavailable: "The server missed that one. Try again",
+  // Translators: The other player’s card reached the pile first.
+  beaten: gettext("Beaten to it"),
+  does_not_fit: gettext("Doesn’t fit"),
+  locked: gettext("Too many wrong cards. Wait a moment"),
+  unavailable: gettext("The server missed that one. Try again"),
 };
 const SHAKE = [-8, 7, -5, 3].map((x) => ({ x, y: 0 }));
 const HOP = [{ x: 0, y: -28 }];
@@ -129,11 +131,11 @@ export class Hand {
     if (outcome === "played") {
       sound("play");
     } else if (outcome === "misfit") {
-      this.#voice.flash("Doesn’t fit", 900);
+      this.#voice.flash(gettext("Doesn’t fit"), 900);
       sound("misfit");
       this.board.layer.shake(card, SHAKE, { duration: 320, easing: "linear" });
     } else if (outcome === "late") {
-      this.#voice.flash("Beaten to it");
+      this.#voice.flash(gettext("Beaten to it"));
       this.board.layer.shake(card, HOP, { duration: 260 });
     }
   }
@@ -141,6 +143,11 @@ export class Hand {
 
 /** @param {Refusal} refusal */
 function reasonFor({ why, by_ms, early_ms }) {
-  if (early_ms) return `You were ${early_ms} ms quicker, but your tap was held up`;
-  return typeof by_ms === "number" ? `Beaten by ${by_ms || "under 1"} ms` : REASONS[why];
+  if (early_ms) {
+    return fill(gettext("You were %(ms)s ms quicker, but your tap was held up"), { ms: early_ms });
+  }
+  if (typeof by_ms !== "number") return REASONS[why];
+  return by_ms
+    ? fill(gettext("Beaten by %(ms)s ms"), { ms: by_ms })
+    : gettext("Beaten by under 1 ms");
 }
