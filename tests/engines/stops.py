@@ -75,6 +75,7 @@ TABLE = [
     Table("waiting", scripted.WAITING),
     Table("notice", scripted.OVER, shows=".table-notice"),
     Table("menu", taps=[MENU], shows="#menu"),
+    Table("language", taps=[MENU, "[data-opens=language]"], shows="#language"),
     Table("resign", taps=[MENU, "[data-opens=resign]"], shows="#resign"),
     Table("safety", taps=[MENU, "[data-opens=safety]"], shows="#safety"),
     Table("newcomer", scripted.WAITING, newcomer=True, shows="#rules"),
