@@ -124,6 +124,7 @@ export class Board {
     this.places.forEach((place, index) => {
       const card = hand?.[index];
       place.dataset.card = card ?? "";
+      // Translators: Spoken for an empty place in the hand.
       label(place, card ? cardName(card) : gettext("No card to play"));
     });
     this.piles.forEach((pile, index) => {
