@@ -37,6 +37,8 @@ class Process:
         self.on_lease_taken: list[Callable[[], None]] = []
         self.on_interruption: list[Callable[[], None]] = []
         """A process or the store was held up, though perhaps not until a lease lapsed."""
+        self.interrupted_at = 0.0
+        """When that was last seen, or the lease last taken: nobody knows what went before."""
         self.on_reconnect: list[Callable[[], Awaitable[None]]] = []
         """For whoever has connections of their own to the store."""
         self.on_stop: list[Callable[[], Awaitable[None]]] = []
@@ -88,6 +90,7 @@ class Process:
             metrics.count("long_stalls")
 
     def _interrupted(self) -> None:
+        self.interrupted_at = self.clock.now()
         for callback in self.on_interruption:
             callback()
 
@@ -103,6 +106,7 @@ class Process:
             await self.lease.take()
         except UnavailableError:
             return
+        self.interrupted_at = self.clock.now()
         if resuming:
             # Only now is the store's address known to lead to a server that takes writes.
             self.bus.reconnect()

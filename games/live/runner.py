@@ -19,7 +19,7 @@ from games.live.codec import NewerStateError
 from games.live.repository import NoSuchTableError, Repository, Snapshot
 from games.live.rivals import Rivals
 from games.rules.pairs import other
-from games.table.commands import Claim, Command, Lost
+from games.table.commands import Claim, Command, Excuse, Lost
 from games.table.credit import Credit
 from games.table.machine import follow_clock, step
 from games.table.misfits import MisfitLock
@@ -268,6 +268,9 @@ class TableRunner:
             now = wall_ms - table.opened_at
             if lapsed:
                 table = step(table, Lost(lapsed), now, _rng).table
+            if table.opened_at + table.clock < self._process.interrupted_at:
+                # The table may not have been in any process's memory to be excused at the time.
+                table = step(table, Excuse(stalling_too=True), now, _rng).table
             if command:
                 table, refused = step(table, command, now, _rng)
             if table is before.table or await self._commit(before, table):
