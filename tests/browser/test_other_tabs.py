@@ -91,7 +91,7 @@ def test_forgot_your_password_keeps_the_name_just_typed(site, new_phone):
 
     expect(phone.page.locator("[name=code]")).to_be_visible()
     expect(phone.page.locator("[name=login]")).to_have_value("Zoë B")
-    expect(phone.page.locator("[name=next]")).to_have_value("/friends/")
+    expect(phone.page.locator("main [name=next]")).to_have_value("/friends/")
 
 
 def test_an_open_admin_page_goes_too(site, new_phone):

@@ -34,6 +34,10 @@ def pairs(entry):
     return [(entry.msgid, entry.msgstr)]
 
 
+def specials(text):
+    return set(re.findall('["<>&%{}]', PLACES.sub("", text)))
+
+
 def faults_of(entry):
     for english, translated in pairs(entry):
         wanted, found = (set(PLACES.findall(text)) for text in (english, translated))
@@ -44,7 +48,7 @@ def faults_of(entry):
             yield "missing"
         elif found - wanted or wanted - found - (set() if is_last else may_drop):
             yield "placeholders differ"
-        elif set(re.findall('["<>&%{}]', PLACES.sub("", translated))) - set(english):
+        elif specials(translated) - specials(english):
             yield "has a character that would break its page"
 
 

@@ -76,7 +76,8 @@ def test_the_picker_overrides_the_browser_on_that_device_and_comes_back(mia):
     assert language_of(page) == "fr"
     assert re.findall(r'value="(\w+)"[^>]* aria-current', page.text) == ["fr"]
     assert language_of(tablet.get(here)) == "es"
-    phone.post("/accounts/logout/", {"csrfmiddlewaretoken": form["csrfmiddlewaretoken"]})
+    phone.post("/accounts/logout/", {"csrfmiddlewaretoken": phone.cookies["csrftoken"].value})
+    assert "_auth_user_id" not in phone.session
     assert language_of(phone.get("/")) == "fr"
 
 

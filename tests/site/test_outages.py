@@ -44,7 +44,8 @@ def test_an_export_lets_go_of_its_rows_without_waiting_for_the_client(client_lea
             finally:
                 loop.call_soon_threadsafe(let_go.set)
 
-        response = exports.csv_response(AsyncRequestFactory().get("/"), "n.csv", ["n"], rows())
+        request = AsyncRequestFactory().get("/")
+        response = await sync_to_async(exports.csv_response)(request, "n.csv", ["n"], rows())
         parts = aiter(response)
         first = await anext(parts)
         if client_leaves:

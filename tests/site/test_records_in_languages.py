@@ -20,12 +20,6 @@ def in_german(message):
         return translation.gettext(message)
 
 
-@pytest.fixture(autouse=True)
-def _english_afterwards():
-    with translation.override("en"):
-        yield
-
-
 @pytest.fixture
 def nameless(mia, leo):
     """Mia has beaten a bot, and someone whose account is gone."""
