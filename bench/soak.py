@@ -84,7 +84,7 @@ async def run(
                     playing.create_task(players.play(visitor, table))
             await cause_all(Faults(site, store, database, rng), chosen, rng)
             control, granted = await try_true_claims(site)
-            players.stopping = True
+            players.stop()
         progress("Waiting for the tables to close")
         while still_open := site.sql("SELECT 1 FROM games_series WHERE closed_at IS NULL"):
             progress(f"{len(still_open)} open")

@@ -31,11 +31,19 @@ class Players:
         self.counts: Counter[str] = Counter()
         self.stopping = False
         self._rng = rng
+        self._seated: set[Claimer] = set()
+
+    def stop(self) -> None:
+        """They leave one by one, and a claim on someone who has gone home would be a true one."""
+        self.stopping = True
+        for player in self._seated:
+            player.stop_claiming()
 
     async def play(self, visitor: Visitor, table: str) -> None:
         version = -1
         while not self.stopping:
             player = await self._sit(visitor, table)
+            self._seated.add(player)
             dropping_out = asyncio.create_task(self._drop_out(player))
             with contextlib.suppress(ConnectionError, ConnectionClosed):
                 await player.send("ready")
@@ -43,6 +51,7 @@ class Players:
                     await self._play_match(player)
             dropping_out.cancel()
             await player.close()
+            self._seated.remove(player)
             self.counts["connections"] += 1
             self.counts["claims"] += player.claims_sent
             for state in player.received("state"):

@@ -15,6 +15,7 @@ def join(table: Table, seat: int, connection: str, lease: str) -> Table:
     if table.seats[seat].walked_off and not table.seats[seat].holding:
         table = _charge_for_countdown(table, seat)
     table = table.with_seat(seat, connection=connection, lease=lease, walked_off=False)
+    table = table.with_seat(seat, away_ms=max(0, table.seats[seat].away_ms))
     return replace(table, active_at=table.clock)
 
 
@@ -29,7 +30,7 @@ def lose(table: Table, leases: frozenset[str], since: int) -> Table:
         if table.seats[seat].lease in leases:
             table = _vacate(table, seat, since)
             version = max(table.version, fresh_version(table.clock))
-            table = _allow_for_return(replace(table, version=version, active_at=table.clock))
+            table = _allow_for_return(replace(table, version=version, active_at=table.clock), seat)
     return table
 
 
@@ -41,7 +42,7 @@ def excuse(table: Table, *, stalling_too: bool) -> Table:
     # A seat that is holding needs no database to carry on, only a table that answers.
     if absent is None or (table.seats[absent].here and not stalling_too):
         return table
-    return table.with_seat(absent, away_ms=0, walked_off=False)
+    return table.with_seat(absent, away_ms=min(0, table.seats[absent].away_ms), walked_off=False)
 
 
 def hold(table: Table, seat: int) -> Table:
@@ -65,13 +66,15 @@ def carry_on(table: Table, seat: int) -> Table:
     return replace(table, active_at=table.clock)
 
 
-def _allow_for_return(table: Table) -> Table:
+def _allow_for_return(table: Table, lost: int) -> Table:
     """After a fault, whoever gets back first must not find a claim waiting."""
     if (deal := table.deal) and table.phase is Phase.PAUSED and any(deal.cards.asked):
         table = replace(table, deal=replace(deal, excused_at=deal.stopped_at - deal.origin))
-    limit = max(0, table.pace.away - RETURN_MS)
+    spent = table.pace.away - RETURN_MS
     for seat in BOTH:
-        table = table.with_seat(seat, away_ms=min(table.seats[seat].away_ms, limit))
+        # Under a short limit this is below zero, until the seat that was lost is back.
+        most = spent if seat == lost else max(0, spent)
+        table = table.with_seat(seat, away_ms=min(table.seats[seat].away_ms, most))
     return table
 
 

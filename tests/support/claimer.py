@@ -16,8 +16,11 @@ class Claimer(Player):
         self.claims_sent = 0
         self._claiming = asyncio.create_task(self._keep_claiming())
 
-    async def close(self):
+    def stop_claiming(self):
         self._claiming.cancel()
+
+    async def close(self):
+        self.stop_claiming()
         await super().close()
 
     async def _keep_claiming(self):

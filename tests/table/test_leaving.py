@@ -1,12 +1,13 @@
 """Leaving, stalling, resigning and closing."""
 
 import pytest
+from msgspec.structs import replace
 
 from games.table import commands as c
 from games.table.claims import OpenClaim
 from games.table.machine import follow_clock, next_deadline
 from games.table.results import Ending, MatchResult
-from games.table.state import Phase
+from games.table.state import Pace, Phase
 from tests.support.positions import HandDriven, position
 
 
@@ -167,6 +168,18 @@ def test_after_a_fault_whoever_is_back_first_finds_no_claim_waiting(game):
     game.join(0)
 
     assert game.view().claim.at == game.now + 10_000
+
+
+def test_under_a_short_limit_too_a_lost_seat_has_time_to_notice_and_return(game):
+    game.table = replace(game.table, pace=Pace(away=3_000))
+    game.do(c.Lost(frozenset({"lease"})))
+    game.join(0)
+    game.do(c.Excuse())
+    assert game.view().claim.at == game.now + 10_000
+
+    game.join(1)
+
+    assert game.view().away_left == (3_000, 3_000)
 
 
 def test_a_stall_counts_again_from_when_the_server_stood_still(game):
