@@ -32,6 +32,9 @@ def test_a_finished_round_is_charted_and_replayed(hasty_site, new_phone):
     page.get_by_role("link", name="Match 1").tap()
     wait_until(lambda: page.locator("canvas").evaluate(IS_DRAWN))
     assert_usable(host)
+    expect(page.locator("h1").get_by_text("1\u20130", exact=True)).to_have_css(
+        "white-space", "nowrap"
+    )
     in_light = page.evaluate(CHART_TEXT)
     page.emulate_media(color_scheme="dark")
     on_page = page.locator(".chart").evaluate("box => getComputedStyle(box).color")
