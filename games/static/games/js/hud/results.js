@@ -80,7 +80,8 @@ export class Results {
     const detail = view.result ? this.#fillMatch(view) : this.#fillRound(view, round);
     write(this.#part("title"), title);
     write(this.#part("detail"), detail);
-    this.#voice.announce(`${title} ${detail}`);
+    // A heading has no full stop, and a voice would run straight on.
+    this.#voice.announce(`${title}${/\p{P}$/u.test(title) ? "" : "."} ${detail}`);
     if (view.result && winner === view.seat) confetti(this.#sheet);
   }
 
