@@ -123,8 +123,8 @@ export class Gauges {
 /** @param {boolean[]} slow */
 function slowLinkNote([mine, theirs]) {
   // Translators: A link is a connection. These notes have two short lines.
-  if (mine && theirs)
-    return gettext("Both links are slower than the %(ms)s ms that can be evened out.");
+  const both = gettext("Both links are slower than the %(ms)s ms that can be evened out.");
+  if (mine && theirs) return both;
   if (mine) return gettext("Your link is slower than the %(ms)s ms that can be evened out.");
   return theirs
     ? gettext("%(name)s’s link is slower than the %(ms)s ms that can be evened out.")

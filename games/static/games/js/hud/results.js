@@ -113,11 +113,9 @@ export class Results {
         const row = document.createElement("tr");
         const mine = round.winner === seat;
         row.classList.toggle("won", mine);
-        // Translators: In a narrow column. 7 letters at most.
-        const left =
-          round.how === "claim"
-            ? pgettext("how a round was won", "claim")
-            : round.left[1 - round.winner];
+        // Translators: In a narrow column. 8 letters at most.
+        const claimed = pgettext("how a round was won", "claim");
+        const left = round.how === "claim" ? claimed : round.left[1 - round.winner];
         const cells = [
           index + 1,
           mine ? pgettext("in place of the reader’s name", "You") : this.#opponent,
