@@ -80,7 +80,8 @@ export class Results {
     const detail = view.result ? this.#fillMatch(view) : this.#fillRound(view, round);
     write(this.#part("title"), title);
     write(this.#part("detail"), detail);
-    this.#voice.announce(`${title} ${detail}`);
+    // A heading has no full stop, and a voice would run straight on.
+    this.#voice.announce(`${title}${/\p{P}$/u.test(title) ? "" : "."} ${detail}`);
     if (view.result && winner === view.seat) confetti(this.#sheet);
   }
 
@@ -112,11 +113,9 @@ export class Results {
         const row = document.createElement("tr");
         const mine = round.winner === seat;
         row.classList.toggle("won", mine);
-        // Translators: In a narrow column. 7 letters at most.
-        const left =
-          round.how === "claim"
-            ? pgettext("how a round was won", "claim")
-            : round.left[1 - round.winner];
+        // Translators: In a narrow column. 8 letters at most.
+        const claimed = pgettext("how a round was won", "claim");
+        const left = round.how === "claim" ? claimed : round.left[1 - round.winner];
         const cells = [
           index + 1,
           mine ? pgettext("in place of the reader’s name", "You") : this.#opponent,
