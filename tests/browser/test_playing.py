@@ -269,3 +269,14 @@ def test_a_player_whose_earlier_tap_was_held_too_long_is_told_so(scripted):
 
     expect(phone.flash).to_have_text("You were 40 ms quicker, but your tap was held up")
     expect(phone.page.locator(".slow-link")).to_contain_text("Your link is slower")
+
+
+def test_a_flip_that_the_server_missed_does_not_look_asked_for(scripted):
+    phone, script = scripted()
+    phone.tap(phone.flip_button)
+    expect(phone.flip_button).to_have_attribute("aria-pressed", "true")
+
+    script.send(type="error", why="unavailable")
+    script.wait(100)
+
+    expect(phone.flip_button).to_have_attribute("aria-pressed", "false")

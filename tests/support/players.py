@@ -92,7 +92,7 @@ class Player:
         self.messages = []
         self.state = None
         self.shown_at = self.cards_shown_at = 0.0
-        self._shown_clock = 0
+        self._shown_clock = self._errors = 0
         self.closed = False
         self._news = asyncio.Event()
         self._reader = asyncio.create_task(self._read())
@@ -157,7 +157,7 @@ class Player:
     async def keep_playing(self, stop, *, cards=True, think=0.0):
         """Play until `stop(state)`. Without `cards`, only agree to flips."""
         while not stop(self.state):
-            state, seat = self.state, self.state["seat"]
+            state, seat, errors = self.state, self.state["seat"], self._errors
             if think and state["phase"] == "playing":
                 await asyncio.sleep(think)
                 if self.state is not state:
@@ -170,7 +170,8 @@ class Player:
             wants_flip = cards or state["asked"][1 - seat]
             if state["phase"] == "playing" and wants_flip and not state["asked"][seat]:
                 await self.flip()
-            await self.until(lambda new, old=state: new is not old)
+            # After an error the request is made again, as a person would who saw Flip pop up.
+            await self.wait(lambda old=state, n=errors: self.state is not old or self._errors > n)
 
     async def play_and_wait(self, card, pile, **fields):
         """The refusal, or None once the card has left the hand."""
@@ -191,6 +192,7 @@ class Player:
             async for text in self.socket:
                 message = json.loads(text)
                 self.messages.append(message)
+                self._errors += message["type"] == "error"
                 if message["type"] == "state":
                     if not (self.state and only_remeasured(self.state, message)):
                         self._shown_clock, self.shown_at = message["clock"], time.monotonic()

@@ -56,6 +56,7 @@ const connection = new Connection(root.dataset.socket ?? "", {
       results.barRematch();
     } else {
       requests.doubt();
+      game.doubtFlip();
     }
   },
   clock: () => (connection.link === "open" ? game.clock(performance.now()) : undefined),

@@ -215,6 +215,11 @@ export class Game {
     this.#send({ type: "flip", flips: view.flips, at: this.clock(now) });
   }
 
+  /** The server could not take some message, so Flip shows only what it has confirmed. */
+  doubtFlip() {
+    this.#askedToFlip = false;
+  }
+
   /**
    * @param {Pending} play
    * @param {number} place
