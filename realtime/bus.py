@@ -62,7 +62,8 @@ class Bus:
                 # This closes the layer's connections. It comes first because a receiver that is
                 # cancelled would otherwise unsubscribe, over a connection that may be dead.
                 with contextlib.suppress(RedisError, OSError):
-                    await self._layer.flush()
+                    async with asyncio.timeout(SEND_WITHIN_S):
+                        await self._layer.flush()
                 receiving.cancel()
 
     async def _stay_in_groups(self, channel: str) -> None:

@@ -82,7 +82,8 @@ class Arbiter:
 
     def _receive_excuse(self, message: Message) -> None:
         if table := self.tables.get(message["table"]):
-            table.submit(Excuse())
+            # Their old socket may be dead and yet still in its seat, where it looks like a stall.
+            table.submit(Excuse(stalling_too=True))
 
     def _show_outage(self) -> None:
         for table in tuple(self.tables.values()):

@@ -19,6 +19,7 @@ from realtime.process import Process
 class TableConsumer(SiteConsumer):
     at_table = True
     player: Player | None = None
+    _was_kept_out = False
     blocked = False
     """Whether one player has blocked the other. Blocks are the lobby's, whose subclass sets it."""
 
@@ -33,6 +34,8 @@ class TableConsumer(SiteConsumer):
             return
         self.player = Player(self, arbiter_of(process), self.table_id, seat, blocked=self.blocked)
         try:
+            if self._was_kept_out:
+                self.player.excuse_absence(stalling_too=True)  # In case the bus dropped the word.
             await self.player.sit_down()
         except NoSuchTableError:
             self.hang_up(CloseCode.NOT_YOURS)
@@ -40,6 +43,7 @@ class TableConsumer(SiteConsumer):
             self.hang_up(CloseCode.UNAVAILABLE)
 
     def kept_out(self, process: Process) -> None:
+        self._was_kept_out = True
         process.bus.send(EVERYONE, {"type": EXCUSE, "table": self.table_id})
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:

@@ -105,8 +105,8 @@ class Player:
             paused = replace(phases.pause(table, table.clock), phase=Phase.PAUSED, until=None)
             self._send_view(replace(paused, version=table.version + 1))
 
-    def excuse_absence(self) -> None:
-        self._runner.submit(commands.Excuse())
+    def excuse_absence(self, *, stalling_too: bool = False) -> None:
+        self._runner.submit(commands.Excuse(stalling_too))
 
     def set_blocked(self, blocked: bool) -> None:
         if blocked != self._blocked and not self._gone:

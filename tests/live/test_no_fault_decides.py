@@ -157,6 +157,21 @@ async def test_a_player_whom_the_database_keeps_out_is_not_counted_away(database
     assert trying.cards() == cards
 
 
+async def test_a_player_who_is_kept_out_while_their_old_socket_lingers_is_not_stalling(
+    database, start
+):
+    game = await start()
+    await game.players[0].flip()
+    await game.players[0].until(lambda state: state["claim"])
+
+    with faults.table_locked(database.url, "django_session"):
+        returning = asyncio.create_task(game.visitors[1].sit_when_possible(game.table))
+        await asyncio.sleep(LIMIT_S * 1.5)
+    game.players.append(await returning)
+
+    await check_claims_start_again([game])
+
+
 async def test_a_full_redis_pauses_play_and_says_so_once(first, store, start):
     playing = await start()
     games, cards, logged = await open_claims(start), playing.cards(), len(first.output)
