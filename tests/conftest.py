@@ -2,6 +2,7 @@
 
 import contextlib
 import fcntl
+import gc
 import os
 from contextlib import closing
 
@@ -13,6 +14,8 @@ QUICK_PLAY = {"SPEED_COUNTDOWN_MS": 150, "SPEED_INTERMISSION_MS": 300, "SPEED_RA
 QUICK_RECHECK = {"SPEED_RECHECK_MS": 500}
 # Long tests, and those that mostly wait, start first. The short ones then fill the gaps at the end.
 FIRST = ("engines/", "serve/test_postgresql.py", "live/", "serve/", "releases/", "browser/")
+
+gc.set_threshold(50_000)  # Django's queries and templates make the default collect all the time.
 
 
 @pytest.hookimpl(wrapper=True)
