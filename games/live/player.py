@@ -20,6 +20,7 @@ from games.rules.cards import fits
 from games.rules.round import Refusal
 from games.table import commands, phases
 from games.table.claims import absent_seat
+from games.table.machine import CLOCK_TOLERANCE_MS
 from games.table.moves import Refused
 from games.table.ordering import is_contested
 from games.table.results import ClosedBy
@@ -54,6 +55,7 @@ class Player:
         self._syncing = False
         self._gone = False
         self._heard_at = local_ms()
+        self._last_now = 0.0
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._stop_pinging: Callable[[], None] = lambda: None
 
@@ -164,7 +166,12 @@ class Player:
 
     def _now(self) -> float:
         """The table's time."""
-        return self._process.clock.now() - self._table.opened_at if self._table else 0
+        now = self._process.clock.now() - self._table.opened_at if self._table else 0
+        if now < self._last_now - CLOCK_TOLERANCE_MS:
+            self.stamper.forget_times()
+            self._runner.rivals.forget_times()
+        self._last_now = now
+        return now
 
     def _play(self, table: Table, message: protocol.Play) -> None:
         card, lock, now = message.card, self._runner.misfit_locks[self._seat], local_ms()

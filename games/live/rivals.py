@@ -41,6 +41,9 @@ class Rivals:
             return 0
         return 0 if stamp <= self._cleared[seat] else self._ask(process_of(lease), seat, stamp)
 
+    def forget_times(self) -> None:
+        self._cleared = [-1, -1]
+
     def note_clear(self, seat: int, stamp: int) -> None:
         self._cleared[seat] = max(self._cleared[seat], stamp)
         self._asked = {

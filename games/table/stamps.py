@@ -35,6 +35,11 @@ class Stamper:
         self._credit = credit
         self._send_ping = send_ping
         self._with_stalls = with_stalls
+        self.forget_times()
+
+    def forget_times(self) -> None:
+        """For when the table's time has gone back. Later taps would wait for it to catch up."""
+        self.link.forget_times()
         self._send_lag = 0.0
         self._old_send_lag = (0.0, -math.inf)
         """That of the state before, and until when the player may still be looking at it."""

@@ -58,6 +58,10 @@ class Link:
         self._unanswered.pop(self._pings - OPEN_PINGS, None)
         return self._pings
 
+    def forget_times(self) -> None:
+        self._unanswered.clear()
+        self._last = Timed(0, 0)
+
     def awaits(self, number: int) -> bool:
         return number in self._unanswered
 
