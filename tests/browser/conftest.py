@@ -99,7 +99,7 @@ def scripted(new_phone, idle_tables):
         # The player's other table would show as a notice.
         phone.page.route("**/notices/", lambda route: route.fulfill(status=204))
         # A result's extras come when they come, and would move its buttons under a press.
-        phone.page.route("**/after/", lambda route: route.fulfill(body='<p id="after-match">'))
+        phone.page.route("**/after/*", lambda route: route.fulfill(body='<p id="after-match">'))
         return phone, Script(phone, urls[against], position or {})
 
     return start
