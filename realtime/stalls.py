@@ -10,8 +10,8 @@ BEAT_MS = 20
 IDLE_BEAT_MS = 250
 LATE_MS = 10
 """A beat later than this shows a stall."""
-CATCH_UP_MS = 15
-"""A stall lasts until what piled up during it has been read."""
+CATCH_UP_MS = BEAT_MS + LATE_MS
+"""A stall lasts until what piled up during it has been read. Any slower is another stall."""
 REMEMBERED = 32
 
 

@@ -100,6 +100,18 @@ def test_a_stall_of_ours_is_made_up_for_in_full_and_costs_nothing(line):
     assert line.stamper.stamp(10_010, line.now, contested=True) == Stamp(10_010, 0, 0)
 
 
+def test_a_stall_is_made_up_for_however_long_we_then_take_to_read_the_tap():
+    for read_after in range(60):
+        line = Line()
+        line.stalls.beat(20)
+        line.wait(800)
+        line.stalls.beat(20)
+        line.wait(read_after)
+
+        # A link with next to no allowance has nothing else to cover the delay.
+        assert line.stalls.extend(1) > 800 + read_after, read_after
+
+
 def test_a_state_that_we_sent_late_counts_until_the_next_one_is_on_screen(line):
     line.stamper.state_sent(9_400, line.now, is_news=True)
     line.stamper.state_sent(10_000, line.now, is_news=False)
