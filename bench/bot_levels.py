@@ -11,8 +11,8 @@ from games.table.state import Level
 from tests.sim.simulation import Simulation, share_won
 
 CHART = Path(__file__).resolve().parents[1] / "docs" / "images" / "bot-levels.svg"
-BIN_MS, BINS = 100, 80
-BAR, ROW, MARGIN = 8, 100, 20
+BIN_MS, BINS = 100, 160
+BAR, ROW, MARGIN = 4, 100, 20
 LABEL_STYLE = 'text-anchor="end" font-size="15"'
 TEXT_STYLE = 'text-anchor="middle" font-size="11" font-family="sans-serif"'
 

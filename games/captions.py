@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext
 
 from games.models import Match, Round
+from games.rules.cards import JOKERS
 from games.rules.log import Asked, Beaten, Entry, Played
 from games.rules.pairs import Pair, other
 from games.rules.round import Round as Cards
@@ -27,6 +28,7 @@ NAMED_CARD_PLAYS = {
     "JS": _("{name} plays the jack of spades"),
     "QS": _("{name} plays the queen of spades"),
     "KS": _("{name} plays the king of spades"),
+    **dict.fromkeys(JOKERS, _("{name} plays a joker")),
 }
 NUMBER_CARD_PLAYS = {
     "C": _("{name} plays the {number} of clubs"),
@@ -50,7 +52,7 @@ def step(entry: Entry | None, cards: Cards, names: Pair[str]) -> str:
     """`cards` are as they lie after `entry`. With no entry, they have just been dealt."""
     match entry:
         case Played(seat=seat, card=card):
-            sentence = NAMED_CARD_PLAYS.get(card, NUMBER_CARD_PLAYS[card[1]])
+            sentence = NAMED_CARD_PLAYS.get(card) or NUMBER_CARD_PLAYS[card[1]]
             return sentence.format(name=names[seat], number=card[0].replace("T", "10"))
         case Asked(seat=seat) if cards.asked[seat]:
             return _("{name} asks for a flip").format(name=names[seat])

@@ -5,12 +5,18 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Prefetch, Q
+from django.db.models import Prefetch, Q
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
+from msgspec.structs import asdict
 
+from games import wording
 from games.bidi import with_names
 from games.models import Match, MatchQuerySet, Round, Series
+from games.models.matches import term
+from games.opponents import NO_RECORDS, records
+from games.opponents import HeadToHead as HeadToHead
 from games.rules.pairs import BOTH, Pair, other
 from games.table.results import Ending
 
@@ -18,6 +24,7 @@ EXPORT_BATCH = 250
 CSV_HEADINGS = [
     *("started_at", "ended_at", "series", "match", "opponent", "bot", "result", "ending"),
     *("rounds_won", "rounds_lost", "seconds_played", "flips", "races_won", "races_lost"),
+    *("best_of", "same_rank", "jokers", "head_start"),
 ]
 OUTCOME_LABELS = {
     # Translators: A small badge on a match that the reader won.
@@ -31,12 +38,6 @@ OUTCOME_LABELS = {
 }
 
 
-class HeadToHead(NamedTuple):
-    won: int
-    lost: int
-    drawn: int
-
-
 class Side(NamedTuple):
     """A match as one seat saw it."""
 
@@ -45,7 +46,7 @@ class Side(NamedTuple):
 
     @property
     def opponent(self) -> str:
-        return self.match.series.names[other(self.seat)]
+        return self.match.names[other(self.seat)]
 
     @property
     def score(self) -> Pair[int]:
@@ -67,11 +68,15 @@ class Side(NamedTuple):
         return str(OUTCOME_LABELS[self.outcome])
 
     @property
+    def short_terms(self) -> list[SafeString]:
+        return wording.from_seat(self.match.options, self.seat, self.opponent)
+
+    @property
     def cause(self) -> str:
         """What cut the match short, if anything did, as HTML."""
         if self.match.winner is None:
             return ""
-        names = self.match.series.names
+        names = self.match.names
         winner, loser = names[self.match.winner], names[other(self.match.winner)]
         causes: dict[str, str] = {
             # Translators: Why a match ended early. No full stop.
@@ -111,11 +116,11 @@ def search(user_id: int, *, opponent_id: int | None, result: str, against: str) 
     tables = Series.objects.played_by(user_id)
     if opponent_id is not None:
         tables = tables.played_by(opponent_id)
-    if against == "bots":
-        tables = tables.exclude(bot_level="")
-    elif against:
-        tables = tables.filter(bot_level="" if against == "people" else against)
+    if against:
+        tables = tables.filter(Q(bot_level="") if against == "people" else ~Q(bot_level=""))
     matches = Match.objects.filter(series__in=tables)
+    if against not in ("", "people", "bots"):
+        matches = matches.alias(level=term("bot_level")).filter(level=against)
     own_seat_won = Q(winner=0, series__player_0=user_id) | Q(winner=1, series__player_1=user_id)
     results = {
         "": matches,
@@ -152,15 +157,9 @@ def opponents(user_id: int) -> dict[str, int]:
 
 
 def head_to_head(user_id: int, opponent_ids: Collection[int]) -> dict[int, HeadToHead]:
-    counts: Counter[tuple[int, bool | None]] = Counter()
-    for seat in BOTH:
-        mine, theirs = f"series__player_{seat}", f"series__player_{other(seat)}"
-        matches = Match.objects.counted().filter(**{mine: user_id, f"{theirs}__in": opponent_ids})
-        for opponent, winner, count in matches.values_list(theirs, "winner").annotate(Count("pk")):
-            counts[opponent, None if winner is None else winner == seat] += count
-    return {
-        pk: HeadToHead(counts[pk, True], counts[pk, False], counts[pk, None]) for pk in opponent_ids
-    }
+    """Under the standard rules."""
+    found = records(user_id, only=opponent_ids)
+    return {pk: found.get(pk, NO_RECORDS).standard for pk in opponent_ids}
 
 
 def every_match(user_id: int | None) -> Iterator[Match]:
@@ -176,10 +175,11 @@ def as_data(match: Match, user_id: int | None) -> dict[str, Any]:
     return {
         "series": match.series_id,
         "number": match.number,
-        "players": match.series.english_names,
+        "players": match.english_names,
         "seat": match.series.seat_of(user_id),
-        "bot": match.series.bot_level or None,
-        "handicap": match.series.handicap,
+        "bot": match.bot_level or None,
+        "handicap": match.options.handicap,
+        "rules": asdict(match.options.rules),
         "started_at": match.started_at,
         "ended_at": match.ended_at,
         "ending": match.ending or None,
@@ -206,11 +206,13 @@ def as_data(match: Match, user_id: int | None) -> dict[str, Any]:
 def as_row(match: Match, user_id: int | None) -> Iterable[object]:
     """A line under `CSV_HEADINGS`, from the player's side."""
     side, rounds = side_of(match, user_id), match.rounds.all()
-    opponent = match.series.english_names[other(side.seat)]
+    opponent, options = match.english_names[other(side.seat)], match.options
     return [
         *(match.started_at, match.ended_at, match.series_id, match.number),
-        *(opponent, match.series.bot_level, side.outcome, match.ending, *side.score),
+        *(opponent, match.bot_level, side.outcome, match.ending, *side.score),
         round(sum(round_.duration_ms for round_ in rounds) / 1000, 1),
         sum(round_.flips for round_ in rounds),
         *(sum(r.races_won[seat] for r in rounds) for seat in (side.seat, other(side.seat))),
+        *(options.rules.rounds, options.rules.same_rank, options.rules.jokers),
+        options.handicap if side.seat else -options.handicap,
     ]

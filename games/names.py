@@ -7,7 +7,9 @@ from games.table.state import Level
 # Translators: Stands in for the name of someone who has deleted their account.
 FORMER_PLAYER = gettext_noop("Former player")
 LEVEL_NAMES = {
-    # Translators: The easiest of the bot's four levels, which share a phone's width.
+    # Translators: The easiest of the bot's five levels, which share a phone's width. It waits for a
+    # beginner.
+    Level.PATIENT: pgettext_lazy("bot level", "Patient"),
     Level.GENTLE: pgettext_lazy("bot level", "Gentle"),
     Level.CASUAL: pgettext_lazy("bot level", "Casual"),
     Level.QUICK: pgettext_lazy("bot level", "Quick"),
@@ -15,6 +17,7 @@ LEVEL_NAMES = {
 }
 BOT_NAMES = {
     # Translators: Each bot's name is used as a player's is, with no article.
+    Level.PATIENT: gettext_lazy("Patient bot"),
     Level.GENTLE: gettext_lazy("Gentle bot"),
     Level.CASUAL: gettext_lazy("Casual bot"),
     Level.QUICK: gettext_lazy("Quick bot"),

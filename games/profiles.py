@@ -1,4 +1,4 @@
-"""A player's figures. Only matches that were won or drawn count, and bots count apart."""
+"""A player's figures. Only matches that were won or drawn count, and each ruleset counts apart."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -10,11 +10,14 @@ from typing import Any, NamedTuple
 from django.db.models import Min, Q, Sum
 from django.utils.translation import gettext as _
 
+from games import wording
 from games.charts import Chart
-from games.history import HeadToHead
 from games.models import Match, Rating, Round
+from games.models.matches import term
 from games.models.ratings import START_POINTS
+from games.opponents import HeadToHead
 from games.rules.pairs import BOTH
+from games.rules.ruleset import STANDARD, Ruleset
 from games.table.results import WonBy
 from games.table.state import Level
 
@@ -85,15 +88,39 @@ class Profile(NamedTuple):
     bots: Figures
 
 
+class Variant(NamedTuple):
+    rules: Ruleset
+    people: Figures
+    bots: Figures
+
+    @property
+    def name(self) -> str:
+        return " · ".join(wording.house_rules(self.rules))
+
+
 def profile(user_id: int) -> Profile:
-    rows = list(_rows(user_id))
+    """Under the standard rules."""
+    return with_variants(user_id)[0]
+
+
+def with_variants(user_id: int) -> tuple[Profile, list[Variant]]:
+    """Also each set of house rules that was played, the most played first."""
+    rows: dict[Ruleset, list[tuple[Any, ...]]] = defaultdict(list)
+    for row in _rows(user_id):
+        rows[Ruleset(*row[:3])].append(row[3:])
+    standard = _profile(user_id, rows.pop(STANDARD, []), with_trend=True)
+    in_order = sorted(rows, key=lambda rules: -len(rows[rules]))
+    return standard, [Variant(rules, *_profile(user_id, rows[rules])) for rules in in_order]
+
+
+def _profile(user_id: int, rows: list[tuple[Any, ...]], *, with_trend: bool = False) -> Profile:
     return Profile(
-        people=_figures(user_id, (row for row in rows if not row[0])),
-        bots=_figures(user_id, (row for row in rows if row[0])),
+        people=_figures(user_id, (row for row in rows if not row[0]), with_trend),
+        bots=_figures(user_id, (row for row in rows if row[0]), with_trend),
     )
 
 
-def _figures(user_id: int, rows: Iterable[tuple[Any, ...]]) -> Figures:
+def _figures(user_id: int, rows: Iterable[tuple[Any, ...]], with_trend: bool) -> Figures:
     found, seats, by_opponent, quickest = Figures(), {}, defaultdict(list), []
     for level, pk, host, guest, handicap, winner, races, races_won_0, *fastest in rows:
         seat = seats[pk] = int(host != user_id)
@@ -105,7 +132,8 @@ def _figures(user_id: int, rows: Iterable[tuple[Any, ...]]) -> Figures:
         if fastest[seat] is not None and not handicap:
             quickest.append((fastest[seat], pk, seat))
     found.by_opponent = {who: _record(results) for who, results in by_opponent.items()}
-    found.reactions = _reactions(dict(list(seats.items())[-TREND_MATCHES:]))
+    if with_trend:
+        found.reactions = _reactions(dict(list(seats.items())[-TREND_MATCHES:]))
     if quickest:
         ms, pk, seat = min(quickest)
         rounds = Round.objects.filter(match=pk, winner=seat, won_by=WonBy.CARDS, duration_ms=ms)
@@ -143,8 +171,8 @@ def _rows(user_id: int) -> Iterable[tuple[Any, ...]]:
         Match.objects.counted()
         .played_by(user_id)
         .values_list(
-            *("series__bot_level", "pk", "series__player_0", "series__player_1"),
-            *("series__handicap", "winner"),
+            *map(term, ("best_of", "same_rank", "jokers", "bot_level")),
+            *("pk", "series__player_0", "series__player_1", term("handicap"), "winner"),
         )
         .annotate(
             races=Sum("rounds__races", default=0),

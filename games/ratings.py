@@ -1,4 +1,4 @@
-"""Ratings (openskill), from finished matches between two accounts with no handicap."""
+"""Ratings (openskill), from finished matches between two accounts, on the standard terms."""
 
 from collections.abc import Collection
 from itertools import groupby
@@ -47,7 +47,7 @@ def rate(match: Match) -> None:
     """Rate a match that has just ended, if it counts. Doing so again changes nothing."""
     series = match.series
     first, second = series.player_0, series.player_1
-    if not (first and second) or first.is_guest or second.is_guest or series.handicap:
+    if not (first and second) or first.is_guest or second.is_guest or not match.options.is_rated:
         return
     take_turn()
     if Match.objects.counted().filter(pk=match.pk, ratings=None).exists():

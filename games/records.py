@@ -12,6 +12,8 @@ from msgspec.structs import replace
 
 from games import events, ratings
 from games.models import Match, RefusedRecord, Round, Series
+from games.models.matches import TERM_FIELDS
+from games.models.options import as_fields
 from games.rules.log import BrokenLogError
 from games.rules.reactions import typical_reactions
 from games.rules.score import tally
@@ -26,6 +28,7 @@ from games.table.results import (
     TableClosed,
 )
 from games.table.state import Level, Pace, Phase, Table, fresh_version, seat_for
+from games.table.terms import Terms
 
 logger = logging.getLogger(__name__)
 
@@ -154,7 +157,17 @@ def _match(table_id: str, record: MatchStarted | RoundEnded | MatchEnded) -> Mat
     for earlier in matches.filter(ended_at=None):
         abandoned = MatchResult(None, Ending.ABANDONED)
         _end_match(earlier, MatchEnded(record.version, record.at, earlier.number, abandoned))
+    if isinstance(record, MatchStarted) and record.new_terms:
+        _change_terms(table_id, record.new_terms)
     return matches.create(series_id=table_id, number=record.match, started_at=_time(record))
+
+
+def _change_terms(table_id: str, terms: Terms) -> None:
+    """The matches so far keep those that they were played on."""
+    series = Series.objects.filter(pk=table_id)
+    kept = {f"own_{field}": value for field, value in series.values(*TERM_FIELDS).get().items()}
+    Match.objects.filter(series_id=table_id, own_best_of=None).update(**kept)
+    series.update(**as_fields(terms.options), bot_level=terms.level or "")
 
 
 def round_row(match: Match, record: RoundEnded) -> Round:

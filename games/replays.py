@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.utils.translation import gettext as _
+from msgspec.structs import asdict
 
 from games import captions
 from games.bidi import isolate_both, mark
@@ -24,7 +25,7 @@ def replay_data(round_: Round, seat: int, names: Pair[str] | None = None) -> dic
     `names`, by seat, stand in for the players' own.
     """
     match = round_.match
-    first, second = names or match.series.names
+    first, second = names or match.names
     names = mark(first), mark(second)
     rounds = dict(match.rounds.values_list("number", "winner"))
     matches = dict(match.series.matches.counted().values_list("number", "winner"))
@@ -44,6 +45,7 @@ def replay_data(round_: Round, seat: int, names: Pair[str] | None = None) -> dic
             "seat": seat,
             "match": match.number,
             "round": round_.number,
+            "rules": asdict(match.options.rules),
             "score": _wins(rounds, up_to=round_.number - 1),
             "series": _wins(matches, up_to=match.number - 1),
         },
@@ -73,7 +75,7 @@ def cards_left_chart(round_: Round, seat: int) -> Chart:
         if entry is None or isinstance(entry, Played)
     ]
     moments.append((round_.duration_ms, moments[-1][1]))
-    names = isolate_both(round_.match.series.names)
+    names = isolate_both(round_.match.names)
     labels = names if names[0] != names[1] else [_("Seat %(number)s") % {"number": n} for n in BOTH]
     return Chart(
         title=_("Cards left during round %(number)s") % {"number": round_.number},

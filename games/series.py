@@ -3,6 +3,7 @@
 from django.conf import settings
 
 from games.models import Series
+from games.models.options import as_fields
 from games.rules.score import Options
 from games.table.state import Level
 
@@ -21,7 +22,5 @@ def open_table(host_id: int, opponent: int | Level, options: Options = NO_OPTION
         player_0_id=host_id,
         player_1_id=None if isinstance(opponent, Level) else opponent,
         bot_level=opponent if isinstance(opponent, Level) else "",
-        all_six=options.all_six,
-        decider=options.decider,
-        handicap=options.handicap,
+        **as_fields(options),
     )

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from games.models import ReplayLink, Round, Series
+from games.models import Match, ReplayLink, Round
 from games.models.links import TOKEN_LENGTH
 from games.rules.pairs import Pair
 
@@ -39,9 +39,9 @@ def find(pasted: str) -> ReplayLink | None:
     return working_links().select_related(*players).filter(token=token[0]).first()
 
 
-def names_for(series: Series, *, signed_in: bool) -> Pair[str]:
+def names_for(match: Match, *, signed_in: bool) -> Pair[str]:
     """The names that the holder of a link may see."""
     if signed_in or not settings.SPEED_PRIVATE:
-        return series.names
+        return match.names
     first, second = map(str, NEUTRAL_NAMES)
-    return first, series.names[1] if series.bot_level else second
+    return first, match.names[1] if match.bot_level else second

@@ -19,6 +19,7 @@ from games.forms import HistoryFilter
 from games.models import LEVELS, Match, Round, Series
 from games.rules.log import BrokenLogError
 from games.rules.pairs import Pair, other
+from games.table.terms import Terms
 
 MATCHES_A_PAGE = 20
 OPPONENTS_A_PAGE = 30
@@ -39,6 +40,8 @@ def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
         "bot_level": series.bot_level,
         "socket_path": f"/ws/t/{series.pk}/",
         "options": series.terms,
+        "terms": Terms.of(series.options),
+        "levels": LEVELS if series.bot_level else None,
     }
     return render(request, "games/table.html", context)
 
@@ -81,7 +84,7 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
     rounds = [
         {
             "round": round_,
-            "winner": side.match.series.names[round_.winner],
+            "winner": side.match.names[round_.winner],
             "left": round_.result.left[other(round_.winner)],
             "races": (round_.races_won[side.seat], round_.races_won[other(side.seat)]),
             "chart": _unless_broken(replays.cards_left_chart, round_, side.seat),
@@ -91,10 +94,10 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
     series = side.match.series
     context = {
         "side": side,
-        "own_name": series.names[side.seat],
+        "own_name": side.match.names[side.seat],
         "onlooker": series.seat_of(request.user.pk) is None,
         "rounds": rounds,
-        "opponent": opponents.at_table(series, request.user.pk),
+        "opponent": opponents.in_match(side.match, request.user.pk),
         "rating": side.match.ratings.filter(player=request.user.pk).first(),
     }
     return render(request, "games/match.html", context)
@@ -106,9 +109,8 @@ def replay(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
     if (side := _side(request, match_id)) is None:
         return _no_match(request)
     round_ = get_object_or_404(side.match.rounds, number=number)
-    series = side.match.series
-    can_share = series.seat_of(request.user.pk) is not None
-    return _replay(request, round_, side.seat, series.names, side=side, can_share=can_share)
+    can_share = side.match.series.seat_of(request.user.pk) is not None
+    return _replay(request, round_, side.seat, side.match.names, side=side, can_share=can_share)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -147,7 +149,7 @@ def shared_replay(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "games/no_shared_replay.html", status=HTTPStatus.NOT_FOUND)
     # A guest may be a stranger from before the site was private.
     has_account = not getattr(request.user, "is_guest", True)
-    names = sharing.names_for(link.round.match.series, signed_in=has_account)
+    names = sharing.names_for(link.round.match, signed_in=has_account)
     response = _replay(request, link.round, link.seat, names)
     response["X-Robots-Tag"] = "noindex"
     return response

@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from games import even_up, wording
 from games.models import Match, Rating, Series
 from games.models.ratings import START_POINTS
 from games.rules.pairs import other
@@ -24,6 +25,11 @@ class NextLevel(NamedTuple):
     is_harder: bool
 
 
+class EvenUp(NamedTuple):
+    handicap: int
+    words: str
+
+
 class FriendState(StrEnum):
     CAN_ASK = "can_ask"
     SENT = "sent"
@@ -40,13 +46,21 @@ def rating_change(match: Match, user: User) -> RatingChange | None:
 
 
 def next_level(match: Match) -> NextLevel | None:
-    if not match.series.bot_level or match.winner is None:
+    if not match.bot_level or match.winner is None:
         return None
-    if match.score[match.winner] - match.score[other(match.winner)] < MIN_CLEAR_MARGIN:
+    margin = match.score[match.winner] - match.score[other(match.winner)]
+    if margin < min(MIN_CLEAR_MARGIN, match.options.rules.rounds_to_win):
         return None
     levels, won = list(Level), match.winner == 0  # A bot always has seat 1.
-    index = levels.index(Level(match.series.bot_level)) + (1 if won else -1)
+    index = levels.index(Level(match.bot_level)) + (1 if won else -1)
     return NextLevel(levels[index], is_harder=won) if 0 <= index < len(levels) else None
+
+
+def even_up_offer(match: Match, user: User) -> EvenUp | None:
+    seat = match.series.seat_of(user.pk)
+    if seat is None or (handicap := even_up.after(match)) is None:
+        return None
+    return EvenUp(handicap, wording.handicap_from_seat(handicap, seat, match.names[other(seat)]))
 
 
 def friend_state(series: Series, user: User, opponent: User) -> FriendState | None:

@@ -9,10 +9,12 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
+from games import even_up
 from games.bidi import with_names
 from games.models import Series
+from games.models.options import as_fields
 from games.oversight import close_table
 from games.rules.score import Options
 from games.table.results import ClosedBy
@@ -105,6 +107,35 @@ def challenge(host: User, friend: User, options: Options) -> Invite | Series:
     return _create(host, Kind.CHALLENGE, options, friend)
 
 
+def fairer_handicap(invite: Invite) -> int | None:
+    """What Even it up offers for a challenge, from the host's seat."""
+    if invite.invitee_id is None:
+        return None
+    return even_up.instead_of(invite.handicap, invite.host_id, invite.invitee_id)
+
+
+@transaction.atomic
+def counter(invite: Invite, by: User, handicap: int) -> Invite | Series:
+    """Either friend puts a challenge with this handicap, from the host's seat, in its place."""
+    friend = invite.invitee if by == invite.host else invite.host
+    if friend is None:
+        return invite
+    friends.lock_pair(by, friend)
+    if not Invite.objects.open().filter(pk=invite.pk).update(cancelled_at=timezone.now()):
+        return invite
+    options = replace(invite.options, handicap=handicap)
+    return challenge(by, friend, options if by == invite.host else _from_other_seat(options))
+
+
+def replacement(invite: Invite, user_id: int | None) -> Invite | None:
+    """For either friend, the open challenge between them that came after this cancelled one."""
+    pair = {invite.host_id, invite.invitee_id}
+    if not invite.cancelled_at or invite.declined or None in pair or user_id not in pair:
+        return None
+    later = Invite.objects.open().filter(created_at__gte=invite.cancelled_at)
+    return later.filter(host__in=pair, invitee__in=pair).first()
+
+
 @transaction.atomic
 def accept(invite: Invite, player: User | Level) -> Invite:
     """Give `player` the second seat if they may have it. Gives the invite as it then stands."""
@@ -145,7 +176,7 @@ def _create(host: User, kind: Kind, options: Options, invitee: User | None = Non
     expires_at = timezone.now() + (INVITE_LIFE if kind == Kind.LINK else OFFER_LIFE)
     while True:
         invite = Invite(
-            host=host, kind=kind, invitee=invitee, expires_at=expires_at, **asdict(options)
+            host=host, kind=kind, invitee=invitee, expires_at=expires_at, **as_fields(options)
         )
         try:
             with transaction.atomic():

@@ -7,8 +7,9 @@ from uuid import UUID
 from django.conf import settings
 from django.db.models import QuerySet
 
-from games.history import HeadToHead, head_to_head
+from games import opponents
 from games.models import Series
+from games.opponents import NO_RECORDS, HeadToHead, Records
 from lobby import friends, meetings, presence, tables
 from lobby.meetings import Meeting
 from lobby.models import Block, FriendRequest, Invite, User
@@ -23,6 +24,13 @@ class Friend(NamedTuple):
     user: User
     status: Status
     record: HeadToHead
+    """Under the standard rules."""
+
+
+class FriendLine(NamedTuple):
+    user: User
+    status: Status
+    records: Records
 
 
 class Game(NamedTuple):
@@ -31,10 +39,17 @@ class Game(NamedTuple):
 
 
 def friends_of(user: User) -> list[Friend]:
+    return [Friend(line.user, line.status, line.records.standard) for line in friend_lines(user)]
+
+
+def friend_lines(user: User) -> list[FriendLine]:
     """Those who could play now come first."""
     users = User.objects.filter(pk__in=friends.friend_ids(user.pk), is_active=True).in_bulk()
-    statuses, records = presence.statuses(users), head_to_head(user.pk, users)
-    listed = [Friend(friend, statuses[pk], records[pk]) for pk, friend in users.items()]
+    statuses, records = presence.statuses(users), opponents.records(user.pk, only=users)
+    listed = [
+        FriendLine(friend, statuses[pk], records.get(pk, NO_RECORDS))
+        for pk, friend in users.items()
+    ]
     return sorted(listed, key=lambda friend: (friend.status, friend.user.username.casefold()))
 
 

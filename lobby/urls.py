@@ -24,6 +24,7 @@ urlpatterns = [
     path("i/", invites.find, name="find_invite"),
     path("i/<str:code>/", invites.invite, name="invite"),
     path("i/<str:code>/bot/", invites.seat_bot, name="invite_seat_bot"),
+    path("i/<str:code>/even/", invites.even_up, name="invite_even_up"),
     path("i/<str:code>/cancel/", invites.cancel, name="invite_cancel"),
     path("i/<anything:rest>", invites.find, name="untidy_invite"),
     path("I/<anything:rest>", invites.find, name="untidy_invite"),

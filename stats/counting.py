@@ -24,12 +24,14 @@ from django.db.models import (
     Value,
     When,
 )
-from django.db.models.functions import Abs, Cast
+from django.db.models.functions import Abs, Cast, Concat
+from django.db.models.lookups import Exact
 
 from games.models import Match, MatchQuerySet, Round
-from games.models.matches import IMPLAUSIBLE_MS
+from games.models.matches import IMPLAUSIBLE_MS, has_standard_rules, term
 from games.rules.log import BrokenLogError, RoundLog, check_format
 from games.rules.pairs import BOTH
+from games.rules.ruleset import Ruleset
 from games.table.results import WonBy
 from realtime.cursors import cursor_scope
 from stats import bands
@@ -42,7 +44,19 @@ ROWS, NOTHING = Count("pk"), Value(0)
 
 def buckets(days: list[date]) -> list[Bucket]:
     matches, rounds = _matches(days), _rounds(days)
-    return [*_of_matches(matches), *_of_series(matches), *_of_rounds(rounds), *_of_links(rounds)]
+    return [
+        *_of_matches(matches),
+        *_of_series(matches),
+        *_of_rounds(rounds),
+        *_of_house_rules(matches, rounds),
+        *_of_links(rounds),
+    ]
+
+
+def ruleset_of(key: str) -> Ruleset:
+    """From the key of a bucket that is by house rules."""
+    rounds: Any = int(key[0])
+    return Ruleset(rounds, same_rank="d" in key, jokers="j" in key)
 
 
 def player_days(days: list[date]) -> list[PlayerDay]:
@@ -111,8 +125,9 @@ def _histogram(figure: Figure, rows: QuerySet[Any], field: str, bars: bands.Band
 
 def _of_matches(matches: MatchQuerySet) -> Iterator[Bucket]:
     yield from _tally(Figure.MATCHES, matches.filter(voided_at=None), F("ending"))
-    level = F("series__bot_level")
-    with_bots = matches.counted().filter(series__handicap=0).exclude(series__bot_level="")
+    level = term("bot_level")
+    even = matches.counted().filter(has_standard_rules(), Exact(term("handicap"), 0))
+    with_bots = even.exclude(series__bot_level="")
     yield from _tally(Figure.BOT_WINS, with_bots, level, Count("pk", filter=Q(winner=0)))
     yield from _tally(Figure.BOT_DRAWS, with_bots, level, Count("pk", filter=Q(winner=None)))
 
@@ -121,7 +136,7 @@ def _of_series(matches: MatchQuerySet) -> Iterator[Bucket]:
     same_table = Match.objects.filter(series=OuterRef("series"))
     followed = Exists(same_table.filter(number__gt=OuterRef("number")))
     rematches = Count("pk", filter=Q(followed))
-    yield from _tally(Figure.REMATCHES, matches.counted(), F("series__bot_level"), rematches)
+    yield from _tally(Figure.REMATCHES, matches.counted(), term("bot_level"), rematches)
     length = same_table.filter(voided_at=None).values("series").annotate(n=ROWS).values("n")
     last_matches = (
         matches.filter(~followed, series__closed_at__isnull=False)
@@ -133,9 +148,26 @@ def _of_series(matches: MatchQuerySet) -> Iterator[Bucket]:
 
 def _of_rounds(rounds: QuerySet[Round]) -> Iterator[Bucket]:
     yield from _tally(Figure.ROUNDS, rounds, F("won_by"))
-    played_out = rounds.filter(won_by=WonBy.CARDS)
+    played_out = rounds.filter(has_standard_rules("match__"), won_by=WonBy.CARDS)
     yield from _histogram(Figure.SECONDS, played_out, "duration_ms", bands.SECONDS)
     yield from _histogram(Figure.FLIPS, played_out, "flips", bands.FLIPS)
+
+
+def _of_house_rules(matches: MatchQuerySet, rounds: QuerySet[Round]) -> Iterator[Bucket]:
+    matches = matches.filter(~has_standard_rules(), voided_at=None)
+    yield from _tally(Figure.RULES, matches, _rules_key(""))
+    played_out = rounds.filter(~has_standard_rules("match__"), won_by=WonBy.CARDS)
+    yield from _tally(Figure.RULES_TIME, played_out, _rules_key("match__"), Sum("duration_ms"))
+    yield from _tally(Figure.RULES_FLIPS, played_out, _rules_key("match__"), Sum("flips"))
+
+
+def _rules_key(through: str) -> Concat:
+    """Such as `3dj`: best of three, with doubles and jokers."""
+    letters = (
+        Case(When(Exact(term(field, through), True), then=Value(letter)), default=Value(""))
+        for field, letter in (("same_rank", "d"), ("jokers", "j"))
+    )
+    return Concat(Cast(term("best_of", through), TextField()), *letters, output_field=TextField())
 
 
 def _of_links(rounds: QuerySet[Round]) -> Iterator[Bucket]:
@@ -148,7 +180,7 @@ def _of_links(rounds: QuerySet[Round]) -> Iterator[Bucket]:
     yield from _tally(Figure.MISORDERED, raced, Value(""), Sum("misordered"), count=Sum("races"))
 
     uneven = (
-        people.filter(match__series__handicap=0, won_by=WonBy.CARDS)
+        people.filter(Exact(term("handicap", "match__"), 0), won_by=WonBy.CARDS)
         .alias(
             gap=Abs(F("round_trip_0") - F("round_trip_1")),
             slower=Case(When(round_trip_0__gt=F("round_trip_1"), then=0), default=1),

@@ -19,6 +19,9 @@ class Figure(models.TextChoices):
     TRIPS = "trips", "Seats in rounds by round trip; their round trips"
     SLOW_ROUNDS = "slow_rounds", "Rounds by the gap between links; the slower link's wins"
     SLOW_RACES = "slow_races", "Races by the gap between links; the slower link's wins"
+    RULES = "rules", "Matches by house rules"
+    RULES_TIME = "rules_time", "Rounds by house rules; their milliseconds"
+    RULES_FLIPS = "rules_flips", "Rounds by house rules; their flips"
 
 
 class Day(models.Model):

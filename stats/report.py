@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet, Sum
 
+from games import wording
 from games.charts import Chart
 from games.models import LEVELS, Match, Round, Series
 from games.table.results import Ending
 from lobby import presence
 from lobby.models import Invite, User
-from stats import bands, summaries
+from stats import bands, counting, summaries
 from stats.days import DayOf, Span
 from stats.measures import Histogram, Share
 from stats.models import Bucket, Figure, PlayerDay
@@ -52,6 +53,14 @@ class BotRecord(NamedTuple):
     level: str
     won: Share
     drawn: int
+
+
+class HouseRules(NamedTuple):
+    name: str
+    matches: int
+    rounds: int
+    seconds: float | None
+    flips: float | None
 
 
 class Suspect(NamedTuple):
@@ -175,6 +184,18 @@ class Report:
     def flips(self) -> Histogram:
         sums = self._sums[Figure.FLIPS]
         return Histogram.of("Flips a round", "rounds", "flips", bands.FLIPS, sums)
+
+    @property
+    def house_rules(self) -> list[HouseRules]:
+        """The most played first."""
+        found = []
+        for key, matches in self._sums[Figure.RULES].items():
+            ms, rounds = self._sums[Figure.RULES_TIME].get(key, Share())
+            flips = self._sums[Figure.RULES_FLIPS].get(key, Share()).part
+            means = (ms / 1000 / rounds, flips / rounds) if rounds else (None, None)
+            name = ", ".join(wording.house_rules(counting.ruleset_of(key)))
+            found.append(HouseRules(name, matches.whole, rounds, *means))
+        return sorted(found, key=lambda each: (-each.matches, each.name))
 
     @property
     def margins(self) -> Histogram:

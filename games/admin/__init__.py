@@ -9,11 +9,12 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.utils.html import format_html
 
-from games import oversight, ratings
+from games import oversight, ratings, wording
 from games.admin import filters, outbox  # noqa: F401
 from games.admin.base import ReadOnly, TableListing
 from games.admin.search import SEARCH_HELP, player_names
 from games.models import Match, Round, Series
+from games.models.matches import term
 from games.table.results import Ending
 
 MAX_VOIDED_AT_ONCE = 50
@@ -43,7 +44,7 @@ class RoundColumns:
 
     @admin.display(description="winner")
     def winner_name(self, round_: Round) -> str:
-        return round_.match.series.names[round_.winner]
+        return round_.match.names[round_.winner]
 
     @admin.display(description="seconds")
     def seconds(self, round_: Round) -> str:
@@ -92,7 +93,7 @@ class SeriesAdmin(ReadOnly, TableListing[Series]):
     view_on_site = False  # A table opens for its two players alone.
     csv_fields = [
         *("id", *player_names(), "bot_level", "all_six", "decider", "handicap"),
-        *("created_at", "closed_at", "simulated"),
+        *("created_at", "closed_at", "simulated", "best_of", "same_rank", "jokers"),
     ]
 
     @admin.action(description="Close the table", permissions=["act"])
@@ -115,29 +116,33 @@ class MatchAdmin(ReadOnly, MatchColumns, TableListing[Match]):
     list_display = ["__str__", "final_score", "winner_name", "state", "started_at"]
     list_filter = [
         *(filters.Player, filters.MatchState, filters.opponent_filter(Match)),
-        *("started_at", "series__simulated"),
+        *(filters.Rules, "started_at", "series__simulated"),
     ]
     list_select_related = [f"series__{player}" for player in PLAYERS]
     search_fields = player_names("series__")
     search_help_text = SEARCH_HELP
     ordering = ["-started_at"]
     fields = readonly_fields = (
-        *("series", "number", "final_score", "winner_name", "ending"),
+        *("series", "number", "played_with", "final_score", "winner_name", "ending"),
         *("started_at", "ended_at", "voided_at"),
     )
     inlines = [RoundInline]
     csv_fields = [
-        *(
-            "id",
-            "series",
-            "number",
-            *player_names("series__"),
-            "series__bot_level",
-            "series__handicap",
-        ),
+        *("id", "series", "number", *player_names("series__"), "term__bot_level", "term__handicap"),
         *("started_at", "ended_at", "ending", "winner", "score_0", "score_1", "voided_at"),
-        "series__simulated",
+        *("series__simulated", "term__best_of", "term__same_rank", "term__jokers"),
     ]
+
+    def csv_rows(self, chosen: QuerySet[Match]) -> QuerySet[Any]:
+        columns = (
+            term(field.removeprefix("term__")) if field.startswith("term__") else field
+            for field in self.csv_fields
+        )
+        return chosen.values_list(*columns)
+
+    @admin.display(description="terms")
+    def played_with(self, match: Match) -> str:
+        return ", ".join(wording.terms(match.options, match.names)) or "Standard"
 
     @admin.action(description="Void the match", permissions=["act"])
     def void_matches(self, request: HttpRequest, chosen: QuerySet[Match]) -> HttpResponse | None:

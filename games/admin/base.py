@@ -55,10 +55,13 @@ class Listing(admin.ModelAdmin[Row]):
         """The model's change permission, even where `ReadOnly` closes its form."""
         return request.user.has_perm(f"{self.opts.app_label}.change_{self.opts.model_name}")
 
+    def csv_rows(self, chosen: QuerySet[Row]) -> QuerySet[Any]:
+        return chosen.values_list(*self.csv_fields)
+
     @admin.action(description="Export as CSV", permissions=["view"])
     def export_csv(self, request: HttpRequest, chosen: QuerySet[Row]) -> StreamingHttpResponse:
         headings = [field.removesuffix("__username").split("__")[-1] for field in self.csv_fields]
-        rows = chosen.values_list(*self.csv_fields).iterator(EXPORT_BATCH)
+        rows = self.csv_rows(chosen).iterator(EXPORT_BATCH)
         return csv_response(request, f"speed-{self.opts.verbose_name_plural}.csv", headings, rows)
 
 

@@ -3,11 +3,12 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.auth import get_user_model
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
+from django.db.models.lookups import Exact
 from django.http import HttpRequest
 
 from games.models import LEVELS, Match, Round, Series
-from games.models.matches import ENDINGS, IMPLAUSIBLE_MS
+from games.models.matches import ENDINGS, IMPLAUSIBLE_MS, has_standard_rules, term
 from games.rules.pairs import BOTH
 
 TO_SERIES = {Series: "", Match: "series__", Round: "match__series__"}
@@ -30,16 +31,25 @@ class OneOf(admin.SimpleListFilter):
 
 
 def opponent_filter(model: type[Series | Match | Round]) -> type[OneOf]:
-    level = f"{TO_SERIES[model]}bot_level"
+    to_match = TO_SERIES[model].removesuffix("series__")
+    level = F("bot_level") if model is Series else term("bot_level", to_match)
 
     class Opponent(OneOf):
         title = parameter_name = "opponent"
         conditions = {
-            "person": ("A person", Q(**{level: ""})),
-            **{value: (f"{name} bot", Q(**{level: value})) for value, name in LEVELS},
+            "person": ("A person", Q(Exact(level, ""))),
+            **{value: (f"{name} bot", Q(Exact(level, value))) for value, name in LEVELS},
         }
 
     return Opponent
+
+
+class Rules(OneOf):
+    title = parameter_name = "rules"
+    conditions = {
+        "standard": ("Standard", has_standard_rules()),
+        "house": ("House rules", ~has_standard_rules()),
+    }
 
 
 class TableState(OneOf):

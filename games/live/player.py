@@ -16,7 +16,6 @@ from games.live import protocol
 from games.live.arbiter import Arbiter
 from games.live.protocol import ClientMessage
 from games.live.runner import Answer
-from games.rules.cards import fits
 from games.rules.round import Refusal
 from games.table import commands, phases
 from games.table.claims import absent_seat
@@ -155,8 +154,10 @@ class Player:
                 self._after_taps(commands.Hold(seat))
             case protocol.React(emote):
                 self._runner.submit(commands.React(seat, emote), self._answer_request)
-            case protocol.Rematch():
-                self._runner.submit(commands.Rematch(seat), self._answer_request)
+            case protocol.Rematch(terms) if terms and terms.level and not self._table.terms.level:
+                self._socket.say(protocol.Error("bad_message", "level is for a table with a bot"))
+            case protocol.Rematch(terms):
+                self._runner.submit(commands.Rematch(seat, terms), self._answer_request)
             case protocol.Claim():
                 self._after_taps(commands.Claim(seat))
             case protocol.Resign():
@@ -177,7 +178,7 @@ class Player:
         card, lock, now = message.card, self._runner.misfit_locks[self._seat], local_ms()
         locked = lock.is_locked(now)
         held = table.deal and card in table.deal.cards.hands[self._seat]
-        if held and not fits(card, message.on):
+        if held and not table.options.rules.fits(card, message.on):
             lock.note_misfit(now)
         if locked:
             self._socket.say(Refused(card, Refusal.LOCKED))

@@ -6,15 +6,18 @@ from typing import Annotated, Literal, TypeAlias
 import msgspec
 from msgspec import Meta, Struct
 
-from games.rules.cards import RANKS, SUITS
+from games.rules.cards import JOKERS, RANKS, SUITS
+from games.rules.score import MAX_HANDICAP
 from games.table.commands import Emote
+from games.table.terms import Level, Terms
 from realtime.messages import Error as Error
 
 MAX_BYTES = 4096
 MAX_BRACKETS = 32
 """How deep the decoder would go by itself depends on the version of Python."""
 
-CardText: TypeAlias = Annotated[str, Meta(pattern=f"^[{RANKS}][{SUITS}]$", max_length=2)]
+_CARD = "|".join([f"[{RANKS}][{SUITS}]", *JOKERS])
+CardText: TypeAlias = Annotated[str, Meta(pattern=f"^({_CARD})$", max_length=2)]
 
 
 class _Message(Struct, frozen=True, tag=str.lower):
@@ -50,8 +53,8 @@ class Hold(_Message, frozen=True):
     pass
 
 
-class Rematch(_Message, frozen=True):
-    pass
+class Rematch(_Message, frozen=True, omit_defaults=True):
+    terms: Terms | None = None
 
 
 class Claim(_Message, frozen=True):
@@ -78,8 +81,13 @@ _EXPECTED = {
     "flips": "a whole number",
     "n": "a ping's number",
     "emote": "one of " + ", ".join(Emote),
+    "terms": "an object, as in the state",
+    "rounds": "1, 3 or 6",
+    **dict.fromkeys(["same_rank", "jokers", "all_six", "decider"], "true or false"),
+    "handicap": f"a whole number from -{MAX_HANDICAP} to {MAX_HANDICAP}",
+    "level": "one of " + ", ".join(Level),
 }
-_FIELD_IN_ERROR = re.compile(r"(?:at `\$\.|missing required field `)(\w+)`$")
+_FIELD_IN_ERROR = re.compile(r"(?:at `\$\.(?:terms\.)?|missing required field `)(\w+)`$")
 
 _decoder: msgspec.json.Decoder[ClientMessage] = msgspec.json.Decoder(ClientMessage)
 

@@ -2,9 +2,10 @@
 
 from games.models.links import ReplayLink
 from games.models.matches import Match, MatchQuerySet, Round
+from games.models.options import TableOptions
 from games.models.outbox import MatchEvent, RefusedRecord
 from games.models.ratings import Rating, StaleRating
-from games.models.series import LEVELS, Series, TableOptions
+from games.models.series import LEVELS, Series
 from games.names import FORMER_PLAYER
 
 __all__ = [

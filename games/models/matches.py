@@ -1,12 +1,21 @@
+from typing import Any
+
 import msgspec
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 from django.urls import reverse
+from django.utils import translation
+from django.utils.safestring import SafeString
 
+from games import wording
+from games.models.options import OPTION_FIELDS, options_from
 from games.models.series import Series
 from games.rules.log import RoundLog, check_format
 from games.rules.pairs import BOTH, Pair
-from games.rules.score import ROUNDS_IN_A_MATCH
+from games.rules.ruleset import STANDARD
+from games.rules.score import ROUNDS_IN_A_MATCH, Options
 from games.table.results import Ending, RoundResult, WonBy
 
 ENDINGS = [(ending.value, ending.capitalize()) for ending in Ending]
@@ -15,6 +24,20 @@ IMPLAUSIBLE_MS = 250
 REACTION_HELP = "The median time to play a card, in ms. Empty if too few were played to tell."
 HELD_HELP = "The credit that the seat's link drew beyond its usual round trip, in ms."
 SEATS = [(seat, f"Seat {seat}") for seat in BOTH]
+TERM_FIELDS = (*OPTION_FIELDS, "bot_level")
+
+
+def term(field: str, through: str = "") -> Coalesce:
+    """One of the `TERM_FIELDS`, for a query. `through` leads to the match."""
+    return Coalesce(f"{through}own_{field}", f"{through}series__{field}")
+
+
+def has_standard_rules(through: str = "") -> Q:
+    return Q(
+        Exact(term("best_of", through), STANDARD.rounds),
+        Exact(term("same_rank", through), False),
+        Exact(term("jokers", through), False),
+    )
 
 
 class MatchQuerySet(models.QuerySet["Match"]):
@@ -36,6 +59,14 @@ class Match(models.Model):
     score_0 = models.PositiveSmallIntegerField(default=0)
     score_1 = models.PositiveSmallIntegerField(default=0)
     voided_at = models.DateTimeField(null=True, blank=True)
+    # Null, and so the series's, until a rematch moves the series on to other terms.
+    own_best_of = models.PositiveSmallIntegerField(null=True, blank=True)
+    own_same_rank = models.BooleanField(null=True, blank=True)
+    own_jokers = models.BooleanField(null=True, blank=True)
+    own_all_six = models.BooleanField(null=True, blank=True)
+    own_decider = models.BooleanField(null=True, blank=True)
+    own_handicap = models.SmallIntegerField(null=True, blank=True)
+    own_bot_level = models.CharField(max_length=10, null=True, blank=True)  # noqa: DJ001
 
     objects = MatchQuerySet.as_manager()
 
@@ -62,18 +93,43 @@ class Match(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.series}, match {self.number}"
+        return f"{' v '.join(self.english_names)}, match {self.number}"
 
     def get_absolute_url(self) -> str:
         return reverse("match", args=[self.pk])
 
     @property
     def winner_name(self) -> str:
-        return "" if self.winner is None else self.series.names[self.winner]
+        return "" if self.winner is None else self.names[self.winner]
+
+    @property
+    def options(self) -> Options:
+        return options_from(*map(self._term, OPTION_FIELDS))
+
+    @property
+    def bot_level(self) -> str:
+        return str(self._term("bot_level"))
+
+    @property
+    def names(self) -> Pair[str]:
+        return self.series.names_with(self.bot_level)
+
+    @property
+    def english_names(self) -> Pair[str]:
+        with translation.override(None):
+            return self.names
+
+    @property
+    def terms(self) -> list[SafeString]:
+        return wording.terms_as_html(self.options, self.names)
 
     @property
     def score(self) -> Pair[int]:
         return self.score_0, self.score_1
+
+    def _term(self, field: str) -> Any:
+        own = getattr(self, f"own_{field}")
+        return getattr(self.series, field) if own is None else own
 
 
 class Round(models.Model):

@@ -6,57 +6,16 @@ from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext
 
-from games.bidi import with_names
+from games import wording
+from games.models.options import TableOptions
 from games.names import BOT_NAMES, FORMER_PLAYER
 from games.rules.pairs import Pair
-from games.rules.score import MAX_HANDICAP, Options
 from games.table.results import ClosedBy
 from games.table.state import Level
 
 LEVELS = [(level.value, level.capitalize()) for level in Level]
 CLOSE_REASONS = [(by.value, by.replace("_", " ").capitalize()) for by in ClosedBy]
-
-
-class TableOptions(models.Model):
-    """The options agreed before a series, and kept through it."""
-
-    all_six = models.BooleanField("play all six rounds", default=False)
-    decider = models.BooleanField("a seventh round decides 3-3", default=False)
-    handicap = models.SmallIntegerField(
-        default=0, help_text="Cards moved from seat 1 to seat 0; the other way when negative."
-    )
-
-    class Meta:
-        abstract = True
-        constraints = [
-            models.CheckConstraint(
-                name="%(class)s_handicap_in_range",
-                condition=Q(handicap__range=(-MAX_HANDICAP, MAX_HANDICAP)),
-            )
-        ]
-
-    @property
-    def options(self) -> Options:
-        return Options(self.all_six, self.decider, self.handicap)
-
-    def describe_rounds(self) -> list[str]:
-        """The options that read the same from either seat."""
-        described = {
-            gettext("All six rounds"): self.all_six,
-            # Translators: A seventh round is played if each player has won three.
-            gettext("A decider at 3–3"): self.decider,  # noqa: RUF001 (xgettext cannot read \N)
-        }
-        return [words for words, chosen in described.items() if chosen]
-
-    def describe_options(self, names: Pair[str]) -> list[str]:
-        shares = self.options.shares
-        # Translators: Each player's name, and how many cards they start with.
-        cards = gettext("Cards: {first} {first_cards}, {second} {second_cards}").format(
-            first=names[0], first_cards=shares[0], second=names[1], second_cards=shares[1]
-        )
-        return self.describe_rounds() + ([cards] if self.handicap else [])
 
 
 class SeriesQuerySet(models.QuerySet["Series"]):
@@ -72,7 +31,7 @@ class SeriesQuerySet(models.QuerySet["Series"]):
 
 
 class Series(TableOptions):
-    """The run of matches at one table. Its id is the table's."""
+    """The run of matches at one table. Its id is the table's, and its terms its latest match's."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     player_0 = models.ForeignKey(
@@ -119,9 +78,7 @@ class Series(TableOptions):
     @property
     def names(self) -> Pair[str]:
         """For pages: a bot or a former player is named in the reader's language."""
-        bot = self.bot_level and BOT_NAMES[Level(self.bot_level)]
-        former = translation.gettext(FORMER_PLAYER)
-        return str(self.player_0 or former), str(self.player_1 or bot or former)
+        return self.names_with(self.bot_level)
 
     @property
     def english_names(self) -> Pair[str]:
@@ -132,9 +89,12 @@ class Series(TableOptions):
     @property
     def terms(self) -> list[SafeString]:
         """The options, as HTML."""
-        first, second = self.names
-        described = self.describe_options(("{first}", "{second}"))
-        return [with_names(term, first=first, second=second) for term in described]
+        return wording.terms_as_html(self.options, self.names)
+
+    def names_with(self, bot_level: str) -> Pair[str]:
+        bot = bot_level and BOT_NAMES[Level(bot_level)]
+        former = translation.gettext(FORMER_PLAYER)
+        return str(self.player_0 or former), str(self.player_1 or bot or former)
 
     def seat_of(self, user_id: int | None) -> int | None:
         players = (self.player_0_id, self.player_1_id)

@@ -1,13 +1,15 @@
-"""Cards, and the one rule about which goes on which."""
+"""Cards, and which are neighbours."""
 
 from typing import TypeAlias
 
 Card: TypeAlias = str
-"""Rank then suit, such as `TD`."""
+"""Rank then suit, such as `TD`. The jokers are `XR` and `XB`."""
 
 RANKS = "A23456789TJQK"
 SUITS = "CDHS"
 DECK: tuple[Card, ...] = tuple(rank + suit for suit in SUITS for rank in RANKS)
+JOKER = "X"
+JOKERS: tuple[Card, ...] = (JOKER + "R", JOKER + "B")
 
 _NEIGHBOURS = {
     rank: (RANKS[place - 1], RANKS[(place + 1) % len(RANKS)]) for place, rank in enumerate(RANKS)
@@ -16,4 +18,4 @@ _NEIGHBOURS = {
 
 def fits(card: Card, top: Card) -> bool:
     """Whether `card` is one rank above or below `top`. Ace and king are neighbours."""
-    return card[0] in _NEIGHBOURS[top[0]]
+    return card[0] in _NEIGHBOURS.get(top[0], ())

@@ -13,6 +13,7 @@ from games.rules import round as rules
 from games.rules.cards import Card
 from games.rules.pairs import Pair
 from games.rules.round import Cards, Refusal, Round
+from games.rules.ruleset import STANDARD, Ruleset
 
 LOG_FORMAT = 1
 
@@ -51,6 +52,7 @@ class RoundLog(Struct, frozen=True):
     deck: Cards
     shares: Pair[int]
     entries: tuple[Entry, ...] = ()
+    rules: Ruleset = STANDARD
 
     @property
     def races(self) -> list[Beaten]:
@@ -73,7 +75,7 @@ def check_format(number: object) -> None:
 def replay(log: RoundLog) -> Iterator[tuple[Entry | None, Round]]:
     """The round as dealt, then as it stood after each entry."""
     check_format(log.format)
-    round_ = rules.deal(log.deck, log.shares)
+    round_ = rules.deal(log.deck, log.shares, log.rules)
     yield None, round_
     for entry in log.entries:
         round_ = _apply(round_, entry)

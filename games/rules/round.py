@@ -10,8 +10,9 @@ from typing import TypeAlias
 from msgspec import Struct
 from msgspec.structs import replace
 
-from games.rules.cards import Card, fits
+from games.rules.cards import Card
 from games.rules.pairs import BOTH, Pair, put
+from games.rules.ruleset import STANDARD, Ruleset
 
 HAND_SIZE = 5
 SIDE_SIZE = 5
@@ -38,6 +39,7 @@ class Round(Struct, frozen=True, array_like=True):
     sides: Pair[Cards]
     asked: Pair[bool] = (False, False)
     flips: int = 0
+    rules: Ruleset = STANDARD
 
     @property
     def tops(self) -> Pair[Card]:
@@ -57,7 +59,7 @@ class Round(Struct, frozen=True, array_like=True):
         return left.index(0) if 0 in left else None
 
 
-def deal(deck: Cards, shares: Pair[int] = EVEN_SHARES) -> Round:
+def deal(deck: Cards, shares: Pair[int] = EVEN_SHARES, rules: Ruleset = STANDARD) -> Round:
     """Lay out `deck` in order: seat 0's cards, seat 1's, the centre cards, the side piles."""
     first, second, middle = deck[: shares[0]], deck[shares[0] : sum(shares)], deck[sum(shares) :]
     return Round(
@@ -65,6 +67,7 @@ def deal(deck: Cards, shares: Pair[int] = EVEN_SHARES) -> Round:
         draws=(first[HAND_SIZE:], second[HAND_SIZE:]),
         piles=(middle[:1], middle[1:2]),
         sides=(middle[2 : 2 + SIDE_SIZE], middle[2 + SIDE_SIZE :]),
+        rules=rules,
     )
 
 
@@ -77,7 +80,7 @@ def play(round_: Round, seat: int, card: Card, pile: int, on: Card) -> Round | R
         return Refusal.NOT_IN_HAND
     if round_.piles[pile][-1] != on:
         return Refusal.BEATEN
-    if not fits(card, on):
+    if not round_.rules.fits(card, on):
         return Refusal.DOES_NOT_FIT
     place = hand.index(card)
     refilled = (*hand[:place], draw[0] if draw else None, *hand[place + 1 :])
@@ -96,13 +99,15 @@ def ask(round_: Round, seat: int, shuffle: Shuffle) -> Round:
     return _flip(round_, shuffle) if all(asked) else replace(round_, asked=asked)
 
 
-def moves(hand: Hand, tops: Sequence[Card | None]) -> list[tuple[Card, int]]:
+def moves(
+    hand: Hand, tops: Sequence[Card | None], rules: Ruleset = STANDARD
+) -> list[tuple[Card, int]]:
     """Every card in `hand` that plays, with its pile."""
     return [
         (card, pile)
         for pile, top in enumerate(tops)
         for card in hand
-        if card and top and fits(card, top)
+        if card and top and rules.fits(card, top)
     ]
 
 
@@ -110,11 +115,12 @@ def is_dead(round_: Round) -> bool:
     """Whether no flip could ever help: no card in the middle touches a card in either hand."""
     middle = [card for cards in (*round_.piles, *round_.sides) for card in cards]
     held = [card for hand in round_.hands for card in hand if card]
-    return not any(fits(card, top) for card in held for top in middle)
+    return not any(round_.rules.fits(card, top) for card in held for top in middle)
 
 
 def _flip(round_: Round, shuffle: Shuffle) -> Round:
-    # This ends: ranks form a ring, so some card that a player owns touches one in the middle.
+    # This ends, because some card that a player owns fits one in the middle: a joker, wherever it
+    # is, makes such a pair, and without one the ranks form a ring that the two sides share.
     while is_dead(round_):
         for seat in BOTH:
             round_ = _draw_again(round_, seat, shuffle)

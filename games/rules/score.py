@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from games.rules.pairs import Pair
-from games.rules.round import EVEN_SHARES
+from games.rules.ruleset import STANDARD, Ruleset
 
-ROUNDS_IN_A_MATCH = 6
-ROUNDS_TO_WIN = 4
-MAX_HANDICAP = 5
+ROUNDS_IN_A_MATCH = STANDARD.rounds
+ROUNDS_TO_WIN = STANDARD.rounds_to_win
+MAX_HANDICAP = 12
 
 
 class Options(Struct, frozen=True, array_like=True):
@@ -19,10 +19,15 @@ class Options(Struct, frozen=True, array_like=True):
     """Play a seventh round at 3-3."""
     handicap: int = 0
     """Cards moved from seat 1's draw pile to seat 0's; the other way when negative."""
+    rules: Ruleset = STANDARD
 
     @property
     def shares(self) -> Pair[int]:
-        return EVEN_SHARES[0] + self.handicap, EVEN_SHARES[1] - self.handicap
+        return self.rules.share + self.handicap, self.rules.share - self.handicap
+
+    @property
+    def is_rated(self) -> bool:
+        return self.rules == STANDARD and not self.handicap
 
 
 def tally(winners: Iterable[int | None]) -> Pair[int]:
@@ -32,8 +37,8 @@ def tally(winners: Iterable[int | None]) -> Pair[int]:
 
 
 def is_over(score: Pair[int], options: Options) -> bool:
-    if sum(score) < ROUNDS_IN_A_MATCH:
-        return max(score) >= ROUNDS_TO_WIN and not options.all_six
+    if sum(score) < options.rules.rounds:
+        return max(score) >= options.rules.rounds_to_win and not options.all_six
     return score[0] != score[1] or not options.decider
 
 

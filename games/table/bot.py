@@ -11,12 +11,21 @@ from games.table.commands import Flip, Play, Rematch
 from games.table.state import Level, Mind, Phase, Plan
 from games.table.view import View
 
-MEDIAN_MS = {Level.GENTLE: 3_000, Level.CASUAL: 1_700, Level.QUICK: 900, Level.FIERCE: 600}
+MEDIAN_MS = {
+    Level.PATIENT: 7_000,
+    Level.GENTLE: 3_000,
+    Level.CASUAL: 1_700,
+    Level.QUICK: 900,
+    Level.FIERCE: 600,
+}
 """From a move appearing to playing it."""
+NOT_WAITING = Level.GENTLE
+"""The patient bot's pace when it has nobody to wait for: it is stuck, or its opponent is."""
 FASTEST_MS = 250
 COMMITTED_MS = 150
 """A thumb this close to the card cannot be stopped, so the bot loses races as people do."""
 MAX_REACTION_MS = 12_000
+MAX_WAIT_MS = 25_000
 
 # An ex-Gaussian, in units of the level's median: a steady core plus an exponential tail.
 CORE, SPREAD, TAIL = 0.84, 0.17, 0.50
@@ -37,13 +46,17 @@ def think(level: Level, mind: Mind, view: View, rng: Random) -> Mind:
         return Mind(_answer_rematch(mind.plan, view, rng))
     if view.phase is not Phase.PLAYING:
         return Mind()
-    plan = mind.plan
+    plan, request = mind.plan, view.asked[other(view.seat)]
+    brisk = NOT_WAITING if level is Level.PATIENT else level
     if plan is None or not _still_stands(plan, view):
-        plan = _plan_play(level, mind, view, rng) or _plan_flip(level, view, rng)
-    request = view.asked[other(view.seat)]
-    if plan and isinstance(plan.command, Flip) and request and not mind.seen_request:
-        answer = view.clock + ANSWER_MS + round(ANSWER * _reaction(level, rng))
-        plan = Plan(plan.command, min(plan.stamp, answer))
+        plan = _plan_play(brisk if request else level, mind, view, rng)
+        plan = plan or _plan_flip(brisk, view, rng)
+    if plan and request and not mind.seen_request:
+        if isinstance(plan.command, Flip):
+            answer = view.clock + ANSWER_MS + round(ANSWER * _reaction(brisk, rng))
+            plan = Plan(plan.command, min(plan.stamp, answer))
+        elif brisk is not level and (sooner := _plan_play(brisk, mind, view, rng)):
+            plan = sooner if sooner.stamp < plan.stamp else plan
     return Mind(plan, view.hand, request)
 
 
@@ -52,11 +65,11 @@ def _still_stands(plan: Plan, view: View) -> bool:
         return True
     if isinstance(plan.command, Play):
         return view.piles[plan.command.pile] == plan.command.on
-    return not moves(view.hand, view.piles)
+    return not moves(view.hand, view.piles, view.rules)
 
 
 def _plan_play(level: Level, mind: Mind, view: View, rng: Random) -> Plan | None:
-    options = moves(view.hand, view.piles)
+    options = moves(view.hand, view.piles, view.rules)
     if not options:
         return None
     # A top card that was in its hand at the last look is one that it has just played.
@@ -66,8 +79,8 @@ def _plan_play(level: Level, mind: Mind, view: View, rng: Random) -> Plan | None
         if view.piles[pile] in mind.seen_hand and card in mind.seen_hand
     ]
     card, pile = rng.choice(follow_ups or options)
-    delay = 0.0
-    while not FASTEST_MS <= delay <= MAX_REACTION_MS:
+    delay, longest = 0.0, MAX_WAIT_MS if level is Level.PATIENT else MAX_REACTION_MS
+    while not FASTEST_MS <= delay <= longest:
         delay = _reaction(level, rng)
         if follow_ups:
             delay *= FOLLOW_UP
@@ -87,9 +100,10 @@ def _plan_flip(level: Level, view: View, rng: Random) -> Plan | None:
 def _answer_rematch(plan: Plan | None, view: View, rng: Random) -> Plan | None:
     if not view.rematch[other(view.seat)]:
         return None
-    if plan and isinstance(plan.command, Rematch):
+    agree = Rematch(view.seat, view.proposals[other(view.seat)])
+    if plan and plan.command == agree:
         return plan
-    return Plan(Rematch(view.seat), view.clock + rng.randint(*REMATCH_MS))
+    return Plan(agree, view.clock + rng.randint(*REMATCH_MS))
 
 
 def _reaction(level: Level, rng: Random) -> float:

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from games.rules.cards import Card
 from games.table.results import ClosedBy
+from games.table.terms import Terms
 
 
 class Emote(StrEnum):
@@ -51,7 +52,9 @@ class CarryOn(_SeatCommand, frozen=True):
 
 
 class Rematch(_SeatCommand, frozen=True, tag="Rematch"):
-    pass
+    """A match starts once both seats have asked for the same terms. None is those of the last."""
+
+    terms: Terms | None = None
 
 
 class Claim(_SeatCommand, frozen=True):

@@ -22,6 +22,7 @@ from games.table.claims import absent_seat, open_claim
 from games.table.moves import Outcome
 from games.table.results import ClosedBy, Ending, WonBy
 from games.table.state import IN_MATCH, Hiccup, Phase, Reaction, Table
+from games.table.terms import Terms
 from games.table.view import view
 
 REACTION_GAP_MS = 1_000
@@ -95,8 +96,8 @@ def _apply(table: Table, command: c.Command, last_change: int, rng: Random) -> O
             changed = _note_block(table, seat, blocked)
         case c.Ready(seat):
             changed = table if table.seats[seat].ready else table.with_seat(seat, ready=True)
-        case c.Rematch(seat):
-            changed = _offer_rematch(table, seat)
+        case c.Rematch(seat, terms):
+            changed = _offer_rematch(table, seat, terms)
         case c.React():
             changed = _react(table, command)
         case c.Claim(seat):
@@ -119,7 +120,8 @@ def _start_what_waited(table: Table, rng: Random) -> Table:
     if table.phase is Phase.WAITING and all(seat.ready for seat in table.seats):
         return phases.start_match(table, table.match, rng)
     if table.phase is Phase.OVER and all(seat.rematch for seat in table.seats):
-        return phases.start_match(table, table.match + 1, rng)
+        first, second = (seat.proposal for seat in table.seats)
+        return phases.start_match(table, table.match + 1, rng, first) if first == second else table
     if table.phase is Phase.PAUSED:
         return phases.count_down(table) if table.deal else phases.deal_round(table, rng)
     return table
@@ -173,11 +175,20 @@ def _note_block(table: Table, seat: int, blocked: bool) -> Table:
     return table.with_seats(rematch=False) if blocked else table
 
 
-def _offer_rematch(table: Table, seat: int) -> Table:
-    asker = table.seats[seat]
-    if table.phase is not Phase.OVER or asker.rematch or asker.blocked or not asker.here:
+def _offer_rematch(table: Table, seat: int, terms: Terms | None) -> Table:
+    asker, proposal = table.seats[seat], terms and _as_proposal(table, terms)
+    if table.phase is not Phase.OVER or asker.blocked or not asker.here:
         return table
-    return replace(table.with_seat(seat, rematch=True), active_at=table.clock)
+    if asker.rematch and asker.proposal == proposal:
+        return table
+    return replace(table.with_seat(seat, rematch=True, proposal=proposal), active_at=table.clock)
+
+
+def _as_proposal(table: Table, terms: Terms) -> Terms | None:
+    """In one form, so that two that mean the same are equal. A bot keeps its seat, as people do."""
+    bot_level = table.seats[1].bot
+    proposal = Terms.of(terms.options, bot_level and (terms.level or bot_level))
+    return None if proposal == table.terms else proposal
 
 
 def _react(table: Table, command: c.React) -> Table:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from games.rules import round as rules
-from games.rules.cards import Card, fits
+from games.rules.cards import Card
 from games.rules.log import Asked, Beaten, Entry, Played
 from games.rules.pairs import other
 from games.rules.round import Cards, Refusal, Round
@@ -103,7 +103,7 @@ def _beaten(table: Table, deal: Deal, command: Play) -> Outcome:
 def _winning_entry(deal: Deal, command: Play) -> int | None:
     """Where the log has the opponent playing on the very card that `command` was aimed at."""
     pile = deal.cards.piles[command.pile]
-    if command.on not in pile[:-1] or not fits(command.card, command.on):
+    if command.on not in pile[:-1] or not deal.cards.rules.fits(command.card, command.on):
         return None
     covered_by = pile[pile.index(command.on) + 1]
     for place in reversed(range(len(deal.log.entries))):

@@ -6,7 +6,6 @@ from bisect import insort
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
-from games.rules.cards import fits
 from games.rules.pairs import BOTH, other
 from games.rules.round import HAND_SIZE, moves
 from games.table.commands import Command, Flip, Play, Tick
@@ -24,17 +23,17 @@ def is_contested(table: Table, seat: int, command: Command | None) -> bool:
     if table.phase is not Phase.PLAYING or table.deal is None:
         return False
     cards, rival = table.deal.cards, other(seat)
-    hand = cards.hands[rival]
+    hand, rules = cards.hands[rival], cards.rules
     match command:
         case Play(on=on):
             # Besides the same top: a flip that covers it, and a last card on the other pile.
             return (
                 cards.asked[seat]
-                or any(card and fits(card, on) for card in hand)
-                or (max(cards.left) <= HAND_SIZE and bool(moves(hand, cards.tops)))
+                or any(card and rules.fits(card, on) for card in hand)
+                or (max(cards.left) <= HAND_SIZE and bool(moves(hand, cards.tops, rules)))
             )
         case Flip():
-            return cards.asked[rival] and bool(moves(hand, cards.tops))
+            return cards.asked[rival] and bool(moves(hand, cards.tops, rules))
         case _:
             return True
 

@@ -8,7 +8,6 @@ from random import Random
 from msgspec.structs import replace
 
 from games.rules import round as rules
-from games.rules.cards import DECK
 from games.rules.log import LOG_FORMAT, RoundLog
 from games.rules.pairs import put
 from games.rules.score import is_over, leader
@@ -25,22 +24,26 @@ from games.table.results import (
     WonBy,
 )
 from games.table.state import COVERED, IN_MATCH, Deal, Phase, Table
+from games.table.terms import Terms
 
 HURRIED_COUNTDOWN_MS = 2_000
 """When both have said that they are ready. It is still long enough to read a hand."""
 
 
-def start_match(table: Table, number: int, rng: Random) -> Table:
+def start_match(table: Table, number: int, rng: Random, new_terms: Terms | None = None) -> Table:
+    if new_terms:
+        table = replace(table.with_seat(1, bot=new_terms.level), options=new_terms.options)
     table = replace(table, match=number, rounds=(), result=None)
-    table = _record(table, MatchStarted(*_moment(table), number))
-    return deal_round(table.with_seats(rematch=False, away_ms=0), rng)
+    table = _record(table, MatchStarted(*_moment(table), number, new_terms))
+    return deal_round(table.with_seats(rematch=False, proposal=None, away_ms=0), rng)
 
 
 def deal_round(table: Table, rng: Random, *, hurried: bool = False) -> Table:
-    deck, shares = tuple(rng.sample(DECK, len(DECK))), table.options.shares
+    ruleset, shares = table.options.rules, table.options.shares
+    deck = tuple(rng.sample(ruleset.deck, len(ruleset.deck)))
     deal = Deal(
-        cards=rules.deal(deck, shares),
-        log=RoundLog(LOG_FORMAT, deck, shares),
+        cards=rules.deal(deck, shares, ruleset),
+        log=RoundLog(LOG_FORMAT, deck, shares, rules=ruleset),
         origin=table.clock,
         stopped_at=table.clock,
     )

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from games.rules.log import RoundLog
 from games.rules.pairs import Pair
+from games.table.terms import Terms
 
 
 class WonBy(StrEnum):
@@ -56,6 +57,8 @@ class _Record(Struct, frozen=True, array_like=True):
 
 class MatchStarted(_Record, frozen=True, tag="MatchStarted"):
     match: int
+    new_terms: Terms | None = None
+    """Set when they differ from the last match's."""
 
 
 class RoundEnded(_Record, frozen=True, tag="RoundEnded"):

@@ -15,6 +15,8 @@ from games.rules.round import Round
 from games.rules.score import Options, tally
 from games.table.commands import Emote, Flip, Play, Rematch
 from games.table.results import ClosedBy, MatchResult, Record, RoundResult
+from games.table.terms import Level as Level
+from games.table.terms import Terms
 
 
 class Phase(StrEnum):
@@ -30,13 +32,6 @@ class Phase(StrEnum):
 IN_MATCH = frozenset({Phase.COUNTDOWN, Phase.PLAYING, Phase.PAUSED, Phase.BETWEEN})
 COVERED = frozenset({Phase.WAITING, Phase.COUNTDOWN, Phase.PAUSED})
 HICCUP_SHOWN_MS = 10_000
-
-
-class Level(StrEnum):
-    GENTLE = "gentle"
-    CASUAL = "casual"
-    QUICK = "quick"
-    FIERCE = "fierce"
 
 
 class Pace(Struct, frozen=True, array_like=True):
@@ -97,6 +92,8 @@ class Seat(Struct, frozen=True, array_like=True):
     hiccup: Hiccup | None = None
     blocked: bool = False
     """Its socket knows of a block between the two players, whichever of them made it."""
+    proposal: Terms | None = None
+    """The other terms on which it has asked for a rematch. It counts only with `rematch`."""
 
     @property
     def here(self) -> bool:
@@ -148,6 +145,10 @@ class Table(Struct, frozen=True, array_like=True):
     @property
     def score(self) -> Pair[int]:
         return tally(result.winner for result in self.rounds)
+
+    @property
+    def terms(self) -> Terms:
+        return Terms.of(self.options, self.seats[1].bot)
 
     @property
     def window(self) -> int:

@@ -5,9 +5,11 @@ from msgspec import Struct
 from games.rules.cards import Card
 from games.rules.pairs import Pair, other, put
 from games.rules.round import HAND_SIZE, SIDE_SIZE, Hand
+from games.rules.ruleset import STANDARD, Ruleset
 from games.table.claims import OpenClaim, away_left, open_claim
 from games.table.results import ClosedBy, MatchResult, RoundResult
 from games.table.state import COVERED, Phase, Reaction, Seat, Table
+from games.table.terms import Terms
 
 NO_HAND = (None,) * HAND_SIZE
 FACE_DOWN = (None, None)
@@ -46,6 +48,10 @@ class View(Struct, frozen=True, tag="state"):
     away_left: Pair[int | None] = (None, None)
     closed_by: ClosedBy | None = None
     held: Pair[int] = (0, 0)
+    rules: Ruleset = STANDARD
+    goes_on: tuple[str | None, ...] = NO_HAND
+    terms: Terms = Terms()
+    proposals: Pair[Terms | None] = (None, None)
 
 
 def view(table: Table, seat: int) -> View:
@@ -57,6 +63,7 @@ def view(table: Table, seat: int) -> View:
     if table.blocked:
         # A seat still sees its own reaction, so that nobody learns that they have been blocked.
         rematch, reactions = put(rematch, other(seat), False), put(reactions, other(seat), None)
+    hand, rules = shown.hands[seat] if shown else NO_HAND, table.options.rules
     return View(
         version=table.version,
         clock=table.clock,
@@ -71,7 +78,7 @@ def view(table: Table, seat: int) -> View:
         piles=shown.tops if shown and table.phase not in COVERED else FACE_DOWN,
         depths=(len(cards.piles[0]), len(cards.piles[1])) if cards else (1, 1),
         sides=(len(cards.sides[0]), len(cards.sides[1])) if cards else (SIDE_SIZE, SIDE_SIZE),
-        hand=shown.hands[seat] if shown else NO_HAND,
+        hand=hand,
         left=cards.left if cards else _left_without_a_deal(table),
         asked=cards.asked if cards else (False, False),
         until=table.until,
@@ -88,6 +95,10 @@ def view(table: Table, seat: int) -> View:
         away_left=(away_left(table, 0), away_left(table, 1)),
         closed_by=table.closed_by,
         held=held,
+        rules=rules,
+        goes_on=tuple([card and rules.goes_on(card) for card in hand]),
+        terms=table.terms,
+        proposals=(first.proposal if rematch[0] else None, second.proposal if rematch[1] else None),
     )
 
 

@@ -10,9 +10,14 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from games import wording
 from games.charts import Chart
-from games.names import LEVEL_NAMES
-from games.table.state import Level
+from games.names import BOT_NAMES, LEVEL_NAMES
+from games.rules.ruleset import LENGTHS, STANDARD
+from games.rules.score import MAX_HANDICAP
+from games.table.terms import Level, Terms
+
+USUAL_HEAD_START = 5
 
 register = template.Library()
 
@@ -21,6 +26,30 @@ register = template.Library()
 def chart(described: Chart) -> dict[str, Any]:
     """The page must also include "games/chart_scripts.html"."""
     return {"title": described.title, "data": msgspec.to_builtins(described)}
+
+
+@register.inclusion_tag("games/terms_fields.html")
+def terms_fields(terms: Terms, form_id: str) -> dict[str, Any]:
+    """The reader has seat 0."""
+    return {
+        "terms": terms,
+        "form_id": form_id,
+        "lengths": [(rounds, wording.length(rounds)) for rounds in LENGTHS],
+        "head_start_cards": abs(terms.handicap) or USUAL_HEAD_START,
+        "max_handicap": MAX_HANDICAP,
+    }
+
+
+@register.filter
+def terms_line(terms: Terms) -> list[str]:
+    """With the match's length even when that is the usual one."""
+    usual = [wording.length(terms.rounds)] if terms.rounds == STANDARD.rounds else []
+    return [*usual, *wording.from_seat(terms.options)]
+
+
+@register.filter
+def bot_name(level: str) -> str:
+    return str(BOT_NAMES[Level(level)])
 
 
 @register.filter

@@ -6,9 +6,11 @@ from django.contrib.auth.models import AnonymousUser
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
+from games import wording
 from games.bidi import untranslated
 from games.models import Series
-from lobby import friends, guest_passes, overview
+from games.table.terms import Terms
+from lobby import friends, guest_passes, invites, last_terms, overview
 from lobby.accounts import barriers
 from lobby.addresses import local_name, local_origin
 from lobby.guests import guest_of, has_games
@@ -36,8 +38,26 @@ def possible_friend(series: Series, user: User | AnonymousUser) -> User | None:
 
 @register.inclusion_tag("lobby/terms.html")
 def terms(invite: Invite, as_host: bool = False) -> dict[str, list[str]]:
-    shares = [_shares(invite, as_host)] if invite.handicap else []
-    return {"terms": invite.describe_rounds() + shares}
+    described = wording.from_seat(invite.options, *_side(invite, as_host))
+    return {"terms": [*described, *([_shares(invite, as_host)] if invite.handicap else [])]}
+
+
+@register.inclusion_tag("lobby/even_up.html")
+def even_up(invite: Invite, as_host: bool = False) -> dict[str, Any]:
+    if (handicap := invites.fairer_handicap(invite)) is None:
+        return {}
+    offer = wording.handicap_from_seat(handicap, *_side(invite, as_host))
+    return {"invite": invite, "handicap": handicap, "offer": offer}
+
+
+@register.simple_tag(takes_context=True)
+def chosen_terms(context: template.RequestContext) -> Terms:
+    return last_terms.recall(context.request)
+
+
+def _side(invite: Invite, as_host: bool) -> tuple[int, User | None]:
+    """The reader's seat, and their opponent."""
+    return (0, invite.invitee) if as_host else (1, invite.host)
 
 
 def _shares(invite: Invite, as_host: bool) -> str:

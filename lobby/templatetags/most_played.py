@@ -3,7 +3,8 @@ from typing import Any
 from django import template
 
 from games import opponents
-from games.profiles import Figures
+from games.opponents import HeadToHead, Records
+from games.profiles import Figures, Variant
 from lobby.friends import blocked_ids
 from lobby.models import User
 
@@ -13,10 +14,19 @@ register = template.Library()
 
 
 @register.inclusion_tag("lobby/most_played.html")
-def most_played(user: User, people: Figures) -> dict[str, Any]:
+def most_played(user: User, people: Figures, variants: list[Variant]) -> dict[str, Any]:
     """The profile's records against the people whom `user` has played most, blocks aside."""
-    blocked = blocked_ids(user.pk)
-    records = [(who, record) for who, record in people.by_opponent.items() if who]
-    records.sort(key=lambda item: -sum(item[1]))
-    shown = [(who, record) for who, record in records if who not in blocked][:MAX_SHOWN]
-    return {"opponents": opponents.named(shown)}
+    others, blocked = [variant.people for variant in variants], blocked_ids(user.pk)
+    met = dict.fromkeys(who for figures in (people, *others) for who in figures.by_opponent)
+    records = [
+        (who, Records(_added(who, [people]), _added(who, others)))
+        for who in met
+        if who and who not in blocked
+    ]
+    records.sort(key=lambda item: -item[1].matches)
+    return {"opponents": opponents.named(records[:MAX_SHOWN])}
+
+
+def _added(who: opponents.Who, figures: list[Figures]) -> HeadToHead:
+    found = [each.by_opponent[who] for each in figures if who in each.by_opponent]
+    return HeadToHead(*(sum(record[place] for record in found) for place in range(3)))

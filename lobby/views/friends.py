@@ -96,7 +96,7 @@ def who_can_ask(request: HttpRequest) -> HttpResponse:
 
 def _page(request: HttpRequest, status: int = 200, **extra: str) -> HttpResponse:
     user = account_of(request)
-    listed = overview.friends_of(user)
+    listed = overview.friend_lines(user)
     lists = {
         "asking": overview.asking(user),
         "asked": overview.asked_by(user),

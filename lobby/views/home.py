@@ -14,11 +14,21 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
 
 from games.models import LEVELS, Series
-from games.table.state import Level
-from lobby import guests, invites, levels, meetings, overview, private, sightings, tables
+from games.table.terms import Level, Terms
+from lobby import (
+    guests,
+    invites,
+    last_terms,
+    levels,
+    meetings,
+    overview,
+    private,
+    sightings,
+    tables,
+)
 from lobby.accounts import barriers
 from lobby.codes import clean_code
-from lobby.forms import HANDICAPS, StartForm
+from lobby.forms import StartForm
 from lobby.models import Invite, User
 from lobby.refusals import RefusedError
 from lobby.views.access import account_action, account_of
@@ -67,8 +77,11 @@ def starts_a_game(start: Callable[..., Series | Invite]) -> Callable[..., HttpRe
             started = start(request, form, **route)
         except RefusedError as refusal:
             messages.error(request, str(refusal))
-            return _lobby_page(request, status=400)
+            chosen = Terms.of(form.options) if form.is_valid() else None
+            return _lobby_page(request, chosen, status=400)
         levels.remember(request, form.cleaned_data["level"])
+        if not form.cleaned_data["once"]:
+            last_terms.remember(request, form.options)
         return redirect(started)
 
     return view
@@ -101,18 +114,20 @@ def challenge(request: HttpRequest, form: StartForm, user_id: int) -> Invite | S
     return invites.challenge(account_of(request), friend, form.options)
 
 
-def _lobby_page(request: HttpRequest, status: int = 200) -> HttpResponse:
+def _lobby_page(
+    request: HttpRequest, chosen: Terms | None = None, status: int = 200
+) -> HttpResponse:
     context: dict[str, Any] = {
         "is_lobby": True,
         "levels": LEVELS,
         "level": levels.preferred(request),
-        "handicaps": HANDICAPS,
+        "chosen": chosen or last_terms.recall(request),
     }
     if isinstance(user := request.user, User):
         context |= {"games": overview.games_of(user), "invites": overview.invites_from(user)}
         context |= {"expected": meetings.expected(user), "missed": overview.missed_games(user)}
         if not user.is_guest:
-            context |= {"friends": overview.friends_of(user), "asking": overview.asking(user)}
+            context |= {"friends": overview.friend_lines(user), "asking": overview.asking(user)}
             if settings.SPEED_OPEN_TABLES:
                 context |= {"has_open_tables": True, "open_tables": overview.open_tables_for(user)}
     return render(request, "lobby/lobby.html", context, status=status)

@@ -49,6 +49,8 @@ def invite(request: HttpRequest, code: str) -> HttpResponse:
             )
     if found.series_id and isinstance(user := request.user, User) and found.has_player(user.pk):
         return _once_joined(request, found, user)
+    if newer := invites.replacement(found, request.user.pk):
+        return redirect(newer)
     if obstacle := invites.obstacle(found, request.user):
         return _gone(request, found, obstacle)
     if request.user != found.host:
@@ -68,6 +70,22 @@ def seat_bot(request: HttpRequest, code: str) -> HttpResponse:
     levels.remember(request, form.cleaned_data["level"])
     found = _accept(request, found, levels.preferred(request))
     return redirect("table", found.series_id) if found.series_id else redirect(found)
+
+
+@require_POST
+def even_up(request: HttpRequest, code: str) -> HttpResponse:
+    """The handicap is posted, so that it is the one that the page showed."""
+    found, user = _look_up(request, code), request.user
+    if not (found and isinstance(user, User) and user in (found.host, found.invitee)):
+        return _unknown(request)
+    form = StartForm(request.POST)
+    try:
+        if not form.is_valid():
+            raise RefusedError(form.problem)
+        return redirect(invites.counter(found, user, form.options.handicap))
+    except RefusedError as refusal:
+        messages.error(request, str(refusal))
+        return redirect(found)
 
 
 @require_POST

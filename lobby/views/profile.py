@@ -6,9 +6,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from games import profiles, ratings
-from games.history import HeadToHead
 from games.models import Rating
 from games.models.ratings import PROVISIONAL_MATCHES
+from games.opponents import HeadToHead
 from lobby.friends import friend_ids
 from lobby.models import User
 from lobby.views.access import account_of
@@ -26,7 +26,7 @@ class Place(NamedTuple):
 @login_required
 def page(request: HttpRequest) -> HttpResponse:
     user = account_of(request)
-    people, bots = profiles.profile(user.pk)
+    (people, bots), variants = profiles.with_variants(user.pk)
     friends = User.objects.filter(pk__in=friend_ids(user.pk), is_active=True).order_by("username")
     rated = ratings.latest([user.pk, *(friend.pk for friend in friends)])
     board = [Place(user, rated.get(user.pk), None)] + [
@@ -41,5 +41,6 @@ def page(request: HttpRequest) -> HttpResponse:
         "board": board if friends else [],
         "people": people,
         "bots": bots,
+        "variants": variants,
     }
     return render(request, "lobby/profile.html", context)

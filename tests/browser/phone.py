@@ -91,6 +91,11 @@ class Phone:
 
     # Getting to a table
 
+    def give_head_start(self, who, cards):
+        """Where the fields for a match's terms are on show."""
+        self.page.get_by_role("radio", name=who, exact=True).check()
+        self.page.get_by_role("slider").fill(str(cards))
+
     def play_bot(self, url):
         self.page.goto(url)
         self.page.get_by_role("button", name=re.compile("Play the bot")).tap()

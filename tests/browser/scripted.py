@@ -3,8 +3,14 @@
 import contextlib
 import json
 
+import msgspec
+
+from games.rules.ruleset import Ruleset
+from games.table.terms import Terms
 from tests.support.machine import wait_until
 
+TERMS = msgspec.to_builtins(Terms())
+HOUSE_TERMS = TERMS | {"rounds": 3, "same_rank": True, "jokers": True, "handicap": 12}
 POSITION = {
     "type": "state",
     "version": 1,
@@ -37,6 +43,8 @@ POSITION = {
     "away_left": [60_000, 60_000],
     "closed_by": None,
     "held": [0, 0],
+    "terms": TERMS,
+    "proposals": [None, None],
 }
 ROUNDS = [
     {"winner": winner, "how": "cards", "left": left, "ms": ms, "closest_ms": closest}
@@ -72,10 +80,13 @@ CLAIMABLE = AWAY | {"claim": {"seat": 0, "prize": "match", "at": 0}}
 HOLDING = BETWEEN | {"until": None, "holding": [False, True], "claim": AWAY["claim"]}
 PAUSED_BY_ME = FACE_DOWN | {"phase": "paused", "holding": [True, False]}
 ABANDONED = {"phase": "closed", "result": {"winner": None, "how": "abandoned"}}
+JOKERS = {"terms": HOUSE_TERMS, "piles": ["XB", "KD"], "hand": ["7H", "XR", "TD", "4S", "AS"]}
 SCREENS = {
     "countdown": COUNTDOWN,
     "countdown after a return": COUNTDOWN | {"away_left": [12_000, 60_000]},
+    "countdown with house rules": COUNTDOWN | JOKERS | FACE_DOWN,
     "playing": {},
+    "playing with jokers": JOKERS,
     "stalling": STALLING | {"links": [20, 420]},
     "round claimable": {"asked": [True, False], "claim": {"seat": 0, "prize": "round", "at": 0}},
     "away": AWAY,
@@ -87,10 +98,18 @@ SCREENS = {
     "held too long": HOLDING | {"claim": CLAIMABLE["claim"]},
     "over": OVER,
     "rematch offered": OVER | {"rematch": [False, True]},
+    "other terms offered": OVER | {"rematch": [False, True], "proposals": [None, HOUSE_TERMS]},
     "closed by an admin": ABANDONED | {"rounds": ROUNDS[:3], "closed_by": "staff"},
     "closed before the deal": FRESH | {"phase": "closed", "closed_by": "player"},
 }
 """Everything that a state alone can put on the table's screen."""
+
+
+def with_rules(state):
+    """With the fields that the server works out from the terms and the hand."""
+    rules = {name: state["terms"][name] for name in Ruleset.__struct_fields__}
+    goes_on = [card and Ruleset(**rules).goes_on(card) for card in state["hand"]]
+    return state | {"rules": rules, "goes_on": goes_on}
 
 
 class Script:
@@ -110,7 +129,7 @@ class Script:
     def update(self, **changes):
         """Send the next state."""
         self.state |= {"version": self.state["version"] + 1} | changes
-        self.send(**self.state)
+        self.send(**with_rules(self.state))
 
     def show(self, position):
         """Send a state that owes nothing to the last one."""
@@ -163,7 +182,7 @@ class Script:
         if self.refuse_with:
             socket.close(code=self.refuse_with)
         else:
-            socket.send(json.dumps(self.state))
+            socket.send(json.dumps(with_rules(self.state)))
 
     def _settle(self):
         """Frames share one ordered pipe with these calls: out to the page, then back."""

@@ -84,7 +84,7 @@ def test_the_next_bot_is_played_on_the_same_terms(site, new_phone):
     phone.page.goto(site.url)
     phone.page.get_by_text("Table options").tap()
     phone.page.get_by_label("Play all six rounds").check()
-    phone.page.get_by_label("Handicap").select_option(label="You 18, they 22")
+    phone.give_head_start("Me", 2)
     phone.button("Play the bot").tap()
     phone.expect_phase("playing")
     table = phone.page.url
@@ -99,9 +99,9 @@ def test_the_next_bot_is_played_on_the_same_terms(site, new_phone):
     phone.button("Easier bot").tap()
 
     expect(phone.page.locator(".far .name")).to_have_text("Gentle bot")
-    series_id = phone.page.url.split("/")[-2].replace("-", "")
-    terms = f"SELECT all_six, decider, handicap FROM games_series WHERE id = '{series_id}'"
-    assert site.sql(terms) == [(1, 0, -2)]
+    expect(phone.page.locator("[data-series]")).to_have_text("0\u20131")
+    terms = f"SELECT bot_level, all_six, handicap FROM games_series WHERE id = '{series_id}'"
+    wait_until(lambda: site.sql(terms) == [("gentle", 1, -2)])
 
 
 def test_signing_up_from_the_result_comes_back_to_it_with_the_recovery_code(site, new_phone):

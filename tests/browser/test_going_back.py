@@ -26,34 +26,6 @@ def test_for_the_host_and_the_player_who_joined(site, new_phone):
     expect(host.button("Play the bot")).to_be_visible()
 
 
-def test_table_options_are_cleared_and_never_set_out_of_sight(site, new_phone):
-    phone = new_phone()
-    page, changed = phone.page, phone.page.get_by_text("Changed")
-
-    def set_options():
-        page.get_by_text("Table options").tap()
-        page.get_by_label("Handicap").select_option("3")
-        page.get_by_label("Play all six rounds").check()
-        page.get_by_text("Table options").tap()
-        expect(changed).to_be_visible()
-
-    def assert_cleared():
-        expect(changed).to_be_hidden()
-        posted = page.evaluate("Object.fromEntries(new FormData(document.forms.start))")
-        assert (posted["handicap"], posted.get("all_six")) == ("0", None)
-
-    page.goto(site.url)
-    set_options()
-    phone.button("Play a friend").tap()
-    expect(page.get_by_text("Cards: you 23")).to_be_visible()
-    page.go_back()
-    assert_cleared()
-
-    set_options()
-    page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
-    assert_cleared()
-
-
 def test_when_a_bot_took_the_seat(site, new_phone):
     phone = new_phone()
     phone.invite(site.url)

@@ -39,7 +39,7 @@ def test_sign_up_befriend_challenge_play_and_rematch(hasty_site, new_phone):
 
     mia.page.goto(url)
     mia.page.get_by_text("Table options").tap()
-    mia.page.get_by_label("Handicap").select_option(label="You 22, they 18")
+    mia.give_head_start("Them", 2)
     mia.button(f"Challenge {leos}").tap()
     expect(leo.page.locator("#alerts")).to_contain_text(f"Cards: {mias} 22, you 18")
     for phone in phones:

@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from games.rules.cards import fits
 from tests.browser.phone import DESKTOP
 from tests.browser.scripted import AWAY, COUNTDOWN
 
@@ -16,21 +15,6 @@ WATCH_ANIMATIONS = """
         return animate.apply(this, how);
     };
 """
-
-
-def test_the_browser_and_the_server_agree_on_all_169_pairs_of_ranks(scripted):
-    phone, _ = scripted()
-    ranks = "A23456789TJQK"
-    pairs = [(card + "H", top + "S") for card in ranks for top in ranks]
-    verdicts = phone.page.evaluate(
-        """async pairs => {
-            const {fits} = await import("/static/games/js/play/rules.js");
-            return pairs.map(([card, top]) => fits(card, top));
-        }""",
-        pairs,
-    )
-    assert verdicts == [fits(*pair) for pair in pairs]
-    assert (len(verdicts), sum(verdicts)) == (169, 26)
 
 
 def test_a_card_is_sent_on_press_and_has_moved_by_the_next_frame(scripted):

@@ -23,6 +23,7 @@ class Household:
         self._sign_up("admin", "Granny")
         site.sql("UPDATE lobby_user SET is_staff = 1, is_superuser = 1 WHERE username = 'Granny'")
         self._make_friends(member, friend)
+        self._play_house_rules(member, friend)
         self._play_match(member, friend)
         self._invite(member, friend)
         self._miss_each_other(friend)
@@ -49,11 +50,17 @@ class Household:
         self.visitors["admin"].go("/friends/request/", name="Mia")
         friend.go("/friends/block/", name="Granny")
 
+    def _play_house_rules(self, member, friend):
+        """So one-sided that a challenge offers to even it up."""
+        table = friend.go(member.go("/play/friend/", rounds=3, same_rank="on", jokers="on"))
+        asyncio.run(_win_a_round_and_resign(member, friend, table))
+        wait_until(lambda: "Lost" in member.get("/history/").text, "the match to be saved")
+
     def _play_match(self, member, friend):
         invite = member.go("/play/friend/")
         table = friend.go(invite)
         asyncio.run(_win_a_round_and_resign(member, friend, table))
-        wait_until(lambda: "Lost" in member.get("/history/").text, "the match to be saved")
+        wait_until(lambda: member.matches()[0]["ending"], "the match to be saved")
         match = re.search(r"/history/(\d+)/", member.get("/history/").text)[1]
         self.ids |= {"used_code": _key(invite), "table": _key(table), "match": match}
         self.ids["opponent"] = re.search(r"/players/([^/]+)/", member.get(table).text)[1]
@@ -64,7 +71,7 @@ class Household:
         guest = self.visitors["guest"]
         self.ids |= {
             "bot_table": _key(guest.go("/play/bot/")),
-            "code": _key(friend.go("/play/friend/", all_six="on", decider="on", handicap=4)),
+            "code": _key(friend.go("/play/friend/", all_six="on", jokers="on", handicap=4)),
             "challenge": _key(friend.go(f"/play/challenge/{self.ids['member']}/")),
             "open_code": _key(self.visitors["admin"].go("/play/anyone/")),
         }

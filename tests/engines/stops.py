@@ -78,6 +78,7 @@ TABLE = [
     Table("language", taps=[MENU, "[data-opens=language]"], shows="#language"),
     Table("resign", taps=[MENU, "[data-opens=resign]"], shows="#resign"),
     Table("safety", taps=[MENU, "[data-opens=safety]"], shows="#safety"),
+    Table("terms", scripted.OVER | scripted.JOKERS, taps=["[data-opens=terms]"], shows="#terms"),
     Table("newcomer", scripted.WAITING, newcomer=True, shows="#rules"),
     LinkDown("lost"),
     LinkDown("signed-out", 4401),
@@ -89,6 +90,7 @@ TABLE = [
     LinkDown("unreachable", ever_opens=False, offline=True),
     Table("over with extras", scripted.OVER, shows="#after-match > *"),
     Table("friend away", ALONE, "guest", "{undealt}", shows="#whereabouts > *"),
+    Table("lesson", {"terms": scripted.TERMS | {"level": "patient"}}, "guest", "{bot_table}"),
     Table("over as a guest", scripted.OVER, who="guest", table="{bot_table}"),
 ]
 

@@ -6,18 +6,19 @@ from tests.support.machine import wait_until
 
 
 @pytest.mark.parametrize("engine", ["webkit"])
-def test_back_clears_the_table_options(phone_with, engine):
+def test_after_back_the_terms_on_show_are_those_that_would_be_played(phone_with, engine):
     phone = phone_with(engine)
     phone.open("/")
     phone.tap("Table options")
     phone.tap("Play all six")
-    phone.run("() => { phone.page.getElementById('handicap').value = '3' }")
+    phone.tap("Them")
     phone.tap("Play a friend")
-    phone.wait_for(".badge", "Cards: you 23")
+    phone.wait_for(".badge", "Cards: you 25")
 
     phone.run("() => { phone.frame.contentWindow.history.back() }")
     phone.wait_for("#start")
     wait_until(lambda: phone.run("() => phone.page.readyState") == "complete", "the front page")
 
     posted = phone.run("() => Object.fromEntries(new FormData(phone.page.forms.start))")
-    assert (posted["handicap"], posted.get("all_six")) == ("0", None)
+    assert (posted["head_start"], posted.get("all_six")) == ("them", "on")
+    assert phone.wait_for("#chosen-terms").endswith("All six rounds · Head start for them: 5 cards")

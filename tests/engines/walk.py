@@ -8,7 +8,7 @@ from pathlib import Path
 from django.urls import reverse
 
 from tests.browser.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
-from tests.browser.scripted import POSITION
+from tests.browser.scripted import POSITION, with_rules
 from tests.support.catalogs import PSEUDO
 
 SIZES = [SMALL_PHONE, SMALL_LANDSCAPE, PHONE]
@@ -47,7 +47,7 @@ class Table:
 
     def visit(self, phone, ids):
         path = reverse(self.route, args=[self.table.format_map(ids)])
-        state = POSITION | self.position
+        state = with_rules(POSITION | self.position)
         phone.run("taught => { localStorage['speed.taught'] = taught }", not self.newcomer)
         if self.newcomer or not phone.run("(...to) => phone.moveOn(...to)", path, state):
             phone.open(path, {"state": state})

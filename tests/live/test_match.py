@@ -27,6 +27,24 @@ async def test_a_match_is_dealt_played_and_saved_round_by_round(game):
         assert versions == sorted(set(versions))
 
 
+async def test_house_rules_are_played_and_a_rematch_changes_them(site, start_game):
+    game = await start_game(site, rounds=1, jokers="on", same_rank="on")
+    first, second = game.players
+    await game.both(rules={"rounds": 1, "same_rank": True, "jokers": True}, left=[21, 21])
+    await play_until(over, first, second)
+
+    await second.send("rematch", terms={"rounds": 2})
+    assert (await second.next("error"))["detail"] == "rounds must be 1, 3 or 6"
+    await second.send("rematch", terms={"rounds": 3, "handicap": 12})
+    offered = await first.until(lambda state: state["proposals"][1])
+    await first.send("rematch", terms=offered["proposals"][1])
+
+    await game.both(phase="playing", match=2, series=[1, 0], left=[32, 8])
+    wait_until(lambda: len(game.visitors[0].matches()) == 2)
+    saved = [(m["rules"]["rounds"], m["handicap"]) for m in game.visitors[0].matches()]
+    assert saved == [(3, 12), (1, 0)]
+
+
 async def test_both_pressing_rematch_twice_starts_one_match(game):
     await play_until(over, *game.players)
 

@@ -66,8 +66,12 @@ class Player:
             if message.phase is not Phase.PLAYING:
                 self.reset()
             if message.phase is Phase.OVER and not message.rematch[message.seat]:
-                self.send(protocol.Rematch())
+                self.send(protocol.Rematch(self.choose_terms(message)))
             self._settle(lambda card: card in message.hand)
+
+    def choose_terms(self, view):
+        """For the rematch."""
+        return
 
     def _clock(self):
         return round(self.world.now + self._clock_offset) if self.view else None
@@ -88,7 +92,7 @@ class Player:
         if self.view.phase is not Phase.PLAYING:
             return
         hand, tops = self._screen()
-        options = [(card, pile, tops[pile]) for card, pile in moves(hand, tops)]
+        options = [(card, pile, tops[pile]) for card, pile in moves(hand, tops, self.view.rules)]
         if intent := self._intent:
             still_wanted = intent.move in options if intent.move else not options
             if still_wanted or intent.due - self.world.now < UNSTOPPABLE_MS:

@@ -7,6 +7,7 @@ from collections import deque
 from msgspec.structs import replace
 
 from games.live import protocol
+from games.rules.score import Options
 from games.table import commands as c
 from games.table.credit import Credit
 from games.table.machine import step
@@ -31,7 +32,7 @@ class Simulation:
     `stalls` are the `Spikes` during which the server stands still.
     """
 
-    def __init__(self, *seats, seed, by_arrival=False, checked=True, stalls=None):
+    def __init__(self, *seats, seed, by_arrival=False, checked=True, stalls=None, **options):
         self.seed, self.by_arrival, self.checked = seed, by_arrival, checked
         self.world = World(seed)
         self.rounds = {}
@@ -43,7 +44,8 @@ class Simulation:
         self.loop, self._stalls = Stalls(lambda: self.world.now), stalls
         self._wake_at, self._working = math.inf, False
         bots = [player if isinstance(player, Level) else None for player in seats]
-        self.table = Table(0, tuple(map(seat_for, bots)), pace=Pace(intermission=1_000))
+        pace = Pace(intermission=1_000)
+        self.table = Table(0, tuple(map(seat_for, bots)), Options(**options), pace)
         self.players = {
             seat: Player(self.world, person) for seat, person in enumerate(seats) if not bots[seat]
         }
@@ -182,8 +184,8 @@ class Socket:
                 self._queue(c.Play(self.seat, card, pile, on, 0), at)
             case protocol.Flip(flips, at):
                 self._queue(c.Flip(self.seat, flips), at)
-            case protocol.Rematch():
-                self.sim.apply(c.Rematch(self.seat))
+            case protocol.Rematch(terms):
+                self.sim.apply(c.Rematch(self.seat, terms))
         self.sim.watch_deadline()
 
     def _queue(self, command, at):

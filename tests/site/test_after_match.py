@@ -59,7 +59,7 @@ def test_the_replay_is_offered_only_if_a_round_was_finished(mia):
         ("casual", (0, 1, 0, 1, 0, 0), None),
         ("casual", (0, 0, 0, 1, 1, 1), None),
         ("fierce", (0, 0, 0, 0), None),
-        ("gentle", (1, 1, 1, 1), None),
+        ("patient", (1, 1, 1, 1), None),
     ],
 )
 def test_a_clear_result_against_a_bot_offers_the_next_level(mia, level, winners, offer):

@@ -19,7 +19,8 @@ def won_by(seat, host, opponent):
 
 
 def listed(person, **query):
-    return [(each.name, each.record) for each in person.get(PAGE, query).context["opponents"]]
+    found = person.get(PAGE, query).context["opponents"]
+    return [(each.name, each.records.standard) for each in found]
 
 
 @pytest.fixture

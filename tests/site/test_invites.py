@@ -159,12 +159,12 @@ def test_table_options_are_shown_before_joining_and_reach_the_table(mia, leo):
     assert "Cards: mia 23, leo 17" in without_name_tags(leo.get(table))
 
 
-@pytest.mark.parametrize("handicap", ["6", "-6", "many"])
+@pytest.mark.parametrize("handicap", ["13", "-13", "many"])
 def test_a_handicap_out_of_range_is_refused(mia, handicap):
     response = mia.post("/play/friend/", {"handicap": handicap})
 
     assert (response.status_code, Invite.objects.count()) == (400, 0)
-    assert "5 cards at most" in response.text
+    assert "12 cards at most" in response.text
 
 
 def test_guessing_codes_is_stopped_even_at_the_right_one_but_not_for_the_host(mia, client, link):

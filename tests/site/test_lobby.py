@@ -7,7 +7,7 @@ import pytest
 from django.utils import timezone
 
 from games.models import Series
-from lobby import presence
+from lobby import overview, presence
 from lobby.accounts.deletion import delete_account
 from lobby.models import Invite, Presence, User
 from lobby.presence import Status
@@ -169,8 +169,9 @@ def test_friends_are_listed_with_their_status_and_the_head_to_head(pals, mia, le
     presence.publish("one", {leo.user.pk: False})
     presence.publish("another", {leo.user.pk: True})
 
-    assert mia.get("/").context["friends"] == [(leo.user, Status.PLAYING, (2, 1, 1))]
-    assert leo.get("/").context["friends"] == [(mia.user, Status.OFFLINE, (1, 2, 1))]
+    assert overview.friends_of(mia.user) == [(leo.user, Status.PLAYING, (2, 1, 1))]
+    assert overview.friends_of(leo.user) == [(mia.user, Status.OFFLINE, (1, 2, 1))]
+    assert "Won 2, lost 1, drew 1" in mia.get("/").text
 
 
 def test_presence_that_a_dead_process_left_expires_and_is_cleared_by_another(mia):

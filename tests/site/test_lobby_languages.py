@@ -7,8 +7,6 @@ import pytest
 from django.utils import translation
 
 from lobby.codes import find_codes
-from lobby.forms import HANDICAPS
-from lobby.models import Invite
 from tests.site.conftest import Person, befriend, challenge, without_name_tags
 
 in_each_language = pytest.mark.parametrize("language", ["es", "fr", "de"])
@@ -87,16 +85,14 @@ def test_a_links_preview_is_in_the_language_of_whoever_fetches_it(language, mia,
 @in_each_language
 def test_the_front_page_posts_the_same_values_in_any_language(language, mia):
     def values():
-        return re.findall(r'(?:<option|name="level") value="([^"]*)"', mia.get("/").text)
+        return re.findall(r'type="radio"[^>]* value="([^"]*)"', mia.get("/").text)
 
     english = values()
     reading(language, mia)
 
     assert values() == english
-    assert len(english) > len(HANDICAPS)
-    assert translated(language, "20 each") in html.unescape(mia.get("/").text)
-    mia.post("/play/friend/", {"handicap": english[-1]})
-    assert Invite.objects.get().handicap == HANDICAPS[-1][0]
+    assert {"3", "them", "patient"} < set(english)
+    assert translated(language, "Best of six") in html.unescape(mia.get("/").text)
 
 
 @in_each_language

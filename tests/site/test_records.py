@@ -80,7 +80,8 @@ def test_a_closed_table_stays_closed_with_its_match_abandoned(mia, leo):
     [
         lambda series: Series.objects.update(player_1=series.player_0),
         lambda series: Series.objects.update(bot_level="casual"),
-        lambda series: Series.objects.update(handicap=6),
+        lambda series: Series.objects.update(handicap=13),
+        lambda series: Series.objects.update(best_of=2),
         lambda series: series.matches.create(number=2, started_at=timezone.now()),
         lambda series: Match.objects.update(winner=0),
         lambda series: Match.objects.update(ended_at=timezone.now(), ending="resigned"),

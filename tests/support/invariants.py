@@ -12,7 +12,7 @@ from games.table.view import view
 from tests.support.positions import all_cards
 
 SORTED_DECK = sorted(DECK)
-A_CARD = re.compile(rb'"([A2-9TJQK][CDHS])"')
+A_CARD = re.compile(rb'"([A2-9TJQK][CDHS]|X[RB])"')
 
 
 def check_step(before, after):
@@ -22,9 +22,10 @@ def check_step(before, after):
     assert after.clock >= before.clock
     assert after.phase is not Phase.PLAYING or after.both_can_play
     assert before.phase is not Phase.CLOSED or after.phase is Phase.CLOSED
-    assert len(after.rounds) <= 6 + after.options.decider
+    assert len(after.rounds) <= after.options.rules.rounds + after.options.decider
     if after.deal:
-        assert all_cards(after.deal.cards) == SORTED_DECK
+        jokers = ["XB", "XR"] if after.options.rules.jokers else []
+        assert all_cards(after.deal.cards) == SORTED_DECK + jokers
     if before.deal and after.deal and before.deal.log.deck == after.deal.log.deck:
         _check_move(before, after)
     for seat in (0, 1):
@@ -55,5 +56,7 @@ def _check_move(before, after):
         assert isinstance(entry, Played)
         assert entry.card in old.hands[entry.seat]
         assert new.piles[entry.pile] == (*old.piles[entry.pile], entry.card)
-        gap = RANKS.index(entry.card[0]) - RANKS.index(old.tops[entry.pile][0])
-        assert gap % 13 in (1, 12)
+        ranks = entry.card[0], old.tops[entry.pile][0]
+        if "X" not in ranks:
+            gap = (RANKS.index(ranks[0]) - RANKS.index(ranks[1])) % 13
+            assert gap in (1, 12) or (gap == 0 and after.options.rules.same_rank)

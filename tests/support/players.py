@@ -11,6 +11,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidHandshake
 
 from games.rules.round import moves
+from games.rules.ruleset import Ruleset
 from tests.support.machine import wait_until
 
 PATIENCE_S = 20
@@ -103,7 +104,8 @@ class Player:
 
     @property
     def moves(self):
-        return moves(self.state["hand"], self.state["piles"])
+        rules = Ruleset(**self.state.get("rules", {}))
+        return moves(self.state["hand"], self.state["piles"], rules)
 
     def received(self, kind):
         return [message for message in self.messages if message["type"] == kind]

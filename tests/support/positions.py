@@ -5,6 +5,7 @@ from random import Random
 from msgspec.structs import replace
 
 from games.rules.round import Round, moves
+from games.rules.ruleset import Ruleset
 from games.rules.score import Options
 from games.table import commands as c
 from games.table.machine import next_deadline, step
@@ -16,7 +17,7 @@ def cards(text):
     return tuple(text.split())
 
 
-def position(mine, piles, theirs, *, sides="2D 3D | 2H 3H", asked=(False, False)):
+def position(mine, piles, theirs, *, sides="2D 3D | 2H 3H", asked=(False, False), **rules):
     """A seat is "hand | draw pile". `piles` and `sides` are "left | right", tops last."""
 
     def halves(text):
@@ -25,7 +26,9 @@ def position(mine, piles, theirs, *, sides="2D 3D | 2H 3H", asked=(False, False)
 
     (my_hand, my_draw), (their_hand, their_draw) = halves(mine), halves(theirs)
     hands = tuple(hand + (None,) * (5 - len(hand)) for hand in (my_hand, their_hand))
-    return Round(hands, (my_draw, their_draw), halves(piles), halves(sides), asked)
+    return Round(
+        hands, (my_draw, their_draw), halves(piles), halves(sides), asked, 0, Ruleset(**rules)
+    )
 
 
 def all_cards(round_):
@@ -61,6 +64,9 @@ class HandDriven:
 
     def view(self, seat=0):
         return view(self.table, seat)
+
+    def moves(self, seat):
+        return moves(self.cards.hands[seat], self.cards.tops, self.cards.rules)
 
     def set_cards(self, round_):
         self.table = replace(self.table, deal=replace(self.table.deal, cards=round_))
@@ -99,7 +105,7 @@ class HandDriven:
             self.wait_for(Phase.PLAYING)
             while self.table.phase is Phase.PLAYING:
                 self.now += 500
-                if options := moves(self.cards.hands[winner], self.cards.tops):
+                if options := self.moves(winner):
                     self.play(winner, *options[0])
                 elif self.cards.flips > 40 and (spare := self._spare_moves(1 - winner)):
                     self.play(1 - winner, *spare[0])  # It may hold the cards that the winner needs.
@@ -109,4 +115,4 @@ class HandDriven:
         return self
 
     def _spare_moves(self, seat):
-        return self.cards.left[seat] > 1 and moves(self.cards.hands[seat], self.cards.tops)
+        return self.cards.left[seat] > 1 and self.moves(seat)

@@ -12,6 +12,7 @@ from games.rules.round import moves
 from games.table import commands as c
 from games.table.machine import next_deadline
 from games.table.state import Level, Phase
+from games.table.terms import Terms
 from games.table.timing import Link
 from realtime.messages import encode
 from tests.support.invariants import check_step
@@ -26,11 +27,12 @@ values = st.recursive(
     max_leaves=5,
 )
 near_misses = st.fixed_dictionaries(
-    {"type": st.sampled_from(["play", "flip", "pong", "react", "ready", "ping"])},
+    {"type": st.sampled_from(["play", "flip", "pong", "react", "ready", "ping", "rematch"])},
     optional={
         **dict.fromkeys(["card", "on"], cards | values),
         **dict.fromkeys(["pile", "flips", "n"], seats | values),
         **dict.fromkeys(["at", "emote"], values),
+        "terms": values | st.dictionaries(st.sampled_from(Terms.__struct_fields__), values),
     },
 )
 
@@ -76,6 +78,7 @@ commands = st.one_of(
     st.builds(c.Held, seats, st.integers(1, 5_000)),
     st.builds(c.Blocked, seats, st.booleans()),
     st.builds(c.React, seats, st.sampled_from(c.Emote)),
+    st.builds(c.Rematch, seats, st.sampled_from([Terms(1, jokers=True), Terms(3, handicap=-12)])),
     st.builds(c.Saved, st.integers(0, 10**8)),
     *(st.builds(kind, seats) for kind in SEAT_COMMANDS),
     st.sampled_from([c.Tick(), c.Excuse(), c.Excuse(True), c.Lost(frozenset({"lease"}))]),

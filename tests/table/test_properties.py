@@ -3,13 +3,13 @@
 import pytest
 
 from games.rules.cards import DECK
-from games.rules.round import moves
+from games.rules.ruleset import Ruleset
 from games.table import commands as c
 from games.table.state import Phase
 from tests.support.invariants import check_step
 from tests.support.positions import HandDriven
 
-BATCHES, ROUNDS_A_BATCH = 4, 500
+ROUNDS = 500
 MAX_STEPS = 3_000
 
 
@@ -19,14 +19,14 @@ def careless_command(game):
     if roll < 0.15:
         card = rng.choice([*filter(None, cards.hands[seat]), rng.choice(DECK)])
         return c.Play(seat, card, pile, rng.choice(cards.piles[pile][-2:]), game.now)
-    if roll < 0.97 and (options := moves(cards.hands[seat], cards.tops)):
+    if roll < 0.97 and (options := game.moves(seat)):
         card, pile = rng.choice(options)
         return c.Play(seat, card, pile, cards.tops[pile], game.now)
     return c.Flip(seat, cards.flips)
 
 
-def play_a_round(seed):
-    game = HandDriven.playing(seed=seed, handicap=seed % 11 - 5)
+def play_a_round(seed, rules):
+    game = HandDriven.playing(seed=seed, handicap=seed % 25 - 12, rules=rules)
     for _ in range(MAX_STEPS):
         before, command = game.table, careless_command(game)
         game.now += 50
@@ -40,11 +40,13 @@ def play_a_round(seed):
     raise AssertionError("The round did not end.")
 
 
-@pytest.mark.parametrize("batch", range(BATCHES))
-def test_every_round_ends_with_only_legal_plays_and_no_card_lost_or_leaked(batch):
-    for seed in range(batch * ROUNDS_A_BATCH, (batch + 1) * ROUNDS_A_BATCH):
+@pytest.mark.parametrize("same_rank", [False, True])
+@pytest.mark.parametrize("jokers", [False, True])
+def test_every_round_ends_with_only_legal_plays_and_no_card_lost_or_leaked(same_rank, jokers):
+    rules = Ruleset(same_rank=same_rank, jokers=jokers)
+    for seed in range(ROUNDS):
         try:
-            [result] = play_a_round(seed).rounds
+            [result] = play_a_round(seed, rules).rounds
             assert result.left[result.winner] == 0 < result.left[1 - result.winner]
         except AssertionError as error:
             error.add_note(f"Seed: {seed}")

@@ -171,14 +171,31 @@ def test_a_shares_interval_is_wilsons():
     assert Share().interval is Share().percent is None
 
 
+def test_house_rules_have_their_own_lines_and_stay_out_of_the_usual_ones(mia, leo):
+    match(table(mia, leo), {"duration_ms": 50_000})
+    for flips in (1, 2):
+        match(table(mia, leo, best_of=3, jokers=True), {"duration_ms": 20_000, "flips": flips})
+    match(table(mia, leo), {"duration_ms": 9_000}, own_same_rank=True)
+
+    figures = march()
+
+    assert figures.house_rules == [
+        ("Best of three, Jokers", 2, 2, 20, 1.5),
+        ("Doubles", 1, 1, 9, 0),
+    ]
+    assert (figures.matches, figures.flips.size) == (4, 1)
+
+
 def test_peoples_wins_against_each_bot_are_of_finished_even_matches(mia):
     for level, *rounds in [("gentle", 0), ("gentle", 0), ("gentle", 0, 1), ("fierce", 1)]:
         match(table(mia, level), *rounds)
     match(table(mia, "fierce", handicap=-3), 0)
     match(table(mia, "fierce"), 0, **ABANDONED)
+    match(table(mia, "fierce", jokers=True), 0)
     ratings.void(match(table(mia, "quick"), 0))
 
     assert march().bots == [
+        ("Patient", (0, 0), 0),
         ("Gentle", (2, 3), 1),
         ("Casual", (0, 0), 0),
         ("Quick", (0, 0), 0),
@@ -219,7 +236,7 @@ def test_simulated_players_count_only_when_asked_for(mia, leo):
     match(table(mia, leo), 0)
 
     def some_of(figures):
-        samples = figures.guests_signed_up, figures.invites_accepted, figures.bots[0].won
+        samples = figures.guests_signed_up, figures.invites_accepted, figures.bots[1].won
         counts = figures.matches, figures.active_players, figures.round_trips.size
         return *counts, len(figures.suspects), *(share.whole for share in samples)
 

@@ -9,7 +9,6 @@ import { Layer } from "./layer.js";
 import { fill, scoreLine } from "../lib/words.js";
 
 const HAND_SIZE = 5;
-const USUAL_ROUNDS = 6;
 // Enough that a whole hand played as one run can fly back and leave a card showing.
 const TRAIL = HAND_SIZE + 2;
 const HAND_LEVEL = 2;
@@ -82,8 +81,8 @@ export class Board {
   }
 
   /** @param {Position} position */
-  #drawScores({ seat, round, score, series }) {
-    const rounds = Math.max(USUAL_ROUNDS, round);
+  #drawScores({ seat, round, rules, score, series }) {
+    const rounds = Math.max(rules.rounds, round);
     // Translators: Which round this is. Very tight: a word of 3 letters at most, or a slash.
     const progress = fill(gettext("%(round)s of %(rounds)s"), { round, rounds });
     write(find(this.#root, "[data-round]"), progress);

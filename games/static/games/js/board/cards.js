@@ -10,6 +10,7 @@ const RANK_NAMES = {
   J: pgettext("card", "jack"),
   Q: pgettext("card", "queen"),
   K: pgettext("card", "king"),
+  X: pgettext("card", "joker"),
 };
 
 /**
@@ -26,10 +27,12 @@ export function cardFace(card) {
   const face = document.createElement("span");
   face.className = "card";
   face.dataset.face = card;
-  const index = document.createElement("b");
-  index.textContent = rank === "T" ? "10" : rank;
+  const picture = rank === "X" ? "#joker" : `#suit-${suit}`;
   const pip = document.createElementNS(SVG, "svg");
-  pip.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", `#suit-${suit}`);
-  face.append(index, pip);
+  pip.appendChild(document.createElementNS(SVG, "use")).setAttribute("href", picture);
+  if (rank !== "X") {
+    face.appendChild(document.createElement("b")).textContent = rank === "T" ? "10" : rank;
+  }
+  face.append(pip);
   return face;
 }

@@ -47,7 +47,7 @@ export function cue(last, next, opponent, voice) {
     // Translators: Spoken. The cards are bare names, such as “king, 7”.
     if (drawn.length) news.push(fill(gettext("You drew %(cards)s."), { cards: list(drawn) }));
     if (news.length) voice.announce(news.join(" "));
-  } else if (next.rematch[them] && !last.rematch[them]) {
+  } else if (next.rematch[them] && (!last.rematch[them] || proposesAnew(last, next))) {
     sound("ask");
   }
 }
@@ -72,4 +72,13 @@ export function describeHand({ phase, hand }) {
 /** @param {Places} cards */
 function list(cards) {
   return cards.flatMap((card) => (card ? [cardName(card)] : [])).join(", ");
+}
+
+/**
+ * @param {State} last
+ * @param {State} next
+ */
+function proposesAnew(last, next) {
+  const them = 1 - next.seat;
+  return JSON.stringify(last.proposals[them]) !== JSON.stringify(next.proposals[them]);
 }

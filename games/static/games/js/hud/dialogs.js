@@ -10,6 +10,7 @@ export class Dialogs {
   #resign = dialog("resign");
   #menu = dialog("menu");
   #language = dialog("language");
+  #terms = dialog("terms");
   #safety = /** @type {HTMLDialogElement | null} */ (document.getElementById("safety"));
   #all = [...document.querySelectorAll("dialog")];
   #phase = "";
@@ -36,6 +37,7 @@ export class Dialogs {
     for (const button of findAll(document, "[data-opens]")) {
       button.addEventListener("click", () => {
         this.#menu.close();
+        this.#drawSwitches();
         dialog(button.dataset.opens ?? "").showModal();
         changed();
       });
@@ -70,6 +72,7 @@ export class Dialogs {
     const canResign = !view.result && view.phase !== "closed";
     find(this.#menu, "[data-opens=resign]").hidden = !canResign;
     if (!canResign) this.#resign.close();
+    if (view.phase !== "over") this.#terms.close();
     // A dialog that was opened in a quiet moment must not hide a round that starts, or the end.
     const starts = !waits && (view.phase === "countdown" || this.#phase === "waiting");
     if (view.phase !== this.#phase && (starts || view.phase === "closed")) {
@@ -82,6 +85,7 @@ export class Dialogs {
 
   /** Shows How to play to a newcomer. Only once: a state can come before its close event does. */
   teach() {
+    this.#drawSwitches();
     if (!preferences.taught && !this.#offeredRules) this.#rules.showModal();
     this.#offeredRules = true;
   }

@@ -28,7 +28,7 @@ export class Gauges {
 
   /**
    * @param {HTMLElement} root
-   * @param {string} opponent
+   * @param {() => string} opponent
    */
   constructor(root, opponent) {
     this.#root = root;
@@ -70,7 +70,7 @@ export class Gauges {
       // The usual round trip is evened out up to the limit, and so is a hold on top of it.
       return ms !== null && Math.max(ms - held[owner], held[owner]) > FAIR_LINK_MS;
     });
-    const values = { name: this.#opponent, ms: FAIR_LINK_MS };
+    const values = { name: this.#opponent(), ms: FAIR_LINK_MS };
     write(find(this.#root, ".slow-link"), fillUnbroken(slowLinkNote(slow), values));
   }
 
@@ -83,7 +83,7 @@ export class Gauges {
     const playing = phase === "playing";
     const [mine, theirs] = [playing && asked[seat], playing && asked[1 - seat]];
     const caption = flipCaption(mine, theirs, suggested);
-    write(find(button, ".caption"), fill(caption, { name: this.#opponent }));
+    write(find(button, ".caption"), fill(caption, { name: this.#opponent() }));
     button.setAttribute("aria-pressed", String(mine));
     button.setAttribute("aria-disabled", String(!playing));
     button.classList.toggle("wanted", !mine && (theirs || suggested));
@@ -114,7 +114,7 @@ export class Gauges {
     banner.hidden = phase !== "playing" || claim?.prize !== "round" || seconds > STALL_WARNING_S;
     if (banner.hidden) return;
     const mine = claim?.seat === seat;
-    write(find(banner, "p"), fill(stallWarning(mine, seconds), { name: this.#opponent }));
+    write(find(banner, "p"), fill(stallWarning(mine, seconds), { name: this.#opponent() }));
     write(find(banner, "[role=timer]"), seconds ? fill(gettext("%(seconds)s s"), { seconds }) : "");
     find(banner, "button").hidden = !mine || seconds > 0;
   }

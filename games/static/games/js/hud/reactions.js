@@ -18,7 +18,7 @@ export class Reactions {
 
   /**
    * @param {HTMLElement} sheet
-   * @param {string} opponent
+   * @param {() => string} opponent
    * @param {(command: Command) => void} send
    */
   constructor(sheet, opponent, send) {
@@ -51,7 +51,7 @@ export class Reactions {
     const face = source?.firstElementChild;
     if (!face) return this.#bubble.replaceChildren();
     const words = document.createElement("span");
-    const said = { name: this.#opponent, reaction: source.textContent ?? "" };
+    const said = { name: this.#opponent(), reaction: source.textContent ?? "" };
     write(words, fill(gettext("%(name)s: %(reaction)s"), said));
     this.#bubble.replaceChildren(face.cloneNode(true), words);
     sound("pop");

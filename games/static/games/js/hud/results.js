@@ -13,7 +13,6 @@ import { fill, milliseconds, scoreLine } from "../lib/words.js";
 export class Results {
   /** Which result the sheet is showing. */
   #showing = "";
-  #barred = false;
   #sheet;
   #opponent;
   #voice;
@@ -21,7 +20,7 @@ export class Results {
 
   /**
    * @param {HTMLElement} sheet
-   * @param {string} opponent
+   * @param {() => string} opponent
    * @param {Voice} voice
    * @param {(command: Command) => void} send
    */
@@ -52,13 +51,8 @@ export class Results {
     if (isNews) this.#open(view);
     this.#showing = showing;
     this.#reactions.draw(view, clock);
-    if (view.result) this.#drawRematch(view);
-    else this.#drawNextDeal(view, clock);
+    if (!view.result) this.#drawNextDeal(view, clock);
     if ((isNews || appears) && !document.querySelector("dialog[open]")) focusOnGame();
-  }
-
-  barRematch(barred = true) {
-    this.#barred = barred;
   }
 
   /** @param {string} name */
@@ -76,7 +70,7 @@ export class Results {
     for (const part of findAll(this.#sheet, "[data-after]"))
       part.hidden = part.dataset.after !== kind;
 
-    const title = fill(headline(view, winner), { name: this.#opponent });
+    const title = fill(headline(view, winner), { name: this.#opponent() });
     const detail = view.result ? this.#fillMatch(view) : this.#fillRound(view, round);
     write(this.#part("title"), title);
     write(this.#part("detail"), detail);
@@ -118,7 +112,7 @@ export class Results {
         const left = round.how === "claim" ? claimed : round.left[1 - round.winner];
         const cells = [
           index + 1,
-          mine ? pgettext("in place of the reader’s name", "You") : this.#opponent,
+          mine ? pgettext("in place of the reader’s name", "You") : this.#opponent(),
           left,
           duration(round.ms),
           margin(round.closest_ms),
@@ -128,7 +122,7 @@ export class Results {
       }),
     );
     find(this.#sheet, "table").hidden = rounds.length === 0;
-    const cause = fill(whyEnded(view), { name: this.#opponent });
+    const cause = fill(whyEnded(view), { name: this.#opponent() });
     const scores = { rounds: scoreLine(score, seat), series: scoreLine(series, seat) };
     const tally = fill(gettext("Rounds %(rounds)s · Series %(series)s"), scores);
     return cause ? `${cause}\n${tally}` : tally;
@@ -140,7 +134,7 @@ export class Results {
    */
   #drawNextDeal(view, clock) {
     const { seat, until, holding, ready_next, away_left } = view;
-    const name = this.#opponent;
+    const name = this.#opponent();
     const { timer, claimable } = claimOnTheMatch(view, clock, name);
     let news = "";
     if (holding[seat]) news = gettext("You asked for a moment");
@@ -157,28 +151,6 @@ export class Results {
     this.#part("hold").setAttribute("aria-pressed", String(holding[seat]));
     this.#part("ready").setAttribute("aria-pressed", String(ready_next[seat]));
     this.#part("ready").classList.toggle("wanted", ready_next[1 - seat] && !ready_next[seat]);
-  }
-
-  /** @param {State} view */
-  #drawRematch({ phase, seat, rematch, here, closed_by, result }) {
-    // An abandoned match has said why already.
-    const tellsWhy = closed_by === "staff" && result?.how !== "abandoned";
-    const name = this.#opponent;
-    // No offer crosses a block, so this one shows that the block has been lifted.
-    if (rematch[1 - seat]) this.#barred = false;
-    let offer = "";
-    if (phase === "closed")
-      offer = tellsWhy ? gettext("An admin closed this table") : gettext("This table has closed");
-    else if (this.#barred) offer = gettext("No rematch this time");
-    else if (!here[1 - seat]) offer = gettext("%(name)s has left the table");
-    // Translators: One line, with a name: about 20 letters besides.
-    else if (rematch[1 - seat]) offer = gettext("%(name)s wants a rematch!");
-    else if (rematch[seat]) offer = gettext("Waiting for %(name)s…");
-    write(this.#part("offer"), fill(offer, { name }));
-    const button = this.#part("rematch");
-    button.toggleAttribute("disabled", phase === "closed" || this.#barred);
-    button.setAttribute("aria-pressed", String(rematch[seat]));
-    button.classList.toggle("wanted", rematch[1 - seat] && !rematch[seat]);
   }
 }
 

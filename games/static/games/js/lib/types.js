@@ -8,12 +8,18 @@
  */
 
 /**
+ * @typedef {{rounds: number, same_rank: boolean, jokers: boolean}} Rules
+ * @typedef {Rules & {all_six: boolean, decider: boolean, handicap: number, level: string | null}} Terms
+ */
+
+/**
  * What it takes to draw a table.
  * @typedef {object} Position
  * @property {Phase} phase
  * @property {number} seat The seat drawn at the bottom.
  * @property {number} match
  * @property {number} round
+ * @property {Rules} rules
  * @property {number[]} score
  * @property {number[]} series
  * @property {number} flips
@@ -49,7 +55,10 @@
  * @property {{seat: number, prize: "round" | "match", at: number} | null} claim
  * @property {Round[]} rounds
  * @property {{winner: number | null, how: string} | null} result
+ * @property {(string | null)[]} goes_on
+ * @property {Terms} terms
  * @property {boolean[]} rematch
+ * @property {(Terms | null)[]} proposals
  * @property {({emote: string, at: number} | null)[]} reactions
  * @property {boolean[]} ready_next
  * @property {boolean[]} holding

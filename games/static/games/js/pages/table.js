@@ -6,13 +6,16 @@ import { Board } from "../board/board.js";
 import { Connection } from "../play/connection.js";
 import { cue } from "../hud/cues.js";
 import { Dialogs } from "../hud/dialogs.js";
-import { asName, find, findAll } from "../lib/dom.js";
+import { find, findAll } from "../lib/dom.js";
 import { Game } from "../play/game.js";
 import { Gauges } from "../hud/gauges.js";
 import { Guard } from "../input/guard.js";
 import { Hand } from "../play/hand.js";
 import { listenToKeys } from "../input/keyboard.js";
+import { drawRules, drawTip } from "../hud/lesson.js";
+import { Opponent } from "../hud/opponent.js";
 import { preferences } from "../lib/preferences.js";
+import { Rematch } from "../hud/rematch.js";
 import { Requests } from "../play/requests.js";
 import { Results } from "../hud/results.js";
 import { holdStill, stayAwake } from "../input/screen.js";
@@ -25,7 +28,8 @@ import { Voice } from "../hud/voice.js";
 const TICK_MS = 100;
 
 const root = find(document, ".table");
-const opponent = asName(find(root, ".seat.far .name").textContent ?? "");
+const opponent = new Opponent(root);
+const theirName = () => opponent.name;
 const againstBot = "bot" in root.dataset;
 /** @param {Command} command */
 const send = (command) => connection.send(command);
@@ -36,8 +40,10 @@ const board = new Board(root);
 const voice = new Voice(root);
 const guard = new Guard();
 const hand = new Hand(game, board, voice, draw);
-const gauges = new Gauges(root, opponent);
-const results = new Results(find(root, ".sheet.result"), opponent, voice, send);
+const gauges = new Gauges(root, theirName);
+const sheet = find(root, ".sheet.result");
+const results = new Results(sheet, theirName, voice, send);
+const rematch = new Rematch(sheet, Number(root.dataset.seat), theirName, requests);
 const dialogs = new Dialogs(update);
 let pausedForDialog = false;
 
@@ -46,14 +52,16 @@ const connection = new Connection(root.dataset.socket ?? "", {
     const last = game.view;
     game.receive(state, performance.now());
     requests.receive(state);
-    cue(last, game.view ?? state, opponent, voice);
+    opponent.follow(state);
+    drawRules(state, opponent.name);
+    cue(last, game.view ?? state, opponent.name, voice);
     update();
   },
   refused: (refusal) => hand.refused(refusal, performance.now()),
   error(why) {
     if (why === "no_rematch") {
       requests.drop("rematch");
-      results.barRematch();
+      rematch.bar();
     } else {
       requests.doubt();
       game.doubtFlip();
@@ -124,16 +132,18 @@ function tick() {
     link: connection.link,
     view,
     clock,
-    opponent,
+    opponent: opponent.name,
     silentMs: Date.now() - connection.heardAt,
     resigning: requests.has("resign"),
   });
   drawStatus(find(root, ".sheet.status"), status);
+  rematch.draw(view);
   results.draw(status ? null : view, clock);
   if (view) {
     hand.draw(now);
     gauges.draw(view, clock, preferences.hints && game.stuck);
   }
+  drawTip(root, game);
   guard.watch();
 }
 
@@ -152,7 +162,7 @@ function start() {
   if (safety) {
     listenToSafety(safety, (blocked) => {
       if (blocked) requests.drop("rematch");
-      results.barRematch(blocked);
+      rematch.bar(blocked);
     });
   }
   listenToTouch(hand, find(root, ".flip"));

@@ -147,7 +147,7 @@ export class Game {
    */
   pilesFor(card) {
     const tops = this.playing ? (this.view?.piles ?? []) : [];
-    return tops.flatMap((top, pile) => (card && top && fits(card, top) ? [pile] : []));
+    return tops.flatMap((top, pile) => (card && top && fits(this.#state, card, top) ? [pile] : []));
   }
 
   /**
@@ -178,7 +178,7 @@ export class Game {
     if (secondTap) return "ignored";
 
     const missed = this.#covered.find(
-      (top) => now - top.at < RACE_GRACE_MS && fits(card, top.card),
+      (top) => now - top.at < RACE_GRACE_MS && fits(this.#state, card, top.card),
     );
     if (missed) {
       // Sent although it is lost, because the answer says by how much.
@@ -199,7 +199,7 @@ export class Game {
     const view = this.view;
     const on = view?.piles[pile];
     if (!this.playing || !on || !view.hand.includes(card)) return "ignored";
-    if (!fits(card, on)) return "late";
+    if (!fits(this.#state, card, on)) return "late";
     this.#askedToFlip = false;
     this.#submit({ card, pile, on, lost: false }, view.hand.indexOf(card), now);
     return "played";

@@ -26,7 +26,7 @@ const STANDS = {
 };
 
 export class Requests {
-  /** @type {Map<Kind, State>} */
+  /** @type {Map<Kind, {then: State, command: Command}>} */
   #kept = new Map();
   /** @type {State | null} */
   #state = null;
@@ -38,13 +38,17 @@ export class Requests {
     this.#send = send;
   }
 
-  /** @param {Kind} kind */
-  make(kind) {
+  /**
+   * @param {Kind} kind
+   * @param {object} [fields]
+   */
+  make(kind, fields = {}) {
     if (!this.#state) return;
     if (kind === "hold") this.#kept.delete("ready");
     if (kind === "ready") this.#kept.delete("hold");
-    this.#kept.set(kind, this.#state);
-    this.#send({ type: kind });
+    const command = { type: kind, ...fields };
+    this.#kept.set(kind, { then: this.#state, command });
+    this.#send(command);
   }
 
   /** @param {Kind} kind */
@@ -67,11 +71,11 @@ export class Requests {
     this.#state = state;
     // A silent socket loses its seat without closing. Nothing is sent again until it has it back.
     const seated = state.here[state.seat];
-    for (const [kind, then] of this.#kept) {
+    for (const [kind, { then, command }] of this.#kept) {
       const stands =
         state.match === then.match && state.phase !== "closed" && STANDS[kind](state, then);
       if (!stands) this.#kept.delete(kind);
-      else if (this.#inDoubt && seated) this.#send({ type: kind });
+      else if (this.#inDoubt && seated) this.#send(command);
     }
     this.#inDoubt = !seated;
   }

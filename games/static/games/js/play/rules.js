@@ -1,13 +1,12 @@
-/** @import {Card} from "../lib/types.js" */
-
-const RANKS = "A23456789TJQK";
+/** @import {Card, State} from "../lib/types.js" */
 
 /**
- * The browser's copy of the rule, so that a card can move before the server answers.
+ * Whether a card of the hand fits, so that it can move before the server answers. The server says
+ * what each one goes on, and the page knows no rule.
+ * @param {State | null} state
  * @param {Card} card
  * @param {Card} top
  */
-export function fits(card, top) {
-  const gap = Math.abs(RANKS.indexOf(card.charAt(0)) - RANKS.indexOf(top.charAt(0)));
-  return gap === 1 || gap === RANKS.length - 1;
+export function fits(state, card, top) {
+  return Boolean(state?.goes_on[state.hand.indexOf(card)]?.includes(top.charAt(0)));
 }

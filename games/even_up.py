@@ -1,0 +1,35 @@
+"""Even it up, from the rounds that two people have played against each other."""
+
+from games.models import Match, Round, Series
+from games.models.matches import term
+from games.rules import handicap
+from games.rules.handicap import ROUNDS_REMEMBERED, Finish
+from games.table.results import Ending, WonBy
+
+
+def instead_of(chosen: int, first_id: int, second_id: int) -> int | None:
+    """A fairer handicap than `chosen` for a table that seats the two in this order, if any."""
+    return handicap.instead_of(chosen, _finishes(first_id, second_id))
+
+
+def after(match: Match) -> int | None:
+    """The handicap to offer for a rematch, if this match was lopsided."""
+    first_id, second_id = match.series.player_0_id, match.series.player_1_id
+    if not (first_id and second_id) or match.ending != Ending.PLAYED or match.voided_at:
+        return None
+    return handicap.after_match(match.score, match.options.handicap, _finishes(first_id, second_id))
+
+
+def _finishes(first_id: int, second_id: int) -> list[Finish]:
+    tables = Series.objects.played_by(first_id).played_by(second_id)
+    rounds = Round.objects.filter(
+        match__series__in=tables, match__voided_at=None, won_by=WonBy.CARDS
+    ).order_by("-ended_at", "-pk")
+    rows = rounds.values_list(
+        "match__series__player_0", term("handicap", "match__"), "left_0", "left_1"
+    )
+    finishes = []
+    for host_id, cards, left_0, left_1 in rows[:ROUNDS_REMEMBERED]:
+        finish = Finish(cards, (left_0, left_1))
+        finishes.append(finish if host_id == first_id else finish.from_other_seat())
+    return finishes[::-1]

@@ -1,0 +1,49 @@
+"""Even it up: the handicap at which two players would each win about half of their rounds."""
+
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from games.rules.pairs import Pair
+from games.rules.score import MAX_HANDICAP
+
+ROUNDS_REMEMBERED = 18
+CARDS_FOR_ONE_LEFT = 0.85
+"""Cards to move for each that the loser had left. From the simulator: see bench/handicaps.py."""
+MIN_CHANGE = 2
+"""Luck alone often makes a difference of one."""
+LOPSIDED = 3
+"""The winner of a lopsided match took more than this many rounds for each of the loser's."""
+
+
+class Finish(NamedTuple):
+    """How a round that was played out ended, by seat."""
+
+    handicap: int
+    left: Pair[int]
+
+    def from_other_seat(self) -> "Finish":
+        return Finish(-self.handicap, (self.left[1], self.left[0]))
+
+
+def fair_handicap(rounds: Sequence[Finish]) -> int:
+    """`rounds` are oldest first. Each points to a handicap, and later ones count for more."""
+    recent = rounds[-ROUNDS_REMEMBERED:]
+    if not recent:
+        return 0
+    pointed_to = [handicap + CARDS_FOR_ONE_LEFT * (left[1] - left[0]) for handicap, left in recent]
+    mean = fmean(pointed_to, weights=range(len(recent), 2 * len(recent)))
+    return max(-MAX_HANDICAP, min(MAX_HANDICAP, round(mean)))
+
+
+def instead_of(handicap: int, rounds: Sequence[Finish]) -> int | None:
+    """The fair handicap, if it differs enough from this one to be worth offering."""
+    fair = fair_handicap(rounds)
+    return fair if rounds and abs(fair - handicap) >= MIN_CHANGE else None
+
+
+def after_match(score: Pair[int], handicap: int, rounds: Sequence[Finish]) -> int | None:
+    """What to offer after a match with this score. It never favours the winner."""
+    if max(score) <= LOPSIDED * min(score) or (fair := instead_of(handicap, rounds)) is None:
+        return None
+    return fair if (fair > handicap) == (score[0] > score[1]) else None

@@ -1,0 +1,51 @@
+// What the table says about its rules: the terms, How to play, and a beginner's tips.
+
+/** @import {State} from "../lib/types.js" */
+/** @import {Game} from "../play/game.js" */
+import { cardName } from "../board/cards.js";
+import { find, findAll, write } from "../lib/dom.js";
+import { preferences, suggest } from "../lib/preferences.js";
+import { areUsual, describe } from "../lib/terms.js";
+import { fill } from "../lib/words.js";
+
+const TEACHER = "patient";
+
+/**
+ * @param {State} view
+ * @param {string} opponent
+ */
+export function drawRules({ rules, terms, seat }, opponent) {
+  const line = areUsual(terms) ? "" : describe(terms, seat, opponent);
+  for (const place of findAll(document, "[data-terms]")) write(place, line);
+  for (const step of findAll(document, "[data-rule]")) {
+    step.hidden = !rules[/** @type {"same_rank" | "jokers"} */ (step.dataset.rule)];
+  }
+  for (const ending of findAll(document, "[data-rounds]")) {
+    ending.hidden = ending.dataset.rounds !== String(rules.rounds);
+  }
+  suggest("hints", terms.level === TEACHER);
+}
+
+/**
+ * @param {HTMLElement} root
+ * @param {Game} game
+ */
+export function drawTip(root, game) {
+  const teaching = preferences.hints && game.playing && game.view?.terms.level === TEACHER;
+  write(find(root, ".tip"), teaching ? nextStep(game) : "");
+}
+
+/** @param {Game} game */
+function nextStep(game) {
+  const view = game.view;
+  const card = view?.hand.find((each) => game.pilesFor(each).length);
+  const top = card && view?.piles[game.pilesFor(card)[0]];
+  if (card && top) {
+    // Translators: A tip for a beginner, on one line. The cards are bare names, such as “king” and “7”.
+    const tip = gettext("%(card)s goes on %(top)s. Tap it!");
+    const words = fill(tip, { card: cardName(card), top: cardName(top) });
+    return words.charAt(0).toLocaleUpperCase() + words.slice(1);
+  }
+  // Translators: A tip for a beginner, on one line.
+  return game.stuck && !view?.asked[view.seat] ? gettext("Nothing fits. Tap Flip!") : "";
+}

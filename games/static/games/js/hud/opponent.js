@@ -1,0 +1,35 @@
+// The opponent's name. A bot's changes when a rematch is at another level.
+
+/** @import {State} from "../lib/types.js" */
+import { asName, find } from "../lib/dom.js";
+
+/** @param {string} level */
+export function botName(level) {
+  return find(document, `[name=level][value=${level}]`).dataset.botName ?? "";
+}
+
+export class Opponent {
+  #plate;
+  #name;
+
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.#plate = find(root, ".seat.far .name");
+    this.#name = this.#plate.textContent ?? "";
+  }
+
+  /** Marked, for a sentence. */
+  get name() {
+    return asName(this.#name);
+  }
+
+  /** @param {State} state */
+  follow({ terms: { level } }) {
+    const name = level ? botName(level) : this.#name;
+    if (name === this.#name) return;
+    document.title = document.title.replace(this.#name, name);
+    for (const node of [this.#plate, find(document, "h1 bdi:last-of-type")])
+      node.textContent = name;
+    this.#name = name;
+  }
+}

@@ -1,0 +1,131 @@
+// After a match: asking for another, on the same terms or on others.
+
+/** @import {State, Terms} from "../lib/types.js" */
+/** @import {Requests} from "../play/requests.js" */
+import { find, findAll, write } from "../lib/dom.js";
+import { botName } from "./opponent.js";
+import { describe, TermsFields } from "../lib/terms.js";
+import { fill } from "../lib/words.js";
+
+export class Rematch {
+  /** @type {State | null} */
+  #view = null;
+  #barred = false;
+  /** What Agree agrees to, which is what is on screen. */
+  #shown = /** @type {Terms | null} */ (null);
+  #sheet;
+  #opponent;
+  #requests;
+
+  /**
+   * @param {HTMLElement} sheet
+   * @param {number} seat
+   * @param {() => string} opponent
+   * @param {Requests} requests
+   */
+  constructor(sheet, seat, opponent, requests) {
+    this.#sheet = sheet;
+    this.#opponent = opponent;
+    this.#requests = requests;
+    const dialog = find(document, "dialog#terms");
+    const fields = new TermsFields(dialog, seat, opponent);
+    find(dialog, "[data-proposes]").addEventListener("click", () => this.#propose(fields.terms));
+    find(sheet, "[data-opens=terms]").addEventListener("click", () => {
+      const view = this.#view;
+      if (view) fields.terms = view.proposals[1 - seat] ?? view.proposals[seat] ?? view.terms;
+    });
+    sheet.addEventListener("click", (event) => this.#clicked(event));
+  }
+
+  bar(barred = true) {
+    this.#barred = barred;
+  }
+
+  /** @param {State | null} view */
+  draw(view) {
+    this.#view = view;
+    if (!view?.result) return;
+    const { phase, seat, rematch, proposals } = view;
+    // No offer crosses a block, so this one shows that the block has been lifted.
+    if (rematch[1 - seat]) this.#barred = false;
+    const isOpen = phase === "over" && !this.#barred;
+    // Had both asked for the same terms, the match would have started.
+    const differ = rematch[1 - seat] && Boolean(proposals[0] ?? proposals[1]);
+    const theirs = differ ? (proposals[1 - seat] ?? view.terms) : null;
+    this.#drawProposal(view, theirs);
+    write(this.#part("offer"), fill(this.#news(view), { name: this.#opponent() }));
+
+    const button = this.#part("rematch");
+    button.hidden = differ;
+    button.toggleAttribute("disabled", !isOpen);
+    button.setAttribute("aria-pressed", String(rematch[seat] && !proposals[seat]));
+    button.classList.toggle("wanted", rematch[1 - seat] && !rematch[seat]);
+    for (const each of findAll(this.#sheet, "[data-opens=terms], [data-proposes-handicap]")) {
+      each.toggleAttribute("disabled", !isOpen);
+    }
+  }
+
+  /**
+   * @param {State} view
+   * @param {Terms | null} theirs
+   */
+  #drawProposal({ seat, proposals, rematch }, theirs) {
+    if (JSON.stringify(theirs) !== JSON.stringify(this.#shown)) {
+      // A new button, which the guard holds back until the new terms can have been seen.
+      const agree = this.#part("agree");
+      agree.replaceWith(agree.cloneNode(true));
+      this.#shown = theirs;
+    }
+    const terms = theirs ?? proposals[seat];
+    const words = terms && describe(terms, seat, terms.level ? "" : this.#opponent());
+    write(
+      this.#part("terms"),
+      [terms?.level && botName(terms.level), words].filter(Boolean).join(" · "),
+    );
+    this.#part("proposal").hidden = !terms;
+    this.#part("agree").hidden = !theirs;
+    this.#part("as-before").hidden = !proposals[1 - seat] || (rematch[seat] && !proposals[seat]);
+  }
+
+  /** @param {State} view */
+  #news({ phase, seat, rematch, proposals, here, closed_by, result }) {
+    // An abandoned match has said why already.
+    const tellsWhy = closed_by === "staff" && result?.how !== "abandoned";
+    if (phase === "closed")
+      return tellsWhy ? gettext("An admin closed this table") : gettext("This table has closed");
+    if (this.#barred) return gettext("No rematch this time");
+    if (!here[1 - seat]) return gettext("%(name)s has left the table");
+    // Translators: One line, with a name: about 20 letters besides. Other rules for a rematch follow.
+    if (proposals[1 - seat]) return gettext("%(name)s suggests this:");
+    // Translators: One line, with a name: about 20 letters besides. The last match’s rules follow.
+    if (rematch[1 - seat] && proposals[seat]) return gettext("%(name)s wants it as before:");
+    // Translators: One line, with a name: about 20 letters besides.
+    if (rematch[1 - seat]) return gettext("%(name)s wants a rematch!");
+    return rematch[seat] ? gettext("Waiting for %(name)s…") : "";
+  }
+
+  /** @param {MouseEvent} event */
+  #clicked(event) {
+    const [view, button] = [
+      this.#view,
+      event.target instanceof Element && event.target.closest("button"),
+    ];
+    if (view?.phase !== "over" || !button) return;
+    const { part, proposesHandicap, proposesLevel } = button.dataset;
+    if (part === "agree" && this.#shown) this.#propose(this.#shown);
+    else if (proposesHandicap) this.#propose({ ...view.terms, handicap: Number(proposesHandicap) });
+    else if (proposesLevel) this.#propose({ ...view.terms, level: proposesLevel });
+    else return;
+    event.preventDefault();
+  }
+
+  /** @param {Terms} terms */
+  #propose(terms) {
+    this.#requests.make("rematch", { terms });
+  }
+
+  /** @param {string} name */
+  #part(name) {
+    return find(this.#sheet, `[data-part=${name}]`);
+  }
+}

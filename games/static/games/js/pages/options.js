@@ -1,0 +1,18 @@
+// The table options' panel is usually closed, so its summary always says what the fields hold.
+
+import { find, write } from "../lib/dom.js";
+import { describe, TermsFields } from "../lib/terms.js";
+
+const panel = find(document, "#options");
+const fields = new TermsFields(panel);
+
+function draw() {
+  fields.draw();
+  write(find(panel, "#chosen-terms"), describe(fields.terms, 0));
+}
+
+panel.addEventListener("input", draw);
+panel.addEventListener("change", draw);
+// Whatever `autocomplete` says, a browser may have filled the fields again by then.
+addEventListener("pageshow", draw);
+draw();

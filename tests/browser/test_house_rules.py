@@ -1,0 +1,86 @@
+"""House rules on the page. The hand starts as 7H 6C TD 4S AS, and the piles as 8S and KD."""
+
+from playwright.sync_api import expect
+
+from tests.browser.phone import SMALL_PHONE, assert_usable
+from tests.browser.scripted import HOUSE_TERMS, JOKERS, OVER, TERMS
+from tests.browser.thumbs import win_round
+
+
+def test_the_page_plays_by_the_rules_in_the_state(scripted):
+    phone, script = scripted({"piles": ["6S", "TH"], "hand": ["6C", "TD", "2C", "3C", "KC"]})
+    phone.tap("6C")
+    assert script.plays() == []
+
+    script.wait(600)
+    script.update(terms=HOUSE_TERMS)
+    phone.tap("6C")
+    script.update(piles=["6C", "XB"], hand=["XR", "TD", "2C", "3C", "KC"], left=[10, 12])
+    script.wait(400)
+    phone.tap("2C")
+    phone.tap("XR")
+
+    assert script.plays() == [("6C", 0, "6S"), ("2C", 1, "XB"), ("XR", 0, "6C")]
+
+
+def test_how_to_play_and_the_score_bar_follow_the_rules(scripted):
+    phone, script = scripted()
+    jokers = phone.page.locator("#rules [data-rule=jokers]")
+    expect(jokers).to_have_attribute("hidden", "")
+
+    script.update(**JOKERS)
+
+    expect(jokers).not_to_have_attribute("hidden", "")
+    expect(phone.page.locator("[data-round]")).to_have_text("3 of 3")
+    expect(phone.card("XR")).to_have_accessible_name("joker")
+
+
+def test_the_patient_bot_comes_with_hints_and_tips(scripted):
+    phone, script = scripted({"terms": TERMS | {"level": "patient"}})
+    tip = phone.page.locator(".tip")
+    expect(tip).to_have_text("7 goes on 8. Tap it!")
+    expect(phone.page.locator(".hinted")).to_have_count(2)
+
+    script.update(piles=["TS", "TH"])
+    script.wait(3000)
+
+    expect(tip).to_have_text("Nothing fits. Tap Flip!")
+
+
+def test_terms_that_change_under_a_thumb_are_not_agreed_to(scripted):
+    offer = OVER | {"rematch": [False, True]}
+    phone, script = scripted(offer | {"proposals": [None, TERMS | {"handicap": 2}]}, against="Leo")
+    script.wait(1100)
+    script.update(proposals=[None, TERMS | {"handicap": 9}])
+
+    phone.tap(phone.button("Agree"))
+    assert script.heard("rematch") == []
+
+    script.press("Agree")
+    assert [message["terms"]["handicap"] for message in script.heard("rematch")] == [9]
+
+
+def test_one_round_then_even_it_up_and_the_front_page_remembers(hasty_site, new_phone):
+    parent, child = phones = new_phone(SMALL_PHONE), new_phone(SMALL_PHONE)
+    parent.page.goto(hasty_site.url)
+    line = parent.page.locator("#chosen-terms")
+    line.tap()
+    parent.page.get_by_role("radio", name="One round").check()
+    parent.page.get_by_label("Doubles").check()
+    expect(line).to_have_text("One round · Doubles")
+    parent.button("Play a friend").tap()
+    parent.page.wait_for_url("**/i/*/")
+    child.join(parent.page.url)
+    win_round(parent, child)
+
+    child.button("Even it up").and_(child.page.locator("[data-armed]")).tap()
+    expect(parent.page.locator(".proposal")).to_contain_text("12 cards")
+    assert_usable(parent)
+    parent.button("Agree").tap()
+
+    for phone in phones:
+        phone.expect_phase("playing")
+    assert child.look()["left"] == [8, 32]
+    expect(child.page.locator("[data-series]")).to_have_text("0\u20131")
+    parent.page.goto(hasty_site.url)
+    expect(line).to_have_text("One round · Doubles")
