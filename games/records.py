@@ -102,10 +102,12 @@ def rebuild(table_id: str, now: int) -> Table | None:
         opened_at=opened_at,
         seats=(seat_for(None), seat_for(Level(series.bot_level) if series.bot_level else None)),
         options=series.options,
-        pace=_pace(),
+        pace=_pace(series),
         version=fresh_version(now - opened_at),
         clock=now - opened_at,
         active_at=now - opened_at,
+        one_match=series.one_match,
+        absence_forfeits=series.absence_forfeits,
     )
     if matches := list(series.matches.order_by("number")):
         table = _resume(table, matches)
@@ -139,14 +141,18 @@ def _resume(table: Table, matches: list[Match]) -> Table:
     )
 
 
-def _pace() -> Pace:
-    return Pace(
+def _pace(series: Series) -> Pace:
+    pace = Pace(
         countdown=settings.SPEED_COUNTDOWN_MS,
         intermission=settings.SPEED_INTERMISSION_MS,
         away=settings.SPEED_AWAY_MS,
         stall=settings.SPEED_STALL_MS,
         idle=settings.SPEED_IDLE_MS,
     )
+    if series.absence_forfeits:
+        limit = settings.SPEED_NO_SHOW_MS
+        return replace(pace, away=min(pace.away, limit), idle=limit)
+    return pace
 
 
 def _match(table_id: str, record: MatchStarted | RoundEnded | MatchEnded) -> Match:

@@ -4,6 +4,7 @@ from django.conf import settings
 
 from games.models import Series
 from games.models.options import as_fields
+from games.rules.pairs import Pair
 from games.rules.score import Options
 from games.table.state import Level
 
@@ -22,5 +23,20 @@ def open_table(host_id: int, opponent: int | Level, options: Options = NO_OPTION
         player_0_id=host_id,
         player_1_id=None if isinstance(opponent, Level) else opponent,
         bot_level=opponent if isinstance(opponent, Level) else "",
+        **as_fields(options),
+    )
+
+
+def arrange_table(players: Pair[int], aliases: Pair[str], options: Options, back_to: str) -> Series:
+    """One match that others are waiting on, between two who know each other only by `aliases`."""
+    return Series.objects.create(
+        player_0_id=players[0],
+        player_1_id=players[1],
+        one_match=True,
+        absence_forfeits=True,
+        back_to=back_to,
+        uses_aliases=True,
+        alias_0=aliases[0],
+        alias_1=aliases[1],
         **as_fields(options),
     )

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from games.models import Series
 from lobby import friends, private, reports
-from lobby.accounts import barriers, budgets, shared_phone
+from lobby.accounts import barriers, budgets, extensions, shared_phone
 from lobby.accounts.deletion import delete_account
 from lobby.limits import address
 from lobby.models import Invite, User
@@ -78,6 +78,8 @@ def bring_along(request: HttpRequest, account: User) -> None:
     Series.objects.filter(player_1=guest).exclude(player_0=account).update(player_1=account)
     friends.move_blocks(guest, account)
     reports.move_reports(guest, account)
+    for extension in extensions.registered:
+        extension.move(guest, account)
     # A guest who played against the account stays, as that opponent.
     if not Series.objects.played_by(guest.pk).exists():
         delete_account(guest)

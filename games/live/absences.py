@@ -7,8 +7,10 @@ from django.contrib.sessions.models import Session
 
 from games.live.runner import TableRunner
 from games.models import Series
+from games.table import forfeits
 from games.table.claims import absent_seat
 from games.table.commands import Excuse
+from games.table.state import Table
 from realtime import db
 from realtime.errors import UnavailableError
 
@@ -35,8 +37,13 @@ class Absences:
         return [
             table
             for table in self._tables.values()
-            if table.snapshot and absent_seat(table.snapshot.table) is not None
+            if table.snapshot and _awaits_someone(table.snapshot.table)
         ]
+
+
+def _awaits_someone(table: Table) -> bool:
+    may_forfeit = not table.both_here and forfeits.ends_at(table) is not None
+    return may_forfeit or absent_seat(table) is not None
 
 
 async def can_seat_players() -> bool:

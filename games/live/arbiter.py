@@ -11,8 +11,10 @@ from games.live.runner import TABLE_STATE, TableRunner
 from games.live.stores.base import Store, Stored
 from games.live.stores.memory import MemoryStore
 from games.live.stores.redis import RedisStore
+from games.table import forfeits
 from games.table.claims import open_claim
 from games.table.commands import Excuse
+from games.table.state import Table
 from games.table.timing import PING_GAP_MS
 from realtime import db
 from realtime.bus import Message
@@ -95,7 +97,7 @@ class Arbiter:
 
     def _excuse_everyone(self) -> None:
         for table in tuple(self.tables.values()):
-            if table.snapshot and open_claim(table.snapshot.table):
+            if table.snapshot and _has_time_running(table.snapshot.table):
                 table.submit(Excuse(stalling_too=True))
 
     async def _stop(self) -> None:
@@ -129,13 +131,19 @@ class Arbiter:
                 table.catch_up()
 
     async def _adopt_orphans(self) -> None:
-        """Load open tables that the store lacks (never opened, or lost), so that they time out."""
-        table_ids = await db.read(records.open_table_ids)
+        await self.adopt(await db.read(records.open_table_ids))
+
+    async def adopt(self, table_ids: list[str]) -> None:
+        """Load those that the store lacks (never opened, or lost), so that they time out."""
         revisions = await self.store.revisions(table_ids)
         for table_id, revision in zip(table_ids, revisions, strict=True):
             if revision is None:
                 with contextlib.suppress(NoSuchTableError, codec.NewerStateError):
                     await self.table(table_id).apply(None)
+
+
+def _has_time_running(table: Table) -> bool:
+    return bool(open_claim(table)) or forfeits.ends_at(table) is not None
 
 
 _arbiters: dict[Process, Arbiter] = {}

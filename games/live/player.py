@@ -154,6 +154,8 @@ class Player:
                 self._after_taps(commands.Hold(seat))
             case protocol.React(emote):
                 self._runner.submit(commands.React(seat, emote), self._answer_request)
+            case protocol.Rematch() if self._table.one_match:
+                self._socket.say(protocol.Error("no_rematch", "this table is for one match"))
             case protocol.Rematch(terms) if terms and terms.level and not self._table.terms.level:
                 self._socket.say(protocol.Error("bad_message", "level is for a table with a bot"))
             case protocol.Rematch(terms):

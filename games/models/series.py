@@ -15,6 +15,7 @@ from games.table.results import ClosedBy
 from games.table.state import Level
 
 LEVELS = [(level.value, level.capitalize()) for level in Level]
+ALIAS_LENGTH = 30
 CLOSE_REASONS = [(by.value, by.replace("_", " ").capitalize()) for by in ClosedBy]
 
 
@@ -50,6 +51,17 @@ class Series(TableOptions):
         max_length=12, choices=CLOSE_REASONS, blank=True, default="", db_default=""
     )
     simulated = models.BooleanField(default=False, help_text="Made by the demo_data command.")
+    # For a table that was arranged for its players, as one of many.
+    one_match = models.BooleanField("no rematch", default=False, db_default=False)
+    absence_forfeits = models.BooleanField(default=False, db_default=False)
+    back_to = models.CharField(
+        max_length=50, blank=True, default="", db_default="", help_text="The page that arranged it."
+    )
+    uses_aliases = models.BooleanField(
+        default=False, db_default=False, help_text="The two know each other only by these names."
+    )
+    alias_0 = models.CharField(max_length=ALIAS_LENGTH, blank=True, default="", db_default="")
+    alias_1 = models.CharField(max_length=ALIAS_LENGTH, blank=True, default="", db_default="")
 
     objects = SeriesQuerySet.as_manager()
 
@@ -94,6 +106,8 @@ class Series(TableOptions):
     def names_with(self, bot_level: str) -> Pair[str]:
         bot = bot_level and BOT_NAMES[Level(bot_level)]
         former = translation.gettext(FORMER_PLAYER)
+        if self.uses_aliases:
+            return self.alias_0 or former, self.alias_1 or former
         return str(self.player_0 or former), str(self.player_1 or bot or former)
 
     def seat_of(self, user_id: int | None) -> int | None:

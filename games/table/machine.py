@@ -16,7 +16,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from games.rules.pairs import BOTH, other
-from games.table import bot, moves, phases, presence
+from games.table import bot, forfeits, moves, phases, presence
 from games.table import commands as c
 from games.table.claims import absent_seat, open_claim
 from games.table.moves import Outcome
@@ -47,7 +47,8 @@ def next_deadline(table: Table) -> int | None:
     for seat in table.seats:
         if seat.mind.plan:
             deadline = min(deadline, seat.mind.plan.stamp + table.window)
-    return deadline
+    claim = forfeits.running_claim(table)
+    return min(deadline, claim.at) if claim else deadline
 
 
 def follow_clock(table: Table, wall_ms: int) -> Table:
@@ -152,12 +153,16 @@ def _tick(table: Table, rng: Random) -> Table:
         if (plan := seat.mind.plan) and plan.stamp + table.window == deadline:
             table = table.with_seat(index, mind=replace(seat.mind, plan=None))
             return _apply(table, plan.command, table.clock, rng).table
+    if (claim := forfeits.running_claim(table)) and claim.at <= table.clock:
+        return forfeits.award(replace(table, active_at=table.clock), claim)
     if table.phase is Phase.COUNTDOWN and table.deal:
         return phases.start_play(table, table.deal)
     if table.phase is Phase.BETWEEN and table.until is not None:
         return phases.deal_round(table, rng)
     if table.clock - deadline > UNATTENDED_MS:
         return replace(table, active_at=table.clock)
+    if table.absence_forfeits:
+        return forfeits.give_up(replace(table, active_at=table.clock))
     return phases.close(table, by=ClosedBy.IDLE)
 
 
@@ -177,7 +182,7 @@ def _note_block(table: Table, seat: int, blocked: bool) -> Table:
 
 def _offer_rematch(table: Table, seat: int, terms: Terms | None) -> Table:
     asker, proposal = table.seats[seat], terms and _as_proposal(table, terms)
-    if table.phase is not Phase.OVER or asker.blocked or not asker.here:
+    if table.phase is not Phase.OVER or table.one_match or asker.blocked or not asker.here:
         return table
     if asker.rematch and asker.proposal == proposal:
         return table
@@ -210,6 +215,8 @@ def _claim(table: Table, seat: int) -> Table:
 
 
 def _resign(table: Table, seat: int) -> Table:
+    if table.phase is Phase.WAITING and table.absence_forfeits:
+        return phases.end_match(table, other(seat), Ending.FORFEITED)
     if table.phase is Phase.WAITING:
         return phases.close(table, by=ClosedBy.PLAYER)
     if table.phase not in IN_MATCH:

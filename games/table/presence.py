@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from games.rules.pairs import BOTH, other
-from games.table import phases
+from games.table import forfeits, phases
 from games.table.claims import absent_seat, away_left
 from games.table.state import IN_MATCH, Phase, Table, fresh_version
 
@@ -16,6 +16,8 @@ def join(table: Table, seat: int, connection: str, lease: str) -> Table:
         table = _charge_for_countdown(table, seat)
     table = table.with_seat(seat, connection=connection, lease=lease, walked_off=False)
     table = table.with_seat(seat, away_ms=max(0, table.seats[seat].away_ms))
+    if table.absence_forfeits and table.phase is Phase.WAITING:
+        return table  # Or reloading would put off the forfeit for ever.
     return replace(table, active_at=table.clock)
 
 
@@ -35,6 +37,8 @@ def lose(table: Table, leases: frozenset[str], since: int) -> Table:
 
 
 def excuse(table: Table, *, stalling_too: bool) -> Table:
+    if forfeits.ends_at(table) is not None:
+        table = replace(table, active_at=table.clock)
     deal = table.deal
     if stalling_too and deal and table.phase is Phase.PLAYING and any(deal.cards.asked):
         return replace(table, deal=replace(deal, excused_at=table.clock - deal.origin))

@@ -141,6 +141,10 @@ class Table(Struct, frozen=True, array_like=True):
     deal: Deal | None = None
     unsaved: tuple[Record, ...] = ()
     closed_by: ClosedBy | None = None
+    one_match: bool = False
+    """There is no rematch."""
+    absence_forfeits: bool = False
+    """Others are waiting for the result, so the table itself acts when a time limit runs out."""
 
     @property
     def score(self) -> Pair[int]:

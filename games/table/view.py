@@ -6,6 +6,7 @@ from games.rules.cards import Card
 from games.rules.pairs import Pair, other, put
 from games.rules.round import HAND_SIZE, SIDE_SIZE, Hand
 from games.rules.ruleset import STANDARD, Ruleset
+from games.table import forfeits
 from games.table.claims import OpenClaim, away_left, open_claim
 from games.table.results import ClosedBy, MatchResult, RoundResult
 from games.table.state import COVERED, Phase, Reaction, Seat, Table
@@ -52,6 +53,8 @@ class View(Struct, frozen=True, tag="state"):
     goes_on: tuple[str | None, ...] = NO_HAND
     terms: Terms = Terms()
     proposals: Pair[Terms | None] = (None, None)
+    one_match: bool = False
+    ends_at: int | None = None
 
 
 def view(table: Table, seat: int) -> View:
@@ -99,6 +102,8 @@ def view(table: Table, seat: int) -> View:
         goes_on=tuple([card and rules.goes_on(card) for card in hand]),
         terms=table.terms,
         proposals=(first.proposal if rematch[0] else None, second.proposal if rematch[1] else None),
+        one_match=table.one_match,
+        ends_at=forfeits.ends_at(table),
     )
 
 

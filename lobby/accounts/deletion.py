@@ -5,6 +5,7 @@ from django.db import transaction
 from games import oversight
 from games.models import FORMER_PLAYER
 from lobby import friends, meetings
+from lobby.accounts import extensions
 from lobby.live import news
 from lobby.models import User
 
@@ -17,5 +18,7 @@ def delete_account(user: User) -> None:
     )
     about_user.update(object_repr=FORMER_PLAYER)
     news.tell(*friends.friend_ids(user.pk), *meetings.partner_ids(user.pk))
+    for extension in extensions.registered:
+        extension.forget(user)
     User.objects.filter(pk=user.pk).delete()
     oversight.account_changed(user.pk)

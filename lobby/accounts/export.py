@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import Q
 
 from games import history
+from lobby.accounts import extensions
 from lobby.models import Block, FriendRequest, Friendship, Invite, Report, User
 
 
@@ -14,7 +15,7 @@ def data_of(user: User) -> dict[str, Any]:
     requests = FriendRequest.objects.filter(Q(sender=user) | Q(recipient=user), pending=True)
     invites = Invite.objects.filter(Q(host=user) | Q(invitee=user) | Q(accepted_by=user))
     blocks = Block.objects.filter(blocker=user)
-    return {
+    data: dict[str, Any] = {
         "account": {
             "name": str(user),
             "email": user.email or None,
@@ -46,6 +47,9 @@ def data_of(user: User) -> dict[str, Any]:
         ],
         "matches": [history.as_data(match, user.pk) for match in history.matches_of(user.pk)],
     }
+    for extension in extensions.registered:
+        data |= extension.export(user)
+    return data
 
 
 def _invite_data(invite: Invite) -> dict[str, Any]:

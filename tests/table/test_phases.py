@@ -3,6 +3,8 @@
 import re
 from random import Random
 
+from msgspec.structs import replace
+
 from games.rules.round import moves
 from games.table import commands as c
 from games.table.state import Phase
@@ -53,6 +55,7 @@ def test_the_diagram_has_every_change_of_phase_and_no_other():
 
     for seed in range(150):
         game, rng = Recorded(changes, seed=seed), Random(seed)
+        game.table = replace(game.table, absence_forfeits=seed % 5 == 0)
         for _ in range(150):
             game.do_something(rng)
 

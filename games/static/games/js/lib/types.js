@@ -58,6 +58,8 @@
  * @property {(string | null)[]} goes_on
  * @property {Terms} terms
  * @property {boolean[]} rematch
+ * @property {boolean} one_match
+ * @property {number | null} ends_at
  * @property {(Terms | null)[]} proposals
  * @property {({emote: string, at: number} | null)[]} reactions
  * @property {boolean[]} ready_next

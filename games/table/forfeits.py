@@ -1,0 +1,37 @@
+"""What a table with `absence_forfeits` does by itself, so that nobody can keep it waiting."""
+
+from games.rules.pairs import BOTH, other
+from games.table import phases
+from games.table.claims import OpenClaim, open_claim
+from games.table.results import ClosedBy, Ending, WonBy
+from games.table.state import IN_MATCH, Phase, Table
+
+
+def running_claim(table: Table) -> OpenClaim | None:
+    """The claim that the table will make for its player."""
+    return open_claim(table) if table.absence_forfeits else None
+
+
+def ends_at(table: Table) -> int | None:
+    """When the match will be given up if nothing happens."""
+    is_waiting = table.phase in (Phase.WAITING, *IN_MATCH) and table.until is None
+    return table.active_at + table.pace.idle if table.absence_forfeits and is_waiting else None
+
+
+def award(table: Table, claim: OpenClaim) -> Table:
+    """Someone who has not made one move in the round is not there, and loses the whole match."""
+    deal = table.deal
+    if claim.prize == "match" or deal is None:
+        return phases.end_match(table, claim.seat, Ending.CLAIMED)
+    if any(entry.seat == other(claim.seat) for entry in deal.log.entries):
+        return phases.end_round(table, deal, claim.seat, WonBy.CLAIM)
+    return phases.end_match(table, claim.seat, Ending.FORFEITED)
+
+
+def give_up(table: Table) -> Table:
+    """Nothing has happened for too long. If only one seat was ready to play, it wins."""
+    waiting = [seat for seat in BOTH if table.seats[seat].can_play and table.seats[seat].ready]
+    if len(waiting) != 1 or table.phase is Phase.OVER:
+        return phases.close(table, by=ClosedBy.IDLE)
+    how = Ending.FORFEITED if table.phase is Phase.WAITING else Ending.CLAIMED
+    return phases.end_match(table, waiting[0], how)
