@@ -22,6 +22,11 @@ class Finish(NamedTuple):
     handicap: int
     left: Pair[int]
 
+    @property
+    def points_to(self) -> float:
+        """The handicap at which this round would have been close."""
+        return self.handicap + CARDS_FOR_ONE_LEFT * (self.left[1] - self.left[0])
+
     def from_other_seat(self) -> "Finish":
         return Finish(-self.handicap, (self.left[1], self.left[0]))
 
@@ -31,7 +36,7 @@ def fair_handicap(rounds: Sequence[Finish]) -> int:
     recent = rounds[-ROUNDS_REMEMBERED:]
     if not recent:
         return 0
-    pointed_to = [handicap + CARDS_FOR_ONE_LEFT * (left[1] - left[0]) for handicap, left in recent]
+    pointed_to = [finish.points_to for finish in recent]
     mean = fmean(pointed_to, weights=range(len(recent), 2 * len(recent)))
     return max(-MAX_HANDICAP, min(MAX_HANDICAP, round(mean)))
 

@@ -1,0 +1,217 @@
+"""Moves a running tournament on. Running it twice, or in two processes at once, changes nothing.
+
+All that it knows is in SQL and each run is one transaction, so any process can die at any moment.
+"""
+
+import secrets
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import transaction
+
+from games.models import Match
+from games.rules.pairs import Pair
+from lobby import friends
+from lobby.live import news
+from rooms import scoring, tables
+from rooms.formats import arena, knockout, round_robin
+from rooms.models import Format, Member, Pairing, Phase
+from rooms.models.rooms import IN_ROOM
+from rooms.state import State
+
+LOOK_AGAIN = timedelta(seconds=3)
+"""A table that closes with no match tells nobody."""
+SOON = timedelta(seconds=0.3)
+WAIT_FOR_CHOICE = timedelta(seconds=1.5)
+"""How long an arena lets free players gather, so that there is a choice of opponents."""
+OUTAGE = timedelta(seconds=15)
+DESERTED = timedelta(hours=2)
+
+
+@transaction.atomic
+def direct(room_id: int) -> State:
+    state = State.locked(room_id)
+    run(state)
+    return state
+
+
+def match_ended(match: Match) -> None:
+    if match.series.back_to:
+        pairings = Pairing.objects.filter(series=match.series_id, outcome=Pairing.Outcome.OPEN)
+        for room_id in pairings.values_list("tournament__room", flat=True):
+            direct(room_id)
+
+
+def run(state: State) -> None:
+    """With the room locked."""
+    tournament = state.tournament
+    if state.phase != Phase.RUNNING:
+        return
+    _allow_for_outage(state)
+    scoring.settle_finished(state)
+    scoring.set_aside_voided(state)
+    _follow_members(state)
+    tournament.directed_at, tournament.due_at = state.now, state.now + LOOK_AGAIN
+    if _is_deserted(state) or (not tournament.paused_at and _PLAYS[tournament.format](state)):
+        finish(state)
+    else:
+        tournament.save()
+
+
+def finish(state: State) -> None:
+    """Matches that are still in play are called off."""
+    scoring.settle_finished(state)
+    for pairing in state.open_pairings:
+        tables.call_off(state, pairing)
+    tournament = state.tournament
+    tournament.finished_at = state.now
+    tournament.due_at = tournament.paused_at = tournament.waiting_since = None
+    tournament.save()
+    tell_everyone(state)
+
+
+def tell_everyone(state: State) -> None:
+    news.tell(state.room.host_id, *(member.user_id for member in state.in_room))
+
+
+def patience() -> timedelta:
+    return timedelta(milliseconds=settings.SPEED_NO_SHOW_MS)
+
+
+def _allow_for_outage(state: State) -> None:
+    """Time in which no server ran is taken from nobody."""
+    tournament = state.tournament
+    gap = state.now - (tournament.directed_at or state.now)
+    if gap > OUTAGE:
+        tournament.waiting_since = None
+        if tournament.bell_at and not tournament.paused_at and tournament.time_left(state.now - gap):
+            tournament.bell_at += gap
+
+
+def _follow_members(state: State) -> None:
+    """Enter those who joined late, and free the opponents of those who have stopped."""
+    members, entrants = state.members, state.tournament.entrants
+    barred = state.room.members.filter(status__in=IN_ROOM).exclude(user__is_active=True)
+    for pk in barred.values_list("pk", flat=True):
+        members[pk].change(status=Member.Status.LEFT)
+    if not state.is_knockout:
+        entrants += sorted({member.pk for member in state.in_room} - {*entrants})
+    for pairing in state.open_pairings:
+        staying = [pk for pk in pairing.member_ids if members[pk].is_in_room]
+        is_on_break = any(members[pk].is_on_break for pk in staying) and not state.is_knockout
+        if len(staying) == 1 and pairing.is_dealt:
+            tables.call_off(state, pairing, winner=staying[0])
+        elif len(staying) < 2 or (is_on_break and not pairing.is_dealt):
+            tables.call_off(state, pairing)
+
+
+def _is_deserted(state: State) -> bool:
+    seen = [state.room.host_seen_at, *(member.seen_at for member in state.members.values())]
+    return state.now - max(seen) > DESERTED
+
+
+def _is_anyone_here(state: State) -> bool:
+    """If not, nobody is being held up, and there is no reason to hurry anyone."""
+    return any(member.can_play(state.now) for member in state.members.values())
+
+
+def _free(state: State) -> list[Member]:
+    """The longest wait first."""
+    entered = (state.members[pk] for pk in state.tournament.entrants)
+    free = [each for each in entered if each.can_play(state.now) and each.pk not in state.pairing_of]
+    # Someone who has just missed a table may still count as present.
+    return sorted((each for each in free if not each.missed), key=lambda each: each.free_since)
+
+
+def _blocked(state: State) -> set[frozenset[int]]:
+    member_ids = {each.user_id: each.pk for each in state.in_room if each.user_id}
+    pairs = friends.blocked_pairs(member_ids)
+    return {frozenset(member_ids[user_id] for user_id in pair) for pair in pairs}
+
+
+def _play_round_robin(state: State) -> bool:
+    tournament, free = state.tournament, [member.pk for member in _free(state)]
+    met: list[Pair[int]] = [(result.first, result.second) for result in state.results]
+    met += [pairing.member_ids for pairing in state.open_pairings]
+    to_meet = round_robin.still_to_meet(tournament.entrants, met, _blocked(state))
+    tables.open_tables(state, round_robin.pair(free, to_meet))
+    if state.open_pairings or (any(to_meet.values()) and not _is_anyone_here(state)):
+        tournament.waiting_since = None
+        return False
+    # Whoever has kept a table waiting has had their time.
+    expected = {each.pk for each in state.in_room if not each.missed}
+    tournament.waiting_since = tournament.waiting_since or state.now
+    give_up_at = tournament.waiting_since + patience()
+    if state.now < give_up_at and any(to_meet[pk] & expected for pk in expected):
+        tournament.due_at = min(give_up_at, state.now + LOOK_AGAIN)
+        return False
+    tables.give_walkovers(state, round_robin.walkovers(to_meet, free, state.results))
+    return True
+
+
+def _play_arena(state: State) -> bool:
+    tournament = state.tournament
+    assert tournament.bell_at
+    if state.now >= tournament.bell_at:
+        for pairing in state.open_pairings:
+            if not pairing.is_dealt:
+                tables.call_off(state, pairing)
+        return not state.open_pairings
+    tournament.due_at = min(tournament.bell_at, state.now + LOOK_AGAIN)
+    if len(free := _free(state)) < 2:
+        return False
+
+    def has_waited(since: datetime | None) -> bool:
+        is_choice_coming = bool(state.open_pairings)
+        return not is_choice_coming or bool(since and state.now - since >= WAIT_FOR_CHOICE)
+
+    pairs = []
+    if has_waited(free[1].free_since):
+        points = {line.player: line.points for line in state.standings}
+        last = {}
+        for first, second, *_ in state.results:
+            last[first], last[second] = second, first
+        # Two who have just met wait from when they are back, which leaves more time for a choice.
+        waiting = [
+            arena.Waiting(each.pk, points[each.pk], last.get(each.pk), has_waited(each.back_at))
+            for each in free
+        ]
+        pairs = arena.pair(waiting, _blocked(state))
+    if len(free) - 2 * len(pairs) >= 2 and state.open_pairings:
+        tournament.due_at = state.now + SOON
+    tables.open_tables(state, pairs)
+    return False
+
+
+def _play_knockout(state: State) -> bool:
+    blocked = _blocked(state)
+    while True:
+        due = [pair for pair in knockout.due(state.bracket) if pair[0] not in state.pairing_of]
+        walkovers = [found for pair in due if (found := _walkover(state, pair, blocked))]
+        if not walkovers:
+            break
+        tables.give_walkovers(state, walkovers)
+    # Even for someone who is away: it is the table that gives them their time, and no more.
+    if _is_anyone_here(state):
+        tables.open_tables(state, due)
+    return knockout.is_over(state.bracket)
+
+
+def _walkover(state: State, pair: Pair[int], blocked: set[frozenset[int]]) -> Pair[int] | None:
+    """The winner and loser of a knockout's match that cannot be played."""
+    first, second = pair
+    if not state.members[second].is_in_room:
+        return first, second
+    if not state.members[first].is_in_room:
+        return second, first
+    # By lot, since any rule would either punish a block or make it a way to win.
+    return secrets.choice([pair, (second, first)]) if frozenset(pair) in blocked else None
+
+
+_PLAYS: dict[str, Callable[[State], bool]] = {
+    Format.ROUND_ROBIN: _play_round_robin,
+    Format.ARENA: _play_arena,
+    Format.KNOCKOUT: _play_knockout,
+}
+"""Each opens the tables that are due, and says whether the tournament is over."""

@@ -1,0 +1,77 @@
+"""A bracket, worked out afresh from the seeds and the results."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeAlias
+
+from games.rules.pairs import Pair
+from rooms.formats.standings import Result
+
+
+class Slot(NamedTuple):
+    """One match of the bracket. A player is None until known, and for good beside a bye."""
+
+    first: int | None = None
+    second: int | None = None
+    winner: int | None = None
+    is_decided: bool = False
+
+    @property
+    def is_bye(self) -> bool:
+        return self.is_decided and None in (self.first, self.second)
+
+
+Bracket: TypeAlias = list[list[Slot]]
+
+
+def bracket(seeds: Sequence[int], results: Iterable[Result]) -> Bracket:
+    """Round by round. Byes go to the first `seeds`, one each and all in the first round."""
+    winners = {frozenset((each.first, each.second)): each.winner for each in results}
+    places = [0]
+    while len(places) < max(len(seeds), 2):
+        places = [each for place in places for each in (place, 2 * len(places) - 1 - place)]
+    # The draw itself stands in for a round before the first.
+    slots = [Slot(winner=seeds[at] if at < len(seeds) else None, is_decided=True) for at in places]
+    rounds = []
+    while len(slots) > 1:
+        slots = [_next_slot(*two, winners) for two in zip(slots[::2], slots[1::2], strict=True)]
+        rounds.append(slots)
+    return rounds
+
+
+def due(rounds: Bracket) -> list[Pair[int]]:
+    """The matches whose two players are known, and that have no result yet."""
+    return [
+        (slot.first, slot.second)
+        for slots in rounds
+        for slot in slots
+        if slot.first is not None and slot.second is not None and not slot.is_decided
+    ]
+
+
+def is_over(rounds: Bracket) -> bool:
+    return rounds[-1][0].is_decided
+
+
+def reached(rounds: Bracket) -> dict[int, int]:
+    """How far each player has got. Being still in a round counts for more than losing in it."""
+    found = {}
+    for number, slots in enumerate(rounds):
+        for slot in slots:
+            for player in slot.first, slot.second:
+                if player is not None:
+                    found[player] = 2 * number + (not slot.is_decided or slot.winner == player)
+    return found
+
+
+def still_in(rounds: Bracket) -> set[int]:
+    return {player for player, how_far in reached(rounds).items() if how_far % 2}
+
+
+def _next_slot(upper: Slot, lower: Slot, winners: dict[frozenset[int], int | None]) -> Slot:
+    first, second = upper.winner, lower.winner
+    if not (upper.is_decided and lower.is_decided):
+        return Slot(first, second)
+    if first is None or second is None:
+        return Slot(first, second, second if first is None else first, is_decided=True)
+    players = frozenset((first, second))
+    return Slot(first, second, winners.get(players), players in winners)

@@ -1,0 +1,145 @@
+"""What a host does. Each takes a locked `State`, and may raise `RefusedError`.
+
+Doing any of them twice is the same as doing it once.
+"""
+
+import secrets
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from games.models.options import OPTION_FIELDS
+from lobby import other_codes
+from lobby.codes import make_code
+from lobby.models import Invite, User
+from lobby.refusals import RefusedError
+from rooms import director, members, nicknames
+from rooms.models import Format, Member, Phase, Room, Tournament
+from rooms.state import State
+
+HOST_GONE_AFTER = timedelta(seconds=55)
+TERMS = ("format", "minutes", "even_up", *OPTION_FIELDS)
+
+
+@transaction.atomic
+def open_room(host: User, terms: dict[str, object]) -> Room:
+    """`terms` are fields of `Tournament`."""
+    code = make_code()
+    while other_codes.path_for(code) or Invite.objects.filter(code=code).exists():
+        code = make_code()
+    room = Room.objects.create(code=code, host=host)
+    room.tournaments.create(**terms)
+    return room
+
+
+def may_move_on(state: State, user_id: int | None) -> bool:
+    """Whether they may start, resume and play again. With the host gone, any player may."""
+    room, member = state.room, state.member_for(user_id)
+    is_host_gone = not room.host_id or state.now - room.host_seen_at > HOST_GONE_AFTER
+    if host := state.member_for(room.host_id):
+        is_host_gone &= host.pk not in state.pairing_of and not host.is_present(state.now)
+    return room.is_hosted_by(user_id) or bool(is_host_gone and member and member.is_in_room)
+
+
+def change_terms(state: State, terms: dict[str, object]) -> None:
+    if state.phase != Phase.GATHERING:
+        raise RefusedError(_("It has begun, so the rules can’t change now."))
+    Tournament.objects.filter(pk=state.tournament.pk).update(**terms)
+    director.tell_everyone(state)
+
+
+def start(state: State) -> None:
+    tournament = state.tournament
+    if state.phase != Phase.GATHERING:
+        return
+    entering = [each.pk for each in state.in_room if not (state.is_knockout and each.is_on_break)]
+    if len(entering) < 2:
+        raise RefusedError(_("It takes two to start. Wait for someone to join."))
+    tournament.entrants, tournament.started_at = _draw(state, entering), state.now
+    if tournament.format == Format.ARENA:
+        tournament.bell_at = state.now + timedelta(minutes=tournament.minutes)
+    state.room.members.update(free_since=state.now, back_at=state.now, missed=False)
+    state.room.keep_open()
+    started = State(state.room, tournament)
+    director.run(started)
+    director.tell_everyone(started)
+
+
+def pause(state: State) -> None:
+    """No table opens, and an arena's clock stops. Matches in play go on."""
+    if state.phase == Phase.RUNNING and not state.tournament.paused_at:
+        state.tournament.paused_at, state.tournament.waiting_since = state.now, None
+        director.run(state)
+        director.tell_everyone(state)
+
+
+def resume(state: State) -> None:
+    tournament = state.tournament
+    if tournament.paused_at:
+        if tournament.bell_at:
+            tournament.bell_at += state.now - tournament.paused_at
+        tournament.paused_at, tournament.directed_at = None, state.now
+        director.run(state)
+        director.tell_everyone(state)
+
+
+def end(state: State) -> None:
+    if state.phase == Phase.RUNNING:
+        director.finish(state)
+
+
+def play_again(state: State) -> None:
+    """Everyone gathers again, on the same terms until the host changes them."""
+    last = state.tournament
+    if state.phase == Phase.FINISHED:
+        terms = {field: getattr(last, field) for field in TERMS}
+        state.room.tournaments.create(number=last.number + 1, **terms)
+        state.room.keep_open()
+        director.tell_everyone(state)
+
+
+def lock(state: State) -> None:
+    Room.objects.filter(pk=state.room.pk).update(locked=True)
+
+
+def unlock(state: State) -> None:
+    Room.objects.filter(pk=state.room.pk).update(locked=False)
+
+
+def rename(state: State, member: Member, nickname: str) -> None:
+    if not nickname:
+        raise RefusedError(_("Type a name."))
+    if member.user_id:
+        others = [each for each in state.members.values() if each != member]
+        nicknames.rename(member, nicknames.distinct(nickname, others))
+        member.change(was_renamed=not state.room.is_hosted_by(member.user_id))
+
+
+def remove(state: State, member: Member) -> None:
+    if state.room.is_hosted_by(member.user_id):
+        members.leave(state, member)
+    elif member.status != Member.Status.REPLACED:
+        members.set_status(state, member, Member.Status.REMOVED)
+
+
+def let_back(state: State, member: Member) -> None:
+    if member.status == Member.Status.REMOVED:
+        members.set_status(state, member, Member.Status.LEFT)
+
+
+def hand_over(state: State, member: Member) -> None:
+    if not (member.is_in_room and member.user_id):
+        raise RefusedError(_("Only someone who is in the room can be its host."))
+    director.tell_everyone(state)
+    Room.objects.filter(pk=state.room.pk).update(host=member.user_id, host_seen_at=state.now)
+
+
+def _draw(state: State, entering: list[int]) -> list[int]:
+    """By lot. A knockout that follows another tournament is seeded by that one's standings."""
+    secrets.SystemRandom().shuffle(entering)
+    before = state.room.tournaments.filter(number=state.tournament.number - 1).first()
+    if not (state.is_knockout and before):
+        return entering
+    ranked = [line.player for line in State(state.room, before).standings if line.played]
+    return sorted(entering, key=lambda pk: ranked.index(pk) if pk in ranked else len(ranked))

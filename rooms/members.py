@@ -1,0 +1,107 @@
+"""What a player does in a room. Each takes a locked `State`, and may raise `RefusedError`."""
+
+from datetime import timedelta
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from lobby import guests
+from lobby.live import news
+from lobby.models import User
+from lobby.refusals import RefusedError
+from rooms import director, nicknames
+from rooms.models import MAX_PLAYERS, Member, Phase, Room, Tournament
+from rooms.state import State
+
+NOTE_EVERY = timedelta(seconds=8)
+"""Presence is a write, so it is not made for every request."""
+SMALL_ROOM = 12
+"""Up to this size every phone hears at once who came and went. The rest see it when they ask."""
+
+
+def why_not_join(state: State, user_id: int | None) -> str:
+    """Empty if they may."""
+    member, room = state.member_for(user_id), state.room
+    if member and member.is_in_room:
+        return ""
+    if member and member.status == Member.Status.REMOVED:
+        return _("The host has removed you from this room.")
+    if room.locked and not room.is_hosted_by(user_id):
+        return _("The door is locked. Ask the host to open it.")
+    if len(state.in_room) >= MAX_PLAYERS:
+        sentence = ngettext(
+            "This room is full. It takes %(count)s player.",
+            "This room is full. It takes %(count)s players.",
+            MAX_PLAYERS,
+        )
+        return sentence % {"count": MAX_PLAYERS}
+    return ""
+
+
+def join(state: State, user: User, nickname: str) -> Member:
+    """Also the way back from a break, or after leaving."""
+    if reason := why_not_join(state, user.pk):
+        raise RefusedError(reason)
+    member = state.member_for(user.pk)
+    others = [each for each in state.members.values() if each != member and _is_named(state, each)]
+    if member is None:
+        name = nicknames.distinct(nickname or user.nickname or guests.made_up_name(), others)
+        member = state.room.members.create(user=user, nickname=name)
+        state.members[member.pk] = member
+    else:
+        may_choose = not member.was_renamed and state.phase != Phase.RUNNING
+        name = nicknames.distinct(nickname if nickname and may_choose else member.nickname, others)
+        if name != member.nickname:
+            nicknames.rename(member, name)
+        if member.status != Member.Status.IN:
+            member.change(status=Member.Status.IN, free_since=state.now, back_at=state.now)
+        member.change(missed=False, seen_at=state.now)
+    _announce(state, member)
+    return member
+
+
+def take_break(state: State, member: Member) -> None:
+    """A match that has been dealt is played first."""
+    if state.is_knockout and state.phase == Phase.RUNNING:
+        raise RefusedError(_("A knockout has no breaks. Ask the host to pause."))
+    if member.is_in_room:
+        set_status(state, member, Member.Status.ON_BREAK)
+
+
+def leave(state: State, member: Member) -> None:
+    if member.is_in_room:
+        set_status(state, member, Member.Status.LEFT)
+
+
+def set_status(state: State, member: Member, status: Member.Status) -> None:
+    member.change(status=status)
+    _announce(state, member)
+
+
+def note_presence(state: State, user_id: int | None) -> None:
+    """They have the room's page open. This one needs no lock."""
+    now, room, member = state.now, state.room, state.member_for(user_id)
+    if room.is_hosted_by(user_id) and now - room.host_seen_at > NOTE_EVERY:
+        room.host_seen_at = now
+        Room.objects.filter(pk=room.pk).update(host_seen_at=now)
+    if not (member and member.is_in_room):
+        return
+    pairing = state.pairing_of.get(member.pk)
+    has_missed = member.missed and not member.is_on_break
+    if not pairing and (member.back_at is None or has_missed or not member.is_present(now)):
+        member.change(seen_at=now, back_at=now, missed=member.missed and not has_missed)
+        Tournament.objects.filter(pk=state.tournament.pk, due_at__gt=now).update(due_at=now)
+    elif now - member.seen_at > NOTE_EVERY or (pairing and member.seen_at <= pairing.created_at):
+        member.change(seen_at=now)
+
+
+def _is_named(state: State, member: Member) -> bool:
+    """Whether their name is still on the room's page."""
+    return member.is_in_room or member.pk in state.tournament.entrants
+
+
+def _announce(state: State, member: Member) -> None:
+    director.run(state)
+    if len(state.in_room) <= SMALL_ROOM:
+        director.tell_everyone(state)
+    news.tell(member.user_id)

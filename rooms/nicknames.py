@@ -1,0 +1,33 @@
+"""What people are called in a room. It has nothing to do with their accounts."""
+
+from collections.abc import Iterable
+from itertools import count
+
+from games.models import Series
+from lobby.accounts import name_rules, spelling
+from rooms.models import Member, Pairing
+
+
+def clean(typed: str) -> str:
+    """Raises `ValidationError`."""
+    if name := spelling.tidy(typed):
+        name_rules.check_length(name)
+        name_rules.validate_name(name)
+        name_rules.refuse_staff_name(name)
+    return name
+
+
+def distinct(name: str, others: Iterable[Member]) -> str:
+    """With a number after it, if it could be taken for one of the `others`."""
+    taken = {spelling.skeleton(member.nickname) for member in others}
+    endings = (f" {number}" if number > 1 else "" for number in count(1))
+    tries = (name[: name_rules.MAX_LENGTH - len(ending)].rstrip() + ending for ending in endings)
+    return next(each for each in tries if spelling.skeleton(each) not in taken)
+
+
+def rename(member: Member, name: str) -> None:
+    """At their tables too, so that a name that the host took away is not left in histories."""
+    member.change(nickname=name)
+    for side, alias in ("first", "alias_0"), ("second", "alias_1"):
+        theirs = Pairing.objects.filter(**{side: member}).values("series")
+        Series.objects.filter(pk__in=theirs).update(**{alias: name})

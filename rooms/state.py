@@ -1,0 +1,95 @@
+"""A tournament as it stands, for the director and for pages. Each part is at most one query."""
+
+from datetime import datetime
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Exists, F, OuterRef, Q
+from django.utils import timezone
+
+from games.models import Match
+from rooms.formats import knockout, standings
+from rooms.formats.standings import Result, Standing
+from rooms.models import Format, Member, Pairing, Phase, Room, Tournament
+
+Outcome = Pairing.Outcome
+
+
+class State:
+    def __init__(self, room: Room, tournament: Tournament | None = None) -> None:
+        """Of the room's latest tournament, unless given another."""
+        self.room = room
+        self.tournament = tournament or room.tournaments.latest("number")
+        self.now: datetime = timezone.now()
+
+    @classmethod
+    def locked(cls, room_id: int) -> "State":
+        """In a transaction. Nobody else changes the room until it ends."""
+        return cls(Room.objects.select_for_update(no_key=True).get(pk=room_id))
+
+    def forget_results(self) -> None:
+        for name in "results", "open_pairings", "pairing_of", "bracket", "standings":
+            vars(self).pop(name, None)
+
+    @property
+    def phase(self) -> Phase:
+        return self.tournament.phase
+
+    @property
+    def is_knockout(self) -> bool:
+        return self.tournament.format == Format.KNOCKOUT
+
+    @cached_property
+    def members(self) -> dict[int, Member]:
+        """All who ever joined, in that order."""
+        return {member.pk: member for member in self.room.members.order_by("pk")}
+
+    @property
+    def in_room(self) -> list[Member]:
+        return [member for member in self.members.values() if member.is_in_room]
+
+    def member_for(self, user_id: int | None) -> Member | None:
+        theirs = (each for each in self.members.values() if user_id and each.user_id == user_id)
+        return next((each for each in theirs if each.status != Member.Status.REPLACED), None)
+
+    @cached_property
+    def results(self) -> list[Result]:
+        """Oldest first. A match that has been voided stops counting at once."""
+        settled = self.tournament.pairings.exclude(outcome__in=[Outcome.OPEN, Outcome.SET_ASIDE])
+        is_scored = Q(match__voided_at=None) & ~Q(outcome=Outcome.BOTH_OUT)
+        rows = settled.annotate(is_scored=is_scored).order_by("pk")
+        return list(map(Result._make, rows.values_list(*Result._fields)))
+
+    @cached_property
+    def open_pairings(self) -> list[Any]:
+        """Oldest first, each with `is_dealt` and its table's `handicap`."""
+        return list(
+            self.tournament.pairings.filter(outcome=Outcome.OPEN)
+            .annotate(
+                is_dealt=Exists(Match.objects.filter(series=OuterRef("series"))),
+                handicap=F("series__handicap"),
+            )
+            .order_by("pk")
+        )
+
+    @cached_property
+    def pairing_of(self) -> dict[int, Any]:
+        """The open pairings, by member."""
+        return {pk: pairing for pairing in self.open_pairings for pk in pairing.member_ids}
+
+    @cached_property
+    def bracket(self) -> knockout.Bracket:
+        has_draw = self.is_knockout and self.tournament.entrants
+        return knockout.bracket(self.tournament.entrants, self.results) if has_draw else []
+
+    @cached_property
+    def standings(self) -> list[Standing]:
+        """Without those who went before they had played."""
+        if self.phase == Phase.GATHERING:
+            return [Standing(member.pk) for member in self.in_room]
+        entrants, reached = self.tournament.entrants, knockout.reached(self.bracket)
+        return [
+            line
+            for line in standings.rank(entrants, self.results, reached)
+            if line.played or self.members[line.player].is_in_room
+        ]
