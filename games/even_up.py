@@ -7,21 +7,32 @@ from games.rules.handicap import ROUNDS_REMEMBERED, Finish
 from games.table.results import Ending, WonBy
 
 
-def instead_of(chosen: int, first_id: int, second_id: int) -> int | None:
-    """A fairer handicap than `chosen` for a table that seats the two in this order, if any."""
-    return handicap.instead_of(chosen, _finishes(first_id, second_id))
+def instead_of(
+    chosen: int, first_id: int, second_id: int, *, uses_aliases: bool = False
+) -> int | None:
+    """A fairer handicap than `chosen` for a table that seats the two in this order, if any.
+
+    Rounds played under aliases count only for another table that `uses_aliases`.
+    """
+    return handicap.instead_of(chosen, _finishes(first_id, second_id, uses_aliases))
 
 
 def after(match: Match) -> int | None:
     """The handicap to offer for a rematch, if this match was lopsided."""
-    first_id, second_id = match.series.player_0_id, match.series.player_1_id
+    series = match.series
+    first_id, second_id = series.player_0_id, series.player_1_id
     if not (first_id and second_id) or match.ending != Ending.PLAYED or match.voided_at:
         return None
-    return handicap.after_match(match.score, match.options.handicap, _finishes(first_id, second_id))
+    if series.one_match:
+        return None
+    finishes = _finishes(first_id, second_id, series.uses_aliases)
+    return handicap.after_match(match.score, match.options.handicap, finishes)
 
 
-def _finishes(first_id: int, second_id: int) -> list[Finish]:
+def _finishes(first_id: int, second_id: int, with_aliases: bool) -> list[Finish]:
     tables = Series.objects.played_by(first_id).played_by(second_id)
+    if not with_aliases:
+        tables = tables.named()
     rounds = Round.objects.filter(
         match__series__in=tables, match__voided_at=None, won_by=WonBy.CARDS
     ).order_by("-ended_at", "-pk")

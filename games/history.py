@@ -83,7 +83,7 @@ class Side(NamedTuple):
             Ending.RESIGNED: _("{loser} resigned"),
             # Translators: Why a match ended early. No full stop.
             Ending.CLAIMED: _("Claimed by {winner}: {loser} stayed away"),
-            # Translators: Lost because their account was closed during the match. No full stop.
+            # Translators: Lost by never coming, or by having their account closed. No full stop.
             Ending.FORFEITED: _("{loser} forfeited"),
         }
         return with_names(causes.get(self.match.ending, ""), winner=winner, loser=loser)
@@ -115,7 +115,7 @@ def search(user_id: int, *, opponent_id: int | None, result: str, against: str) 
     """The newest series first, and in each the newest match. An empty filter lets everything by."""
     tables = Series.objects.played_by(user_id)
     if opponent_id is not None:
-        tables = tables.played_by(opponent_id)
+        tables = tables.named().played_by(opponent_id)
     if against:
         tables = tables.filter(Q(bot_level="") if against == "people" else ~Q(bot_level=""))
     matches = Match.objects.filter(series__in=tables)
@@ -147,11 +147,11 @@ def runs(match_ids: Collection[int], user_id: int) -> list[Run]:
 
 
 def opponents(user_id: int) -> dict[str, int]:
-    """The id of everyone whom this player has sat down with, by name."""
+    """The id of everyone whom this player has sat down with, by name, but not under aliases."""
     found: dict[str, int] = {}
     for seat in BOTH:
         mine, theirs = f"player_{seat}", f"player_{other(seat)}"
-        tables = Series.objects.filter(**{mine: user_id, f"{theirs}__isnull": False})
+        tables = Series.objects.named().filter(**{mine: user_id, f"{theirs}__isnull": False})
         found.update(tables.values_list(f"{theirs}__username", theirs).distinct())
     return found
 

@@ -45,11 +45,16 @@ class Opponent(NamedTuple):
 
 
 def records(user_id: int, only: Collection[Who] | None = None) -> dict[Who, Records]:
-    """The most played first. Deleted accounts cannot be told apart, and are left out."""
+    """The most played first.
+
+    Deleted accounts cannot be told apart, and are left out. So are matches played under aliases,
+    which would show whose the alias was.
+    """
     results: dict[Who, Counter[tuple[bool, bool | None]]] = defaultdict(Counter)
     for seat in BOTH:
         theirs = f"series__player_{other(seat)}"
         matches = Match.objects.counted().filter(**{f"series__player_{seat}": user_id})
+        matches = matches.filter(series__uses_aliases=False)
         matches = matches.annotate(level=term("bot_level"), standard=has_standard_rules())
         if only is not None:
             people = Q(**{f"{theirs}__in": [who for who in only if isinstance(who, int)]})
@@ -83,9 +88,9 @@ def one(user_id: int, who: Who) -> Opponent | None:
 
 
 def in_match(match: Match, user_id: int | None) -> Opponent | None:
-    """Whoever sat across from this user, if the user had a seat."""
+    """Whoever sat across from this user, if the user had a seat and was told who it was."""
     series = match.series
-    if user_id is None or (seat := series.seat_of(user_id)) is None:
+    if user_id is None or series.uses_aliases or (seat := series.seat_of(user_id)) is None:
         return None
     who = match.bot_level or (series.player_0_id, series.player_1_id)[other(seat)]
     return one(user_id, who) if who else None

@@ -32,7 +32,7 @@ class Figures:
     results: list[bool | None] = field(default_factory=list)
     """Won, lost or drawn (None), oldest first."""
     by_opponent: dict[int | str | None, HeadToHead] = field(default_factory=dict)
-    """By a user's id, or a bot's level."""
+    """By a user's id, or a bot's level. None stands for former players and aliases."""
     fastest: Round | None = None
     races_won: int = 0
     races: int = 0
@@ -122,10 +122,22 @@ def _profile(user_id: int, rows: list[tuple[Any, ...]], *, with_trend: bool = Fa
 
 def _figures(user_id: int, rows: Iterable[tuple[Any, ...]], with_trend: bool) -> Figures:
     found, seats, by_opponent, quickest = Figures(), {}, defaultdict(list), []
-    for level, pk, host, guest, handicap, winner, races, races_won_0, *fastest in rows:
+    for (
+        level,
+        pk,
+        host,
+        guest,
+        uses_aliases,
+        handicap,
+        winner,
+        races,
+        races_won_0,
+        *fastest,
+    ) in rows:
         seat = seats[pk] = int(host != user_id)
         found.results.append(None if winner is None else winner == seat)
-        by_opponent[level or (host if seat else guest)].append(found.results[-1])
+        opponent = None if uses_aliases else level or (host if seat else guest)
+        by_opponent[opponent].append(found.results[-1])
         found.races += races
         found.races_won += races - races_won_0 if seat else races_won_0
         # With a handicap, a round can be short without being fast.
@@ -172,7 +184,8 @@ def _rows(user_id: int) -> Iterable[tuple[Any, ...]]:
         .played_by(user_id)
         .values_list(
             *map(term, ("best_of", "same_rank", "jokers", "bot_level")),
-            *("pk", "series__player_0", "series__player_1", term("handicap"), "winner"),
+            *("pk", "series__player_0", "series__player_1", "series__uses_aliases"),
+            *(term("handicap"), "winner"),
         )
         .annotate(
             races=Sum("rounds__races", default=0),

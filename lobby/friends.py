@@ -39,18 +39,20 @@ def friends_since(one_id: int, other_id: int) -> datetime | None:
 
 def is_blocked(one_id: int, other_id: int) -> bool:
     """Whether either has blocked the other."""
-    pair = (one_id, other_id)
-    return Block.objects.filter(blocker__in=pair, blocked__in=pair).exists()
+    return _blocks_between(one_id, other_id).exists()
 
 
-def blocked_ids(user_id: int) -> set[int]:
+def blocked_ids(user_id: int, *, by_alias_too: bool = True) -> set[int]:
     """Everyone whom this user has blocked, or is blocked by."""
     blocks = Block.objects.filter(Q(blocker=user_id) | Q(blocked=user_id))
+    if not by_alias_too:
+        blocks = blocks.filter(alias="")
     return {pk for pair in blocks.values_list("blocker", "blocked") for pk in pair} - {user_id}
 
 
-def has_blocked(blocker: User, blocked: User) -> bool:
-    return Block.objects.filter(blocker=blocker, blocked=blocked).exists()
+def has_blocked(blocker: User, blocked: User, alias: str = "") -> bool:
+    """Under this alias or, with none, under their real name."""
+    return Block.objects.filter(blocker=blocker, blocked=blocked, alias=alias).exists()
 
 
 def blocked_table_ids() -> set[str]:
@@ -63,8 +65,21 @@ def is_table_blocked(table_id: str) -> bool:
 
 
 def have_played(one_id: int, other_id: int) -> bool:
-    """Whether cards have been dealt to the two. Taking a seat is not enough."""
+    """Whether cards have been dealt to the two. Taking a seat is not enough, nor is an alias."""
     return _dealt_tables(one_id).played_by(other_id).exists()
+
+
+def requests_to(recipient: User) -> QuerySet[FriendRequest]:
+    """Those that wait for an answer.
+
+    A block by alias holds a request back, and the sender sees it waiting as usual. To refuse or
+    cancel it would tell them that they had guessed the name behind the alias.
+    """
+    sender = OuterRef("sender")
+    blocks = Block.objects.filter(
+        Q(blocker=recipient, blocked=sender) | Q(blocker=sender, blocked=recipient)
+    )
+    return FriendRequest.objects.filter(~Exists(blocks), recipient=recipient, pending=True)
 
 
 def lock_pair(one: User, other: User) -> None:
@@ -86,8 +101,9 @@ def request(sender: User, recipient: User) -> bool:
         sentence = _("{name} only takes requests from people they have played. Play a game first!")
         raise RefusedError(with_names(sentence, name=recipient))
     earlier = FriendRequest.objects.filter(sender=sender, recipient=recipient)
+    by_name = _blocks_between(sender.pk, recipient.pk).filter(alias="")
     # One answer for both, so that nobody learns that they have been blocked.
-    if is_blocked(sender.pk, recipient.pk) or earlier.filter(declines__gte=MAX_DECLINES).exists():
+    if by_name.exists() or earlier.filter(declines__gte=MAX_DECLINES).exists():
         raise RefusedError(with_names(_("You can't send {name} a request."), name=recipient))
     earlier.update_or_create(sender=sender, recipient=recipient, defaults={"pending": True})
     news.tell(sender.pk, recipient.pk)
@@ -110,7 +126,7 @@ def limit_requests(user: User, *, opponents_only: bool) -> None:
 @transaction.atomic
 def accept(recipient: User, sender: User) -> bool:
     lock_pair(recipient, sender)
-    if not _pending(sender, recipient).exists():
+    if not requests_to(recipient).filter(sender=sender).exists():
         return False
     _requests_between(sender, recipient).delete()
     first_id, second_id = sorted((sender.pk, recipient.pk))
@@ -120,7 +136,8 @@ def accept(recipient: User, sender: User) -> bool:
 
 
 def decline(recipient: User, sender: User) -> None:
-    if _pending(sender, recipient).update(pending=False, declines=F("declines") + 1):
+    waiting = requests_to(recipient).filter(sender=sender)
+    if waiting.update(pending=False, declines=F("declines") + 1):
         news.tell(sender.pk, recipient.pk)
 
 
@@ -141,19 +158,23 @@ def remove(user: User, friend: User) -> None:
 
 
 @transaction.atomic
-def block(blocker: User, blocked: User) -> None:
+def block(blocker: User, blocked: User, alias: str = "") -> None:
+    """With `alias`, that is all that `blocker` knows them by."""
     if blocker == blocked:
         raise RefusedError(_("That is you."))
     remove(blocker, blocked)
-    _requests_between(blocker, blocked).update(pending=False)
-    Block.objects.get_or_create(blocker=blocker, blocked=blocked)
-    for table in tables.undealt(blocker.pk, blocked.pk):
+    if not alias:  # Else `requests_to` holds them back.
+        _requests_between(blocker, blocked).update(pending=False)
+    Block.objects.get_or_create(blocker=blocker, blocked=blocked, alias=alias)
+    # If a typed name could close a table with aliases, that would be a test of a guess.
+    for table in tables.undealt(blocker.pk, blocked.pk, with_aliases=bool(alias)):
         close_table(table, ClosedBy.PLAYER)
     broadcast({"type": CHECK_BLOCKS})
 
 
-def unblock(blocker: User, blocked: User) -> None:
-    if Block.objects.filter(blocker=blocker, blocked=blocked).delete()[0]:
+def unblock(blocker: User, blocked: User, alias: str = "") -> None:
+    """A block under any other name stays."""
+    if Block.objects.filter(blocker=blocker, blocked=blocked, alias=alias).delete()[0]:
         news.tell(blocker.pk, blocked.pk)
         broadcast({"type": CHECK_BLOCKS})
 
@@ -163,11 +184,16 @@ def move_blocks(guest: User, account: User) -> None:
     """Blocks by and of a guest follow their games to `account`. One between the two stays."""
     blocks = Block.objects.select_related("blocker", "blocked")
     for made in blocks.filter(blocker=guest).exclude(blocked=account):
-        block(account, made.blocked)
+        block(account, made.blocked, made.alias)
         made.delete()
     for received in blocks.filter(blocked=guest).exclude(blocker=account):
-        block(received.blocker, account)
+        block(received.blocker, account, received.alias)
         received.delete()
+
+
+def _blocks_between(one_id: int, other_id: int) -> QuerySet[Block]:
+    pair = (one_id, other_id)
+    return Block.objects.filter(blocker__in=pair, blocked__in=pair)
 
 
 def _blocked_tables() -> SeriesQuerySet:
@@ -179,7 +205,7 @@ def _blocked_tables() -> SeriesQuerySet:
 
 
 def _dealt_tables(user_id: int) -> SeriesQuerySet:
-    return Series.objects.played_by(user_id).filter(matches__isnull=False)
+    return Series.objects.named().played_by(user_id).filter(matches__isnull=False)
 
 
 def _friendship(one_id: int, other_id: int) -> QuerySet[Friendship]:

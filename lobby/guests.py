@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from games.models import Series
-from lobby import friends, private, reports
+from lobby import aliases, friends, private, reports
 from lobby.accounts import barriers, budgets, extensions, shared_phone
 from lobby.accounts.deletion import delete_account
 from lobby.limits import address
@@ -105,6 +105,7 @@ def clear_unused() -> int:
         # In short transactions, because on SQLite each one holds up every other write.
         with transaction.atomic():
             batch = list(unused.select_for_update().values_list("pk", flat=True)[:CLEARED_AT_ONCE])
+            aliases.erase(batch)
             User.objects.filter(pk__in=batch).delete()
         cleared += len(batch)
         if len(batch) < CLEARED_AT_ONCE:

@@ -49,7 +49,7 @@ def expected(user: User) -> list[Meeting]:
 
 def missed(user: User, limit: int) -> list[Meeting]:
     """Those whose table closed before a deal, unless the two have had another table since."""
-    since = Series.objects.filter(
+    since = Series.objects.named().filter(
         Q(player_0=OuterRef("player_0"), player_1=OuterRef("player_1"))
         | Q(player_0=OuterRef("player_1"), player_1=OuterRef("player_0")),
         created_at__gt=OuterRef("created_at"),
@@ -60,6 +60,8 @@ def missed(user: User, limit: int) -> list[Meeting]:
 
 def at_table(table: Series, user: User) -> Meeting | None:
     """The meeting that `table` was opened for, even if it has a later table by now."""
+    if table.uses_aliases:
+        return None
     joined = _joined(user).filter(host=table.player_0_id, accepted_by=table.player_1_id)
     made_before = joined.filter(created_at__lte=table.created_at)
     invite = joined.filter(series_id=table.pk).first() or made_before.first()

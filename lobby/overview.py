@@ -1,6 +1,6 @@
 """What the lobby's pages show a player."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -9,11 +9,13 @@ from django.db.models import QuerySet
 
 from games import opponents
 from games.models import Series
+from games.models.series import SeriesQuerySet
 from games.opponents import NO_RECORDS, HeadToHead, Records
-from lobby import friends, meetings, presence, tables
+from lobby import friends, meetings, presence, sightings, tables
 from lobby.meetings import Meeting
 from lobby.models import Block, FriendRequest, Invite, User
 from lobby.presence import Status
+from lobby.sightings import Sighting
 
 MAX_LISTED = 20
 MAX_GAMES = 3
@@ -105,7 +107,7 @@ def open_tables_for(user: User) -> QuerySet[Invite]:
 
 def asking(user: User) -> QuerySet[User]:
     """Who has asked to be this user's friend."""
-    return _accounts(FriendRequest.objects.filter(recipient=user, pending=True).values("sender"))
+    return _accounts(friends.requests_to(user).values("sender"))
 
 
 def asked_by(user: User) -> QuerySet[User]:
@@ -113,17 +115,37 @@ def asked_by(user: User) -> QuerySet[User]:
 
 
 def blocked_by(user: User) -> QuerySet[User]:
-    return _players(Block.objects.filter(blocker=user).values("blocked"))
+    """Under their real names. `blocked_names` has aliases too."""
+    return _players(Block.objects.filter(blocker=user, alias="").values("blocked"))
+
+
+def blocked_names(user: User) -> list[Sighting]:
+    """Each of this user's blocks, under the name that they know."""
+    blocks = Block.objects.filter(blocker=user, blocked__is_active=True).order_by("pk")
+    return _by_name(
+        Sighting(block.blocked, block.shown_name, bool(block.alias))
+        for block in blocks.select_related("blocked")
+    )
+
+
+def recent_names(user: User, besides: Collection[Sighting]) -> list[Sighting]:
+    """Recent opponents, guests too, under each name that this user knows."""
+    latest = _tables_with_people(user).select_related("player_0", "player_1")[:RECENT_TABLES]
+    met = dict.fromkeys(sightings.seen_at(series, user) for series in latest)
+    return _by_name(seen for seen in met if seen and seen.player.is_active and seen not in besides)
 
 
 def recent_opponents(user: User, *, guests_too: bool = False) -> QuerySet[User]:
-    met = Series.objects.played_by(user.pk).filter(bot_level="").order_by("-created_at")
-    pairs = met.values_list("player_0", "player_1")[:RECENT_TABLES]
+    """Under their real names. `recent_names` has aliases too."""
+    pairs = _tables_with_people(user).named().values_list("player_0", "player_1")[:RECENT_TABLES]
     ids = {pk for pair in pairs for pk in pair} - {user.pk, None}
     return _players(ids) if guests_too else _accounts(ids)
 
 
 def opponent_account(series: Series, user: User) -> User | None:
+    """None at a table with aliases."""
+    if series.uses_aliases:
+        return None
     opponent = series.player_1 if series.player_0_id == user.pk else series.player_0
     return opponent if opponent and opponent.is_active and not opponent.is_guest else None
 
@@ -131,6 +153,15 @@ def opponent_account(series: Series, user: User) -> User | None:
 def _games(user: User, going: QuerySet[Series], limit: int) -> list[Game]:
     newest = going.select_related("player_0", "player_1")[:limit]
     return [Game(series, series.names[series.player_0_id == user.pk]) for series in newest]
+
+
+def _tables_with_people(user: User) -> SeriesQuerySet:
+    return Series.objects.played_by(user.pk).filter(bot_level="").order_by("-created_at")
+
+
+def _by_name(shown: Iterable[Sighting]) -> list[Sighting]:
+    """By the name that shows, because the order of the real ones is a clue to them."""
+    return sorted(shown, key=lambda seen: seen.name.casefold())
 
 
 def _accounts(ids: Iterable[Any]) -> QuerySet[User]:

@@ -9,7 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from lobby import friends, names
+from lobby import aliases, friends, names
 from lobby.limits import Limit, spend_all
 from lobby.live import news
 from lobby.models import Report, User
@@ -21,18 +21,21 @@ BY_ADDRESS = Limit("reports by address", most=100, minutes=60)
 
 
 @transaction.atomic
-def report(reporter: User, player: User, name: str, address: str) -> None:
+def report(
+    reporter: User, player: User, name: str, address: str, *, is_alias: bool = False
+) -> None:
     """Put `name` before staff. A repeat of a report that is still waiting counts for nothing."""
     if reporter == player:
         raise RefusedError(_("That is you."))
     friends.lock_pair(reporter, player)
-    if not is_waiting(reporter, player, name):
+    if not is_waiting(reporter, player, name, is_alias=is_alias):
         spend_all({BY_PLAYER: reporter.pk, BY_ADDRESS: address})
-        Report.objects.create(reporter=reporter, player=player, name=name)
+        Report.objects.create(reporter=reporter, player=player, name=name, is_alias=is_alias)
 
 
-def is_waiting(reporter: User, player: User, name: str) -> bool:
-    return Report.objects.waiting().filter(reporter=reporter, player=player, name=name).exists()
+def is_waiting(reporter: User, player: User, name: str, *, is_alias: bool = False) -> bool:
+    own = Report.objects.waiting().filter(reporter=reporter)
+    return own.filter(player=player, name=name, is_alias=is_alias).exists()
 
 
 def close(report: Report, state: Report.State) -> bool:
@@ -51,6 +54,14 @@ def replace_name(player: User) -> None:
     news.tell_everyone()
 
 
+def replace_alias(player: User, alias: str) -> str:
+    """Put a name that says nothing wherever `player` is known as `alias`. Gives that name."""
+    new = _neutral_name()
+    aliases.replace(player, alias, new)
+    news.tell_everyone()
+    return new
+
+
 @transaction.atomic
 def move_reports(guest: User, account: User) -> None:
     """Reports by and of a guest follow their games to `account`. One between the two stays."""
@@ -61,7 +72,11 @@ def move_reports(guest: User, account: User) -> None:
         else:
             moved.reporter = account
         waits = moved.state == Report.State.WAITING
-        if waits and moved.reporter and is_waiting(moved.reporter, moved.player, moved.name):
+        if (
+            waits
+            and moved.reporter
+            and is_waiting(moved.reporter, moved.player, moved.name, is_alias=moved.is_alias)
+        ):
             moved.delete()
         else:
             moved.save(update_fields=["player", "reporter"])
@@ -70,5 +85,9 @@ def move_reports(guest: User, account: User) -> None:
 def _rename(player: User) -> None:
     while True:
         with suppress(ValidationError):  # It is taken.
-            names.save_with_name(player, f"Player{secrets.randbelow(1_000_000)}", only_name=True)
+            names.save_with_name(player, _neutral_name(), only_name=True)
             return
+
+
+def _neutral_name() -> str:
+    return f"Player{secrets.randbelow(1_000_000)}"

@@ -18,13 +18,19 @@ from lobby.models import Report, User
 
 class ReportAdmin(ReadOnly, Listing[Report]):
     actions = ["replace_names", "ban", "dismiss", "export_csv"]
-    list_display = ["shown_name", "player_now", "state", "created_at"]
+    list_display = ["shown_name", "is_alias", "player_now", "state", "created_at"]
     list_filter = ["state", "created_at"]
     list_select_related = ["player"]
     search_fields = ["name", "player__username", "reporter__username"]
     search_help_text = "The reported name, or the name of either player."
-    fields = ["shown_name", "player_now", "reporter", "state", "created_at", "closed_at"]
-    csv_fields = ["id", "name", "player_id", "reporter_id", "state", "created_at", "closed_at"]
+    fields = [
+        *("shown_name", "is_alias", "player_now", "reporter"),
+        *("state", "created_at", "closed_at"),
+    ]
+    csv_fields = [
+        *("id", "name", "player_id", "reporter_id"),
+        *("state", "created_at", "closed_at", "is_alias"),
+    ]
 
     def get_ordering(self, request: HttpRequest) -> list[Any]:
         """Those that are waiting come first, the oldest at the top."""
@@ -59,6 +65,8 @@ class ReportAdmin(ReadOnly, Listing[Report]):
             if str(player) == report.name:  # Else the name is gone already, and the new one stays.
                 self._replace_name(request, player)
             alike = Report.objects.filter(player=player, name=report.name)
+            if self._waiting(alike).filter(is_alias=True).exists():
+                self._replace_alias(request, player, report.name)
             closed += self._close(request, alike, Report.State.RENAMED)
         self._say_closed(request, closed)
 
@@ -82,6 +90,12 @@ class ReportAdmin(ReadOnly, Listing[Report]):
         if not player.is_guest:
             told = "{old} is now {new}, and signs in with that name."
         messages.success(request, with_names(told, old=old, new=player))
+
+    def _replace_alias(self, request: HttpRequest, player: User, alias: str) -> None:
+        new = reports.replace_alias(player, alias)
+        self._users.log_change(request, player, "Replaced a reported room nickname.")
+        told = "The room nickname {old} is now {new}."
+        messages.success(request, with_names(told, old=alias, new=new))
 
     def _waiting(self, chosen: QuerySet[Report]) -> QuerySet[Report]:
         return chosen.filter(state=Report.State.WAITING)

@@ -93,7 +93,7 @@ class Match(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{' v '.join(self.english_names)}, match {self.number}"
+        return f"{' v '.join(self.series.names_for_staff(self.bot_level))}, match {self.number}"
 
     def get_absolute_url(self) -> str:
         return reverse("match", args=[self.pk])

@@ -23,6 +23,10 @@ class SeriesQuerySet(models.QuerySet["Series"]):
     def played_by(self, user_id: int) -> "SeriesQuerySet":
         return self.filter(Q(player_0=user_id) | Q(player_1=user_id))
 
+    def named(self) -> "SeriesQuerySet":
+        """Those where the two saw each other's real names. No other may tie one to the other."""
+        return self.filter(uses_aliases=False)
+
     def open(self) -> "SeriesQuerySet":
         return self.filter(closed_at=None)
 
@@ -82,7 +86,7 @@ class Series(TableOptions):
         ]
 
     def __str__(self) -> str:
-        return " v ".join(self.english_names)
+        return " v ".join(self.names_for_staff(self.bot_level))
 
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.pk])
@@ -109,6 +113,18 @@ class Series(TableOptions):
         if self.uses_aliases:
             return self.alias_0 or former, self.alias_1 or former
         return str(self.player_0 or former), str(self.player_1 or bot or former)
+
+    def names_for_staff(self, bot_level: str) -> Pair[str]:
+        """In English, with the real name after an alias. Never for a player's page."""
+        with translation.override(None):
+            names = self.names_with(bot_level)
+        if not self.uses_aliases:
+            return names
+        first, second = (
+            f"{alias} ({player})" if player else alias
+            for alias, player in zip(names, (self.player_0, self.player_1), strict=True)
+        )
+        return first, second
 
     def seat_of(self, user_id: int | None) -> int | None:
         players = (self.player_0_id, self.player_1_id)

@@ -3,8 +3,8 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 
 from games import oversight
-from games.models import FORMER_PLAYER
-from lobby import friends, meetings
+from games.models import FORMER_PLAYER, Match, Series
+from lobby import aliases, friends, meetings
 from lobby.accounts import extensions
 from lobby.live import news
 from lobby.models import User
@@ -20,5 +20,20 @@ def delete_account(user: User) -> None:
     news.tell(*friends.friend_ids(user.pk), *meetings.partner_ids(user.pk))
     for extension in extensions.registered:
         extension.forget(user)
+    about_games = _logged_games(user)
+    aliases.erase([user.pk])
     User.objects.filter(pk=user.pk).delete()
+    for entry in about_games:
+        entry.object_repr = str(entry.get_edited_object())
+        entry.save(update_fields=["object_repr"])
     oversight.account_changed(user.pk)
+
+
+def _logged_games(user: User) -> list[LogEntry]:
+    """What the admin's log has on this user's series and matches, whose titles name them."""
+    found: list[LogEntry] = []
+    for own in (Series.objects.played_by(user.pk), Match.objects.played_by(user.pk)):
+        entries = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(own.model))
+        logged = own.filter(pk__in=set(entries.values_list("object_id", flat=True)))
+        found += entries.filter(object_id__in=map(str, logged.values_list("pk", flat=True)))
+    return found

@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import Q
 
 from games import history
+from lobby import friends
 from lobby.accounts import extensions
 from lobby.models import Block, FriendRequest, Friendship, Invite, Report, User
 
@@ -12,7 +13,7 @@ from lobby.models import Block, FriendRequest, Friendship, Invite, Report, User
 def data_of(user: User) -> dict[str, Any]:
     """Who has blocked, reported or declined this user is other people's business."""
     friendships = Friendship.objects.filter(Q(first=user) | Q(second=user))
-    requests = FriendRequest.objects.filter(Q(sender=user) | Q(recipient=user), pending=True)
+    requests = FriendRequest.objects.filter(sender=user, pending=True) | friends.requests_to(user)
     invites = Invite.objects.filter(Q(host=user) | Q(invitee=user) | Q(accepted_by=user))
     blocks = Block.objects.filter(blocker=user)
     data: dict[str, Any] = {
@@ -36,7 +37,7 @@ def data_of(user: User) -> dict[str, Any]:
             {"from": str(request.sender), "to": str(request.recipient)}
             for request in requests.select_related("sender", "recipient").order_by("pk")
         ],
-        "blocks": [str(block.blocked) for block in blocks.select_related("blocked").order_by("pk")],
+        "blocks": [block.shown_name for block in blocks.select_related("blocked").order_by("pk")],
         "reports": [
             {"name": report.name, "created_at": report.created_at, "closed_at": report.closed_at}
             for report in Report.objects.filter(reporter=user).order_by("pk")

@@ -16,6 +16,8 @@ class Extension(NamedTuple):
     """A guest has signed in to an account, and their games go with them."""
     forget: Callable[[User], None]
     """The user is about to be deleted."""
+    replace_alias: Callable[[User, str, str], None] = lambda user, old, new: None
+    """Staff have taken a reported alias away from the user, and given them a new one."""
 
 
 registered: list[Extension] = []

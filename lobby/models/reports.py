@@ -20,6 +20,7 @@ class Report(models.Model):
         DISMISSED = "dismissed"
 
     name = models.TextField(help_text="As the reporter saw it.")
+    is_alias = models.BooleanField("room nickname", default=False, db_default=False)
     player = models.ForeignKey(User, models.CASCADE, related_name="+")
     reporter = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
@@ -33,7 +34,7 @@ class Report(models.Model):
         constraints = [
             models.UniqueConstraint(
                 name="report_waits_once",
-                fields=["reporter", "player", "name"],
+                fields=["reporter", "player", "name", "is_alias"],
                 condition=Q(state="waiting"),
             ),
             models.CheckConstraint(name="report_not_of_self", condition=~Q(reporter=F("player"))),

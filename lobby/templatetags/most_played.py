@@ -16,7 +16,9 @@ register = template.Library()
 @register.inclusion_tag("lobby/most_played.html")
 def most_played(user: User, people: Figures, variants: list[Variant]) -> dict[str, Any]:
     """The profile's records against the people whom `user` has played most, blocks aside."""
-    others, blocked = [variant.people for variant in variants], blocked_ids(user.pk)
+    others = [variant.people for variant in variants]
+    # A name that went from here when an alias was blocked would be the name behind it.
+    blocked = blocked_ids(user.pk, by_alias_too=False)
     met = dict.fromkeys(who for figures in (people, *others) for who in figures.by_opponent)
     records = [
         (who, Records(_added(who, [people]), _added(who, others)))

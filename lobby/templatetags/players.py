@@ -8,25 +8,30 @@ from django.contrib.auth.models import AnonymousUser
 from games.models import Series
 from lobby import friends, sightings
 from lobby.models import Report, User
+from lobby.sightings import Sighting
 
 register = template.Library()
 
 
 @register.filter
-def seen_by(player: User, viewer: User) -> str:
+def seen_by(shown: User | Sighting, viewer: User) -> str:
     """The token in the addresses of this player's buttons."""
-    return sightings.token_for(viewer, player)
+    if not isinstance(shown, Sighting):
+        return sightings.token_for(viewer, shown)
+    if shown.is_alias:
+        return sightings.token_for_alias(viewer, shown.player.pk, shown.name)
+    return sightings.token_for(viewer, shown.player)
 
 
 @register.simple_tag
 def opponent_of(viewer: User | AnonymousUser, series: Series) -> dict[str, Any] | None:
     """The person in the other seat, if there is one."""
-    if not isinstance(viewer, User) or not (player := sightings.opponent_at(series, viewer)):
+    if not isinstance(viewer, User) or not (seen := sightings.seen_at(series, viewer)):
         return None
     return {
-        "name": str(player),
-        "token": sightings.token_for(viewer, player, series),
-        "is_blocked": friends.has_blocked(viewer, player),
+        "name": seen.name,
+        "token": sightings.token_for(viewer, seen.player, series),
+        "is_blocked": friends.has_blocked(viewer, seen.player, seen.alias),
     }
 
 
@@ -39,6 +44,17 @@ def block_or_report(context: template.Context, shown: User | Series) -> dict[str
     if not isinstance(viewer, User) or viewer == shown:
         return {}
     return {"name": str(shown), "token": sightings.token_for(viewer, shown)}
+
+
+@register.inclusion_tag("lobby/block_or_report.html", takes_context=True)
+def block_or_report_alias(
+    context: template.Context, player: User | int | None, alias: str
+) -> dict[str, Any]:
+    """The same link, for a user or a user's id that the reader knows only as `alias`. No query."""
+    viewer, player_id = context["user"], player.pk if isinstance(player, User) else player
+    if not isinstance(viewer, User) or not player_id or player_id == viewer.pk:
+        return {}
+    return {"name": alias, "token": sightings.token_for_alias(viewer, player_id, alias)}
 
 
 @register.simple_tag

@@ -69,7 +69,7 @@ def answer(request: HttpRequest, user_id: int, action: str) -> HttpResponse:
 def ask_opponent(request: HttpRequest, table_id: UUID) -> HttpResponse:
     """Answers in JSON, because the player stays at the table."""
     user = account_of(request)
-    series = get_object_or_404(Series.objects.played_by(user.pk), pk=table_id)
+    series = get_object_or_404(Series.objects.named().played_by(user.pk), pk=table_id)
     opponent = sightings.opponent_at(series, user)
     if series.bot_level or (opponent and opponent.is_guest):
         raise Http404
@@ -97,12 +97,9 @@ def who_can_ask(request: HttpRequest) -> HttpResponse:
 def _page(request: HttpRequest, status: int = 200, **extra: str) -> HttpResponse:
     user = account_of(request)
     listed = overview.friend_lines(user)
-    lists = {
-        "asking": overview.asking(user),
-        "asked": overview.asked_by(user),
-        "blocked": overview.blocked_by(user),
-    }
-    known = {friend.user for friend in listed}.union(*lists.values())
-    met = [each for each in overview.recent_opponents(user, guests_too=True) if each not in known]
-    context = {"friends": listed, "met": met, **lists, **extra}
+    requests = {"asking": overview.asking(user), "asked": overview.asked_by(user)}
+    known = {friend.user for friend in listed}.union(*requests.values())
+    blocked = overview.blocked_names(user)
+    met = overview.recent_names(user, {*blocked, *(Sighting(each, str(each)) for each in known)})
+    context = {"friends": listed, "met": met, "blocked": blocked, **requests, **extra}
     return render(request, "lobby/friends.html", context, status=status)

@@ -28,6 +28,8 @@ BLOCKS = Limit("blocks", most=60, minutes=60)
 
 def _ask(request: HttpRequest, seen: Sighting) -> str:
     user = account_of(request)
+    if seen.is_alias:
+        raise RefusedError(_("You can't add a friend from a room."))
     if user.is_guest or seen.player.is_guest:
         raise RefusedError(_("You both need an account to be friends."))
     if not seen.player.is_active:
@@ -39,17 +41,18 @@ def _ask(request: HttpRequest, seen: Sighting) -> str:
 
 
 def _block(request: HttpRequest, seen: Sighting) -> str:
-    friends.block(account_of(request), seen.player)
+    friends.block(account_of(request), seen.player, seen.alias)
     return with_names(_("{name} is blocked."), name=seen.name)
 
 
 def _unblock(request: HttpRequest, seen: Sighting) -> str:
-    friends.unblock(account_of(request), seen.player)
+    friends.unblock(account_of(request), seen.player, seen.alias)
     return with_names(_("{name} is not blocked any more."), name=seen.name)
 
 
 def _report(request: HttpRequest, seen: Sighting) -> str:
-    reports.report(account_of(request), seen.player, seen.name, address(request))
+    user = account_of(request)
+    reports.report(user, seen.player, seen.name, address(request), is_alias=seen.is_alias)
     return _("Thank you. The person who runs this site will look at that name.")
 
 
@@ -69,8 +72,8 @@ LIMITS = {"request": REQUESTS, "block": BLOCKS}
 def listing(request: HttpRequest) -> HttpResponse:
     """What a guest has in place of the friends page."""
     user = account_of(request)
-    blocked = overview.blocked_by(user)
-    met = [each for each in overview.recent_opponents(user, guests_too=True) if each not in blocked]
+    blocked = overview.blocked_names(user)
+    met = overview.recent_names(user, besides=blocked)
     return render(request, "lobby/players.html", {"met": met, "blocked": blocked})
 
 
@@ -80,14 +83,14 @@ def listing(request: HttpRequest) -> HttpResponse:
 def page(request: HttpRequest, token: str) -> HttpResponse:
     user = account_of(request)
     try:
-        player, name = sightings.read(user, token)
+        seen = sightings.read(user, token)
     except RefusedError as refusal:
         return reply(request, str(refusal), _list_for(user), HTTPStatus.BAD_REQUEST)
     context = {
         "token": token,
-        "name": name,
-        "is_blocked": friends.has_blocked(user, player),
-        "is_reported": reports.is_waiting(user, player, name),
+        "name": seen.name,
+        "is_blocked": friends.has_blocked(user, seen.player, seen.alias),
+        "is_reported": reports.is_waiting(user, seen.player, seen.name, is_alias=seen.is_alias),
         "list_url": _list_for(user),
     }
     return render(request, "lobby/player.html", context)
