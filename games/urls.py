@@ -1,10 +1,13 @@
 from django.urls import path
 from django.views.generic import TemplateView
 
-from games import views
+from games import views, watch_views
 
 urlpatterns = [
     path("t/<uuid:table_id>/", views.table, name="table"),
+    path("t/<uuid:table_id>/watch/", watch_views.watch, name="watch"),
+    path("t/<uuid:table_id>/share/", watch_views.share_table, name="share_table"),
+    path("t/<uuid:table_id>/unshare/", watch_views.unshare_table, name="unshare_table"),
     path("history/", views.match_history, name="history"),
     path("history/<int:match_id>/", views.match_page, name="match"),
     path("history/<int:match_id>/<int:number>/", views.replay, name="replay"),

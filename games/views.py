@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from games import exports, history, opponents, replays, sharing
+from games import exports, history, opponents, replays, sharing, watching
 from games.forms import HistoryFilter
 from games.models import LEVELS, Match, Round, Series
 from games.rules.log import BrokenLogError
@@ -32,6 +32,10 @@ T = TypeVar("T")
 def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
     series = get_object_or_404(Series.objects.select_related("player_0", "player_1"), pk=table_id)
     if (seat := series.seat_of(request.user.pk)) is None:
+        viewer = watching.Viewer.of(request.user.pk, request.COOKIES)
+        # With a pass, it is a player who has come from the site's other address.
+        if "pass" not in request.GET and watching.may_watch(series, viewer):
+            return redirect("watch", series.pk)
         return render(request, "games/not_your_table.html", status=403)
     context = {
         "series": series,
@@ -42,6 +46,8 @@ def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
         "options": series.terms,
         "terms": Terms.of(series.options),
         "levels": LEVELS if series.bot_level else None,
+        "can_share": watching.can_share(series),
+        "is_private": settings.SPEED_PRIVATE,
     }
     return render(request, "games/table.html", context)
 

@@ -21,6 +21,8 @@ from realtime.throttle import BURST, MAX_PER_SECOND, Throttle
 
 MAX_SOCKETS = 20
 """For one player on one process."""
+MAX_QUEUED = 500
+"""Messages waiting for a client that has stopped reading, on a server without `WRITE_NOW`."""
 ADMIT_WITHIN_S = 4
 """Sooner than a page gives up, so that it is told why."""
 SLOW_ADMISSION_S = 1
@@ -55,19 +57,19 @@ class SiteConsumer(AsyncWebsocketConsumer):
     def __init__(self) -> None:
         super().__init__()
         self.ending = False
-        self._session_key = ""
+        self.session_key = ""
         self._outbox: asyncio.Queue[bytes | CloseCode] = asyncio.Queue()
-        self._write: Callable[[bytes], None] = self._outbox.put_nowait
+        self._write: Callable[[bytes], None] = self._enqueue
         self._limited = settings.SPEED_RATE_LIMITS
         self._throttle = Throttle()
-        self._on_exit = ExitStack()
+        self.on_exit = ExitStack()
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         """The stock loop starts a task for each message, and skips `disconnect` after an error."""
         self.scope, self.base_send = scope, send
         if extension := scope.get("extensions", {}).get(WRITE_NOW):
             self._write = extension["write"]
-        with self._on_exit, suppress(StopConsumer):
+        with self.on_exit, suppress(StopConsumer):
             while True:
                 await self.dispatch(await receive())
 
@@ -82,11 +84,11 @@ class SiteConsumer(AsyncWebsocketConsumer):
             return
         # Accept first: a refused handshake cannot carry a close code.
         await self.accept()
-        self._on_exit.callback(asyncio.create_task(self._empty_outbox()).cancel)
+        self.on_exit.callback(asyncio.create_task(self._empty_outbox()).cancel)
         waiting = asyncio.create_task(self._report_waiting())
         try:
             async with asyncio.timeout(ADMIT_WITHIN_S):
-                await self._admit(parse_cookie(headers.get(b"cookie", "")))
+                await self.admit(parse_cookie(headers.get(b"cookie", "")))
         except (UnavailableError, TimeoutError):
             self.hang_up(CloseCode.UNAVAILABLE)
             self.kept_out(await runtime.start())
@@ -101,8 +103,9 @@ class SiteConsumer(AsyncWebsocketConsumer):
     async def websocket_disconnect(self, message: Any) -> None:
         raise StopConsumer
 
-    async def _admit(self, cookies: dict[str, str]) -> None:
-        self._session_key, admitted_on = await db.read(_session_of, cookies)
+    async def admit(self, cookies: dict[str, str]) -> None:
+        """Let in a signed-in user, and nobody else."""
+        self.session_key, admitted_on = await db.read(_session_of, cookies)
         if admitted_on is None:
             await self.hang_up_with_reason(CloseCode.SIGNED_OUT)
             return
@@ -113,8 +116,8 @@ class SiteConsumer(AsyncWebsocketConsumer):
             self.hang_up(CloseCode.PAST_A_LIMIT)
             return
         process.connections.add(user_id, self)
-        self._on_exit.callback(process.connections.remove, user_id, self)
-        self._on_exit.callback(self.clean_up)
+        self.on_exit.callback(process.connections.remove, user_id, self)
+        self.on_exit.callback(self.clean_up)
         await self.opened(process, user_id)
 
     async def opened(self, process: Process, user_id: int) -> None:
@@ -141,6 +144,10 @@ class SiteConsumer(AsyncWebsocketConsumer):
         if not self.ending:
             self._write(messages.encode(message))
 
+    def say_encoded(self, message: bytes) -> None:
+        if not self.ending:
+            self._write(message)
+
     def hang_up(self, code: CloseCode) -> None:
         """Leave at once, since a client may take its time over the close, or ignore it."""
         if not self.ending:
@@ -151,9 +158,15 @@ class SiteConsumer(AsyncWebsocketConsumer):
     async def hang_up_with_reason(self, code: CloseCode) -> None:
         """A banned player is told so first."""
         with suppress(UnavailableError):
-            if await db.read(sessions.is_banned, self._session_key):
+            if await db.read(sessions.is_banned, self.session_key):
                 self.say(messages.BANNED)
         self.hang_up(code)
+
+    def _enqueue(self, message: bytes) -> None:
+        if self._outbox.qsize() < MAX_QUEUED:
+            self._outbox.put_nowait(message)
+        else:
+            self.hang_up(CloseCode.PAST_A_LIMIT)
 
     async def _empty_outbox(self) -> None:
         while not isinstance(item := await self._outbox.get(), CloseCode):

@@ -41,6 +41,8 @@ class Process:
         """When that was last seen, or the lease last taken: nobody knows what went before."""
         self.on_reconnect: list[Callable[[], Awaitable[None]]] = []
         """For whoever has connections of their own to the store."""
+        self.on_sessions_ended: list[Callable[[list[int]], None]] = []
+        """With the users' ids, for whoever has sockets that are not among `connections`."""
         self.on_stop: list[Callable[[], Awaitable[None]]] = []
         self.bus.handlers[TURNING_AWAY] = lambda _: self._interrupted()
 

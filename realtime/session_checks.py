@@ -20,6 +20,8 @@ class SessionChecker:
 
     def _check_now(self, message: Message) -> None:
         self._process.jobs.start(self._check(message["users"]))
+        for callback in self._process.on_sessions_ended:
+            callback(message["users"])
 
     async def _check(self, user_ids: list[int] | None = None) -> None:
         sockets = self._process.connections.sockets(user_ids)

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.urls import reverse
 from django.utils.html import format_html
 
 from games import oversight, ratings, wording
@@ -80,7 +81,7 @@ class RoundInline(ReadOnly, RoundColumns, admin.TabularInline[Round, Match]):
 class SeriesAdmin(ReadOnly, TableListing[Series]):
     table_field = "pk"
     actions = ["close_tables", "export_csv"]
-    list_display = ["__str__", "created_at", "closed_at"]
+    list_display = ["__str__", "created_at", "closed_at", "watch"]
     list_filter = [
         *(filters.Player, filters.TableState, filters.opponent_filter(Series)),
         *("created_at", "simulated"),
@@ -90,11 +91,17 @@ class SeriesAdmin(ReadOnly, TableListing[Series]):
     search_help_text = SEARCH_HELP
     ordering = ["-created_at"]
     inlines = [MatchInline]
-    view_on_site = False  # A table opens for its two players alone.
+    readonly_fields = ["watch"]
+    view_on_site = False  # The table itself opens for its two players alone.
     csv_fields = [
         *("id", *player_names(), "bot_level", "all_six", "decider", "handicap"),
         *("created_at", "closed_at", "simulated", "best_of", "same_rank", "jokers"),
     ]
+
+    @admin.display(description="live")
+    def watch(self, series: Series) -> str:
+        page = reverse("watch", args=[series.pk])
+        return "-" if series.closed_at else format_html('<a href="{}">Watch</a>', page)
 
     @admin.action(description="Close the table", permissions=["act"])
     def close_tables(self, request: HttpRequest, chosen: QuerySet[Series]) -> None:

@@ -11,6 +11,7 @@ from games.live.runner import TABLE_STATE, TableRunner
 from games.live.stores.base import Store, Stored
 from games.live.stores.memory import MemoryStore
 from games.live.stores.redis import RedisStore
+from games.live.subscriptions import Subscriptions
 from games.table import forfeits
 from games.table.claims import open_claim
 from games.table.commands import Excuse
@@ -36,6 +37,7 @@ class Arbiter:
         self.store = store
         self.pings = PingTimer(PING_GAP_MS)
         self.tables: dict[str, TableRunner] = {}
+        self.subscriptions = Subscriptions(process)
         self._repository = Repository(store, process.clock)
 
     def start(self) -> None:
@@ -49,6 +51,9 @@ class Arbiter:
         process.on_interruption.append(self._excuse_everyone)
         process.on_reconnect.append(self.store.reconnect)
         process.on_stop.append(self._stop)
+        self.subscriptions.on_recount = self._tell_of_spectators
+        self.subscriptions.on_subscribed = self._send_latest
+        self.subscriptions.start()
         process.jobs.every(SWEEP_S, self._sweep)
         process.jobs.every(absences.CHECK_S, absences.Absences(self.tables).check)
         process.jobs.once_per_site("adopt tables", FIND_ORPHANS_S, self._adopt_orphans)
@@ -59,7 +64,7 @@ class Arbiter:
         """The table's queue. It is dropped when idle, so watch it or give it work at once."""
         if table_id not in self.tables:
             self.tables[table_id] = TableRunner(
-                table_id, self.process, self._repository, self._forget
+                table_id, self.process, self._repository, self.subscriptions, self._forget
             )
         return self.tables[table_id]
 
@@ -67,12 +72,24 @@ class Arbiter:
         self.tables.pop(table_id, None)
 
     def _receive_state(self, message: Message) -> None:
-        if table := self.tables.get(message["table"]):
-            stored = Stored(*message["stored"])
+        table_id, stored = message["table"], Stored(*message["stored"])
+        if table := self.tables.get(table_id):
             try:
                 table.receive(Snapshot(codec.decode(stored.data), stored))
             except codec.UnreadableStateError:
                 table.catch_up()
+        elif table_id in self.subscriptions.local:
+            with contextlib.suppress(codec.UnreadableStateError):  # The feed's sweep will find it.
+                self.subscriptions.deliver(table_id, Snapshot(codec.decode(stored.data), stored))
+
+    def _tell_of_spectators(self, table_id: str) -> None:
+        if table := self.tables.get(table_id):
+            table.show_again()
+
+    def _send_latest(self, table_id: str, process: str) -> None:
+        """It may have missed a commit between reading the store and being heard here."""
+        if (table := self.tables.get(table_id)) and table.snapshot:
+            table.send_state(process, table.snapshot)
 
     def _receive_question(self, message: Message) -> None:
         self.table(message["table"]).receive_question(message)

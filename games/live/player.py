@@ -1,7 +1,8 @@
 """One socket in its seat: turns its messages into commands, and the table's states into its view.
 
 It holds no rules. Only it knows that the player is here, that they are ready and how slow their
-link is, so it corrects the table whenever that has one of them wrong.
+link is, so it corrects the table whenever that has one of them wrong. The number of spectators goes
+the same way, so that they need never write to the table themselves.
 """
 
 import asyncio
@@ -39,6 +40,7 @@ class Player:
         self._socket = socket
         self._process = arbiter.process
         self._pings = arbiter.pings
+        self._subscriptions = arbiter.subscriptions
         self._runner = arbiter.table(table_id)
         self._seat = seat
         self.stamper = Stamper(
@@ -238,7 +240,10 @@ class Player:
             return commands.Blocked(self._seat, self._blocked)
         if measure and measure != (seat.round_trip, seat.allowance):
             return commands.Measured(self._seat, *measure)
-        return commands.Ready(self._seat) if self._ready and not seat.ready else None
+        if self._ready and not seat.ready:
+            return commands.Ready(self._seat)
+        watchers = self._subscriptions.count(self._runner.id)
+        return commands.Watched(self._seat, watchers) if watchers != seat.watchers else None
 
     def _sync_seat(self) -> None:
         if (

@@ -69,6 +69,12 @@ class Ping(_Message, frozen=True):
     n: int
 
 
+class Heartbeat(_Message, frozen=True):
+    """For a spectator, who answers nothing."""
+
+    clock: int
+
+
 ClientMessage: TypeAlias = Play | Flip | Pong | React | Ready | Hold | Rematch | Claim | Resign
 
 _A_CARD = "a card, such as 7H"

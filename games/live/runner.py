@@ -18,6 +18,7 @@ from games.live import saver
 from games.live.codec import NewerStateError
 from games.live.repository import NoSuchTableError, Repository, Snapshot
 from games.live.rivals import Rivals
+from games.live.subscriptions import Subscriptions
 from games.rules.pairs import other
 from games.table.commands import Claim, Command, Excuse, Lost
 from games.table.credit import Credit
@@ -66,6 +67,7 @@ class TableRunner:
         table_id: str,
         process: Process,
         repository: Repository,
+        subscriptions: Subscriptions,
         on_idle: Callable[[str], None],
     ) -> None:
         self.id = table_id
@@ -77,6 +79,7 @@ class TableRunner:
         self.misfit_locks = (MisfitLock(), MisfitLock())
         self._process = process
         self._repository = repository
+        self._subscriptions = subscriptions
         self._on_idle = on_idle
         self._commands: deque[tuple[Command | None, OnAnswer]] = deque()
         self._taps: TapQueue[OnAnswer] = TapQueue()
@@ -132,6 +135,16 @@ class TableRunner:
             self._adopt(snapshot)
             self.schedule()
 
+    def show_again(self) -> None:
+        """So that each seat looks again for what the table has wrong."""
+        if snapshot := self.snapshot:
+            self._tell_watchers(lambda watcher: watcher.show(snapshot.table))
+
+    def send_state(self, process: str, snapshot: Snapshot) -> None:
+        if snapshot.stored:
+            message = {"type": TABLE_STATE, "table": self.id, "stored": list(snapshot.stored)}
+            self._process.bus.send(process, message)
+
     def show_outage(self) -> None:
         self._tell_watchers(lambda watcher: watcher.show_outage())
 
@@ -168,6 +181,7 @@ class TableRunner:
     def _adopt(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self._tell_watchers(lambda watcher: watcher.show(snapshot.table))
+        self._subscriptions.deliver(self.id, snapshot)
 
     def _tell_watchers(self, tell: Callable[[Watcher], None]) -> None:
         for watcher in tuple(self.watchers):
@@ -300,13 +314,12 @@ class TableRunner:
         return after is not None
 
     def _announce(self, before: Table, after: Snapshot) -> None:
-        """Pass a commit on to the other processes that hold a seat at the table, or just did."""
-        lease = self._process.lease
-        others = {*before.leases, *after.table.leases} - {lease.name}
-        if others and after.stored:
-            message = {"type": TABLE_STATE, "table": self.id, "stored": list(after.stored)}
-            for process in set(map(process_of, others)) - {lease.process}:
-                self._process.bus.send(process, message)
+        """Pass a commit on to the other processes that hold a seat, or just did, or watch."""
+        own = self._process.lease.process
+        seated = {process_of(lease) for lease in (*before.leases, *after.table.leases)} - {own}
+        watching = [name for name in self._subscriptions.processes(self.id) if name not in seated]
+        for process in (*seated, *watching):
+            self.send_state(process, after)
 
     def _save_records(self) -> None:
         if self.snapshot and self.snapshot.table.unsaved and not (self.saving or self._damaged):

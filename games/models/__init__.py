@@ -1,6 +1,6 @@
 """The record of play. Live state is in the store; what has finished is here."""
 
-from games.models.links import ReplayLink
+from games.models.links import ReplayLink, WatchLink
 from games.models.matches import Match, MatchQuerySet, Round
 from games.models.options import TableOptions
 from games.models.outbox import MatchEvent, RefusedRecord
@@ -21,4 +21,5 @@ __all__ = [
     "Series",
     "StaleRating",
     "TableOptions",
+    "WatchLink",
 ]

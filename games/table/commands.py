@@ -104,6 +104,12 @@ class Blocked(_SeatCommand, frozen=True):
     blocked: bool
 
 
+class Watched(_SeatCommand, frozen=True):
+    """The seat's socket has learnt that the table has this many spectators."""
+
+    watchers: int
+
+
 class Lost(_Command, frozen=True):
     """The server failed whoever sat under these leases. The time since counts against nobody."""
 
@@ -149,6 +155,7 @@ Command: TypeAlias = (
     | Measured
     | Held
     | Blocked
+    | Watched
     | Lost
     | Excuse
     | Tick

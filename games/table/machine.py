@@ -95,6 +95,9 @@ def _apply(table: Table, command: c.Command, last_change: int, rng: Random) -> O
             changed = _note_hold(table, seat, ms, drawn)
         case c.Blocked(seat, blocked):
             changed = _note_block(table, seat, blocked)
+        case c.Watched(seat, watchers):
+            known = table.seats[seat].watchers == watchers
+            changed = table if known else table.with_seat(seat, watchers=watchers)
         case c.Ready(seat):
             changed = table if table.seats[seat].ready else table.with_seat(seat, ready=True)
         case c.Rematch(seat, terms):

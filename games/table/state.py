@@ -94,6 +94,8 @@ class Seat(Struct, frozen=True, array_like=True):
     """Its socket knows of a block between the two players, whichever of them made it."""
     proposal: Terms | None = None
     """The other terms on which it has asked for a rematch. It counts only with `rematch`."""
+    watchers: int = 0
+    """How many spectators its socket knows of."""
 
     @property
     def here(self) -> bool:

@@ -55,6 +55,7 @@ class View(Struct, frozen=True, tag="state"):
     proposals: Pair[Terms | None] = (None, None)
     one_match: bool = False
     ends_at: int | None = None
+    watchers: int = 0
 
 
 def view(table: Table, seat: int) -> View:
@@ -82,12 +83,12 @@ def view(table: Table, seat: int) -> View:
         depths=(len(cards.piles[0]), len(cards.piles[1])) if cards else (1, 1),
         sides=(len(cards.sides[0]), len(cards.sides[1])) if cards else (SIDE_SIZE, SIDE_SIZE),
         hand=hand,
-        left=cards.left if cards else _left_without_a_deal(table),
+        left=cards.left if cards else left_without_a_deal(table),
         asked=cards.asked if cards else (False, False),
         until=table.until,
         here=(first.here, second.here),
         ready=(first.ready, second.ready),
-        links=(_link(first, held[0]), _link(second, held[1])),
+        links=(link_ms(first, held[0]), link_ms(second, held[1])),
         claim=open_claim(table),
         rounds=table.rounds,
         result=table.result,
@@ -104,13 +105,14 @@ def view(table: Table, seat: int) -> View:
         proposals=(first.proposal if rematch[0] else None, second.proposal if rematch[1] else None),
         one_match=table.one_match,
         ends_at=forfeits.ends_at(table),
+        watchers=table.seats[seat].watchers,
     )
 
 
-def _link(seat: Seat, held: int) -> int | None:
+def link_ms(seat: Seat, held: int) -> int | None:
     return None if seat.round_trip is None else seat.round_trip + held
 
 
-def _left_without_a_deal(table: Table) -> Pair[int]:
+def left_without_a_deal(table: Table) -> Pair[int]:
     """A finished match that was rebuilt from SQL has no cards, only its rounds' results."""
     return table.rounds[-1].left if table.result and table.rounds else table.options.shares

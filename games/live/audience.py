@@ -1,0 +1,130 @@
+"""This process's spectators: how many it takes, and whether each may still watch."""
+
+import asyncio
+import contextlib
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple, Protocol
+
+from django.conf import settings
+
+from games import watching
+from games.live.arbiter import arbiter_of
+from games.live.spectator import Feeds
+from games.watching import Viewer
+from realtime import db, sessions
+from realtime.errors import UnavailableError
+from realtime.messages import CloseCode
+from realtime.process import Process
+from realtime.sessions import Credentials
+
+LIMITS = {"account": 60, "address": 600, "table": 500, "server": 2_000}
+"""Spectators' sockets on one process. A big screen has a dozen, and a school has one address."""
+CHECKED_AT_ONCE = 100
+"""So that a player who is sitting down never waits long for a thread."""
+
+
+class Admission(NamedTuple):
+    """What a socket was let in on. Those that have the same are checked as one."""
+
+    table_id: str
+    viewer: Viewer
+    credentials: Credentials | None
+
+
+class Socket(Protocol):
+    def hang_up(self, code: CloseCode) -> None: ...
+
+    async def hang_up_with_reason(self, code: CloseCode) -> None: ...
+
+
+class Audience:
+    def __init__(self, process: Process) -> None:
+        self.feeds = Feeds(arbiter_of(process))
+        self._process = process
+        self._sockets: dict[Admission, set[Socket]] = {}
+        self._counts: Counter[tuple[str, object]] = Counter()
+        self._unchecked: set[Admission] = set()
+        self._checking = asyncio.Lock()
+
+    def start(self) -> None:
+        process = self._process
+        self.feeds.start()
+        process.bus.handlers[watching.CHECK_VIEWERS] = lambda message: self._check_soon(
+            each for each in self._sockets if message["table"] in (None, each.table_id)
+        )
+        process.on_sessions_ended.append(
+            lambda users: self._check_soon(e for e in self._sockets if e.viewer.user_id in users)
+        )
+        # In case those messages are lost.
+        process.jobs.every(settings.SPEED_RECHECK_MS / 1000, self._check_everyone)
+
+    def limit_reached(self, admission: Admission, address: str) -> str | None:
+        """The name in `LIMITS` of one that leaves no room for this socket."""
+        keys = _limit_keys(admission, address)
+        return next((name for name, key in keys if self._counts[name, key] >= LIMITS[name]), None)
+
+    def add(self, socket: Socket, admission: Admission, address: str) -> None:
+        self._sockets.setdefault(admission, set()).add(socket)
+        self._counts.update(_limit_keys(admission, address))
+
+    def remove(self, socket: Socket, admission: Admission, address: str) -> None:
+        self._sockets[admission].remove(socket)
+        if not self._sockets[admission]:
+            del self._sockets[admission]
+        for key in _limit_keys(admission, address):
+            self._counts[key] -= 1
+            if not self._counts[key]:
+                del self._counts[key]
+
+    def _check_soon(self, admissions: Iterable[Admission]) -> None:
+        self._unchecked.update(admissions)
+        if self._unchecked:
+            self._process.jobs.start(self._check())
+
+    async def _check_everyone(self) -> None:
+        self._unchecked.update(self._sockets)
+        await self._check()
+
+    async def _check(self) -> None:
+        """One batch at a time, however many ask. After an outage, the next check sees to it."""
+        async with self._checking:
+            with contextlib.suppress(UnavailableError):
+                while self._unchecked:
+                    size = min(CHECKED_AT_ONCE, len(self._unchecked))
+                    await self._check_batch([self._unchecked.pop() for _ in range(size)])
+
+    async def _check_batch(self, batch: list[Admission]) -> None:
+        for admission, code in (await db.read(_lapsed, batch)).items():
+            for socket in tuple(self._sockets.get(admission, ())):
+                if code is CloseCode.SIGNED_OUT:
+                    await socket.hang_up_with_reason(code)
+                else:
+                    socket.hang_up(code)
+
+
+def _limit_keys(admission: Admission, address: str) -> list[tuple[str, object]]:
+    user_id = admission.viewer.user_id
+    who = ("address", address) if user_id is None else ("account", user_id)
+    return [who, ("table", admission.table_id), ("server", None)]
+
+
+def _lapsed(batch: list[Admission]) -> dict[Admission, CloseCode]:
+    signed_out = set(sessions.lapsed({each.credentials for each in batch if each.credentials}))
+    refused = watching.refused({(each.table_id, each.viewer) for each in batch})
+    return {
+        each: CloseCode.SIGNED_OUT if each.credentials in signed_out else CloseCode.NOT_YOURS
+        for each in batch
+        if each.credentials in signed_out or (each.table_id, each.viewer) in refused
+    }
+
+
+_audiences: dict[Process, Audience] = {}
+
+
+def audience_of(process: Process) -> Audience:
+    """The process's one audience, which the first call starts."""
+    if process not in _audiences:
+        _audiences[process] = Audience(process)
+        _audiences[process].start()
+    return _audiences[process]
