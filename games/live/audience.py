@@ -18,8 +18,8 @@ from realtime.messages import CloseCode
 from realtime.process import Process
 from realtime.sessions import Credentials
 
-LIMITS = {"account": 60, "address": 600, "table": 500, "server": 2_000}
-"""Spectators' sockets on one process. A big screen has a dozen, and a school has one address."""
+LIMITS = {"account": 200, "address": 600, "table": 500, "server": 2_000}
+"""Spectators' sockets on one process. The address counts only for those with no account."""
 CHECKED_AT_ONCE = 100
 """So that a player who is sitting down never waits long for a thread."""
 

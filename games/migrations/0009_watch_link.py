@@ -2,8 +2,9 @@
 
 import django.db.models.deletion
 import django.utils.timezone
-import games.models.links
 from django.db import migrations, models
+
+import games.models.links
 
 
 class Migration(migrations.Migration):

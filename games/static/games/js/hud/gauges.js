@@ -3,7 +3,7 @@
 /** @import {State} from "../lib/types.js" */
 import { find, findAll, label, nudge, write } from "../lib/dom.js";
 import { sound } from "../lib/sound.js";
-import { fill, fillUnbroken, milliseconds } from "../lib/words.js";
+import { fill, fillUnbroken, milliseconds, secondsUntil } from "../lib/words.js";
 
 // The longest round trip that the server evens out.
 const FAIR_LINK_MS = 300;
@@ -11,15 +11,6 @@ const FAIR_LINK_MS = 300;
 const STALL_WARNING_S = 25;
 const LOW_TIME_AWAY_MS = 45_000;
 const LINK_TIMES_SHOWN_MS = 4000;
-
-/**
- * Whole seconds until a time on the table's clock.
- * @param {number} at
- * @param {number} clock
- */
-export function secondsUntil(at, clock) {
-  return Math.max(0, Math.ceil((at - clock) / 1000));
-}
 
 export class Gauges {
   #linksTappedAt = -Infinity;

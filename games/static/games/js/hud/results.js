@@ -5,10 +5,9 @@
 import { confetti } from "./confetti.js";
 import { focusOnGame } from "./dialogs.js";
 import { find, findAll, write } from "../lib/dom.js";
-import { secondsUntil } from "./gauges.js";
 import { Reactions } from "./reactions.js";
 import { claimOnTheMatch, whyClosed } from "./status.js";
-import { fill, milliseconds, scoreLine } from "../lib/words.js";
+import { fill, milliseconds, minutesAndSeconds, scoreLine, secondsUntil } from "../lib/words.js";
 
 export class Results {
   /** Which result the sheet is showing. */
@@ -191,8 +190,7 @@ function whyEnded(view) {
 
 /** @param {number} ms */
 function duration(ms) {
-  const seconds = Math.round(ms / 1000);
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  return minutesAndSeconds(Math.round(ms / 1000));
 }
 
 /** @param {number | null} ms */

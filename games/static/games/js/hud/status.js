@@ -2,8 +2,7 @@
 
 /** @import {Link, State} from "../lib/types.js" */
 import { find, findAll, write } from "../lib/dom.js";
-import { secondsUntil } from "./gauges.js";
-import { fill, fillUnbroken } from "../lib/words.js";
+import { fill, fillUnbroken, secondsUntil } from "../lib/words.js";
 
 /**
  * `actions` names the buttons to show; `busy` means that it should clear up by itself.

@@ -60,6 +60,7 @@
  * @property {boolean[]} rematch
  * @property {boolean} one_match
  * @property {number | null} ends_at
+ * @property {number} watchers
  * @property {(Terms | null)[]} proposals
  * @property {({emote: string, at: number} | null)[]} reactions
  * @property {boolean[]} ready_next
@@ -70,6 +71,8 @@
 
 /**
  * @typedef {Position & Live} State
+ * @typedef {{winner: number, ms: number, pile: number, at: number}} Race
+ * @typedef {Omit<State, "seat" | "hand" | "goes_on"> & {seat: null, race: Race | null}} PublicState
  * @typedef {{type: "refused", card: Card, why: string, by_ms?: number, early_ms?: number}} Refusal
  * @typedef {{type: string, [field: string]: unknown}} Command
  * @typedef {"connecting" | "open" | "lost" | "blocked" | "unreachable" | "limited" | "taken"

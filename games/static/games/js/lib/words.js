@@ -37,6 +37,23 @@ export function milliseconds(ms) {
 }
 
 /**
+ * Whole seconds until a time on the table's clock.
+ * @param {number} at
+ * @param {number} clock
+ */
+export function secondsUntil(at, clock) {
+  return Math.max(0, Math.ceil((at - clock) / 1000));
+}
+
+/**
+ * Such as 1:05.
+ * @param {number} seconds
+ */
+export function minutesAndSeconds(seconds) {
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/**
  * Such as 3–1, with this seat's on the left in any language.
  * @param {number[]} wins
  * @param {number} seat

@@ -17,10 +17,11 @@ const FINAL_CODES = { [SIGNED_OUT]: "signed-out", 4403: "barred", 4409: "taken" 
 /**
  * @typedef {object} Listener
  * @property {(state: State) => void} state
- * @property {(refusal: Refusal) => void} refused
- * @property {(why: string) => void} error
  * @property {() => void} down
- * @property {() => number | undefined} clock The table's time as this screen has it, if it does.
+ * @property {(refusal: Refusal) => void} [refused]
+ * @property {(why: string) => void} [error]
+ * @property {(clock: number) => void} [heartbeat] Only a spectator is sent these.
+ * @property {() => number | undefined} [clock] The table's time as this screen has it, if it does.
  */
 
 export class Connection {
@@ -37,6 +38,7 @@ export class Connection {
   #finished = true;
   /** Whether any socket has reached the server. */
   #answered = false;
+  #pageEvents = new AbortController();
   #url;
   #listener;
 
@@ -50,12 +52,14 @@ export class Connection {
     // Hanging up at once pauses the round now, not after the server's 5 s of silence.
     const leave = () => this.#hangUp(this.#downLink());
     const resume = () => this.#resume();
-    document.addEventListener("visibilitychange", () => (document.hidden ? leave() : resume()));
-    document.addEventListener("freeze", leave);
-    document.addEventListener("resume", resume);
-    addEventListener("pagehide", leave);
-    addEventListener("pageshow", resume);
-    addEventListener("online", resume);
+    const follow = () => (document.hidden ? leave() : resume());
+    const untilClosed = { signal: this.#pageEvents.signal };
+    document.addEventListener("visibilitychange", follow, untilClosed);
+    document.addEventListener("freeze", leave, untilClosed);
+    document.addEventListener("resume", resume, untilClosed);
+    addEventListener("pagehide", leave, untilClosed);
+    addEventListener("pageshow", resume, untilClosed);
+    addEventListener("online", resume, untilClosed);
   }
 
   /** Takes the seat, even from another tab. */
@@ -63,6 +67,13 @@ export class Connection {
     this.#finished = false;
     if (this.link === "taken") this.link = "connecting";
     this.#resume();
+  }
+
+  /** For good. */
+  close() {
+    this.#pageEvents.abort();
+    this.#finished = true;
+    this.#hangUp("lost");
   }
 
   /**
@@ -82,10 +93,13 @@ export class Connection {
     this.#watch();
   }
 
-  /** @param {State | Refusal | {type: "ping", n: number} | {type: "error", why: string}} message */
+  /**
+   * @param {State | Refusal | {type: "ping", n: number} | {type: "heartbeat", clock: number}
+   *   | {type: "error", why: string}} message
+   */
   #receive(message) {
     if (message.type === "ping")
-      this.send({ type: "pong", n: message.n, at: this.#listener.clock() });
+      this.send({ type: "pong", n: message.n, at: this.#listener.clock?.() });
     this.#watch();
     this.heardAt = Date.now();
     this.#answered = true;
@@ -95,14 +109,16 @@ export class Connection {
       this.#finished = message.phase === "closed";
       this.#listener.state(message);
     } else if (message.type === "refused") {
-      this.#listener.refused(message);
+      this.#listener.refused?.(message);
+    } else if (message.type === "heartbeat") {
+      this.#listener.heartbeat?.(message.clock);
     } else if (message.type === "error" && message.why === "banned") {
       this.#finished = false;
       this.#hangUp("banned");
       this.#finished = true;
     } else if (message.type === "error") {
       console.warn("The server refused a message", message);
-      this.#listener.error(message.why);
+      this.#listener.error?.(message.why);
     }
   }
 

@@ -1,0 +1,96 @@
+// <table-tile>, a small live picture of a table. Its markup is templates/games/watch/tile.html.
+
+/** @import {Card} from "../lib/types.js" */
+import { cardFace, cardName } from "../board/cards.js";
+import { commentOn } from "../watch/commentary.js";
+import { animate, asName, find, findAll, label, write } from "../lib/dom.js";
+import { Feed } from "../watch/feed.js";
+import { scoreLine } from "../lib/words.js";
+
+const TICK_MS = 200;
+
+/**
+ * A socket belongs to the table and not to an element, since a [data-live] part that is drawn again
+ * has new elements.
+ * @type {Map<string, {feed: Feed, tiles: Set<TableTile>}>}
+ */
+const watched = new Map();
+
+/** @param {string} path */
+function watch(path) {
+  let entry = watched.get(path);
+  if (!entry) {
+    /** @type {Set<TableTile>} */
+    const tiles = new Set();
+    const feed = new Feed(path, () => tiles.forEach((tile) => tile.draw(feed)));
+    watched.set(path, (entry = { feed, tiles }));
+    feed.open();
+  }
+  return entry;
+}
+
+/** Not as a tile leaves, because the one that replaces it comes a moment later. */
+function tick() {
+  for (const [path, { feed, tiles }] of watched) {
+    for (const tile of tiles) tile.draw(feed);
+    if (tiles.size > 0) continue;
+    feed.close();
+    watched.delete(path);
+  }
+}
+
+class TableTile extends HTMLElement {
+  /** @type {string[]} */
+  #names = [];
+
+  connectedCallback() {
+    if (!this.isConnected) return;
+    this.#names = findAll(this, ".tile-name").map((name) => asName(name.textContent ?? ""));
+    const { feed, tiles } = watch(this.dataset.socket ?? "");
+    tiles.add(this);
+    this.draw(feed);
+  }
+
+  disconnectedCallback() {
+    watched.get(this.dataset.socket ?? "")?.tiles.delete(this);
+  }
+
+  /** @param {Feed} feed */
+  draw(feed) {
+    const { state } = feed;
+    const { text, kind = "" } = commentOn(feed, this.#names);
+    const comment = find(this, ".tile-comment");
+    write(comment, text);
+    comment.dataset.kind = kind;
+    this.dataset.link = feed.link;
+    if (!state) return;
+
+    const inPlay = this.dataset.phase === "playing";
+    findAll(this, ".tile-pile").forEach((pile, index) => drawTop(pile, state.piles[index], inPlay));
+    findAll(this, ".tile-left b").forEach((count, seat) => write(count, state.left[seat]));
+    findAll(this, ".tile-name").forEach((name, seat) => {
+      name.classList.toggle("won", state.result?.winner === seat);
+    });
+    const hasScore = state.rules.rounds > 1;
+    write(find(this, ".tile-score"), hasScore ? scoreLine(state.score, 0) : "");
+    this.dataset.phase = state.phase;
+  }
+}
+
+/**
+ * @param {HTMLElement} pile
+ * @param {Card | null} card
+ * @param {boolean} lands Whether it has just been played.
+ */
+function drawTop(pile, card, lands) {
+  if (pile.dataset.card === (card ?? "")) return;
+  pile.dataset.card = card ?? "";
+  pile.querySelector("[data-face]")?.remove();
+  label(pile, card ? cardName(card) : gettext("Face down"));
+  if (!card) return;
+  const face = pile.appendChild(cardFace(card));
+  if (lands) animate(face, { transform: ["scale(1.25)", "none"] }, { duration: 180 });
+}
+
+customElements.define("table-tile", TableTile);
+setInterval(tick, TICK_MS);
