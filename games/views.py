@@ -10,6 +10,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -48,6 +49,8 @@ def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
         "levels": LEVELS if series.bot_level else None,
         "can_share": watching.can_share(series),
         "is_private": settings.SPEED_PRIVATE,
+        "exit_url": series.back_to or reverse("lobby"),
+        "exit_label": _("Back to the room") if series.back_to else _("Back to the lobby"),
     }
     return render(request, "games/table.html", context)
 

@@ -168,8 +168,10 @@ export class Board {
 
       let from;
       if (last?.phase === "playing") {
-        from =
-          last.flips === position.flips ? this.#seats[1].spots[1 + 2 * pile] : this.#sides[pile];
+        // A card from a hand that is face up is on the table already. A spectator sees neither.
+        const isNear = !hands[0] && position.left[position.seat] < last.left[position.seat];
+        const { spots } = this.#seats[isNear ? 0 : 1];
+        from = last.flips === position.flips ? spots[1 + 2 * pile] : this.#sides[pile];
       }
       for (const [height, card] of trail.entries()) {
         yield [

@@ -10,8 +10,9 @@ export class Dialogs {
   #resign = dialog("resign");
   #menu = dialog("menu");
   #language = dialog("language");
-  #terms = dialog("terms");
-  #safety = /** @type {HTMLDialogElement | null} */ (document.getElementById("safety"));
+  #terms = optionalDialog("terms");
+  #safety = optionalDialog("safety");
+  #watchLink = optionalDialog("watch-link");
   #all = [...document.querySelectorAll("dialog")];
   #phase = "";
   #offeredRules = false;
@@ -72,11 +73,11 @@ export class Dialogs {
     const canResign = !view.result && view.phase !== "closed";
     find(this.#menu, "[data-opens=resign]").hidden = !canResign;
     if (!canResign) this.#resign.close();
-    if (view.phase !== "over") this.#terms.close();
+    if (view.phase !== "over") this.#terms?.close();
     // A dialog that was opened in a quiet moment must not hide a round that starts, or the end.
     const starts = !waits && (view.phase === "countdown" || this.#phase === "waiting");
     if (view.phase !== this.#phase && (starts || view.phase === "closed")) {
-      for (const each of [this.#rules, this.#menu, this.#language]) each.close();
+      for (const each of [this.#rules, this.#menu, this.#language, this.#watchLink]) each?.close();
     }
     // This one outlasts the table, which a block may close before the name has been reported.
     if (view.phase !== this.#phase && starts && view.phase !== "closed") this.#safety?.close();
@@ -88,6 +89,10 @@ export class Dialogs {
     this.#drawSwitches();
     if (!preferences.taught && !this.#offeredRules) this.#rules.showModal();
     this.#offeredRules = true;
+  }
+
+  closeAll() {
+    for (const each of this.#all) each.close();
   }
 
   #drawSwitches() {
@@ -109,6 +114,11 @@ export function focusOnGame() {
 /** @param {string} id */
 function dialog(id) {
   return /** @type {HTMLDialogElement} */ (find(document, `dialog#${id}`));
+}
+
+/** @param {string} id */
+function optionalDialog(id) {
+  return /** @type {HTMLDialogElement | null} */ (document.getElementById(id));
 }
 
 /** @param {HTMLElement} input */

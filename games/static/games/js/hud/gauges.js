@@ -99,15 +99,17 @@ export class Gauges {
    * @param {State} view
    * @param {number} clock
    */
-  #drawStall({ phase, seat, claim }, clock) {
+  #drawStall({ phase, seat, claim, one_match, ends_at }, clock) {
     const banner = find(this.#root, ".stall");
-    const seconds = claim ? secondsUntil(claim.at, clock) : Infinity;
-    banner.hidden = phase !== "playing" || claim?.prize !== "round" || seconds > STALL_WARNING_S;
+    const stalling = claim?.prize === "round" ? claim : null;
+    const seconds = secondsUntil(stalling?.at ?? ends_at ?? Infinity, clock);
+    banner.hidden = phase !== "playing" || seconds > STALL_WARNING_S;
     if (banner.hidden) return;
-    const mine = claim?.seat === seat;
-    write(find(banner, "p"), fill(stallWarning(mine, seconds), { name: this.#opponent() }));
+    const mine = stalling?.seat === seat;
+    const warning = one_match ? forfeitWarning(stalling?.seat, seat) : stallWarning(mine, seconds);
+    write(find(banner, "p"), fill(warning, { name: this.#opponent() }));
     write(find(banner, "[role=timer]"), seconds ? fill(gettext("%(seconds)s s"), { seconds }) : "");
-    find(banner, "button").hidden = !mine || seconds > 0;
+    find(banner, "button").hidden = one_match || !mine || seconds > 0;
   }
 }
 
@@ -146,6 +148,19 @@ function stallWarning(mine, seconds) {
   // Translators: In a small banner. Keep it short.
   if (seconds) return gettext("Play or flip, or %(name)s can claim the round");
   return gettext("Play or flip! %(name)s can claim the round");
+}
+
+/**
+ * At a table that makes each claim by itself.
+ * @param {number | undefined} asker The seat that is waiting for a flip, if one is.
+ * @param {number} seat
+ */
+function forfeitWarning(asker, seat) {
+  // Translators: In a small banner. Keep it short.
+  if (asker === undefined) return gettext("Play or flip, or the match is called off");
+  if (asker === seat) return gettext("%(name)s must play or flip");
+  // Translators: In a small banner. Keep it short.
+  return gettext("Play or flip, or %(name)s wins");
 }
 
 /**

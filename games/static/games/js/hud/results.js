@@ -123,8 +123,7 @@ export class Results {
     find(this.#sheet, "table").hidden = rounds.length === 0;
     const cause = fill(whyEnded(view), { name: this.#opponent() });
     const scores = { rounds: scoreLine(score, seat), series: scoreLine(series, seat) };
-    const tally = fill(gettext("Rounds %(rounds)s · Series %(series)s"), scores);
-    return cause ? `${cause}\n${tally}` : tally;
+    return [cause, fill(tally(view), scores)].filter(Boolean).join("\n");
   }
 
   /**
@@ -172,6 +171,12 @@ function standing(lead) {
 }
 
 /** @param {State} view */
+function tally({ one_match, rounds }) {
+  if (!one_match) return gettext("Rounds %(rounds)s · Series %(series)s");
+  return rounds.length > 1 ? gettext("Rounds %(rounds)s") : "";
+}
+
+/** @param {State} view */
 function whyEnded(view) {
   const won = view.result?.winner === view.seat;
   switch (view.result?.how) {
@@ -180,6 +185,8 @@ function whyEnded(view) {
     case "claimed":
       return won ? gettext("%(name)s stayed away.") : gettext("You stayed away.");
     case "forfeited":
+      if (view.one_match && view.rounds.length === 0)
+        return won ? gettext("%(name)s didn’t come to play.") : gettext("You missed this match.");
       return won ? gettext("%(name)s forfeited.") : gettext("You forfeited.");
     case "abandoned":
       return whyClosed(view);

@@ -1,6 +1,7 @@
 // The sheet that says why nobody is playing: waiting, paused, offline or shut out.
 
 /** @import {Link, State} from "../lib/types.js" */
+import { absenceWarning, noShowWarning } from "./deadlines.js";
 import { find, findAll, write } from "../lib/dom.js";
 import { fill, fillUnbroken, secondsUntil } from "../lib/words.js";
 
@@ -71,7 +72,8 @@ const CLOSED_BY = {
 };
 
 /** @param {State} view */
-export function whyClosed({ closed_by }) {
+export function whyClosed({ closed_by, one_match }) {
+  if (one_match && closed_by === "idle") return gettext("Nobody played in time.");
   return closed_by ? CLOSED_BY[closed_by] : "";
 }
 
@@ -87,10 +89,11 @@ export function statusOf(situation) {
   if (resigning)
     return { title: gettext("Resigning"), text: gettext("Waiting for the server."), busy: true };
   if (view.phase === "closed" && !view.result) {
-    const text = [whyClosed(view), gettext("Start a new game from the lobby.")].join(" ");
+    const advice = view.one_match ? [] : [gettext("Start a new game from the lobby.")];
+    const text = [whyClosed(view), ...advice].join(" ");
     return { title: gettext("This table has closed"), text, actions: ["lobby"] };
   }
-  if (view.phase === "waiting") return waiting(view, opponent);
+  if (view.phase === "waiting") return waiting(view, clock, opponent);
   return view.phase === "paused" ? paused(view, clock, opponent) : null;
 }
 
@@ -115,6 +118,9 @@ function reconnecting({ view, clock, opponent, silentMs, resigning }) {
   const chargedMs = view.holding[view.seat] ? Math.max(silentMs, clock - view.clock) : silentMs;
   const seconds = secondsUntil(allowed, chargedMs);
   const rule = gettext("Time away adds up over a match, unless the server is down.");
+  if (view.one_match) {
+    return { ...status, text: rule, timer: seconds ? absenceWarning(false, opponent, seconds) : "" };
+  }
   return seconds
     ? { ...status, text: rule, timer: theirClaim(opponent, seconds) }
     : {
@@ -130,15 +136,18 @@ function reconnecting({ view, clock, opponent, silentMs, resigning }) {
 
 /**
  * @param {State} view
+ * @param {number} clock
  * @param {string} opponent
  * @returns {Status}
  */
-function waiting({ seat, here, ready }, opponent) {
+function waiting(view, clock, opponent) {
+  const { seat, here, ready } = view;
   if (here[1 - seat] && ready[1 - seat]) return LINK_STATUS.connecting;
   const text = here[1 - seat]
     ? fill(gettext("%(name)s is reading the rules."), { name: opponent })
     : gettext("The cards are dealt as soon as you’re both here.");
-  return { title: fill(gettext("Waiting for %(name)s"), { name: opponent }), text, busy: true };
+  const title = fill(gettext("Waiting for %(name)s"), { name: opponent });
+  return { title, text, timer: noShowWarning(view, clock, opponent), busy: true };
 }
 
 /**
@@ -179,9 +188,12 @@ function paused(view, clock, opponent) {
  * @param {number} clock
  * @param {string} opponent
  */
-export function claimOnTheMatch({ seat, claim }, clock, opponent) {
+export function claimOnTheMatch({ seat, claim, one_match }, clock, opponent) {
   if (claim?.prize !== "match") return { timer: "", claimable: false };
   const seconds = secondsUntil(claim.at, clock);
+  if (one_match) {
+    return { timer: absenceWarning(claim.seat === seat, opponent, seconds), claimable: false };
+  }
   if (claim.seat === seat) {
     const timer = seconds
       ? fillUnbroken(gettext("You can claim the match in %(seconds)s s"), { seconds })

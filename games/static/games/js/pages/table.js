@@ -1,12 +1,13 @@
 // The live table: joins the socket, the game, the inputs and the screen.
 
 /** @import {Kind} from "../play/requests.js" */
-/** @import {Command} from "../lib/types.js" */
+/** @import {Command, State} from "../lib/types.js" */
 import { Board } from "../board/board.js";
 import { Connection } from "../play/connection.js";
 import { cue } from "../hud/cues.js";
+import { readingNote, secondsToRead } from "../hud/deadlines.js";
 import { Dialogs } from "../hud/dialogs.js";
-import { find, findAll } from "../lib/dom.js";
+import { find, findAll, write } from "../lib/dom.js";
 import { Game } from "../play/game.js";
 import { Gauges } from "../hud/gauges.js";
 import { Guard } from "../input/guard.js";
@@ -24,6 +25,9 @@ import { drawStatus, statusOf } from "../hud/status.js";
 import { listenToSafety } from "../hud/safety.js";
 import { listenToTouch } from "../input/touch.js";
 import { Voice } from "../hud/voice.js";
+import { drawWatchers } from "../hud/watchers.js";
+import { listenToWatchLink } from "../hud/watch-link.js";
+import { WayBack } from "../hud/way-back.js";
 
 const TICK_MS = 100;
 
@@ -43,7 +47,8 @@ const hand = new Hand(game, board, voice, draw);
 const gauges = new Gauges(root, theirName);
 const sheet = find(root, ".sheet.result");
 const results = new Results(sheet, theirName, voice, send);
-const rematch = new Rematch(sheet, Number(root.dataset.seat), theirName, requests);
+const rematch = "oneMatch" in root.dataset ? null : new Rematch(sheet, Number(root.dataset.seat), theirName, requests);
+const wayBack = root.dataset.backTo ? new WayBack(root.dataset.backTo) : null;
 const dialogs = new Dialogs(update);
 let pausedForDialog = false;
 
@@ -61,7 +66,7 @@ const connection = new Connection(root.dataset.socket ?? "", {
   error(why) {
     if (why === "no_rematch") {
       requests.drop("rematch");
-      rematch.bar();
+      rematch?.bar();
     } else {
       requests.doubt();
       game.doubtFlip();
@@ -84,7 +89,7 @@ function update() {
 function sayReady() {
   const view = game.view;
   if (view?.phase !== "waiting" || view.ready[view.seat]) return;
-  dialogs.teach();
+  if (secondsToRead(view, game.clock(performance.now())) !== 0) dialogs.teach();
   if (!dialogs.anyOpen) send({ type: "ready" });
 }
 
@@ -109,6 +114,7 @@ function draw() {
   root.dataset.link = connection.link;
   if (view) {
     board.draw(view);
+    drawWatchers(root, view.watchers);
     dialogs.draw(view, againstBot);
     showEnded(view.result ? String(view.match) : undefined);
   }
@@ -137,14 +143,28 @@ function tick() {
     resigning: requests.has("resign"),
   });
   drawStatus(find(root, ".sheet.status"), status);
-  rematch.draw(view);
+  rematch?.draw(view);
   results.draw(status ? null : view, clock);
   if (view) {
     hand.draw(now);
     gauges.draw(view, clock, preferences.hints && game.stuck);
   }
   drawTip(root, game);
+  keepFromForfeit(view, clock);
+  // With the server out of reach, leaving would lead to the browser's error page.
+  wayBack?.draw(view, connection.link === "open" && !dialogs.anyOpen, now);
   guard.watch();
+}
+
+/**
+ * Reading must not cost the match. Closing the last dialog is what sends `ready`.
+ * @param {State | null} view
+ * @param {number} clock
+ */
+function keepFromForfeit(view, clock) {
+  const seconds = secondsToRead(view, clock);
+  write(find(document, ".last-call"), readingNote(seconds));
+  if (seconds === 0) dialogs.closeAll();
 }
 
 function start() {
@@ -162,9 +182,11 @@ function start() {
   if (safety) {
     listenToSafety(safety, (blocked) => {
       if (blocked) requests.drop("rematch");
-      rematch.bar(blocked);
+      rematch?.bar(blocked);
     });
   }
+  const watchLink = document.getElementById("watch-link");
+  if (watchLink) listenToWatchLink(watchLink);
   listenToTouch(hand, find(root, ".flip"));
   listenToKeys(hand, voice);
   holdStill(root);

@@ -1,0 +1,49 @@
+// What a table for one match says about its time limits, on which it acts by itself.
+
+/** @import {State} from "../lib/types.js" */
+import { fill, minutesAndSeconds, secondsUntil } from "../lib/words.js";
+
+// Time for `ready` to arrive over a poor link, or over a new socket.
+const LAST_CALL_MS = 8000;
+
+/**
+ * Seconds for which a player who is not ready may go on reading. Null where there is no hurry.
+ * @param {State | null} view
+ * @param {number} clock
+ */
+export function secondsToRead(view, clock) {
+  if (view?.phase !== "waiting" || view.ready[view.seat] || !view.ends_at) return null;
+  return secondsUntil(view.ends_at - LAST_CALL_MS, clock);
+}
+
+/** @param {number | null} seconds */
+export function readingNote(seconds) {
+  if (seconds === null) return "";
+  return fill(gettext("Your match starts in %(time)s"), { time: minutesAndSeconds(seconds) });
+}
+
+/**
+ * Before the first deal.
+ * @param {State} view
+ * @param {number} clock
+ * @param {string} name
+ */
+export function noShowWarning({ seat, here, ready, ends_at }, clock, name) {
+  if (!ends_at || !ready[seat]) return "";
+  const sentence = here[1 - seat]
+    ? gettext("If %(name)s isn’t ready in %(time)s, you win")
+    : gettext("If %(name)s doesn’t come in %(time)s, you win");
+  return fill(sentence, { name, time: minutesAndSeconds(secondsUntil(ends_at, clock)) });
+}
+
+/**
+ * @param {boolean} theirs Whether it is the opponent who is away.
+ * @param {string} name
+ * @param {number} seconds
+ */
+export function absenceWarning(theirs, name, seconds) {
+  const sentence = theirs
+    ? gettext("If %(name)s isn’t back in %(time)s, you win")
+    : gettext("If you aren’t back in %(time)s, %(name)s wins");
+  return fill(sentence, { name, time: minutesAndSeconds(seconds) });
+}
