@@ -5,10 +5,9 @@
 import { confetti } from "./confetti.js";
 import { focusOnGame } from "./dialogs.js";
 import { find, findAll, write } from "../lib/dom.js";
-import { secondsUntil } from "./gauges.js";
 import { Reactions } from "./reactions.js";
 import { claimOnTheMatch, whyClosed } from "./status.js";
-import { fill, milliseconds, scoreLine } from "../lib/words.js";
+import { fill, milliseconds, minutesAndSeconds, scoreLine, secondsUntil } from "../lib/words.js";
 
 export class Results {
   /** Which result the sheet is showing. */
@@ -124,8 +123,7 @@ export class Results {
     find(this.#sheet, "table").hidden = rounds.length === 0;
     const cause = fill(whyEnded(view), { name: this.#opponent() });
     const scores = { rounds: scoreLine(score, seat), series: scoreLine(series, seat) };
-    const tally = fill(gettext("Rounds %(rounds)s · Series %(series)s"), scores);
-    return cause ? `${cause}\n${tally}` : tally;
+    return [cause, fill(tally(view), scores)].filter(Boolean).join("\n");
   }
 
   /**
@@ -173,6 +171,12 @@ function standing(lead) {
 }
 
 /** @param {State} view */
+function tally({ one_match, rounds }) {
+  if (!one_match) return gettext("Rounds %(rounds)s · Series %(series)s");
+  return rounds.length > 1 ? gettext("Rounds %(rounds)s") : "";
+}
+
+/** @param {State} view */
 function whyEnded(view) {
   const won = view.result?.winner === view.seat;
   switch (view.result?.how) {
@@ -181,6 +185,8 @@ function whyEnded(view) {
     case "claimed":
       return won ? gettext("%(name)s stayed away.") : gettext("You stayed away.");
     case "forfeited":
+      if (view.one_match && view.rounds.length === 0)
+        return won ? gettext("%(name)s didn’t come to play.") : gettext("You missed this match.");
       return won ? gettext("%(name)s forfeited.") : gettext("You forfeited.");
     case "abandoned":
       return whyClosed(view);
@@ -191,8 +197,7 @@ function whyEnded(view) {
 
 /** @param {number} ms */
 function duration(ms) {
-  const seconds = Math.round(ms / 1000);
-  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+  return minutesAndSeconds(Math.round(ms / 1000));
 }
 
 /** @param {number | null} ms */
