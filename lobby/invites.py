@@ -19,7 +19,7 @@ from games.oversight import close_table
 from games.rules.score import Options
 from games.table.results import ClosedBy
 from games.table.state import Level
-from lobby import friends, tables
+from lobby import other_codes, friends, tables
 from lobby.live import news
 from lobby.models import Invite, User
 from lobby.models.invites import INVITE_LIFE
@@ -178,6 +178,8 @@ def _create(host: User, kind: Kind, options: Options, invitee: User | None = Non
         invite = Invite(
             host=host, kind=kind, invitee=invitee, expires_at=expires_at, **as_fields(options)
         )
+        if other_codes.path_for(invite.code):
+            continue
         try:
             with transaction.atomic():
                 invite.save()

@@ -154,9 +154,7 @@ def _play_arena(state: State) -> bool:
     tournament = state.tournament
     assert tournament.bell_at
     if state.now >= tournament.bell_at:
-        for pairing in state.open_pairings:
-            if not pairing.is_dealt:
-                tables.call_off(state, pairing)
+        tables.call_off_undealt(state)
         return not state.open_pairings
     tournament.due_at = min(tournament.bell_at, state.now + LOOK_AGAIN)
     if len(free := _free(state)) < 2:

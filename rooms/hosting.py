@@ -14,7 +14,7 @@ from lobby import other_codes
 from lobby.codes import make_code
 from lobby.models import Invite, User
 from lobby.refusals import RefusedError
-from rooms import director, members, nicknames
+from rooms import director, members, nicknames, tables
 from rooms.models import Format, Member, Phase, Room, Tournament
 from rooms.state import State
 
@@ -53,6 +53,7 @@ def start(state: State) -> None:
     tournament = state.tournament
     if state.phase != Phase.GATHERING:
         return
+    _check_not_expired(state)
     entering = [each.pk for each in state.in_room if not (state.is_knockout and each.is_on_break)]
     if len(entering) < 2:
         raise RefusedError(_("It takes two to start. Wait for someone to join."))
@@ -67,10 +68,11 @@ def start(state: State) -> None:
 
 
 def pause(state: State) -> None:
-    """No table opens, and an arena's clock stops. Matches in play go on."""
+    """An arena's clock stops, and no match begins. Those that have been dealt go on."""
     if state.phase == Phase.RUNNING and not state.tournament.paused_at:
         state.tournament.paused_at, state.tournament.waiting_since = state.now, None
         director.run(state)
+        tables.call_off_undealt(state)
         director.tell_everyone(state)
 
 
@@ -93,10 +95,17 @@ def play_again(state: State) -> None:
     """Everyone gathers again, on the same terms until the host changes them."""
     last = state.tournament
     if state.phase == Phase.FINISHED:
+        _check_not_expired(state)
         terms = {field: getattr(last, field) for field in TERMS}
         state.room.tournaments.create(number=last.number + 1, **terms)
         state.room.keep_open()
         director.tell_everyone(state)
+
+
+def close(state: State) -> None:
+    """For staff. Its results stay, for those who were in it."""
+    end(state)
+    Room.objects.filter(pk=state.room.pk).update(expires_at=state.now)
 
 
 def lock(state: State) -> None:
@@ -133,6 +142,11 @@ def hand_over(state: State, member: Member) -> None:
         raise RefusedError(_("Only someone who is in the room can be its host."))
     director.tell_everyone(state)
     Room.objects.filter(pk=state.room.pk).update(host=member.user_id, host_seen_at=state.now)
+
+
+def _check_not_expired(state: State) -> None:
+    if state.room.has_expired:
+        raise RefusedError(members.CLOSED)
 
 
 def _draw(state: State, entering: list[int]) -> list[int]:

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy, ngettext
 
 from lobby import guests
 from lobby.live import news
@@ -13,6 +13,7 @@ from rooms import director, nicknames
 from rooms.models import MAX_PLAYERS, Member, Phase, Room, Tournament
 from rooms.state import State
 
+CLOSED = gettext_lazy("This room has closed. Open a new one to play again.")
 NOTE_EVERY = timedelta(seconds=8)
 """Presence is a write, so it is not made for every request."""
 SMALL_ROOM = 12
@@ -26,6 +27,8 @@ def why_not_join(state: State, user_id: int | None) -> str:
         return ""
     if member and member.status == Member.Status.REMOVED:
         return _("The host has removed you from this room.")
+    if room.has_expired:
+        return str(CLOSED)
     if room.locked and not room.is_hosted_by(user_id):
         return _("The door is locked. Ask the host to open it.")
     if len(state.in_room) >= MAX_PLAYERS:

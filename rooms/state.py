@@ -4,7 +4,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from games.models import Match
@@ -62,15 +62,27 @@ class State:
 
     @cached_property
     def open_pairings(self) -> list[Any]:
-        """Oldest first, each with `is_dealt` and its table's `handicap`."""
+        """Oldest first, each with its `series`, and whether it `is_dealt` or `has_ended`."""
+        matches = Match.objects.filter(series=OuterRef("series"))
         return list(
             self.tournament.pairings.filter(outcome=Outcome.OPEN)
-            .annotate(
-                is_dealt=Exists(Match.objects.filter(series=OuterRef("series"))),
-                handicap=F("series__handicap"),
-            )
+            .select_related("series")
+            .annotate(is_dealt=Exists(matches), has_ended=Exists(matches.exclude(ended_at=None)))
             .order_by("pk")
         )
+
+    @property
+    def in_play(self) -> list[Any]:
+        """The open pairings, without those that the director has yet to find are over."""
+        return [
+            each
+            for each in self.open_pairings
+            if each.series and not (each.has_ended or each.series.closed_at)
+        ]
+
+    def table_for(self, member: Member | None) -> Any:
+        """The pairing at whose table they are due, if any."""
+        return next((each for each in self.in_play if member and member.pk in each.member_ids), None)
 
     @cached_property
     def pairing_of(self) -> dict[int, Any]:

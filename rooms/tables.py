@@ -38,6 +38,12 @@ def call_off(state: State, pairing: Pairing, winner: int | None = None) -> None:
     settle(state, pairing, Outcome.WALKOVER if winner else Outcome.SET_ASIDE)
 
 
+def call_off_undealt(state: State) -> None:
+    for pairing in state.open_pairings:
+        if not pairing.is_dealt:
+            call_off(state, pairing)
+
+
 def settle(state: State, pairing: Pairing, outcome: Outcome) -> None:
     pairing.outcome, pairing.settled_at = outcome, state.now
     pairing.save()

@@ -19,13 +19,14 @@ from games.live import closing  # noqa: E402
 from games.live.arbiter import arbiter_of  # noqa: E402
 from lobby.live import jobs as lobby_jobs  # noqa: E402
 from realtime import query_timeout, runtime  # noqa: E402
+from rooms import jobs as rooms_jobs  # noqa: E402
 from speedsite.diagnostics.sockets import log_faults  # noqa: E402
 from speedsite.routing import socket_patterns  # noqa: E402
 from stats import jobs as stats_jobs  # noqa: E402
 
 query_timeout.enable(settings.SPEED_DATABASE_TIMEOUT_MS / 1000)
 runtime.extensions.extend(
-    [arbiter_of, closing.start, games_jobs.start, lobby_jobs.start, stats_jobs.start]
+    [arbiter_of, closing.start, games_jobs.start, lobby_jobs.start, rooms_jobs.start, stats_jobs.start]
 )
 application = behind(
     settings.SPEED_TRUSTED_PROXIES,

@@ -66,6 +66,7 @@ SECRET_KEY = data_folder.secret_key(DATA_DIR)
 INSTALLED_APPS = [
     "speedsite",
     "stats",
+    "rooms",
     "lobby",
     "games",
     "servestatic",

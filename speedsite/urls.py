@@ -24,6 +24,7 @@ handler500 = "speedsite.outage.failure_page"
 urlpatterns = [
     path("", include("lobby.urls")),
     path("", include("games.urls")),
+    path("", include("rooms.urls")),
     path("admin/stats/", dashboard, name="stats"),
     path("admin/", admin.site.urls),
     path("check/", check, name="check"),

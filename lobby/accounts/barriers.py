@@ -56,7 +56,8 @@ class BarredMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, BarredError):
             return None
-        # An invite's page leads on to its table. The other forms' addresses answer no GET.
-        at_invite = request.resolver_match and request.resolver_match.url_name == "invite"
-        context = {"barrier": error.barrier, "back_to": request.path if at_invite else "/"}
+        # These two lead on to their table or room. The other forms' addresses answer no GET.
+        name = request.resolver_match and request.resolver_match.url_name
+        back_to = request.path if name in ("invite", "room_join") else "/"
+        context = {"barrier": error.barrier, "back_to": back_to}
         return render(request, "account/barred.html", context, status=HTTPStatus.FORBIDDEN)

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from lobby.accounts.spelling import skeleton
 from lobby.limits import Limit, address, browser, guess
 
-GUESTS = Limit("guests", most=200, minutes=30)
+GUESTS = Limit("guests", most=250, minutes=30)
 SIGN_UPS = Limit("sign-ups", most=100, minutes=30)
 RENAMES = Limit("renames", most=10, minutes=60)
 OWN_PASSWORD = Limit("wrong passwords on account pages", most=8, minutes=10)

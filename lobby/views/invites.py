@@ -20,7 +20,7 @@ from lobby.forms import StartForm
 from lobby.invites import Obstacle
 from lobby.models import Invite, User
 from lobby.refusals import RefusedError
-from lobby.views.lookup import look_up
+from lobby.views.lookup import look_up, look_up_other
 
 
 @require_safe
@@ -28,7 +28,8 @@ def find(request: HttpRequest, rest: str = "") -> HttpResponse:
     """Where the code box leads, and a link with `rest` of a message stuck to it."""
     if welcome := private.find_welcome_path(request.GET.get("code", "")):
         return redirect(welcome)
-    found = _look_up(request, rest) if rest else look_up(request, request.GET.get("code", ""))
+    pasted = f"/i/{rest}" if rest else request.GET.get("code", "")
+    found = look_up_other(request, pasted) or look_up(request, pasted)
     return redirect(found) if found else _unknown(request)
 
 

@@ -1,13 +1,27 @@
-"""Looking invites up by their codes, with a limit on wrong guesses."""
+"""Looking codes up, with a limit on wrong guesses."""
 
 from django.http import HttpRequest
 
+from lobby import other_codes
 from lobby.codes import find_codes
 from lobby.limits import Limit, address
 from lobby.models import Invite
 
 WRONG_CODES = Limit("wrong invite codes", most=100, minutes=10)
 """Room for a class's typos. At this pace, guessing one of 100 open invites takes 11 weeks."""
+
+
+def look_up_other(request: HttpRequest, pasted: str) -> str | None:
+    """Where the code in `pasted` leads, if it is not an invite's. Raises `TooManyError`."""
+    for wrong_so_far, code in enumerate(find_codes(pasted)):
+        if path := other_codes.path_for(code):
+            for _ in range(wrong_so_far):
+                WRONG_CODES.spend(address(request))
+            WRONG_CODES.check(address(request))
+            return path
+        if Invite.objects.open().filter(code=code).exists():
+            break
+    return None
 
 
 def look_up(request: HttpRequest, pasted: str) -> Invite | None:

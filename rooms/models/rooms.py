@@ -14,12 +14,29 @@ from rooms.formats.strength import Strength
 
 MAX_PLAYERS = 200
 CODE_LIFE = timedelta(days=1)
+LATELY = timedelta(hours=3)
 PRESENT_FOR = timedelta(seconds=25)
 """After a page was last heard from."""
 
 
 def code_expiry() -> datetime:
     return timezone.now() + CODE_LIFE
+
+
+class RoomQuerySet(models.QuerySet["Room"]):
+    def of(self, user_id: int) -> "RoomQuerySet":
+        """Those that they run or have been in, the latest first."""
+        return self._either(Member.objects.filter(user=user_id), self.filter(host=user_id))
+
+    def lately_of(self, user_id: int) -> "RoomQuerySet":
+        """Those that they have had open lately, and have not left."""
+        since = timezone.now() - LATELY
+        joined = Member.objects.filter(user=user_id, status__in=IN_ROOM, seen_at__gt=since)
+        return self._either(joined, self.filter(host=user_id, host_seen_at__gt=since))
+
+    def _either(self, joined: models.QuerySet["Member"], hosted: "RoomQuerySet") -> "RoomQuerySet":
+        # A union uses both indexes, where an OR would read every room.
+        return self.filter(pk__in=joined.values("room").union(hosted.values("pk"))).order_by("-pk")
 
 
 class Room(models.Model):
@@ -33,6 +50,8 @@ class Room(models.Model):
     expires_at = models.DateTimeField(
         default=code_expiry, help_text="After this it opens only for those who were in it."
     )
+
+    objects = RoomQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.code

@@ -1,0 +1,95 @@
+"""Standings, the podium and the bracket, with names, as pages and downloads show them."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from rooms import wording
+from rooms.formats.knockout import Slot
+from rooms.formats.standings import Standing
+from rooms.models import Member, Phase
+from rooms.state import State
+
+PODIUM = 3
+
+
+class Line(NamedTuple):
+    place: int
+    member: Member
+    score: Standing
+    is_playing: bool
+
+
+class Side(NamedTuple):
+    member: Member | None
+    has_won: bool
+    has_lost: bool
+
+
+class Tie(NamedTuple):
+    """One match of a bracket."""
+
+    sides: list[Side]
+    is_decided: bool
+    is_bye: bool
+
+
+class Stage(NamedTuple):
+    name: str
+    ties: list[Tie]
+
+    @property
+    def played(self) -> list[Tie]:
+        return [tie for tie in self.ties if not tie.is_bye]
+
+    @property
+    def byes(self) -> list[Member]:
+        sides = (side for tie in self.ties if tie.is_bye for side in tie.sides)
+        return [side.member for side in sides if side.member]
+
+
+class Scoreboard:
+    def __init__(self, state: State) -> None:
+        self._state = state
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        state = self._state
+        return [
+            Line(place, state.members[score.player], score, score.player in state.pairing_of)
+            for place, score in enumerate(state.standings, 1)
+        ]
+
+    def top(self, count: int, and_also: Member | None = None) -> list[Line]:
+        return [line for line in self.lines if line.place <= count or line.member == and_also]
+
+    def line_of(self, member: Member | None) -> Line | None:
+        return next((line for line in self.lines if line.member == member), None)
+
+    @property
+    def podium(self) -> list[Line]:
+        if self._state.phase != Phase.FINISHED or not any(line.score.played for line in self.lines):
+            return []
+        return self.lines[:PODIUM]
+
+    @cached_property
+    def stages(self) -> list[Stage]:
+        return [
+            Stage(wording.round_name(len(slots)), list(map(self._tie, slots)))
+            for slots in self._state.bracket
+        ]
+
+    def stages_from_now(self) -> list[Stage]:
+        """From the first with a match still to be decided."""
+        is_done = [all(tie.is_decided for tie in stage.ties) for stage in self.stages]
+        return self.stages[is_done.index(False) :] if False in is_done else []
+
+    def _tie(self, slot: Slot) -> Tie:
+        sides = [
+            Side(
+                self._state.members[pk] if pk else None,
+                has_won=bool(pk) and slot.winner == pk,
+                has_lost=slot.is_decided and slot.winner != pk,
+            )
+            for pk in (slot.first, slot.second)
+        ]
+        return Tie(sides, slot.is_decided, slot.is_bye)

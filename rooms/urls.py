@@ -1,0 +1,39 @@
+from django.urls import include, path
+
+from rooms import hosting, members
+from rooms.views import actions, opening, players, results, room, screen
+
+in_a_room = [
+    path("", room.page, name="room"),
+    path("state.json", room.as_json, name="room_state"),
+    path("screen/", screen.page, name="room_screen"),
+    path("terms/", opening.change_terms, name="room_terms"),
+    path("join/", actions.join, name="room_join"),
+    path("leave/", actions.for_member(members.leave), name="room_leave"),
+    path("break/", actions.for_member(members.take_break), name="room_break"),
+    path("start/", actions.to_move_on(hosting.start), name="room_start"),
+    path("resume/", actions.to_move_on(hosting.resume), name="room_resume"),
+    path("again/", actions.to_move_on(hosting.play_again), name="room_again"),
+    path("pause/", actions.for_host(hosting.pause), name="room_pause"),
+    path("end/", actions.for_host(hosting.end), name="room_end"),
+    path("lock/", actions.for_host(hosting.lock), name="room_lock"),
+    path("unlock/", actions.for_host(hosting.unlock), name="room_unlock"),
+    path("players/", players.listing, name="room_players"),
+    path("players/<int:member_id>/", players.page, name="room_player"),
+    path("players/<int:member_id>/rename/", players.rename, name="room_rename"),
+    path("players/<int:member_id>/remove/", players.change(hosting.remove), name="room_remove"),
+    path("players/<int:member_id>/let-back/", players.change(hosting.let_back), name="room_let_back"),
+    path("players/<int:member_id>/hand-over/", players.change(hosting.hand_over), name="room_hand_over"),
+    path("results/<int:number>/", results.page, name="room_results"),
+    path("results/<int:number>/standings.csv", results.standings_csv, name="room_standings_csv"),
+    path("results/<int:number>/matches.csv", results.matches_csv, name="room_matches_csv"),
+]
+
+urlpatterns = [
+    path("rooms/", opening.new_room, name="rooms"),
+    path("tv/", screen.ask_for_code, name="tv"),
+    path("TV/", screen.ask_for_code),
+    path("r/<str:code>/", include(in_a_room)),
+    path("r/<anything:rest>", room.find, name="untidy_room"),
+    path("R/<anything:rest>", room.find, name="untidy_room"),
+]

@@ -1,0 +1,74 @@
+"""What the views of a room share."""
+
+from collections.abc import Callable
+from functools import lru_cache, wraps
+from http import HTTPStatus
+from typing import Any
+
+import segno
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import render
+from django.utils.safestring import mark_safe
+from django.views.decorators.cache import never_cache
+
+from lobby.addresses import reachable_origin
+from lobby.codes import find_codes
+from rooms import access, wording
+from rooms.models import Room
+from rooms.scoreboard import Scoreboard
+from rooms.state import State
+
+View = Callable[..., HttpResponseBase]
+
+
+def in_room(view: View) -> View:
+    """`view` is given the room in place of its code, which may be typed in any way."""
+
+    @never_cache
+    @wraps(view)
+    def with_room(request: HttpRequest, code: str, **route: Any) -> HttpResponseBase:
+        room = find_room(request, f"/r/{code}")
+        response = view(request, room, **route) if room else unknown(request)
+        response["X-Robots-Tag"] = "noindex"
+        return response
+
+    return with_room
+
+
+def find_room(request: HttpRequest, pasted: str) -> Room | None:
+    found = (access.look_up(request, code) for code in find_codes(pasted))
+    return next(filter(None, found), None)
+
+
+def unknown(request: HttpRequest) -> HttpResponse:
+    return render(request, "rooms/unknown.html", status=HTTPStatus.NOT_FOUND)
+
+
+def context_of(request: HttpRequest, state: State) -> dict[str, Any]:
+    tournament, member = state.tournament, state.member_for(request.user.pk)
+    time_left = tournament.time_left(state.now)
+    return {
+        "state": state,
+        "room": state.room,
+        "tournament": tournament,
+        "phase": state.phase,
+        "terms": wording.terms(tournament),
+        "board": Scoreboard(state),
+        "me": member if member and member.is_in_room else None,
+        "is_host": state.room.is_hosted_by(request.user.pk),
+        "ms_left": None if time_left is None else round(time_left.total_seconds() * 1000),
+    }
+
+
+def ways_in(request: HttpRequest, room: Room) -> dict[str, Any]:
+    origin = reachable_origin(request)
+    link = origin + room.get_absolute_url()
+    # A template calls `qr` only if it shows it.
+    return {"origin": origin, "link": link, "site": origin.partition("://")[2], "qr": lambda: _qr(link)}
+
+
+@lru_cache(maxsize=256)
+def _qr(link: str) -> str:
+    """Kept, because a screen asks for it every second or two."""
+    return mark_safe(segno.make_qr(link, error="m").svg_inline(light="#fff", omitsize=True))

@@ -1,0 +1,62 @@
+"""One tournament's standings and matches, as a page and as spreadsheets."""
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils import translation
+from django.views.decorators.http import require_safe
+
+from games.exports import csv_response
+from rooms.models import Pairing, Room
+from rooms.scoreboard import Scoreboard
+from rooms.state import Outcome, State
+from rooms.views.base import context_of, in_room
+from rooms.views.room import status_context
+
+LISTED_MATCHES = 100
+
+
+@require_safe
+@in_room
+def page(request: HttpRequest, room: Room, number: int) -> HttpResponse:
+    state = _state(room, number)
+    latest = _counted(state).select_related("first", "second", "match").order_by("-pk")
+    context = status_context(request, State(room)) | context_of(request, state)
+    context |= {"matches": latest[:LISTED_MATCHES], "has_more": len(state.results) > LISTED_MATCHES}
+    return render(request, "rooms/results.html", context)
+
+
+@require_safe
+@in_room
+def standings_csv(request: HttpRequest, room: Room, number: int) -> StreamingHttpResponse:
+    headings = ["place", "name", "played", "won", "drawn", "lost", "points", "cards"]
+    with translation.override(None):
+        rows = [
+            [place, str(member), s.played, s.won, s.drawn, s.lost, s.points, s.margin]
+            for place, member, s, _ in Scoreboard(_state(room, number)).lines
+        ]
+    return csv_response(request, f"speed-{room.code}-{number}-standings.csv", headings, rows)
+
+
+@require_safe
+@in_room
+def matches_csv(request: HttpRequest, room: Room, number: int) -> StreamingHttpResponse:
+    state = _state(room, number)
+    with translation.override(None):
+        names = {pk: str(member) for pk, member in state.members.items()} | {None: ""}
+    fields = ["settled_at", "first", "second", "winner", "outcome", "margin", "match__voided_at"]
+    rows = [
+        [at, names[first], names[second], names[winner], "voided" if voided else outcome, margin]
+        for at, first, second, winner, outcome, margin, voided in _counted(state).values_list(*fields)
+    ]
+    headings = ["ended_at", "first", "second", "winner", "outcome", "cards"]
+    return csv_response(request, f"speed-{room.code}-{number}-matches.csv", headings, rows)
+
+
+def _state(room: Room, number: int) -> State:
+    return State(room, get_object_or_404(room.tournaments, number=number))
+
+
+def _counted(state: State) -> QuerySet[Pairing]:
+    pairings = state.tournament.pairings.order_by("pk")
+    return pairings.exclude(outcome__in=[Outcome.OPEN, Outcome.SET_ASIDE])

@@ -1,0 +1,126 @@
+"""The room's own page, which is where a phone waits between its matches."""
+
+import re
+from http import HTTPStatus
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.decorators.http import require_safe
+
+from games import wording
+from lobby import private
+from lobby.models import User
+from rooms import hosting, members, situations
+from rooms.models import Member, Phase, Room
+from rooms.state import State
+from rooms.views.base import context_of, find_room, in_room, unknown, ways_in
+
+LISTED_PLAYERS = 12
+LISTED_TABLES = 4
+POLL_MS, SLOWEST_POLL_MS, POLL_MS_A_PLAYER = 2_000, 8_000, 40
+"""A page is told at once of its own table. It asks for the rest, less often in a large room."""
+TELEVISION = re.compile(r"smart-?tv|\bTV\b|GoogleTV|HbbTV|Web0S|BRAVIA|CrKey|\bAFT[A-Z]", re.I)
+
+
+@require_safe
+@ensure_csrf_cookie
+@in_room
+def page(request: HttpRequest, room: Room) -> HttpResponse:
+    if request.path != room.get_absolute_url():
+        return redirect(room)
+    if request.user.is_anonymous and TELEVISION.search(request.headers.get("User-Agent", "")):
+        return redirect("room_screen", room.code)
+    return draw(request, room)
+
+
+@require_safe
+def find(request: HttpRequest, rest: str) -> HttpResponse:
+    """A link with no last slash, or with some of a message stuck to it."""
+    if not (room := find_room(request, f"/r/{rest}")):
+        return unknown(request)
+    return redirect("room_screen", room.code) if "/screen" in rest.lower() else redirect(room)
+
+
+@require_safe
+@in_room
+def as_json(request: HttpRequest, room: Room) -> JsonResponse:
+    state = State(room)
+    members.note_presence(state, request.user.pk)
+    due = state.table_for(state.member_for(request.user.pk))
+    standings = [
+        {
+            "name": str(state.members[line.player]),
+            "played": line.played,
+            "won": line.won,
+            "points": line.points,
+        }
+        for line in state.standings
+    ]
+    return JsonResponse(
+        {
+            "phase": state.phase,
+            "table": due and due.series.get_absolute_url(),
+            "tables": [each.series.get_absolute_url() for each in state.in_play],
+            "standings": standings,
+        }
+    )
+
+
+def draw(request: HttpRequest, room: Room, status: int = HTTPStatus.OK) -> HttpResponse:
+    state = State(room)
+    context = status_context(request, state) | ways_in(request, room)
+    me, board = context["me"], context["board"]
+    context |= {
+        "lines": board.top(LISTED_PLAYERS, me),
+        "earlier": range(state.tournament.number - 1, 0, -1),
+        "may_move_on": hosting.may_move_on(state, request.user.pk),
+        "here": request.get_full_path() if request.method == "GET" else room.get_absolute_url(),
+    }
+    if me or context["is_host"]:
+        context |= _tables(state, me, request.GET.get("watch", ""))
+    if not me:
+        context |= _door(request, state)
+    return render(request, "rooms/room.html", context, status=status)
+
+
+def status_context(request: HttpRequest, state: State) -> dict[str, Any]:
+    """For any page on which a member may be called to their table."""
+    members.note_presence(state, request.user.pk)
+    context = context_of(request, state)
+    context["poll_ms"] = min(POLL_MS + POLL_MS_A_PLAYER * len(state.in_room), SLOWEST_POLL_MS)
+    if me := context["me"]:
+        context["situation"] = situations.of(state, me)
+        context["my_line"] = context["board"].line_of(me)
+    if due := state.table_for(me):
+        seat = due.member_ids.index(me.pk)
+        context["due"], context["opponent"] = due, state.members[due.member_ids[1 - seat]]
+        if due.series.handicap:
+            handicap = wording.handicap_from_seat(due.series.handicap, seat, context["opponent"])
+            context["head_start"] = handicap
+    return context
+
+
+def _tables(state: State, me: Member | None, chosen: str) -> dict[str, Any]:
+    tables = [each.series for each in state.in_play]
+    if state.table_for(me) or not tables:
+        return {}
+    watched = next((each for each in tables if str(each.pk) == chosen), tables[0])
+    others = [each for each in tables if each != watched]
+    return {"watched": watched, "tables": others, "has_many_tables": len(others) > LISTED_TABLES}
+
+
+def _door(request: HttpRequest, state: State) -> dict[str, Any]:
+    user = request.user
+    why_not = members.why_not_join(state, user.pk)
+    if not why_not:
+        private.let_in(request)
+    before = state.member_for(user.pk)
+    usual = before.nickname if before else user.nickname if isinstance(user, User) else ""
+    keeps_name = before and (before.was_renamed or state.phase == Phase.RUNNING)
+    return {
+        "why_not": why_not,
+        "nickname": request.POST.get("nickname", usual),
+        "kept_name": usual if keeps_name else "",
+    }

@@ -1,0 +1,82 @@
+"""The big screen. It has no user, and nobody touches it."""
+
+from datetime import timedelta
+from http import HTTPStatus
+from typing import Any
+
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from games.models import Series
+from rooms import access
+from rooms.models import Room
+from rooms.scoreboard import Scoreboard, Stage, Tie
+from rooms.state import Outcome, State
+from rooms.views.base import context_of, find_room, in_room, ways_in
+
+# What can be read from a sofa.
+MAX_TABLES, MAX_NAMES, MAX_LINES, LINES_A_COLUMN, MAX_TIES = 6, 60, 40, 20, 16
+RESULT_SHOWN = timedelta(seconds=4)
+
+
+@require_safe
+@never_cache
+def ask_for_code(request: HttpRequest) -> HttpResponse:
+    typed = request.GET.get("code", "")
+    if room := find_room(request, typed):
+        return redirect("room_screen", room.code)
+    status = HTTPStatus.NOT_FOUND if typed else HTTPStatus.OK
+    return render(request, "rooms/tv.html", {"typed": typed}, status=status)
+
+
+@require_safe
+@in_room
+def page(request: HttpRequest, room: Room) -> HttpResponse:
+    state = State(room)
+    context = context_of(request, state) | ways_in(request, room)
+    board = context["board"]
+    lines = board.top(MAX_LINES)
+    # Two columns are as long as each other.
+    rows = len(lines) if len(lines) <= LINES_A_COLUMN else -(-len(lines) // 2)
+    context |= {
+        "names": state.in_room[-MAX_NAMES:],
+        "unnamed": max(len(state.in_room) - MAX_NAMES, 0),
+        "columns": [column for column in (lines[:rows], lines[rows:]) if column],
+        "unlisted": len(board.lines) - len(lines),
+        "stages": _stages(board),
+        "tables": _tables(state, request.GET.getlist("showing")),
+    }
+    response = render(request, "rooms/screen/page.html", context)
+    access.remember_screen(request, response, room)
+    return response
+
+
+def _tables(state: State, showing: list[str]) -> list[Series]:
+    """Those that are `showing` keep their places. The leaders' tables fill the rest."""
+    just_ended = Q(match__isnull=False, settled_at__gt=state.now - RESULT_SHOWN, series__isnull=False)
+    ended = state.tournament.pairings.filter(just_ended, outcome=Outcome.PLAYED)
+    places = {line.player: place for place, line in enumerate(state.standings)}
+    in_play = sorted(state.open_pairings, key=lambda each: min(places.get(pk, 0) for pk in each.member_ids))
+    playing: dict[str, Any] = {str(each.series_id): each.series for each in in_play if each.series}
+    keep = playing | {str(each.series_id): each.series for each in ended.select_related("series")}
+    waiting = [series for pk, series in playing.items() if pk not in showing]
+    slots = [keep.get(pk) for pk in dict.fromkeys(showing[:MAX_TABLES])]
+    filled = [series or (waiting.pop(0) if waiting else None) for series in slots]
+    return [*filter(None, filled), *waiting][:MAX_TABLES]
+
+
+def _stages(board: Scoreboard) -> list[Stage]:
+    """The last three rounds, or two at a time while there are more. Byes are left out."""
+    coming = board.stages_from_now()
+    shown = coming[:2] if len(coming) > 3 else board.stages[-3:]
+    return [Stage(stage.name, _fitting(stage)) for stage in shown]
+
+
+def _fitting(stage: Stage) -> list[Tie]:
+    ties = stage.played
+    if len(ties) > MAX_TIES:
+        ties.sort(key=lambda tie: tie.is_decided)
+    return ties[:MAX_TIES]
