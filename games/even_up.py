@@ -6,15 +6,19 @@ from games.rules import handicap
 from games.rules.handicap import ROUNDS_REMEMBERED, Finish
 from games.table.results import Ending, WonBy
 
+MIN_ROUNDS = 3
+"""For a handicap that is set without asking. One round is mostly luck."""
 
-def instead_of(
-    chosen: int, first_id: int, second_id: int, *, uses_aliases: bool = False
-) -> int | None:
-    """A fairer handicap than `chosen` for a table that seats the two in this order, if any.
 
-    Rounds played under aliases count only for another table that `uses_aliases`.
-    """
-    return handicap.instead_of(chosen, _finishes(first_id, second_id, uses_aliases))
+def between(first_id: int, second_id: int) -> int | None:
+    """The handicap for a table with aliases, with `first_id` in seat 0, if enough is known."""
+    finishes = _finishes(first_id, second_id, with_aliases=True)
+    return handicap.fair_handicap(finishes) if len(finishes) >= MIN_ROUNDS else None
+
+
+def instead_of(chosen: int, first_id: int, second_id: int) -> int | None:
+    """A fairer handicap than `chosen` for a table that seats the two in this order, if any."""
+    return handicap.instead_of(chosen, _finishes(first_id, second_id))
 
 
 def after(match: Match) -> int | None:
@@ -25,11 +29,12 @@ def after(match: Match) -> int | None:
         return None
     if series.one_match:
         return None
-    finishes = _finishes(first_id, second_id, series.uses_aliases)
+    finishes = _finishes(first_id, second_id)
     return handicap.after_match(match.score, match.options.handicap, finishes)
 
 
-def _finishes(first_id: int, second_id: int, with_aliases: bool) -> list[Finish]:
+def _finishes(first_id: int, second_id: int, *, with_aliases: bool = False) -> list[Finish]:
+    """An offer to a named player leaves out rounds under aliases, or it would tie the two."""
     tables = Series.objects.played_by(first_id).played_by(second_id)
     if not with_aliases:
         tables = tables.named()

@@ -1,5 +1,6 @@
 """Friend requests and friendships, between accounts, and blocks, between any two players."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.db import transaction
@@ -48,6 +49,13 @@ def blocked_ids(user_id: int, *, by_alias_too: bool = True) -> set[int]:
     if not by_alias_too:
         blocks = blocks.filter(alias="")
     return {pk for pair in blocks.values_list("blocker", "blocked") for pk in pair} - {user_id}
+
+
+def blocked_pairs(user_ids: Iterable[int]) -> list[tuple[int, int]]:
+    """The pairs among these users where either has blocked the other. Each once, lower id first."""
+    among = set(user_ids)
+    rows = Block.objects.filter(blocker__in=among, blocked__in=among)
+    return sorted({(min(pair), max(pair)) for pair in rows.values_list("blocker", "blocked")})
 
 
 def has_blocked(blocker: User, blocked: User, alias: str = "") -> bool:

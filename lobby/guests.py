@@ -11,14 +11,15 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from games.models import Series
-from lobby import aliases, friends, private, reports
+from lobby import friends, private, reports
 from lobby.accounts import barriers, budgets, extensions, shared_phone
-from lobby.accounts.deletion import delete_account
+from lobby.accounts.deletion import delete_account, delete_users
 from lobby.limits import address
 from lobby.models import Invite, User
 
 ADJECTIVES = "Bold Brave Bright Cheery Clever Daring Jolly Lucky Merry Nimble Sunny Swift Zippy"
 ANIMALS = "Badger Falcon Fox Gecko Hare Koala Lynx Otter Owl Panda Puffin Robin Tiger Wombat"
+NAME_NUMBERS = 100
 UNUSED_LIFE = timedelta(days=7)
 CLEARED_AT_ONCE = 200
 
@@ -52,14 +53,19 @@ def has_games(guest: User) -> bool:
     return Series.objects.played_by(guest.pk).exists() or guest.invites.open().exists()
 
 
+def made_up_name(numbers: int = NAME_NUMBERS) -> str:
+    """Such as SwiftOtter42, with a number below `numbers`. It may be taken."""
+    words = secrets.choice(ADJECTIVES.split()) + secrets.choice(ANIMALS.split())
+    return f"{words}{secrets.randbelow(numbers)}"
+
+
 def create_guest(*, was_invited: bool = False) -> User:
-    numbers = 100
+    numbers = NAME_NUMBERS
     while True:
-        name = secrets.choice(ADJECTIVES.split()) + secrets.choice(ANIMALS.split())
         try:
             with transaction.atomic():
                 return User.objects.create_user(
-                    f"{name}{secrets.randbelow(numbers)}", is_guest=True, was_invited=was_invited
+                    made_up_name(numbers), is_guest=True, was_invited=was_invited
                 )
         except IntegrityError:
             numbers *= 10
@@ -96,6 +102,7 @@ def clear_unused() -> int:
         ~Exists(
             Invite.objects.joined().filter(Q(host=OuterRef("pk")) | Q(accepted_by=OuterRef("pk")))
         ),
+        *(~extension.in_use() for extension in extensions.registered),
         is_guest=True,
         is_active=True,
         date_joined__lt=timezone.now() - UNUSED_LIFE,
@@ -104,9 +111,8 @@ def clear_unused() -> int:
     while True:
         # In short transactions, because on SQLite each one holds up every other write.
         with transaction.atomic():
-            batch = list(unused.select_for_update().values_list("pk", flat=True)[:CLEARED_AT_ONCE])
-            aliases.erase(batch)
-            User.objects.filter(pk__in=batch).delete()
+            batch = list(unused.select_for_update()[:CLEARED_AT_ONCE])
+            delete_users(batch)
         cleared += len(batch)
         if len(batch) < CLEARED_AT_ONCE:
             return cleared

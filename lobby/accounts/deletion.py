@@ -1,3 +1,5 @@
+from collections.abc import Collection
+
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
@@ -18,15 +20,22 @@ def delete_account(user: User) -> None:
     )
     about_user.update(object_repr=FORMER_PLAYER)
     news.tell(*friends.friend_ids(user.pk), *meetings.partner_ids(user.pk))
-    for extension in extensions.registered:
-        extension.forget(user)
     about_games = _logged_games(user)
-    aliases.erase([user.pk])
-    User.objects.filter(pk=user.pk).delete()
+    delete_users([user])
     for entry in about_games:
         entry.object_repr = str(entry.get_edited_object())
         entry.save(update_fields=["object_repr"])
     oversight.account_changed(user.pk)
+
+
+def delete_users(users: Collection[User]) -> None:
+    """Inside a transaction. Their names go too, from the rows that outlive them."""
+    for extension in extensions.registered:
+        for user in users:
+            extension.forget(user)
+    user_ids = [user.pk for user in users]
+    aliases.erase(user_ids)
+    User.objects.filter(pk__in=user_ids).delete()
 
 
 def _logged_games(user: User) -> list[LogEntry]:

@@ -6,6 +6,8 @@ It adds an `Extension` to `registered` in its `AppConfig.ready`.
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from django.db.models import Q
+
 from lobby.models import User
 
 
@@ -15,9 +17,11 @@ class Extension(NamedTuple):
     move: Callable[[User, User], None]
     """A guest has signed in to an account, and their games go with them."""
     forget: Callable[[User], None]
-    """The user is about to be deleted."""
+    """The user is about to be deleted: by themselves, by staff, or as an unused guest."""
     replace_alias: Callable[[User, str, str], None] = lambda user, old, new: None
     """Staff have taken a reported alias away from the user, and given them a new one."""
+    in_use: Callable[[], Q] = Q
+    """A filter on users. A guest who fits it is not cleared away, however old and idle."""
 
 
 registered: list[Extension] = []

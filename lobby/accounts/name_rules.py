@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.utils import translation
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
+from django.utils.translation import ngettext, pgettext
 
 from games.models import Series
 from games.table.state import Level
@@ -24,6 +24,18 @@ STAFF_NAMES = [
     "speed team",
     *(f"{owner} {word}" for owner in ("", "the", "site", "speed") for word in STAFF_WORDS),
 ]
+
+
+def check_length(name: str) -> None:
+    if len(name) > MAX_LENGTH:
+        raise ValidationError(
+            ngettext(
+                "A name can be up to %(count)s letter long.",
+                "A name can be up to %(count)s letters long.",
+                MAX_LENGTH,
+            )
+            % {"count": MAX_LENGTH}
+        )
 
 
 def validate_name(name: str) -> None:

@@ -1,11 +1,9 @@
 from typing import Any, ClassVar
 
 from django.contrib.auth import models as auth_models
-from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.translation import ngettext
 
 from games import oversight
 from lobby.accounts import name_rules, name_search, spelling
@@ -109,15 +107,7 @@ class User(auth_models.AbstractUser):
     def check_name(self, typed: str) -> str:
         """`typed` as this user's new name, or a `ValidationError` that says why not."""
         name = spelling.tidy(typed)
-        if len(name) > name_rules.MAX_LENGTH:
-            raise ValidationError(
-                ngettext(
-                    "A name can be up to %(count)s letter long.",
-                    "A name can be up to %(count)s letters long.",
-                    name_rules.MAX_LENGTH,
-                )
-                % {"count": name_rules.MAX_LENGTH}
-            )
+        name_rules.check_length(name)
         name_rules.validate_name(name)
         if not self.is_staff:
             name_rules.refuse_staff_name(name)
