@@ -19,7 +19,7 @@ from games.oversight import close_table
 from games.rules.score import Options
 from games.table.results import ClosedBy
 from games.table.state import Level
-from lobby import other_codes, friends, tables
+from lobby import friends, other_codes, tables
 from lobby.live import news
 from lobby.models import Invite, User
 from lobby.models.invites import INVITE_LIFE

@@ -85,7 +85,11 @@ def _allow_for_outage(state: State) -> None:
     gap = state.now - (tournament.directed_at or state.now)
     if gap > OUTAGE:
         tournament.waiting_since = None
-        if tournament.bell_at and not tournament.paused_at and tournament.time_left(state.now - gap):
+        if (
+            tournament.bell_at
+            and not tournament.paused_at
+            and tournament.time_left(state.now - gap)
+        ):
             tournament.bell_at += gap
 
 
@@ -119,7 +123,9 @@ def _is_anyone_here(state: State) -> bool:
 def _free(state: State) -> list[Member]:
     """The longest wait first."""
     entered = (state.members[pk] for pk in state.tournament.entrants)
-    free = [each for each in entered if each.can_play(state.now) and each.pk not in state.pairing_of]
+    free = [
+        each for each in entered if each.can_play(state.now) and each.pk not in state.pairing_of
+    ]
     # Someone who has just missed a table may still count as present.
     return sorted((each for each in free if not each.missed), key=lambda each: each.free_since)
 

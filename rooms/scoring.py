@@ -17,7 +17,9 @@ def settle_finished(state: State) -> None:
     has_ended = Q(series__matches__ended_at__isnull=False) | Q(series__closed_at__isnull=False)
     for pairing in waiting.filter(has_ended | Q(series=None)).select_related("series").distinct():
         series = pairing.series
-        match = series.matches.exclude(ending__in=["", Ending.ABANDONED]).first() if series else None
+        match = (
+            series.matches.exclude(ending__in=["", Ending.ABANDONED]).first() if series else None
+        )
         if series and match:
             _score(state, pairing, series, match)
         elif series and series.closed_by == ClosedBy.IDLE:

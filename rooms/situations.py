@@ -38,5 +38,10 @@ def of(state: State, member: Member) -> Situation:
 
 
 def _has_met_everyone(state: State, member: Member) -> bool:
-    met = {pk for first, second, *_ in state.results if member.pk in (first, second) for pk in (first, second)}
+    met = {
+        pk
+        for first, second, *_ in state.results
+        if member.pk in (first, second)
+        for pk in (first, second)
+    }
     return all(other.pk in met for other in state.in_room)

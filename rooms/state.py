@@ -82,7 +82,9 @@ class State:
 
     def table_for(self, member: Member | None) -> Any:
         """The pairing at whose table they are due, if any."""
-        return next((each for each in self.in_play if member and member.pk in each.member_ids), None)
+        return next(
+            (each for each in self.in_play if member and member.pk in each.member_ids), None
+        )
 
     @cached_property
     def pairing_of(self) -> dict[int, Any]:

@@ -22,8 +22,14 @@ in_a_room = [
     path("players/<int:member_id>/", players.page, name="room_player"),
     path("players/<int:member_id>/rename/", players.rename, name="room_rename"),
     path("players/<int:member_id>/remove/", players.change(hosting.remove), name="room_remove"),
-    path("players/<int:member_id>/let-back/", players.change(hosting.let_back), name="room_let_back"),
-    path("players/<int:member_id>/hand-over/", players.change(hosting.hand_over), name="room_hand_over"),
+    path(
+        "players/<int:member_id>/let-back/", players.change(hosting.let_back), name="room_let_back"
+    ),
+    path(
+        "players/<int:member_id>/hand-over/",
+        players.change(hosting.hand_over),
+        name="room_hand_over",
+    ),
     path("results/<int:number>/", results.page, name="room_results"),
     path("results/<int:number>/standings.csv", results.standings_csv, name="room_standings_csv"),
     path("results/<int:number>/matches.csv", results.matches_csv, name="room_matches_csv"),

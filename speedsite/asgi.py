@@ -26,7 +26,14 @@ from stats import jobs as stats_jobs  # noqa: E402
 
 query_timeout.enable(settings.SPEED_DATABASE_TIMEOUT_MS / 1000)
 runtime.extensions.extend(
-    [arbiter_of, closing.start, games_jobs.start, lobby_jobs.start, rooms_jobs.start, stats_jobs.start]
+    [
+        arbiter_of,
+        closing.start,
+        games_jobs.start,
+        lobby_jobs.start,
+        rooms_jobs.start,
+        stats_jobs.start,
+    ]
 )
 application = behind(
     settings.SPEED_TRUSTED_PROXIES,

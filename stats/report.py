@@ -14,7 +14,8 @@ from games.models import LEVELS, Match, Round, Series
 from games.table.results import Ending
 from lobby import presence
 from lobby.models import Invite, User
-from stats import bands, counting, summaries
+from rooms.models import Tournament
+from stats import bands, counting, room_figures, summaries
 from stats.days import DayOf, Span
 from stats.measures import Histogram, Share
 from stats.models import Bucket, Figure, PlayerDay
@@ -29,6 +30,7 @@ class Live(NamedTuple):
     matches: int
     online: int
     playing: int
+    rooms: int = 0
 
 
 class Daily(NamedTuple):
@@ -80,9 +82,9 @@ class HeldLink(NamedTuple):
 def live_now() -> Live:
     tables, present = Series.objects.open(), presence.current().values("user").distinct()
     matches = Match.objects.filter(series__in=tables, ended_at=None)
-    return Live(
-        tables.count(), matches.count(), present.count(), present.filter(playing=True).count()
-    )
+    playing = present.filter(playing=True)
+    rooms = Tournament.objects.filter(due_at__isnull=False)
+    return Live(*(each.count() for each in (tables, matches, present, playing, rooms)))
 
 
 def has_simulated_play() -> bool:
@@ -109,6 +111,10 @@ class Report:
         sums = self._buckets.values_list("figure", "key").annotate(Sum("total"), Sum("count"))
         for figure, key, total, count in sums:
             self._sums[figure][key] = Share(total, count)
+
+    @cached_property
+    def rooms(self) -> room_figures.Rooms:
+        return room_figures.within(self.span)
 
     @cached_property
     def daily(self) -> list[Daily]:

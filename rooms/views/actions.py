@@ -69,7 +69,9 @@ def to_move_on(change: Change) -> View:
     @require_POST
     @in_room
     def view(request: HttpRequest, room: Room) -> HttpResponse:
-        return _apply(request, room, change, lambda state: hosting.may_move_on(state, request.user.pk))
+        return _apply(
+            request, room, change, lambda state: hosting.may_move_on(state, request.user.pk)
+        )
 
     return view
 

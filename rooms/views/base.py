@@ -65,7 +65,12 @@ def ways_in(request: HttpRequest, room: Room) -> dict[str, Any]:
     origin = reachable_origin(request)
     link = origin + room.get_absolute_url()
     # A template calls `qr` only if it shows it.
-    return {"origin": origin, "link": link, "site": origin.partition("://")[2], "qr": lambda: _qr(link)}
+    return {
+        "origin": origin,
+        "link": link,
+        "site": origin.partition("://")[2],
+        "qr": lambda: _qr(link),
+    }
 
 
 @lru_cache(maxsize=256)

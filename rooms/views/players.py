@@ -25,7 +25,9 @@ def listing(request: HttpRequest, room: Room) -> HttpResponse:
     named = [each for each in state.members.values() if each.user_id]
     named.sort(key=lambda each: (not each.is_in_room, each.nickname.casefold()))
     players = [(each, each.is_present(state.now) or each.pk in state.pairing_of) for each in named]
-    return render(request, "rooms/players.html", status_context(request, state) | {"players": players})
+    return render(
+        request, "rooms/players.html", status_context(request, state) | {"players": players}
+    )
 
 
 @require_safe

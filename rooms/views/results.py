@@ -47,7 +47,9 @@ def matches_csv(request: HttpRequest, room: Room, number: int) -> StreamingHttpR
     fields = ["settled_at", "first", "second", "winner", "outcome", "margin", "match__voided_at"]
     rows = [
         [at, names[first], names[second], names[winner], "voided" if voided else outcome, margin]
-        for at, first, second, winner, outcome, margin, voided in _counted(state).values_list(*fields)
+        for at, first, second, winner, outcome, margin, voided in _counted(state).values_list(
+            *fields
+        )
     ]
     headings = ["ended_at", "first", "second", "winner", "outcome", "cards"]
     return csv_response(request, f"speed-{room.code}-{number}-matches.csv", headings, rows)

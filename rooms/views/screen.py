@@ -56,10 +56,14 @@ def page(request: HttpRequest, room: Room) -> HttpResponse:
 
 def _tables(state: State, showing: list[str]) -> list[Series]:
     """Those that are `showing` keep their places. The leaders' tables fill the rest."""
-    just_ended = Q(match__isnull=False, settled_at__gt=state.now - RESULT_SHOWN, series__isnull=False)
+    just_ended = Q(
+        match__isnull=False, settled_at__gt=state.now - RESULT_SHOWN, series__isnull=False
+    )
     ended = state.tournament.pairings.filter(just_ended, outcome=Outcome.PLAYED)
     places = {line.player: place for place, line in enumerate(state.standings)}
-    in_play = sorted(state.open_pairings, key=lambda each: min(places.get(pk, 0) for pk in each.member_ids))
+    in_play = sorted(
+        state.open_pairings, key=lambda each: min(places.get(pk, 0) for pk in each.member_ids)
+    )
     playing: dict[str, Any] = {str(each.series_id): each.series for each in in_play if each.series}
     keep = playing | {str(each.series_id): each.series for each in ended.select_related("series")}
     waiting = [series for pk, series in playing.items() if pk not in showing]

@@ -15,7 +15,17 @@ from tests.support.catalogs import DOMAINS, LOCALE, PLACES, pseudo, read
 from tests.support.machine import ROOT, need
 
 LANGUAGES = [code for code, _ in settings.LANGUAGES if code != "en"]
-SOURCE = ["games", "lobby", "old_names", "realtime", "rooms", "scripts", "speedsite", "stats", "templates"]
+SOURCE = [
+    "games",
+    "lobby",
+    "old_names",
+    "realtime",
+    "rooms",
+    "scripts",
+    "speedsite",
+    "stats",
+    "templates",
+]
 ADVICE = "Run scripts/translate, and see docs/languages.md."
 
 every_catalog = pytest.mark.parametrize(

@@ -1,0 +1,56 @@
+// A room's pages on a phone: they keep asking, which is how the room knows that a player is there,
+// and they take the player to their table.
+
+import { refresh } from "../lobby/live.js";
+import "../games/js/input/screen.js";
+import "./clock.js";
+
+/** Time to read who is next. */
+const READING_MS = 2500;
+/** For someone who is reaching for Pause or Take a break. */
+const TOUCHING_MS = 8000;
+
+/** @param {string} selector @param {string} name */
+const attribute = (selector, name) => document.querySelector(selector)?.getAttribute(name);
+const role = () => attribute("[data-role]", "data-role");
+const firstRole = role();
+
+let table = "";
+let calledAt = 0;
+let touchedAt = -Infinity;
+let timer = 0;
+
+function poll() {
+  setTimeout(poll, Number(attribute("[data-poll]", "data-poll")));
+  // A phone in a pocket would be paired, and keep someone waiting.
+  if (!document.hidden && performance.now() > READING_MS) refresh();
+}
+
+function goWhenDue() {
+  clearTimeout(timer);
+  const due = attribute("[data-moves-on] [data-table]", "href") ?? "";
+  if (due !== table) [table, calledAt] = [due, performance.now()];
+  // Leaving the page now would drop the answer to a form.
+  if (!table || document.querySelector("[aria-busy]")) return;
+  const wait = touchedAt > calledAt - READING_MS ? TOUCHING_MS : READING_MS;
+  timer = setTimeout(() => location.replace(table), calledAt + wait - performance.now());
+}
+
+function follow() {
+  // Not a reload, which would post a refused form again.
+  if (role() !== firstRole) location.replace(attribute("#heading", "data-live") ?? "");
+  else goWhenDue();
+}
+
+const observer = new MutationObserver(follow);
+for (const part of document.querySelectorAll("#heading, #due")) {
+  observer.observe(part, { childList: true });
+}
+addEventListener("pointerdown", () => {
+  touchedAt = performance.now();
+  goWhenDue();
+});
+addEventListener("submit", goWhenDue);
+addEventListener("pageshow", goWhenDue);
+goWhenDue();
+poll();

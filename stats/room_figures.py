@@ -1,0 +1,43 @@
+"""The dashboard's figures for rooms. docs/admin.md defines each."""
+
+from typing import NamedTuple
+
+from django.db.models import Count
+
+from rooms.models import Format, Pairing, Room, Tournament
+from stats.days import Span
+
+
+class Played(NamedTuple):
+    format: str
+    tournaments: int
+    players: float
+    largest: int
+    matches: int
+
+
+class Rooms(NamedTuple):
+    opened: int
+    formats: list[Played]
+
+
+def within(span: Span) -> Rooms:
+    started = Tournament.objects.filter(started_at__date__range=span)
+    played = Pairing.objects.filter(tournament__in=started, outcome=Pairing.Outcome.PLAYED)
+    matches = dict(played.values_list("tournament__format").annotate(Count("pk")))
+    sizes: dict[str, list[int]] = {}
+    for kind, entrants in started.order_by("format").values_list("format", "entrants").iterator():
+        sizes.setdefault(kind, []).append(len(entrants))
+    return Rooms(
+        Room.objects.filter(created_at__date__range=span).count(),
+        [
+            Played(
+                str(Format(kind).label),
+                len(each),
+                sum(each) / len(each),
+                max(each),
+                matches.get(kind, 0),
+            )
+            for kind, each in sizes.items()
+        ],
+    )
