@@ -16,7 +16,8 @@ from rooms.state import State
 
 class TournamentInline(ReadOnly, admin.TabularInline[Tournament, Room]):
     model = Tournament
-    fields = readonly_fields = ["number", "format", "started_at", "finished_at", "results"]
+    fields = ["number", "format", "started_at", "finished_at", "results"]
+    readonly_fields = ["results"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
         return super().get_queryset(request).select_related("room")
@@ -31,7 +32,7 @@ class TournamentInline(ReadOnly, admin.TabularInline[Tournament, Room]):
 
 class MemberInline(ReadOnly, admin.TabularInline[Member, Room]):
     model = Member
-    fields = readonly_fields = ["nickname", "user", "status", "seen_at"]
+    fields = ["nickname", "user", "status", "seen_at"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Member]:
         return super().get_queryset(request).select_related("user")

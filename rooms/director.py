@@ -12,7 +12,6 @@ from django.db import transaction
 
 from games.models import Match
 from games.rules.pairs import Pair
-from lobby import friends
 from lobby.live import news
 from rooms import scoring, tables
 from rooms.formats import arena, knockout, round_robin
@@ -104,9 +103,10 @@ def _follow_members(state: State) -> None:
     for pairing in state.open_pairings:
         staying = [pk for pk in pairing.member_ids if members[pk].is_in_room]
         is_on_break = any(members[pk].is_on_break for pk in staying) and not state.is_knockout
+        is_stopped = is_on_break or frozenset(staying) in state.blocked
         if len(staying) == 1 and pairing.is_dealt:
             tables.call_off(state, pairing, winner=staying[0])
-        elif len(staying) < 2 or (is_on_break and not pairing.is_dealt):
+        elif len(staying) < 2 or (is_stopped and not pairing.is_dealt):
             tables.call_off(state, pairing)
 
 
@@ -130,17 +130,11 @@ def _free(state: State) -> list[Member]:
     return sorted((each for each in free if not each.missed), key=lambda each: each.free_since)
 
 
-def _blocked(state: State) -> set[frozenset[int]]:
-    member_ids = {each.user_id: each.pk for each in state.in_room if each.user_id}
-    pairs = friends.blocked_pairs(member_ids)
-    return {frozenset(member_ids[user_id] for user_id in pair) for pair in pairs}
-
-
 def _play_round_robin(state: State) -> bool:
     tournament, free = state.tournament, [member.pk for member in _free(state)]
     met: list[Pair[int]] = [(result.first, result.second) for result in state.results]
     met += [pairing.member_ids for pairing in state.open_pairings]
-    to_meet = round_robin.still_to_meet(tournament.entrants, met, _blocked(state))
+    to_meet = round_robin.still_to_meet(tournament.entrants, met, state.blocked)
     tables.open_tables(state, round_robin.pair(free, to_meet))
     if state.open_pairings or (any(to_meet.values()) and not _is_anyone_here(state)):
         tournament.waiting_since = None
@@ -181,7 +175,7 @@ def _play_arena(state: State) -> bool:
             arena.Waiting(each.pk, points[each.pk], last.get(each.pk), has_waited(each.back_at))
             for each in free
         ]
-        pairs = arena.pair(waiting, _blocked(state))
+        pairs = arena.pair(waiting, state.blocked)
     if len(free) - 2 * len(pairs) >= 2 and state.open_pairings:
         tournament.due_at = state.now + SOON
     tables.open_tables(state, pairs)
@@ -189,10 +183,9 @@ def _play_arena(state: State) -> bool:
 
 
 def _play_knockout(state: State) -> bool:
-    blocked = _blocked(state)
     while True:
         due = [pair for pair in knockout.due(state.bracket) if pair[0] not in state.pairing_of]
-        walkovers = [found for pair in due if (found := _walkover(state, pair, blocked))]
+        walkovers = [found for pair in due if (found := _walkover(state, pair))]
         if not walkovers:
             break
         tables.give_walkovers(state, walkovers)
@@ -202,7 +195,7 @@ def _play_knockout(state: State) -> bool:
     return knockout.is_over(state.bracket)
 
 
-def _walkover(state: State, pair: Pair[int], blocked: set[frozenset[int]]) -> Pair[int] | None:
+def _walkover(state: State, pair: Pair[int]) -> Pair[int] | None:
     """The winner and loser of a knockout's match that cannot be played."""
     first, second = pair
     if not state.members[second].is_in_room:
@@ -210,7 +203,7 @@ def _walkover(state: State, pair: Pair[int], blocked: set[frozenset[int]]) -> Pa
     if not state.members[first].is_in_room:
         return second, first
     # By lot, since any rule would either punish a block or make it a way to win.
-    return secrets.choice([pair, (second, first)]) if frozenset(pair) in blocked else None
+    return secrets.choice([pair, (second, first)]) if frozenset(pair) in state.blocked else None
 
 
 _PLAYS: dict[str, Callable[[State], bool]] = {

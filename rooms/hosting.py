@@ -44,7 +44,7 @@ def may_move_on(state: State, user_id: int | None) -> bool:
 
 def change_terms(state: State, terms: dict[str, object]) -> None:
     if state.phase != Phase.GATHERING:
-        raise RefusedError(_("It has begun, so the rules can’t change now."))
+        raise RefusedError(_("It has begun, so it is too late to change the rules."))
     Tournament.objects.filter(pk=state.tournament.pk).update(**terms)
     director.tell_everyone(state)
 

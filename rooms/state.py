@@ -8,6 +8,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from games.models import Match
+from lobby import friends
 from rooms.formats import knockout, standings
 from rooms.formats.standings import Result, Standing
 from rooms.models import Format, Member, Pairing, Phase, Room, Tournament
@@ -47,6 +48,13 @@ class State:
     @property
     def in_room(self) -> list[Member]:
         return [member for member in self.members.values() if member.is_in_room]
+
+    @cached_property
+    def blocked(self) -> set[frozenset[int]]:
+        """The pairs of members who must not meet."""
+        member_ids = {each.user_id: each.pk for each in self.in_room if each.user_id}
+        pairs = friends.blocked_pairs(member_ids)
+        return {frozenset(member_ids[user_id] for user_id in pair) for pair in pairs}
 
     def member_for(self, user_id: int | None) -> Member | None:
         theirs = (each for each in self.members.values() if user_id and each.user_id == user_id)

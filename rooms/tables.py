@@ -57,7 +57,8 @@ def settle(state: State, pairing: Pairing, outcome: Outcome) -> None:
 def _with_table(state: State, first: Member, second: Member) -> Pairing:
     if state.room.is_hosted_by(second.user_id):
         first, second = second, first
-    assert first.user_id and second.user_id
+    assert first.user_id
+    assert second.user_id
     options = state.tournament.options
     handicap = options.handicap if state.room.is_hosted_by(first.user_id) else 0
     if state.tournament.even_up and not handicap:

@@ -22,14 +22,14 @@ class Rooms(NamedTuple):
 
 
 def within(span: Span) -> Rooms:
-    started = Tournament.objects.filter(started_at__date__range=span)
+    started = Tournament.objects.filter(span.holds("started_at"))
     played = Pairing.objects.filter(tournament__in=started, outcome=Pairing.Outcome.PLAYED)
     matches = dict(played.values_list("tournament__format").annotate(Count("pk")))
     sizes: dict[str, list[int]] = {}
     for kind, entrants in started.order_by("format").values_list("format", "entrants").iterator():
         sizes.setdefault(kind, []).append(len(entrants))
     return Rooms(
-        Room.objects.filter(created_at__date__range=span).count(),
+        Room.objects.filter(span.holds("created_at")).count(),
         [
             Played(
                 str(Format(kind).label),

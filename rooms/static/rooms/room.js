@@ -2,7 +2,7 @@
 // and they take the player to their table.
 
 import { refresh } from "../lobby/live.js";
-import "../games/js/input/screen.js";
+import { stayAwake } from "../games/js/input/screen.js";
 import "./clock.js";
 
 /** Time to read who is next. */
@@ -21,9 +21,13 @@ let touchedAt = -Infinity;
 let timer = 0;
 
 function poll() {
-  setTimeout(poll, Number(attribute("[data-poll]", "data-poll")));
   // A phone in a pocket would be paired, and keep someone waiting.
-  if (!document.hidden && performance.now() > READING_MS) refresh();
+  if (!document.hidden) refresh();
+  pollLater();
+}
+
+function pollLater() {
+  setTimeout(poll, Number(attribute("[data-poll]", "data-poll")));
 }
 
 function goWhenDue() {
@@ -53,4 +57,5 @@ addEventListener("pointerdown", () => {
 addEventListener("submit", goWhenDue);
 addEventListener("pageshow", goWhenDue);
 goWhenDue();
-poll();
+pollLater();
+stayAwake();

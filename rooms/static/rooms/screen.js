@@ -1,6 +1,7 @@
 // Keeps the big screen current, for as long as it is left on. It has no user, so it asks and is
 // not told.
 
+import { stayAwake } from "../games/js/input/screen.js";
 import "./clock.js";
 
 const POLL_MS = 1000;
@@ -40,3 +41,4 @@ async function poll() {
 }
 
 setTimeout(poll, POLL_MS);
+stayAwake();

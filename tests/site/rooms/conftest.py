@@ -1,0 +1,159 @@
+from datetime import datetime, timedelta
+
+import pytest
+from django.test import Client
+from django.utils import timezone
+
+from games import events, records
+from games.models import Series
+from games.table.results import (
+    ClosedBy,
+    Ending,
+    MatchEnded,
+    MatchResult,
+    MatchStarted,
+    TableClosed,
+)
+from rooms import director, jobs
+from rooms.models import Room
+from tests.support.positions import HandDriven
+
+
+@pytest.fixture(autouse=True)
+def clock(monkeypatch):
+    """Django's time, which a test moves on by adding to `clock.ahead`."""
+
+    class Clock(datetime):
+        ahead = timedelta(0)
+
+        @classmethod
+        def now(cls, tz=None):
+            return datetime.now(tz) + cls.ahead
+
+    monkeypatch.setattr(timezone, "datetime", Clock)
+    return Clock
+
+
+@pytest.fixture
+def open_room(clock):
+    """open_room("Ann Bob", format=...) gives an `Evening` that they have joined."""
+
+    def opened(names="", host=None, **terms):
+        evening = Evening(clock, host or Client(), terms)
+        for name in names.split():
+            evening.join(name)
+        return evening
+
+    return opened
+
+
+class Evening:
+    """A room, its people's phones, and a stand-in for the tables and the director's timer."""
+
+    def __init__(self, clock, host, terms):
+        self.clock, self.host = clock, host
+        self.path = host.post("/rooms/", terms).url
+        self.code = self.path.split("/")[2]
+        self.phones = {}
+        self.asleep = set()
+
+    @property
+    def room(self):
+        return Room.objects.get(code=self.code)
+
+    def member(self, name):
+        return self.room.members.get(nickname=name)
+
+    def join(self, name, phone=None):
+        self.phones[name] = phone = phone or self.phones.get(name) or Client()
+        assert phone.post(self.path + "join/", {"nickname": name}).url == self.path
+        return phone
+
+    def do(self, action, name=None, **fields):
+        return (self.phones[name] if name else self.host).post(f"{self.path}{action}/", fields)
+
+    def do_to(self, name, action, **fields):
+        return self.do(f"players/{self.member(name).pk}/{action}", **fields)
+
+    def start(self):
+        assert self.do("start").url == self.path
+        return self
+
+    def state(self, name=None):
+        return (self.phones[name] if name else Client()).get(self.path + "state.json").json()
+
+    def page(self, name=None):
+        return (self.phones[name] if name else self.host).get(self.path).text
+
+    @property
+    def phase(self):
+        return self.state()["phase"]
+
+    @property
+    def points(self):
+        return {line["name"]: line["points"] for line in self.state()["standings"]}
+
+    @property
+    def tables(self):
+        return [Series.objects.get(pk=path.split("/")[2]) for path in self.state()["tables"]]
+
+    @property
+    def pairs(self):
+        return {" ".join(sorted(table.names)) for table in self.tables}
+
+    def table_of(self, name):
+        return next((table for table in self.tables if name in table.names), None)
+
+    def opponent_of(self, name):
+        return next(other for other in self.table_of(name).names if other != name)
+
+    def wait(self, seconds, step=2):
+        """Phones that are awake keep asking. A table that was ordered to close, closes."""
+        while seconds > 0:
+            self.clock.ahead += timedelta(seconds=min(step, seconds))
+            seconds -= step
+            for name, phone in (*self.phones.items(), ("host", self.host)):
+                if name not in self.asleep:
+                    phone.get(self.path + "state.json")
+            for series in Series.objects.open().filter(close_ordered=True):
+                self.close(series, ClosedBy.PLAYER)
+            for room_id in jobs.due_room_ids():
+                director.direct(room_id)
+
+    def deal(self, table):
+        records.save(table.pk, [MatchStarted(1, _now_ms(), 1)])
+
+    def win(self, name, tell=True):
+        """They play their match out."""
+        table = self.table_of(name)
+        game = HandDriven.playing(opened_at=_now_ms(), rules=table.options.rules)
+        while not game.table.result:
+            game.win_rounds(table.names.index(name))
+        records.save(table.pk, game.table.unsaved)
+        if tell:
+            events.deliver()
+        return table.matches.get()
+
+    def end(self, table, winner, how):
+        seat = table.names.index(winner) if winner else None
+        records.save(table.pk, [MatchEnded(2, _now_ms(), 1, MatchResult(seat, how))])
+        events.deliver()
+
+    def forfeit(self, name):
+        """What their table does when they have not come."""
+        self.end(self.table_of(name), self.opponent_of(name), Ending.FORFEITED)
+
+    def close(self, table, by):
+        records.save(table.pk, [TableClosed(3, _now_ms(), by)])
+
+    def play_out(self):
+        """Whoever is first in the alphabet wins. Gives the pairs in the order that they played."""
+        played = []
+        while tables := self.tables:
+            played.append(" ".join(sorted(tables[0].names)))
+            self.win(min(tables[0].names))
+        return played
+
+
+def _now_ms():
+    return round(timezone.now().timestamp() * 1000)
