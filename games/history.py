@@ -24,7 +24,7 @@ EXPORT_BATCH = 250
 CSV_HEADINGS = [
     *("started_at", "ended_at", "series", "match", "opponent", "bot", "result", "ending"),
     *("rounds_won", "rounds_lost", "seconds_played", "flips", "races_won", "races_lost"),
-    *("best_of", "same_rank", "jokers", "head_start"),
+    *("best_of", "same_rank", "jokers", "head_start", "in_room"),
 ]
 OUTCOME_LABELS = {
     # Translators: A small badge on a match that the reader won.
@@ -78,12 +78,15 @@ class Side(NamedTuple):
             return ""
         names = self.match.names
         winner, loser = names[self.match.winner], names[other(self.match.winner)]
+        if self.match.is_walkover:
+            # Translators: Why a match at a game night was won without a round. No full stop.
+            return with_names(_("{loser} didn’t play"), loser=loser)  # noqa: RUF001
         causes: dict[str, str] = {
             # Translators: Why a match ended early. No full stop.
             Ending.RESIGNED: _("{loser} resigned"),
             # Translators: Why a match ended early. No full stop.
             Ending.CLAIMED: _("Claimed by {winner}: {loser} stayed away"),
-            # Translators: Lost by never coming, or by having their account closed. No full stop.
+            # Translators: Lost by staying away, or by having their account closed. No full stop.
             Ending.FORFEITED: _("{loser} forfeited"),
         }
         return with_names(causes.get(self.match.ending, ""), winner=winner, loser=loser)
@@ -178,6 +181,7 @@ def as_data(match: Match, user_id: int | None) -> dict[str, Any]:
         "players": match.english_names,
         "seat": match.series.seat_of(user_id),
         "bot": match.bot_level or None,
+        "room": match.series.back_to or None,
         "handicap": match.options.handicap,
         "rules": asdict(match.options.rules),
         "started_at": match.started_at,
@@ -215,4 +219,5 @@ def as_row(match: Match, user_id: int | None) -> Iterable[object]:
         *(sum(r.races_won[seat] for r in rounds) for seat in (side.seat, other(side.seat))),
         *(options.rules.rounds, options.rules.same_rank, options.rules.jokers),
         options.handicap if side.seat else -options.handicap,
+        bool(match.series.back_to),
     ]

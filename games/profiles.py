@@ -122,21 +122,10 @@ def _profile(user_id: int, rows: list[tuple[Any, ...]], *, with_trend: bool = Fa
 
 def _figures(user_id: int, rows: Iterable[tuple[Any, ...]], with_trend: bool) -> Figures:
     found, seats, by_opponent, quickest = Figures(), {}, defaultdict(list), []
-    for (
-        level,
-        pk,
-        host,
-        guest,
-        uses_aliases,
-        handicap,
-        winner,
-        races,
-        races_won_0,
-        *fastest,
-    ) in rows:
+    for level, pk, host, guest, aliased, handicap, winner, races, races_won_0, *fastest in rows:
         seat = seats[pk] = int(host != user_id)
         found.results.append(None if winner is None else winner == seat)
-        opponent = None if uses_aliases else level or (host if seat else guest)
+        opponent = None if aliased else level or (host if seat else guest)
         by_opponent[opponent].append(found.results[-1])
         found.races += races
         found.races_won += races - races_won_0 if seat else races_won_0
@@ -181,6 +170,7 @@ def _rows(user_id: int) -> Iterable[tuple[Any, ...]]:
     won_on_cards = [Q(rounds__winner=seat, rounds__won_by=WonBy.CARDS) for seat in BOTH]
     return (
         Match.objects.counted()
+        .without_walkovers()
         .played_by(user_id)
         .values_list(
             *map(term, ("best_of", "same_rank", "jokers", "bot_level")),

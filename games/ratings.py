@@ -12,7 +12,6 @@ from openskill.models import PlackettLuce
 from games.models import Match, Rating, StaleRating
 from games.models.ratings import START_MU
 from games.rules.pairs import Pair
-from games.table.results import Ending
 
 ROWS_A_STEP = 400
 """Even, so that a match's two rows stay together."""
@@ -50,8 +49,8 @@ def rate(match: Match) -> None:
     first, second = series.player_0, series.player_1
     if not (first and second) or first.is_guest or second.is_guest or not match.options.is_rated:
         return
-    if series.absence_forfeits and match.ending == Ending.FORFEITED:
-        return  # One of them never came.
+    if series.uses_aliases:
+        return  # A change of rating would tell of the account behind the alias.
     take_turn()
     if Match.objects.counted().filter(pk=match.pk, ratings=None).exists():
         players = (first.pk, second.pk)

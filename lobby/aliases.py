@@ -22,6 +22,9 @@ def replace(player: User, old: str, new: str) -> None:
     for seat in BOTH:
         seated = Series.objects.filter(**{f"player_{seat}": player, f"alias_{seat}": old})
         seated.update(**{f"alias_{seat}": new})
-    Block.objects.filter(blocked=player, alias=old).update(alias=new)
+    blocks = Block.objects.filter(blocked=player)
+    under_both = blocks.filter(alias=new).values("blocker")
+    blocks.filter(alias=old).exclude(blocker__in=under_both).update(alias=new)
+    blocks.filter(alias=old).exclude(alias=new).delete()
     for extension in extensions.registered:
         extension.replace_alias(player, old, new)

@@ -48,6 +48,12 @@ class MatchQuerySet(models.QuerySet["Match"]):
         """Those that were won or drawn, and not voided: what records and ratings are made of."""
         return self.filter(voided_at=None).exclude(ending__in=["", Ending.ABANDONED])
 
+    def without_walkovers(self) -> "MatchQuerySet":
+        """See `Match.is_walkover`."""
+        return self.exclude(
+            series__absence_forfeits=True, ending=Ending.FORFEITED, score_0=0, score_1=0
+        )
+
 
 class Match(models.Model):
     series = models.ForeignKey(Series, models.CASCADE, related_name="matches", db_index=False)
@@ -126,6 +132,12 @@ class Match(models.Model):
     @property
     def score(self) -> Pair[int]:
         return self.score_0, self.score_1
+
+    @property
+    def is_walkover(self) -> bool:
+        """An arranged match, forfeited with no round finished. It says nothing of their skill."""
+        is_forfeit = self.series.absence_forfeits and self.ending == Ending.FORFEITED
+        return is_forfeit and self.score == (0, 0)
 
     def _term(self, field: str) -> Any:
         own = getattr(self, f"own_{field}")

@@ -1,0 +1,102 @@
+"""Nothing that a player can reach says whose account is behind an alias."""
+
+import base64
+import html
+import re
+from urllib.parse import urljoin
+
+import pytest
+from django.test import Client
+
+from games.models import Match
+from tests.site.arranged import ALIASES, arrange, no_show, played_in_room
+from tests.site.conftest import Person, played
+
+SECRET_NAME, SECRET_ID = "Zebedee", 987_654_321
+ADDRESS = re.compile(r'"((?:https?://testserver)?/[^"\s<>]*|\?[^"\s<>]+)"')
+TOKEN = re.compile(r"/players/([\w-]+)(?::|%3A)")
+NOT_PAGES = ("/static/", "/ws/")
+
+
+@pytest.fixture(params=["account", "guest", "guest with a nickname"])
+def hidden(request):
+    nickname = f"{SECRET_NAME} Jr" if "nickname" in request.param else ""
+    return Person(SECRET_NAME, id=SECRET_ID, is_guest="guest" in request.param, nickname=nickname)
+
+
+def crawl(visitor, *starts):
+    """The text at every address that can be reached from `starts`, with its tokens decoded."""
+    pages, waiting = {}, {"/", *starts}
+    while waiting:
+        path = waiting.pop()
+        response = visitor.get(path)
+        assert response.status_code < 500, path
+        text = f'{response.getvalue().decode()} "{response.get("Location", "")}"'
+        tokens = (base64.urlsafe_b64decode(f"{each}==").decode() for each in TOKEN.findall(text))
+        pages[path] = " ".join([text, *tokens])
+        for found in ADDRESS.findall(text):
+            link = urljoin(path, html.unescape(found)).removeprefix("http://testserver")
+            # Signing in leads back to every page, and from there to signing in.
+            if link not in pages and not link.startswith(NOT_PAGES) and "next=" not in link:
+                waiting.add(link)
+    return pages
+
+
+def table_pages(*tables):
+    """Scripts fetch the last three."""
+    parts = ("", "after/?match=1", "whereabouts/", "notices/")
+    return [f"/t/{series.pk}/{part}" for series in tables for part in parts]
+
+
+def leaks(pages):
+    secret = re.compile(f"{SECRET_NAME}|{SECRET_ID}|{SECRET_ID:x}", re.IGNORECASE)
+    return sorted(path for path, text in pages.items() if secret.search(text))
+
+
+@pytest.mark.parametrize("is_guest", [False, True], ids=["as an account", "as a guest"])
+def test_no_page_or_download_names_the_account(hidden, is_guest):
+    mia = Person("mia", is_guest=is_guest)
+    finished = played_in_room(mia, hidden, 0, 0, 0, 0)
+    match = Match.objects.get()
+    hidden.post(f"/history/{match.pk}/1/share/")
+    mia.post(f"/history/{match.pk}/2/share/")
+    unplayed = no_show(hidden, mia, ALIASES[::-1])
+    going = played_in_room(mia, hidden, 1)
+    starts = table_pages(finished, unplayed, going, arrange(mia, hidden))
+
+    before = crawl(mia, *starts)
+    for path in before:
+        if re.fullmatch("/players/[^/]+/", path):
+            for action in ("request", "report", "block"):
+                before[path] += mia.post(f"{path}{action}/", follow=True).text
+    after = crawl(mia, *starts)
+
+    assert leaks(before) == leaks(after) == []
+    list_page = "/players/" if is_guest else "/friends/"
+    assert "Unblock" in after[list_page]
+    for path in (
+        list_page,
+        "/history/export.csv",
+        "/history/export.json",
+        f"/history/{match.pk}/1/",
+    ):
+        assert "Pickle" in after[path], path
+    assert any(path.startswith("/replay/") for path in after)
+    assert is_guest or "Pickle" in after["/accounts/data.json"]
+
+
+def test_a_shared_replay_shows_a_stranger_only_aliases(hidden, mia):
+    round_ = played_in_room(mia, hidden, 0).matches.get().rounds.get()
+    hidden.post(f"{round_.get_absolute_url()}share/")
+    link = round_.links.get().get_absolute_url()
+
+    pages = crawl(Client(), link)
+
+    assert "Pickle" in pages[link]
+    assert leaks(pages) == []
+
+
+def test_the_crawl_finds_the_name_after_an_ordinary_match(hidden, mia):
+    played(mia, hidden, 0, 0, 0, 0)
+
+    assert {"/friends/", "/profile/", "/history/export.csv"} <= set(leaks(crawl(mia)))
