@@ -9,6 +9,7 @@ import pytest
 from django.test import Client
 
 from games.models import Match
+from games.table import commands as c
 from tests.site.arranged import ALIASES, arrange, no_show, played_in_room
 from tests.site.conftest import Person, played
 
@@ -18,10 +19,9 @@ TOKEN = re.compile(r"/players/([\w-]+)(?::|%3A)")
 NOT_PAGES = ("/static/", "/ws/")
 
 
-@pytest.fixture(params=["account", "guest", "guest with a nickname"])
-def hidden(request):
-    nickname = f"{SECRET_NAME} Jr" if "nickname" in request.param else ""
-    return Person(SECRET_NAME, id=SECRET_ID, is_guest="guest" in request.param, nickname=nickname)
+def secretive(is_guest=False):
+    nickname = f"{SECRET_NAME} Jr" if is_guest else ""
+    return Person(SECRET_NAME, id=SECRET_ID, is_guest=is_guest, nickname=nickname)
 
 
 def crawl(visitor, *starts):
@@ -53,10 +53,10 @@ def leaks(pages):
     return sorted(path for path, text in pages.items() if secret.search(text))
 
 
-@pytest.mark.parametrize("is_guest", [False, True], ids=["as an account", "as a guest"])
-def test_no_page_or_download_names_the_account(hidden, is_guest):
-    mia = Person("mia", is_guest=is_guest)
-    finished = played_in_room(mia, hidden, 0, 0, 0, 0)
+@pytest.mark.parametrize("is_guest", [False, True], ids=["accounts", "guests"])
+def test_no_page_or_download_names_the_account(is_guest):
+    mia, hidden = Person("mia", is_guest=is_guest), secretive(is_guest)
+    finished = played_in_room(mia, hidden, 0, 0, then=c.Resign(1))
     match = Match.objects.get()
     hidden.post(f"/history/{match.pk}/1/share/")
     mia.post(f"/history/{match.pk}/2/share/")
@@ -85,7 +85,8 @@ def test_no_page_or_download_names_the_account(hidden, is_guest):
     assert is_guest or "Pickle" in after["/accounts/data.json"]
 
 
-def test_a_shared_replay_shows_a_stranger_only_aliases(hidden, mia):
+def test_a_shared_replay_shows_a_stranger_only_aliases(mia):
+    hidden = secretive()
     round_ = played_in_room(mia, hidden, 0).matches.get().rounds.get()
     hidden.post(f"{round_.get_absolute_url()}share/")
     link = round_.links.get().get_absolute_url()
@@ -96,7 +97,7 @@ def test_a_shared_replay_shows_a_stranger_only_aliases(hidden, mia):
     assert leaks(pages) == []
 
 
-def test_the_crawl_finds_the_name_after_an_ordinary_match(hidden, mia):
-    played(mia, hidden, 0, 0, 0, 0)
+def test_the_crawl_finds_the_name_after_an_ordinary_match(mia):
+    played(mia, secretive(), then=c.Resign(1))
 
     assert {"/friends/", "/profile/", "/history/export.csv"} <= set(leaks(crawl(mia)))

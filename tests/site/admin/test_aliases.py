@@ -55,4 +55,4 @@ def test_a_walkover_is_a_forfeit_on_the_dashboard_and_no_chance_of_a_rematch(bos
     counted = [(each.figure, each.key, each.count) for each in counting.buckets([day])]
 
     assert counted == [(Figure.MATCHES, "forfeited", 1)]
-    assert boss.get("/admin/dashboard/").status_code == 200
+    assert boss.get("/admin/stats/").status_code == 200
