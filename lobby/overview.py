@@ -1,6 +1,6 @@
 """What the lobby's pages show a player."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -115,31 +115,30 @@ def asked_by(user: User) -> QuerySet[User]:
 
 
 def blocked_by(user: User) -> QuerySet[User]:
-    """Under their real names. `blocked_names` has aliases too."""
+    """Under their real names."""
     return _players(Block.objects.filter(blocker=user, alias="").values("blocked"))
 
 
-def blocked_names(user: User) -> list[Sighting]:
-    """Each of this user's blocks, under the name that they know."""
-    blocks = Block.objects.filter(blocker=user, blocked__is_active=True).order_by("pk")
-    return _by_name(
-        Sighting(block.blocked, block.shown_name, bool(block.alias))
-        for block in blocks.select_related("blocked")
-    )
-
-
-def recent_names(user: User, besides: Collection[Sighting]) -> list[Sighting]:
-    """Recent opponents, guests too, under each name that this user knows."""
-    latest = _tables_with_people(user).select_related("player_0", "player_1")[:RECENT_TABLES]
-    met = dict.fromkeys(sightings.seen_at(series, user) for series in latest)
-    return _by_name(seen for seen in met if seen and seen.player.is_active and seen not in besides)
-
-
 def recent_opponents(user: User, *, guests_too: bool = False) -> QuerySet[User]:
-    """Under their real names. `recent_names` has aliases too."""
+    """Under their real names."""
     pairs = _tables_with_people(user).named().values_list("player_0", "player_1")[:RECENT_TABLES]
     ids = {pk for pair in pairs for pk in pair} - {user.pk, None}
     return _players(ids) if guests_too else _accounts(ids)
+
+
+def known_aliases(user: User) -> dict[str, list[Sighting]]:
+    """Recent opponents and blocked players whom this user knows only by an alias."""
+    blocks = Block.objects.filter(blocker=user).exclude(alias="").select_related("blocked")
+    blocked = [Sighting(block.blocked, block.alias, True) for block in blocks.order_by("pk")]
+    latest = _tables_with_people(user).filter(uses_aliases=True)
+    met = dict.fromkeys(
+        sightings.seen_at(series, user)
+        for series in latest.select_related("player_0", "player_1")[:RECENT_TABLES]
+    )
+    return {
+        "met_aliases": _by_alias(seen for seen in met if seen and seen not in blocked),
+        "blocked_aliases": _by_alias(blocked),
+    }
 
 
 def opponent_account(series: Series, user: User) -> User | None:
@@ -159,9 +158,11 @@ def _tables_with_people(user: User) -> SeriesQuerySet:
     return Series.objects.played_by(user.pk).filter(bot_level="").order_by("-created_at")
 
 
-def _by_name(shown: Iterable[Sighting]) -> list[Sighting]:
-    """By the name that shows, because the order of the real ones is a clue to them."""
-    return sorted(shown, key=lambda seen: seen.name.casefold())
+def _by_alias(shown: Iterable[Sighting]) -> list[Sighting]:
+    """The order of the real names would be a clue to them."""
+    return sorted(
+        (seen for seen in shown if seen.player.is_active), key=lambda seen: seen.name.casefold()
+    )
 
 
 def _accounts(ids: Iterable[Any]) -> QuerySet[User]:

@@ -15,12 +15,10 @@ register = template.Library()
 
 @register.filter
 def seen_by(shown: User | Sighting, viewer: User) -> str:
-    """The token in the addresses of this player's buttons."""
-    if not isinstance(shown, Sighting):
-        return sightings.token_for(viewer, shown)
-    if shown.is_alias:
+    """The token in the addresses of this player's buttons. A `Sighting` is of an alias."""
+    if isinstance(shown, Sighting):
         return sightings.token_for_alias(viewer, shown.player.pk, shown.name)
-    return sightings.token_for(viewer, shown.player)
+    return sightings.token_for(viewer, shown)
 
 
 @register.simple_tag

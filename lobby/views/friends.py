@@ -97,9 +97,12 @@ def who_can_ask(request: HttpRequest) -> HttpResponse:
 def _page(request: HttpRequest, status: int = 200, **extra: str) -> HttpResponse:
     user = account_of(request)
     listed = overview.friend_lines(user)
-    requests = {"asking": overview.asking(user), "asked": overview.asked_by(user)}
-    known = {friend.user for friend in listed}.union(*requests.values())
-    blocked = overview.blocked_names(user)
-    met = overview.recent_names(user, {*blocked, *(Sighting(each, str(each)) for each in known)})
-    context = {"friends": listed, "met": met, "blocked": blocked, **requests, **extra}
+    lists = {
+        "asking": overview.asking(user),
+        "asked": overview.asked_by(user),
+        "blocked": overview.blocked_by(user),
+    }
+    known = {friend.user for friend in listed}.union(*lists.values())
+    met = [each for each in overview.recent_opponents(user, guests_too=True) if each not in known]
+    context = {"friends": listed, "met": met, **lists, **overview.known_aliases(user), **extra}
     return render(request, "lobby/friends.html", context, status=status)

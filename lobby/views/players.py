@@ -72,9 +72,10 @@ LIMITS = {"request": REQUESTS, "block": BLOCKS}
 def listing(request: HttpRequest) -> HttpResponse:
     """What a guest has in place of the friends page."""
     user = account_of(request)
-    blocked = overview.blocked_names(user)
-    met = overview.recent_names(user, besides=blocked)
-    return render(request, "lobby/players.html", {"met": met, "blocked": blocked})
+    blocked = overview.blocked_by(user)
+    met = [each for each in overview.recent_opponents(user, guests_too=True) if each not in blocked]
+    context = {"met": met, "blocked": blocked, **overview.known_aliases(user)}
+    return render(request, "lobby/players.html", context)
 
 
 @require_safe

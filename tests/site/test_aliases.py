@@ -18,7 +18,8 @@ def as_alias(viewer, other, alias="Pickle"):
 
 
 def blocked_names(person):
-    return [seen.name for seen in person.get("/players/").context["blocked"]]
+    page = person.get("/players/").context
+    return [*map(str, page["blocked"]), *(seen.name for seen in page["blocked_aliases"])]
 
 
 def test_neither_can_ask_the_other_to_be_a_friend(mia, leo):
