@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from django.db.models import Exists, OuterRef, Q
+from django.utils import timezone
+
 from lobby.accounts.extensions import Extension
 from lobby.models import User
 from rooms import director, nicknames
@@ -55,8 +58,16 @@ def replace_alias(user: User, old: str, new: str) -> None:
             member.change(was_renamed=True)
 
 
+def in_use() -> Q:
+    """A host may never have played, and is the one who wants the results."""
+    worth_keeping = Q(expires_at__gt=timezone.now()) | Q(tournaments__started_at__isnull=False)
+    hosted = Room.objects.filter(worth_keeping, host=OuterRef("pk"))
+    joined = Member.objects.filter(user=OuterRef("pk"), room__expires_at__gt=timezone.now())
+    return Q(Exists(hosted)) | Q(Exists(joined))
+
+
 def _locked_rooms(user: User) -> list[State]:
     return [State.locked(pk) for pk in Room.objects.of(user.pk).values_list("pk", flat=True)]
 
 
-EXTENSION = Extension(export, move, forget, replace_alias)
+EXTENSION = Extension(export, move, forget, replace_alias, in_use)
