@@ -6,6 +6,7 @@ import msgspec
 
 from games.rules.cards import DECK, RANKS
 from games.rules.log import Played, replay
+from games.table.public import public_view
 from games.table.results import RoundEnded
 from games.table.state import Phase
 from games.table.view import view
@@ -30,6 +31,7 @@ def check_step(before, after):
         _check_move(before, after)
     for seat in (0, 1):
         assert cards_in(view(after, seat)) <= visible_cards(after, seat)
+    assert cards_in(public_view(after)) <= face_up_cards(after)
     for record in after.unsaved:
         if isinstance(record, RoundEnded) and record.version == after.version:
             *_, (_, replayed) = replay(record.log)
@@ -44,8 +46,14 @@ def cards_in(message):
 def visible_cards(table, seat):
     if table.deal is None or table.deal.face_down:
         return set()
-    face_up = table.phase not in (Phase.WAITING, Phase.COUNTDOWN, Phase.PAUSED)
-    return {*table.deal.cards.hands[seat], *(table.deal.cards.tops if face_up else ())}
+    return {*table.deal.cards.hands[seat], *face_up_cards(table)}
+
+
+def face_up_cards(table):
+    covered = table.phase in (Phase.WAITING, Phase.COUNTDOWN, Phase.PAUSED)
+    if covered or table.deal is None or table.deal.face_down:
+        return set()
+    return set(table.deal.cards.tops)
 
 
 def _check_move(before, after):

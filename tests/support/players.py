@@ -59,6 +59,15 @@ class Visitor:
             await player.send("ready")
         return player
 
+    def share(self, table):
+        """The path of a link to watch this visitor's table."""
+        url = httpx.URL(self.post(f"{table}share/").json()["url"])
+        return url.raw_path.decode()
+
+    async def watch(self, link, *, url=None):
+        """Open a spectator's socket. `link` is the path of the page that would."""
+        return Player(await self.open_socket(f"/ws{link}", url=url))
+
     async def sit_when_possible(self, table, url=None, patience=40):
         """As the page does after a drop: keep trying, and send nothing."""
         async with asyncio.timeout(patience):
@@ -210,7 +219,8 @@ class Player:
 
 def only_remeasured(before, after):
     """As on the page, a state that shows nothing new leaves the clock for stamps as it is."""
-    same = all(before[field] == after[field] for field in ("phase", "piles", "hand", "asked"))
+    shown = ("phase", "piles", "hand", "asked")
+    same = all(before.get(field) == after.get(field) for field in shown)
     return after["phase"] == "playing" and same
 
 
@@ -218,6 +228,29 @@ def open_table(url, **options):
     """Two visitors and the path of their table."""
     host, friend = Visitor(url), Visitor(url)
     return host, friend, friend.go(host.go("/play/friend/", **options))
+
+
+def arrange_table(site, back_to, aliases=("Mia", "Leo")):
+    """The same, for a table of one round such as a room arranges."""
+    visitors = Visitor(site.url), Visitor(site.url)
+    names = [visitor.sign_up() for visitor in visitors]
+    for visitor in visitors:
+        visitor.go("/accounts/recovery-code/hide/")
+    script = f"""
+from games.rules.ruleset import Ruleset
+from games.rules.score import Options
+from games.series import arrange_table
+ids = [User.objects.get(username=name).pk for name in {names}]
+options = Options(rules=Ruleset(rounds=1))
+print(arrange_table(ids, {aliases}, options, {back_to!r}).get_absolute_url())
+"""
+    return *visitors, site.manage("shell", "-c", script).stdout.split()[-1]
+
+
+def sign_up_staff(site):
+    visitor = Visitor(site.url)
+    site.sql(f"UPDATE lobby_user SET is_staff = true WHERE username = '{visitor.sign_up()}'")
+    return visitor
 
 
 async def eventually(condition, what="a condition"):

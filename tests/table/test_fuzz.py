@@ -77,6 +77,7 @@ commands = st.one_of(
     st.builds(c.Measured, seats, st.integers(0, 5_000), st.integers(0, 300)),
     st.builds(c.Held, seats, st.integers(1, 5_000)),
     st.builds(c.Blocked, seats, st.booleans()),
+    st.builds(c.Watched, seats, st.integers(0, 500)),
     st.builds(c.React, seats, st.sampled_from(c.Emote)),
     st.builds(c.Rematch, seats, st.sampled_from([Terms(1, jokers=True), Terms(3, handicap=-12)])),
     st.builds(c.Saved, st.integers(0, 10**8)),
