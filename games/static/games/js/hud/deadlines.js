@@ -3,25 +3,6 @@
 /** @import {State} from "../lib/types.js" */
 import { fill, minutesAndSeconds, secondsUntil } from "../lib/words.js";
 
-// Time for `ready` to arrive over a poor link, or over a new socket.
-const LAST_CALL_MS = 8000;
-
-/**
- * Seconds for which a player who is not ready may go on reading. Null where there is no hurry.
- * @param {State | null} view
- * @param {number} clock
- */
-export function secondsToRead(view, clock) {
-  if (view?.phase !== "waiting" || view.ready[view.seat] || !view.ends_at) return null;
-  return secondsUntil(view.ends_at - LAST_CALL_MS, clock);
-}
-
-/** @param {number | null} seconds */
-export function readingNote(seconds) {
-  if (seconds === null) return "";
-  return fill(gettext("Your match starts in %(time)s"), { time: minutesAndSeconds(seconds) });
-}
-
 /**
  * Before the first deal.
  * @param {State} view

@@ -65,6 +65,10 @@ export class Dialogs {
     return this.#all.some(({ open }) => open);
   }
 
+  get isReporting() {
+    return Boolean(this.#safety?.open);
+  }
+
   /**
    * @param {State} view
    * @param {boolean} waits Whether the opponent waits for as long as a dialog is open.
@@ -89,10 +93,6 @@ export class Dialogs {
     this.#drawSwitches();
     if (!preferences.taught && !this.#offeredRules) this.#rules.showModal();
     this.#offeredRules = true;
-  }
-
-  closeAll() {
-    for (const each of this.#all) each.close();
   }
 
   #drawSwitches() {

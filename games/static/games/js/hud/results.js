@@ -144,7 +144,7 @@ export class Results {
     write(this.#part("next"), next);
 
     this.#part("claim").hidden = !claimable;
-    this.#part("hold").hidden = claimable;
+    this.#part("hold").hidden = claimable || view.one_match;
     this.#part("hold").toggleAttribute("disabled", away_left[seat] === 0 && !holding[seat]);
     this.#part("hold").setAttribute("aria-pressed", String(holding[seat]));
     this.#part("ready").setAttribute("aria-pressed", String(ready_next[seat]));

@@ -119,7 +119,11 @@ function reconnecting({ view, clock, opponent, silentMs, resigning }) {
   const seconds = secondsUntil(allowed, chargedMs);
   const rule = gettext("Time away adds up over a match, unless the server is down.");
   if (view.one_match) {
-    return { ...status, text: rule, timer: seconds ? absenceWarning(false, opponent, seconds) : "" };
+    return {
+      ...status,
+      text: rule,
+      timer: seconds ? absenceWarning(false, opponent, seconds) : "",
+    };
   }
   return seconds
     ? { ...status, text: rule, timer: theirClaim(opponent, seconds) }

@@ -1,14 +1,15 @@
 // At an arranged table: going back to the page that arranged it, once there is nothing left to play.
 
-/** @import {State} from "../lib/types.js" */
+/** @import {Link, State} from "../lib/types.js" */
 import { findAll, write } from "../lib/dom.js";
 import { fill, secondsUntil } from "../lib/words.js";
 
 const STAY_MS = 5000;
+const STAY_TO_REPORT_MS = 30_000;
 
 export class WayBack {
   /** @type {number | null} */
-  #leavesAt = null;
+  #endedAt = null;
   #left = false;
   #address;
 
@@ -18,16 +19,21 @@ export class WayBack {
   }
 
   /**
-   * @param {State | null} view
-   * @param {boolean} mayLeave While it is false, the count is off, and then starts again.
-   * @param {number} now
+   * @param {Pick<State, "phase" | "result"> | null} view
+   * @param {Link} link
+   * @param {boolean} [isReporting] Whether Block or report is open.
    */
-  draw(view, mayLeave, now) {
-    const isDone = Boolean(view?.result) || view?.phase === "closed";
-    this.#leavesAt = isDone && mayLeave ? (this.#leavesAt ?? now + STAY_MS) : null;
+  draw(view, link, isReporting = false) {
+    const now = performance.now();
+    const hasEnded = Boolean(view?.result) || view?.phase === "closed";
+    // With the server out of reach, leaving would lead to the browser's error page.
+    this.#endedAt = hasEnded && link === "open" ? (this.#endedAt ?? now) : null;
     let text = "";
-    if (this.#leavesAt !== null) {
-      const seconds = secondsUntil(this.#leavesAt, now);
+    if (this.#endedAt !== null) {
+      const seconds = secondsUntil(
+        this.#endedAt + (isReporting ? STAY_TO_REPORT_MS : STAY_MS),
+        now,
+      );
       text = fill(gettext("Back to the room in %(seconds)s"), { seconds: Math.max(1, seconds) });
       if (!seconds) this.#leave();
     }

@@ -32,6 +32,16 @@ export function describe(terms, seat, opponent = "") {
   ].join(" · ");
 }
 
+/**
+ * @param {Terms} terms
+ * @param {string[]} names In seat order.
+ */
+export function describeForSpectator(terms, names) {
+  // From the seat that takes more cards, a head start is told by its owner's name.
+  const seat = terms.handicap < 0 ? 1 : 0;
+  return describe(terms, seat, names[1 - seat]);
+}
+
 /** @param {Terms} terms */
 export function areUsual(terms) {
   return terms.rounds === USUAL_ROUNDS && !terms.handicap && !SWITCHES.some((name) => terms[name]);

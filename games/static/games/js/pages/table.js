@@ -1,13 +1,12 @@
 // The live table: joins the socket, the game, the inputs and the screen.
 
 /** @import {Kind} from "../play/requests.js" */
-/** @import {Command, State} from "../lib/types.js" */
+/** @import {Command} from "../lib/types.js" */
 import { Board } from "../board/board.js";
 import { Connection } from "../play/connection.js";
 import { cue } from "../hud/cues.js";
-import { readingNote, secondsToRead } from "../hud/deadlines.js";
 import { Dialogs } from "../hud/dialogs.js";
-import { find, findAll, write } from "../lib/dom.js";
+import { find, findAll } from "../lib/dom.js";
 import { Game } from "../play/game.js";
 import { Gauges } from "../hud/gauges.js";
 import { Guard } from "../input/guard.js";
@@ -35,6 +34,7 @@ const root = find(document, ".table");
 const opponent = new Opponent(root);
 const theirName = () => opponent.name;
 const againstBot = "bot" in root.dataset;
+const oneMatch = "oneMatch" in root.dataset;
 /** @param {Command} command */
 const send = (command) => connection.send(command);
 
@@ -47,7 +47,9 @@ const hand = new Hand(game, board, voice, draw);
 const gauges = new Gauges(root, theirName);
 const sheet = find(root, ".sheet.result");
 const results = new Results(sheet, theirName, voice, send);
-const rematch = "oneMatch" in root.dataset ? null : new Rematch(sheet, Number(root.dataset.seat), theirName, requests);
+const rematch = oneMatch
+  ? null
+  : new Rematch(sheet, Number(root.dataset.seat), theirName, requests);
 const wayBack = root.dataset.backTo ? new WayBack(root.dataset.backTo) : null;
 const dialogs = new Dialogs(update);
 let pausedForDialog = false;
@@ -89,8 +91,9 @@ function update() {
 function sayReady() {
   const view = game.view;
   if (view?.phase !== "waiting" || view.ready[view.seat]) return;
-  if (secondsToRead(view, game.clock(performance.now())) !== 0) dialogs.teach();
-  if (!dialogs.anyOpen) send({ type: "ready" });
+  // A whole room may be waiting for this match, so there nobody stops to read.
+  if (!oneMatch) dialogs.teach();
+  if (oneMatch || !dialogs.anyOpen) send({ type: "ready" });
 }
 
 function pauseForDialogs() {
@@ -150,21 +153,8 @@ function tick() {
     gauges.draw(view, clock, preferences.hints && game.stuck);
   }
   drawTip(root, game);
-  keepFromForfeit(view, clock);
-  // With the server out of reach, leaving would lead to the browser's error page.
-  wayBack?.draw(view, connection.link === "open" && !dialogs.anyOpen, now);
+  wayBack?.draw(view, connection.link, dialogs.isReporting);
   guard.watch();
-}
-
-/**
- * Reading must not cost the match. Closing the last dialog is what sends `ready`.
- * @param {State | null} view
- * @param {number} clock
- */
-function keepFromForfeit(view, clock) {
-  const seconds = secondsToRead(view, clock);
-  write(find(document, ".last-call"), readingNote(seconds));
-  if (seconds === 0) dialogs.closeAll();
 }
 
 function start() {

@@ -8,6 +8,7 @@ import { Feed } from "../watch/feed.js";
 import { scoreLine } from "../lib/words.js";
 
 const TICK_MS = 200;
+const WIDTH_EM = 18;
 
 /**
  * A socket belongs to the table and not to an element, since a [data-live] part that is drawn again
@@ -39,6 +40,18 @@ function tick() {
   }
 }
 
+/**
+ * Container query units would do this, but the oldest browsers that Speed runs on lack them.
+ * @param {HTMLElement} tile
+ */
+function scaleToWidth(tile) {
+  if (tile.offsetWidth) tile.style.fontSize = `${tile.offsetWidth / WIDTH_EM}px`;
+}
+
+const widths = new ResizeObserver((entries) => {
+  for (const { target } of entries) scaleToWidth(/** @type {HTMLElement} */ (target));
+});
+
 class TableTile extends HTMLElement {
   /** @type {string[]} */
   #names = [];
@@ -48,10 +61,12 @@ class TableTile extends HTMLElement {
     this.#names = findAll(this, ".tile-name").map((name) => asName(name.textContent ?? ""));
     const { feed, tiles } = watch(this.dataset.socket ?? "");
     tiles.add(this);
+    widths.observe(this, { box: "border-box" });
     this.draw(feed);
   }
 
   disconnectedCallback() {
+    widths.unobserve(this);
     watched.get(this.dataset.socket ?? "")?.tiles.delete(this);
   }
 

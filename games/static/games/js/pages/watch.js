@@ -8,6 +8,7 @@ import { Feed } from "../watch/feed.js";
 import { stayAwake } from "../input/screen.js";
 import { areUsual, describeForSpectator } from "../lib/terms.js";
 import { drawWatchers } from "../hud/watchers.js";
+import { WayBack } from "../hud/way-back.js";
 
 const TICK_MS = 200;
 
@@ -18,6 +19,7 @@ const names = plates.map((plate) => asName(plate.textContent ?? ""));
 /** @type {Record<string, string>} */
 const botNames = JSON.parse(find(document, "#bot_names").textContent ?? "");
 const feed = new Feed(root.dataset.socket ?? "", draw);
+const wayBack = root.dataset.backTo ? new WayBack(root.dataset.backTo) : null;
 
 function draw() {
   const { state, link } = feed;
@@ -44,6 +46,7 @@ function tick() {
   comment.dataset.kind = kind;
   // A clock that was read out every second would drown the rest.
   comment.setAttribute("aria-live", kind ? "polite" : "off");
+  wayBack?.draw(feed.state, feed.link);
 }
 
 function start() {
