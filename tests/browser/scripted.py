@@ -45,6 +45,9 @@ POSITION = {
     "held": [0, 0],
     "terms": TERMS,
     "proposals": [None, None],
+    "one_match": False,
+    "ends_at": None,
+    "watchers": 0,
 }
 ROUNDS = [
     {"winner": winner, "how": "cards", "left": left, "ms": ms, "closest_ms": closest}
@@ -87,6 +90,7 @@ SCREENS = {
     "countdown with house rules": COUNTDOWN | JOKERS | FACE_DOWN,
     "playing": {},
     "playing with jokers": JOKERS,
+    "playing while watched": {"watchers": 200},
     "stalling": STALLING | {"links": [20, 420]},
     "round claimable": {"asked": [True, False], "claim": {"seat": 0, "prize": "round", "at": 0}},
     "away": AWAY,
@@ -103,6 +107,28 @@ SCREENS = {
     "closed before the deal": FRESH | {"phase": "closed", "closed_by": "player"},
 }
 """Everything that a state alone can put on the table's screen."""
+
+ARRANGED = {"one_match": True, "terms": TERMS | {"rounds": 1}, "round": 1, "score": [0, 0]}
+ALONE = WAITING | {"here": [True, False], "ready": [True, False]}
+NO_SHOW = FRESH | {"phase": "over", "result": {"winner": 0, "how": "forfeited"}}
+ARRANGED_SCREENS = {
+    name: position | ARRANGED
+    for name, position in {
+        "waiting": ALONE | {"ends_at": 132_000},
+        "stalling": STALLING | {"ends_at": 140_000, "watchers": 3},
+        "idle": {"ends_at": 100_000},
+        "away": AWAY | {"ends_at": 140_000},
+        "over": OVER | {"rounds": ROUNDS[:1]},
+        "closed": FRESH | {"phase": "closed", "closed_by": "idle"},
+        "no-show": NO_SHOW,
+    }.items()
+}
+"""The same at a room's table."""
+
+
+def for_a_spectator(state):
+    public = {name: value for name, value in state.items() if name not in {"hand", "goes_on"}}
+    return {"race": None} | public | {"seat": None}
 
 
 def with_rules(state):

@@ -4,7 +4,7 @@ import asyncio
 import re
 
 from tests.support.machine import wait_until
-from tests.support.players import PASSWORD, Visitor, play_until
+from tests.support.players import PASSWORD, Visitor, arrange_table, play_until
 
 # The longest name allowed, with nowhere to break it.
 LONG_NAME = "MaximilianaWolkenbrandtMommsen"
@@ -27,6 +27,7 @@ class Household:
         self._play_match(member, friend)
         self._invite(member, friend)
         self._miss_each_other(friend)
+        self._arrange_table()
         self._forget_password()
         users = site.sql("SELECT username FROM lobby_user ORDER BY length(username) DESC")
         self.names = [*(name for (name,) in users), "Speed"]
@@ -75,6 +76,7 @@ class Household:
             "challenge": _key(friend.go(f"/play/challenge/{self.ids['member']}/")),
             "open_code": _key(self.visitors["admin"].go("/play/anyone/")),
         }
+        guest.share(f"/t/{self.ids['bot_table']}/")
 
     def _miss_each_other(self, friend):
         """The guest joins two links while their hosts are away, and one table idles out."""
@@ -84,6 +86,15 @@ class Household:
         self.site.sql(f"UPDATE games_series SET {idle} WHERE id = '{missed}'")
         undealt = guest.go(self.visitors["admin"].go("/play/friend/"))
         self.ids |= {"missed_code": _key(link), "undealt": _key(undealt)}
+
+    def _arrange_table(self):
+        """Its way back is a fragment, so its page stays to be measured. It is closed already, or
+        it would be a notice on other pages."""
+        names = ("Mia", LONG_NAME)
+        self.ids["arranged"] = table = _key(arrange_table(self.site, names, "#room", names))
+        self.site.sql(
+            f"UPDATE games_series SET closed_at = created_at WHERE id = '{table.replace('-', '')}'"
+        )
 
     def _forget_password(self):
         Visitor(self.site.url).go("/accounts/password/reset/email/", email=EMAIL)

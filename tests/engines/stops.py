@@ -5,7 +5,7 @@ Stops name routes and selectors, never words, so that the walk works in any lang
 
 from tests.browser import scripted
 from tests.engines.drawn import Drawn
-from tests.engines.walk import LinkDown, Page, Table
+from tests.engines.walk import LinkDown, Page, Table, Tile, Watch
 
 PAGES = [
     Page("lobby", "stranger"),
@@ -25,6 +25,7 @@ PAGES = [
     Page("find_invite", "stranger", status=404),
     Page("table", "stranger", "{table}", status=403),
     Page("table", "stranger", "00000000-0000-0000-0000-000000000000", status=404),
+    Page("watch", "stranger", "{table}", status=403),
     Page("match", "stranger", "{match}", status=404),
     Page("shared_replay", "stranger", "{replay_token}"),
     Page("shared_replay", "stranger", "gone", status=404),
@@ -69,7 +70,11 @@ PAGES = [
 ]
 
 MENU = "[data-opens=menu]"
-ALONE = scripted.WAITING | {"here": [True, False], "ready": [True, False]}
+WATCH_LINK = [MENU, "[data-opens=watch-link]"]
+WATCHED = {
+    name: scripted.SCREENS[name]
+    for name in ("countdown with house rules", "playing while watched", "stalling", "away", "over")
+} | {"won by the other": scripted.BETWEEN | {"rounds": scripted.ROUNDS[:2]}}
 TABLE = [
     *(Table(name, position) for name, position in scripted.SCREENS.items()),
     Table("waiting", scripted.WAITING),
@@ -78,6 +83,7 @@ TABLE = [
     Table("language", taps=[MENU, "[data-opens=language]"], shows="#language"),
     Table("resign", taps=[MENU, "[data-opens=resign]"], shows="#resign"),
     Table("safety", taps=[MENU, "[data-opens=safety]"], shows="#safety"),
+    Table("watch link", taps=WATCH_LINK, shows="#watch-link"),
     Table("terms", scripted.OVER | scripted.JOKERS, taps=["[data-opens=terms]"], shows="#terms"),
     Table("newcomer", scripted.WAITING, newcomer=True, shows="#rules"),
     LinkDown("lost"),
@@ -89,8 +95,21 @@ TABLE = [
     LinkDown("blocked", ever_opens=False),
     LinkDown("unreachable", ever_opens=False, offline=True),
     Table("over with extras", scripted.OVER, shows="#after-match > *"),
-    Table("friend away", ALONE, "guest", "{undealt}", shows="#whereabouts > *"),
+    *(
+        Table(f"arranged {name}", position, table="{arranged}")
+        for name, position in scripted.ARRANGED_SCREENS.items()
+    ),
+    Table("arranged menu", scripted.ARRANGED, table="{arranged}", taps=[MENU], shows="#menu"),
+    *(Watch(f"watch {name}", position) for name, position in WATCHED.items()),
+    *(
+        Watch(f"watch arranged {name}", scripted.ARRANGED_SCREENS[name], table="{arranged}")
+        for name in ("waiting", "away", "no-show")
+    ),
+    *(Tile(f"tile {name}", position) for name, position in WATCHED.items()),
+    Tile("tile arranged away", scripted.ARRANGED_SCREENS["away"]),
+    Table("friend away", scripted.ALONE, "guest", "{undealt}", shows="#whereabouts > *"),
     Table("lesson", {"terms": scripted.TERMS | {"level": "patient"}}, "guest", "{bot_table}"),
+    Table("watch link made", {}, "guest", "{bot_table}", taps=WATCH_LINK, shows="#copy"),
     Table("over as a guest", scripted.OVER, who="guest", table="{bot_table}"),
 ]
 
@@ -101,6 +120,7 @@ LEFT_OUT = {
     "account_welcome": "a redirect",
     "after_match": "a part of the table",
     "notices": "a part of the table",
+    "share_table": "a part of the table",
     "whereabouts": "a part of the table",
     "untidy_invite": "leads to an invite",
     "account_data": "a download",

@@ -8,7 +8,7 @@ from pathlib import Path
 from django.urls import reverse
 
 from tests.browser.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
-from tests.browser.scripted import POSITION, with_rules
+from tests.browser.scripted import POSITION, for_a_spectator, with_rules
 from tests.support.catalogs import PSEUDO
 
 SIZES = [SMALL_PHONE, SMALL_LANDSCAPE, PHONE]
@@ -45,9 +45,12 @@ class Table:
     shows: str | None = None
     route = "table"
 
+    @property
+    def state(self):
+        return with_rules(POSITION | self.position)
+
     def visit(self, phone, ids):
-        path = reverse(self.route, args=[self.table.format_map(ids)])
-        state = with_rules(POSITION | self.position)
+        path, state = reverse(self.route, args=[self.table.format_map(ids)]), self.state
         phone.run("taught => { localStorage['speed.taught'] = taught }", not self.newcomer)
         if self.newcomer or not phone.run("(...to) => phone.moveOn(...to)", path, state):
             phone.open(path, {"state": state})
@@ -56,6 +59,33 @@ class Table:
             phone.tap(selector=selector)
         if self.shows:
             phone.wait_for(self.shows)
+
+
+@dataclass
+class Watch(Table):
+    """The same position on a spectator's page."""
+
+    who: str = "admin"
+    route = "watch"
+
+    @property
+    def state(self):
+        return for_a_spectator(super().state)
+
+
+@dataclass
+class Tile:
+    """A tile of the table, showing a position."""
+
+    name: str
+    position: dict
+    who = "admin"
+    route = None
+
+    def visit(self, phone, ids):
+        state = for_a_spectator(with_rules(POSITION | self.position))
+        phone.open(f"/drawn-tiles/?table={ids['arranged']}", {"state": state})
+        phone.wait_for(f"table-tile[data-phase={state['phase']}]")
 
 
 @dataclass

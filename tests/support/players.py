@@ -230,12 +230,8 @@ def open_table(url, **options):
     return host, friend, friend.go(host.go("/play/friend/", **options))
 
 
-def arrange_table(site, back_to, aliases=("Mia", "Leo")):
-    """The same, for a table of one round such as a room arranges."""
-    visitors = Visitor(site.url), Visitor(site.url)
-    names = [visitor.sign_up() for visitor in visitors]
-    for visitor in visitors:
-        visitor.go("/accounts/recovery-code/hide/")
+def arrange_table(site, names, back_to, aliases=("Fox", "Owl")):
+    """The path of a table of one round between these two accounts, such as a room arranges."""
     script = f"""
 from games.rules.ruleset import Ruleset
 from games.rules.score import Options
@@ -244,7 +240,7 @@ ids = [User.objects.get(username=name).pk for name in {names}]
 options = Options(rules=Ruleset(rounds=1))
 print(arrange_table(ids, {aliases}, options, {back_to!r}).get_absolute_url())
 """
-    return *visitors, site.manage("shell", "-c", script).stdout.split()[-1]
+    return site.manage("shell", "-c", script).stdout.split()[-1]
 
 
 def sign_up_staff(site):

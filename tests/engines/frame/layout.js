@@ -16,7 +16,8 @@ const OVERLAYS = "dialog, .sheet, .alerts, .notices, .stall, .countdown";
 const NOT_FOR_THE_EYE =
   ".visually-hidden, .skip-to-content-link, [aria-hidden=true], svg *, option, noscript, .card *";
 // A player's name may be cut short with an ellipsis, while a letter or two is left.
-const MAY_BE_CUT = ".name, .stall bdi, .table-notice b, .flip bdi, .offer bdi, .result td:nth-child(2)";
+const MAY_BE_CUT = `.name, .stall bdi, .table-notice b, .flip bdi, .offer bdi, .result td:nth-child(2),
+  .commentary bdi, .tile-name, .tile-comment bdi`;
 
 const styleOf = (element) => element.ownerDocument.defaultView.getComputedStyle(element);
 

@@ -1,0 +1,44 @@
+"""A tile on a real socket, in each engine."""
+
+from tests.browser.phone import SMALL_PHONE
+from tests.support.machine import wait_until
+from tests.support.players import open_table, sign_up_staff
+
+TV = (1920, 1080)
+_MEASURE = """() => {
+    const tile = phone.page.querySelector("table-tile");
+    const card = tile.querySelector(".card").getBoundingClientRect();
+    return [tile.offsetWidth, tile.offsetHeight / tile.offsetWidth, card.width / tile.offsetWidth];
+}"""
+_COUNT_SOCKETS = """() => {
+    const view = phone.frame.contentWindow;
+    view.opened = 0;
+    view.WebSocket = new Proxy(view.WebSocket, {
+        construct: (Real, [url]) => (view.opened++, new Real(url)),
+    });
+}"""
+_REDRAW = """async () => {
+    const html = await (await phone.frame.contentWindow.fetch(phone.page.URL)).text();
+    const parser = new phone.frame.contentWindow.DOMParser();
+    const fresh = parser.parseFromString(html, "text/html").querySelector("#tiles");
+    phone.page.querySelector("#tiles").replaceChildren(...fresh.childNodes);
+    return [phone.page.querySelector("table-tile").dataset.phase, phone.frame.contentWindow.opened];
+}"""
+
+
+def test_a_tile_fills_its_container_and_outlasts_being_drawn_again(engine_site, phone):
+    _, _, table = open_table(engine_site.url)
+    phone.use_cookies(dict(sign_up_staff(engine_site).http.cookies))
+    phone.open(f"/drawn-tiles/?table={table.split('/')[2]}")
+    phone.wait_for("table-tile[data-phase=waiting] .tile-comment", "Waiting for both players")
+
+    def has_its_shape(width):
+        drawn, height, card = phone.run(_MEASURE)
+        return drawn > width - 30 and abs(height - 11 / 18) < 0.01 and abs(card - 3.5 / 18) < 0.01
+
+    for size in (TV, SMALL_PHONE):
+        phone.resize(size)
+        wait_until(lambda width=size[0]: has_its_shape(width), f"the tile to fill {size}", 20)
+
+    phone.run(_COUNT_SOCKETS)
+    assert phone.run(_REDRAW) == ["waiting", 0]
