@@ -1,6 +1,7 @@
-"""A tile on a real socket, in each engine."""
+"""A tile, in each engine."""
 
 from tests.browser.phone import SMALL_PHONE
+from tests.browser.scripted import POSITION, for_a_spectator, with_rules
 from tests.support.machine import wait_until
 from tests.support.players import open_table, sign_up_staff
 
@@ -42,3 +43,20 @@ def test_a_tile_fills_its_container_and_outlasts_being_drawn_again(engine_site, 
 
     phone.run(_COUNT_SOCKETS)
     assert phone.run(_REDRAW) == ["waiting", 0]
+
+
+def test_a_tile_shows_the_cards_and_tells_of_a_close_race_as_it_happens(household, phone):
+    race = {"winner": 1, "ms": 90, "pile": 0, "at": 1_000}
+    state = for_a_spectator(with_rules(POSITION)) | {"race": race}
+    phone.open(f"/drawn-tiles/?table={household.ids['arranged']}", {"state": state})
+    phone.wait_for(".tile-pile[data-card='8S'] [data-face='8S']")
+    assert phone.wait_for(".tile-left b") == "11"
+    assert phone.run("() => phone.page.querySelector('.tile-comment').textContent") == ""
+
+    state |= {"version": 2, "piles": ["7H", "KD"], "left": [10, 12]}
+    state["race"] = {"winner": 0, "ms": 23, "pile": 0, "at": 2_000}
+    phone.run("state => phone.script.socket.receive(state)", state)
+
+    assert phone.wait_for(".tile-comment[data-kind=race]").split() == ["Mia", "by", "23", "ms"]
+    phone.wait_for(".tile-pile[data-card='7H'] [data-face='7H']")
+    assert phone.wait_for(".tile-left b") == "10"

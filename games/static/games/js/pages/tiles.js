@@ -104,6 +104,7 @@ function drawTop(pile, card, lands) {
   label(pile, card ? cardName(card) : gettext("Face down"));
   if (!card) return;
   const face = pile.appendChild(cardFace(card));
+  face.setAttribute("translate", "no");
   if (lands) animate(face, { transform: ["scale(1.25)", "none"] }, { duration: 180 });
 }
 
