@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
+from games import watching
 from lobby import guests
 from lobby.live import news
 from lobby.models import User
@@ -79,6 +80,8 @@ def leave(state: State, member: Member) -> None:
 def set_status(state: State, member: Member, status: Member.Status) -> None:
     member.change(status=status)
     _announce(state, member)
+    if not member.is_in_room and state.open_pairings:
+        watching.recheck()
 
 
 def note_presence(state: State, user_id: int | None) -> None:

@@ -295,7 +295,7 @@ def test_a_guest_who_signs_in_halfway_keeps_their_place_table_and_room(open_room
     evening.join("Ann", evening.host)
     (table,) = evening.start().tables
 
-    evening.host.post("/accounts/login/", {"username": "mia", "password": PASSWORD})
+    evening.host.post("/accounts/login/", {"login": "mia", "password": PASSWORD})
 
     assert (evening.room.host, evening.member("Ann").user) == (mia.user, mia.user)
     assert evening.state("Ann")["table"] == table.get_absolute_url()
@@ -308,7 +308,7 @@ def test_signing_in_to_an_account_that_is_in_the_room_leaves_one_player(open_roo
     evening.join("Mia", mia)
     evening.start()
 
-    evening.phones["Ann"].post("/accounts/login/", {"username": "mia", "password": PASSWORD})
+    evening.phones["Ann"].post("/accounts/login/", {"login": "mia", "password": PASSWORD})
 
     assert evening.play_out() == ["Bob Mia"]
 

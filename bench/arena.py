@@ -1,0 +1,127 @@
+"""A full arena on one process: python -m bench.arena [--players N] [--screens N] [--minutes N]"""
+
+import argparse
+import asyncio
+import contextlib
+import re
+import time
+from collections import defaultdict
+from contextlib import ExitStack, closing
+from random import Random
+from statistics import median, quantiles
+
+from websockets.exceptions import ConnectionClosed
+
+from bench.load.machine import Cores, allow_sockets, cpu_seconds
+from bench.report import print_table, progress
+from tests.support.players import Visitor
+from tests.support.room_players import (
+    RoomPlayer,
+    Visit,
+    client_like,
+    playing,
+    standings_given,
+    standings_seen,
+)
+from tests.support.servers import PostgresServer, RedisServer, Site
+
+THINK_S = (0.6, 1.8)
+SCREEN_POLL_S = 1
+LAST_MATCHES_S = 300
+
+rng = Random(1)
+
+
+async def show_screen(url: str, room: str) -> None:
+    """Asks as the big screen does, and watches each table that it is given."""
+    visitor, tiles = Visitor(url), dict[str, asyncio.Task[None]]()
+    await asyncio.to_thread(visitor.get, room + "screen/")
+
+    async def watch(table_id: str) -> None:
+        with contextlib.suppress(ConnectionClosed):
+            async with await visitor.open_socket(f"/ws/t/{table_id}/watch/") as socket:
+                async for _ in socket:
+                    pass
+
+    async with client_like(visitor) as http, asyncio.TaskGroup() as tasks:
+        while True:
+            page = await http.get(room + "screen/", params={"showing": [*tiles]})
+            shown = re.findall(r'data-showing="([^"]+)"', page.raise_for_status().text)
+            for gone in tiles.keys() - shown:
+                tiles[gone].cancel()
+            tiles = {each: tiles.get(each) or tasks.create_task(watch(each)) for each in shown}
+            await asyncio.sleep(SCREEN_POLL_S)
+
+
+def waits(players: list[RoomPlayer], started_at: float) -> dict[bool, list[float]]:
+    """From the later of two being free to both having their table, by whether it was their first."""
+    tables: dict[str, list[Visit]] = defaultdict(list)
+    for player in players:
+        for table, visit in player.visits.items():
+            tables[table].append(visit)
+    found: dict[bool, list[float]] = {True: [], False: []}
+    for visits in tables.values():
+        if len(visits) == 2:
+            free_at = max(started_at, *(visit.free_at for visit in visits))
+            found[free_at == started_at].append(max(each.opened_at for each in visits) - free_at)
+    return found
+
+
+def row(name: str, seconds: list[float]) -> list[str]:
+    p99 = quantiles(seconds, n=100, method="inclusive")[98]
+    return [name, f"{len(seconds):,}", *(f"{each:.2f}" for each in (median(seconds), p99, max(seconds)))]
+
+
+async def measure(site: Site, size: int, screens: int, minutes: int) -> None:
+    host = Visitor(site.url)
+    room = host.go("/rooms/", format="arena", minutes=minutes)
+    progress(f"{size} players join")
+    players = [RoomPlayer(site.url, room, f"Player {n}", think=rng.uniform(*THINK_S)) for n in range(size)]
+    pids = site.worker_pids or [site.process.pid]
+    async with asyncio.TaskGroup() as tasks, playing(players), client_like(host) as http:
+        shows = [tasks.create_task(show_screen(site.url, room)) for _ in range(screens)]
+        async with asyncio.timeout(minutes * 60 + LAST_MATCHES_S):
+            while not all(player.is_listening for player in players):  # noqa: ASYNC110
+                await asyncio.sleep(1)
+            progress(f"They play for {minutes} minutes")
+            started_at, cpu_s = time.monotonic(), cpu_seconds(pids)
+            await asyncio.to_thread(host.go, room + "start/")
+            while (state := (await http.get(room + "state.json")).json())["phase"] != "finished":
+                await asyncio.sleep(2)
+        share = (cpu_seconds(pids) - cpu_s) / (time.monotonic() - started_at)
+        for show in shows:
+            show.cancel()
+    found = waits(players, started_at)
+    print_table(
+        ["From both being free to their table", "Tables", "p50 s", "p99 s", "Longest s"],
+        [row("After a match", found[False]), row("At Start, all at once", found[True])],
+    )
+    print(f"The server used {share:.0%} of a core.")
+    points = [line["points"] for line in state["standings"]]
+    if standings_given(state) != standings_seen(players) or points != sorted(points, reverse=True):
+        raise SystemExit("The standings differ from what the tables showed.")
+    print("The standings agree with what the tables showed every player.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--players", type=int, default=200)
+    parser.add_argument("--screens", type=int, default=20)
+    parser.add_argument("--minutes", type=int, default=5)
+    parser.add_argument("--database", choices=["sqlite", "postgres"], default="sqlite")
+    options = parser.parse_args()
+    allow_sockets(3 * options.players + 8 * options.screens)
+    cores = Cores(pin=True)
+    with ExitStack() as stack:
+        with cores.on(cores.server):
+            env = {"REDIS_URL": stack.enter_context(closing(RedisServer())).start().url}
+            if options.database == "postgres":
+                database = stack.enter_context(closing(PostgresServer())).start()
+                env["DATABASE_URL"] = database.create_database()
+            site = stack.enter_context(closing(Site(**env))).start()
+        with cores.on(cores.driver):
+            asyncio.run(measure(site, options.players, options.screens, options.minutes))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,111 @@
+"""Simulated phones in a room, which ask and are told as the room's page is."""
+
+import asyncio
+import contextlib
+import re
+import time
+from typing import NamedTuple
+
+import httpx
+from websockets.exceptions import ConnectionClosed, InvalidHandshake
+
+from tests.support.players import Visitor
+
+RETRY_S = 0.2
+FAULTS = (OSError, httpx.HTTPError, InvalidHandshake, ConnectionClosed)
+_DUE = re.compile(r'data-table href="([^"]+)"')
+_POLL_MS = re.compile(r'data-poll="(\d+)"')
+
+
+class Visit(NamedTuple):
+    """Times are `time.monotonic()`."""
+
+    free_at: float
+    opened_at: float
+    has_won: bool | None = None
+
+
+class RoomPlayer:
+    """Plays every match that it is sent to, through any fault. `visits` is by table."""
+
+    def __init__(self, url, room, name, *, think=0.0, cards=True):
+        self.room, self.name, self.think, self.cards = room, name, think, cards
+        self.visitor = Visitor(url)
+        self.visitor.go(room + "join/", nickname=name)
+        self.visits = {}
+        self.free_at = time.monotonic()
+        self.is_listening = False
+
+    async def play(self):
+        """Until it is cancelled."""
+        async with client_like(self.visitor) as http:
+            while True:
+                try:
+                    await self._play_at(http, await self._wait_for_table(http))
+                except FAULTS:
+                    await asyncio.sleep(RETRY_S)
+
+    async def _wait_for_table(self, http):
+        async with await self.visitor.open_socket("/ws/lobby/") as news:
+            await news.recv()
+            while True:
+                page = (await http.get(self.room)).raise_for_status().text
+                self.is_listening = True
+                if (due := _DUE.search(page)) and not self._has_finished(due[1]):
+                    return due[1]
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(int(_POLL_MS.search(page)[1]) / 1000):
+                        await news.recv()
+
+    async def _play_at(self, http, table):
+        (await http.get(table)).raise_for_status()
+        player = await self.visitor.sit(table)
+        try:
+            visit = self.visits.setdefault(table, Visit(self.free_at, time.monotonic()))
+            await player.keep_playing(_is_over, cards=self.cards, think=self.think)
+            self.free_at = time.monotonic()
+            if (result := player.state["result"]) and result["winner"] is not None:
+                self.visits[table] = visit._replace(has_won=result["winner"] == player.state["seat"])
+        finally:
+            await player.close()
+
+    def _has_finished(self, table):
+        return table in self.visits and self.visits[table].has_won is not None
+
+
+def client_like(visitor):
+    """An asynchronous client with this visitor's cookies."""
+    cookies = dict(visitor.http.cookies)
+    return httpx.AsyncClient(
+        base_url=visitor.url, cookies=cookies, trust_env=False, verify=False, timeout=30
+    )
+
+
+@contextlib.asynccontextmanager
+async def playing(players):
+    tasks = [asyncio.create_task(player.play()) for player in players]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        for ended in await asyncio.gather(*tasks, return_exceptions=True):
+            if not isinstance(ended, asyncio.CancelledError):
+                raise ended
+
+
+def standings_seen(players):
+    """Played and won by name, from what the tables showed the players."""
+    results = {
+        player.name: [each.has_won for each in player.visits.values() if each.has_won is not None]
+        for player in players
+    }
+    return {name: (len(won), sum(won)) for name, won in results.items()}
+
+
+def standings_given(state):
+    return {line["name"]: (line["played"], line["won"]) for line in state["standings"]}
+
+
+def _is_over(state):
+    return state["phase"] in ("over", "closed")
