@@ -69,14 +69,21 @@ def waits(players: list[RoomPlayer], started_at: float) -> dict[bool, list[float
 
 def row(name: str, seconds: list[float]) -> list[str]:
     p99 = quantiles(seconds, n=100, method="inclusive")[98]
-    return [name, f"{len(seconds):,}", *(f"{each:.2f}" for each in (median(seconds), p99, max(seconds)))]
+    return [
+        name,
+        f"{len(seconds):,}",
+        *(f"{each:.2f}" for each in (median(seconds), p99, max(seconds))),
+    ]
 
 
 async def measure(site: Site, size: int, screens: int, minutes: int) -> None:
     host = Visitor(site.url)
     room = host.go("/rooms/", format="arena", minutes=minutes)
     progress(f"{size} players join")
-    players = [RoomPlayer(site.url, room, f"Player {n}", think=rng.uniform(*THINK_S)) for n in range(size)]
+    players = [
+        RoomPlayer(Visitor(site.url), room, f"Player {n}", think=rng.uniform(*THINK_S))
+        for n in range(size)
+    ]
     pids = site.worker_pids or [site.process.pid]
     async with asyncio.TaskGroup() as tasks, playing(players), client_like(host) as http:
         shows = [tasks.create_task(show_screen(site.url, room)) for _ in range(screens)]

@@ -37,8 +37,8 @@ in_a_room = [
 
 urlpatterns = [
     path("rooms/", opening.new_room, name="rooms"),
+    path("TV/", screen.ask_for_code, name="tv"),
     path("tv/", screen.ask_for_code, name="tv"),
-    path("TV/", screen.ask_for_code),
     path("r/<str:code>/", include(in_a_room)),
     path("r/<anything:rest>", room.find, name="untidy_room"),
     path("R/<anything:rest>", room.find, name="untidy_room"),

@@ -10,6 +10,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
 from games import wording
+from games.table.terms import Terms
 from lobby import private
 from lobby.models import User
 from rooms import hosting, members, situations
@@ -74,6 +75,7 @@ def draw(request: HttpRequest, room: Room, status: int = HTTPStatus.OK) -> HttpR
     me, board = context["me"], context["board"]
     context |= {
         "lines": board.top(LISTED_PLAYERS, me),
+        "rules": Terms.of(state.tournament.options),
         "earlier": range(state.tournament.number - 1, 0, -1),
         "may_move_on": hosting.may_move_on(state, request.user.pk),
         "here": request.get_full_path() if request.method == "GET" else room.get_absolute_url(),

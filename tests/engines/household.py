@@ -5,6 +5,7 @@ import re
 
 from tests.support.machine import wait_until
 from tests.support.players import PASSWORD, Visitor, arrange_table, play_until
+from tests.support.room_players import play_to_the_end
 
 # The longest name allowed, with nowhere to break it.
 LONG_NAME = "MaximilianaWolkenbrandtMommsen"
@@ -29,8 +30,10 @@ class Household:
         self._miss_each_other(friend)
         self._arrange_table()
         self._forget_password()
+        self._open_rooms()
         users = site.sql("SELECT username FROM lobby_user ORDER BY length(username) DESC")
         self.names = [*(name for (name,) in users), "Speed"]
+        self.names += ["Cy", "Di", "Ed", "Leo"]
 
     def cookies(self, who):
         cookies = dict(self.visitors[who].http.cookies)
@@ -94,6 +97,31 @@ class Household:
         self.ids["arranged"] = table = _key(arrange_table(self.site, names, "#room", names))
         self.site.sql(
             f"UPDATE games_series SET closed_at = created_at WHERE id = '{table.replace('-', '')}'"
+        )
+
+    def _open_rooms(self):
+        """One that is gathering, a knockout that is paused, and one that is over."""
+        host, pupil = (
+            self.visitors.setdefault(who, Visitor(self.site.url)) for who in ("host", "pupil")
+        )
+        everything = {"rounds": 3, "jokers": "on", "even_up": "on", "handicap": 3}
+        rooms = {
+            "gathering": host.go("/rooms/", format="arena", **everything),
+            "paused": host.go("/rooms/", format="knockout"),
+            "finished": host.go("/rooms/"),
+        }
+        others = {name: Visitor(self.site.url) for name in ("Leo", "Cy", "Di", "Ed")}
+        for name, room in rooms.items():
+            self.ids[name] = _key(room)
+            pupil.go(room + "join/", nickname=LONG_NAME)
+            for nickname, visitor in list(others.items())[: 2 if name == "finished" else None]:
+                visitor.go(room + "join/", nickname=nickname)
+        for action in "start/", "pause/":
+            host.go(rooms["paused"] + action)
+        host.go(rooms["finished"] + "start/")
+        asyncio.run(play_to_the_end(host, rooms["finished"], [pupil, others["Leo"], others["Cy"]]))
+        [(self.ids["leo"],)] = self.site.sql(
+            "SELECT MIN(id) FROM rooms_member WHERE nickname = 'Leo'"
         )
 
     def _forget_password(self):

@@ -130,7 +130,7 @@ def walk(phone, household, stops, language="en"):
         for size in SIZES:
             where = f"{stop.name} at {size[0]}x{size[1]}"
             faults += [f"{where}: {fault}" for fault in phone.layout_faults(size)]
-            _save_screenshot(phone, where)
+            save_screenshot(phone, where)
         if language == PSEUDO and not phone.run(_IS_FOR_STAFF):
             unmarked = phone.run("names => unmarkedText(phone.page, names)", household.names)
             faults += [f"{stop.name}: {text}" for text in unmarked]
@@ -138,7 +138,7 @@ def walk(phone, household, stops, language="en"):
     return faults
 
 
-def _save_screenshot(phone, where):
+def save_screenshot(phone, where):
     if folder := os.environ.get("TEST_SCREENSHOTS"):
         path = Path(folder, phone.engine, re.sub(r"\W+", "-", where) + ".png")
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -21,7 +21,9 @@ class Night:
     def __init__(self, site, size, think=0.0, **terms):
         self.site, self.host = site, Visitor(site.url)
         self.path = self.host.go("/rooms/", **terms)
-        self.players = [RoomPlayer(site.url, self.path, f"P{n}", think=think) for n in range(size)]
+        self.players = [
+            RoomPlayer(Visitor(site.url), self.path, f"P{n}", think=think) for n in range(size)
+        ]
 
     def start(self):
         self.host.go(self.path + "start/")

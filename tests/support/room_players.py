@@ -9,7 +9,7 @@ from typing import NamedTuple
 import httpx
 from websockets.exceptions import ConnectionClosed, InvalidHandshake
 
-from tests.support.players import Visitor
+from tests.support.players import eventually
 
 RETRY_S = 0.2
 FAULTS = (OSError, httpx.HTTPError, InvalidHandshake, ConnectionClosed)
@@ -28,13 +28,14 @@ class Visit(NamedTuple):
 class RoomPlayer:
     """Plays every match that it is sent to, through any fault. `visits` is by table."""
 
-    def __init__(self, url, room, name, *, think=0.0, cards=True):
-        self.room, self.name, self.think, self.cards = room, name, think, cards
-        self.visitor = Visitor(url)
-        self.visitor.go(room + "join/", nickname=name)
+    def __init__(self, visitor, room, name="", *, think=0.0):
+        """With a `name`, it joins."""
+        self.visitor, self.room, self.name, self.think = visitor, room, name, think
         self.visits = {}
         self.free_at = time.monotonic()
         self.is_listening = False
+        if name:
+            visitor.go(room + "join/", nickname=name)
 
     async def play(self):
         """Until it is cancelled."""
@@ -62,10 +63,12 @@ class RoomPlayer:
         player = await self.visitor.sit(table)
         try:
             visit = self.visits.setdefault(table, Visit(self.free_at, time.monotonic()))
-            await player.keep_playing(_is_over, cards=self.cards, think=self.think)
+            await player.keep_playing(_is_over, think=self.think)
             self.free_at = time.monotonic()
             if (result := player.state["result"]) and result["winner"] is not None:
-                self.visits[table] = visit._replace(has_won=result["winner"] == player.state["seat"])
+                self.visits[table] = visit._replace(
+                    has_won=result["winner"] == player.state["seat"]
+                )
         finally:
             await player.close()
 
@@ -92,6 +95,11 @@ async def playing(players):
         for ended in await asyncio.gather(*tasks, return_exceptions=True):
             if not isinstance(ended, asyncio.CancelledError):
                 raise ended
+
+
+async def play_to_the_end(host, room, visitors):
+    async with playing([RoomPlayer(visitor, room) for visitor in visitors]):
+        await eventually(lambda: host.get(room + "state.json").json()["phase"] == "finished")
 
 
 def standings_seen(players):
