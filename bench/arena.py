@@ -54,7 +54,7 @@ async def show_screen(url: str, room: str) -> None:
 
 
 def waits(players: list[RoomPlayer], started_at: float) -> dict[bool, list[float]]:
-    """From the later of two being free to both having their table, by whether it was their first."""
+    """From the later of two being free to both having their table. True is for first tables."""
     tables: dict[str, list[Visit]] = defaultdict(list)
     for player in players:
         for table, visit in player.visits.items():
@@ -93,8 +93,10 @@ async def measure(site: Site, size: int, screens: int, minutes: int) -> None:
             progress(f"They play for {minutes} minutes")
             started_at, cpu_s = time.monotonic(), cpu_seconds(pids)
             await asyncio.to_thread(host.go, room + "start/")
-            while (state := (await http.get(room + "state.json")).json())["phase"] != "finished":
+            state = {"phase": "running"}
+            while state["phase"] != "finished":
                 await asyncio.sleep(2)
+                state = (await http.get(room + "state.json")).json()
         share = (cpu_seconds(pids) - cpu_s) / (time.monotonic() - started_at)
         for show in shows:
             show.cancel()

@@ -10,7 +10,8 @@ PATIENCE_S = 30
 MAX_PRESSES = 3
 CONTROLS = "a, button, summary, label"
 _FRAME_ON_SCREEN = """() => phone.settle().then(
-    () => [outerHeight - innerHeight, phone.frame.offsetWidth, phone.frame.offsetHeight])"""
+    () => phone.frame.getBoundingClientRect()
+).then(box => [outerHeight - innerHeight, Math.floor(box.width), Math.floor(box.height)])"""
 
 
 class Phone:

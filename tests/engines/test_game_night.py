@@ -14,7 +14,8 @@ SMALLEST_NAME_PX = 28
 _UNREADABLE = """smallest => [...phone.page.querySelectorAll(".screen *")].flatMap(element => {
     const box = element.getBoundingClientRect(), view = phone.page.defaultView;
     if (!box.width || element.closest(".visually-hidden, svg, table-tile *, bdi")) return [];
-    const half = element.parentElement.closest(".halves > section, .screen").getBoundingClientRect();
+    const holder = element.parentElement.closest(".halves > section, .screen");
+    const half = holder.getBoundingClientRect();
     const spills = ["top", "left"].some(side => box[side] < half[side] - 1)
         || ["bottom", "right"].some(side => box[side] > half[side] + 1);
     const isName = element.querySelector(":scope > bdi");
@@ -30,7 +31,7 @@ def test_two_engines_go_from_a_code_to_the_podium_touching_only_the_cards(phone_
     host.tap("Open a room")
     child.open("/")
     child.fill("#code", host.wait_for(".code").lower())
-    child.tap("Go")
+    child.tap("Go", "button")
     for phone, name in (child, "Leo"), (host, "Mum"):
         phone.fill("#nickname", name)
         phone.tap("Join")

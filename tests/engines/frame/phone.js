@@ -52,9 +52,9 @@ window.phone = {
     }
   },
 
-  // Shows the frame smaller if it is taller than this. The page's layout stays the same.
+  // Shows the frame smaller if it is taller than this, or too wide. The page's layout stays the same.
   fitInto(height) {
-    this.scale = Math.min(1, height / this.frame.height);
+    this.scale = Math.min(1, height / this.frame.height, innerWidth / this.frame.width);
     this.frame.style.transform = this.scale < 1 ? `scale(${this.scale})` : "";
   },
 
