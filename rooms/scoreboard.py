@@ -1,6 +1,7 @@
 """Standings, the podium and the bracket, with names, as pages and downloads show them."""
 
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from rooms import wording
@@ -67,14 +68,14 @@ class Scoreboard:
 
     @property
     def podium(self) -> list[Line]:
-        if self._state.phase != Phase.FINISHED or not any(line.score.played for line in self.lines):
-            return []
-        return self.lines[:PODIUM]
+        """Shorter if it was ended before three had played."""
+        finishers = self.lines[:PODIUM] if self._state.phase == Phase.FINISHED else []
+        return list(takewhile(lambda line: line.score.played, finishers))
 
     @cached_property
     def stages(self) -> list[Stage]:
         return [
-            Stage(wording.round_name(len(slots)), list(map(self._tie, slots)))
+            Stage(wording.round_name(len(slots), any(slot.is_bye for slot in slots)), list(map(self._tie, slots)))
             for slots in self._state.bracket
         ]
 

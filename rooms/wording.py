@@ -23,10 +23,13 @@ def terms(tournament: Tournament) -> list[str]:
     return described
 
 
-def round_name(matches: int) -> str:
+def round_name(matches: int, has_byes: bool) -> str:
     """Of a knockout's round that has room for this many."""
     # Translators: The rounds of a knockout.
     named = {1: _("Final"), 2: _("Semi-finals"), 4: _("Quarter-finals")}
+    if has_byes and matches not in named:
+        # Translators: Of a knockout.
+        return _("First round")
     # Translators: A round of a knockout, with this many players in it.
     return named.get(matches) or _("Last %(players)s") % {"players": 2 * matches}
 

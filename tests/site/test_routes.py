@@ -23,7 +23,7 @@ def documented():
     """The paths in the tables' first column, with * for a name in capitals."""
     first_cells = re.findall(r"^\|([^|]+)", (ROOT / "docs/routes.md").read_text(), re.MULTILINE)
     paths = re.findall(r"`(?:[A-Z]+ )?(/[^`?]*)[^`]*`", " ".join(first_cells))
-    return {re.sub(r"[A-Z][A-Z_]+", "*", path) for path in paths}
+    return {re.sub(r"(?!TV/)\b[A-Z][A-Z_]+", "*", path) for path in paths}
 
 
 def test_the_manual_lists_exactly_the_routes_that_are_served():

@@ -344,7 +344,7 @@ def test_a_match_voided_after_the_end_changes_the_standings_only(open_room):
     evening.wait(4)
 
     assert (evening.phase, evening.points) == ("finished", {"Ann": 0, "Bob": 0})
-    assert "Voided" in evening.host.get(evening.path + "results/1/").text
+    assert ">Void<" in evening.host.get(evening.path + "results/1/").text
 
 
 def test_time_when_no_server_ran_is_given_back_to_an_arena(open_room, clock):
