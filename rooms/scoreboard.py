@@ -75,7 +75,10 @@ class Scoreboard:
     @cached_property
     def stages(self) -> list[Stage]:
         return [
-            Stage(wording.round_name(len(slots), any(slot.is_bye for slot in slots)), list(map(self._tie, slots)))
+            Stage(
+                wording.round_name(len(slots), any(slot.is_bye for slot in slots)),
+                list(map(self._tie, slots)),
+            )
             for slots in self._state.bracket
         ]
 

@@ -33,7 +33,13 @@ class Household:
         self._open_rooms()
         users = site.sql("SELECT username FROM lobby_user ORDER BY length(username) DESC")
         self.names = [*(name for (name,) in users), "Speed"]
-        self.names += ["Cy", "Di", "Ed", "Leo"]
+        self.names += [
+            "Cy",
+            "Di",
+            "Ed",
+            "Leo",
+            *(code for (code,) in site.sql("SELECT code FROM rooms_room")),
+        ]
 
     def cookies(self, who):
         cookies = dict(self.visitors[who].http.cookies)

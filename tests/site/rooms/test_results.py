@@ -12,6 +12,7 @@ from lobby.accounts.deletion import delete_account
 from lobby.accounts.export import data_of
 from lobby.models import Block
 from tests.site.conftest import Person, download
+from tests.site.test_alias_crawl import crawl, leaks, secretive
 
 PAGES = ["", "state.json", "screen/", "players/", "results/1/", "results/1/matches.csv"]
 
@@ -70,16 +71,19 @@ def test_pages_make_as_many_queries_for_many_as_for_few(open_room, kind):
     assert counts(4) == counts(16)
 
 
-def test_no_page_of_a_room_names_an_account(open_room):
-    host, child, other = Person("hostaccount"), Person("childaccount"), Person("other")
-    evening = open_room(host=host)
-    evening.join("Ann", child)
-    evening.join("Bob", other)
-    evening.start().win("Ann")
+@pytest.mark.parametrize("is_host", [True, False])
+def test_nothing_that_can_be_reached_from_a_room_names_an_account(open_room, mia, is_host):
+    hidden = secretive()
+    evening = open_room("Cy", host=mia if is_host else hidden)
+    evening.join("Ann", hidden)
+    evening.join("Bob", mia)
+    evening.start().win(evening.tables[0].names[0])
+    watched = f"{evening.tables[0].get_absolute_url()}watch/"
 
-    for page in *PAGES, f"players/{evening.member('Ann').pk}/", "results/1/standings.csv":
-        assert "childaccount" not in download(host, evening.path + page)
-        assert not re.search("childaccount|hostaccount", download(other, evening.path + page))
+    pages = crawl(mia, evening.path + "state.json", watched)
+
+    assert {evening.path + page for page in PAGES} <= pages.keys()
+    assert leaks(pages) == []
 
 
 def test_a_member_can_be_blocked_by_their_nickname(open_room):
