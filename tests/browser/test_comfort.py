@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.scripted import COUNTDOWN, POSITION, SCREENS, WAITING
+from tests.browser.scripted import COUNTDOWN, POSITION, SCREENS, WAITING, with_rules
 from tests.support.machine import wait_until
 
 WATCH_DEVICE = """
@@ -157,7 +157,8 @@ def test_the_page_leaves_a_translators_words_alone_and_keeps_names_and_ranks_fro
 
 def test_the_board_draws_a_plain_position_with_both_hands_face_up(scripted):
     phone, script = scripted(WAITING)
-    position = POSITION | {"hands": [POSITION["hand"], ["2H", None, "3H", "4H", "5H"]]}
+    hands = [POSITION["hand"], ["2H", None, "3H", "4H", "5H"]]
+    position = with_rules(POSITION) | {"hands": hands}
     script.close(4403)
     phone.page.evaluate(
         """async position => {

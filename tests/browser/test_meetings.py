@@ -14,9 +14,12 @@ def test_a_link_joined_while_the_host_is_away_outlasts_its_table(start_site, new
     host.page.goto("about:blank")
 
     friend.join(f"{link}).")
-    friend.expect_phase("waiting")
     expect(friend.page.locator("#meeting")).to_contain_text("on Speed right now")
+    assert site.sql("SELECT closed_by FROM games_series") == [("idle",)]
     assert_usable(friend)
+    # Or on a busy machine the next table would close too, before its page had loaded.
+    del site.env["SPEED_IDLE_MS"]
+    site.restart()
 
     host.page.goto(site.url)
     expect(host.page.locator("#games")).to_contain_text("said yes to your invite")

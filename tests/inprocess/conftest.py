@@ -1,7 +1,5 @@
 """The live code in this process, on the in-process store, with nothing between it and the test."""
 
-import asyncio
-
 import pytest
 from channels.layers import InMemoryChannelLayer
 
@@ -11,6 +9,7 @@ from games.series import open_table
 from games.table import commands as c
 from games.table.state import Phase
 from lobby.models import User
+from realtime import db
 from realtime.process import Process
 from tests.support.players import eventually
 
@@ -73,4 +72,5 @@ async def runner(arbiter, table_id):
 
 
 def in_sql(query):
-    return asyncio.to_thread(query)
+    """On the writer's thread: SQLite in memory refuses a second writer instead of waiting."""
+    return db.write(query)
