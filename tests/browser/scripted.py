@@ -11,6 +11,7 @@ from tests.support.machine import wait_until
 
 TERMS = msgspec.to_builtins(Terms())
 HOUSE_TERMS = TERMS | {"rounds": 3, "same_rank": True, "jokers": True, "handicap": 12}
+LONGEST_TERMS = HOUSE_TERMS | {"rounds": 6, "all_six": True, "decider": True}
 POSITION = {
     "type": "state",
     "version": 1,
@@ -85,6 +86,7 @@ SCREENS = {
     "countdown": COUNTDOWN,
     "countdown after a return": COUNTDOWN | {"away_left": [12_000, 60_000]},
     "countdown with house rules": COUNTDOWN | JOKERS | FACE_DOWN,
+    "countdown with every option": COUNTDOWN | {"terms": LONGEST_TERMS},
     "playing": {},
     "playing with jokers": JOKERS,
     "stalling": STALLING | {"links": [20, 420]},
@@ -98,7 +100,7 @@ SCREENS = {
     "held too long": HOLDING | {"claim": CLAIMABLE["claim"]},
     "over": OVER,
     "rematch offered": OVER | {"rematch": [False, True]},
-    "other terms offered": OVER | {"rematch": [False, True], "proposals": [None, HOUSE_TERMS]},
+    "other terms offered": OVER | {"rematch": [False, True], "proposals": [None, LONGEST_TERMS]},
     "closed by an admin": ABANDONED | {"rounds": ROUNDS[:3], "closed_by": "staff"},
     "closed before the deal": FRESH | {"phase": "closed", "closed_by": "player"},
 }

@@ -15,8 +15,11 @@ const TEACHER = "patient";
  * @param {string} opponent
  */
 export function drawRules({ rules, terms, seat }, opponent) {
-  const line = areUsual(terms) ? "" : describe(terms, seat, opponent);
-  for (const place of findAll(document, "[data-terms]")) write(place, line);
+  for (const place of findAll(document, "[data-terms]")) {
+    // The line between the cards has no room for a long name.
+    const name = place.closest(".line") ? "" : opponent;
+    write(place, areUsual(terms) ? "" : describe(terms, seat, name));
+  }
   for (const step of findAll(document, "[data-rule]")) {
     step.hidden = !rules[/** @type {"same_rank" | "jokers"} */ (step.dataset.rule)];
   }

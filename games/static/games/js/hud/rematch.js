@@ -83,6 +83,7 @@ export class Rematch {
       [terms?.level && botName(terms.level), words].filter(Boolean).join(" · "),
     );
     this.#part("proposal").hidden = !terms;
+    this.#sheet.toggleAttribute("data-has-proposal", Boolean(terms));
     this.#part("agree").hidden = !theirs;
     this.#part("as-before").hidden = !proposals[1 - seat] || (rematch[seat] && !proposals[seat]);
   }
