@@ -148,6 +148,21 @@ def test_a_bot_goes_by_the_level_that_it_had_in_each_match(mia):
     assert "Match 2" not in mia.get("/history/", {"against": "casual"}).text
 
 
+def test_the_front_page_offers_the_level_that_a_rematch_moved_on_to(mia):
+    mia.post("/play/bot/", {"level": "casual"})
+    series, game = played(mia, "casual", 0, 0, 0, 0)
+    game.table = game.table.with_seat(1, bot=Level.CASUAL)
+    game.do(c.Rematch(0, Terms(level=Level.QUICK)))
+    game.wait_for(Phase.COUNTDOWN)
+    records.save(series.pk, game.table.unsaved)
+
+    assert mia.get("/").context["level"] == "quick"
+
+    mia.post("/play/bot/", {"level": "casual"})
+
+    assert mia.get("/").context["level"] == "casual"
+
+
 def test_a_round_with_jokers_is_replayed(mia, leo):
     played(mia, leo, 0, 0, rules=WILD)
 
