@@ -1,9 +1,12 @@
 """House rules on the page. The hand starts as 7H 6C TD 4S AS, and the piles as 8S and KD."""
 
+import re
+
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.phone import SMALL_PHONE, assert_usable
-from tests.browser.scripted import HOUSE_TERMS, JOKERS, OVER, TERMS
+from tests.browser.scripted import HOUSE_TERMS, JOKERS, OVER, SCREENS, TERMS
 from tests.browser.thumbs import win_round
 
 
@@ -58,6 +61,46 @@ def test_terms_that_change_under_a_thumb_are_not_agreed_to(scripted):
 
     script.press("Agree")
     assert [message["terms"]["handicap"] for message in script.heard("rematch")] == [9]
+
+
+@pytest.mark.parametrize("theirs", [None, TERMS | {"jokers": True}], ids=["plain", "proposal"])
+def test_a_counter_offer_waits_for_the_other_player(scripted, theirs):
+    offer = OVER | {"rematch": [False, True], "proposals": [None, theirs]}
+    phone, script = scripted(offer, against="Leo")
+    mine, proposal = TERMS | {"handicap": -4}, phone.page.locator(".proposal")
+
+    script.update(rematch=[True, True], proposals=[mine, theirs])
+
+    expect(phone.page.locator("[data-part=offer]")).to_contain_text("Waiting for")
+    expect(proposal).to_contain_text("Head start for you: 4 cards")
+    expect(phone.button("Agree")).to_be_hidden()
+
+    script.update(proposals=[mine, TERMS | {"handicap": -2}])
+
+    expect(proposal).to_contain_text("Head start for you: 2 cards")
+    expect(phone.button("Agree")).to_be_visible()
+
+
+def test_a_table_that_closes_has_no_terms_to_agree_to(scripted):
+    phone, script = scripted(SCREENS["other terms offered"], against="Leo")
+    expect(phone.button("Agree")).to_be_visible()
+
+    script.update(phase="closed", closed_by="idle")
+
+    expect(phone.button("Agree")).to_be_hidden()
+    expect(phone.result.get_by_role("table")).to_be_visible()
+
+
+def test_a_harder_bot_has_its_name_while_the_button_for_it_is_still_there(scripted):
+    phone, script = scripted(OVER | {"terms": TERMS | {"level": "casual"}})
+    phone.page.locator(".after-match").evaluate(
+        """e => e.insertAdjacentHTML("beforeend", '<button name="level" value="quick">')"""
+    )
+
+    script.update(terms=TERMS | {"level": "quick"})
+
+    expect(phone.page.locator(".seat.far .name")).to_have_text("Quick bot")
+    expect(phone.page).to_have_title(re.compile(" v .?Quick bot"))
 
 
 def test_one_round_then_even_it_up_and_the_front_page_remembers(hasty_site, new_phone):

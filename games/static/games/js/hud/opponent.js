@@ -5,7 +5,7 @@ import { asName, find } from "../lib/dom.js";
 
 /** @param {string} level */
 export function botName(level) {
-  return find(document, `[name=level][value=${level}]`).dataset.botName ?? "";
+  return find(document, `[data-bot-name][value=${level}]`).dataset.botName ?? "";
 }
 
 export class Opponent {

@@ -13,6 +13,10 @@ export class Rematch {
   #barred = false;
   /** What Agree agrees to, which is what is on screen. */
   #shown = /** @type {Terms | null} */ (null);
+  /** What each seat had asked for at the last drawing. */
+  #asked = ["", ""];
+  /** Whether this player's request is the later one, and so waits for an answer. */
+  #askedLast = false;
   #sheet;
   #opponent;
   #requests;
@@ -44,13 +48,15 @@ export class Rematch {
   /** @param {State | null} view */
   draw(view) {
     this.#view = view;
+    if (view) this.#noteWhoAskedLast(view);
     if (!view?.result) return;
     const { phase, seat, rematch, proposals } = view;
     // No offer crosses a block, so this one shows that the block has been lifted.
     if (rematch[1 - seat]) this.#barred = false;
     const isOpen = phase === "over" && !this.#barred;
     // Had both asked for the same terms, the match would have started.
-    const differ = rematch[1 - seat] && Boolean(proposals[0] ?? proposals[1]);
+    const toAnswer = isOpen && rematch[1 - seat] && !this.#askedLast;
+    const differ = toAnswer && Boolean(proposals[0] ?? proposals[1]);
     const theirs = differ ? (proposals[1 - seat] ?? view.terms) : null;
     this.#drawProposal(view, theirs);
     write(this.#part("offer"), fill(this.#news(view), { name: this.#opponent() }));
@@ -65,18 +71,26 @@ export class Rematch {
     }
   }
 
+  /** @param {State} view */
+  #noteWhoAskedLast({ seat, rematch, proposals }) {
+    const asked = rematch.map((asks, owner) => (asks ? JSON.stringify(proposals[owner]) : ""));
+    if (!asked[seat] || asked[1 - seat] !== this.#asked[1 - seat]) this.#askedLast = false;
+    else if (asked[seat] !== this.#asked[seat]) this.#askedLast = true;
+    this.#asked = asked;
+  }
+
   /**
    * @param {State} view
    * @param {Terms | null} theirs
    */
-  #drawProposal({ seat, proposals, rematch }, theirs) {
+  #drawProposal({ phase, seat, proposals, rematch }, theirs) {
     if (JSON.stringify(theirs) !== JSON.stringify(this.#shown)) {
       // A new button, which the guard holds back until the new terms can have been seen.
       const agree = this.#part("agree");
       agree.replaceWith(agree.cloneNode(true));
       this.#shown = theirs;
     }
-    const terms = theirs ?? proposals[seat];
+    const terms = phase === "over" ? (theirs ?? proposals[seat]) : null;
     const words = terms && describe(terms, seat, terms.level ? "" : this.#opponent());
     write(
       this.#part("terms"),
@@ -85,7 +99,8 @@ export class Rematch {
     this.#part("proposal").hidden = !terms;
     this.#sheet.toggleAttribute("data-has-proposal", Boolean(terms));
     this.#part("agree").hidden = !theirs;
-    this.#part("as-before").hidden = !proposals[1 - seat] || (rematch[seat] && !proposals[seat]);
+    const askedPlainly = rematch[seat] && !proposals[seat];
+    this.#part("as-before").hidden = !theirs || !proposals[1 - seat] || askedPlainly;
   }
 
   /** @param {State} view */
@@ -96,6 +111,7 @@ export class Rematch {
       return tellsWhy ? gettext("An admin closed this table") : gettext("This table has closed");
     if (this.#barred) return gettext("No rematch this time");
     if (!here[1 - seat]) return gettext("%(name)s has left the table");
+    if (this.#askedLast) return gettext("Waiting for %(name)s…");
     // Translators: One line, with a name: about 20 letters besides. Other rules for a rematch follow.
     if (proposals[1 - seat]) return gettext("%(name)s suggests this:");
     // Translators: One line, with a name: about 20 letters besides. The last match’s rules follow.
