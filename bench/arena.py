@@ -20,14 +20,14 @@ from tests.support.room_players import (
     Visit,
     client_like,
     playing,
+    poll_seconds,
     standings_given,
     standings_seen,
 )
 from tests.support.servers import PostgresServer, RedisServer, Site
 
 THINK_S = (0.6, 1.8)
-SCREEN_POLL_S = 1
-LAST_MATCHES_S = 300
+LAST_MATCHES_S = 150
 
 rng = Random(1)
 
@@ -50,7 +50,7 @@ async def show_screen(url: str, room: str) -> None:
             for gone in tiles.keys() - shown:
                 tiles[gone].cancel()
             tiles = {each: tiles.get(each) or tasks.create_task(watch(each)) for each in shown}
-            await asyncio.sleep(SCREEN_POLL_S)
+            await asyncio.sleep(poll_seconds(page.text))
 
 
 def waits(players: list[RoomPlayer], started_at: float) -> dict[bool, list[float]]:

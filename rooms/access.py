@@ -24,14 +24,15 @@ def path_for(code: str) -> str | None:
 def look_up(request: HttpRequest, code: str) -> Room | None:
     """The room, if it opens for this reader. Raises `TooManyError` after many wrong codes."""
     room = Room.objects.filter(code=code).first()
+    if room and code in _screens(request.COOKIES) and not room.has_expired:
+        return room
     if room and _belongs(request, room):
         return room
     if room is None or room.has_expired:
         WRONG_CODES.spend(address(request))
         return None
-    if code not in _screens(request.COOKIES):
-        # Or a guesser could tell the right code from the rest.
-        WRONG_CODES.check(address(request))
+    # Or a guesser could tell the right code from the rest.
+    WRONG_CODES.check(address(request))
     return room
 
 

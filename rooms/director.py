@@ -9,20 +9,21 @@ from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
 from games.models import Match
 from games.rules.pairs import Pair
 from lobby.live import news
 from rooms import scoring, tables
 from rooms.formats import arena, knockout, round_robin
-from rooms.models import Format, Member, Pairing, Phase
-from rooms.models.rooms import IN_ROOM
+from rooms.models import Format, Member, Pairing, Phase, Tournament
+from rooms.models.rooms import IN_ROOM, LARGE_ROOM
 from rooms.state import State
 
 LOOK_AGAIN = timedelta(seconds=3)
 """A table that closes with no match tells nobody."""
 SOON = timedelta(seconds=0.3)
-WAIT_FOR_CHOICE = timedelta(seconds=1.5)
+WAIT_FOR_CHOICE = timedelta(seconds=1)
 """How long an arena lets free players gather, so that there is a choice of opponents."""
 OUTAGE = timedelta(seconds=15)
 DESERTED = timedelta(hours=2)
@@ -38,8 +39,17 @@ def direct(room_id: int) -> State:
 def match_ended(match: Match) -> None:
     if match.series.back_to:
         pairings = Pairing.objects.filter(series=match.series_id, outcome=Pairing.Outcome.OPEN)
-        for room_id in pairings.values_list("tournament__room", flat=True):
-            direct(room_id)
+        for tournament in Tournament.objects.filter(pairings__in=pairings):
+            if len(tournament.entrants) < LARGE_ROOM:
+                direct(tournament.room_id)
+            else:
+                hurry(tournament)
+
+
+def hurry(tournament: Tournament) -> None:
+    """Have the timer's next turn include it."""
+    now = timezone.now()
+    Tournament.objects.filter(pk=tournament.pk, due_at__gt=now).update(due_at=now)
 
 
 def run(state: State) -> None:

@@ -11,11 +11,11 @@ from lobby.live import news
 from lobby.models import User
 from lobby.refusals import RefusedError
 from rooms import director, nicknames
-from rooms.models import MAX_PLAYERS, Member, Phase, Room, Tournament
+from rooms.models import MAX_PLAYERS, Member, Phase, Room
 from rooms.state import State
 
 CLOSED = gettext_lazy("This room has closed. Open a new one to play again.")
-NOTE_EVERY = timedelta(seconds=8)
+NOTE_EVERY = timedelta(seconds=10)
 """Presence is a write, so it is not made for every request."""
 SMALL_ROOM = 12
 """Up to this size every phone hears at once who came and went. The rest see it when they ask."""
@@ -96,7 +96,7 @@ def note_presence(state: State, user_id: int | None) -> None:
     has_missed = member.missed and not member.is_on_break
     if not pairing and (member.back_at is None or has_missed or not member.is_present(now)):
         member.change(seen_at=now, back_at=now, missed=member.missed and not has_missed)
-        Tournament.objects.filter(pk=state.tournament.pk, due_at__gt=now).update(due_at=now)
+        director.hurry(state.tournament)
     elif now - member.seen_at > NOTE_EVERY or (pairing and member.seen_at <= pairing.created_at):
         member.change(seen_at=now)
 

@@ -4,7 +4,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from games.models import Match
@@ -14,6 +14,12 @@ from rooms.formats.standings import Result, Standing
 from rooms.models import Format, Member, Pairing, Phase, Room, Tournament
 
 Outcome = Pairing.Outcome
+# Reading a hundred whole rows would be most of the director's work.
+_OF_OPEN_PAIRINGS = [
+    *("tournament", "first", "second", "created_at"),
+    *(f"series__{name}" for name in ("handicap", "closed_at", "bot_level", "uses_aliases")),
+    *("series__alias_0", "series__alias_1"),
+]
 
 
 class State:
@@ -26,10 +32,12 @@ class State:
     @classmethod
     def locked(cls, room_id: int) -> "State":
         """In a transaction. Nobody else changes the room until it ends."""
-        return cls(Room.objects.select_for_update(no_key=True).get(pk=room_id))
+        room = Room.objects.filter(pk=room_id)
+        room.update(revision=F("revision") + 1)
+        return cls(room.get())
 
     def forget_results(self) -> None:
-        for name in "results", "open_pairings", "pairing_of", "bracket", "standings":
+        for name in "results", "open_pairings", "in_play", "pairing_of", "bracket", "standings":
             vars(self).pop(name, None)
 
     @property
@@ -75,11 +83,12 @@ class State:
         return list(
             self.tournament.pairings.filter(outcome=Outcome.OPEN)
             .select_related("series")
+            .only(*_OF_OPEN_PAIRINGS)
             .annotate(is_dealt=Exists(matches), has_ended=Exists(matches.exclude(ended_at=None)))
             .order_by("pk")
         )
 
-    @property
+    @cached_property
     def in_play(self) -> list[Any]:
         """The open pairings, without those that the director has yet to find are over."""
         return [

@@ -13,6 +13,8 @@ from lobby.models import User
 from rooms.formats.strength import Strength
 
 MAX_PLAYERS = 200
+LARGE_ROOM = 24
+"""From this many players, work is shared and batched, which costs up to a second."""
 CODE_LIFE = timedelta(days=1)
 LATELY = timedelta(hours=3)
 PRESENT_FOR = timedelta(seconds=25)
@@ -46,6 +48,7 @@ class Room(models.Model):
     host = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="rooms")
     host_seen_at = models.DateTimeField(default=timezone.now)
     locked = models.BooleanField(default=False, help_text="Nobody new can join.")
+    revision = models.PositiveBigIntegerField(default=0, help_text="Rises each time it is locked.")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     expires_at = models.DateTimeField(
         default=code_expiry, help_text="After this it opens only for those who were in it."

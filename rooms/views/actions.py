@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from lobby import guests, private
 from lobby.limits import Limit
 from lobby.refusals import RefusedError
-from rooms import hosting, members
+from rooms import hosting, members, snapshots
 from rooms.forms import NicknameForm
 from rooms.models import Member, Room
 from rooms.state import State
@@ -31,7 +31,7 @@ def join(request: HttpRequest, room: Room) -> HttpResponse:
     if request.method != "POST":  # Back from signing in, or a reload after a refusal.
         return redirect(room)
     # Checked before the lock too, so that someone who is turned away is not made a guest.
-    if members.why_not_join(State(room), request.user.pk):
+    if members.why_not_join(snapshots.of(room), request.user.pk):
         return draw(request, room, HTTPStatus.FORBIDDEN)
     form = NicknameForm(request.POST)
     if not form.is_valid():

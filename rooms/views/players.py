@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from rooms import hosting
+from rooms import hosting, snapshots
 from rooms.forms import NicknameForm
 from rooms.models import Member, Room
 from rooms.state import State
@@ -20,7 +20,7 @@ from rooms.views.room import status_context
 @require_safe
 @in_room
 def listing(request: HttpRequest, room: Room) -> HttpResponse:
-    if not _has_been_in(request, state := State(room)):
+    if not _has_been_in(request, state := snapshots.of(room)):
         return redirect(room)
     named = [each for each in state.members.values() if each.user_id]
     named.sort(key=lambda each: (not each.is_in_room, each.nickname.casefold()))
@@ -59,11 +59,15 @@ def change(do: Callable[[State, Member], None]) -> View:
 
 
 def _draw(request: HttpRequest, room: Room, member_id: int, status: int) -> HttpResponse:
-    if not _has_been_in(request, state := State(room)):
+    if not _has_been_in(request, state := snapshots.of(room)):
         return redirect(room)
     member = _member(state, member_id)
     context = status_context(request, state)
-    context |= {"member": member, "nickname": request.POST.get("nickname", member.nickname)}
+    context |= {
+        "member": member,
+        "nickname": request.POST.get("nickname", member.nickname),
+        "playing": state.table_for(member),
+    }
     return render(request, "rooms/player.html", context, status=status)
 
 

@@ -7,6 +7,7 @@ from django.utils import translation
 from django.views.decorators.http import require_safe
 
 from games.exports import csv_response
+from rooms import snapshots
 from rooms.models import Pairing, Room
 from rooms.scoreboard import Scoreboard
 from rooms.state import Outcome, State
@@ -21,7 +22,7 @@ LISTED_MATCHES = 100
 def page(request: HttpRequest, room: Room, number: int) -> HttpResponse:
     state = _state(room, number)
     latest = _counted(state).select_related("first", "second", "match").order_by("-pk")
-    context = status_context(request, State(room)) | context_of(request, state)
+    context = status_context(request, snapshots.of(room)) | context_of(request, state)
     context |= {"matches": latest[:LISTED_MATCHES], "has_more": len(state.results) > LISTED_MATCHES}
     return render(request, "rooms/results.html", context)
 

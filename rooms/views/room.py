@@ -13,14 +13,13 @@ from games import wording
 from games.table.terms import Terms
 from lobby import private
 from lobby.models import User
-from rooms import hosting, members, situations
+from rooms import hosting, members, situations, snapshots
 from rooms.models import Member, Phase, Room
 from rooms.state import State
 from rooms.views.base import context_of, find_room, in_room, unknown, ways_in
 
-LISTED_PLAYERS = 12
-LISTED_TABLES = 4
-POLL_MS, SLOWEST_POLL_MS, POLL_MS_A_PLAYER = 2_000, 8_000, 40
+LISTED_PLAYERS, LISTED_NAMES, LISTED_TABLES, UNFOLDED_TABLES = 12, 40, 12, 4
+POLL_MS, SLOWEST_POLL_MS, POLL_MS_A_PLAYER = 2_000, 10_000, 40
 """A page is told at once of its own table. It asks for the rest, less often in a large room."""
 TELEVISION = re.compile(r"smart-?tv|\bTV\b|GoogleTV|HbbTV|Web0S|BRAVIA|CrKey|\bAFT[A-Z]", re.I)
 
@@ -47,7 +46,7 @@ def find(request: HttpRequest, rest: str) -> HttpResponse:
 @require_safe
 @in_room
 def as_json(request: HttpRequest, room: Room) -> JsonResponse:
-    state = State(room)
+    state = snapshots.of(room)
     members.note_presence(state, request.user.pk)
     due = state.table_for(state.member_for(request.user.pk))
     standings = [
@@ -70,11 +69,16 @@ def as_json(request: HttpRequest, room: Room) -> JsonResponse:
 
 
 def draw(request: HttpRequest, room: Room, status: int = HTTPStatus.OK) -> HttpResponse:
-    state = State(room)
-    context = status_context(request, state) | ways_in(request, room)
+    state = snapshots.of(room)
+    context = status_context(request, state)
+    if context.get("due") and "X-Live" in request.headers:
+        return render(request, "rooms/due_alone.html", context)
+    context |= ways_in(request, room)
     me, board = context["me"], context["board"]
     context |= {
         "lines": board.top(LISTED_PLAYERS, me),
+        "names": state.in_room[-LISTED_NAMES:],
+        "unnamed": max(len(state.in_room) - LISTED_NAMES, 0),
         "rules": Terms.of(state.tournament.options),
         "earlier": range(state.tournament.number - 1, 0, -1),
         "may_move_on": hosting.may_move_on(state, request.user.pk),
@@ -110,7 +114,12 @@ def _tables(state: State, me: Member | None, chosen: str) -> dict[str, Any]:
         return {}
     watched = next((each for each in tables if str(each.pk) == chosen), tables[0])
     others = [each for each in tables if each != watched]
-    return {"watched": watched, "tables": others, "has_many_tables": len(others) > LISTED_TABLES}
+    return {
+        "watched": watched,
+        "tables": others[:LISTED_TABLES],
+        "has_many_tables": len(others) > UNFOLDED_TABLES,
+        "has_more_tables": len(others) > LISTED_TABLES,
+    }
 
 
 def _door(request: HttpRequest, state: State) -> dict[str, Any]:

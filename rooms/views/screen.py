@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.models import Series
-from rooms import access
+from rooms import access, snapshots
 from rooms.models import Room
 from rooms.scoreboard import Scoreboard, Stage, Tie
 from rooms.state import Outcome, State
@@ -19,6 +19,7 @@ from rooms.views.base import context_of, find_room, in_room, ways_in
 
 # What can be read from a sofa.
 MAX_TABLES, MAX_NAMES, MAX_LINES, LINES_A_COLUMN, MAX_TIES = 6, 60, 40, 20, 16
+POLL_MS = 1_000
 RESULT_SHOWN = timedelta(seconds=4)
 
 
@@ -35,13 +36,14 @@ def ask_for_code(request: HttpRequest) -> HttpResponse:
 @require_safe
 @in_room
 def page(request: HttpRequest, room: Room) -> HttpResponse:
-    state = State(room)
+    state = snapshots.of(room)
     context = context_of(request, state) | ways_in(request, room)
     board = context["board"]
     lines = board.top(MAX_LINES)
     # Two columns are as long as each other.
     rows = len(lines) if len(lines) <= LINES_A_COLUMN else -(-len(lines) // 2)
     context |= {
+        "poll_ms": POLL_MS if len(state.in_room) <= MAX_LINES else 2 * POLL_MS,
         "names": state.in_room[-MAX_NAMES:],
         "unnamed": max(len(state.in_room) - MAX_NAMES, 0),
         "columns": [column for column in (lines[:rows], lines[rows:]) if column],

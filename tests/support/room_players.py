@@ -47,16 +47,16 @@ class RoomPlayer:
                     await asyncio.sleep(RETRY_S)
 
     async def _wait_for_table(self, http):
+        page = (await http.get(self.room)).raise_for_status().text
+        poll_s = poll_seconds(page)
         async with await self.visitor.open_socket("/ws/lobby/") as news:
-            await news.recv()
-            while True:
-                page = (await http.get(self.room)).raise_for_status().text
-                self.is_listening = True
-                if (due := _DUE.search(page)) and not self._has_finished(due[1]):
-                    return due[1]
+            while not (due := _DUE.search(page)) or self._has_finished(due[1]):
                 with contextlib.suppress(TimeoutError):
-                    async with asyncio.timeout(int(_POLL_MS.search(page)[1]) / 1000):
+                    async with asyncio.timeout(poll_s):
                         await news.recv()
+                page = (await http.get(self.room, headers={"X-Live": "1"})).raise_for_status().text
+                poll_s, self.is_listening = poll_seconds(page) or poll_s, True
+        return due[1]
 
     async def _play_at(self, http, table):
         (await http.get(table)).raise_for_status()
@@ -74,6 +74,11 @@ class RoomPlayer:
 
     def _has_finished(self, table):
         return table in self.visits and self.visits[table].has_won is not None
+
+
+def poll_seconds(page):
+    found = _POLL_MS.search(page)
+    return found and int(found[1]) / 1000
 
 
 def client_like(visitor):

@@ -4,8 +4,9 @@
 import { stayAwake } from "../games/js/input/screen.js";
 import "./clock.js";
 
-const POLL_MS = 1000;
 const FETCH_TIMEOUT_MS = 10_000;
+/** Only a whole page renews the cookie that lets it watch, which lasts a day. */
+const RELOAD_MS = 12 * 3600_000;
 const MISSES_UNTIL_SAID = 3;
 
 const drawn = new Map(
@@ -37,8 +38,13 @@ async function refresh() {
 async function poll() {
   misses = (await refresh().catch(() => false)) ? 0 : misses + 1;
   document.getElementById("offline")?.toggleAttribute("hidden", misses < MISSES_UNTIL_SAID);
-  setTimeout(poll, POLL_MS);
+  if (misses === 0 && performance.now() > RELOAD_MS) location.reload();
+  pollLater();
 }
 
-setTimeout(poll, POLL_MS);
+function pollLater() {
+  setTimeout(poll, Number(document.querySelector("[data-poll]")?.getAttribute("data-poll")));
+}
+
+pollLater();
 stayAwake();
