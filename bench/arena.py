@@ -93,6 +93,7 @@ async def measure(site: Site, size: int, screens: int, minutes: int) -> None:
             progress(f"They play for {minutes} minutes")
             started_at, cpu_s = time.monotonic(), cpu_seconds(pids)
             await asyncio.to_thread(host.go, room + "start/")
+            start_s = time.monotonic() - started_at
             state = {"phase": "running"}
             while state["phase"] != "finished":
                 await asyncio.sleep(2)
@@ -105,6 +106,7 @@ async def measure(site: Site, size: int, screens: int, minutes: int) -> None:
         ["From both being free to their table", "Tables", "p50 s", "p99 s", "Longest s"],
         [row("After a match", found[False]), row("At Start, all at once", found[True])],
     )
+    print(f"Start took {start_s:.2f} s to open every table.")
     print(f"The server used {share:.0%} of a core.")
     points = [line["points"] for line in state["standings"]]
     if standings_given(state) != standings_seen(players) or points != sorted(points, reverse=True):

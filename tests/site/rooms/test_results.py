@@ -160,3 +160,28 @@ def test_the_dashboard_counts_rooms(open_room, boss):
 
     assert context["live"].rooms == 1
     assert context["report"].rooms == (2, [("Arena", 1, 2, 2, 0), ("Round robin", 1, 3, 3, 3)])
+
+
+def test_the_pages_of_a_large_room_share_a_reading_but_never_miss_a_change(open_room):
+    evening = open_room(" ".join(f"P{n}" for n in range(24)), format="arena").start()
+    winner = evening.tables[0].names[0]
+    evening.wait(0.1)
+    with CaptureQueriesContext(connection) as queries:
+        evening.state()
+        evening.state()
+    assert sum("rooms_member" in query["sql"] for query in queries) <= 1
+
+    evening.win(winner)
+    evening.wait(0.1)
+    assert evening.points[winner] == 2
+    evening.do("end")
+    assert evening.phase == "finished"
+
+
+def test_a_phone_that_is_due_is_sent_only_its_call_to_the_table(open_room):
+    evening = open_room("Ann Bob").start()
+
+    page = evening.phones["Ann"].get(evening.path, headers={"X-Live": "1"}).text
+
+    assert evening.tables[0].get_absolute_url() in page
+    assert "Standings" not in page
