@@ -1,6 +1,6 @@
 """One tournament's standings and matches, as a page and as spreadsheets."""
 
-from django.db.models import QuerySet
+from django.db.models import Case, F, QuerySet, When
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import translation
@@ -45,12 +45,13 @@ def matches_csv(request: HttpRequest, room: Room, number: int) -> StreamingHttpR
     state = _state(room, number)
     with translation.override(None):
         names = {pk: str(member) for pk, member in state.members.items()} | {None: ""}
-    fields = ["settled_at", "first", "second", "winner", "outcome", "margin", "match__voided_at"]
+    # The margin is stored as the first player's, but is read beside the winner's name.
+    cards = Case(When(winner=F("second"), then=-F("margin")), default=F("margin"))
+    fields = ["settled_at", "first", "second", "winner", "outcome", "match__voided_at"]
+    matches = _counted(state).values_list(*fields, cards)
     rows = [
         [at, names[first], names[second], names[winner], "voided" if voided else outcome, margin]
-        for at, first, second, winner, outcome, margin, voided in _counted(state).values_list(
-            *fields
-        )
+        for at, first, second, winner, outcome, voided, margin in matches
     ]
     headings = ["ended_at", "first", "second", "winner", "outcome", "cards"]
     return csv_response(request, f"speed-{room.code}-{number}-matches.csv", headings, rows)

@@ -45,6 +45,16 @@ def test_the_spreadsheets_hold_the_results_and_names_stay_text(open_room):
     assert [row[3:5] for row in matches] == [["winner", "outcome"], ["'007", "played"]]
 
 
+@pytest.mark.parametrize("seat", [0, 1])
+def test_the_cards_of_a_match_are_its_winners(open_room, seat):
+    evening = open_room("Ann Bob").start()
+    match = evening.win(evening.tables[0].names[seat])
+
+    _, row = rows(evening.host, evening.path + "results/1/matches.csv")
+
+    assert int(row[-1]) == sum(match.rounds.values_list("left_0", "left_1").get()) > 0
+
+
 def test_a_match_is_in_each_players_history(open_room):
     evening = open_room("Ann Bob").start()
     evening.win("Ann")
