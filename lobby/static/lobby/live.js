@@ -25,13 +25,18 @@ const drawn = new Map(
 );
 
 /**
- * An unchanged part is left alone, so that it keeps its focus.
+ * An unchanged part is left alone, so that it keeps its focus. In one that has changed, a <details>
+ * with an id stays open or shut.
  * @param {Element} part
  * @param {Element} fresh
  */
 function redraw(part, fresh) {
   if (drawn.get(part) === fresh.innerHTML) return;
   drawn.set(part, fresh.innerHTML);
+  for (const fold of fresh.querySelectorAll("details[id]")) {
+    const before = document.getElementById(fold.id);
+    if (before) fold.toggleAttribute("open", before.hasAttribute("open"));
+  }
   part.replaceChildren(...fresh.childNodes);
 }
 

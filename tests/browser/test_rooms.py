@@ -1,0 +1,80 @@
+"""A room's pages and its big screen, against the real server."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.phone import SMALL_PHONE, assert_usable
+from tests.support.players import Visitor
+
+TV = (1920, 1080)
+_LINES_OF_EACH = """headings => headings.map(heading => {
+    const range = document.createRange();
+    range.selectNodeContents(heading);
+    return range.getClientRects().length;
+})"""
+
+
+def open_room(site, host, **terms):
+    """Gives the room's path."""
+    owner = Visitor(site.url)
+    room = owner.go("/rooms/", **terms)
+    cookies = owner.http.cookies.items()
+    host.page.context.add_cookies([{"name": n, "value": v, "url": site.url} for n, v in cookies])
+    host.page.goto(site.url + room)
+    return room
+
+
+def fill_room(site, room, count):
+    players = [Visitor(site.url) for _ in range(count)]
+    for number, player in enumerate(players):
+        player.go(room + "join/", nickname=f"Player {number}")
+    return players
+
+
+def test_every_stage_is_usable_on_a_small_phone_and_the_big_screen(site, new_phone):
+    host, tv = new_phone(SMALL_PHONE, color_scheme="dark"), new_phone(TV, is_mobile=False)
+    room = open_room(site, host, format="knockout")
+    tv.page.goto(f"{site.url}{room}screen/")
+
+    def check(selector):
+        for phone in host, tv:
+            expect(phone.page.locator(selector).first).to_be_visible()
+            assert_usable(phone)
+
+    players = fill_room(site, room, 3)
+    expect(host.page.locator("#head-count")).to_have_text("3 players are in")
+    check(".qr")
+    host.button("Start").tap()
+    check("table-tile[data-phase=waiting]")
+    for player in players[1:]:
+        player.go(room + "leave/")
+    check(".podium")
+    for page in "results/1/", "players/":
+        host.page.goto(site.url + room + page)
+        assert_usable(host)
+
+
+def test_the_list_of_tables_stays_open_while_they_change(site, new_phone):
+    host = new_phone()
+    room = open_room(site, host)
+    players = fill_room(site, room, 14)
+    host.button("Start").tap()
+    host.page.get_by_text("Watch another table").tap()
+    others = host.page.locator("#tables").get_by_role("link")
+    expect(others).to_have_count(6)
+
+    players[0].go(room + "break/")
+
+    expect(others).to_have_count(5)
+
+
+@pytest.mark.parametrize("language", ["de", "fr"])
+def test_no_heading_of_the_standings_is_broken_on_a_small_phone(site, new_phone, language):
+    host = new_phone(SMALL_PHONE, locale=language)
+    room = open_room(site, host)
+    fill_room(site, room, 2)
+    host.page.locator("[formaction$='start/']").tap()
+    headings = host.page.locator(".standings thead th:not(:first-child)")
+    expect(headings).to_have_count(4)
+
+    assert headings.evaluate_all(_LINES_OF_EACH) == [1, 1, 1, 1]
