@@ -1,6 +1,6 @@
 """One tournament's standings and matches, as a page and as spreadsheets."""
 
-from django.db.models import Case, F, QuerySet, When
+from django.db.models import Case, F, IntegerField, QuerySet, When
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import translation
@@ -46,7 +46,8 @@ def matches_csv(request: HttpRequest, room: Room, number: int) -> StreamingHttpR
     with translation.override(None):
         names = {pk: str(member) for pk, member in state.members.items()} | {None: ""}
     # The margin is stored as the first player's, but is read beside the winner's name.
-    cards = Case(When(winner=F("second"), then=-F("margin")), default=F("margin"))
+    for_second = When(winner=F("second"), then=-F("margin"))
+    cards = Case(for_second, default=F("margin"), output_field=IntegerField())
     fields = ["settled_at", "first", "second", "winner", "outcome", "match__voided_at"]
     matches = _counted(state).values_list(*fields, cards)
     rows = [
