@@ -128,3 +128,15 @@ def test_its_host_members_and_screen_may_watch_and_those_of_another_room_may_not
         assert may_watch(phone, table)
     for phone in other.host, other.phones["Zed"], other_screen, Person("stranger"):
         assert not may_watch(phone, table)
+
+
+def test_before_a_start_the_host_sees_who_is_still_on_a_break(open_room):
+    evening = open_room("Ann Bob Cy").start()
+    evening.do("break", "Cy")
+    evening.do("end")
+    evening.do("again")
+    assert evening.page().count("On a break") == 1
+
+    evening.join("Cy")
+
+    assert "On a break" not in evening.page()
