@@ -47,7 +47,8 @@ def call_off_undealt(state: State) -> None:
 def settle(state: State, pairing: Pairing, outcome: Outcome) -> None:
     pairing.outcome, pairing.settled_at = outcome, state.now
     pairing.save(update_fields=["outcome", "settled_at", "match", "winner", "margin"])
-    free_since = (pairing.match and pairing.match.ended_at) or state.now
+    # The table's clock may be ahead of this one.
+    free_since = min((pairing.match and pairing.match.ended_at) or state.now, state.now)
     players = [state.members[pk] for pk in pairing.member_ids]
     for member in players:
         member.change(free_since=free_since, back_at=None)
