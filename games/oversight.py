@@ -38,14 +38,14 @@ def close_orders() -> dict[str, Close]:
     """The command for each open table that must close."""
     gone = [
         Q(player_0=None) | Q(player_0__is_active=False),
-        Q(player_1=None, bot_level="") | Q(player_1__is_active=False),
+        Q(player_1=None, bot_level="", solo=False) | Q(player_1__is_active=False),
     ]
     doomed = Series.objects.open().filter(Q(close_ordered=True) | gone[0] | gone[1])
     orders = {}
-    for pk, bot, by, *active in doomed.values_list(
-        "pk", "bot_level", "closed_by", "player_0__is_active", "player_1__is_active"
+    for pk, bot, solo, by, *active in doomed.values_list(
+        "pk", "bot_level", "solo", "closed_by", "player_0__is_active", "player_1__is_active"
     ):
-        missing = [seat for seat in BOTH if not (active[seat] or (seat == 1 and bot))]
+        missing = [seat for seat in BOTH if not (active[seat] or (seat == 1 and (bot or solo)))]
         orders[str(pk)] = Close(
             forfeited_by=missing[0] if len(missing) == 1 else None,
             by=ClosedBy.ACCOUNT_GONE if missing else ClosedBy(by or ClosedBy.STAFF),

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db import DataError, Error, IntegrityError, transaction
 from msgspec.structs import replace
 
-from games import events, ratings
+from games import events, ratings, time_trials
 from games.models import Match, RefusedRecord, Round, Series
 from games.models.matches import TERM_FIELDS
 from games.models.options import as_fields
@@ -43,10 +43,15 @@ class ContradictionError(Exception):
 def save(table_id: str, records: Iterable[Record]) -> None:
     """Write `records` in order. Writing any of them again changes nothing."""
     # The lock makes two processes that found the same unsaved records take turns.
-    if not Series.objects.select_for_update().filter(pk=table_id).values_list("pk"):
+    locked = Series.objects.select_for_update().filter(pk=table_id)
+    if not (is_solo := list(locked.values_list("solo", flat=True))):
         return
     for record in records:
+        if is_solo[0]:
+            time_trials.keeper.save(table_id, record)
         match record:
+            case MatchStarted() | RoundEnded() | MatchEnded() if is_solo[0]:
+                pass
             case MatchStarted():
                 _match(table_id, record)
             case RoundEnded():
@@ -109,7 +114,9 @@ def rebuild(table_id: str, now: int) -> Table | None:
         one_match=series.one_match,
         absence_forfeits=series.absence_forfeits,
     )
-    if matches := list(series.matches.order_by("number")):
+    if series.solo:
+        table = time_trials.keeper.restore(series, table.with_seat(1, empty=True, ready=True))
+    elif matches := list(series.matches.order_by("number")):
         table = _resume(table, matches)
     if series.closed_at:
         closed_by = ClosedBy(series.closed_by) if series.closed_by else None
@@ -203,6 +210,8 @@ def round_row(match: Match, record: RoundEnded) -> Round:
         closest_ms=result.closest_ms,
         round_trip_0=record.round_trips[0],
         round_trip_1=record.round_trips[1],
+        hinted_0=record.hinted[0],
+        hinted_1=record.hinted[1],
         reaction_0=reactions[0],
         reaction_1=reactions[1],
         log=msgspec.to_builtins(record.log),

@@ -155,7 +155,9 @@ def _games(user: User, going: QuerySet[Series], limit: int) -> list[Game]:
 
 
 def _tables_with_people(user: User) -> SeriesQuerySet:
-    return Series.objects.played_by(user.pk).filter(bot_level="").order_by("-created_at")
+    return (
+        Series.objects.played_by(user.pk).filter(bot_level="", solo=False).order_by("-created_at")
+    )
 
 
 def _by_alias(shown: Iterable[Sighting]) -> list[Sighting]:

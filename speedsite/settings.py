@@ -67,6 +67,7 @@ INSTALLED_APPS = [
     "speedsite",
     "stats",
     "rooms",
+    "practice",
     "lobby",
     "games",
     "servestatic",

@@ -1,8 +1,8 @@
 """One socket in its seat: turns its messages into commands, and the table's states into its view.
 
-It holds no rules. Only it knows that the player is here, that they are ready and how slow their
-link is, so it corrects the table whenever that has one of them wrong. The number of spectators goes
-the same way, so that they need never write to the table themselves.
+It holds no rules. Only it knows that the player is here, that they are ready, whether they see
+hints and how slow their link is, so it corrects the table whenever that has one of them wrong. The
+number of spectators goes the same way, so that they need never write to the table themselves.
 """
 
 import asyncio
@@ -51,6 +51,7 @@ class Player:
         self._shown_version = -1
         self._shown_cards: object = None
         self._ready = False
+        self._hints = False
         self._blocked = blocked
         self._silent = False
         self._syncing = False
@@ -140,6 +141,7 @@ class Player:
             case protocol.Flip(flips, at):
                 flip = commands.Flip(seat, flips)
                 stamp = self._stamp(self._table, flip, at)
+                flip = replace(flip, stamp=stamp.at)
                 self._runner.submit_tap(stamp.at, seat, flip, self._answer_request)
             case protocol.Pong(n, at):
                 if self.stamper.pong(n, at, self._now()):
@@ -152,6 +154,9 @@ class Player:
                 self._sync_seat()
                 if self._table.phase in IN_MATCH:
                     self._after_taps(commands.CarryOn(seat))
+            case protocol.Hints(shown):
+                self._hints = shown
+                self._sync_seat()
             case protocol.Hold():
                 self._after_taps(commands.Hold(seat))
             case protocol.React(emote):
@@ -240,6 +245,8 @@ class Player:
             return commands.Blocked(self._seat, self._blocked)
         if measure and measure != (seat.round_trip, seat.allowance):
             return commands.Measured(self._seat, *measure)
+        if self._hints != seat.hints:
+            return commands.Hints(self._seat, self._hints)
         if self._ready and not seat.ready:
             return commands.Ready(self._seat)
         watchers = self._subscriptions.count(self._runner.id)

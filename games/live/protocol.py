@@ -65,6 +65,10 @@ class Resign(_Message, frozen=True):
     pass
 
 
+class Hints(_Message, frozen=True):
+    shown: bool
+
+
 class Ping(_Message, frozen=True):
     n: int
 
@@ -75,11 +79,13 @@ class Heartbeat(_Message, frozen=True):
     clock: int
 
 
-ClientMessage: TypeAlias = Play | Flip | Pong | React | Ready | Hold | Rematch | Claim | Resign
+ClientMessage: TypeAlias = (
+    Play | Flip | Pong | React | Ready | Hold | Rematch | Claim | Resign | Hints
+)
 
 _A_CARD = "a card, such as 7H"
 _EXPECTED = {
-    "type": "play, flip, pong, react, ready, hold, rematch, claim or resign",
+    "type": "play, flip, pong, react, ready, hold, rematch, claim, resign or hints",
     "card": _A_CARD,
     "on": _A_CARD,
     "pile": "0 or 1",
@@ -89,7 +95,7 @@ _EXPECTED = {
     "emote": "one of " + ", ".join(Emote),
     "terms": "an object, as in the state",
     "rounds": "1, 3 or 6",
-    **dict.fromkeys(["same_rank", "jokers", "all_six", "decider"], "true or false"),
+    **dict.fromkeys(["same_rank", "jokers", "all_six", "decider", "shown"], "true or false"),
     "handicap": f"a whole number from -{MAX_HANDICAP} to {MAX_HANDICAP}",
     "level": "one of " + ", ".join(Level),
 }

@@ -23,6 +23,7 @@ IMPLAUSIBLE_MS = 250
 """No person sees a move, picks the card and taps it this quickly for half of a round's cards."""
 REACTION_HELP = "The median time to play a card, in ms. Empty if too few were played to tell."
 HELD_HELP = "The credit that the seat's link drew beyond its usual round trip, in ms."
+HINTED_HELP = "The seat's page lit up the cards that fit."
 SEATS = [(seat, f"Seat {seat}") for seat in BOTH]
 TERM_FIELDS = (*OPTION_FIELDS, "bot_level")
 
@@ -168,6 +169,8 @@ class Round(models.Model):
     held_1 = models.PositiveIntegerField(default=0, db_default=0, help_text=HELD_HELP)
     reaction_0 = models.PositiveIntegerField(null=True, blank=True, help_text=REACTION_HELP)
     reaction_1 = models.PositiveIntegerField(null=True, blank=True, help_text=REACTION_HELP)
+    hinted_0 = models.BooleanField(default=False, db_default=False, help_text=HINTED_HELP)
+    hinted_1 = models.BooleanField(default=False, db_default=False, help_text=HINTED_HELP)
     log = models.JSONField(help_text="The deck and every move: see games.rules.log.")
 
     class Meta:

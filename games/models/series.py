@@ -32,7 +32,7 @@ class SeriesQuerySet(models.QuerySet["Series"]):
 
     def in_play(self) -> "SeriesQuerySet":
         """Open, with a match under way or the first still to start."""
-        return self.open().filter(matches__ended_at=None)
+        return self.open().filter(matches__ended_at=None, solo=False)
 
 
 class Series(TableOptions):
@@ -55,6 +55,9 @@ class Series(TableOptions):
         max_length=12, choices=CLOSE_REASONS, blank=True, default="", db_default=""
     )
     simulated = models.BooleanField(default=False, help_text="Made by the demo_data command.")
+    solo = models.BooleanField(
+        default=False, db_default=False, help_text="A time trial, which has no seat 1 and no match."
+    )
     # For a table that was arranged for its players, as one of many.
     one_match = models.BooleanField("no rematch", default=False, db_default=False)
     absence_forfeits = models.BooleanField(default=False, db_default=False)
@@ -110,6 +113,9 @@ class Series(TableOptions):
     def names_with(self, bot_level: str) -> Pair[str]:
         bot = bot_level and BOT_NAMES[Level(bot_level)]
         former = translation.gettext(FORMER_PLAYER)
+        if self.solo:
+            # Translators: Stands in for the opponent of someone who plays alone, against time.
+            return str(self.player_0 or former), translation.gettext("The clock")
         if self.uses_aliases:
             return self.alias_0 or former, self.alias_1 or former
         return str(self.player_0 or former), str(self.player_1 or bot or former)

@@ -40,6 +40,8 @@ class Round(Struct, frozen=True, array_like=True):
     asked: Pair[bool] = (False, False)
     flips: int = 0
     rules: Ruleset = STANDARD
+    solo: bool = False
+    """Seat 1 is empty, and the cards that it would have are in the side piles."""
 
     @property
     def tops(self) -> Pair[Card]:
@@ -56,18 +58,20 @@ class Round(Struct, frozen=True, array_like=True):
     @property
     def winner(self) -> int | None:
         left = self.left
-        return left.index(0) if 0 in left else None
+        return left.index(0) if left[0] == 0 or (left[1] == 0 and not self.solo) else None
 
 
 def deal(deck: Cards, shares: Pair[int] = EVEN_SHARES, rules: Ruleset = STANDARD) -> Round:
     """Lay out `deck` in order: seat 0's cards, seat 1's, the centre cards, the side piles."""
     first, second, middle = deck[: shares[0]], deck[shares[0] : sum(shares)], deck[sum(shares) :]
+    halfway = 1 + len(middle) // 2
     return Round(
-        hands=(first[:HAND_SIZE], second[:HAND_SIZE]),
+        hands=(first[:HAND_SIZE], second[:HAND_SIZE] or (None,) * HAND_SIZE),
         draws=(first[HAND_SIZE:], second[HAND_SIZE:]),
         piles=(middle[:1], middle[1:2]),
-        sides=(middle[2 : 2 + SIDE_SIZE], middle[2 + SIDE_SIZE :]),
+        sides=(middle[2:halfway], middle[halfway:]),
         rules=rules,
+        solo=not second,
     )
 
 
@@ -94,9 +98,9 @@ def play(round_: Round, seat: int, card: Card, pile: int, on: Card) -> Round | R
 
 
 def ask(round_: Round, seat: int, shuffle: Shuffle) -> Round:
-    """Ask for a flip. The second request makes it happen."""
+    """Ask for a flip. The second request makes it happen, or the only one when playing alone."""
     asked = put(round_.asked, seat, True)
-    return _flip(round_, shuffle) if all(asked) else replace(round_, asked=asked)
+    return _flip(round_, shuffle) if all(asked) or round_.solo else replace(round_, asked=asked)
 
 
 def moves(
@@ -122,7 +126,7 @@ def _flip(round_: Round, shuffle: Shuffle) -> Round:
     # This ends, because some card that a player owns fits one in the middle: a joker, wherever it
     # is, makes such a pair, and without one the ranks form a ring that the two sides share.
     while is_dead(round_):
-        for seat in BOTH:
+        for seat in BOTH[: 1 if round_.solo else 2]:
             round_ = _draw_again(round_, seat, shuffle)
     if not all(round_.sides):
         round_ = _rebuild_sides(round_, shuffle)

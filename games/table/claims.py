@@ -26,7 +26,7 @@ def absent_seat(table: Table) -> int | None:
 
 def away_left(table: Table, seat: int) -> int | None:
     """How much longer `seat` may keep the other waiting in this match. A bot waits for ever."""
-    if table.seats[0].bot or table.seats[1].bot:
+    if not (table.seats[0].is_person and table.seats[1].is_person):
         return None
     return max(0, table.pace.away - table.seats[seat].away_ms)
 
@@ -34,7 +34,7 @@ def away_left(table: Table, seat: int) -> int | None:
 def open_claim(table: Table) -> OpenClaim | None:
     """The claim that is running, if any. Bots wait for ever and claim nothing."""
     claim = _for_absence(table) or _for_stalling(table)
-    return claim if claim and not table.seats[claim.seat].bot else None
+    return claim if claim and table.seats[claim.seat].is_person else None
 
 
 def _for_absence(table: Table) -> OpenClaim | None:

@@ -37,6 +37,7 @@ class Play(_SeatCommand, frozen=True, tag="Play"):
 
 class Flip(_SeatCommand, frozen=True, tag="Flip"):
     flips: int
+    stamp: int | None = None
 
 
 class Ready(_SeatCommand, frozen=True):
@@ -110,6 +111,12 @@ class Watched(_SeatCommand, frozen=True):
     watchers: int
 
 
+class Hints(_SeatCommand, frozen=True):
+    """The seat's page has begun or ceased to light up the cards that fit."""
+
+    on: bool
+
+
 class Lost(_Command, frozen=True):
     """The server failed whoever sat under these leases. The time since counts against nobody."""
 
@@ -156,6 +163,7 @@ Command: TypeAlias = (
     | Held
     | Blocked
     | Watched
+    | Hints
     | Lost
     | Excuse
     | Tick

@@ -16,7 +16,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from games.rules.pairs import BOTH, other
-from games.table import bot, forfeits, moves, phases, presence
+from games.table import bot, forfeits, moves, phases, presence, solo
 from games.table import commands as c
 from games.table.claims import absent_seat, open_claim
 from games.table.moves import Outcome
@@ -98,6 +98,8 @@ def _apply(table: Table, command: c.Command, last_change: int, rng: Random) -> O
         case c.Watched(seat, watchers):
             known = table.seats[seat].watchers == watchers
             changed = table if known else table.with_seat(seat, watchers=watchers)
+        case c.Hints(seat, on):
+            changed = _note_hints(table, seat, on)
         case c.Ready(seat):
             changed = table if table.seats[seat].ready else table.with_seat(seat, ready=True)
         case c.Rematch(seat, terms):
@@ -163,7 +165,7 @@ def _tick(table: Table, rng: Random) -> Table:
     if table.phase is Phase.BETWEEN and table.until is not None:
         return phases.deal_round(table, rng)
     if table.clock - deadline > UNATTENDED_MS:
-        return replace(table, active_at=table.clock)
+        return replace(solo.note_fault(table), active_at=table.clock)
     if table.absence_forfeits:
         return forfeits.give_up(replace(table, active_at=table.clock))
     return phases.close(table, by=ClosedBy.IDLE)
@@ -174,6 +176,12 @@ def _note_hold(table: Table, index: int, ms: int, drawn: int) -> Table:
     # A small one must not hide a large one, nor keep it on show.
     hiccup = Hiccup(ms, table.clock) if ms >= seat.recent_hold(table.clock) else seat.hiccup
     return table.with_seat(index, held_ms=seat.held_ms + drawn, hiccup=hiccup)
+
+
+def _note_hints(table: Table, index: int, on: bool) -> Table:
+    seat = table.seats[index]
+    hinted = seat.hinted or (on and table.phase is Phase.PLAYING)
+    return table if seat.hints == on else table.with_seat(index, hints=on, hinted=hinted)
 
 
 def _note_block(table: Table, seat: int, blocked: bool) -> Table:

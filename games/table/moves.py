@@ -12,15 +12,17 @@ from games.rules.cards import Card
 from games.rules.log import Asked, Beaten, Entry, Played
 from games.rules.pairs import other
 from games.rules.round import Cards, Refusal, Round
-from games.table import phases
+from games.rules.solo import shuffler
+from games.table import phases, solo
 from games.table.commands import Flip, Play
-from games.table.results import WonBy
+from games.table.results import Ending, WonBy
 from games.table.state import Deal, Phase, Table
 
 RACE_MS = 1_000
 """A tap later than this after the winner's was aimed at a stale screen, and is not a race."""
 MAX_FLIPS = 1_000
-"""Two scripts could flip for ever and grow the log without end. The round is dealt again."""
+"""Two scripts could flip for ever and grow the log without end. The round is dealt again,
+or given up if it is a time trial."""
 
 
 class Refused(Struct, frozen=True, tag="refused", omit_defaults=True):
@@ -44,7 +46,8 @@ def play(table: Table, command: Play) -> Outcome:
         return _beaten(table, deal, command)
     if isinstance(cards, Refusal):
         return Outcome(table, Refused(command.card, cards))
-    at, stamp = table.clock - deal.origin, command.stamp - deal.origin
+    stamp, deal = command.stamp - deal.origin, solo.without_delay(table, deal, command.stamp)
+    at = table.clock - deal.origin
     deal = _logged(deal, cards, Played(at, seat, command.card, command.pile, stamp))
     table = replace(table, deal=deal, active_at=table.clock)
     if cards.winner is not None:
@@ -59,14 +62,19 @@ def flip(table: Table, command: Flip, rng: Random) -> Table:
     if command.flips != deal.cards.flips or deal.cards.asked[command.seat]:
         return table
     shuffles: list[Cards] = []
+    seeded = table.solo and shuffler(table.solo.seed, deal.cards.flips)
 
     def shuffle(cards: Sequence[Card]) -> Cards:
-        shuffles.append(tuple(rng.sample(cards, len(cards))))
+        shuffles.append(seeded(cards) if seeded else tuple(rng.sample(cards, len(cards))))
         return shuffles[-1]
 
     cards = rules.ask(deal.cards, command.seat, shuffle)
     if cards.flips > MAX_FLIPS:
-        return phases.deal_round(table, rng)
+        return (
+            phases.end_match(table, 1, Ending.RESIGNED) if seeded else phases.deal_round(table, rng)
+        )
+    if command.stamp is not None:
+        deal = solo.without_delay(table, deal, command.stamp)
     entry = Asked(table.clock - deal.origin, command.seat, tuple(shuffles))
     return replace(table, deal=_logged(deal, cards, entry), active_at=table.clock)
 

@@ -90,6 +90,6 @@ class TapQueue(Generic[T]):
         self, table: Table, tap: Tap[T], now: float, time_to_clear: TimeToClear
     ) -> float:
         rival = other(tap.seat)
-        if table.seats[rival].bot or not is_contested(table, tap.seat, tap.command):
+        if not table.seats[rival].is_person or not is_contested(table, tap.seat, tap.command):
             return 0
         return tap.stamp - now if tap.stamp > now else time_to_clear(rival, tap.stamp)

@@ -8,9 +8,11 @@ from random import Random
 from msgspec.structs import replace
 
 from games.rules import round as rules
+from games.rules import solo as solo_rules
 from games.rules.log import LOG_FORMAT, RoundLog
 from games.rules.pairs import put
 from games.rules.score import is_over, leader
+from games.table import solo
 from games.table.results import (
     ClosedBy,
     Ending,
@@ -40,7 +42,10 @@ def start_match(table: Table, number: int, rng: Random, new_terms: Terms | None 
 
 def deal_round(table: Table, rng: Random, *, hurried: bool = False) -> Table:
     ruleset, shares = table.options.rules, table.options.shares
-    deck = tuple(rng.sample(ruleset.deck, len(ruleset.deck)))
+    if table.solo:
+        deck, shares = solo_rules.deck(table.solo.seed), solo_rules.SHARES
+    else:
+        deck = tuple(rng.sample(ruleset.deck, len(ruleset.deck)))
     deal = Deal(
         cards=rules.deal(deck, shares, ruleset),
         log=RoundLog(LOG_FORMAT, deck, shares, rules=ruleset),
@@ -48,7 +53,7 @@ def deal_round(table: Table, rng: Random, *, hurried: bool = False) -> Table:
         stopped_at=table.clock,
     )
     table = replace(table, deal=deal, round=len(table.rounds) + 1, active_at=table.clock)
-    table = table.with_seats(reaction=None, ready_next=False, held_ms=0)
+    table = table.with_seats(reaction=None, ready_next=False, held_ms=0, hinted=False)
     if table.both_can_play:
         return count_down(table, hurried=hurried)
     return replace(table, phase=Phase.PAUSED, until=None)
@@ -60,8 +65,11 @@ def count_down(table: Table, *, hurried: bool = False) -> Table:
 
 
 def start_play(table: Table, deal: Deal) -> Table:
-    deal = replace(deal, origin=deal.origin + table.clock - deal.stopped_at)
-    return replace(table, phase=Phase.PLAYING, until=None, deal=deal)
+    stood_still = table.clock - deal.stopped_at - solo.pause_cost(table, deal)
+    deal = replace(deal, origin=deal.origin + stood_still)
+    for index, seat in enumerate(table.seats):
+        table = table.with_seat(index, hinted=True) if seat.hints else table
+    return replace(solo.resumed(table), phase=Phase.PLAYING, until=None, deal=deal)
 
 
 def pause(table: Table, since: int) -> Table:
@@ -73,7 +81,8 @@ def pause(table: Table, since: int) -> Table:
 
 
 def end_round(table: Table, deal: Deal, winner: int, how: WonBy) -> Table:
-    result = RoundResult(winner, how, deal.cards.left, table.clock - deal.origin, _closest(deal))
+    ms = solo_rules.splits(deal.log)[-1] if table.solo else table.clock - deal.origin
+    result = RoundResult(winner, how, deal.cards.left, ms, _closest(deal))
     table = _record_round(replace(table, deal=deal, rounds=(*table.rounds, result)), deal)
     if is_over(table.score, table.options):
         return end_match(table, leader(table.score), Ending.PLAYED)
@@ -88,6 +97,8 @@ def amend_round(table: Table, deal: Deal) -> Table:
 
 def end_match(table: Table, winner: int | None, how: Ending) -> Table:
     result = MatchResult(winner, how)
+    if table.solo and table.phase is Phase.PLAYING:
+        table = pause(table, table.clock) if winner != 0 else table
     table = replace(
         table.with_seats(holding=False, ready_next=False),
         phase=Phase.OVER,
@@ -98,7 +109,7 @@ def end_match(table: Table, winner: int | None, how: Ending) -> Table:
         else put(table.series, winner, table.series[winner] + 1),
         deal=table.deal and replace(table.deal, face_down=table.phase in COVERED),
     )
-    return _record(table, MatchEnded(*_moment(table), table.match, result))
+    return _record(table, MatchEnded(*_moment(table), table.match, result, _was_faulted(table)))
 
 
 def close(table: Table, winner: int | None = None, by: ClosedBy = ClosedBy.IDLE) -> Table:
@@ -106,6 +117,10 @@ def close(table: Table, winner: int | None = None, by: ClosedBy = ClosedBy.IDLE)
         table = end_match(table, winner, Ending.ABANDONED if winner is None else Ending.FORFEITED)
     table = replace(table, phase=Phase.CLOSED, closed_by=by).with_seats(rematch=False)
     return _record(table, TableClosed(*_moment(table), by))
+
+
+def _was_faulted(table: Table) -> bool:
+    return bool(table.solo and table.solo.faulted)
 
 
 def _closest(deal: Deal) -> int | None:
@@ -122,6 +137,7 @@ def _record_round(table: Table, deal: Deal) -> Table:
         round_trips=(table.seats[0].round_trip, table.seats[1].round_trip),
         log=deal.log,
         held_ms=(table.seats[0].held_ms, table.seats[1].held_ms),
+        hinted=(table.seats[0].hinted, table.seats[1].hinted),
     )
     return _record(table, record)
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from games.rules.pairs import BOTH, other
-from games.table import forfeits, phases
+from games.table import forfeits, phases, solo
 from games.table.claims import absent_seat, away_left
 from games.table.state import IN_MATCH, Phase, Table, fresh_version
 
@@ -24,19 +24,21 @@ def join(table: Table, seat: int, connection: str, lease: str) -> Table:
 def leave(table: Table, seat: int, connection: str) -> Table:
     if table.seats[seat].connection != connection:
         return table
-    return _vacate(table.with_seat(seat, walked_off=True), seat, table.clock)
+    return _vacate(solo.count_pause(table).with_seat(seat, walked_off=True), seat, table.clock)
 
 
 def lose(table: Table, leases: frozenset[str], since: int) -> Table:
     for seat in BOTH:
         if table.seats[seat].lease in leases:
-            table = _vacate(table, seat, since)
+            table = _vacate(solo.note_fault(table), seat, since)
             version = max(table.version, fresh_version(table.clock))
             table = _allow_for_return(replace(table, version=version, active_at=table.clock), seat)
     return table
 
 
 def excuse(table: Table, *, stalling_too: bool) -> Table:
+    if table.solo:
+        return solo.note_fault(table)
     if forfeits.ends_at(table) is not None:
         table = replace(table, active_at=table.clock)
     deal = table.deal
@@ -50,12 +52,13 @@ def excuse(table: Table, *, stalling_too: bool) -> Table:
 
 
 def hold(table: Table, seat: int) -> Table:
-    """Only a bot can be stopped in the middle of a round."""
-    mid_round = table.phase is Phase.PLAYING and not table.seats[other(seat)].bot
+    """A person cannot be stopped in the middle of a round."""
+    mid_round = table.phase is Phase.PLAYING and table.seats[other(seat)].is_person
     if table.phase not in IN_MATCH or mid_round:
         return table
     if not table.seats[seat].can_play or away_left(table, seat) == 0:
         return table
+    table = solo.count_pause(table)
     table = phases.pause(table.with_seat(seat, holding=True, ready_next=False), table.clock)
     return replace(table, until=None, active_at=table.clock)
 

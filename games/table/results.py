@@ -69,11 +69,14 @@ class RoundEnded(_Record, frozen=True, tag="RoundEnded"):
     round_trips: Pair[int | None]
     log: RoundLog
     held_ms: Pair[int] = (0, 0)
+    hinted: Pair[bool] = (False, False)
 
 
 class MatchEnded(_Record, frozen=True, tag="MatchEnded"):
     match: int
     result: MatchResult
+    faulted: bool = False
+    """It was a time trial, and the server had failed it at some point."""
 
 
 class TableClosed(_Record, frozen=True, tag="TableClosed"):

@@ -17,6 +17,7 @@ from games.table.commands import Emote, Flip, Play, Rematch
 from games.table.results import ClosedBy, MatchResult, Record, RoundResult
 from games.table.terms import Level as Level
 from games.table.terms import Terms
+from games.table.timing import MAX_ALLOWANCE_MS
 
 
 class Phase(StrEnum):
@@ -96,10 +97,20 @@ class Seat(Struct, frozen=True, array_like=True):
     """The other terms on which it has asked for a rematch. It counts only with `rematch`."""
     watchers: int = 0
     """How many spectators its socket knows of."""
+    empty: bool = False
+    """The other seat plays alone, and never waits for this one."""
+    hints: bool = False
+    """Its page lights up the cards that fit."""
+    hinted: bool = False
+    """It has done so during play in this round."""
+
+    @property
+    def is_person(self) -> bool:
+        return self.bot is None and not self.empty
 
     @property
     def here(self) -> bool:
-        return self.bot is not None or self.connection is not None
+        return self.connection is not None or not self.is_person
 
     def recent_hold(self, clock: int) -> int:
         hiccup = self.hiccup
@@ -122,6 +133,16 @@ class Deal(Struct, frozen=True, array_like=True):
     """The match ended while the cards were covered, and they stay so."""
     excused_at: int = 0
     """The round's time when the server last failed it. A stall counts from there."""
+
+
+class Solo(Struct, frozen=True, array_like=True):
+    """What a time trial adds to its table: see `games.table.solo`."""
+
+    seed: str
+    pause_counts: bool = False
+    """The player stopped the clock, and the server did not."""
+    faulted: bool = False
+    """The server has failed this run at some point."""
 
 
 class Table(Struct, frozen=True, array_like=True):
@@ -147,6 +168,7 @@ class Table(Struct, frozen=True, array_like=True):
     """There is no rematch."""
     absence_forfeits: bool = False
     """Others are waiting for the result, so the table itself acts when a time limit runs out."""
+    solo: Solo | None = None
 
     @property
     def score(self) -> Pair[int]:
@@ -158,6 +180,8 @@ class Table(Struct, frozen=True, array_like=True):
 
     @property
     def window(self) -> int:
+        if self.solo:
+            return MAX_ALLOWANCE_MS  # So that a new card shows as soon on any link as on any other.
         return max(self.seats[0].allowance, self.seats[1].allowance)
 
     @property

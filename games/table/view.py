@@ -6,9 +6,11 @@ from games.rules.cards import Card
 from games.rules.pairs import Pair, other, put
 from games.rules.round import HAND_SIZE, SIDE_SIZE, Hand
 from games.rules.ruleset import STANDARD, Ruleset
-from games.table import forfeits
+from games.rules.solo import SHARES
+from games.table import forfeits, solo
 from games.table.claims import OpenClaim, away_left, open_claim
 from games.table.results import ClosedBy, MatchResult, RoundResult
+from games.table.solo import SoloView
 from games.table.state import COVERED, Phase, Reaction, Seat, Table
 from games.table.terms import Terms
 
@@ -56,11 +58,14 @@ class View(Struct, frozen=True, tag="state"):
     one_match: bool = False
     ends_at: int | None = None
     watchers: int = 0
+    solo: SoloView | None = None
 
 
 def view(table: Table, seat: int) -> View:
     cards = table.deal.cards if table.deal else None
     shown = None if table.deal and table.deal.face_down else cards
+    if table.solo and table.phase in COVERED:
+        shown = None  # The hand too, which could be studied.
     first, second = table.seats
     held = (first.recent_hold(table.clock), second.recent_hold(table.clock))
     rematch, reactions = (first.rematch, second.rematch), (first.reaction, second.reaction)
@@ -106,6 +111,7 @@ def view(table: Table, seat: int) -> View:
         one_match=table.one_match,
         ends_at=forfeits.ends_at(table),
         watchers=table.seats[seat].watchers,
+        solo=solo.view(table),
     )
 
 
@@ -115,4 +121,6 @@ def link_ms(seat: Seat, held: int) -> int | None:
 
 def left_without_a_deal(table: Table) -> Pair[int]:
     """A finished match that was rebuilt from SQL has no cards, only its rounds' results."""
-    return table.rounds[-1].left if table.result and table.rounds else table.options.shares
+    if table.result and table.rounds:
+        return table.rounds[-1].left
+    return SHARES if table.solo else table.options.shares

@@ -7,7 +7,7 @@ import ast
 import json
 from pathlib import Path
 
-PACKAGES = ("games", "lobby", "realtime", "rooms", "speedsite", "stats")
+PACKAGES = ("games", "lobby", "practice", "realtime", "rooms", "speedsite", "stats")
 INNER_WORKINGS = ("games.live.", "lobby.live.", "realtime.", "speedsite.serving.")
 OFFERED_ALL_THE_SAME = (
     "games.live.codec",

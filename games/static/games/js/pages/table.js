@@ -53,6 +53,8 @@ const rematch = oneMatch
 const wayBack = root.dataset.backTo ? new WayBack(root.dataset.backTo) : null;
 const dialogs = new Dialogs(update);
 let pausedForDialog = false;
+/** What this connection has been told. */
+let saidHints = false;
 
 const connection = new Connection(root.dataset.socket ?? "", {
   state(state) {
@@ -77,15 +79,24 @@ const connection = new Connection(root.dataset.socket ?? "", {
   clock: () => (connection.link === "open" ? game.clock(performance.now()) : undefined),
   down() {
     game.disconnect();
+    saidHints = false;
     requests.doubt();
     draw();
   },
 });
 
 function update() {
+  sayHints();
   sayReady();
   if (againstBot) pauseForDialogs();
   draw();
+}
+
+/** Play with hints is kept apart from the rest. */
+function sayHints() {
+  if (connection.link !== "open" || !game.view || saidHints === preferences.hints) return;
+  saidHints = preferences.hints;
+  send({ type: "hints", shown: saidHints });
 }
 
 function sayReady() {
@@ -135,6 +146,7 @@ function showEnded(match) {
 
 /** Draws everything that also changes with time alone. */
 function tick() {
+  sayHints();
   const now = performance.now();
   const [view, clock] = [currentView(), game.clock(now)];
   const status = statusOf({
