@@ -25,6 +25,7 @@ urlpatterns = [
     path("", include("lobby.urls")),
     path("", include("games.urls")),
     path("", include("rooms.urls")),
+    path("", include("practice.urls")),
     path("admin/stats/", dashboard, name="stats"),
     path("admin/", admin.site.urls),
     path("check/", check, name="check"),

@@ -19,6 +19,7 @@ SOURCE = [
     "games",
     "lobby",
     "old_names",
+    "practice",
     "realtime",
     "rooms",
     "scripts",
