@@ -10,7 +10,7 @@ from games import captions
 from games.bidi import isolate_both, mark
 from games.charts import Chart
 from games.models import Round
-from games.rules.log import Beaten, Played, replay
+from games.rules.log import Beaten, Played, RoundLog, replay
 from games.rules.pairs import BOTH, Pair, other
 from games.rules.score import tally
 
@@ -49,22 +49,27 @@ def replay_data(round_: Round, seat: int, names: Pair[str] | None = None) -> dic
             "score": _wins(rounds, up_to=round_.number - 1),
             "series": _wins(matches, up_to=match.number - 1),
         },
-        "frames": [
-            {
-                "at": min(entry.at, round_.duration_ms) if entry else 0,
-                "caption": captions.step(entry, cards, names),
-                "margin": entry.margin if isinstance(entry, Beaten) else None,
-                "hands": cards.hands,
-                "piles": cards.tops,
-                "depths": [len(pile) for pile in cards.piles],
-                "sides": [len(side) for side in cards.sides],
-                "left": cards.left,
-                "asked": cards.asked,
-                "flips": cards.flips,
-            }
-            for entry, cards in replay(round_.read_log())
-        ],
+        "frames": frames(round_.read_log(), round_.duration_ms, (first, second)),
     }
+
+
+def frames(log: RoundLog, duration_ms: int, names: Pair[str]) -> list[dict[str, Any]]:
+    marked = mark(names[0]), mark(names[1])
+    return [
+        {
+            "at": min(entry.at, duration_ms) if entry else 0,
+            "caption": captions.step(entry, cards, marked),
+            "margin": entry.margin if isinstance(entry, Beaten) else None,
+            "hands": cards.hands,
+            "piles": cards.tops,
+            "depths": [len(pile) for pile in cards.piles],
+            "sides": [len(side) for side in cards.sides],
+            "left": cards.left,
+            "asked": cards.asked,
+            "flips": cards.flips,
+        }
+        for entry, cards in replay(log)
+    ]
 
 
 def cards_left_chart(round_: Round, seat: int) -> Chart:

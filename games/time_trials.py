@@ -3,7 +3,7 @@
 It sets `keeper` in its `AppConfig.ready`.
 """
 
-from typing import Protocol
+from typing import Any, Protocol
 
 from games.models import Series
 from games.table.results import Record
@@ -11,6 +11,11 @@ from games.table.state import Table
 
 
 class Keeper(Protocol):
+    template: str
+    """It extends games/table.html."""
+
+    def context(self, series: Series) -> dict[str, Any]: ...
+
     def restore(self, series: Series, table: Table) -> Table:
         """`table` with its `solo`, and with its result if SQL has one."""
 

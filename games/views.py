@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from games import exports, history, opponents, replays, sharing, watching
+from games import exports, history, opponents, replays, sharing, time_trials, watching
 from games.forms import HistoryFilter
 from games.models import LEVELS, Match, Round, Series
 from games.rules.log import BrokenLogError
@@ -52,6 +52,9 @@ def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
         "exit_url": series.back_to or reverse("lobby"),
         "exit_label": _("Back to the room") if series.back_to else _("Back to the lobby"),
     }
+    if series.solo:
+        keeper = time_trials.keeper
+        return render(request, keeper.template, context | keeper.context(series))
     return render(request, "games/table.html", context)
 
 

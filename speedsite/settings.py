@@ -1,5 +1,6 @@
 """All settings, read from the environment. docs/settings.md lists the variables."""
 
+import os
 from pathlib import Path
 
 import django_stubs_ext
@@ -163,6 +164,8 @@ STORAGES = {
 LOGGING = logging_config(debug=DEBUG)
 
 TIME_ZONE = "UTC"
+# Django sets TZ to that, so a worker could no longer tell the machine's own zone.
+SPEED_TIME_ZONE = os.environ["SPEED_TIME_ZONE"] = env.time_zone("SPEED_TIME_ZONE")
 
 USE_I18N = True
 LANGUAGE_CODE = "en"

@@ -1,0 +1,3 @@
+from practice.models.daily import DailyDeal, Run
+
+__all__ = ["DailyDeal", "Run"]

@@ -5,7 +5,9 @@ import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
+from zoneinfo import available_timezones
 
+import tzlocal
 from django.core.exceptions import ImproperlyConfigured
 
 _SWITCH = dict.fromkeys(["on", "true", "yes", "1"], True) | dict.fromkeys(
@@ -79,6 +81,16 @@ def milliseconds(name: str, default: int, *, least: int = 0) -> int:
             f"not {value!r}."
         )
     return int(value)
+
+
+def time_zone(name: str) -> str:
+    """Its proper name, from any case, and with spaces for underscores. By default the machine's."""
+    if not (value := text(name)):
+        return tzlocal.get_localzone_name() or "UTC"
+    zones = {zone.lower(): zone for zone in available_timezones()}
+    if (zone := zones.get(value.lower().replace(" ", "_"))) is None:
+        raise ImproperlyConfigured(f"{name} must be a time zone like Europe/Berlin, not {value!r}.")
+    return zone
 
 
 def origin(name: str) -> str:

@@ -1,4 +1,4 @@
-// Share and Copy for the invite link. Plain http has neither a share sheet nor the clipboard API.
+// Share and Copy for a link or a line of text. Plain http has neither a share sheet nor the clipboard API.
 
 const link = /** @type {HTMLInputElement} */ (document.getElementById("link"));
 const share = /** @type {HTMLElement} */ (document.getElementById("share"));
@@ -27,5 +27,6 @@ share.addEventListener("click", () => {
   // Translators: Sent to a friend with the link to an invite.
   const title = link.dataset.title ?? gettext("Play Speed with me");
   // Closing the share sheet rejects the promise, and needs no answer.
-  navigator.share({ title, url: link.value }).catch(() => {});
+  const shared = "isText" in link.dataset ? { text: link.value } : { title, url: link.value };
+  navigator.share(shared).catch(() => {});
 });

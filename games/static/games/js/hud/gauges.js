@@ -69,11 +69,13 @@ export class Gauges {
    * @param {State} view
    * @param {boolean} suggested
    */
-  #drawFlip({ phase, seat, asked }, suggested) {
+  #drawFlip({ phase, seat, asked, solo }, suggested) {
     const button = find(this.#root, ".flip");
     const playing = phase === "playing";
     const [mine, theirs] = [playing && asked[seat], playing && asked[1 - seat]];
-    const caption = flipCaption(mine, theirs, suggested);
+    // Translators: On the Flip button: what a flip adds to your time. 12 letters at most.
+    const cost = solo && fill(gettext("costs %(seconds)s s"), { seconds: solo.flip_penalty / 1000 });
+    const caption = cost && !suggested ? cost : flipCaption(mine, theirs, suggested);
     write(find(button, ".caption"), fill(caption, { name: this.#opponent() }));
     button.setAttribute("aria-pressed", String(mine));
     button.setAttribute("aria-disabled", String(!playing));

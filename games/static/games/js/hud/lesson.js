@@ -14,11 +14,11 @@ const TEACHER = "patient";
  * @param {State} view
  * @param {string} opponent
  */
-export function drawRules({ rules, terms, seat }, opponent) {
+export function drawRules({ rules, terms, seat, solo }, opponent) {
   for (const place of findAll(document, "[data-terms]")) {
     // The line between the cards has no room for a long name.
     const name = place.closest(".line") ? "" : opponent;
-    write(place, areUsual(terms) ? "" : describe(terms, seat, name));
+    write(place, solo || areUsual(terms) ? "" : describe(terms, seat, name));
   }
   for (const step of findAll(document, "[data-rule]")) {
     step.hidden = !rules[/** @type {"same_rank" | "jokers"} */ (step.dataset.rule)];

@@ -90,7 +90,7 @@ export function statusOf(situation) {
     return { title: gettext("Resigning"), text: gettext("Waiting for the server."), busy: true };
   if (view.phase === "closed" && !view.result) {
     const advice = view.one_match ? [] : [gettext("Start a new game from the lobby.")];
-    const text = [whyClosed(view), ...advice].join(" ");
+    const text = view.solo ? "" : [whyClosed(view), ...advice].join(" ");
     return { title: gettext("This table has closed"), text, actions: ["lobby"] };
   }
   if (view.phase === "waiting") return waiting(view, clock, opponent);
@@ -111,6 +111,7 @@ function reconnecting({ view, clock, opponent, silentMs, resigning }) {
   }
   if (!view || view.phase === "waiting" || view.result) return { ...status, text: "" };
   const allowed = view.away_left[view.seat];
+  if (view.solo) return { ...status, text: gettext("Your cards are safe.") };
   if (allowed === null)
     return { ...status, text: gettext("Your cards are safe. The bot will wait.") };
 
@@ -166,7 +167,9 @@ function paused(view, clock, opponent) {
   if (holding[seat]) {
     return {
       title: gettext("Paused"),
-      text: gettext("You asked for a moment."),
+      text: view.solo
+        ? gettext("The first few seconds of a pause count.")
+        : gettext("You asked for a moment."),
       timer,
       actions: ["ready"],
     };

@@ -61,6 +61,7 @@
  * @property {boolean} one_match
  * @property {number | null} ends_at
  * @property {number} watchers
+ * @property {{ms: number, flip_penalty: number} | null} solo
  * @property {(Terms | null)[]} proposals
  * @property {({emote: string, at: number} | null)[]} reactions
  * @property {boolean[]} ready_next

@@ -1,7 +1,7 @@
 // The live table: joins the socket, the game, the inputs and the screen.
 
 /** @import {Kind} from "../play/requests.js" */
-/** @import {Command} from "../lib/types.js" */
+/** @import {Command, State} from "../lib/types.js" */
 import { Board } from "../board/board.js";
 import { Connection } from "../play/connection.js";
 import { cue } from "../hud/cues.js";
@@ -23,6 +23,7 @@ import { allowSound } from "../lib/sound.js";
 import { drawStatus, statusOf } from "../hud/status.js";
 import { listenToSafety } from "../hud/safety.js";
 import { listenToTouch } from "../input/touch.js";
+import { TimeTrial } from "../hud/time-trial.js";
 import { Voice } from "../hud/voice.js";
 import { drawWatchers } from "../hud/watchers.js";
 import { listenToWatchLink } from "../hud/watch-link.js";
@@ -33,7 +34,9 @@ const TICK_MS = 100;
 const root = find(document, ".table");
 const opponent = new Opponent(root);
 const theirName = () => opponent.name;
-const againstBot = "bot" in root.dataset;
+const isSolo = "solo" in root.dataset;
+/** Nobody is kept waiting by a pause. */
+const isAlone = isSolo || "bot" in root.dataset;
 const oneMatch = "oneMatch" in root.dataset;
 /** @param {Command} command */
 const send = (command) => connection.send(command);
@@ -46,13 +49,16 @@ const guard = new Guard();
 const hand = new Hand(game, board, voice, draw);
 const gauges = new Gauges(root, theirName);
 const sheet = find(root, ".sheet.result");
-const results = new Results(sheet, theirName, voice, send);
+const timeTrial = isSolo ? new TimeTrial(root, voice) : null;
+const results = timeTrial ?? new Results(sheet, theirName, voice, send);
 const rematch = oneMatch
   ? null
   : new Rematch(sheet, Number(root.dataset.seat), theirName, requests);
 const wayBack = root.dataset.backTo ? new WayBack(root.dataset.backTo) : null;
 const dialogs = new Dialogs(update);
 let pausedForDialog = false;
+/** A ghost's cards go with no news from the server. */
+let drawnFarCards = 0;
 /** What this connection has been told. */
 let saidHints = false;
 
@@ -88,7 +94,7 @@ const connection = new Connection(root.dataset.socket ?? "", {
 function update() {
   sayHints();
   sayReady();
-  if (againstBot) pauseForDialogs();
+  if (isAlone) pauseForDialogs();
   draw();
 }
 
@@ -103,8 +109,9 @@ function sayReady() {
   const view = game.view;
   if (view?.phase !== "waiting" || view.ready[view.seat]) return;
   // A whole room may be waiting for this match, so there nobody stops to read.
-  if (!oneMatch) dialogs.teach();
-  if (oneMatch || !dialogs.anyOpen) send({ type: "ready" });
+  const isHurried = oneMatch && !isSolo;
+  if (!isHurried) dialogs.teach();
+  if (isHurried || !dialogs.anyOpen) send({ type: "ready" });
 }
 
 function pauseForDialogs() {
@@ -120,6 +127,7 @@ function currentView() {
   const view = game.view;
   const running = view?.phase === "playing" || view?.phase === "countdown";
   if (running && connection.link !== "open") view.phase = "paused";
+  if (view && timeTrial) view.left[1] = timeTrial.ghostCards(view, game.clock(performance.now()));
   return view;
 }
 
@@ -127,12 +135,18 @@ function draw() {
   const view = currentView();
   root.dataset.link = connection.link;
   if (view) {
-    board.draw(view);
+    drawBoard(view);
     drawWatchers(root, view.watchers);
-    dialogs.draw(view, againstBot);
+    dialogs.draw(view, isAlone);
     showEnded(view.result ? String(view.match) : undefined);
   }
   tick();
+}
+
+/** @param {State} view */
+function drawBoard(view) {
+  board.draw(view);
+  drawnFarCards = view.left[1];
 }
 
 /**
@@ -161,6 +175,7 @@ function tick() {
   rematch?.draw(view);
   results.draw(status ? null : view, clock);
   if (view) {
+    if (timeTrial && view.left[1] !== drawnFarCards) drawBoard(view);
     hand.draw(now);
     gauges.draw(view, clock, preferences.hints && game.stuck);
   }

@@ -1,0 +1,140 @@
+// A table for one: its clock, its ghost and its result.
+
+/** @import {State} from "../lib/types.js" */
+/** @import {Voice} from "./voice.js" */
+import { confetti } from "./confetti.js";
+import { focusOnGame } from "./dialogs.js";
+import { find, write } from "../lib/dom.js";
+import { decimal, fill, fillUnbroken } from "../lib/words.js";
+
+const CARDS = 20;
+const LEAD_LABELS = {
+  // Translators: Against the pace of another run. 7 letters at most.
+  ahead: pgettext("score bar", "Ahead"),
+  behind: pgettext("score bar", "Behind"),
+  level: pgettext("score bar", "Level"),
+};
+
+export class TimeTrial {
+  #hasOpened = false;
+  #hasCelebrated = false;
+  #root;
+  #sheet;
+  #voice;
+  /** When each of the ghost's cards went, on a run's own clock. Empty with no ghost. */
+  #ghost;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {Voice} voice
+   */
+  constructor(root, voice) {
+    this.#root = root;
+    this.#sheet = find(root, ".sheet.result");
+    this.#voice = voice;
+    this.#ghost = root.dataset.ghost?.split(" ").map(Number) ?? [];
+  }
+
+  /**
+   * @param {State} view
+   * @param {number} clock
+   */
+  ghostCards(view, clock) {
+    const ms = timeOf(view, clock);
+    return this.#ghost.filter((at) => at > ms).length;
+  }
+
+  /**
+   * @param {State | null} view Null while another sheet is up.
+   * @param {number} clock
+   */
+  draw(view, clock) {
+    const appears = view?.result && this.#sheet.hidden;
+    this.#sheet.hidden = !view?.result;
+    if (!view) return;
+    write(find(this.#root, "[data-time]"), tenths(timeOf(view, clock)));
+    write(find(this.#root, "[data-flips]"), view.flips);
+    if (this.#ghost.length) this.#drawLead(view, clock);
+    if (view.result && !this.#hasOpened) this.#open(view);
+    if (appears && !document.querySelector("dialog[open]")) focusOnGame();
+    if (!this.#hasCelebrated && this.#sheet.querySelector("[data-celebrates]")) {
+      this.#hasCelebrated = true;
+      confetti(this.#sheet);
+    }
+  }
+
+  /**
+   * How long the one in front has had, or will have, that many cards before the other.
+   * @param {State} view
+   * @param {number} clock
+   */
+  #lead(view, clock) {
+    const ms = timeOf(view, clock);
+    const played = CARDS - view.left[view.seat];
+    const [same, next = Infinity] = [this.#ghost[played - 1] ?? 0, this.#ghost[played]];
+    if (ms < same || played === CARDS) return same - ms;
+    return Math.min(0, next - ms);
+  }
+
+  /**
+   * @param {State} view
+   * @param {number} clock
+   */
+  #drawLead(view, clock) {
+    const lead = this.#lead(view, clock);
+    const side = Math.abs(lead) < 100 ? "level" : lead > 0 ? "ahead" : "behind";
+    const figure = find(this.#root, "[data-lead]");
+    figure.dataset.lead = side;
+    write(figure, tenths(Math.abs(lead)));
+    write(find(this.#root, "[data-lead-label]"), LEAD_LABELS[side]);
+  }
+
+  /** @param {State} view */
+  #open(view) {
+    this.#hasOpened = true;
+    const [run] = view.rounds;
+    const title = run
+      ? fillUnbroken(gettext("Cleared in %(seconds)s s"), { seconds: tenths(run.ms) })
+      : gettext("Not cleared this time");
+    const detail = run ? [penalties(view), this.#againstGhost(view)].filter(Boolean).join("\n") : "";
+    this.#sheet.dataset.won = String(Boolean(run));
+    write(find(this.#sheet, "[data-part=title]"), title);
+    write(find(this.#sheet, "[data-part=detail]"), detail);
+    this.#voice.announce(`${title}. ${detail}`);
+    const again = /** @type {HTMLButtonElement} */ (find(this.#sheet, "[data-part=again]"));
+    if (run) again.value ||= "me";
+  }
+
+  /** @param {State} view */
+  #againstGhost(view) {
+    if (!this.#ghost.length) return "";
+    const lead = this.#lead(view, view.clock);
+    // Translators: The ghost is the pace of another run.
+    const ahead = gettext("%(seconds)s s quicker than the ghost.");
+    const behind = gettext("%(seconds)s s behind the ghost.");
+    return fillUnbroken(lead > 0 ? ahead : behind, { seconds: tenths(Math.abs(lead)) });
+  }
+}
+
+/**
+ * @param {State} view
+ * @param {number} clock
+ */
+function timeOf(view, clock) {
+  return (view.solo?.ms ?? 0) + (view.phase === "playing" ? clock - view.clock : 0);
+}
+
+/** @param {State} view */
+function penalties({ flips, solo }) {
+  const sentence = ngettext(
+    "%(count)s flip added %(seconds)s s.",
+    "%(count)s flips added %(seconds)s s.",
+    flips,
+  );
+  return flips ? fill(sentence, { count: flips, seconds: (flips * (solo?.flip_penalty ?? 0)) / 1000 }) : "";
+}
+
+/** @param {number} ms */
+function tenths(ms) {
+  return decimal(Math.floor(Math.max(0, ms) / 100) / 10, 1);
+}

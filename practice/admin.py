@@ -1,0 +1,1 @@
+from practice.daily import admin as _daily  # noqa: F401

@@ -1,0 +1,35 @@
+"""Each day's deal, and its par."""
+
+from datetime import date
+from zoneinfo import ZoneInfo
+
+import msgspec
+from django.conf import settings
+from django.utils import timezone
+
+from practice import solver
+from practice.models import DailyDeal, Run
+
+
+def today() -> date:
+    return timezone.localdate(timezone=ZoneInfo(settings.SPEED_TIME_ZONE))
+
+
+def of_today() -> DailyDeal:
+    return DailyDeal.objects.defer("par_log").get_or_create(day=today())[0]
+
+
+def with_par(deal: DailyDeal) -> DailyDeal:
+    """Solved the first time that it is asked for. Two who do so at once find the same."""
+    if deal.par is None:
+        deal.par, deal.par_is_proven, log = solver.solve(deal.seed)
+        deal.par_log = msgspec.to_builtins(log)
+        deal.save(update_fields=["par", "par_is_proven", "par_log"])
+    return deal
+
+
+def may_see_par(deal: DailyDeal, user_id: int | None) -> bool:
+    """Its line shows the cards, so only once their attempt that counts is behind them."""
+    return Run.objects.filter(
+        deal=deal, player=user_id, counts=True, ended_at__isnull=False
+    ).exists()

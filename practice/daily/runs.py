@@ -1,0 +1,102 @@
+"""Starting a run, and keeping what its table records."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+from django.db import transaction
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from msgspec.structs import replace
+
+from games import time_trials
+from games.models import Series
+from games.rules.solo import FLIP_PENALTY_MS
+from games.table.results import (
+    ClosedBy,
+    Ending,
+    MatchEnded,
+    MatchResult,
+    MatchStarted,
+    Record,
+    RoundEnded,
+    RoundResult,
+    TableClosed,
+    WonBy,
+)
+from games.table.state import Phase, Solo, Table
+from lobby.models import User
+from practice.daily import deals, ghosts
+from practice.models import Run
+
+
+@transaction.atomic
+def start(player: User, ghost: Run | None = None) -> Run:
+    """Or go back to the one that is under way, so that opening another is no way out of it."""
+    deal = deals.of_today()
+    User.objects.select_for_update(no_key=True).filter(pk=player.pk).exists()  # Two taps make one.
+    own = player.runs.filter(deal=deal)
+    if going := own.filter(ended_at=None).first():
+        if ghost:
+            own.filter(pk=going.pk).update(ghost=ghost)
+        return going
+    series = time_trials.open_table(player.pk)
+    counts = not own.filter(counts=True).exists()
+    return player.runs.create(series=series, deal=deal, ghost=ghost, counts=counts)
+
+
+class Keeper:
+    """See `games.time_trials`."""
+
+    template = "practice/daily/table.html"
+
+    def context(self, series: Series) -> dict[str, Any]:
+        runs = Run.objects.select_related("ghost__player").defer("log")
+        run = runs.filter(series=series).first()
+        ghost = run and run.ghost
+        context = {
+            "run": run,
+            "penalty_s": FLIP_PENALTY_MS // 1000,
+            "exit_url": reverse("daily"),
+            "exit_label": _("Daily deal"),
+        }
+        if run and ghost:
+            name = ghosts.name_of(ghost, run.player_id)
+            context |= {"names": (series.names[0], name), "ghost": ghost}
+        return context
+
+    def restore(self, series: Series, table: Table) -> Table:
+        """A run that had begun, and that the store has lost, starts again from the deal."""
+        run = Run.objects.select_related("deal").filter(series=series).first()
+        if run is None:  # Its player has been deleted.
+            return replace(
+                table, solo=Solo(""), phase=Phase.OVER, result=MatchResult(None, Ending.ABANDONED)
+            )
+        table = replace(table, solo=Solo(run.deal.seed, faulted=bool(run.started_at)))
+        if run.ms is not None:
+            rounds = (RoundResult(0, WonBy.CARDS, (0, 0), run.ms, None),)
+            return replace(
+                table, phase=Phase.OVER, rounds=rounds, result=MatchResult(0, Ending.PLAYED)
+            )
+        if run.started_at and run.ended_at:
+            return replace(table, phase=Phase.OVER, result=MatchResult(None, Ending.ABANDONED))
+        return table
+
+    def save(self, table_id: str, record: Record) -> None:
+        run, at = Run.objects.filter(series=table_id), datetime.fromtimestamp(record.at / 1000, UTC)
+        going = run.filter(ended_at=None)
+        match record:
+            case MatchStarted():
+                going.filter(started_at=None).update(started_at=at)
+            case RoundEnded(result=result, flips=flips, hinted=hinted):
+                log = msgspec.to_builtins(record.log)
+                going.update(ended_at=at, ms=result.ms, flips=flips, hinted=hinted[0], log=log)
+            case MatchEnded(faulted=True):
+                going.update(ended_at=at, counts=False)
+            case MatchEnded():
+                going.update(ended_at=at)
+            case TableClosed(by=by):
+                # With no ending on record, it was never dealt, or the store lost it.
+                going.update(ended_at=at, counts=False)
+                if by is ClosedBy.STAFF:
+                    run.filter(ms=None, ended_at=at).update(counts=False)
