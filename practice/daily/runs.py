@@ -54,7 +54,7 @@ class Keeper:
         runs = Run.objects.select_related("ghost__player").defer("log")
         run = runs.filter(series=series).first()
         ghost = run and run.ghost
-        context = {
+        context: dict[str, Any] = {
             "run": run,
             "penalty_s": FLIP_PENALTY_MS // 1000,
             "exit_url": reverse("daily"),
@@ -83,7 +83,10 @@ class Keeper:
         return table
 
     def save(self, table_id: str, record: Record) -> None:
-        run, at = Run.objects.filter(series=table_id), datetime.fromtimestamp(record.at / 1000, UTC)
+        run, at = (
+            Run.objects.filter(series__pk=table_id),
+            datetime.fromtimestamp(record.at / 1000, UTC),
+        )
         going = run.filter(ended_at=None)
         match record:
             case MatchStarted():

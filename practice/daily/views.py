@@ -108,7 +108,7 @@ def _page(request: HttpRequest, status: int) -> HttpResponse:
 def _own_day(request: HttpRequest, user_id: int, day: date) -> dict[str, Any]:
     own, streak = results.own(user_id, day), results.streak(user_id, day)
     first, best = own.filter(counts=True, ended_at__isnull=False).first(), results.best(own)
-    context = {
+    context: dict[str, Any] = {
         "going": own.filter(ended_at=None, started_at__isnull=False).first(),
         "first": first,
         "best": best,

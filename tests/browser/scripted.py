@@ -49,6 +49,7 @@ POSITION = {
     "one_match": False,
     "ends_at": None,
     "watchers": 0,
+    "solo": None,
 }
 ROUNDS = [
     {"winner": winner, "how": "cards", "left": left, "ms": ms, "closest_ms": closest}
@@ -110,6 +111,24 @@ SCREENS = {
 }
 """Everything that a state alone can put on the table's screen."""
 
+SOLO = {
+    "one_match": True,
+    "terms": TERMS | {"rounds": 1},
+    "round": 1,
+    "left": [11, 0],
+    "sides": [12, 12],
+    "away_left": [None, None],
+    "solo": {"ms": 18_400, "flip_penalty": 2_000},
+}
+CLEARED = SOLO | {
+    "phase": "over",
+    "left": [0, 0],
+    "hand": [None] * 5,
+    "flips": 12,
+    "rounds": [{"winner": 0, "how": "cards", "left": [0, 0], "ms": 141_200, "closest_ms": None}],
+    "result": {"winner": 0, "how": "played"},
+    "solo": {"ms": 141_200, "flip_penalty": 2_000},
+}
 ARRANGED = {"one_match": True, "terms": TERMS | {"rounds": 1}, "round": 1, "score": [0, 0]}
 ALONE = WAITING | {"here": [True, False], "ready": [True, False]}
 NO_SHOW = FRESH | {"phase": "over", "result": {"winner": 0, "how": "forfeited"}}

@@ -31,6 +31,7 @@ class Household:
         self._arrange_table()
         self._forget_password()
         self._open_rooms()
+        self._play_daily(member, friend)
         users = site.sql("SELECT username FROM lobby_user ORDER BY length(username) DESC")
         self.names = [*(name for (name,) in users), "Speed"]
         self.names += [
@@ -130,6 +131,16 @@ class Household:
             "SELECT MIN(id) FROM rooms_member WHERE nickname = 'Leo'"
         )
 
+    def _play_daily(self, member, friend):
+        """Both clear it at once. The member's ghost is then the friend."""
+        tables = {visitor: visitor.go("/play/daily/") for visitor in (member, friend)}
+        asyncio.run(_clear(tables))
+        finished = "SELECT id FROM practice_run WHERE ms IS NOT NULL ORDER BY id"
+        wait_until(lambda: len(self.site.sql(finished)) == 2, "the runs to be saved")
+        self.site.sql(f"UPDATE practice_run SET ghost_id = ({finished} DESC LIMIT 1)")
+        self.ids |= {"daily_table": _key(tables[member]), "run": self.site.sql(finished)[0][0]}
+        [(self.ids["day"],)] = self.site.sql("SELECT day FROM practice_dailydeal")
+
     def _forget_password(self):
         Visitor(self.site.url).go("/accounts/password/reset/email/", email=EMAIL)
         link = r"/password/reset/\d+/([\w-]+)/"
@@ -138,6 +149,13 @@ class Household:
 
 def _key(path):
     return path.split("/")[2]
+
+
+async def _clear(tables):
+    players = [await visitor.sit(table) for visitor, table in tables.items()]
+    await asyncio.gather(*(each.keep_playing(lambda state: state["result"]) for each in players))
+    for player in players:
+        await player.close()
 
 
 async def _win_a_round_and_resign(winner, loser, table):

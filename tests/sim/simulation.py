@@ -196,6 +196,8 @@ class Socket:
         self.sim.gains[self.seat].append((int(now) - stamp.at, table.seats[self.seat].allowance))
         if isinstance(command, c.Play):
             command = replace(command, stamp=stamp.at, lost=stamp.lost)
+        else:
+            command = replace(command, stamp=stamp.at)
         self.sim.taps.add(stamp.at, self.seat, command, self._tap)
 
     def _report_hold(self, ms):

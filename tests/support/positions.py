@@ -9,7 +9,7 @@ from games.rules.ruleset import Ruleset
 from games.rules.score import Options
 from games.table import commands as c
 from games.table.machine import next_deadline, step
-from games.table.state import Phase, Table, seat_for
+from games.table.state import Phase, Solo, Table, seat_for
 from games.table.view import view
 
 
@@ -57,6 +57,26 @@ class HandDriven:
         if round_:
             game.set_cards(round_)
         return game
+
+    @classmethod
+    def alone(cls, secret, seed=0, opened_at=0):
+        game = cls(seed=seed, opened_at=opened_at, rules=Ruleset(rounds=1))
+        table = game.table.with_seat(1, empty=True, ready=True)
+        game.table = replace(table, solo=Solo(secret), one_match=True)
+        game.join(0)
+        game.do(c.Ready(0))
+        game.wait_for(Phase.PLAYING)
+        return game
+
+    def clear(self, step_ms=500):
+        """A time trial, with each tap landing a window after it was made."""
+        while self.table.phase is Phase.PLAYING:
+            self.now += step_ms
+            if options := self.moves(0):
+                self.play(0, *options[0], stamp=self.now - self.table.window)
+            else:
+                self.ask(0)
+        return self
 
     @property
     def cards(self):

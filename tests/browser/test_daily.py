@@ -1,0 +1,59 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.phone import SMALL_PHONE, assert_usable
+from tests.browser.thumbs import make_a_play
+from tests.support.machine import wait_until
+
+
+def clear(phone):
+    phone.expect_phase("playing")
+    wait_until(lambda: make_a_play(phone) or phone.look()["phase"] == "over", "the last card", 150)
+
+
+def test_a_newcomer_plays_the_daily_deal_sees_its_par_and_races_their_ghost(new_phone, site):
+    phone = new_phone(SMALL_PHONE, newcomer=True)
+    page = phone.page
+    page.goto(site.url)
+    page.get_by_role("link", name="Daily deal").tap()
+    page.get_by_role("button", name=re.compile("Play today")).tap()
+    expect(page.locator("#rules")).to_contain_text("it costs 2 s")
+    phone.button("Play").tap()
+
+    clear(phone)
+
+    expect(phone.result).to_contain_text(
+        re.compile(r"Cleared in [\d.]+\ss.*(Par|Best found): ", re.S)
+    )
+    assert_usable(phone)
+    phone.button("Try again").tap()
+    expect(page.locator(".far .name")).to_have_text("Your best")
+    phone.expect_phase("playing")
+    expect(page.locator("[data-lead-label]")).to_have_text("Behind")
+    expect(page.locator(".far [data-left]")).not_to_have_text("20")
+
+    phone.button("Menu").tap()
+    phone.expect_phase("paused")
+    assert not any(phone.look()["hand"] + phone.look()["piles"])
+    page.get_by_role("link", name="Daily deal").tap()
+    expect(page.locator("#link")).to_have_value(re.compile("^Speed daily deal"))
+    assert_usable(phone)
+    page.get_by_role("link", name=re.compile("^(Par|Best found): ")).tap()
+    page.locator("[type=range]").press("End")
+    expect(page.locator(".near [data-left]")).to_have_text("0")
+
+
+def test_the_page_says_when_its_hints_are_on(new_phone, site):
+    phone, sent = new_phone(), []
+    phone.page.on(
+        "websocket", lambda socket: socket.on("framesent", lambda text: sent.append(text))
+    )
+    phone.play_bot(site.url)
+    phone.expect_phase("playing")
+    assert not any("hints" in text for text in sent)
+
+    phone.button("Menu").tap()
+    phone.page.locator("#menu [data-preference=hints]").check()
+
+    wait_until(lambda: phone.look() and '{"type":"hints","shown":true}' in sent)
