@@ -152,7 +152,7 @@ KNOWN_FIELDS = {
         *("flips", "piles", "depths", "sides", "hand", "left", "asked", "until", "here", "ready"),
         *("links", "claim", "rounds", "result", "rematch", "reactions"),
         *("ready_next", "holding", "away_left", "closed_by", "held"),
-        *("rules", "goes_on", "terms", "proposals", "one_match", "ends_at", "watchers"),
+        *("rules", "goes_on", "terms", "proposals", "one_match", "ends_at", "watchers", "solo"),
     },
 }
 

@@ -17,7 +17,7 @@ def can_clear(cards, seed, flips):
     return any(can_clear(each, seed, flips) for each in after)
 
 
-@pytest.mark.parametrize("seed", map(str, range(12)))
+@pytest.mark.parametrize("seed", [str(number) for number in range(12)])
 def test_its_line_clears_the_deal_with_the_cards_that_a_player_would_get(seed):
     par = solve(seed, max_positions=2_000)
 
@@ -32,7 +32,7 @@ def test_its_line_clears_the_deal_with_the_cards_that_a_player_would_get(seed):
 
 
 def test_no_line_has_fewer_flips_than_a_proven_par():
-    pars = {seed: solve(seed, max_positions=500) for seed in map(str, range(60))}
+    pars = {seed: solve(seed, max_positions=2_000) for seed in map(str, range(30))}
     short = {seed: par.flips for seed, par in pars.items() if par.is_proven and par.flips <= 4}
 
     assert len(short) >= 3

@@ -23,7 +23,8 @@ export function cue(last, next, opponent, voice) {
     sound(winner === next.seat ? "won" : "lost");
   } else if (next.phase === "countdown" && newPhase) {
     sound("shuffle");
-    if (!next.solo) voice.announce(fill(gettext("Round %(round)s. Get ready."), { round: next.round }));
+    if (!next.solo)
+      voice.announce(fill(gettext("Round %(round)s. Get ready."), { round: next.round }));
   } else if (next.phase === "playing" && newPhase) {
     sound("go");
     voice.flash(gettext("Go!"), 700);

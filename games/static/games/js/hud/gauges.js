@@ -74,7 +74,8 @@ export class Gauges {
     const playing = phase === "playing";
     const [mine, theirs] = [playing && asked[seat], playing && asked[1 - seat]];
     // Translators: On the Flip button: what a flip adds to your time. 12 letters at most.
-    const cost = solo && fill(gettext("costs %(seconds)s s"), { seconds: solo.flip_penalty / 1000 });
+    const cost =
+      solo && fill(gettext("costs %(seconds)s s"), { seconds: solo.flip_penalty / 1000 });
     const caption = cost && !suggested ? cost : flipCaption(mine, theirs, suggested);
     write(find(button, ".caption"), fill(caption, { name: this.#opponent() }));
     button.setAttribute("aria-pressed", String(mine));

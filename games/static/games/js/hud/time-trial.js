@@ -96,7 +96,9 @@ export class TimeTrial {
     const title = run
       ? fillUnbroken(gettext("Cleared in %(seconds)s s"), { seconds: tenths(run.ms) })
       : gettext("Not cleared this time");
-    const detail = run ? [penalties(view), this.#againstGhost(view)].filter(Boolean).join("\n") : "";
+    const detail = run
+      ? [penalties(view), this.#againstGhost(view)].filter(Boolean).join("\n")
+      : "";
     this.#sheet.dataset.won = String(Boolean(run));
     write(find(this.#sheet, "[data-part=title]"), title);
     write(find(this.#sheet, "[data-part=detail]"), detail);
@@ -131,7 +133,9 @@ function penalties({ flips, solo }) {
     "%(count)s flips added %(seconds)s s.",
     flips,
   );
-  return flips ? fill(sentence, { count: flips, seconds: (flips * (solo?.flip_penalty ?? 0)) / 1000 }) : "";
+  return flips
+    ? fill(sentence, { count: flips, seconds: (flips * (solo?.flip_penalty ?? 0)) / 1000 })
+    : "";
 }
 
 /** @param {number} ms */
