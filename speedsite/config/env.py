@@ -5,7 +5,7 @@ import re
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from urllib.parse import urlsplit
-from zoneinfo import available_timezones
+from zoneinfo import ZoneInfoNotFoundError, available_timezones
 
 import tzlocal
 from django.core.exceptions import ImproperlyConfigured
@@ -85,12 +85,19 @@ def milliseconds(name: str, default: int, *, least: int = 0) -> int:
 
 def time_zone(name: str) -> str:
     """Its proper name, from any case, and with spaces for underscores. By default the machine's."""
+    zones = {zone.lower(): zone for zone in available_timezones() - {"localtime", "Factory"}}
     if not (value := text(name)):
-        return tzlocal.get_localzone_name() or "UTC"
-    zones = {zone.lower(): zone for zone in available_timezones()}
+        return zones.get(_machine_zone().lower(), "UTC")
     if (zone := zones.get(value.lower().replace(" ", "_"))) is None:
         raise ImproperlyConfigured(f"{name} must be a time zone like Europe/Berlin, not {value!r}.")
     return zone
+
+
+def _machine_zone() -> str:
+    try:
+        return (tzlocal.get_localzone_name() or "").removeprefix("posix/")
+    except (ZoneInfoNotFoundError, ValueError):  # Its files disagree, or one of them is malformed.
+        return ""
 
 
 def origin(name: str) -> str:

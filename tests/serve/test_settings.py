@@ -4,6 +4,8 @@ import runpy
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from ipaddress import ip_network
+from unittest.mock import Mock
+from zoneinfo import ZoneInfoNotFoundError
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
@@ -47,6 +49,8 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*found in sys.modules:RuntimeWa
         ("SPEED_DAILY_BACKUPS", "", 7),
         ("SPEED_DAILY_BACKUPS", " Off", 0),
         ("SPEED_DAILY_BACKUPS", "1", 1),
+        ("SPEED_TIME_ZONE", ' "america/new york" ', "America/New_York"),
+        ("SPEED_TIME_ZONE", "utc", "UTC"),
     ],
 )
 def test_case_quotes_and_stray_spaces_do_not_matter_and_empty_means_unset(load, name, typed, meant):
@@ -77,6 +81,10 @@ def test_case_quotes_and_stray_spaces_do_not_matter_and_empty_means_unset(load, 
         ("SPEED_DATA_DIR", "$HOME/speed"),
         ("SPEED_BACKUP_DIR", "~nobody-at-all/speed"),
         ("SPEED_DAILY_BACKUPS", "weekly"),
+        ("SPEED_TIME_ZONE", "Berlin"),
+        ("SPEED_TIME_ZONE", "Europe"),
+        ("SPEED_TIME_ZONE", "+02:00"),
+        ("SPEED_TIME_ZONE", "localtime"),
         ("REDIS_URL", "127.0.0.1:6379"),
         ("REDIS_URL", "redis://"),
         ("REDIS_URL", "redis://:hunter2@127.0.0.1:port"),
@@ -93,6 +101,22 @@ def test_a_malformed_setting_is_named_and_its_password_is_not(load, name, value)
     with pytest.raises(ImproperlyConfigured, match=name) as refusal:
         load(**{name: value})
     assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("found", "zone"),
+    [
+        ("Asia/Tokyo", "Asia/Tokyo"),
+        ("posix/Asia/Tokyo", "Asia/Tokyo"),
+        ("Not/A_Zone", "UTC"),
+        (None, "UTC"),
+        (ZoneInfoNotFoundError("Conflicting configurations"), "UTC"),
+    ],
+)
+def test_the_time_zone_is_the_machines_if_that_can_be_read(load, monkeypatch, found, zone):
+    monkeypatch.setattr(env.tzlocal, "get_localzone_name", Mock(side_effect=[found]))
+
+    assert load(SPEED_TIME_ZONE="")["SPEED_TIME_ZONE"] == zone
 
 
 def test_a_data_folder_in_quotes_is_that_folder(load, tmp_path):
