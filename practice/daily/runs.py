@@ -51,7 +51,7 @@ class Keeper:
     template = "practice/daily/table.html"
 
     def context(self, series: Series) -> dict[str, Any]:
-        runs = Run.objects.select_related("ghost__player").defer("log")
+        runs = Run.objects.select_related("deal", "ghost__player").defer("log", "deal__par_log")
         run = runs.filter(series=series).first()
         ghost = run and run.ghost
         context: dict[str, Any] = {

@@ -22,6 +22,7 @@ from lobby import guests
 from lobby.accounts import barriers
 from lobby.addresses import reachable_origin
 from lobby.limits import Limit
+from lobby.models import User
 from lobby.refusals import RefusedError
 from practice.daily import deals, ghosts, results, runs, wording
 from practice.models import DailyDeal, Run
@@ -41,6 +42,8 @@ def page(request: HttpRequest) -> HttpResponse:
 def play(request: HttpRequest) -> HttpResponse:
     player = guests.player_for(request)
     RUNS.spend(player.pk)
+    if (day := request.POST.get("day")) and day != str(deals.today()):
+        return _after_midnight(request, player, day)
     try:
         ghost = ghosts.find(player, request.POST.get("ghost", ""))
     except RefusedError as refusal:
@@ -90,6 +93,15 @@ def par(request: HttpRequest, day: date) -> HttpResponse:
     # Translators: The fewest flips possible, as in golf. It is also used as a player's name is.
     name = _("Par") if deal.par_is_proven else _("Best found")
     return _replay(request, deal.read_par_log(), name, f"{name}: {wording.flips(deal.par or 0)}")
+
+
+def _after_midnight(request: HttpRequest, player: User, day: str) -> HttpResponse:
+    """A button that promised practice must not start the next day's first attempt."""
+    for run in player.runs.filter(ended_at=None).exclude(started_at=None).select_related("deal"):
+        if str(run.deal.day) == day:
+            return redirect("table", run.series_id)
+    messages.info(request, _("It’s a new day, with a new deal."))
+    return redirect("daily")
 
 
 def _page(request: HttpRequest, status: int) -> HttpResponse:

@@ -96,6 +96,19 @@ def test_the_day_turns_at_midnight_in_the_sites_zone(settings, monkeypatch, zone
     assert deals.today() == date(2027, 1, day)
 
 
+def test_a_button_from_yesterday_does_not_start_todays_first_attempt(mia, leo, set_day):
+    finished, (going, _) = finish(mia), begin(leo)
+    for path in "/daily/", finished.series.get_absolute_url():
+        assert 'name="day" value="2027-01-10"' in mia.get(path).text
+    set_day(11)
+    form = {"day": "2027-01-10"}
+
+    assert "a new deal." in mia.post("/play/daily/", form, follow=True).text
+    assert leo.post("/play/daily/", form).url == going.series.get_absolute_url()
+    assert Run.objects.count() == 2
+    assert begin(mia, day="2027-01-11")[0].counts
+
+
 def test_opening_another_table_is_no_way_out_of_the_first(mia):
     run, _ = begin(mia)
 
