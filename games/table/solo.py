@@ -1,4 +1,4 @@
-"""The clock of a time trial. docs/practice.md says why it runs as it does.
+"""The clock of a time trial. docs/daily.md says why it runs as it does.
 
 The round's own clock, plus a penalty for each flip, is the player's time.
 """
@@ -26,6 +26,8 @@ def view(table: Table) -> SoloView | None:
     if table.rounds or table.deal is None:
         return SoloView(table.rounds[-1].ms if table.rounds else 0)
     deal = table.deal
+    if table.phase is Phase.COUNTDOWN and table.until is not None:
+        table = replace(table, clock=table.until)  # It shows the time from which play will go on.
     now = table.clock if table.phase is Phase.PLAYING else deal.stopped_at + pause_cost(table, deal)
     return SoloView(now - deal.origin + FLIP_PENALTY_MS * deal.cards.flips)
 
@@ -46,7 +48,9 @@ def resumed(table: Table) -> Table:
 
 
 def note_fault(table: Table) -> Table:
-    return table if table.result else _with(table, pause_counts=False, faulted=True)
+    """One before the deal has cost nothing, so it earns no second attempt."""
+    is_running = table.deal and not table.result
+    return _with(table, pause_counts=False, faulted=True) if is_running else table
 
 
 def without_delay(table: Table, deal: Deal, stamp: int) -> Deal:

@@ -1,4 +1,4 @@
-"""A table for one. docs/practice.md makes these promises."""
+"""A table for one. docs/daily.md makes these promises."""
 
 import re
 
@@ -6,12 +6,13 @@ import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from games.rules.cards import DECK
 from games.rules.log import replay
 from games.table import commands as c
 from games.table.results import Ending, MatchEnded, MatchResult
-from games.table.state import Phase
+from games.table.state import Phase, Solo
 from tests.support.positions import HandDriven, all_cards
 
 seeds = st.text("0123456789abcdef", min_size=1, max_size=64)
@@ -97,6 +98,7 @@ def test_a_pause_covers_every_card_and_its_first_seconds_count(game, leaves, awa
     game.do(c.CarryOn(0))
     assert (game.view().phase, game.view().piles) == (Phase.COUNTDOWN, (None, None))
     assert not any(game.view().hand)
+    assert time_shown(game) == 400 + cost
 
     game.wait_for(Phase.PLAYING)
 
@@ -118,6 +120,17 @@ def test_a_pause_that_is_our_fault_is_free_and_is_on_record(game, faults):
 
     game.do(c.Resign(0))
     assert [each.faulted for each in game.table.unsaved if isinstance(each, MatchEnded)] == [True]
+
+
+def test_a_fault_before_the_deal_is_not_on_record():
+    game = HandDriven()
+    game.table = replace(game.table, solo=Solo("seed"))
+    game.join(0)
+
+    game.do(c.Lost(frozenset({"lease"})))
+
+    assert not game.table.seats[0].here
+    assert not game.table.solo.faulted
 
 
 def test_time_for_which_the_server_kept_a_tap_waiting_is_given_back(game):
