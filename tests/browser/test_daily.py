@@ -3,8 +3,10 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.phone import SMALL_PHONE, assert_usable
+from tests.browser.scripted import CLEARED, PAUSED_BY_ME, SOLO, Script
 from tests.browser.thumbs import make_a_play
 from tests.support.machine import wait_until
+from tests.support.players import Visitor
 
 
 def clear(phone):
@@ -42,6 +44,35 @@ def test_a_newcomer_plays_the_daily_deal_sees_its_par_and_races_their_ghost(new_
     page.get_by_role("link", name=re.compile("^(Par|Best found): ")).tap()
     page.locator("[type=range]").press("End")
     expect(page.locator(".near [data-left]")).to_have_text("0")
+
+
+def test_the_clock_shows_in_a_pause_and_stops_at_the_last_tap(new_phone, site):
+    phone, visitor = new_phone(), Visitor(site.url)
+    table = site.url + visitor.go("/play/daily/")
+    cookies = visitor.http.cookies.items()
+    phone.page.context.add_cookies([{"name": n, "value": v, "url": site.url} for n, v in cookies])
+    ghost = " ".join(["18450"] * 20)
+    phone.page.route(
+        table,
+        lambda route: route.fulfill(
+            content_type="text/html",
+            body=visitor.get(table.removeprefix(site.url))
+            .text.replace(" data-solo", f' data-solo data-ghost="{ghost}"')
+            .replace(
+                "<dd data-flips>0</dd>", "<dd data-flips>0</dd><dt data-lead-label><dd data-lead>"
+            ),
+        ),
+    )
+    script, clock = Script(phone, table, SOLO | PAUSED_BY_ME), phone.page.locator("[data-time]")
+    expect(clock).to_have_text("18.4")
+
+    script.show(SOLO | {"left": [1, 0], "hand": ["7H", None, None, None, None]})
+    phone.page.keyboard.press("1")
+    script.wait(300)
+    assert clock.text_content() == "18.4"
+
+    script.show(CLEARED | {"solo": SOLO["solo"]})
+    expect(phone.result).to_contain_text("Level with the ghost.")
 
 
 def test_the_page_says_when_its_hints_are_on(new_phone, site):

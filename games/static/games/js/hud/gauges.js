@@ -76,7 +76,7 @@ export class Gauges {
     // Translators: On the Flip button: what a flip adds to your time. 12 letters at most.
     const cost =
       solo && fill(gettext("costs %(seconds)s s"), { seconds: solo.flip_penalty / 1000 });
-    const caption = cost && !suggested ? cost : flipCaption(mine, theirs, suggested);
+    const caption = cost && (mine || !suggested) ? cost : flipCaption(mine, theirs, suggested);
     write(find(button, ".caption"), fill(caption, { name: this.#opponent() }));
     button.setAttribute("aria-pressed", String(mine));
     button.setAttribute("aria-disabled", String(!playing));

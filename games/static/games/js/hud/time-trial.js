@@ -18,6 +18,8 @@ const LEAD_LABELS = {
 export class TimeTrial {
   #hasOpened = false;
   #hasCelebrated = false;
+  /** The time of the last card, from its tap until the server has answered. */
+  #finishedAt = /** @type {number | null} */ (null);
   #root;
   #sheet;
   #voice;
@@ -40,21 +42,25 @@ export class TimeTrial {
    * @param {number} clock
    */
   ghostCards(view, clock) {
-    const ms = timeOf(view, clock);
+    const ms = this.#time(view, clock);
     return this.#ghost.filter((at) => at > ms).length;
   }
 
   /**
-   * @param {State | null} view Null while another sheet is up.
+   * @param {State} view
    * @param {number} clock
    */
-  draw(view, clock) {
+  drawBar(view, clock) {
+    write(find(this.#root, "[data-time]"), tenths(this.#time(view, clock)));
+    write(find(this.#root, "[data-flips]"), view.flips);
+    if (this.#ghost.length) this.#drawLead(view, clock);
+  }
+
+  /** @param {State | null} view Null while another sheet is up. */
+  draw(view) {
     const appears = view?.result && this.#sheet.hidden;
     this.#sheet.hidden = !view?.result;
     if (!view) return;
-    write(find(this.#root, "[data-time]"), tenths(timeOf(view, clock)));
-    write(find(this.#root, "[data-flips]"), view.flips);
-    if (this.#ghost.length) this.#drawLead(view, clock);
     if (view.result && !this.#hasOpened) this.#open(view);
     if (appears && !document.querySelector("dialog[open]")) focusOnGame();
     if (!this.#hasCelebrated && this.#sheet.querySelector("[data-celebrates]")) {
@@ -64,15 +70,28 @@ export class TimeTrial {
   }
 
   /**
+   * @param {State} view
+   * @param {number} clock
+   */
+  #time(view, clock) {
+    const isRunning = view.phase === "playing";
+    const ms = (view.solo?.ms ?? 0) + (isRunning ? clock - view.clock : 0);
+    this.#finishedAt = isRunning && !view.left[view.seat] ? (this.#finishedAt ?? ms) : null;
+    return this.#finishedAt ?? ms;
+  }
+
+  /**
    * How long the one in front has had, or will have, that many cards before the other.
    * @param {State} view
    * @param {number} clock
    */
   #lead(view, clock) {
-    const ms = timeOf(view, clock);
+    const ms = this.#time(view, clock);
     const played = CARDS - view.left[view.seat];
     const [same, next = Infinity] = [this.#ghost[played - 1] ?? 0, this.#ghost[played]];
-    if (ms < same || played === CARDS) return same - ms;
+    // The gap at the finish is the difference of the two times as they are shown.
+    if (played === CARDS) return roundedDown(same) - roundedDown(ms);
+    if (ms < same) return same - ms;
     return Math.min(0, next - ms);
   }
 
@@ -111,19 +130,12 @@ export class TimeTrial {
   #againstGhost(view) {
     if (!this.#ghost.length) return "";
     const lead = this.#lead(view, view.clock);
+    if (!lead) return gettext("Level with the ghost.");
     // Translators: The ghost is the pace of another run.
     const ahead = gettext("%(seconds)s s quicker than the ghost.");
     const behind = gettext("%(seconds)s s behind the ghost.");
     return fillUnbroken(lead > 0 ? ahead : behind, { seconds: tenths(Math.abs(lead)) });
   }
-}
-
-/**
- * @param {State} view
- * @param {number} clock
- */
-function timeOf(view, clock) {
-  return (view.solo?.ms ?? 0) + (view.phase === "playing" ? clock - view.clock : 0);
 }
 
 /** @param {State} view */
@@ -140,5 +152,10 @@ function penalties({ flips, solo }) {
 
 /** @param {number} ms */
 function tenths(ms) {
-  return decimal(Math.floor(Math.max(0, ms) / 100) / 10, 1);
+  return decimal(roundedDown(Math.max(0, ms)) / 1000, 1);
+}
+
+/** @param {number} ms */
+function roundedDown(ms) {
+  return Math.floor(ms / 100) * 100;
 }

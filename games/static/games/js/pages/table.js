@@ -176,6 +176,7 @@ function tick() {
   results.draw(status ? null : view, clock);
   if (view) {
     if (timeTrial && view.left[1] !== drawnFarCards) drawBoard(view);
+    if (connection.link === "open") timeTrial?.drawBar(view, clock);
     hand.draw(now);
     gauges.draw(view, clock, preferences.hints && game.stuck);
   }
