@@ -148,7 +148,9 @@ ARRANGED_SCREENS = {
 
 
 def for_a_spectator(state):
-    public = {name: value for name, value in state.items() if name not in {"hand", "goes_on"}}
+    public = {
+        name: value for name, value in state.items() if name not in {"hand", "goes_on", "solo"}
+    }
     return {"race": None} | public | {"seat": None}
 
 

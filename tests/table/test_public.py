@@ -46,7 +46,7 @@ def test_it_is_a_seats_view_with_no_hand_and_no_seat():
     game = HandDriven.playing().win_rounds(0)
     own, public = map(msgspec.to_builtins, (game.view(1), public_view(game.table)))
 
-    del own["hand"], own["goes_on"]
+    del own["hand"], own["goes_on"], own["solo"]  # Nobody can watch a time trial.
     assert public == own | {"seat": None, "race": None}
 
 
