@@ -34,6 +34,7 @@ class RunAdmin(ReadOnly, Listing[Run]):
     list_select_related = ["deal", "player"]
     search_fields = ["player__username"]
     ordering = ["-pk"]
+    view_on_site = False  # Only its player may see its replay.
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Run]:
         return super().get_queryset(request).defer("log", "deal__par_log")

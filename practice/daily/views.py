@@ -100,7 +100,7 @@ def _after_midnight(request: HttpRequest, player: User, day: str) -> HttpRespons
     for run in player.runs.filter(ended_at=None).exclude(started_at=None).select_related("deal"):
         if str(run.deal.day) == day:
             return redirect("table", run.series_id)
-    messages.info(request, _("It’s a new day, with a new deal."))
+    messages.info(request, _("It is a new day, with a new deal."))
     return redirect("daily")
 
 

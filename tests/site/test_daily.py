@@ -165,6 +165,12 @@ def test_its_table_is_no_game_with_a_former_player(mia):
     assert mia.post(f"/t/{run.series_id}/share/").status_code == 404
 
 
+def test_how_to_play_does_not_speak_of_turns(client):
+    page = client.get(begin(client)[0].series.get_absolute_url()).text
+
+    assert "<strong>Be quick!</strong>" in page
+
+
 def test_the_board_names_friends_and_strangers_are_only_a_percentile(mia, leo, outsider):
     befriend(mia, leo)
     for phone, step_ms in (outsider, 400), (leo, 500), (mia, 600), (Client(), 700):
@@ -327,4 +333,5 @@ def test_no_page_gives_the_seed_or_a_card_to_someone_who_has_not_played(mia):
 
     first_cards = ".{0,20}".join(solo.deck("secret-1")[:3])
     assert str(run.ms) in pages[0]
+    assert "View on site" not in pages[2]
     assert not any(re.search(f"secret-1|{first_cards}", page, re.DOTALL) for page in pages)
