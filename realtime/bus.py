@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 Message: TypeAlias = dict[str, Any]
 
 EVERYONE = "everyone"
-DROPPED = "dropped_messages"
+DROPPED = metrics.DROPPED
 BACKLOG = 10_000
 RETRY_S = 0.5
 SEND_WITHIN_S = 1

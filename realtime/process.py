@@ -88,6 +88,7 @@ class Process:
         await self.stalls.keep_watching(lambda: bool(self.connections.by_user), self._stalled)
 
     def _stalled(self, ms: float) -> None:
+        metrics.LOOP_STALLS.observe(ms / 1000)
         if ms >= LONG_STALL_MS:
             metrics.count("long_stalls")
 

@@ -27,6 +27,7 @@ SPEED_REQUEST_TIMEOUT_MS = env.milliseconds("SPEED_REQUEST_TIMEOUT_MS", 10_000, 
 SPEED_RATE_LIMITS = env.switch("SPEED_RATE_LIMITS", True)
 SPEED_OPEN_TABLES = env.switch("SPEED_OPEN_TABLES", True)
 SPEED_PRIVATE = env.switch("SPEED_PRIVATE", False)
+SPEED_METRICS_TOKEN = env.text("SPEED_METRICS_TOKEN")
 SPEED_PUBLIC_URL = env.origin("SPEED_PUBLIC_URL")
 SPEED_LOOPBACK_ONLY = env.switch("SPEED_LOOPBACK_ONLY", False)  # `serve` tells its workers.
 SPEED_TUNNEL = env.switch("SPEED_TUNNEL", False)  # So does `serve --tunnel`.
@@ -43,7 +44,8 @@ ALLOWED_HOSTS = AllowedHosts(
 _https = SPEED_PUBLIC_URL.startswith("https:") and not SPEED_TUNNEL
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
 SECURE_SSL_HOST = SPEED_PUBLIC_URL.removeprefix("https://") if _https else None
-SECURE_REDIRECT_EXEMPT = ["^healthz$", "^static/"]  # The page about a redirect loop has styles.
+# The page about a redirect loop has styles.
+SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$", "^static/"]
 SECURE_HSTS_SECONDS = 30 * 24 * 3600 if _https or SPEED_TUNNEL else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = _https
 # The preload list wants a year and is slow to leave, so joining it is for the domain's owner.

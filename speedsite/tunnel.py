@@ -21,7 +21,7 @@ class TunnelMiddleware(MiddlewareMixin):
         super().__init__(get_response)
 
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        if request.is_secure() or request.path == "/healthz":
+        if request.is_secure() or request.path in ("/healthz", "/metrics"):
             return None
         arrival = Arrival.of_request(request)
         if arrival.names_public_host or (arrival.trusted and arrival.forwarded_scheme == "http"):

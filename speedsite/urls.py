@@ -10,6 +10,7 @@ from django.views.i18n import set_language
 from speedsite.diagnostics.check import check
 from speedsite.diagnostics.pages import not_upgraded
 from speedsite.health import healthz
+from speedsite.metrics import metrics
 from stats.views import dashboard
 
 admin.site.site_header = admin.site.site_title = "Speed admin"
@@ -34,5 +35,6 @@ urlpatterns = [
     # With no token, so that it works on any page. A forged post could only change the language.
     path("language/", csrf_exempt(require_POST(set_language)), name="set_language"),
     path("manifest.webmanifest", manifest, name="manifest"),
+    path("metrics", metrics, name="metrics"),
     path("ws/<path:rest>", not_upgraded, name="not_upgraded"),
 ]

@@ -5,7 +5,7 @@ import contextlib
 from django.conf import settings
 
 from games import records
-from games.live import absences, codec, rivals, saver
+from games.live import absences, codec, figures, rivals, saver
 from games.live.repository import NoSuchTableError, Repository, Snapshot
 from games.live.runner import TABLE_STATE, TableRunner
 from games.live.stores.base import Store, Stored
@@ -17,7 +17,7 @@ from games.table.claims import open_claim
 from games.table.commands import Excuse
 from games.table.state import Table
 from games.table.timing import PING_GAP_MS
-from realtime import db
+from realtime import db, metrics
 from realtime.bus import Message
 from realtime.ping_timer import PingTimer
 from realtime.process import Process
@@ -55,6 +55,8 @@ class Arbiter:
         self.subscriptions.on_subscribed = self._send_latest
         self.subscriptions.start()
         process.jobs.every(SWEEP_S, self._sweep)
+        if settings.SPEED_METRICS_TOKEN:
+            process.jobs.every(metrics.SAMPLE_S, self._set_gauges)
         process.jobs.every(absences.CHECK_S, absences.Absences(self.tables).check)
         process.jobs.once_per_site("adopt tables", FIND_ORPHANS_S, self._adopt_orphans)
         # Those that a listener failed on, or whose process died just after saving the match.
@@ -121,6 +123,19 @@ class Arbiter:
         for table in self.tables.values():
             table.stop()
         await self.store.aclose()
+
+    async def _set_gauges(self) -> None:
+        known = [(each, each.snapshot.table) for each in self.tables.values() if each.snapshot]
+        figures.note_tables(
+            seated=[table for runner, table in known if runner.watchers],
+            saving=[table for runner, table in known if runner.saving],
+            lease=self.process.lease.name,
+        )
+        at_table = [socket.at_table for socket in self.process.connections.sockets()]
+        metrics.SOCKETS.labels("player").set(sum(at_table))
+        metrics.SOCKETS.labels("lobby").set(at_table.count(False))
+        spectators = sum(each.count for each in self.subscriptions.local.values())
+        metrics.SOCKETS.labels("spectator").set(spectators)
 
     async def _sweep(self) -> None:
         """Attend to tables that are overdue, that changed unannounced, or that lost a process."""

@@ -14,13 +14,13 @@ from random import SystemRandom
 from typing import Protocol, TypeAlias
 
 from games import records
-from games.live import saver
+from games.live import figures, saver
 from games.live.codec import NewerStateError
 from games.live.repository import NoSuchTableError, Repository, Snapshot
 from games.live.rivals import Rivals
 from games.live.subscriptions import Subscriptions
 from games.rules.pairs import other
-from games.table.commands import Claim, Command, Excuse, Lost
+from games.table.commands import Claim, Command, Excuse, Flip, Lost, Play
 from games.table.credit import Credit
 from games.table.machine import follow_clock, step
 from games.table.misfits import MisfitLock
@@ -234,6 +234,10 @@ class TableRunner:
                 await self._carry_out(*self._commands.popleft())
         if tap.command:
             await self._carry_out(tap.command, tap.sender or _ignore)
+            if isinstance(tap.command, Play | Flip) and self.snapshot and not self.stale:
+                table = self.snapshot.table
+                due = table.opened_at + tap.stamp + table.window
+                figures.note_tap(self._process.clock.now() - due)
         elif tap.sender:
             tap.sender(None)
 
@@ -285,9 +289,12 @@ class TableRunner:
             if table.opened_at + table.clock < self._process.interrupted_at:
                 # The table may not have been in any process's memory to be excused at the time.
                 table = step(table, Excuse(stalling_too=True), now, _rng).table
+            excused = table
             if command:
                 table, refused = step(table, command, now, _rng)
             if table is before.table or await self._commit(before, table):
+                if refused and table is not excused:
+                    figures.note_lost_race(table)
                 self._save_records()
                 return refused
             self.stale = True

@@ -13,7 +13,9 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from django.core.management import CommandError
+from prometheus_client.multiprocess import mark_process_dead
 
+from speedsite import metrics
 from speedsite.serving.private_redis import PrivateRedis
 from speedsite.serving.worker import STOP_SECONDS, on_stop_signals
 
@@ -94,6 +96,8 @@ class _Worker:
             pid, status = self._process.pid, self._process.returncode
             logger.warning("Worker %d ended with status %d; starting another.", pid, status)
             self._process.communicate()
+            if folder := self._env.get(metrics.FOLDER):
+                mark_process_dead(pid, folder)  # type: ignore[no-untyped-call]
             self._start()
 
     def ask_to_stop(self) -> None:

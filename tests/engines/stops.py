@@ -158,4 +158,5 @@ LEFT_OUT = {
     "favicon.ico": "a picture",
     "healthz": "for machines",
     "manifest": "for machines",
+    "metrics": "for machines",
 }

@@ -5,11 +5,13 @@ from argparse import ArgumentParser
 from contextlib import ExitStack
 from importlib.util import find_spec
 from ipaddress import ip_address
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
+from speedsite import metrics
 from speedsite.backups import daily
 from speedsite.config import env
 from speedsite.config.hosts import bracketed
@@ -102,6 +104,9 @@ class Command(BaseCommand):
                 "SPEED_LOOPBACK_ONLY": "on" if ip_address(address).is_loopback else "off",
                 **(tunnel_environment(tunnel, address) if tunnel else {}),
             }
+            if settings.SPEED_METRICS_TOKEN:
+                folder = TemporaryDirectory(prefix="speed-metrics-")
+                worker_env[metrics.FOLDER] = held.enter_context(folder)
             private = settings.SPEED_PRIVATE or worker_env.get("SPEED_PRIVATE") == "on"
             supervisor.run(
                 listener,
