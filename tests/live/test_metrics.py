@@ -15,7 +15,10 @@ TOKEN = "a long secret"
 def scrape(site):
     """Each time on a new connection, which any worker may take."""
     response = httpx.get(
-        f"{site.url}/metrics", headers={"Authorization": f"Bearer {TOKEN}"}, trust_env=False
+        f"{site.url}/metrics",
+        headers={"Authorization": f"Bearer {TOKEN}"},
+        trust_env=False,
+        timeout=60,
     )
     families = text_string_to_metric_families(response.raise_for_status().text)
     samples = (sample for family in families for sample in family.samples)
