@@ -7,7 +7,7 @@ A site-wide job's turn is a lease too, called `job:NAME`.
 
 import time
 from collections.abc import Callable
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from realtime.redis_client import call, connect, reconnect
 
@@ -19,7 +19,7 @@ MAX_GAP_MS = 1_000
 
 # The ZADD comes before any other write, because only then does a full Redis refuse the script.
 # A lease that runs for longer than a new one would was taken before the clock was set back.
-_LEASE = f"""
+LEASE_SCRIPT = f"""
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 local name, ends = ARGV[1], now + ARGV[2]
@@ -105,7 +105,7 @@ class RedisLeases:
     def __init__(self, url: str) -> None:
         self._url = url
         self._redis = connect(url)
-        self._lease = self._redis.register_script(_LEASE)
+        self._lease = self._redis.register_script(LEASE_SCRIPT)
 
     async def take_lease(self, lease: str, ms: int) -> LeaseReport:
         return await self._set_lease(lease, ms, "take")
@@ -117,7 +117,7 @@ class RedisLeases:
         await call(self._redis.zrem(LEASES, lease))
 
     async def take_turn(self, job: str, ms: int) -> bool:
-        *_, added = await call(self._lease([LEASES], [JOB + job, ms, "turn"]))
+        *_, added = await self._run(JOB + job, ms, "turn")
         return bool(added)
 
     async def reconnect(self) -> None:
@@ -126,8 +126,11 @@ class RedisLeases:
     async def aclose(self) -> None:
         await self._redis.aclose()
 
+    async def _run(self, *arguments: str | int) -> Any:
+        return await call(self._lease([LEASES], arguments))
+
     async def _set_lease(self, lease: str, ms: int, condition: str) -> LeaseReport:
-        answer = await call(self._lease([LEASES], [lease, ms, condition]))
+        answer = await self._run(lease, ms, condition)
         seconds, micros, leases, late, _ = answer
         now = int(seconds) * 1000 + int(micros) / 1000
         any_late = any(not name.decode().startswith(JOB) for name in late)

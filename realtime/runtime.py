@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 from channels.layers import get_channel_layer
 from django.conf import settings
 
+from realtime.cluster import ClusterLeases
 from realtime.lease_stores import MemoryLeases, RedisLeases
 from realtime.process import Process
 from realtime.session_checks import SessionChecker
@@ -39,8 +40,11 @@ async def stop() -> None:
 async def _start() -> Process:
     layer = get_channel_layer()
     assert layer, "CHANNEL_LAYERS is not set"
-    url = settings.REDIS_URL
-    process = Process(RedisLeases(url) if url else MemoryLeases(), layer)
+    url, in_redis = (
+        settings.REDIS_URL,
+        ClusterLeases if settings.SPEED_REDIS_CLUSTER else RedisLeases,
+    )
+    process = Process(in_redis(url) if url else MemoryLeases(), layer)
     SessionChecker(process).start()
     for extend in extensions:
         extend(process)

@@ -15,6 +15,7 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 
 DEBUG = env.switch("SPEED_DEBUG", False)
 REDIS_URL = env.url("REDIS_URL")
+SPEED_REDIS_CLUSTER = env.switch("SPEED_REDIS_CLUSTER", False)
 SPEED_COUNTDOWN_MS = env.milliseconds("SPEED_COUNTDOWN_MS", 3000)
 SPEED_INTERMISSION_MS = env.milliseconds("SPEED_INTERMISSION_MS", 4000)
 SPEED_AWAY_MS = env.milliseconds("SPEED_AWAY_MS", 60_000)
@@ -145,7 +146,7 @@ SPEED_DAILY_BACKUPS = env.count("SPEED_DAILY_BACKUPS", 7 if _on_sqlite else 0, o
 SPEED_BACKUP_DIR = env.path("SPEED_BACKUP_DIR", DATA_DIR / "backups")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CHANNEL_LAYERS = {"default": backends.channel_layer(REDIS_URL)}
+CHANNEL_LAYERS = {"default": backends.channel_layer(REDIS_URL, cluster=SPEED_REDIS_CLUSTER)}
 
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"

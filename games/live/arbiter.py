@@ -9,6 +9,7 @@ from games.live import absences, codec, figures, rivals, saver
 from games.live.repository import NoSuchTableError, Repository, Snapshot
 from games.live.runner import TABLE_STATE, TableRunner
 from games.live.stores.base import Store, Stored
+from games.live.stores.cluster import ClusterStore
 from games.live.stores.memory import MemoryStore
 from games.live.stores.redis import RedisStore
 from games.live.subscriptions import Subscriptions
@@ -19,6 +20,7 @@ from games.table.state import Table
 from games.table.timing import PING_GAP_MS
 from realtime import db, metrics
 from realtime.bus import Message
+from realtime.errors import WriteRefusedError
 from realtime.ping_timer import PingTimer
 from realtime.process import Process
 
@@ -55,6 +57,7 @@ class Arbiter:
         self.subscriptions.on_subscribed = self._send_latest
         self.subscriptions.start()
         process.jobs.every(SWEEP_S, self._sweep)
+        process.jobs.once_per_site("overdue tables", SWEEP_S, self._attend_to_overdue)
         if settings.SPEED_METRICS_TOKEN:
             process.jobs.every(metrics.SAMPLE_S, self._set_gauges)
         process.jobs.every(absences.CHECK_S, absences.Absences(self.tables).check)
@@ -137,19 +140,25 @@ class Arbiter:
         spectators = sum(each.count for each in self.subscriptions.local.values())
         metrics.SOCKETS.labels("spectator").set(spectators)
 
-    async def _sweep(self) -> None:
-        """Attend to tables that are overdue, that changed unannounced, or that lost a process."""
-        lease = self.process.lease
-        if not lease.held:
+    async def _attend_to_overdue(self) -> None:
+        if not self.process.lease.held:
             return
         for table_id in await self.store.overdue(int(self.process.clock.now()) - GRACE_MS):
             table = self.table(table_id)
             if not (table.working or table.saving):
                 table.catch_up()
+
+    async def _sweep(self) -> None:
+        """Attend to this process's tables that changed unannounced, or that lost a process."""
+        lease = self.process.lease
         known = [(t, t.snapshot) for t in self.tables.values() if t.watchers and not t.working]
-        if not known:
+        if not (known and lease.held):
             return
-        revisions = await self.store.revisions([table.id for table, _ in known])
+        try:
+            revisions = await self.store.revisions([table.id for table, _ in known])
+        except WriteRefusedError as error:  # One shard may be down while the leases' is up.
+            self.process.give_up_lease(error)
+            return
         for (table, snapshot), revision in zip(known, revisions, strict=True):
             if snapshot is None or snapshot is not table.snapshot or not table.watchers:
                 continue
@@ -184,7 +193,8 @@ _arbiters: dict[Process, Arbiter] = {}
 def arbiter_of(process: Process) -> Arbiter:
     """The process's one arbiter, which the first call starts."""
     if process not in _arbiters:
-        store = RedisStore(settings.REDIS_URL) if settings.REDIS_URL else MemoryStore()
+        in_redis = ClusterStore if settings.SPEED_REDIS_CLUSTER else RedisStore
+        store = in_redis(settings.REDIS_URL) if settings.REDIS_URL else MemoryStore()
         _arbiters[process] = Arbiter(process, store)
         _arbiters[process].start()
     return _arbiters[process]

@@ -62,6 +62,7 @@ def require_redis(url: str) -> None:
     try:
         with redis.Redis.from_url(url, socket_connect_timeout=3, socket_timeout=3) as client:
             client.ping()
+            is_cluster = bool(client.info("cluster").get("cluster_enabled"))
     except redis.BusyLoadingError:
         return  # It is there, and the workers wait for it as they do after any restart.
     except (redis.RedisError, OSError, TypeError, ValueError) as error:
@@ -71,3 +72,9 @@ def require_redis(url: str) -> None:
             f"Redis at {place} cannot be used ({str(error).rstrip('.')}): start it, or correct "
             "or unset REDIS_URL."
         ) from error
+    if is_cluster != settings.SPEED_REDIS_CLUSTER:
+        raise CommandError(
+            "REDIS_URL names a node of a cluster: set SPEED_REDIS_CLUSTER=on."
+            if is_cluster
+            else "REDIS_URL names a single Redis, and no cluster: unset SPEED_REDIS_CLUSTER."
+        )

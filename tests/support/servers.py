@@ -26,7 +26,8 @@ MANAGE = (sys.executable, ROOT / "manage.py")
 class RedisServer:
     """A redis-server with an append-only file. Its port and data outlast stop() and kill()."""
 
-    def __init__(self):
+    def __init__(self, *options):
+        self.options = options
         self.program = need("redis")
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
@@ -36,7 +37,9 @@ class RedisServer:
     def start(self):
         options = ["--bind", "127.0.0.1", "--port", str(self.port), "--appendonly", "yes"]
         self.process = subprocess.Popen(
-            [self.program, *options, "--save", ""], cwd=self.folder, stdout=subprocess.DEVNULL
+            [self.program, *options, "--save", "", *self.options],
+            cwd=self.folder,
+            stdout=subprocess.DEVNULL,
         )
         wait_until(self._answers, "Redis to answer")
         return self

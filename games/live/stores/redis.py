@@ -28,11 +28,11 @@ local function revision(key)
 end
 """
 
-_COMMIT = f"""{_REVISION}
+COMMIT_SCRIPT = f"""{_REVISION}
 local done = {{}}
 for i = 2, #KEYS do
   local key, expected, value, due = KEYS[i], ARGV[3 * i - 5], ARGV[3 * i - 4], ARGV[3 * i - 3]
-  local id = string.sub(key, {len(TABLE) + 1})
+  local id = string.match(key, 'table:(.*)$')
   if revision(key) ~= expected then
     done[i - 1] = 0
   elseif value == '' then
@@ -48,7 +48,7 @@ end
 return done
 """
 
-_REVISIONS = f"""{_REVISION}
+REVISIONS_SCRIPT = f"""{_REVISION}
 local found = {{}}
 for i, key in ipairs(KEYS) do found[i] = revision(key) end
 return found
@@ -88,7 +88,7 @@ class _Committer:
                 self.must_reconnect = False
                 await self.aclose()
             if not connection.is_connected or await self._was_dropped():
-                await connection.send_command("SCRIPT", "LOAD", _COMMIT)
+                await connection.send_command("SCRIPT", "LOAD", COMMIT_SCRIPT)
                 self._script = await connection.read_response()
             await connection.send_command(
                 "EVALSHA", self._script, len(keys) + 1, DUE, *keys, *arguments
@@ -111,7 +111,7 @@ class RedisStore(RedisLeases):
         self._commits: Batches[_Write, int] = Batches(self._committer.write)
         # One call each would use up the pool when all tables load at once.
         self._loads = Batches(self._load_all)
-        self._revisions = self._redis.register_script(_REVISIONS)
+        self._revisions = self._redis.register_script(REVISIONS_SCRIPT)
 
     async def load(self, table_id: str) -> Stored | None:
         value = await self._loads.ask(TABLE + table_id)

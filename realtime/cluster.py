@@ -1,0 +1,60 @@
+"""Talking to a Redis Cluster. Any failure pauses this process until every primary answers."""
+
+import asyncio
+from collections.abc import Awaitable
+from typing import Any
+
+from redis.asyncio import RedisCluster
+from redis.asyncio.retry import Retry
+from redis.backoff import NoBackoff
+from redis.exceptions import RedisClusterException, RedisError
+
+from realtime.errors import WriteRefusedError
+from realtime.lease_stores import LEASE_SCRIPT, LEASES, LeaseReport, RedisLeases
+from realtime.redis_client import TIMEOUT_S
+
+FAILURES = (RedisError, RedisClusterException, OSError)
+
+
+def connect(url: str) -> RedisCluster:
+    """It follows MOVED and ASK, but never retries, which could run a script twice."""
+    return RedisCluster.from_url(
+        url, retry=Retry(NoBackoff(), 0), socket_timeout=TIMEOUT_S, socket_connect_timeout=TIMEOUT_S
+    )
+
+
+async def call(request: Awaitable[Any]) -> Any:
+    try:
+        async with asyncio.timeout(2 * TIMEOUT_S):
+            return await request
+    except FAILURES as error:
+        raise WriteRefusedError(
+            f"The cluster did not answer: {str(error) or 'timed out'}"
+        ) from error
+
+
+class ClusterLeases(RedisLeases):
+    """They are one key, on one shard, whose clock is therefore the site's."""
+
+    def __init__(self, url: str) -> None:
+        self._cluster = connect(url)
+
+    async def take_lease(self, lease: str, ms: int) -> LeaseReport:
+        # Or play would start and stop for as long as another shard was down.
+        await call(self._cluster.ping(target_nodes=RedisCluster.PRIMARIES))
+        return await super().take_lease(lease, ms)
+
+    async def end_lease(self, lease: str) -> None:
+        await call(self._cluster.zrem(LEASES, lease))
+
+    async def reconnect(self) -> None:
+        """Learn where the slots are now."""
+        await call(self._cluster.nodes_manager.initialize())
+
+    async def aclose(self) -> None:
+        await self._cluster.aclose()
+
+    async def _run(self, *arguments: str | int) -> Any:
+        return await call(
+            self._cluster.execute_command("EVAL", LEASE_SCRIPT, 1, LEASES, *arguments)
+        )

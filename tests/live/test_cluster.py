@@ -1,0 +1,114 @@
+"""Play on a real Redis Cluster, while a primary dies or slots move. docs/faults.md has the promises."""
+
+import asyncio
+import secrets
+from collections import Counter
+from contextlib import closing
+
+import pytest
+from redis.crc import key_slot
+
+from games.live.stores.cluster import key_of
+from realtime.lease_stores import LEASES
+from tests.support.claimer import Claimer
+from tests.support.cluster import SLOTS, Cluster
+from tests.support.players import eventually
+
+RESUMES_WITHIN_S = 10
+
+
+@pytest.fixture
+def cluster():
+    with closing(Cluster()) as running:
+        yield running
+
+
+@pytest.fixture
+def sites(cluster, start_site):
+    """Two servers, with less patience for an absence than a failover takes."""
+    first = start_site(REDIS_URL=cluster.url, SPEED_REDIS_CLUSTER="on", SPEED_AWAY_MS=2_000)
+    with closing(first.twin()) as second:
+        yield first, second.start()
+
+
+@pytest.fixture
+async def games(sites, start_game):
+    """Each has a seat on each server, and players who claim whatever they can."""
+    urls = tuple(site.url for site in sites)
+    return [await start_game(sites[0], urls, kinds=(Claimer, Claimer)) for _ in range(4)]
+
+
+async def plays_on(game):
+    await game.both(phase="playing")
+    await game.flip()
+
+
+async def finish_a_round(games):
+    await asyncio.gather(*(game.win_round(0) for game in games))
+    for game in games:
+        await eventually(lambda game=game: game.saved_winners() == [0])
+        assert [each["how"] for each in game.players[0].state["rounds"]] == ["cards"]
+        assert not any(player.state["result"] or player.claims_sent for player in game.players)
+
+
+def subscribers(cluster):
+    return [
+        node.client.execute_command("PUBSUB", "SHARDCHANNELS", "speed:bus:group:*")
+        for node in cluster.nodes
+    ]
+
+
+@pytest.mark.parametrize("holds", ["the leases", "a table"])
+async def test_when_a_primary_is_killed_play_resumes_and_no_match_is_decided(cluster, games, holds):
+    await asyncio.gather(*map(plays_on, games))
+    victim = cluster.owner(LEASES)
+    if holds == "a table":
+        owners = (cluster.owner(key_of(game.id)) for game in games)
+        victim = next((each for each in owners if each is not victim), victim)
+
+    cluster.kill(victim)
+    await asyncio.to_thread(cluster.wait_until_whole)
+
+    async with asyncio.timeout(RESUMES_WITHIN_S):
+        await asyncio.gather(*(game.both(phase="playing") for game in games))
+        await eventually(lambda: len({name for each in subscribers(cluster) for name in each}) == 3)
+    await finish_a_round(games)
+
+
+async def test_play_goes_on_while_its_slots_move_to_a_new_node(cluster, games):
+    fresh = await asyncio.to_thread(cluster.add_node)
+    await asyncio.to_thread(cluster.wait_until_whole)
+    groups = [name for each in subscribers(cluster) for name in each]
+
+    def move():
+        for key in LEASES, *groups, *(key_of(game.id) for game in games):
+            if cluster.owner(key) is not fresh:
+                cluster.move_slot(key, fresh)
+
+    moving = asyncio.create_task(asyncio.to_thread(move))
+    while not moving.done():
+        await asyncio.gather(*map(plays_on, games))
+    await moving
+
+    await finish_a_round(games)
+    assert all(fresh.client.exists(key_of(game.id)) for game in games)
+    await eventually(lambda: sorted(subscribers(cluster)[-1]) == sorted(groups))
+
+
+def test_tables_spread_evenly_over_equal_shards():
+    slots = [key_slot(key_of(secrets.token_hex(16)).encode()) for _ in range(60_000)]
+
+    for shards in 3, 8:
+        shares = Counter(slot * shards // SLOTS for slot in slots).values()
+        assert max(shares) < 1.1 * min(shares)
+
+
+def test_the_setting_must_match_what_the_url_names(cluster, make_site, redis_url):
+    for env, advice in [
+        ({"REDIS_URL": cluster.url}, "set SPEED_REDIS_CLUSTER=on"),
+        ({"REDIS_URL": redis_url, "SPEED_REDIS_CLUSTER": "on"}, "unset SPEED_REDIS_CLUSTER"),
+        ({"SPEED_REDIS_CLUSTER": "on"}, "must name one node"),
+    ]:
+        site = make_site(**env).launch()
+        assert site.process.wait(60) != 0
+        assert advice in site.output
