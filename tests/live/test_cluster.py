@@ -1,4 +1,4 @@
-"""Play on a real Redis Cluster, while a primary dies or slots move. docs/faults.md has the promises."""
+"""Play on a real Redis Cluster, while a primary dies or slots move. See docs/faults.md."""
 
 import asyncio
 import secrets
