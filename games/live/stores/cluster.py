@@ -66,7 +66,7 @@ class ClusterStore(ClusterLeases):
         for table_id in table_ids:
             buckets[prefix_of(table_id)].append(table_id)
         asks = (("EVAL", REVISIONS_SCRIPT, len(ids), *map(key_of, ids)) for ids in buckets.values())
-        found = {}
+        found: dict[str, bytes] = {}
         for ids, revisions in zip(buckets.values(), await self._send(asks), strict=True):
             found.update(zip(ids, revisions, strict=True))
         return [found[table_id] or None for table_id in table_ids]
