@@ -1,5 +1,9 @@
 """Even it up, from the rounds that two people have played against each other."""
 
+from collections.abc import Iterable
+from typing import Any
+from uuid import UUID
+
 from games.models import Match, Round, Series
 from games.models.matches import term
 from games.rules import handicap
@@ -8,6 +12,8 @@ from games.table.results import Ending, WonBy
 
 MIN_ROUNDS = 3
 """For a handicap that is set without asking. One round is mostly luck."""
+RECENT_TABLES = 30
+"""Where the latest rounds are looked for first."""
 
 
 def between(first_id: int, second_id: int) -> int | None:
@@ -35,17 +41,23 @@ def after(match: Match) -> int | None:
 
 def _finishes(first_id: int, second_id: int, *, with_aliases: bool = False) -> list[Finish]:
     """An offer to a named player leaves out rounds under aliases, or it would tie the two."""
-    tables = Series.objects.played_by(first_id).played_by(second_id)
-    if not with_aliases:
-        tables = tables.named()
+    tables = Series.objects.all() if with_aliases else Series.objects.named()
+    recent = tables.newest_ids(RECENT_TABLES, first_id, second_id)
+    rows = _latest_rounds(recent)
+    if len(rows) < ROUNDS_REMEMBERED and len(recent) == RECENT_TABLES:
+        rows = _latest_rounds(tables.played_by(first_id).played_by(second_id))
+    finishes = []
+    for host_id, cards, left_0, left_1 in rows:
+        finish = Finish(cards, (left_0, left_1))
+        finishes.append(finish if host_id == first_id else finish.from_other_seat())
+    return finishes[::-1]
+
+
+def _latest_rounds(tables: Iterable[Series | UUID]) -> list[tuple[Any, ...]]:
     rounds = Round.objects.filter(
         match__series__in=tables, match__voided_at=None, won_by=WonBy.CARDS
     ).order_by("-ended_at", "-pk")
     rows = rounds.values_list(
         "match__series__player_0", term("handicap", "match__"), "left_0", "left_1"
     )
-    finishes = []
-    for host_id, cards, left_0, left_1 in rows[:ROUNDS_REMEMBERED]:
-        finish = Finish(cards, (left_0, left_1))
-        finishes.append(finish if host_id == first_id else finish.from_other_seat())
-    return finishes[::-1]
+    return list(rows[:ROUNDS_REMEMBERED])

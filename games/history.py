@@ -1,30 +1,34 @@
 """A player's own matches: finding them, and telling each from that player's side."""
 
+import heapq
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any, NamedTuple
 
+from django.contrib.auth import get_user_model
 from django.db.models import Prefetch, Q
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 from msgspec.structs import asdict
 
-from games import wording
+from games import summaries, wording
 from games.bidi import with_names
 from games.models import Match, MatchQuerySet, Round, Series
 from games.models.matches import term
+from games.models.series import SeriesQuerySet
 from games.opponents import NO_RECORDS, records
 from games.opponents import HeadToHead as HeadToHead
-from games.rules.pairs import BOTH, Pair, other
+from games.rules.pairs import Pair, other
 from games.table.results import Ending
+from games.totals import DATES_KEPT, Kind, Totals, as_datetime
 
 EXPORT_BATCH = 250
 CSV_HEADINGS = [
     *("started_at", "ended_at", "series", "match", "opponent", "bot", "result", "ending"),
     *("rounds_won", "rounds_lost", "seconds_played", "flips", "races_won", "races_lost"),
-    *("best_of", "same_rank", "jokers", "head_start", "in_room"),
+    *("best_of", "same_rank", "jokers", "head_start", "in_room", "rounds_with_hints"),
 ]
 OUTCOME_LABELS = {
     # Translators: A small badge on a match that the reader won.
@@ -99,6 +103,43 @@ class Run(NamedTuple):
     score: Pair[int]
 
 
+class Found:
+    """The ids that `search` would give, for a `Paginator`. Only deep pages need the search."""
+
+    def __init__(
+        self, totals: Totals, *, opponent_id: int | None, result: str, against: str
+    ) -> None:
+        def fits(kind: Kind) -> bool:
+            return (
+                opponent_id in (None, kind.opponent)
+                and result in ("", kind.outcome)
+                and against in ("", kind.bot_level, "bots" if kind.bot_level else "people")
+            )
+
+        self._user_id, self._filters = totals.player_id, (opponent_id, result, against)
+        self._tallies = [tally for kind, tally in totals.tallies.items() if fits(kind)]
+
+    def __len__(self) -> int:
+        return sum(tally.matches for tally in self._tallies)
+
+    def __getitem__(self, page: slice) -> list[int]:
+        if page.stop > DATES_KEPT:
+            tables = Series.objects.played_by(self._user_id)
+            return self._ids(tables, page)
+        newest = heapq.merge(*(reversed(tally.dates) for tally in self._tallies), reverse=True)
+        dates = {as_datetime(date) for date in islice(newest, page.stop)}
+        # The player is not named in SQL, or the planner might go through all of their series.
+        begun = Series.objects.filter(created_at__in=dates).values_list(
+            "pk", "player_0", "player_1"
+        )
+        own = [pk for pk, *players in begun if self._user_id in players]
+        return self._ids(Series.objects.filter(pk__in=own), page)
+
+    def _ids(self, tables: SeriesQuerySet, page: slice) -> list[int]:
+        matches = _search(tables, self._user_id, *self._filters)
+        return list(matches.values_list("pk", flat=True)[page])
+
+
 def side_of(match: Match, user_id: int | None) -> Side:
     """Staff who did not play look on from seat 0."""
     return Side(match, match.series.seat_of(user_id) or 0)
@@ -116,7 +157,12 @@ def matches_of(user_id: int) -> MatchQuerySet:
 
 def search(user_id: int, *, opponent_id: int | None, result: str, against: str) -> MatchQuerySet:
     """The newest series first, and in each the newest match. An empty filter lets everything by."""
-    tables = Series.objects.played_by(user_id)
+    return _search(Series.objects.played_by(user_id), user_id, opponent_id, result, against)
+
+
+def _search(
+    tables: SeriesQuerySet, user_id: int, opponent_id: int | None, result: str, against: str
+) -> MatchQuerySet:
     if opponent_id is not None:
         tables = tables.named().played_by(opponent_id)
     if against:
@@ -151,12 +197,8 @@ def runs(match_ids: Collection[int], user_id: int) -> list[Run]:
 
 def opponents(user_id: int) -> dict[str, int]:
     """The id of everyone whom this player has sat down with, by name, but not under aliases."""
-    found: dict[str, int] = {}
-    for seat in BOTH:
-        mine, theirs = f"player_{seat}", f"player_{other(seat)}"
-        tables = Series.objects.named().filter(**{mine: user_id, f"{theirs}__isnull": False})
-        found.update(tables.values_list(f"{theirs}__username", theirs).distinct())
-    return found
+    met = get_user_model().objects.filter(pk__in=summaries.totals_of(user_id).met)
+    return dict(met.values_list("username", "pk"))
 
 
 def head_to_head(user_id: int, opponent_ids: Collection[int]) -> dict[int, HeadToHead]:
@@ -201,6 +243,7 @@ def as_data(match: Match, user_id: int | None) -> dict[str, Any]:
                 "races": round_.races,
                 "closest_ms": round_.closest_ms,
                 "round_trips": (round_.round_trip_0, round_.round_trip_1),
+                "hinted": round_.hinted,
             }
             for round_ in match.rounds.all()
         ],
@@ -220,4 +263,5 @@ def as_row(match: Match, user_id: int | None) -> Iterable[object]:
         *(options.rules.rounds, options.rules.same_rank, options.rules.jokers),
         options.handicap if side.seat else -options.handicap,
         bool(match.series.back_to),
+        sum(round_.hinted[side.seat] for round_ in rounds),
     ]

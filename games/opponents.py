@@ -2,18 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from django.contrib.auth import get_user_model
-from django.db.models import Count, Q
 from django.urls import reverse
 
+from games import summaries
 from games.models import Match, Series
-from games.models.matches import has_standard_rules, term
-from games.rules.pairs import BOTH, other
-
-Who: TypeAlias = int | str
-"""A user's id, or a bot's level."""
+from games.rules.pairs import other
+from games.rules.ruleset import STANDARD
+from games.totals import Outcome, Totals
+from games.totals import Who as Who
 
 
 class HeadToHead(NamedTuple):
@@ -24,6 +23,10 @@ class HeadToHead(NamedTuple):
     @property
     def matches(self) -> int:
         return self.won + self.lost + self.drawn
+
+    @classmethod
+    def of(cls, outcomes: Counter[Outcome]) -> "HeadToHead":
+        return cls(outcomes[Outcome.WON], outcomes[Outcome.LOST], outcomes[Outcome.DRAWN])
 
 
 class Records(NamedTuple):
@@ -45,26 +48,28 @@ class Opponent(NamedTuple):
 
 
 def records(user_id: int, only: Collection[Who] | None = None) -> dict[Who, Records]:
+    if only is not None and not only:
+        return {}
+    return records_in(summaries.totals_of(user_id), only)
+
+
+def records_in(totals: Totals, only: Collection[Who] | None = None) -> dict[Who, Records]:
     """The most played first.
 
     Deleted accounts cannot be told apart, and are left out. So are matches played under aliases,
     which would show whose the alias was.
     """
-    results: dict[Who, Counter[tuple[bool, bool | None]]] = defaultdict(Counter)
-    for seat in BOTH:
-        theirs = f"series__player_{other(seat)}"
-        matches = Match.objects.counted().filter(**{f"series__player_{seat}": user_id})
-        matches = matches.filter(series__uses_aliases=False)
-        matches = matches.annotate(level=term("bot_level"), standard=has_standard_rules())
-        if only is not None:
-            people = Q(**{f"{theirs}__in": [who for who in only if isinstance(who, int)]})
-            matches = matches.filter(people | Q(level__in=[w for w in only if isinstance(w, str)]))
-        rows = matches.values_list(theirs, "level", "standard", "winner").annotate(Count("pk"))
-        for person, level, standard, winner, count in rows:
-            if who := person or level:
-                results[who][standard, None if winner is None else winner == seat] += count
-    in_order = sorted(results.items(), key=lambda item: (-item[1].total(), str(item[0])))
-    return {who: Records(_record(won, True), _record(won, False)) for who, won in in_order}
+    standard: dict[Who, Counter[Outcome]] = defaultdict(Counter)
+    house_rules: dict[Who, Counter[Outcome]] = defaultdict(Counter)
+    for kind, tally in totals.counted():
+        if kind.opponent and (only is None or kind.opponent in only):
+            outcomes = standard if kind.rules == STANDARD else house_rules
+            outcomes[kind.opponent][kind.outcome] += tally.matches
+    found = {
+        who: Records(HeadToHead.of(standard[who]), HeadToHead.of(house_rules[who]))
+        for who in {*standard, *house_rules}
+    }
+    return dict(sorted(found.items(), key=lambda item: (-item[1].matches, str(item[0]))))
 
 
 def named(found: Iterable[tuple[Who, Records]]) -> list[Opponent]:
@@ -84,7 +89,11 @@ def named(found: Iterable[tuple[Who, Records]]) -> list[Opponent]:
 
 def one(user_id: int, who: Who) -> Opponent | None:
     """None until the two have finished a match."""
-    return next(iter(named(records(user_id, only=[who]).items())), None)
+    return one_in(summaries.totals_of(user_id), who)
+
+
+def one_in(totals: Totals, who: Who) -> Opponent | None:
+    return next(iter(named(records_in(totals, only=[who]).items())), None)
 
 
 def in_match(match: Match, user_id: int | None) -> Opponent | None:
@@ -94,7 +103,3 @@ def in_match(match: Match, user_id: int | None) -> Opponent | None:
         return None
     who = match.bot_level or (series.player_0_id, series.player_1_id)[other(seat)]
     return one(user_id, who) if who else None
-
-
-def _record(results: Counter[tuple[bool, bool | None]], standard: bool) -> HeadToHead:
-    return HeadToHead(*(results[standard, won] for won in (True, False, None)))

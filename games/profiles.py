@@ -1,30 +1,28 @@
 """A player's figures. Only matches that were won or drawn count, and each ruleset counts apart."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
-from itertools import groupby
 from statistics import median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import Min, Q, Sum
 from django.utils.translation import gettext as _
 
-from games import wording
+from games import summaries, wording
 from games.charts import Chart
-from games.models import Match, Rating, Round
-from games.models.matches import term
+from games.models import Rating, Round
 from games.models.ratings import START_POINTS
 from games.opponents import HeadToHead
-from games.rules.pairs import BOTH
 from games.rules.ruleset import STANDARD, Ruleset
 from games.table.results import WonBy
 from games.table.state import Level
+from games.totals import Form, Kind, Outcome, Tally, Totals, Who
 
 TREND_MATCHES = 30
 RATINGS_CHARTED = 100
 MIN_CHANGE_MS = 10
 MIN_TREND_MATCHES = 4
+
+_RESULTS = {"w": True, "l": False, "d": None}
 
 
 @dataclass
@@ -38,6 +36,8 @@ class Figures:
     races: int = 0
     reactions: list[float] = field(default_factory=list)
     """The median reaction time in each of the latest matches, oldest first."""
+    hinted_rounds: int = 0
+    """Played with hints on, and so left out of `fastest` and `reactions`."""
 
     @property
     def record(self) -> HeadToHead:
@@ -56,7 +56,7 @@ class Figures:
 
     @property
     def best_streak(self) -> int:
-        return max((len(list(run)) for won, run in groupby(self.results) if won), default=0)
+        return max(map(len, bytes(map(bool, self.results)).split(b"\0")))
 
     @property
     def reaction(self) -> float | None:
@@ -105,40 +105,49 @@ def profile(user_id: int) -> Profile:
 
 def with_variants(user_id: int) -> tuple[Profile, list[Variant]]:
     """Also each set of house rules that was played, the most played first."""
-    rows: dict[Ruleset, list[tuple[Any, ...]]] = defaultdict(list)
-    for row in _rows(user_id):
-        rows[Ruleset(*row[:3])].append(row[3:])
-    standard = _profile(user_id, rows.pop(STANDARD, []), with_trend=True)
-    in_order = sorted(rows, key=lambda rules: -len(rows[rules]))
-    return standard, [Variant(rules, *_profile(user_id, rows[rules])) for rules in in_order]
+    totals = summaries.totals_of(user_id)
+    # In the order first played, which settles ties.
+    tallies: dict[Ruleset, list[tuple[Kind, Tally]]] = defaultdict(list)
+    for kind, tally in sorted(totals.counted(), key=lambda item: item[1].first):
+        if not kind.is_walkover:
+            tallies[kind.rules].append((kind, tally))
+    standard = _profile(totals, STANDARD, tallies.pop(STANDARD, []))
+    in_order = sorted(tallies, key=lambda rules: -sum(each.matches for _, each in tallies[rules]))
+    return standard, [
+        Variant(rules, *_profile(totals, rules, tallies[rules])) for rules in in_order
+    ]
 
 
-def _profile(user_id: int, rows: list[tuple[Any, ...]], *, with_trend: bool = False) -> Profile:
-    return Profile(
-        people=_figures(user_id, (row for row in rows if not row[0]), with_trend),
-        bots=_figures(user_id, (row for row in rows if row[0]), with_trend),
+def _profile(totals: Totals, rules: Ruleset, tallies: list[tuple[Kind, Tally]]) -> Profile:
+    people, bots = (
+        _figures(
+            totals.forms.get((rules, with_bots), Form()),
+            [(kind, tally) for kind, tally in tallies if bool(kind.bot_level) == with_bots],
+            with_trend=rules == STANDARD,
+        )
+        for with_bots in (False, True)
     )
+    return Profile(people, bots)
 
 
-def _figures(user_id: int, rows: Iterable[tuple[Any, ...]], with_trend: bool) -> Figures:
-    found, seats, by_opponent, quickest = Figures(), {}, defaultdict(list), []
-    for level, pk, host, guest, aliased, handicap, winner, races, races_won_0, *fastest in rows:
-        seat = seats[pk] = int(host != user_id)
-        found.results.append(None if winner is None else winner == seat)
-        opponent = None if aliased else level or (host if seat else guest)
-        by_opponent[opponent].append(found.results[-1])
-        found.races += races
-        found.races_won += races - races_won_0 if seat else races_won_0
-        # With a handicap, a round can be short without being fast.
-        if fastest[seat] is not None and not handicap:
-            quickest.append((fastest[seat], pk, seat))
-    found.by_opponent = {who: _record(results) for who, results in by_opponent.items()}
+def _figures(form: Form, tallies: list[tuple[Kind, Tally]], with_trend: bool) -> Figures:
+    outcomes: dict[Who | None, Counter[Outcome]] = defaultdict(Counter)
+    for kind, tally in tallies:
+        outcomes[kind.opponent][kind.outcome] += tally.matches
+    found = Figures(
+        results=list(map(_RESULTS.__getitem__, form.letters)),
+        by_opponent={who: HeadToHead.of(counts) for who, counts in outcomes.items()},
+        races_won=form.races_won,
+        races=form.races,
+        hinted_rounds=form.hinted_rounds,
+    )
     if with_trend:
-        found.reactions = _reactions(dict(list(seats.items())[-TREND_MATCHES:]))
-    if quickest:
-        ms, pk, seat = min(quickest)
+        latest = form.latest[-TREND_MATCHES:]
+        found.reactions = _reactions({played.match_id: played.seat for played in latest})
+    if form.fastest:
+        ms, pk, seat = form.fastest
         rounds = Round.objects.filter(match=pk, winner=seat, won_by=WonBy.CARDS, duration_ms=ms)
-        found.fastest = rounds.defer("log").first()
+        found.fastest = rounds.filter(**{f"hinted_{seat}": False}).defer("log").first()
     return found
 
 
@@ -159,29 +168,9 @@ def _record(results: list[bool | None]) -> HeadToHead:
 def _reactions(seat_by_match: dict[int, int]) -> list[float]:
     rounds = Round.objects.filter(match__in=seat_by_match)
     times = defaultdict(list)
-    for match_id, *reactions in rounds.values_list("match", "reaction_0", "reaction_1"):
-        if (ms := reactions[seat_by_match[match_id]]) is not None:
+    columns = ("match", "reaction_0", "reaction_1", "hinted_0", "hinted_1")
+    for match_id, *by_seat in rounds.values_list(*columns):
+        ms, hinted = by_seat[seat_by_match[match_id] :: 2]
+        if ms is not None and not hinted:
             times[match_id].append(ms)
     return [median(times[match_id]) for match_id in seat_by_match if match_id in times]
-
-
-def _rows(user_id: int) -> Iterable[tuple[Any, ...]]:
-    """A row a match, oldest first. Of its rounds, only the index `round_figures` is read."""
-    won_on_cards = [Q(rounds__winner=seat, rounds__won_by=WonBy.CARDS) for seat in BOTH]
-    return (
-        Match.objects.counted()
-        .without_walkovers()
-        .played_by(user_id)
-        .values_list(
-            *map(term, ("best_of", "same_rank", "jokers", "bot_level")),
-            *("pk", "series__player_0", "series__player_1", "series__uses_aliases"),
-            *(term("handicap"), "winner"),
-        )
-        .annotate(
-            races=Sum("rounds__races", default=0),
-            races_won_0=Sum("rounds__races_won_0", default=0),
-            fastest_0=Min("rounds__duration_ms", filter=won_on_cards[0]),
-            fastest_1=Min("rounds__duration_ms", filter=won_on_cards[1]),
-        )
-        .order_by("ended_at", "pk")
-    )

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.db import DataError, Error, IntegrityError, transaction
 from msgspec.structs import replace
 
-from games import events, ratings, time_trials
+from games import events, ratings, summaries, time_trials
 from games.models import Match, RefusedRecord, Round, Series
 from games.models.matches import TERM_FIELDS
 from games.models.options import as_fields
@@ -44,13 +44,16 @@ def save(table_id: str, records: Iterable[Record]) -> None:
     """Write `records` in order. Writing any of them again changes nothing."""
     # The lock makes two processes that found the same unsaved records take turns.
     locked = Series.objects.select_for_update().filter(pk=table_id)
-    if not (is_solo := list(locked.values_list("solo", flat=True))):
+    if not (found := list(locked.values_list("solo", "closed_at"))):
         return
+    [(is_solo, closed_at)] = found
+    if closed_at:
+        summaries.series_changed(table_id)
     for record in records:
-        if is_solo[0]:
+        if is_solo:
             time_trials.keeper.save(table_id, record)
         match record:
-            case MatchStarted() | RoundEnded() | MatchEnded() if is_solo[0]:
+            case MatchStarted() | RoundEnded() | MatchEnded() if is_solo:
                 pass
             case MatchStarted():
                 _match(table_id, record)

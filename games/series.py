@@ -13,7 +13,7 @@ MAX_TABLES = 10
 
 
 def has_too_many_tables(user_id: int) -> bool:
-    in_play = Series.objects.played_by(user_id).in_play()
+    in_play = Series.objects.open_for(user_id).in_play()
     return settings.SPEED_RATE_LIMITS and in_play.count() >= MAX_TABLES
 
 

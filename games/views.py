@@ -15,11 +15,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from games import exports, history, opponents, replays, sharing, watching
+from games import exports, history, opponents, replays, sharing, summaries, watching
 from games.forms import HistoryFilter
 from games.models import LEVELS, Match, Round, Series
 from games.rules.log import BrokenLogError
-from games.rules.pairs import Pair, other
+from games.rules.pairs import BOTH, Pair, other
 from games.table.terms import Terms
 
 MATCHES_A_PAGE = 20
@@ -59,21 +59,21 @@ def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
 def match_history(request: HttpRequest) -> HttpResponse:
     if (user_id := request.user.pk) is None:
         return render(request, "games/history.html")
-    met = history.opponents(user_id)
-    labels = {pk: str(user) for pk, user in get_user_model().objects.in_bulk(met.values()).items()}
-    form = HistoryFilter(request.GET, met, labels)
+    totals = summaries.totals_of(user_id)
+    met = get_user_model().objects.in_bulk(totals.met)
+    names = {user.get_username(): pk for pk, user in met.items()}
+    form = HistoryFilter(request.GET, names, {pk: str(user) for pk, user in met.items()})
     if not form.is_valid():
         return render(request, "games/history.html", {"form": form}, status=400)
     wanted = form.cleaned_data
-    matches = history.search(
-        user_id, opponent_id=wanted["opponent"], result=wanted["result"], against=wanted["against"]
+    matches = history.Found(
+        totals, opponent_id=wanted["opponent"], result=wanted["result"], against=wanted["against"]
     )
-    pages = Paginator(matches.values_list("pk", flat=True), MATCHES_A_PAGE)
-    page = pages.get_page(request.GET.get("page"))
+    page = Paginator(matches, MATCHES_A_PAGE).get_page(request.GET.get("page"))
     context = {"form": form, "page": page, "runs": history.runs(list(page), user_id)}
     level = wanted["against"] if wanted["against"] in dict(LEVELS) else None
     if chosen := wanted["opponent"] or level:
-        context["opponent"] = opponents.one(user_id, chosen)
+        context["opponent"] = opponents.one_in(totals, chosen)
     return render(request, "games/history.html", context)
 
 
@@ -96,6 +96,7 @@ def match_page(request: HttpRequest, match_id: int) -> HttpResponse:
             "winner": side.match.names[round_.winner],
             "left": round_.result.left[other(round_.winner)],
             "races": (round_.races_won[side.seat], round_.races_won[other(side.seat)]),
+            "hinted": [side.match.names[seat] for seat in BOTH if round_.hinted[seat]],
             "chart": _unless_broken(replays.cards_left_chart, round_, side.seat),
         }
         for round_ in side.match.rounds.all()

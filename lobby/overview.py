@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from games import opponents
 from games.models import Series
-from games.models.series import SeriesQuerySet
+from games.models.series import NAMED_PEOPLE, SeriesQuerySet
 from games.opponents import NO_RECORDS, HeadToHead, Records
 from lobby import friends, meetings, presence, sightings, tables
 from lobby.meetings import Meeting
@@ -121,7 +121,7 @@ def blocked_by(user: User) -> QuerySet[User]:
 
 def recent_opponents(user: User, *, guests_too: bool = False) -> QuerySet[User]:
     """Under their real names."""
-    pairs = _tables_with_people(user).named().values_list("player_0", "player_1")[:RECENT_TABLES]
+    pairs = _recent(user, Series.objects.filter(NAMED_PEOPLE)).values_list("player_0", "player_1")
     ids = {pk for pair in pairs for pk in pair} - {user.pk, None}
     return _players(ids) if guests_too else _accounts(ids)
 
@@ -130,10 +130,9 @@ def known_aliases(user: User) -> dict[str, list[Sighting]]:
     """Recent opponents and blocked players whom this user knows only by an alias."""
     blocks = Block.objects.filter(blocker=user).exclude(alias="").select_related("blocked")
     blocked = [Sighting(block.blocked, block.alias, True) for block in blocks.order_by("pk")]
-    latest = _tables_with_people(user).filter(uses_aliases=True)
+    latest = _recent(user, Series.objects.filter(uses_aliases=True))
     met = dict.fromkeys(
-        sightings.seen_at(series, user)
-        for series in latest.select_related("player_0", "player_1")[:RECENT_TABLES]
+        sightings.seen_at(series, user) for series in latest.select_related("player_0", "player_1")
     )
     return {
         "met_aliases": _by_alias(seen for seen in met if seen and seen not in blocked),
@@ -154,10 +153,9 @@ def _games(user: User, going: QuerySet[Series], limit: int) -> list[Game]:
     return [Game(series, series.names[series.player_0_id == user.pk]) for series in newest]
 
 
-def _tables_with_people(user: User) -> SeriesQuerySet:
-    return (
-        Series.objects.played_by(user.pk).filter(bot_level="", solo=False).order_by("-created_at")
-    )
+def _recent(user: User, tables: SeriesQuerySet) -> SeriesQuerySet:
+    newest = tables.newest_ids(RECENT_TABLES, user.pk)
+    return Series.objects.filter(pk__in=newest).order_by("-created_at")
 
 
 def _by_alias(shown: Iterable[Sighting]) -> list[Sighting]:

@@ -14,7 +14,7 @@ from lobby.refusals import RefusedError
 
 def going(user_id: int) -> SeriesQuerySet:
     """Newest first. A table that is about to close is not one to go back to."""
-    tables = Series.objects.played_by(user_id).in_play().filter(close_ordered=False)
+    tables = Series.objects.open_for(user_id).in_play().filter(close_ordered=False)
     return tables.order_by("-created_at")
 
 

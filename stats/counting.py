@@ -64,15 +64,16 @@ def player_days(days: list[date]) -> list[PlayerDay]:
     matches: QuerySet[Any] = _matches(days).filter(voided_at=None)
     for seat in BOTH:
         reaction = f"rounds__reaction_{seat}"
-        implausible = Q(**{f"{reaction}__lt": IMPLAUSIBLE_MS})
+        unaided = Q(**{f"rounds__hinted_{seat}": False})
+        implausible = unaided & Q(**{f"{reaction}__lt": IMPLAUSIBLE_MS})
         rows = (
             matches.filter(**{f"series__player_{seat}__isnull": False})
             .values("day_id", "simulated", player_id=F(f"series__player_{seat}"))
             .annotate(
-                timed_rounds=Count(reaction),
+                timed_rounds=Count(reaction, filter=unaided),
                 implausible_rounds=Count(reaction, filter=implausible),
                 held_ms=Sum(f"rounds__held_{seat}", default=0),
-                quickest_ms=Min(reaction),
+                quickest_ms=Min(reaction, filter=unaided),
                 first_implausible_id=Min("rounds__pk", filter=implausible),
                 last_implausible_id=Max("rounds__pk", filter=implausible),
             )

@@ -70,6 +70,7 @@ class RoundInline(ReadOnly, RoundColumns, admin.TabularInline[Round, Match]):
     fields = readonly_fields = (
         *("replay", "winner_name", "won_by", "seconds", "left_0", "left_1", "flips", "races"),
         *("reaction_0", "reaction_1", "round_trip_0", "round_trip_1", "held_0", "held_1"),
+        *("hinted_0", "hinted_1"),
     )
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
@@ -186,7 +187,7 @@ class RoundAdmin(ReadOnly, RoundColumns, TableListing[Round]):
     table_field = "match__series"
     list_display = [
         *("__str__", "replay", "match", "winner_name", "seconds"),
-        *("reaction_0", "reaction_1", "credit", "ended_at"),
+        *("reaction_0", "reaction_1", "hinted_0", "hinted_1", "credit", "ended_at"),
     ]
     sortable_by = ["ended_at"]
     list_filter = [filters.Player, filters.Reactions, "ended_at"]

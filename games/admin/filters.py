@@ -92,7 +92,9 @@ class Reactions(admin.SimpleListFilter):
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
         if self.value() is None:
             return queryset
-        seats = [Q(**{f"reaction_{seat}__lt": IMPLAUSIBLE_MS}) for seat in BOTH]
+        seats = [
+            Q(**{f"reaction_{seat}__lt": IMPLAUSIBLE_MS, f"hinted_{seat}": False}) for seat in BOTH
+        ]
         if player := _player_id(request):
             seats = [seats[seat] & Q(**{f"match__series__player_{seat}": player}) for seat in BOTH]
         return queryset.filter(seats[0] | seats[1])

@@ -6,6 +6,7 @@ from games.models.options import TableOptions
 from games.models.outbox import MatchEvent, RefusedRecord
 from games.models.ratings import Rating, StaleRating
 from games.models.series import LEVELS, Series
+from games.models.summaries import PlayerSummary
 from games.names import FORMER_PLAYER
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "Match",
     "MatchEvent",
     "MatchQuerySet",
+    "PlayerSummary",
     "Rating",
     "RefusedRecord",
     "ReplayLink",

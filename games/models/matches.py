@@ -98,6 +98,9 @@ class Match(models.Model):
                 ),
             ),
         ]
+        indexes = [
+            models.Index(name="match_void", fields=["series"], condition=Q(voided_at__isnull=False))
+        ]
 
     def __str__(self) -> str:
         return f"{' v '.join(self.series.names_for_staff(self.bot_level))}, match {self.number}"
@@ -191,7 +194,10 @@ class Round(models.Model):
             # Holds all that a profile reads, which spares it the rows and their logs.
             models.Index(
                 name="round_figures",
-                fields=["match", "winner", "won_by", "duration_ms", "races", "races_won_0"],
+                fields=[
+                    *("match", "winner", "won_by", "duration_ms", "races", "races_won_0"),
+                    *("hinted_0", "hinted_1"),
+                ],
             ),
             *(
                 models.Index(
@@ -212,6 +218,10 @@ class Round(models.Model):
     @property
     def races_won(self) -> Pair[int]:
         return self.races_won_0, self.races - self.races_won_0
+
+    @property
+    def hinted(self) -> Pair[bool]:
+        return self.hinted_0, self.hinted_1
 
     @property
     def result(self) -> RoundResult:

@@ -1,8 +1,10 @@
 import uuid
+from datetime import datetime
 
 from django.conf import settings
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import F, Q, Value
+from django.db.models.functions import Concat
 from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.safestring import SafeString
@@ -10,18 +12,51 @@ from django.utils.safestring import SafeString
 from games import wording
 from games.models.options import TableOptions
 from games.names import BOT_NAMES, FORMER_PLAYER
-from games.rules.pairs import Pair
+from games.rules.pairs import BOTH, Pair, other
 from games.table.results import ClosedBy
 from games.table.state import Level
 
 LEVELS = [(level.value, level.capitalize()) for level in Level]
 ALIAS_LENGTH = 30
 CLOSE_REASONS = [(by.value, by.replace("_", " ").capitalize()) for by in ClosedBy]
+SUMMED_HELP = "Who sat here when the series went into the summary of this seat's player."
+SEATING = Concat("player_0", Value(" v "), "player_1", output_field=models.TextField())
+NAMED_PEOPLE = Q(bot_level="", solo=False, uses_aliases=False)
+
+
+def is_unsummed(seat: int) -> Q:
+    """Not in the summary of that seat's player, or not with these players."""
+    return ~Q(**{f"summed_{seat}": SEATING})
 
 
 class SeriesQuerySet(models.QuerySet["Series"]):
     def played_by(self, user_id: int) -> "SeriesQuerySet":
         return self.filter(Q(player_0=user_id) | Q(player_1=user_id))
+
+    def open_for(self, user_id: int) -> "SeriesQuerySet":
+        """As `played_by` and `open`, but SQLite reads none of the closed ones."""
+        first, second = (
+            Series.objects.open().filter(**{f"player_{seat}": user_id}).values("pk")
+            for seat in BOTH
+        )
+        return self.open().filter(pk__in=first.union(second, all=True))
+
+    def summed_for(self, user_id: int) -> "SeriesQuerySet":
+        return self.filter(
+            Q(player_0=user_id, summed_0=SEATING) | Q(player_1=user_id, summed_1=SEATING)
+        )
+
+    def newest_ids(
+        self, limit: int, user_id: int, opponent_id: int | None = None
+    ) -> list[uuid.UUID]:
+        """Of this player's. A query for each seat can stop early, where one for both would sort."""
+        found: list[tuple[datetime, uuid.UUID]] = []
+        for seat in BOTH:
+            seated = self.filter(**{f"player_{seat}": user_id})
+            if opponent_id is not None:
+                seated = seated.filter(**{f"player_{other(seat)}": opponent_id})
+            found += seated.order_by("-created_at").values_list("created_at", "pk")[:limit]
+        return [pk for _, pk in sorted(found, reverse=True)[:limit]]
 
     def named(self) -> "SeriesQuerySet":
         """Those where the two saw each other's real names. No other may tie one to the other."""
@@ -69,6 +104,8 @@ class Series(TableOptions):
     )
     alias_0 = models.CharField(max_length=ALIAS_LENGTH, blank=True, default="", db_default="")
     alias_1 = models.CharField(max_length=ALIAS_LENGTH, blank=True, default="", db_default="")
+    summed_0 = models.TextField(default="", db_default="", editable=False, help_text=SUMMED_HELP)
+    summed_1 = models.TextField(default="", db_default="", editable=False, help_text=SUMMED_HELP)
 
     objects = SeriesQuerySet.as_manager()
 
@@ -85,7 +122,28 @@ class Series(TableOptions):
             ),
         ]
         indexes = [
-            models.Index(name="series_open", fields=["created_at"], condition=Q(closed_at=None))
+            models.Index(name="series_open", fields=["created_at"], condition=Q(closed_at=None)),
+            # With these, no everyday page reads all of a player's series.
+            models.Index(name="series_pair", fields=["player_0", "player_1", "created_at"]),
+            models.Index(
+                name="series_with_bot",
+                fields=["player_0", "created_at"],
+                condition=~Q(bot_level=""),
+            ),
+            *(
+                models.Index(
+                    name=f"series_{name}_{seat}",
+                    fields=[f"player_{seat}", "created_at"],
+                    condition=condition,
+                )
+                for seat in BOTH
+                for name, condition in [
+                    ("open", Q(closed_at=None)),
+                    ("named", NAMED_PEOPLE),
+                    ("aliased", Q(uses_aliases=True)),
+                    ("unsummed", is_unsummed(seat)),
+                ]
+            ),
         ]
 
     def __str__(self) -> str:

@@ -1,0 +1,22 @@
+from django.conf import settings
+from django.db import models
+
+
+class PlayerSummary(models.Model):
+    """A player's closed series, added up. Any row can be deleted: see `games.summaries`."""
+
+    # No constraint, so that a server that does not know this table can still delete an account.
+    player = models.OneToOneField(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        primary_key=True,
+        db_constraint=False,
+        related_name="+",
+    )
+    revision = models.UUIDField(null=True, help_text="New each time that it is written.")
+    version = models.PositiveSmallIntegerField(default=0)
+    voids = models.PositiveIntegerField(default=0, help_text="The player's void matches then.")
+    totals = models.BinaryField(help_text="A games.totals.Totals, as MessagePack.")
+
+    def __str__(self) -> str:
+        return f"Summary of player {self.player_id}"

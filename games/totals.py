@@ -1,0 +1,196 @@
+"""Adding up a player's matches, a few series at a time, into all that their pages need."""
+
+from bisect import insort
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from typing import Any, NamedTuple, TypeAlias
+
+from django.db.models import Count, Min, Q, Sum
+from msgspec import Struct
+
+from games.models import Match
+from games.models.matches import term
+from games.models.series import SeriesQuerySet
+from games.rules.pairs import BOTH
+from games.rules.ruleset import Ruleset
+from games.table.results import Ending, WonBy
+
+DATES_KEPT = 100
+"""So many of History's matches are found at once, whatever the filter."""
+LATEST_KEPT = 100
+"""A match can still be put in its place after so many later ones, as tables close in any order."""
+
+_EPOCH, _MICROSECOND = datetime.fromtimestamp(0, UTC), timedelta(microseconds=1)
+
+Who: TypeAlias = int | str
+"""A user's id, or a bot's level."""
+Moment: TypeAlias = int
+"""Microseconds since 1970, which are quicker to load than datetimes."""
+
+
+class OutOfOrderError(Exception):
+    """A match ended too long before those already added. Start again from nothing."""
+
+
+class Outcome(StrEnum):
+    """The values are those of History's filter."""
+
+    WON = "won"
+    LOST = "lost"
+    DRAWN = "drawn"
+    UNFINISHED = "unfinished"
+    VOID = "void"
+
+
+LETTERS = {Outcome.WON: "w", Outcome.LOST: "l", Outcome.DRAWN: "d"}
+"""Of the outcomes that count."""
+
+
+class Kind(Struct, frozen=True, array_like=True):
+    """What matches are filtered and counted by."""
+
+    opponent: Who | None
+    """None for a former player or an alias."""
+    bot_level: str
+    rules: Ruleset
+    outcome: Outcome
+    is_walkover: bool
+
+
+class Tally(Struct, array_like=True):
+    """The matches of one kind."""
+
+    first: tuple[Moment, int]
+    """When the first of them ended, and its id."""
+    matches: int = 0
+    dates: list[Moment] = []
+    """For each of the newest, when its series began. Oldest first."""
+
+
+class Played(NamedTuple):
+    ended: Moment
+    match_id: int
+    seat: int
+    letter: str
+
+
+class Form(Struct, array_like=True):
+    """How a player has done under one ruleset, against people or against bots."""
+
+    earlier: str = ""
+    """One of the `LETTERS` for each match before the `latest`."""
+    latest: list[Played] = []
+    races: int = 0
+    races_won: int = 0
+    hinted_rounds: int = 0
+    fastest: tuple[int, int, int] | None = None
+    """The round's ms, its match's id and the seat."""
+
+    @property
+    def letters(self) -> str:
+        return self.earlier + "".join(played.letter for played in self.latest)
+
+    def add(self, row: Any, seat: int, outcome: Outcome) -> None:
+        played = Played(moment(row.ended_at), row.pk, seat, LETTERS[outcome])
+        if self.earlier and played < self.latest[0]:
+            raise OutOfOrderError
+        insort(self.latest, played)
+        if len(self.latest) > LATEST_KEPT:
+            self.earlier += self.latest.pop(0).letter
+        self.races += row.races
+        self.races_won += row.races - row.races_won_0 if seat else row.races_won_0
+        self.hinted_rounds += (row.hinted_0, row.hinted_1)[seat]
+        # With a handicap, a round can be short without being fast.
+        if (ms := (row.fastest_0, row.fastest_1)[seat]) is not None and not row.handicap:
+            self.fastest = min((ms, row.pk, seat), self.fastest or (ms, row.pk, seat))
+
+
+class Totals(Struct, array_like=True):
+    """Stored: raise `games.summaries.VERSION` with any change to what it holds or means."""
+
+    player_id: int
+    met: set[int] = set()
+    """Everyone whom the player has sat down with, but not under aliases."""
+    tallies: dict[Kind, Tally] = {}
+    forms: dict[tuple[Ruleset, bool], Form] = {}
+    """By the rules, and whether it was against a bot. Walkovers are left out."""
+
+    def add(self, tables: SeriesQuerySet) -> None:
+        """Take in these series of the player's, none of which has been added before."""
+        for pair in tables.named().values_list("player_0", "player_1").distinct():
+            self.met.update(pk for pk in pair if pk not in (None, self.player_id))
+        for row in _rows(tables):
+            seat = int(row.series__player_0 != self.player_id)
+            kind = _kind(row, seat)
+            ended = (moment(row.ended_at or row.series__created_at), row.pk)
+            tally = self.tallies.setdefault(kind, Tally(ended))
+            tally.first = min(tally.first, ended)
+            tally.matches += 1
+            insort(tally.dates, moment(row.series__created_at))
+            del tally.dates[:-DATES_KEPT]
+            if kind.outcome in LETTERS and not kind.is_walkover:
+                form = self.forms.setdefault((kind.rules, bool(kind.bot_level)), Form())
+                form.add(row, seat, kind.outcome)
+
+    def counted(self) -> Iterator[tuple[Kind, Tally]]:
+        """What was won, lost or drawn."""
+        return ((kind, tally) for kind, tally in self.tallies.items() if kind.outcome in LETTERS)
+
+
+def moment(at: datetime) -> Moment:
+    return (at - _EPOCH) // _MICROSECOND
+
+
+def as_datetime(at: Moment) -> datetime:
+    return _EPOCH + at * _MICROSECOND
+
+
+def _kind(row: Any, seat: int) -> Kind:
+    person = row.series__player_0 if seat else row.series__player_1
+    is_forfeit = row.series__absence_forfeits and row.ending == Ending.FORFEITED
+    return Kind(
+        opponent=None if row.series__uses_aliases else row.bot_level or person,
+        bot_level=row.bot_level,
+        rules=Ruleset(row.best_of, row.same_rank, row.jokers),
+        outcome=_outcome(row, seat),
+        is_walkover=is_forfeit and row.score_0 == row.score_1 == 0,
+    )
+
+
+def _outcome(row: Any, seat: int) -> Outcome:
+    if row.ending in ("", Ending.ABANDONED):
+        return Outcome.UNFINISHED
+    if row.voided_at:
+        return Outcome.VOID
+    if row.winner is None:
+        return Outcome.DRAWN
+    return Outcome.WON if row.winner == seat else Outcome.LOST
+
+
+def _rows(tables: SeriesQuerySet) -> Any:
+    """A row a match, oldest first. Of its rounds, only the index `round_figures` is read."""
+    terms = {
+        name: term(name) for name in ("best_of", "same_rank", "jokers", "bot_level", "handicap")
+    }
+    of_rounds: dict[str, Any] = {
+        "races": Sum("rounds__races", default=0),
+        "races_won_0": Sum("rounds__races_won_0", default=0),
+    }
+    for seat in BOTH:
+        hinted = Q(**{f"rounds__hinted_{seat}": True})
+        unaided = Q(rounds__winner=seat, rounds__won_by=WonBy.CARDS)
+        unaided &= Q(**{f"rounds__hinted_{seat}": False})
+        of_rounds[f"fastest_{seat}"] = Min("rounds__duration_ms", filter=unaided)
+        of_rounds[f"hinted_{seat}"] = Count("rounds__winner", filter=hinted)
+    fields = (
+        *("pk", "ended_at", "ending", "winner", "voided_at", "score_0", "score_1"),
+        *("series__player_0", "series__player_1", "series__created_at"),
+        *("series__uses_aliases", "series__absence_forfeits"),
+    )
+    return (
+        Match.objects.filter(series__in=tables)
+        .annotate(**terms, **of_rounds)
+        .values_list(*fields, *terms, *of_rounds, named=True)
+        .order_by("ended_at", "pk")
+    )
