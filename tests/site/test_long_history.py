@@ -1,0 +1,284 @@
+"""Stored totals give what the matches themselves do, whatever happens, and at a fixed cost."""
+
+import itertools
+from collections import Counter, defaultdict
+from datetime import UTC, datetime, timedelta
+from random import Random
+from statistics import median
+
+import pytest
+from django.core.paginator import Paginator
+from django.db import OperationalError, connection
+
+from games import even_up, history, opponents, profiles, ratings, records, summaries, totals
+from games.models import Match, PlayerSummary, Round, Series
+from games.rules.ruleset import STANDARD
+from games.table import commands as c
+from lobby.accounts.deletion import delete_account
+from lobby.models import User
+from tests.site.conftest import PASSWORD, Person, befriend, played
+from tests.support.histories import add_history
+from tests.support.positions import HandDriven
+
+START = datetime(2020, 1, 1, tzinfo=UTC)
+RESULTS = ["", "won", "lost", "drawn", "unfinished"]
+
+
+class Past:
+    """Mia's history, which a test can lengthen."""
+
+    def __init__(self, mia, leo):
+        self.mia, self.rng, self.until = mia.user, Random(1), START
+        self.others = [leo.user, User.objects.create_user("ann"), User.objects.create_user("bo")]
+
+    def add(self, matches):
+        self.until = add_history(self.mia, self.others, matches, self.until, self.rng)
+
+
+@pytest.fixture
+def past(mia, leo):
+    return Past(mia, leo)
+
+
+@pytest.fixture
+def summed(past, monkeypatch):
+    """With a stored summary, and limits that a short history reaches."""
+    monkeypatch.setattr(totals, "LATEST_KEPT", profiles.TREND_MATCHES)
+    for module in (totals, history):
+        monkeypatch.setattr(module, "DATES_KEPT", 14)
+    past.add(250)
+    for user in (past.mia, *past.others):
+        summaries.totals_of(user.pk)
+    assert PlayerSummary.objects.count() == 4
+    return past
+
+
+def record(sides):
+    outcomes = Counter(side.outcome for side in sides)
+    return outcomes["Won"], outcomes["Lost"], outcomes["Draw"]
+
+
+def grouped(sides, key):
+    groups = defaultdict(list)
+    for side in sides:
+        groups[key(side)].append(side)
+    return groups
+
+
+def who(side):
+    series = side.match.series
+    person = (series.player_1_id, series.player_0_id)[side.seat]
+    return None if series.uses_aliases else side.match.bot_level or person
+
+
+def plain_figures(sides, with_trend):
+    rounds = [(each, side) for side in sides for each in side.match.rounds.all()]
+    unaided = [(each, side) for each, side in rounds if not each.hinted[side.seat]]
+    won = [
+        each
+        for each, side in unaided
+        if (each.winner, each.won_by, side.match.options.handicap) == (side.seat, "cards", 0)
+    ]
+    times = defaultdict(list)
+    for each, side in unaided:
+        if ms := (each.reaction_0, each.reaction_1)[side.seat]:
+            times[side].append(ms)
+    return profiles.Figures(
+        results=[{"Won": True, "Lost": False, "Draw": None}[side.outcome] for side in sides],
+        by_opponent={key: record(group) for key, group in grouped(sides, who).items()},
+        fastest=min(won, key=lambda each: (each.duration_ms, each.match_id), default=None),
+        races_won=sum(each.races_won[side.seat] for each, side in rounds),
+        races=sum(each.races for each, _ in rounds),
+        reactions=[median(times[side]) for side in sides[-30:] if with_trend and times[side]],
+        hinted_rounds=len(rounds) - len(unaided),
+    )
+
+
+def plain_profile(sides, with_trend=False):
+    by_bot = grouped(sides, lambda side: bool(side.match.bot_level))
+    return tuple(plain_figures(by_bot[is_bot], with_trend) for is_bot in (False, True))
+
+
+def assert_true_to_the_matches(user):
+    matches = history.matches_of(user.pk).counted().order_by("ended_at", "pk")
+    sides = [history.side_of(match, user.pk) for match in matches]
+
+    skilled = [side for side in sides if not side.match.is_walkover]
+    by_rules = grouped(skilled, lambda side: side.match.options.rules)
+    standard, variants = profiles.with_variants(user.pk)
+    expected = plain_profile(by_rules.pop(STANDARD, []), with_trend=True)
+    assert standard == expected
+    assert list(standard.people.by_opponent) == list(expected[0].by_opponent)
+    in_order = sorted(by_rules, key=lambda rules: -len(by_rules[rules]))
+    assert variants == [(rules, *plain_profile(by_rules[rules])) for rules in in_order]
+
+    expected = {}
+    for key, group in grouped(sides, who).items():
+        usual = grouped(group, lambda side: side.match.options.rules == STANDARD)
+        expected[key] = (record(usual[True]), record(usual[False]))
+    expected.pop(None, None)
+    assert opponents.records(user.pk) == expected
+
+    tables = Series.objects.named().played_by(user.pk).select_related("player_0", "player_1")
+    met = {each for series in tables for each in (series.player_0, series.player_1)} - {user, None}
+    assert history.opponents(user.pk) == {each.username: each.pk for each in met}
+
+    found = summaries.totals_of(user.pk)
+    filters = [(None, against) for against in ("", "people", "bots", "gentle")]
+    filters += [(each.pk, "") for each in met]
+    for (opponent_id, against), result in itertools.product(filters, RESULTS):
+        wanted = {"opponent_id": opponent_id, "result": result, "against": against}
+        ids = list(history.search(user.pk, **wanted).values_list("pk", flat=True))
+        pages = Paginator(history.Found(found, **wanted), 7)
+        assert pages.count == len(ids), wanted
+        assert [pk for number in pages.page_range[:3] for pk in pages.page(number)] == ids[:21]
+
+
+def test_a_history_is_told_truly_as_it_grows(past, monkeypatch):
+    monkeypatch.setattr(totals, "LATEST_KEPT", profiles.TREND_MATCHES)
+    for matches in (5, 60, 3, 150, 10):
+        past.add(matches)
+        assert_true_to_the_matches(past.mia)
+    assert_true_to_the_matches(past.others[0])
+
+
+def test_a_void_is_noticed(summed):
+    ratings.void(profiles.profile(summed.mia.pk).people.fastest.match)
+    ratings.void(Match.objects.filter(ending="abandoned").first())
+
+    assert_true_to_the_matches(summed.mia)
+
+
+def test_an_opponents_deletion_is_noticed_and_takes_their_summary(summed):
+    delete_account(summed.others[0])
+
+    assert PlayerSummary.objects.count() == 3
+    assert_true_to_the_matches(summed.mia)
+
+
+def test_a_guests_merge_is_noticed_by_all_three(summed, mia):
+    guest, ann = Person("guest", is_guest=True), summed.others[1]
+    add_history(guest.user, [ann, mia.user], 150, START + timedelta(days=1), Random(2))
+    for user in (guest.user, ann, mia.user):
+        summaries.totals_of(user.pk)
+
+    guest.post("/accounts/login/", {"login": "mia", "password": PASSWORD})
+
+    assert not Series.objects.played_by(guest.user.pk).played_by(ann.pk).exists()
+    for user in (mia.user, ann, guest.user):
+        assert_true_to_the_matches(user)
+
+
+@pytest.mark.parametrize("matches", [3, 80])
+def test_matches_written_late_take_their_place(summed, matches):
+    add_history(summed.mia, summed.others, matches, START, Random(3))
+
+    assert_true_to_the_matches(summed.mia)
+
+
+def test_an_open_table_is_followed_until_it_closes(summed, mia, leo):
+    series, game = played(mia, leo, 0)
+    assert_true_to_the_matches(mia.user)
+
+    game.win_rounds(0, 0, 0).do(c.Close())
+    records.save(series.pk, game.table.unsaved)
+    summed.add(40)
+
+    assert_true_to_the_matches(mia.user)
+    assert Series.objects.summed_for(mia.user.pk).contains(series)
+
+
+def test_a_record_saved_after_its_table_closed_is_noticed(summed, mia, leo):
+    series = Series.objects.create(player_0=mia.user, player_1=leo.user, closed_at=START)
+    summed.add(40)
+    summaries.totals_of(mia.user.pk)
+    assert Series.objects.summed_for(mia.user.pk).contains(series)
+
+    records.save(series.pk, HandDriven.playing().win_rounds(0, 0, 0, 0).table.unsaved)
+
+    assert_true_to_the_matches(mia.user)
+
+
+@pytest.mark.parametrize("lost", ["deleted", "of another version"])
+def test_a_summary_is_made_again(summed, lost):
+    if lost == "deleted":
+        PlayerSummary.objects.all().delete()
+    else:
+        PlayerSummary.objects.update(version=summaries.VERSION + 1, totals=b"unknown")
+
+    assert_true_to_the_matches(summed.mia)
+    assert PlayerSummary.objects.get(player=summed.mia).version == summaries.VERSION
+
+
+def test_series_that_another_request_stores_meanwhile_count_once(summed, monkeypatch):
+    summed.add(5)
+    voids = summaries._voids
+
+    def overtaken(user_id):
+        monkeypatch.setattr(summaries, "_voids", voids)
+        summaries._store(user_id)
+        return voids(user_id)
+
+    monkeypatch.setattr(summaries, "_voids", overtaken)
+
+    assert_true_to_the_matches(summed.mia)
+
+
+def test_a_summary_that_cannot_be_stored_spoils_no_page(summed, monkeypatch):
+    def disk_full(*args, **kwargs):
+        raise OperationalError("database or disk is full")
+
+    summed.add(60)
+    with monkeypatch.context() as patch:
+        patch.setattr(PlayerSummary, "save", disk_full)
+        assert_true_to_the_matches(summed.mia)
+
+    assert_true_to_the_matches(summed.mia)
+
+
+@pytest.mark.parametrize("recent_tables", [2, even_up.RECENT_TABLES])
+def test_even_it_up_reads_the_latest_rounds_however_far_back(past, monkeypatch, recent_tables):
+    past.others = past.others[:1]
+    past.add(300)
+    pair = past.mia.pk, past.others[0].pk
+    monkeypatch.setattr(even_up, "RECENT_TABLES", 1_000)
+    from_all = even_up._finishes(*pair)
+
+    monkeypatch.setattr(even_up, "RECENT_TABLES", recent_tables)
+
+    assert even_up._finishes(*pair) == from_all != []
+
+
+def steps(person, path):
+    """The instructions that SQLite runs for a page."""
+    counter = itertools.count()
+    connection.connection.set_progress_handler(lambda: next(counter) < 0, 1)
+    try:
+        assert person.get(path).status_code == 200
+    finally:
+        connection.connection.set_progress_handler(None, 1)
+    return next(counter)
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="It counts SQLite's instructions.")
+def test_no_everyday_page_reads_more_of_a_longer_history(past, mia, leo):
+    befriend(mia, leo)
+    past.add(1_000)
+    # The latest matches stay the same, and the history grows at its far end.
+    series, _ = played(mia, leo, 0, 0, 0, 0)
+    paths = ["/", "/alerts/", "/friends/", "/players/", "/profile/", "/history/opponents/"]
+    paths += [f"/t/{series.pk}/after/?match=1", series.matches.get().get_absolute_url()]
+    paths += [f"/history/?result={result}" for result in RESULTS]
+    paths += [f"/history/?against={against}" for against in ("people", "bots", "gentle")]
+    paths += ["/history/?opponent=leo", "/history/?opponent=leo&result=lost", "/history/?page=5"]
+
+    def costs():
+        mia.get("/profile/")
+        return {path: steps(mia, path) for path in paths}
+
+    short = costs()
+    add_history(mia.user, past.others, 3_000, START - timedelta(days=365), Random(4))
+    long = costs()
+
+    assert Round.objects.count() > 7_000
+    assert {p: (short[p], long[p]) for p in paths if long[p] > short[p] * 1.1} == {}
