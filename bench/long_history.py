@@ -10,7 +10,7 @@ from bench.report import print_table, progress
 from tests.support.players import Visitor
 from tests.support.servers import PostgresServer, Site
 
-LOADS = 15
+LOADS = 11
 SHORT, LONG = 2_000, 20_000
 OPPONENTS = 30
 

@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby, islice
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.contrib.auth import get_user_model
-from django.db.models import Prefetch, Q
+from django.db.models import Case, Prefetch, Q, When
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
@@ -116,7 +117,8 @@ class Found:
                 and against in ("", kind.bot_level, "bots" if kind.bot_level else "people")
             )
 
-        self._user_id, self._filters = totals.player_id, (opponent_id, result, against)
+        self._user_id, self._opponent_id = totals.player_id, opponent_id
+        self._result, self._against = result, against
         self._tallies = [tally for kind, tally in totals.tallies.items() if fits(kind)]
 
     def __len__(self) -> int:
@@ -124,20 +126,22 @@ class Found:
 
     def __getitem__(self, page: slice) -> list[int]:
         if page.stop > DATES_KEPT:
-            tables = Series.objects.played_by(self._user_id)
-            return self._ids(tables, page)
-        newest = heapq.merge(*(reversed(tally.dates) for tally in self._tallies), reverse=True)
-        dates = {as_datetime(date) for date in islice(newest, page.stop)}
-        # The player is not named in SQL, or the planner might go through all of their series.
-        begun = Series.objects.filter(created_at__in=dates).values_list(
-            "pk", "player_0", "player_1"
-        )
-        own = [pk for pk, *players in begun if self._user_id in players]
-        return self._ids(Series.objects.filter(pk__in=own), page)
-
-    def _ids(self, tables: SeriesQuerySet, page: slice) -> list[int]:
-        matches = _search(tables, self._user_id, *self._filters)
+            tables = _tables(self._user_id, self._opponent_id)
+        else:
+            tables = Series.objects.filter(pk__in=self._newest_tables(page.stop))
+        matches = _matches_at(tables, self._user_id, self._result, self._against)
         return list(matches.values_list("pk", flat=True)[page])
+
+    def _newest_tables(self, matches: int) -> list[UUID]:
+        newest = heapq.merge(*(reversed(tally.dates) for tally in self._tallies), reverse=True)
+        dates = {as_datetime(date) for date in islice(newest, matches)}
+        begun = Series.objects.filter(created_at__in=dates)
+        if self._opponent_id is not None:
+            begun = begun.named()
+        # The players are checked here: named in SQL, they would lead it through all their series.
+        wanted = {self._user_id, self._opponent_id} - {None}
+        rows = begun.values_list("pk", "player_0", "player_1")
+        return [pk for pk, *players in rows if wanted.issubset(players)]
 
 
 def side_of(match: Match, user_id: int | None) -> Side:
@@ -157,20 +161,21 @@ def matches_of(user_id: int) -> MatchQuerySet:
 
 def search(user_id: int, *, opponent_id: int | None, result: str, against: str) -> MatchQuerySet:
     """The newest series first, and in each the newest match. An empty filter lets everything by."""
-    return _search(Series.objects.played_by(user_id), user_id, opponent_id, result, against)
+    return _matches_at(_tables(user_id, opponent_id), user_id, result, against)
 
 
-def _search(
-    tables: SeriesQuerySet, user_id: int, opponent_id: int | None, result: str, against: str
-) -> MatchQuerySet:
-    if opponent_id is not None:
-        tables = tables.named().played_by(opponent_id)
+def _tables(user_id: int, opponent_id: int | None) -> SeriesQuerySet:
+    tables = Series.objects.played_by(user_id)
+    return tables if opponent_id is None else tables.named().played_by(opponent_id)
+
+
+def _matches_at(tables: SeriesQuerySet, user_id: int, result: str, against: str) -> MatchQuerySet:
     if against:
         tables = tables.filter(Q(bot_level="") if against == "people" else ~Q(bot_level=""))
     matches = Match.objects.filter(series__in=tables)
     if against not in ("", "people", "bots"):
         matches = matches.alias(level=term("bot_level")).filter(level=against)
-    own_seat_won = Q(winner=0, series__player_0=user_id) | Q(winner=1, series__player_1=user_id)
+    own_seat_won = Q(winner=Case(When(series__player_0=user_id, then=0), default=1))
     results = {
         "": matches,
         "won": matches.counted().filter(own_seat_won),

@@ -6,10 +6,8 @@ not fit. So a new row, a deleted opponent or a guest who signs in is noticed, wh
 command did it. Voids are noticed by counting them.
 """
 
-import contextlib
 import logging
 import uuid
-from collections.abc import Iterable
 
 import msgspec
 from django.db import DatabaseError, transaction
@@ -76,7 +74,7 @@ def _read(user_id: int) -> Totals | None:
     # Had another request stored some series meanwhile, they would be in neither part.
     if not PlayerSummary.objects.filter(player=user_id, revision=summary.revision).exists():
         return _read(user_id)
-    return _added(summary, (pk for pk, *_ in unsummed))
+    return _added(summary, [pk for pk, *_ in unsummed])
 
 
 @long_queries()
@@ -109,12 +107,14 @@ def _is_current(summary: PlayerSummary, voids: int) -> bool:
     return (summary.version, summary.voids) == (VERSION, voids)
 
 
-def _added(summary: PlayerSummary, table_ids: Iterable[uuid.UUID]) -> Totals | None:
+def _added(summary: PlayerSummary, table_ids: list[uuid.UUID]) -> Totals | None:
     totals = _decoder.decode(summary.totals)
-    with contextlib.suppress(OutOfOrderError):
-        totals.add(Series.objects.filter(pk__in=list(table_ids)))
-        return totals
-    return None
+    try:
+        if table_ids:
+            totals.add(Series.objects.filter(pk__in=table_ids))
+    except OutOfOrderError:
+        return None
+    return totals
 
 
 def _from_nothing(user_id: int, tables: SeriesQuerySet) -> Totals:

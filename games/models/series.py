@@ -3,8 +3,7 @@ from datetime import datetime
 
 from django.conf import settings
 from django.db import models
-from django.db.models import F, Q, Value
-from django.db.models.functions import Concat
+from django.db.models import F, Func, Q
 from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.safestring import SafeString
@@ -20,7 +19,16 @@ LEVELS = [(level.value, level.capitalize()) for level in Level]
 ALIAS_LENGTH = 30
 CLOSE_REASONS = [(by.value, by.replace("_", " ").capitalize()) for by in ClosedBy]
 SUMMED_HELP = "Who sat here when the series went into the summary of this seat's player."
-SEATING = Concat("player_0", Value(" v "), "player_1", output_field=models.TextField())
+# Such as "12 v 0". Not `Concat`, whose parameters keep SQLite from matching it to an index.
+SEATING = Func(
+    *(
+        Func(f"player_{seat}", template="CAST(COALESCE(%(expressions)s, 0) AS TEXT)")
+        for seat in BOTH
+    ),
+    template="(%(expressions)s)",
+    arg_joiner=" || ' v ' || ",
+    output_field=models.TextField(),
+)
 NAMED_PEOPLE = Q(bot_level="", solo=False, uses_aliases=False)
 
 

@@ -22,6 +22,10 @@ from tests.support.positions import HandDriven
 
 START = datetime(2020, 1, 1, tzinfo=UTC)
 RESULTS = ["", "won", "lost", "drawn", "unfinished"]
+ROWS_READ = """
+    SELECT SUM(seq_tup_read + idx_tup_fetch)::int FROM pg_stat_xact_user_tables
+    WHERE relname LIKE 'games%'
+"""
 
 
 class Past:
@@ -260,7 +264,15 @@ def steps(person, path):
     return next(counter)
 
 
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="It counts SQLite's instructions.")
+def rows_read(person, path):
+    """The live rows of games that PostgreSQL reads for a page."""
+    with connection.cursor() as cursor:
+        [before] = cursor.execute(ROWS_READ).fetchone()
+        assert person.get(path).status_code == 200
+        [after] = cursor.execute(ROWS_READ).fetchone()
+    return after - before
+
+
 def test_no_everyday_page_reads_more_of_a_longer_history(past, mia, leo):
     befriend(mia, leo)
     past.add(1_000)
@@ -274,11 +286,16 @@ def test_no_everyday_page_reads_more_of_a_longer_history(past, mia, leo):
 
     def costs():
         mia.get("/profile/")
-        return {path: steps(mia, path) for path in paths}
+        if connection.vendor == "sqlite":
+            return {path: steps(mia, path) for path in paths}
+        with connection.cursor() as cursor:
+            # Tables this small are cheap to read whole.
+            cursor.execute("ANALYZE; SET LOCAL enable_seqscan = off")
+        return {path: rows_read(mia, path) for path in paths}
 
     short = costs()
     add_history(mia.user, past.others, 3_000, START - timedelta(days=365), Random(4))
     long = costs()
 
     assert Round.objects.count() > 7_000
-    assert {p: (short[p], long[p]) for p in paths if long[p] > short[p] * 1.1} == {}
+    assert not [(p, short[p], long[p]) for p in paths if long[p] > short[p] * 1.1]
