@@ -66,7 +66,7 @@ def match_history(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "games/history.html", {"form": form}, status=400)
     wanted = form.cleaned_data
-    matches = history.Found(
+    matches: Any = history.Found(
         totals, opponent_id=wanted["opponent"], result=wanted["result"], against=wanted["against"]
     )
     page = Paginator(matches, MATCHES_A_PAGE).get_page(request.GET.get("page"))

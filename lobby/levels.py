@@ -1,9 +1,8 @@
 """Which bot to offer, so that a child need not pick `gentle` every time."""
 
-from django.db.models import Exists, OuterRef
 from django.http import HttpRequest
 
-from games.models import Match, Series
+from games.models import Series
 from games.table.state import Level
 
 SESSION_KEY = "bot_level"
@@ -19,9 +18,8 @@ def preferred(request: HttpRequest) -> Level:
     level = request.session.get(SESSION_KEY, "")
     if request.user.pk:
         played = Series.objects.filter(player_0=request.user.pk).exclude(bot_level="")
+        latest = played.order_by("-created_at").first()
         # A rematch changes the level over the socket, which cannot write to the session.
-        moved_on = Exists(Match.objects.filter(series=OuterRef("pk"), own_bot_level=level))
-        latest = played.order_by("-created_at").values_list("bot_level", moved_on).first()
-        if latest and (latest[1] or not level):
-            level = latest[0]
+        if latest and (not level or latest.matches.filter(own_bot_level=level).exists()):
+            level = latest.bot_level
     return Level(level or Level.CASUAL)

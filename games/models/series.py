@@ -3,7 +3,8 @@ from datetime import datetime
 
 from django.conf import settings
 from django.db import models
-from django.db.models import F, Func, Q
+from django.db.models import Case, F, Func, Q, When
+from django.db.models.lookups import IsNull
 from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.safestring import SafeString
@@ -34,7 +35,9 @@ NAMED_PEOPLE = Q(bot_level="", solo=False, uses_aliases=False)
 
 def is_unsummed(seat: int) -> Q:
     """Not in the summary of that seat's player, or not with these players."""
-    return ~Q(**{f"summed_{seat}": SEATING})
+    # PostgreSQL expects few rows from IS NULL, and so uses the index. From <> it expects them all.
+    fits = When(Q(**{f"summed_{seat}": SEATING}), then=F(f"summed_{seat}"))
+    return Q(IsNull(Case(fits), True))
 
 
 class SeriesQuerySet(models.QuerySet["Series"]):
