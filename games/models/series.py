@@ -26,9 +26,10 @@ SEATING = Func(
         Func(f"player_{seat}", template="CAST(COALESCE(%(expressions)s, 0) AS TEXT)")
         for seat in BOTH
     ),
-    template="(%(expressions)s)",
+    # In alphabetical order, as a migration has them, or `makemigrations` sees a change.
     arg_joiner=" || ' v ' || ",
     output_field=models.TextField(),
+    template="(%(expressions)s)",
 )
 NAMED_PEOPLE = Q(bot_level="", solo=False, uses_aliases=False)
 
