@@ -1,30 +1,35 @@
 """A player's own matches: finding them, and telling each from that player's side."""
 
+import heapq
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any, NamedTuple
+from uuid import UUID
 
-from django.db.models import Prefetch, Q
+from django.contrib.auth import get_user_model
+from django.db.models import Case, Prefetch, Q, When
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 from msgspec.structs import asdict
 
-from games import wording
+from games import summaries, wording
 from games.bidi import with_names
 from games.models import Match, MatchQuerySet, Round, Series
 from games.models.matches import term
+from games.models.series import SeriesQuerySet
 from games.opponents import NO_RECORDS, records
 from games.opponents import HeadToHead as HeadToHead
-from games.rules.pairs import BOTH, Pair, other
+from games.rules.pairs import Pair, other
 from games.table.results import Ending
+from games.totals import DATES_KEPT, Kind, Totals, as_datetime
 
 EXPORT_BATCH = 250
 CSV_HEADINGS = [
     *("started_at", "ended_at", "series", "match", "opponent", "bot", "result", "ending"),
     *("rounds_won", "rounds_lost", "seconds_played", "flips", "races_won", "races_lost"),
-    *("best_of", "same_rank", "jokers", "head_start", "in_room"),
+    *("best_of", "same_rank", "jokers", "head_start", "in_room", "rounds_with_hints"),
 ]
 OUTCOME_LABELS = {
     # Translators: A small badge on a match that the reader won.
@@ -99,6 +104,46 @@ class Run(NamedTuple):
     score: Pair[int]
 
 
+class Found:
+    """The ids that `search` would give, for a `Paginator`. Only deep pages need the search."""
+
+    def __init__(
+        self, totals: Totals, *, opponent_id: int | None, result: str, against: str
+    ) -> None:
+        def fits(kind: Kind) -> bool:
+            return (
+                opponent_id in (None, kind.opponent)
+                and result in ("", kind.outcome)
+                and against in ("", kind.bot_level, "bots" if kind.bot_level else "people")
+            )
+
+        self._user_id, self._opponent_id = totals.player_id, opponent_id
+        self._result, self._against = result, against
+        self._tallies = [tally for kind, tally in totals.tallies.items() if fits(kind)]
+
+    def __len__(self) -> int:
+        return sum(tally.matches for tally in self._tallies)
+
+    def __getitem__(self, page: slice) -> list[int]:
+        if page.stop > DATES_KEPT:
+            tables = _tables(self._user_id, self._opponent_id)
+        else:
+            tables = Series.objects.filter(pk__in=self._newest_tables(page.stop))
+        matches = _matches_at(tables, self._user_id, self._result, self._against)
+        return list(matches.values_list("pk", flat=True)[page])
+
+    def _newest_tables(self, matches: int) -> list[UUID]:
+        newest = heapq.merge(*(reversed(tally.dates) for tally in self._tallies), reverse=True)
+        dates = {as_datetime(date) for date in islice(newest, matches)}
+        begun = Series.objects.filter(created_at__in=dates)
+        if self._opponent_id is not None:
+            begun = begun.named()
+        # The players are checked here: named in SQL, they would lead it through all their series.
+        wanted = {self._user_id, self._opponent_id} - {None}
+        rows = begun.values_list("pk", "player_0", "player_1")
+        return [pk for pk, *players in rows if wanted.issubset(players)]
+
+
 def side_of(match: Match, user_id: int | None) -> Side:
     """Staff who did not play look on from seat 0."""
     return Side(match, match.series.seat_of(user_id) or 0)
@@ -116,15 +161,21 @@ def matches_of(user_id: int) -> MatchQuerySet:
 
 def search(user_id: int, *, opponent_id: int | None, result: str, against: str) -> MatchQuerySet:
     """The newest series first, and in each the newest match. An empty filter lets everything by."""
+    return _matches_at(_tables(user_id, opponent_id), user_id, result, against)
+
+
+def _tables(user_id: int, opponent_id: int | None) -> SeriesQuerySet:
     tables = Series.objects.played_by(user_id)
-    if opponent_id is not None:
-        tables = tables.named().played_by(opponent_id)
+    return tables if opponent_id is None else tables.named().played_by(opponent_id)
+
+
+def _matches_at(tables: SeriesQuerySet, user_id: int, result: str, against: str) -> MatchQuerySet:
     if against:
         tables = tables.filter(Q(bot_level="") if against == "people" else ~Q(bot_level=""))
     matches = Match.objects.filter(series__in=tables)
     if against not in ("", "people", "bots"):
         matches = matches.alias(level=term("bot_level")).filter(level=against)
-    own_seat_won = Q(winner=0, series__player_0=user_id) | Q(winner=1, series__player_1=user_id)
+    own_seat_won = Q(winner=Case(When(series__player_0=user_id, then=0), default=1))
     results = {
         "": matches,
         "won": matches.counted().filter(own_seat_won),
@@ -151,12 +202,8 @@ def runs(match_ids: Collection[int], user_id: int) -> list[Run]:
 
 def opponents(user_id: int) -> dict[str, int]:
     """The id of everyone whom this player has sat down with, by name, but not under aliases."""
-    found: dict[str, int] = {}
-    for seat in BOTH:
-        mine, theirs = f"player_{seat}", f"player_{other(seat)}"
-        tables = Series.objects.named().filter(**{mine: user_id, f"{theirs}__isnull": False})
-        found.update(tables.values_list(f"{theirs}__username", theirs).distinct())
-    return found
+    met = get_user_model().objects.filter(pk__in=summaries.totals_of(user_id).met)
+    return dict(met.values_list("username", "pk"))
 
 
 def head_to_head(user_id: int, opponent_ids: Collection[int]) -> dict[int, HeadToHead]:
@@ -201,6 +248,7 @@ def as_data(match: Match, user_id: int | None) -> dict[str, Any]:
                 "races": round_.races,
                 "closest_ms": round_.closest_ms,
                 "round_trips": (round_.round_trip_0, round_.round_trip_1),
+                "hinted": round_.hinted,
             }
             for round_ in match.rounds.all()
         ],
@@ -220,4 +268,5 @@ def as_row(match: Match, user_id: int | None) -> Iterable[object]:
         *(options.rules.rounds, options.rules.same_rank, options.rules.jokers),
         options.handicap if side.seat else -options.handicap,
         bool(match.series.back_to),
+        sum(round_.hinted[side.seat] for round_ in rounds),
     ]
