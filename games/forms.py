@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from games.bidi import isolate
-from games.names import BOT_NAMES
+from games.names import BOT_NAMES, TWIN, TWIN_NAME
 
 NOT_PLAYED = _("You haven't played anyone of that name.")
 NOT_A_CHOICE = _("Select a valid choice. %(value)s is not one of the available choices.")
@@ -67,6 +67,7 @@ class HistoryFilter(forms.Form):
             ("people", _("People")),
             ("bots", _("Bots")),
             *((level.value, name) for level, name in BOT_NAMES.items()),
+            (TWIN, TWIN_NAME),
         ],
         error_messages={"invalid_choice": NOT_A_CHOICE},
     )

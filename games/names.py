@@ -15,6 +15,10 @@ LEVEL_NAMES = {
     Level.QUICK: pgettext_lazy("bot level", "Quick"),
     Level.FIERCE: pgettext_lazy("bot level", "Fierce"),
 }
+TWIN = "twin"
+"""Stands for a level in SQL, when the bot has its opponent's own reaction times."""
+# Translators: A bot that plays exactly as fast as its opponent does. Used as a player's name is.
+TWIN_NAME = gettext_lazy("Twin bot")
 BOT_NAMES = {
     # Translators: Each bot's name is used as a player's is, with no article.
     Level.PATIENT: gettext_lazy("Patient bot"),

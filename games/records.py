@@ -8,15 +8,18 @@ from typing import assert_never
 import msgspec
 from django.conf import settings
 from django.db import DataError, Error, IntegrityError, transaction
+from django.db.models import F
 from msgspec.structs import replace
 
 from games import events, ratings, time_trials
 from games.models import Match, RefusedRecord, Round, Series
 from games.models.matches import TERM_FIELDS
 from games.models.options import as_fields
+from games.names import TWIN
 from games.rules.log import BrokenLogError
 from games.rules.reactions import typical_reactions
 from games.rules.score import tally
+from games.table.reflexes import Reflexes
 from games.table.results import (
     ClosedBy,
     Ending,
@@ -27,7 +30,7 @@ from games.table.results import (
     RoundEnded,
     TableClosed,
 )
-from games.table.state import Level, Pace, Phase, Table, fresh_version, seat_for
+from games.table.state import Level, Pace, Phase, Seat, Table, fresh_version, seat_for, twin_seat
 from games.table.terms import Terms
 
 logger = logging.getLogger(__name__)
@@ -105,7 +108,7 @@ def rebuild(table_id: str, now: int) -> Table | None:
     opened_at = min(round(series.created_at.timestamp() * 1000), now)
     table = Table(
         opened_at=opened_at,
-        seats=(seat_for(None), seat_for(Level(series.bot_level) if series.bot_level else None)),
+        seats=(seat_for(None), _second_seat(series)),
         options=series.options,
         pace=_pace(series),
         version=fresh_version(now - opened_at),
@@ -132,6 +135,12 @@ def _would_recur(error: Exception) -> bool:
     """A broken constraint or a bug, and not an outage."""
     refused = isinstance(error, IntegrityError | DataError)
     return refused or not isinstance(error, Error | ContradictionError)
+
+
+def _second_seat(series: Series) -> Seat:
+    if series.bot_level == TWIN:
+        return twin_seat(msgspec.convert(series.reflexes, Reflexes))
+    return seat_for(Level(series.bot_level) if series.bot_level else None)
 
 
 def _resume(table: Table, matches: list[Match]) -> Table:
@@ -180,7 +189,7 @@ def _change_terms(table_id: str, terms: Terms) -> None:
     series = Series.objects.filter(pk=table_id)
     kept = {f"own_{field}": value for field, value in series.values(*TERM_FIELDS).get().items()}
     Match.objects.filter(series_id=table_id, own_best_of=None).update(**kept)
-    series.update(**as_fields(terms.options), bot_level=terms.level or "")
+    series.update(**as_fields(terms.options), bot_level=terms.level or F("bot_level"))
 
 
 def round_row(match: Match, record: RoundEnded) -> Round:

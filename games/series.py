@@ -1,11 +1,14 @@
 """Opening a table. Its live state is built from this row when the first player sits down."""
 
+import msgspec
 from django.conf import settings
 
 from games.models import Series
 from games.models.options import as_fields
+from games.names import TWIN
 from games.rules.pairs import Pair
 from games.rules.score import Options
+from games.table.reflexes import Reflexes
 from games.table.state import Level
 
 NO_OPTIONS = Options()
@@ -23,6 +26,16 @@ def open_table(host_id: int, opponent: int | Level, options: Options = NO_OPTION
         player_0_id=host_id,
         player_1_id=None if isinstance(opponent, Level) else opponent,
         bot_level=opponent if isinstance(opponent, Level) else "",
+        **as_fields(options),
+    )
+
+
+def open_twin_table(host_id: int, reflexes: Reflexes, options: Options = NO_OPTIONS) -> Series:
+    """Against a bot with these reaction times, which it keeps for the whole series."""
+    return Series.objects.create(
+        player_0_id=host_id,
+        bot_level=TWIN,
+        reflexes=msgspec.to_builtins(reflexes),
         **as_fields(options),
     )
 

@@ -17,7 +17,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from games import exports, history, opponents, replays, sharing, watching
 from games.forms import HistoryFilter
-from games.models import LEVELS, Match, Round, Series
+from games.models import BOTS, LEVELS, Match, Round, Series
 from games.rules.log import BrokenLogError
 from games.rules.pairs import Pair, other
 from games.table.terms import Terms
@@ -46,7 +46,7 @@ def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
         "socket_path": f"/ws/t/{series.pk}/",
         "options": series.terms,
         "terms": Terms.of(series.options),
-        "levels": LEVELS if series.bot_level else None,
+        "levels": LEVELS if series.bot_level in dict(LEVELS) else None,
         "can_share": watching.can_share(series),
         "is_private": settings.SPEED_PRIVATE,
         "exit_url": series.back_to or reverse("lobby"),
@@ -71,7 +71,7 @@ def match_history(request: HttpRequest) -> HttpResponse:
     pages = Paginator(matches.values_list("pk", flat=True), MATCHES_A_PAGE)
     page = pages.get_page(request.GET.get("page"))
     context = {"form": form, "page": page, "runs": history.runs(list(page), user_id)}
-    level = wanted["against"] if wanted["against"] in dict(LEVELS) else None
+    level = wanted["against"] if wanted["against"] in dict(BOTS) else None
     if chosen := wanted["opponent"] or level:
         context["opponent"] = opponents.one(user_id, chosen)
     return render(request, "games/history.html", context)

@@ -46,7 +46,7 @@ def rating_change(match: Match, user: User) -> RatingChange | None:
 
 
 def next_level(match: Match) -> NextLevel | None:
-    if not match.bot_level or match.winner is None:
+    if match.bot_level not in list(Level) or match.winner is None:
         return None
     margin = match.score[match.winner] - match.score[other(match.winner)]
     if margin < min(MIN_CLEAR_MARGIN, match.options.rules.rounds_to_win):

@@ -18,7 +18,7 @@ def preferred(request: HttpRequest) -> Level:
     """The level last chosen in this browser or for a rematch, or else the one last played."""
     level = request.session.get(SESSION_KEY, "")
     if request.user.pk:
-        played = Series.objects.filter(player_0=request.user.pk).exclude(bot_level="")
+        played = Series.objects.filter(player_0=request.user.pk, bot_level__in=list(Level))
         # A rematch changes the level over the socket, which cannot write to the session.
         moved_on = Exists(Match.objects.filter(series=OuterRef("pk"), own_bot_level=level))
         latest = played.order_by("-created_at").values_list("bot_level", moved_on).first()

@@ -36,9 +36,13 @@ def check_room(user_id: int | None) -> None:
 def start(host_id: int, opponent: int | Level, options: Options) -> Series:
     """Open a table. A player who is at the limit gives up their oldest game with a bot for it."""
     for user_id in [host_id] if isinstance(opponent, Level) else [host_id, opponent]:
-        if has_too_many_tables(user_id) and (oldest := _oldest_with_a_bot(user_id)):
-            close_table(oldest, ClosedBy.PLAYER)
+        make_room(user_id)
     return open_table(host_id, opponent, options)
+
+
+def make_room(user_id: int) -> None:
+    if has_too_many_tables(user_id) and (oldest := _oldest_with_a_bot(user_id)):
+        close_table(oldest, ClosedBy.PLAYER)
 
 
 def _oldest_with_a_bot(user_id: int) -> Series | None:

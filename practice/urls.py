@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from practice.coaching.views import play_twin
+
+urlpatterns = [
+    path("play/twin/", play_twin, name="play_twin"),
+]

@@ -7,7 +7,7 @@ from django.db.models import F, Q, QuerySet
 from django.db.models.lookups import Exact
 from django.http import HttpRequest
 
-from games.models import LEVELS, Match, Round, Series
+from games.models import BOTS, Match, Round, Series
 from games.models.matches import ENDINGS, IMPLAUSIBLE_MS, has_standard_rules, term
 from games.rules.pairs import BOTH
 
@@ -38,7 +38,7 @@ def opponent_filter(model: type[Series | Match | Round]) -> type[OneOf]:
         title = parameter_name = "opponent"
         conditions = {
             "person": ("A person", Q(Exact(level, ""))),
-            **{value: (f"{name} bot", Q(Exact(level, value))) for value, name in LEVELS},
+            **{value: (f"{name} bot", Q(Exact(level, value))) for value, name in BOTS},
         }
 
     return Opponent

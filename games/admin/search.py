@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from django.contrib.auth import get_user_model
 from django.db.models import Q, QuerySet
 
-from games.models import FORMER_PLAYER, LEVELS, Series
+from games.models import BOTS, FORMER_PLAYER, Series
 from games.rules.pairs import BOTH
 
 SEARCH_HELP = "A player's or a bot's name, two names, or a table's ID."
@@ -37,7 +37,7 @@ def in_fields(fields: Iterable[str], word: str) -> Q:
 
 def tables_with_stand_in(word: str) -> QuerySet[Series]:
     """Those where `word` is in the name of a seat that has no user."""
-    seats = {Series(bot_level=level).names[1]: Q(bot_level=level) for level, _ in LEVELS}
+    seats = {Series(bot_level=level).names[1]: Q(bot_level=level) for level, _ in BOTS}
     seats[FORMER_PLAYER] = Q(player_0=None) | Q(player_1=None, bot_level="")
     found = Q(pk__in=[])
     for name, tables in seats.items():

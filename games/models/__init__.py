@@ -5,10 +5,11 @@ from games.models.matches import Match, MatchQuerySet, Round
 from games.models.options import TableOptions
 from games.models.outbox import MatchEvent, RefusedRecord
 from games.models.ratings import Rating, StaleRating
-from games.models.series import LEVELS, Series
+from games.models.series import BOTS, LEVELS, Series
 from games.names import FORMER_PLAYER
 
 __all__ = [
+    "BOTS",
     "FORMER_PLAYER",
     "LEVELS",
     "Match",

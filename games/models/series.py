@@ -9,12 +9,13 @@ from django.utils.safestring import SafeString
 
 from games import wording
 from games.models.options import TableOptions
-from games.names import BOT_NAMES, FORMER_PLAYER
+from games.names import BOT_NAMES, FORMER_PLAYER, TWIN, TWIN_NAME
 from games.rules.pairs import Pair
 from games.table.results import ClosedBy
 from games.table.state import Level
 
 LEVELS = [(level.value, level.capitalize()) for level in Level]
+BOTS = [*LEVELS, (TWIN, TWIN.capitalize())]
 ALIAS_LENGTH = 30
 CLOSE_REASONS = [(by.value, by.replace("_", " ").capitalize()) for by in ClosedBy]
 
@@ -46,7 +47,10 @@ class Series(TableOptions):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
     )
     bot_level = models.CharField(
-        max_length=10, choices=LEVELS, blank=True, help_text="Set when a bot has seat 1."
+        max_length=10, choices=BOTS, blank=True, help_text="Set when a bot has seat 1."
+    )
+    reflexes = models.JSONField(
+        null=True, blank=True, help_text="A twin bot's reaction times: see games.table.reflexes."
     )
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     closed_at = models.DateTimeField(null=True, blank=True)
@@ -81,7 +85,9 @@ class Series(TableOptions):
             ),
             models.CheckConstraint(
                 name="series_seat_1_is_bot_or_person",
-                condition=Q(bot_level="") | Q(player_1=None, bot_level__in=[*map(str, Level)]),
+                condition=Q(bot_level="")
+                | Q(player_1=None, bot_level__in=[*map(str, Level)])
+                | Q(player_1=None, bot_level=TWIN, reflexes__isnull=False),
             ),
         ]
         indexes = [
@@ -111,7 +117,7 @@ class Series(TableOptions):
         return wording.terms_as_html(self.options, self.names)
 
     def names_with(self, bot_level: str) -> Pair[str]:
-        bot = bot_level and BOT_NAMES[Level(bot_level)]
+        bot = TWIN_NAME if bot_level == TWIN else bot_level and BOT_NAMES[Level(bot_level)]
         former = translation.gettext(FORMER_PLAYER)
         if self.solo:
             # Translators: Stands in for the opponent of someone who plays alone, against time.

@@ -8,6 +8,7 @@ from random import Random
 from games.rules.pairs import other
 from games.rules.round import moves
 from games.table.commands import Flip, Play, Rematch
+from games.table.reflexes import Reflexes
 from games.table.state import Level, Mind, Phase, Plan
 from games.table.view import View
 
@@ -40,8 +41,8 @@ ANSWER_MS, ANSWER = 350, 0.25
 REMATCH_MS = (500, 1_100)
 
 
-def think(level: Level, mind: Mind, view: View, rng: Random) -> Mind:
-    """The bot's mind after a look at the table."""
+def think(level: Level | Reflexes, mind: Mind, view: View, rng: Random) -> Mind:
+    """The bot's mind after a look at the table. A twin has a player's reflexes for a level."""
     if view.phase is Phase.OVER:
         return Mind(_answer_rematch(mind.plan, view, rng))
     if view.phase is not Phase.PLAYING:
@@ -68,7 +69,7 @@ def _still_stands(plan: Plan, view: View) -> bool:
     return not moves(view.hand, view.piles, view.rules)
 
 
-def _plan_play(level: Level, mind: Mind, view: View, rng: Random) -> Plan | None:
+def _plan_play(level: Level | Reflexes, mind: Mind, view: View, rng: Random) -> Plan | None:
     options = moves(view.hand, view.piles, view.rules)
     if not options:
         return None
@@ -79,18 +80,25 @@ def _plan_play(level: Level, mind: Mind, view: View, rng: Random) -> Plan | None
         if view.piles[pile] in mind.seen_hand and card in mind.seen_hand
     ]
     card, pile = rng.choice(follow_ups or options)
-    delay, longest = 0.0, MAX_WAIT_MS if level is Level.PATIENT else MAX_REACTION_MS
-    while not FASTEST_MS <= delay <= longest:
-        delay = _reaction(level, rng)
-        if follow_ups:
-            delay *= FOLLOW_UP
-        elif rng.random() < OVERLOOK_CHANCE:
-            delay += MEDIAN_MS[level] * rng.uniform(*OVERLOOK)
-    stamp = view.clock + round(delay)
+    stamp = view.clock + round(_delay(level, rng, is_follow_up=bool(follow_ups)))
     return Plan(Play(view.seat, card, pile, view.piles[pile] or "", stamp), stamp)
 
 
-def _plan_flip(level: Level, view: View, rng: Random) -> Plan | None:
+def _delay(level: Level | Reflexes, rng: Random, *, is_follow_up: bool) -> float:
+    if isinstance(level, Reflexes):
+        # Measured times already hold the moves that were overlooked.
+        return min(max(level.draw(rng, in_run=is_follow_up), FASTEST_MS), MAX_REACTION_MS)
+    delay, longest = 0.0, MAX_WAIT_MS if level is Level.PATIENT else MAX_REACTION_MS
+    while not FASTEST_MS <= delay <= longest:
+        delay = _reaction(level, rng)
+        if is_follow_up:
+            delay *= FOLLOW_UP
+        elif rng.random() < OVERLOOK_CHANCE:
+            delay += MEDIAN_MS[level] * rng.uniform(*OVERLOOK)
+    return delay
+
+
+def _plan_flip(level: Level | Reflexes, view: View, rng: Random) -> Plan | None:
     if view.asked[view.seat]:
         return None
     search = min(SEARCH_MS + round(SEARCH * _reaction(level, rng)), MAX_REACTION_MS)
@@ -106,5 +114,7 @@ def _answer_rematch(plan: Plan | None, view: View, rng: Random) -> Plan | None:
     return Plan(agree, view.clock + rng.randint(*REMATCH_MS))
 
 
-def _reaction(level: Level, rng: Random) -> float:
+def _reaction(level: Level | Reflexes, rng: Random) -> float:
+    if isinstance(level, Reflexes):
+        return level.draw(rng)
     return MEDIAN_MS[level] * max(0.0, rng.gauss(CORE, SPREAD) + rng.expovariate(1 / TAIL))

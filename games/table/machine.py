@@ -145,7 +145,7 @@ def _let_bots_look(table: Table, rng: Random) -> Table:
         seat = table.seats[index]
         if seat.bot:
             table = table.with_seat(
-                index, mind=bot.think(seat.bot, seat.mind, view(table, index), rng)
+                index, mind=bot.think(seat.reflexes or seat.bot, seat.mind, view(table, index), rng)
             )
     return table
 
@@ -202,7 +202,7 @@ def _offer_rematch(table: Table, seat: int, terms: Terms | None) -> Table:
 
 def _as_proposal(table: Table, terms: Terms) -> Terms | None:
     """In one form, so that two that mean the same are equal. A bot keeps its seat, as people do."""
-    bot_level = table.seats[1].bot
+    bot_level = table.seats[1].level
     proposal = Terms.of(terms.options, bot_level and (terms.level or bot_level))
     return None if proposal == table.terms else proposal
 

@@ -34,7 +34,8 @@ HURRIED_COUNTDOWN_MS = 2_000
 
 def start_match(table: Table, number: int, rng: Random, new_terms: Terms | None = None) -> Table:
     if new_terms:
-        table = replace(table.with_seat(1, bot=new_terms.level), options=new_terms.options)
+        level = new_terms.level or table.seats[1].bot
+        table = replace(table.with_seat(1, bot=level), options=new_terms.options)
     table = replace(table, match=number, rounds=(), result=None)
     table = _record(table, MatchStarted(*_moment(table), number, new_terms))
     return deal_round(table.with_seats(rematch=False, proposal=None, away_ms=0), rng)

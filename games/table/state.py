@@ -14,6 +14,7 @@ from games.rules.pairs import Pair, put
 from games.rules.round import Round
 from games.rules.score import Options, tally
 from games.table.commands import Emote, Flip, Play, Rematch
+from games.table.reflexes import Reflexes
 from games.table.results import ClosedBy, MatchResult, Record, RoundResult
 from games.table.terms import Level as Level
 from games.table.terms import Terms
@@ -103,6 +104,13 @@ class Seat(Struct, frozen=True, array_like=True):
     """Its page lights up the cards that fit."""
     hinted: bool = False
     """It has done so during play in this round."""
+    reflexes: Reflexes | None = None
+    """Makes the bot a player's twin. `bot` then says only that it is a bot."""
+
+    @property
+    def level(self) -> Level | None:
+        """A twin has none, and a rematch cannot give it one."""
+        return None if self.reflexes else self.bot
 
     @property
     def is_person(self) -> bool:
@@ -176,7 +184,7 @@ class Table(Struct, frozen=True, array_like=True):
 
     @property
     def terms(self) -> Terms:
-        return Terms.of(self.options, self.seats[1].bot)
+        return Terms.of(self.options, self.seats[1].level)
 
     @property
     def window(self) -> int:
@@ -214,6 +222,10 @@ class Table(Struct, frozen=True, array_like=True):
 
 def seat_for(bot: Level | None) -> Seat:
     return Seat(bot=bot, ready=bot is not None)
+
+
+def twin_seat(reflexes: Reflexes) -> Seat:
+    return replace(seat_for(Level.CASUAL), reflexes=reflexes)
 
 
 def fresh_version(clock: int) -> int:

@@ -10,7 +10,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
-from games.models import Series
+from games.models import BOTS, Series
 from games.table.state import Level
 from lobby.accounts.spelling import JOINERS, plain, script_of, skeleton
 
@@ -85,7 +85,7 @@ def _in_every_language(names: Callable[[], Iterable[str]]) -> list[str]:
 def _bot_names() -> list[str]:
     # Translators: Names that no player may take, with commas between. List as many as you need.
     others = pgettext("names that pass for the bot", "bot, the bot, speed bot")
-    return [*others.split(","), *(Series(bot_level=level).names[1] for level in Level)]
+    return [*others.split(","), *(Series(bot_level=level).names[1] for level, _name in BOTS)]
 
 
 def _former_player() -> list[str]:

@@ -1,0 +1,3 @@
+from practice.models.coach import CatchUp, RoundSummary
+
+__all__ = ["CatchUp", "RoundSummary"]

@@ -1,5 +1,6 @@
 """History, the match page and the replay, after a real game."""
 
+import json
 import re
 
 from playwright.sync_api import expect
@@ -111,3 +112,24 @@ def _share_on_plain_http(phone, replay):
     page.goto("data:text/html,<input autofocus>")
     page.locator("input").press("ControlOrMeta+v")
     return page.locator("input").input_value()
+
+
+def test_a_link_opens_the_replay_paused_at_a_moment(hasty_site, new_phone):
+    host, friend = new_phone(), new_phone()
+    sit_together(hasty_site.url, host, friend)
+    win_round(host, friend)
+    host.resign()
+    page = host.page
+    wait_until(lambda: page.goto(f"{hasty_site.url}/history/") and "Lost" in page.content())
+    page.get_by_role("link", name="Match 1").tap()
+    page.get_by_role("link", name="Replay round 1").tap()
+    expect(page.locator(".caption")).to_have_text("The deal")
+    replay, data = page.url, page.evaluate("replay_data.textContent")
+    frame = json.loads(data)["frames"][5]
+
+    page.goto(f"{replay}?at={frame['at']}")
+    expect(page.locator("[type=range]")).to_have_value(str(frame["at"]))
+    expect(page.locator(".caption")).not_to_have_text("The deal")
+    expect(page.locator(".table.playing")).to_have_count(0)
+    page.goto(f"{replay}?at=soon")
+    expect(page.locator(".caption")).to_have_text("The deal")

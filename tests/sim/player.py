@@ -27,6 +27,10 @@ class Person:
     released: bool = False
     """Answers pings without saying its time, as the first release's page did."""
 
+    def slowness(self, move, *, in_run, after_flip):
+        """How many times longer than usual this move takes. A subclass plants a weakness here."""
+        return 1
+
 
 @dataclass
 class Intent:
@@ -45,6 +49,7 @@ class Player:
         self.send = None
         self.view = None
         self._tapped_at = 0
+        self._flipped_at = None
         self.reset()
 
     def reset(self):
@@ -62,6 +67,11 @@ class Player:
             assert self.view is None or message.version > self.view.version
             if not self.view or cards_of(message) != cards_of(self.view):
                 self._clock_offset = message.clock - self.world.now
+            if not self.view or (message.phase, message.flips) != (
+                self.view.phase,
+                self.view.flips,
+            ):
+                self._flipped_at = self.world.now
             self.view = message
             if message.phase is not Phase.PLAYING:
                 self.reset()
@@ -101,7 +111,9 @@ class Player:
         if options:
             follow_ups = [move for move in options if move[2] == just_played]
             move = self.world.rng.choice(follow_ups or options)
-            self._intend(move, FOLLOW_UP if follow_ups else 1)
+            after_flip = self._flipped_at == self.world.now
+            slowness = self.person.slowness(move, in_run=bool(follow_ups), after_flip=after_flip)
+            self._intend(move, slowness * (FOLLOW_UP if follow_ups else 1))
         elif not self._pending and self._asked_at_flip != self.view.flips:
             self._intend(None, 1)
 

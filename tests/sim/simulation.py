@@ -12,9 +12,10 @@ from games.table import commands as c
 from games.table.credit import Credit
 from games.table.machine import step
 from games.table.ordering import Tap, TapQueue, is_contested
+from games.table.reflexes import Reflexes
 from games.table.results import RoundEnded
 from games.table.stamps import Stamper
-from games.table.state import Level, Pace, Table, seat_for
+from games.table.state import Level, Pace, Table, seat_for, twin_seat
 from games.table.timing import BURST_GAP_MS, PING_GAP_MS
 from games.table.view import view
 from realtime.stalls import BEAT_MS, Stalls
@@ -27,9 +28,10 @@ SAVE_MS = 500
 
 
 class Simulation:
-    """Each of `seats` is a `Person` or a bot's `Level`. `by_arrival` turns fair ordering off.
+    """Each of `seats` is a `Person`, a bot's `Level` or a twin's `Reflexes`.
 
-    `stalls` are the `Spikes` during which the server stands still.
+    `by_arrival` turns fair ordering off. `stalls` are the `Spikes` during which the server
+    stands still.
     """
 
     def __init__(self, *seats, seed, by_arrival=False, checked=True, stalls=None, **options):
@@ -43,11 +45,12 @@ class Simulation:
         self.taps, self.credits = TapQueue(), (Credit(), Credit())
         self.loop, self._stalls = Stalls(lambda: self.world.now), stalls
         self._wake_at, self._working = math.inf, False
-        bots = [player if isinstance(player, Level) else None for player in seats]
         pace = Pace(intermission=1_000)
-        self.table = Table(0, tuple(map(seat_for, bots)), Options(**options), pace)
+        self.table = Table(0, tuple(map(_seat, seats)), Options(**options), pace)
         self.players = {
-            seat: Player(self.world, person) for seat, person in enumerate(seats) if not bots[seat]
+            seat: Player(self.world, person)
+            for seat, person in enumerate(seats)
+            if self.table.seats[seat].is_person
         }
 
     def run(self, rounds):
@@ -217,6 +220,12 @@ class Socket:
         if self.up.open:
             self._ping()
             self.world.after(PING_GAP_MS, self.sim.on_server, self._keep_pinging)
+
+
+def _seat(player):
+    if isinstance(player, Reflexes):
+        return twin_seat(player)
+    return seat_for(player if isinstance(player, Level) else None)
 
 
 def share_won(rounds, seat):

@@ -16,6 +16,7 @@ import { find, findAll } from "../lib/dom.js";
 const COLOURS = ["#1a9c85", "#d9730d", "#5b7fe0", "#c957a8"];
 const DASHES = [[], [6, 4], [2, 3], [10, 3, 2, 3]];
 const MAX_DOTS = 40;
+const RANKS = 13;
 
 const { Chart } = /** @type {any} */ (window);
 Chart.defaults.font.size = 0.75 * parseFloat(getComputedStyle(document.documentElement).fontSize);
@@ -52,6 +53,9 @@ function draw(box) {
   if (datasets.every(({ data }) => data.every((v) => whole(Array.isArray(v) ? v[1] : v))))
     y.ticks.precision = 0;
   if (!labels.length) Object.assign(x.ticks, { precision: 0, includeBounds: false });
+  // Labels as short as a card's rank all fit, even on a phone.
+  if (labels.length && labels.length <= RANKS && labels.every((text) => text.length <= 2))
+    Object.assign(x.ticks, { autoSkip: false });
   const config = {
     type: kind === "bar" ? "bar" : "line",
     data: { labels, datasets },

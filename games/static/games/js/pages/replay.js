@@ -143,4 +143,7 @@ addEventListener("keydown", (event) => {
 markRaces();
 setSpeed(1);
 show(0);
+// A link can name a moment of the round, in ms.
+const moment = Number(new URLSearchParams(location.search).get("at"));
+if (moment > 0) seek(Math.min(moment, duration));
 play(false);

@@ -1,0 +1,1 @@
+from practice.coaching import admin  # noqa: F401

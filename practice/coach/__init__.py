@@ -1,0 +1,1 @@
+"""Advice from round logs. It is pure, and reads a log only through `screens`."""

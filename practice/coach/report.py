@@ -1,0 +1,120 @@
+"""What a player's latest rounds say of their reactions. docs/coach.md has the method."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from enum import StrEnum
+from statistics import median
+from typing import NamedTuple
+
+from games.rules.cards import RANKS
+from games.table.reflexes import Reflexes
+from practice.coach.comparison import Comparison, compare
+from practice.coach.timings import Situation, Timing
+
+ROUNDS_READ = 60
+MIN_CARDS = 200
+MIN_FOR_A_MEDIAN = 8
+MIN_RATIO = 1.2
+"""A smaller difference may be real, but is not worth a child's worry."""
+MIN_Z = 2.5
+MIN_Z_FOR_ONE_RANK = 3.1
+"""Higher, because thirteen ranks are thirteen chances of a fluke."""
+RUN_SHARE = 0.7
+"""A card in a run can be planned, so it is held to this share of the time for any other."""
+MIN_TREND = 0.05
+
+
+class Weakness(StrEnum):
+    ACE_AND_KING = "ace_and_king"
+    RANK = "rank"
+    FLIP = "flip"
+    RUN = "run"
+
+
+class Finding(NamedTuple):
+    weakness: Weakness
+    rank: str = ""
+
+
+class Report(NamedTuple):
+    """Times are medians in ms, and None where too few cards were played."""
+
+    cards: int
+    by_situation: dict[Situation, float | None]
+    by_rank: dict[str, float | None]
+    finding: Finding | None
+    change: float | None
+    """The later half of the cards less the earlier half, if chance does not explain it."""
+
+
+def report(timings: Sequence[Timing]) -> Report | None:
+    """`timings` are oldest first. None until there are enough."""
+    if len(timings) < MIN_CARDS:
+        return None
+    evened = _evened(timings)
+    findings = [
+        (found.z, finding)
+        for finding, found, min_z in _candidates(timings, evened)
+        if found.z >= min_z and found.ratio >= MIN_RATIO
+    ]
+    return Report(
+        cards=len(timings),
+        by_situation={each: _median(_times(timings, each)) for each in Situation},
+        by_rank={rank: _median([ms for t, ms in evened if t.rank == rank]) for rank in RANKS},
+        finding=max(findings)[1] if findings else None,
+        change=_change([ms for _, ms in evened]),
+    )
+
+
+def reflexes(timings: Sequence[Timing]) -> Reflexes | None:
+    """For a bot that plays at this pace. None until there is enough play for a report."""
+    fresh = _times(timings, Situation.FLIP, Situation.OTHER)
+    if len(timings) < MIN_CARDS or not fresh:
+        return None
+    runs = _times(timings, Situation.RUN)
+    return Reflexes.of(fresh, runs if len(runs) >= MIN_FOR_A_MEDIAN else fresh)
+
+
+def _candidates(
+    timings: Sequence[Timing], evened: Sequence[tuple[Timing, float]]
+) -> Iterator[tuple[Finding, Comparison, float]]:
+    def against_the_rest(chosen: Callable[[Timing], bool]) -> Comparison:
+        return compare(
+            [ms for timing, ms in evened if chosen(timing)],
+            [ms for timing, ms in evened if not chosen(timing)],
+        )
+
+    other = _times(timings, Situation.OTHER)
+    planned = [ms * RUN_SHARE for ms in other]
+    yield Finding(Weakness.FLIP), compare(_times(timings, Situation.FLIP), other), MIN_Z
+    yield Finding(Weakness.RUN), compare(_times(timings, Situation.RUN), planned), MIN_Z
+    # Some are slow with both cards, and some only in putting one on the other.
+    ends = Finding(Weakness.ACE_AND_KING)
+    yield ends, against_the_rest(lambda timing: timing.rank in "AK"), MIN_Z
+    yield ends, against_the_rest(lambda timing: {timing.rank, timing.on} == {"A", "K"}), MIN_Z
+    for rank in RANKS:
+        own = [ms for timing, ms in evened if timing.rank == rank]
+        rest = [ms for timing, ms in evened if timing.rank != rank]
+        finding = ends if rank in "AK" else Finding(Weakness.RANK, rank)
+        yield finding, compare(own, rest), MIN_Z_FOR_ONE_RANK
+
+
+def _evened(timings: Sequence[Timing]) -> list[tuple[Timing, float]]:
+    """Scaled so that each situation has the same median. A rank may have had more of the runs."""
+    usual = median(timing.ms for timing in timings)
+    own = {each: median(_times(timings, each) or [0]) or 1 for each in Situation}
+    return [(timing, timing.ms * usual / own[timing.situation]) for timing in timings]
+
+
+def _change(times: Sequence[float]) -> float | None:
+    earlier, later = times[: len(times) // 2], times[len(times) // 2 :]
+    z, ratio = compare(later, earlier)
+    is_real = abs(z) >= MIN_Z and abs(ratio - 1) >= MIN_TREND
+    return median(later) - median(earlier) if is_real else None
+
+
+def _times(timings: Iterable[Timing], *situations: Situation) -> list[int]:
+    return [timing.ms for timing in timings if timing.situation in situations]
+
+
+def _median(times: Sequence[float]) -> float | None:
+    return median(times) if len(times) >= MIN_FOR_A_MEDIAN else None

@@ -1,0 +1,1 @@
+"""The coach on the site: its records, words and pages. `practice.coach` does the thinking."""

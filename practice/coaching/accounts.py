@@ -1,0 +1,50 @@
+"""Keeps the coach's records in step with an account."""
+
+from typing import Any
+
+from django.db.models import Q
+
+from games.models import Series
+from games.names import TWIN
+from lobby.accounts.extensions import Extension
+from lobby.models import User
+from practice.coach.timings import Timing
+from practice.models import CatchUp, RoundSummary
+
+
+def export(user: User) -> dict[str, Any]:
+    rows = RoundSummary.objects.filter(player=user).order_by("ended_at", "pk")
+    columns = "round__match__series", "round__match__number", "round__number"
+    twins = Series.objects.filter(player_0=user, bot_level=TWIN).order_by("created_at")
+    return {
+        "round_summaries": [
+            {
+                "series": series,
+                "match": match,
+                "round": number,
+                "round_ms": round_ms,
+                "reaction_ms": reaction_ms,
+                "cards": [dict(zip(Timing._fields, card, strict=True)) for card in timings],
+            }
+            for series, match, number, round_ms, reaction_ms, timings in rows.values_list(
+                *columns, "round_ms", "reaction_ms", "timings"
+            )
+        ],
+        "twins": [{"series": pk, **times} for pk, times in twins.values_list("pk", "reflexes")],
+    }
+
+
+def move(guest: User, account: User) -> None:
+    """A summary follows its seat. One from a match against the account stays with the guest."""
+    moved = Q(seat=0, round__match__series__player_0=account) | Q(
+        seat=1, round__match__series__player_1=account
+    )
+    RoundSummary.objects.filter(moved, player=guest).update(player=account)
+    CatchUp.objects.filter(player=account).delete()  # The guest may bring older rounds.
+
+
+def forget(user: User) -> None:
+    """Nothing is left to do: the summaries are deleted with the user."""
+
+
+EXTENSION = Extension(export, move, forget)

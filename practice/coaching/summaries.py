@@ -1,0 +1,129 @@
+"""Writing and reading each player's round summaries."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from django.db.models import QuerySet
+
+from games.models import Match, Round
+from games.models.matches import term
+from games.rules.log import BrokenLogError
+from games.rules.pairs import BOTH
+from games.rules.ruleset import Ruleset
+from games.table.results import Ending, WonBy
+from practice.coach.report import ROUNDS_READ
+from practice.coach.screens import screens
+from practice.coach.timings import Situation, Timing, timings
+from practice.models import CatchUp, RoundSummary
+
+logger = logging.getLogger(__name__)
+
+MIN_CARDS_FOR_A_BEST = 10
+"""The median of fewer is too often luck."""
+OLD_BESTS_KEPT = 3
+"""Of each kind, so that there is a next best if a match is voided."""
+
+
+def match_ended(match: Match) -> None:
+    if match.ending == Ending.ABANDONED:
+        return
+    players, rounds = (match.series.player_0_id, match.series.player_1_id), match.rounds.all()
+    _save(
+        (round_, seat, player)
+        for round_ in rounds
+        for seat, player in enumerate(players)
+        if player and not is_hinted(round_, seat)
+    )
+
+
+def of(user_id: int) -> QuerySet[RoundSummary]:
+    """Those that count. Call `catch_up` first."""
+    return RoundSummary.objects.filter(player=user_id, round__match__voided_at=None)
+
+
+def latest_timings(user_id: int) -> list[Timing]:
+    """Oldest first."""
+    catch_up(user_id)
+    latest = of(user_id).order_by("-ended_at").values_list("timings", flat=True)[:ROUNDS_READ]
+    return [
+        Timing(ms, rank, on, Situation(situation))
+        for stored in reversed(list(latest))
+        for ms, rank, on, situation in stored
+    ]
+
+
+def is_hinted(round_: Round, seat: int) -> bool:
+    return (round_.hinted_0, round_.hinted_1)[seat]
+
+
+def marks(round_: Round, seat: int) -> dict[str, int | None]:
+    """The figures that could be a personal best, by the summary's field."""
+    options = round_.match.options
+    is_fair = not options.handicap and not is_hinted(round_, seat)
+    went_out = round_.winner == seat and round_.won_by == WonBy.CARDS
+    cards = options.shares[seat] - round_.result.left[seat]
+    reaction = (round_.reaction_0, round_.reaction_1)[seat]
+    return {
+        "round_ms": round_.duration_ms if is_fair and went_out else None,
+        "reaction_ms": reaction if is_fair and cards >= MIN_CARDS_FOR_A_BEST else None,
+    }
+
+
+def catch_up(user_id: int) -> None:
+    """Once for each player: summarise those of their older rounds that a page could need."""
+    if CatchUp.objects.filter(player=user_id).exists():
+        return
+    seats = {pk: seat for seat in BOTH for pk in _worth_summarising(user_id, seat)}
+    done = RoundSummary.objects.filter(round__in=seats, player=user_id).values("round")
+    rounds = Round.objects.filter(pk__in=seats).exclude(pk__in=done).select_related("match__series")
+    _save((round_, seats[round_.pk], user_id) for round_ in rounds)
+    CatchUp.objects.bulk_create([CatchUp(player_id=user_id)], ignore_conflicts=True)
+
+
+def _worth_summarising(user_id: int, seat: int) -> Iterator[int]:
+    """The latest rounds in this seat, and the best under each set of rules."""
+    matches = Match.objects.counted().filter(**{f"series__player_{seat}": user_id})
+    rounds = Round.objects.filter(match__in=matches, **{f"hinted_{seat}": False})
+    yield from rounds.order_by("-ended_at").values_list("pk", flat=True)[:ROUNDS_READ]
+    even = rounds.annotate(
+        handicap=term("handicap", "match__"),
+        same_rank=term("same_rank", "match__"),
+        jokers=term("jokers", "match__"),
+    ).filter(handicap=0)
+    found = defaultdict(list)
+    for pk, same_rank, jokers, ms, reaction, left in even.values_list(
+        "pk", "same_rank", "jokers", "duration_ms", f"reaction_{seat}", f"left_{seat}"
+    ):
+        if not left:
+            found["round", same_rank, jokers].append((ms, pk))
+        if reaction is not None and Ruleset(jokers=jokers).share - left >= MIN_CARDS_FOR_A_BEST:
+            found["reaction", same_rank, jokers].append((reaction, pk))
+    for candidates in found.values():
+        yield from (pk for _, pk in sorted(candidates)[:OLD_BESTS_KEPT])
+
+
+def _save(parts: Iterable[tuple[Round, int, int]]) -> None:
+    """Each is a round, a seat and its player. Saving one again changes nothing."""
+    rows = [
+        RoundSummary(
+            player_id=player,
+            round=round_,
+            seat=seat,
+            ended_at=round_.ended_at,
+            same_rank=round_.match.options.rules.same_rank,
+            jokers=round_.match.options.rules.jokers,
+            timings=_timings(round_, seat),
+            **marks(round_, seat),
+        )
+        for round_, seat, player in parts
+    ]
+    RoundSummary.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def _timings(round_: Round, seat: int) -> list[Timing]:
+    try:
+        return timings(screens(round_.read_log(), seat))
+    except BrokenLogError as error:
+        logger.warning("The coach cannot read round %d: %s", round_.pk, error)
+        return []

@@ -1,0 +1,90 @@
+"""The coach's parts of other apps' pages."""
+
+from contextlib import suppress
+from typing import Any
+
+from django import template
+from django.template import Context
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from games.charts import Chart
+from games.models import Match
+from games.rules.log import BrokenLogError
+from practice.coach.report import MIN_CARDS, Report, reflexes, report
+from practice.coach.screens import sight_of
+from practice.coach.tips import Tip, tips
+from practice.coaching import bests, summaries, words
+
+register = template.Library()
+
+
+@register.inclusion_tag("practice/coach/tips.html", takes_context=True)
+def match_tips(context: Context, match: Match, seat: int) -> dict[str, Any]:
+    """Nothing while the match is in play."""
+    if not match.ending:
+        return {}
+    return {
+        "bests": bests.set_in(match, seat, context["user"].pk),
+        "tips": [
+            {
+                "round": tip.round,
+                "words": words.tip(tip),
+                "url": reverse("replay", args=[match.pk, tip.round], query={"at": tip.at}),
+            }
+            for tip in _tips(match, seat)
+        ],
+    }
+
+
+@register.inclusion_tag("practice/coach/line.html", takes_context=True)
+def coach_line(context: Context, match: Match) -> dict[str, Any]:
+    """The result sheet has room for one link: a new best, or else the tips."""
+    user_id = context["user"].pk
+    if (seat := match.series.seat_of(user_id)) is None:
+        return {}
+    new_bests = bests.set_in(match, seat, user_id)
+    return {
+        "match": match,
+        "best": new_bests[0] if new_bests else None,
+        "tips": 0 if new_bests else len(_tips(match, seat)),
+    }
+
+
+@register.inclusion_tag("practice/coach/report.html", takes_context=True)
+def coach_report(context: Context) -> dict[str, Any]:
+    user_id = context["user"].pk
+    timings = summaries.latest_timings(user_id)
+    shown = {"bests": bests.of(user_id), "cards": len(timings), "cards_needed": MIN_CARDS}
+    if (found := report(timings)) is None:
+        return shown
+    return shown | {
+        "report": found,
+        "finding": words.finding(found.finding),
+        "trend": words.trend(found.change),
+        "rank_chart": _rank_chart(found),
+        "has_twin": reflexes(timings) is not None,
+    }
+
+
+@register.inclusion_tag("practice/coach/twin.html", takes_context=True)
+def twin_offer(context: Context) -> dict[str, Any]:
+    """Nothing for a visitor, or until there is enough play."""
+    user_id = context["user"].pk
+    return {"has_twin": user_id and reflexes(summaries.latest_timings(user_id)) is not None}
+
+
+def _tips(match: Match, seat: int) -> list[Tip]:
+    sights = {}
+    for round_ in match.rounds.all():
+        with suppress(BrokenLogError):
+            sights[round_.number] = sight_of(round_.read_log(), seat)
+    return tips(sights)
+
+
+def _rank_chart(found: Report) -> Chart:
+    times = [None if ms is None else round(ms / 1000, 2) for ms in found.by_rank.values()]
+    labels = [words.rank_label(rank) for rank in found.by_rank]
+    return Chart(
+        _("Time for each card"), "bar", {_("Seconds"): times}, labels, y_title=_("Seconds")
+    )
