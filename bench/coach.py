@@ -45,11 +45,16 @@ def main() -> None:
     parser.add_argument("--first-seed", type=int, default=1_000)
     parser.add_argument("--slower", type=float, default=SLOWER)
     asked = parser.parse_args()
-    seeds, rows = range(asked.first_seed, asked.first_seed + asked.players), []
+    rows = []
     for weakness in PLANTED:
         progress(weakness)
-        rows.append([weakness, *findings(weakness, seeds, asked.slower)])
-    print_table(["Planted", *(f"{rounds} rounds: right / wrong" for rounds in ROUNDS)], rows)
+        # A rare mistake takes more players to measure.
+        count = asked.players * (1 if PLANTED[weakness] else 3)
+        seeds = range(asked.first_seed, asked.first_seed + count)
+        rows.append([weakness, str(count), *findings(weakness, seeds, asked.slower)])
+    print_table(
+        ["Planted", "Players", *(f"{rounds} rounds: right / wrong" for rounds in ROUNDS)], rows
+    )
 
     rows = []
     for pace in (600, 1_200, 2_500):

@@ -30,7 +30,7 @@ def export(user: User) -> dict[str, Any]:
                 *columns, "round_ms", "reaction_ms", "timings"
             )
         ],
-        "twins": [{"series": pk, **times} for pk, times in twins.values_list("pk", "reflexes")],
+        "twins": [{"series": twin.pk, "reflexes": twin.reflexes} for twin in twins],
     }
 
 

@@ -50,12 +50,14 @@ def of(user_id: int) -> list[Bests]:
 
 
 def set_in(match: Match, seat: int, user_id: int) -> list[Best]:
-    """Those of this match that beat an earlier one. Its own summaries may not be written yet."""
+    """Those that this match set and still holds. Its own summaries may not be written yet."""
     if match.voided_at or match.ending == Ending.ABANDONED:
         return []
     summaries.catch_up(user_id)
     rounds = list(match.rounds.defer("log"))
-    earlier = _under(user_id, match.options.rules).filter(ended_at__lte=match.started_at)
+    others = _under(user_id, match.options.rules).exclude(round__match=match)
+    if not others.filter(ended_at__lte=match.started_at).exists():
+        return []
     found = []
     for kind in Kind:
         own = [
@@ -63,7 +65,7 @@ def set_in(match: Match, seat: int, user_id: int) -> list[Best]:
             for round_ in rounds
             if (ms := summaries.marks(round_, seat)[kind]) is not None
         ]
-        if own and (old := _best(earlier, kind)) and min(own).ms <= old.ms - MIN_GAIN_MS:
+        if own and (old := _best(others, kind)) and min(own).ms <= old.ms - MIN_GAIN_MS:
             found.append(min(own))
     return found
 

@@ -22,7 +22,7 @@ logger = logging.getLogger(__name__)
 MIN_CARDS_FOR_A_BEST = 10
 """The median of fewer is too often luck."""
 OLD_BESTS_KEPT = 3
-"""Of each kind, so that there is a next best if a match is voided."""
+"""Of each kind, from different matches, so that voiding one leaves a next best."""
 
 
 def match_ended(match: Match) -> None:
@@ -92,15 +92,20 @@ def _worth_summarising(user_id: int, seat: int) -> Iterator[int]:
         jokers=term("jokers", "match__"),
     ).filter(handicap=0)
     found = defaultdict(list)
-    for pk, same_rank, jokers, ms, reaction, left in even.values_list(
-        "pk", "same_rank", "jokers", "duration_ms", f"reaction_{seat}", f"left_{seat}"
+    for pk, match, same_rank, jokers, ms, reaction, left in even.values_list(
+        "pk", "match", "same_rank", "jokers", "duration_ms", f"reaction_{seat}", f"left_{seat}"
     ):
         if not left:
-            found["round", same_rank, jokers].append((ms, pk))
+            found["round", same_rank, jokers].append((ms, pk, match))
         if reaction is not None and Ruleset(jokers=jokers).share - left >= MIN_CARDS_FOR_A_BEST:
-            found["reaction", same_rank, jokers].append((reaction, pk))
+            found["reaction", same_rank, jokers].append((reaction, pk, match))
     for candidates in found.values():
-        yield from (pk for _, pk in sorted(candidates)[:OLD_BESTS_KEPT])
+        kept: dict[int, int] = {}
+        for _, pk, match in sorted(candidates):
+            kept.setdefault(match, pk)
+            if len(kept) == OLD_BESTS_KEPT:
+                break
+        yield from kept.values()
 
 
 def _save(parts: Iterable[tuple[Round, int, int]]) -> None:

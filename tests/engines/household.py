@@ -1,6 +1,7 @@
 """Players with something on every page, so that the walk sees no page only empty."""
 
 import asyncio
+import json
 import re
 
 from tests.support.machine import wait_until
@@ -26,6 +27,8 @@ class Household:
         self._make_friends(member, friend)
         self._play_house_rules(member, friend)
         self._play_match(member, friend)
+        self._meet_the_coach(member)
+        self._hesitate()
         self._invite(member, friend)
         self._miss_each_other(friend)
         self._arrange_table()
@@ -76,6 +79,38 @@ class Household:
         self.ids["opponent"] = re.search(r"/players/([^/]+)/", member.get(table).text)[1]
         shared = member.get(member.go(f"/history/{match}/1/share/")).text
         self.ids["replay_token"] = re.search(r"/replay/(\w+)", shared)[1]
+
+    def _meet_the_coach(self, member):
+        """The first match stands for a long past, with slower rounds than the second."""
+        own = f"player_id = {self.ids['member']}"
+        rows = f"SELECT id FROM practice_roundsummary WHERE {own} ORDER BY ended_at"
+        wait_until(lambda: len(self.site.sql(rows)) == 2, "the rounds to be summarised")
+        timings = [
+            [(1_900 if rank == "K" else 1_000) + 10 * n, rank, "5", situation]
+            for n, situation in enumerate(["flip", "run", "other"] * 6)
+            for rank in "A23456789TJQK"
+        ]
+        self.site.sql(
+            f"UPDATE practice_roundsummary SET timings = '{json.dumps(timings)}', jokers = 0,"
+            f" same_rank = 0, round_ms = 600000 WHERE id = ({rows} LIMIT 1)"
+        )
+        self.ids["twin_table"] = _key(member.go("/play/twin/"))
+
+    def _hesitate(self):
+        """Five seconds before the match's first card, which gives its page a tip."""
+        [(log,)] = self.site.sql(
+            f"SELECT log FROM games_round WHERE match_id = {self.ids['match']}"
+        )
+        log = json.loads(log)
+        first = next(n for n, entry in enumerate(log["entries"]) if entry[0] == "play")
+        for entry in log["entries"][first:]:
+            entry[1] += 5_000
+            if entry[0] == "play":
+                entry[5] += 5_000
+        self.site.sql(
+            f"UPDATE games_round SET log = '{json.dumps(log)}', duration_ms = duration_ms + 5000"
+            f" WHERE match_id = {self.ids['match']}"
+        )
 
     def _invite(self, member, friend):
         guest = self.visitors["guest"]

@@ -35,13 +35,17 @@ PAGES = [
     Page("account_login", "guest"),
     Page("account_nickname", "guest"),
     Page("players", "guest"),
+    Page("profile", "guest", part="#coach"),
     Page("lobby", "member"),
     Page("friends", "member"),
     Page("players", "member"),
     Page("player", "member", "{opponent}"),
     Page("profile", "member"),
+    Page("profile", "member", part="#coach"),
+    Page("profile", "member", part="#coach form"),
     Page("history", "member"),
     Page("match", "member", "{match}"),
+    Page("match", "member", "{match}", part="#coach"),
     Page("replay", "member", "{match}", "1"),
     Page("share_replay", "member", "{match}", "1"),
     Page("head_to_head", "member"),
@@ -109,6 +113,8 @@ TABLE = [
     LinkDown("blocked", ever_opens=False),
     LinkDown("unreachable", ever_opens=False, offline=True),
     Table("over with extras", scripted.OVER, shows="#after-match > *"),
+    Table("over with a new best", scripted.OVER, shows=".new-best"),
+    Table("twin terms", scripted.OVER, table="{twin_table}", taps=["[data-opens=terms]"]),
     *(
         Table(f"arranged {name}", position, table="{arranged}")
         for name, position in scripted.ARRANGED_SCREENS.items()

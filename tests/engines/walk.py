@@ -19,9 +19,11 @@ _UNFOLD = "() => phone.page.querySelectorAll('details').forEach(part => { part.o
 class Page:
     """A route as one of the household sees it. "{name}" in `args` is one of the household's ids."""
 
-    def __init__(self, route, who, *args, status=200):
+    def __init__(self, route, who, *args, status=200, part=None):
         self.route, self.who, self.args, self.status = route, who, args, status
-        self.name = " ".join([route, who, *args])
+        self.part = part
+        """A selector to scroll to, so that the screenshots show it."""
+        self.name = " ".join(filter(None, [route, who, *args, part]))
 
     def visit(self, phone, ids):
         path = reverse(self.route, args=[arg.format_map(ids) for arg in self.args])
@@ -30,6 +32,8 @@ class Page:
         if self.status != 200:
             phone.expect_failure(self.status, path)
         phone.run(_UNFOLD)
+        if self.part:
+            phone.run("part => phone.page.querySelector(part).scrollIntoView()", self.part)
 
 
 @dataclass
