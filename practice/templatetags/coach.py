@@ -37,17 +37,17 @@ def match_tips(context: Context, match: Match, seat: int) -> dict[str, Any]:
     }
 
 
-@register.inclusion_tag("practice/coach/line.html", takes_context=True)
-def coach_line(context: Context, match: Match) -> dict[str, Any]:
-    """The result sheet has room for one link: a new best, or else the tips."""
+@register.simple_tag(takes_context=True)
+def coach_news(context: Context, match: Match) -> dict[str, Any]:
+    """For the result sheet, which has room for one best and one link to the rest."""
     user_id = context["user"].pk
     if (seat := match.series.seat_of(user_id)) is None:
         return {}
     new_bests = bests.set_in(match, seat, user_id)
     return {
-        "match": match,
+        "url": f"{match.get_absolute_url()}#coach",
         "best": new_bests[0] if new_bests else None,
-        "tips": 0 if new_bests else len(_tips(match, seat)),
+        "tips": len(_tips(match, seat)),
     }
 
 

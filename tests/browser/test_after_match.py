@@ -43,6 +43,7 @@ def test_the_sheet_shows_the_rating_and_the_replay_and_takes_a_friend_request(pa
     expect(leo.part.locator(".badge")).to_contain_text("+")
     expect(mia.part.locator(".badge")).to_contain_text("-")
 
+    assert_usable(leo)
     mia.button("Add as a friend").tap()
     expect(mia.part).to_contain_text("Friend request sent")
     leo.button("No").tap()

@@ -78,7 +78,7 @@ def test_a_finished_round_is_charted_and_replayed(hasty_site, new_phone):
     replay = page.url
 
     page.goto(f"{hasty_site.url}/profile/")
-    expect(page.locator(".stats")).to_contain_text("0\u20131\u20130")
+    expect(page.locator("section:not(#coach) > .stats")).to_contain_text("0\u20131\u20130")
     assert_usable(host)
 
     # As if it had been claimed, long after its last move.
