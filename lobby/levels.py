@@ -3,6 +3,7 @@
 from django.http import HttpRequest
 
 from games.models import Series
+from games.names import TWIN
 from games.table.state import Level
 
 SESSION_KEY = "bot_level"
@@ -17,7 +18,11 @@ def preferred(request: HttpRequest) -> Level:
     """The level last chosen in this browser or for a rematch, or else the one last played."""
     level = request.session.get(SESSION_KEY, "")
     if request.user.pk:
-        played = Series.objects.filter(player_0=request.user.pk).exclude(bot_level="")
+        played = (
+            Series.objects.filter(player_0=request.user.pk)
+            .exclude(bot_level="")
+            .exclude(bot_level=TWIN)
+        )
         latest = played.order_by("-created_at").first()
         # A rematch changes the level over the socket, which cannot write to the session.
         if latest and (not level or latest.matches.filter(own_bot_level=level).exists()):

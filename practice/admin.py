@@ -1,1 +1,2 @@
-from practice.daily import admin as _daily  # noqa: F401
+import practice.coaching.admin
+import practice.daily.admin  # noqa: F401

@@ -6,9 +6,13 @@ class PracticeConfig(AppConfig):
 
     def ready(self) -> None:
         # These import models, which are not there until now.
-        from games import time_trials
+        from games import events, time_trials
         from lobby.accounts import extensions
-        from practice.daily import accounts, runs
+        from practice.coaching import accounts as coach_accounts
+        from practice.coaching import summaries
+        from practice.daily import accounts as daily_accounts
+        from practice.daily import runs
 
         time_trials.keeper = runs.Keeper()
-        extensions.registered.append(accounts.EXTENSION)
+        events.on_match_end("coach", summaries.match_ended)
+        extensions.registered.extend([daily_accounts.EXTENSION, coach_accounts.EXTENSION])

@@ -2,6 +2,7 @@ from datetime import date
 
 from django.urls import path, register_converter
 
+from practice.coaching.views import play_twin
 from practice.daily import views as daily
 
 
@@ -15,6 +16,7 @@ register_converter(Day, "day")
 
 urlpatterns = [
     path("play/daily/", daily.play, name="play_daily"),
+    path("play/twin/", play_twin, name="play_twin"),
     path("daily/", daily.page, name="daily"),
     path("daily/result.json", daily.as_json, name="daily_result"),
     path("daily/runs/<int:run_id>/", daily.replay, name="daily_replay"),

@@ -5,11 +5,12 @@ from games.models.matches import Match, MatchQuerySet, Round
 from games.models.options import TableOptions
 from games.models.outbox import MatchEvent, RefusedRecord
 from games.models.ratings import Rating, StaleRating
-from games.models.series import LEVELS, Series
+from games.models.series import BOTS, LEVELS, Series
 from games.models.summaries import PlayerSummary
 from games.names import FORMER_PLAYER
 
 __all__ = [
+    "BOTS",
     "FORMER_PLAYER",
     "LEVELS",
     "Match",
