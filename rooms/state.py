@@ -17,7 +17,7 @@ Outcome = Pairing.Outcome
 # Reading a hundred whole rows would be most of the director's work.
 _OF_OPEN_PAIRINGS = [
     *("tournament", "first", "second", "created_at"),
-    *(f"series__{name}" for name in ("handicap", "closed_at", "bot_level", "uses_aliases")),
+    *(f"series__{name}" for name in ("handicap", "closed_at", "bot_level", "solo", "uses_aliases")),
     *("series__alias_0", "series__alias_1"),
 ]
 
