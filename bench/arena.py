@@ -27,7 +27,7 @@ from tests.support.room_players import (
 from tests.support.servers import PostgresServer, RedisServer, Site
 
 THINK_S = (0.6, 1.8)
-LAST_MATCHES_S = 150
+LAST_MATCHES_S = 400
 
 rng = Random(1)
 

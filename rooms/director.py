@@ -23,7 +23,7 @@ from rooms.state import State
 LOOK_AGAIN = timedelta(seconds=3)
 """A table that closes with no match tells nobody."""
 SOON = timedelta(seconds=0.3)
-WAIT_FOR_CHOICE = timedelta(seconds=1)
+WAIT_FOR_CHOICE = timedelta(seconds=0.5)
 """How long an arena lets free players gather, so that there is a choice of opponents."""
 OUTAGE = timedelta(seconds=15)
 DESERTED = timedelta(hours=2)

@@ -1,5 +1,6 @@
 """A tournament as it stands, for the director and for pages. Each part is at most one query."""
 
+from collections.abc import Hashable
 from datetime import datetime
 from functools import cached_property
 from typing import Any
@@ -28,6 +29,8 @@ class State:
         self.room = room
         self.tournament = tournament or room.tournaments.latest("number")
         self.now: datetime = timezone.now()
+        self.drawn: dict[Hashable, str] = {}
+        """Pages that look the same to everyone who shares this reading."""
 
     @classmethod
     def locked(cls, room_id: int) -> "State":

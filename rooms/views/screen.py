@@ -7,6 +7,8 @@ from typing import Any
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
@@ -37,7 +39,20 @@ def ask_for_code(request: HttpRequest) -> HttpResponse:
 @in_room
 def page(request: HttpRequest, room: Room) -> HttpResponse:
     state = snapshots.of(room)
-    context = context_of(request, state) | ways_in(request, room)
+    tables = _tables(state, request.GET.getlist("showing"))
+    if "X-Live" in request.headers:
+        # A screen takes only the parts, which do not depend on who is asking.
+        key = get_language(), request.get_host(), *(series.pk for series in tables)
+        if key not in state.drawn:
+            state.drawn[key] = _draw(request, state, tables, "rooms/screen/parts.html")
+        return HttpResponse(state.drawn[key])
+    response = HttpResponse(_draw(request, state, tables, "rooms/screen/page.html"))
+    access.remember_screen(request, response, room)
+    return response
+
+
+def _draw(request: HttpRequest, state: State, tables: list[Series], template: str) -> str:
+    context = context_of(request, state) | ways_in(request, state.room)
     board = context["board"]
     lines = board.top(MAX_LINES)
     # Two columns are as long as each other.
@@ -49,11 +64,9 @@ def page(request: HttpRequest, room: Room) -> HttpResponse:
         "columns": [column for column in (lines[:rows], lines[rows:]) if column],
         "unlisted": len(board.lines) - len(lines),
         "stages": _stages(board),
-        "tables": _tables(state, request.GET.getlist("showing")),
+        "tables": tables,
     }
-    response = render(request, "rooms/screen/page.html", context)
-    access.remember_screen(request, response, room)
-    return response
+    return render_to_string(template, context, request)
 
 
 def _tables(state: State, showing: list[str]) -> list[Series]:

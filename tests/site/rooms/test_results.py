@@ -195,3 +195,13 @@ def test_a_phone_that_is_due_is_sent_only_its_call_to_the_table(open_room):
 
     assert evening.tables[0].get_absolute_url() in page
     assert "Standings" not in page
+
+
+def test_screens_share_a_drawing_only_in_one_language(open_room):
+    screen = open_room(" ".join(f"P{n}" for n in range(24))).path + "screen/"
+
+    def parts(language):
+        return Client().get(screen, headers={"X-Live": "1", "Accept-Language": language}).text
+
+    assert "24 players are in" in parts("en")
+    assert "24 sind dabei" in parts("de")
