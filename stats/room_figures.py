@@ -12,7 +12,6 @@ class Played(NamedTuple):
     format: str
     tournaments: int
     players: float
-    largest: int
     matches: int
 
 
@@ -35,7 +34,6 @@ def within(span: Span) -> Rooms:
                 str(Format(kind).label),
                 len(each),
                 sum(each) / len(each),
-                max(each),
                 matches.get(kind, 0),
             )
             for kind, each in sizes.items()

@@ -17,7 +17,6 @@ from lobby.limits import Limit, address, spend_all
 from rooms import hosting
 from rooms.forms import USUAL_ROUNDS, TermsForm
 from rooms.models import MAX_PLAYERS, Room, Tournament
-from rooms.models.tournaments import MAX_MINUTES
 from rooms.state import State
 from rooms.views import actions
 from rooms.views.base import in_room
@@ -61,7 +60,6 @@ def _form_page(
     context |= {
         "tournament": shown,
         "chosen": Terms.of(shown.options),
-        "max_minutes": MAX_MINUTES,
         "max_players": MAX_PLAYERS,
     }
     return render(request, "rooms/terms.html", context, status=status)

@@ -15,7 +15,7 @@ from tests.support.invariants import cards_in
 from tests.support.players import Visitor, open_table, play_until, sign_up_staff
 from tests.support.servers import RedisServer, Site
 
-PUBLIC_FIELDS = KNOWN_FIELDS["state"] - {"hand", "goes_on"} | {"type", "race"}
+PUBLIC_FIELDS = KNOWN_FIELDS["state"] - {"hand", "goes_on", "solo"} | {"type", "race"}
 
 
 @pytest.fixture

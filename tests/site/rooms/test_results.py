@@ -169,7 +169,7 @@ def test_the_dashboard_counts_rooms(open_room, boss):
     context = boss.get("/admin/stats/").context
 
     assert context["live"].rooms == 1
-    assert context["report"].rooms == (2, [("Arena", 1, 2, 2, 0), ("Round robin", 1, 3, 3, 3)])
+    assert context["report"].rooms == (2, [("Arena", 1, 2, 0), ("Round robin", 1, 3, 3)])
 
 
 def test_the_pages_of_a_large_room_share_a_reading_but_never_miss_a_change(open_room):
