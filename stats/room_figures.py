@@ -25,7 +25,7 @@ def within(span: Span) -> Rooms:
     played = Pairing.objects.filter(tournament__in=started, outcome=Pairing.Outcome.PLAYED)
     matches = dict(played.values_list("tournament__format").annotate(Count("pk")))
     sizes: dict[str, list[int]] = {}
-    for kind, entrants in started.order_by("format").values_list("format", "entrants").iterator():
+    for kind, entrants in started.order_by("format").values_list("format", "entrants"):
         sizes.setdefault(kind, []).append(len(entrants))
     return Rooms(
         Room.objects.filter(span.holds("created_at")).count(),
