@@ -66,7 +66,7 @@ def save(table_id: str, records: Iterable[Record]) -> None:
                 _end_match(_match(table_id, record), record)
             case TableClosed():
                 still_open = Series.objects.open().filter(pk=table_id)
-                still_open.update(closed_at=_time(record), closed_by=record.by or "")
+                still_open.update(closed_at=time_of(record), closed_by=record.by or "")
             case _:
                 assert_never(record)
 
@@ -184,7 +184,7 @@ def _match(table_id: str, record: MatchStarted | RoundEnded | MatchEnded) -> Mat
         _end_match(earlier, MatchEnded(record.version, record.at, earlier.number, abandoned))
     if isinstance(record, MatchStarted) and record.new_terms:
         _change_terms(table_id, record.new_terms)
-    return matches.create(series_id=table_id, number=record.match, started_at=_time(record))
+    return matches.create(series_id=table_id, number=record.match, started_at=time_of(record))
 
 
 def _change_terms(table_id: str, terms: Terms) -> None:
@@ -207,7 +207,7 @@ def round_row(match: Match, record: RoundEnded) -> Round:
     return Round(
         match=match,
         number=record.number,
-        ended_at=_time(record),
+        ended_at=time_of(record),
         winner=result.winner,
         won_by=result.how,
         duration_ms=result.ms,
@@ -248,7 +248,7 @@ def _save_round(match: Match, record: RoundEnded) -> None:
 
 def _end_match(match: Match, record: MatchEnded) -> None:
     if not match.ending:
-        match.ended_at = _time(record)
+        match.ended_at = time_of(record)
         match.ending = record.result.how
         match.winner = record.result.winner
         match.save(update_fields=["ended_at", "ending", "winner"])
@@ -256,5 +256,5 @@ def _end_match(match: Match, record: MatchEnded) -> None:
         events.match_ended(match)
 
 
-def _time(record: Record) -> datetime:
+def time_of(record: Record) -> datetime:
     return datetime.fromtimestamp(record.at / 1000, UTC)

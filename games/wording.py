@@ -1,4 +1,4 @@
-"""A match's terms in words. `lib/terms.js` says the same of terms that change on the page."""
+"""A match's terms and times in words. `lib/terms.js` says the same of terms on the page."""
 
 from django.utils.html import escape
 from django.utils.safestring import SafeString
@@ -14,6 +14,10 @@ from games.rules.score import Options
 def length(rounds: int) -> str:
     # Translators: How long a match is. The three share a phone's width.
     return {1: _("One round"), 3: _("Best of three"), 6: _("Best of six")}[rounds]
+
+
+def seconds(number: str) -> str:
+    return (_("%(seconds)s s") % {"seconds": number}).replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def house_rules(ruleset: Ruleset) -> list[str]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from games.rules import round as rules
 from games.rules import solo
 from games.rules.cards import Card
-from games.rules.log import LOG_FORMAT, Asked, Entry, Played, RoundLog
+from games.rules.log import LOG_FORMAT, Asked, Entry, Played, RoundLog, ask_and_record
 from games.rules.round import Cards, Round
 
 MAX_POSITIONS = 30_000
@@ -70,13 +70,9 @@ def _after_a_flip(cards: Round) -> Hashable:
 
 
 def _flipped(position: _Position, seed: str) -> _Position:
-    shuffle, shuffles = solo.shuffler(seed, position.cards.flips), list[Cards]()
-
-    def recorded(cards: Sequence[Card]) -> Cards:
-        shuffles.append(shuffle(cards))
-        return shuffles[-1]
-
-    return _Position(rules.ask(position.cards, 0, recorded), position, None, tuple(shuffles))
+    shuffle = solo.shuffler(seed, position.cards.flips)
+    cards, shuffles = ask_and_record(position.cards, 0, shuffle)
+    return _Position(cards, position, None, shuffles)
 
 
 def _cards_left(position: _Position) -> int:

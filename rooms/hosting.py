@@ -33,6 +33,10 @@ def open_room(host: User, terms: dict[str, object]) -> Room:
     return room
 
 
+def is_host(state: State, user_id: int | None) -> bool:
+    return state.room.is_hosted_by(user_id)
+
+
 def may_move_on(state: State, user_id: int | None) -> bool:
     """Whether they may start, resume and play again. With the host gone, any player may."""
     room, member = state.room, state.member_for(user_id)

@@ -17,7 +17,6 @@ class Line(NamedTuple):
     place: int
     member: Member
     score: Standing
-    is_playing: bool
 
 
 class Side(NamedTuple):
@@ -56,7 +55,7 @@ class Scoreboard:
     def lines(self) -> list[Line]:
         state = self._state
         return [
-            Line(place, state.members[score.player], score, score.player in state.pairing_of)
+            Line(place, state.members[score.player], score)
             for place, score in enumerate(state.standings, 1)
         ]
 

@@ -1,6 +1,5 @@
 from typing import Any
 
-import msgspec
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Coalesce
@@ -12,7 +11,7 @@ from django.utils.safestring import SafeString
 from games import wording
 from games.models.options import OPTION_FIELDS, options_from
 from games.models.series import Series
-from games.rules.log import RoundLog, check_format
+from games.rules.log import RoundLog, from_stored
 from games.rules.pairs import BOTH, Pair
 from games.rules.ruleset import STANDARD
 from games.rules.score import ROUNDS_IN_A_MATCH, Options
@@ -229,5 +228,4 @@ class Round(models.Model):
         return RoundResult(self.winner, WonBy(self.won_by), left, self.duration_ms, self.closest_ms)
 
     def read_log(self) -> RoundLog:
-        check_format(self.log.get("format"))
-        return msgspec.convert(self.log, RoundLog)
+        return from_stored(self.log)

@@ -5,14 +5,14 @@ kept by their outcome, so a replay depends on no random generator.
 """
 
 from collections.abc import Iterator, Sequence
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
-from msgspec import Struct
+from msgspec import Struct, convert
 
 from games.rules import round as rules
 from games.rules.cards import Card
 from games.rules.pairs import Pair
-from games.rules.round import Cards, Refusal, Round
+from games.rules.round import Cards, Refusal, Round, Shuffle
 from games.rules.ruleset import STANDARD, Ruleset
 
 LOG_FORMAT = 1
@@ -70,6 +70,23 @@ class UnknownLogFormatError(BrokenLogError):
 def check_format(number: object) -> None:
     if number != LOG_FORMAT:
         raise UnknownLogFormatError(f"its format is {number}, and this version reads {LOG_FORMAT}")
+
+
+def from_stored(stored: Any) -> RoundLog:
+    """Of a JSON column. Its format is checked first, since a later one may not convert."""
+    check_format(stored.get("format"))
+    return convert(stored, RoundLog)
+
+
+def ask_and_record(round_: Round, seat: int, shuffle: Shuffle) -> tuple[Round, tuple[Cards, ...]]:
+    """`round.ask`, and what each shuffle gave, as `Asked` keeps it."""
+    outcomes: list[Cards] = []
+
+    def recorded(cards: Sequence[Card]) -> Cards:
+        outcomes.append(shuffle(cards))
+        return outcomes[-1]
+
+    return rules.ask(round_, seat, recorded), tuple(outcomes)
 
 
 def replay(log: RoundLog) -> Iterator[tuple[Entry | None, Round]]:

@@ -1,6 +1,5 @@
 """Plays and flips: the rules of a round, plus the log and the races."""
 
-from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -9,9 +8,9 @@ from msgspec.structs import replace
 
 from games.rules import round as rules
 from games.rules.cards import Card
-from games.rules.log import Asked, Beaten, Entry, Played
+from games.rules.log import Asked, Beaten, Entry, Played, ask_and_record
 from games.rules.pairs import other
-from games.rules.round import Cards, Refusal, Round
+from games.rules.round import Refusal, Round
 from games.rules.solo import shuffler
 from games.table import phases, solo
 from games.table.commands import Flip, Play
@@ -61,21 +60,16 @@ def flip(table: Table, command: Flip, rng: Random) -> Table:
         return table
     if command.flips != deal.cards.flips or deal.cards.asked[command.seat]:
         return table
-    shuffles: list[Cards] = []
     seeded = table.solo and shuffler(table.solo.seed, deal.cards.flips)
-
-    def shuffle(cards: Sequence[Card]) -> Cards:
-        shuffles.append(seeded(cards) if seeded else tuple(rng.sample(cards, len(cards))))
-        return shuffles[-1]
-
-    cards = rules.ask(deal.cards, command.seat, shuffle)
+    shuffle = seeded or (lambda cards: tuple(rng.sample(cards, len(cards))))
+    cards, shuffles = ask_and_record(deal.cards, command.seat, shuffle)
     if cards.flips > MAX_FLIPS:
         return (
             phases.end_match(table, 1, Ending.RESIGNED) if seeded else phases.deal_round(table, rng)
         )
     if command.stamp is not None:
         deal = solo.without_delay(table, deal, command.stamp)
-    entry = Asked(table.clock - deal.origin, command.seat, tuple(shuffles))
+    entry = Asked(table.clock - deal.origin, command.seat, shuffles)
     return replace(table, deal=_logged(deal, cards, entry), active_at=table.clock)
 
 

@@ -98,8 +98,8 @@ def amend_round(table: Table, deal: Deal) -> Table:
 
 def end_match(table: Table, winner: int | None, how: Ending) -> Table:
     result = MatchResult(winner, how)
-    if table.solo and table.phase is Phase.PLAYING:
-        table = pause(table, table.clock) if winner != 0 else table
+    if table.solo and table.phase is Phase.PLAYING and winner != 0:
+        table = pause(table, table.clock)  # A run that is given up stops its clock, cards covered.
     table = replace(
         table.with_seats(holding=False, ready_next=False),
         phase=Phase.OVER,

@@ -74,5 +74,4 @@ def minutes(ms: int) -> str:
 
 @register.filter
 def seconds(ms: float) -> str:
-    number = number_format(Decimal(f"{abs(ms) / 1000:.2f}"))
-    return (_("%(seconds)s s") % {"seconds": number}).replace(" ", "\N{NO-BREAK SPACE}")
+    return wording.seconds(number_format(Decimal(f"{abs(ms) / 1000:.2f}")))

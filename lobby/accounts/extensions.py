@@ -16,7 +16,7 @@ class Extension(NamedTuple):
     """More entries for the download of a player's data."""
     move: Callable[[User, User], None]
     """A guest has signed in to an account, and their games go with them."""
-    forget: Callable[[User], None]
+    forget: Callable[[User], None] = lambda user: None
     """The user is about to be deleted: by themselves, by staff, or as an unused guest."""
     replace_alias: Callable[[User, str, str], None] = lambda user, old, new: None
     """Staff have taken a reported alias away from the user, and given them a new one."""

@@ -3,7 +3,6 @@
 from http import HTTPStatus
 from typing import Any
 
-import segno
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -14,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from games.models import LEVELS
 from games.table.state import Level
-from lobby import guests, invites, levels, meetings, presence, private, tables
+from lobby import guests, invites, levels, meetings, presence, private, qr, tables
 from lobby.addresses import reachable_origin
 from lobby.forms import StartForm
 from lobby.invites import Obstacle
@@ -145,7 +144,7 @@ def _gone(request: HttpRequest, found: Invite, obstacle: Obstacle) -> HttpRespon
 def _waiting_room(request: HttpRequest, found: Invite) -> HttpResponse:
     context = _page(request, found)
     context |= {
-        "qr": segno.make_qr(context["link"], error="m").svg_inline(light="#fff", omitsize=True),
+        "qr": qr.as_svg(context["link"]),
         "levels": LEVELS,
         "level": levels.preferred(request),
     }

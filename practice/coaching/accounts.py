@@ -1,4 +1,4 @@
-"""Keeps the coach's records in step with an account."""
+"""Keeps the coach's records in step with an account. Deleting one deletes its summaries."""
 
 from typing import Any
 
@@ -43,8 +43,4 @@ def move(guest: User, account: User) -> None:
     CatchUp.objects.filter(player=account).delete()  # The guest may bring older rounds.
 
 
-def forget(user: User) -> None:
-    """Nothing is left to do: the summaries are deleted with the user."""
-
-
-EXTENSION = Extension(export, move, forget)
+EXTENSION = Extension(export, move)

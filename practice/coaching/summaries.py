@@ -33,7 +33,7 @@ def match_ended(match: Match) -> None:
         (round_, seat, player)
         for round_ in rounds
         for seat, player in enumerate(players)
-        if player and not is_hinted(round_, seat)
+        if player and not round_.hinted[seat]
     )
 
 
@@ -53,14 +53,10 @@ def latest_timings(user_id: int) -> list[Timing]:
     ]
 
 
-def is_hinted(round_: Round, seat: int) -> bool:
-    return (round_.hinted_0, round_.hinted_1)[seat]
-
-
 def marks(round_: Round, seat: int) -> dict[str, int | None]:
     """The figures that could be a personal best, by the summary's field."""
     options = round_.match.options
-    is_fair = not options.handicap and not is_hinted(round_, seat)
+    is_fair = not options.handicap and not round_.hinted[seat]
     went_out = round_.winner == seat and round_.won_by == WonBy.CARDS
     cards = options.shares[seat] - round_.result.left[seat]
     reaction = (round_.reaction_0, round_.reaction_1)[seat]

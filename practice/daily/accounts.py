@@ -35,4 +35,4 @@ def in_use() -> Q:
     return Q(Exists(Run.objects.finished().filter(player=OuterRef("pk"))))
 
 
-EXTENSION = Extension(export, move, forget=lambda user: None, in_use=in_use)
+EXTENSION = Extension(export, move, in_use=in_use)

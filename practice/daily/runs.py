@@ -1,6 +1,5 @@
 """Starting a run, and keeping what its table records."""
 
-from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
@@ -9,7 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from games import time_trials
+from games import records, time_trials
 from games.models import Series
 from games.rules.solo import FLIP_PENALTY_MS
 from games.table.results import (
@@ -85,7 +84,7 @@ class Keeper:
     def save(self, table_id: str, record: Record) -> None:
         run, at = (
             Run.objects.filter(series__pk=table_id),
-            datetime.fromtimestamp(record.at / 1000, UTC),
+            records.time_of(record),
         )
         going = run.filter(ended_at=None)
         match record:

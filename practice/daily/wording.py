@@ -4,13 +4,13 @@ from django.utils.formats import date_format, number_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from games.wording import seconds
 from practice.models import Run
 
 
 def time(ms: int) -> str:
     """To a tenth, rounded down as the table's clock is."""
-    number = number_format(Decimal(ms // 100) / 10, decimal_pos=1)
-    return (_("%(seconds)s s") % {"seconds": number}).replace(" ", "\N{NO-BREAK SPACE}")
+    return seconds(number_format(Decimal(ms // 100) / 10, decimal_pos=1))
 
 
 def flips(count: int) -> str:

@@ -1,8 +1,6 @@
 import secrets
 from functools import cached_property
-from typing import Any
 
-import msgspec
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -10,7 +8,7 @@ from django.utils import timezone
 
 from games.models import Series
 from games.rules import solo
-from games.rules.log import RoundLog, check_format
+from games.rules.log import RoundLog, from_stored
 from lobby.models import User
 
 
@@ -29,7 +27,7 @@ class DailyDeal(models.Model):
         return str(self.day)
 
     def read_par_log(self) -> RoundLog:
-        return _read(self.par_log)
+        return from_stored(self.par_log)
 
 
 class RunQuerySet(models.QuerySet["Run"]):
@@ -79,13 +77,8 @@ class Run(models.Model):
         return reverse("daily_replay", args=[self.pk])
 
     def read_log(self) -> RoundLog:
-        return _read(self.log)
+        return from_stored(self.log)
 
     @cached_property
     def splits(self) -> list[int]:
         return solo.splits(self.read_log())
-
-
-def _read(log: Any) -> RoundLog:
-    check_format(log.get("format"))
-    return msgspec.convert(log, RoundLog)

@@ -39,7 +39,7 @@ def match_tips(context: Context, match: Match, seat: int) -> dict[str, Any]:
 
 @register.simple_tag(takes_context=True)
 def coach_news(context: Context, match: Match) -> dict[str, Any]:
-    """For the result sheet, which has room for one best and one link to the rest."""
+    """For the result sheet, which has room for one link: a new best, or else the tips."""
     user_id = context["user"].pk
     if (seat := match.series.seat_of(user_id)) is None:
         return {}
@@ -47,7 +47,7 @@ def coach_news(context: Context, match: Match) -> dict[str, Any]:
     return {
         "url": f"{match.get_absolute_url()}#coach",
         "best": new_bests[0] if new_bests else None,
-        "tips": len(_tips(match, seat)),
+        "tips": 0 if new_bests else len(_tips(match, seat)),
     }
 
 

@@ -56,28 +56,21 @@ def for_member(change: Callable[[State, Member], None]) -> View:
     return view
 
 
-def for_host(change: Change) -> View:
+def for_host(change: Change, may: Callable[[State, int | None], bool] = hosting.is_host) -> View:
     @require_POST
     @in_room
     def view(request: HttpRequest, room: Room) -> HttpResponse:
-        return as_host(request, room, change)
+        return _apply(request, room, change, lambda state: may(state, request.user.pk))
 
     return view
 
 
 def to_move_on(change: Change) -> View:
-    @require_POST
-    @in_room
-    def view(request: HttpRequest, room: Room) -> HttpResponse:
-        return _apply(
-            request, room, change, lambda state: hosting.may_move_on(state, request.user.pk)
-        )
-
-    return view
+    return for_host(change, hosting.may_move_on)
 
 
 def as_host(request: HttpRequest, room: Room, change: Change) -> HttpResponse:
-    return _apply(request, room, change, lambda state: state.room.is_hosted_by(request.user.pk))
+    return _apply(request, room, change, lambda state: hosting.is_host(state, request.user.pk))
 
 
 def only_for_host(request: HttpRequest, room: Room) -> HttpResponse:

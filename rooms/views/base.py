@@ -5,13 +5,12 @@ from functools import lru_cache, wraps
 from http import HTTPStatus
 from typing import Any
 
-import segno
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
-from django.utils.safestring import mark_safe
 from django.views.decorators.cache import never_cache
 
+from lobby import qr
 from lobby.addresses import reachable_origin
 from lobby.codes import find_codes
 from rooms import access, wording
@@ -20,6 +19,9 @@ from rooms.scoreboard import Scoreboard
 from rooms.state import State
 
 View = Callable[..., HttpResponseBase]
+
+_qr = lru_cache(maxsize=256)(qr.as_svg)
+"""Kept, because a screen asks for it every second or two."""
 
 
 def in_room(view: View) -> View:
@@ -71,9 +73,3 @@ def ways_in(request: HttpRequest, room: Room) -> dict[str, Any]:
         "site": origin.partition("://")[2],
         "qr": lambda: _qr(link),
     }
-
-
-@lru_cache(maxsize=256)
-def _qr(link: str) -> str:
-    """Kept, because a screen asks for it every second or two."""
-    return mark_safe(segno.make_qr(link, error="m").svg_inline(light="#fff", omitsize=True))

@@ -34,7 +34,7 @@ def standings_csv(request: HttpRequest, room: Room, number: int) -> StreamingHtt
     with translation.override(None):
         rows = [
             [place, str(member), s.played, s.won, s.drawn, s.lost, s.points, s.margin]
-            for place, member, s, _ in Scoreboard(_state(room, number)).lines
+            for place, member, s in Scoreboard(_state(room, number)).lines
         ]
     return csv_response(request, f"speed-{room.code}-{number}-standings.csv", headings, rows)
 

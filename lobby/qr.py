@@ -1,0 +1,7 @@
+import segno
+from django.utils.safestring import SafeString, mark_safe
+
+
+def as_svg(link: str) -> SafeString:
+    """On white, which cameras need. segno's own `make` would give a transparent Micro QR."""
+    return mark_safe(segno.make_qr(link, error="m").svg_inline(light="#fff", omitsize=True))
