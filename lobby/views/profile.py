@@ -42,5 +42,7 @@ def page(request: HttpRequest) -> HttpResponse:
         "people": people,
         "bots": bots,
         "variants": variants,
+        "has_variants_with_people": any(each.people.results for each in variants),
+        "has_variants_with_bots": any(each.bots.results for each in variants),
     }
     return render(request, "lobby/profile.html", context)

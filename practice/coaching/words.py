@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from games import wording
 from games.rules.cards import JOKER, Card
 from games.templatetags.games import seconds
 from practice.coach.report import Finding, Weakness
@@ -25,14 +26,16 @@ def tip(found: Tip) -> str:
     sentences = {
         # Translators: {cards} and {top} are cards, written as 7♥.
         Kind.NEEDLESS_FLIP: _("You asked for a flip, but you could still play {cards} on {top}."),
-        # Translators: {cards} and {top} are cards, written as 7♥. {time} is as 3.20 s.
-        Kind.HESITATION: _("This one was hard to spot: {cards} could go on {top} for {time}."),
+        # Translators: {cards} and {top} are cards, written as 7♥. {time} is as 3 s.
+        Kind.HESITATION: _("Hard to spot! {cards} fitted on {top}. It was there for {time}."),
         # Translators: {cards} is a list, as 7♥, 8♣, 9♦. {top} is one card.
-        Kind.MISSED_RUN: _("There was a run hiding here! You could play {cards} on {top}."),
+        Kind.MISSED_RUN: _(
+            "There was a run hiding here! Start on {top}, and play these in order: {cards}."
+        ),
     }
     cards = ", ".join(map(card_label, found.cards))
     return sentences[found.kind].format(
-        cards=cards, top=card_label(found.on), time=seconds(found.size)
+        cards=cards, top=card_label(found.on), time=wording.seconds(str(round(found.size / 1000)))
     )
 
 
@@ -57,7 +60,7 @@ def finding(found: Finding | None) -> str:
 
 def trend(change: float | None) -> str:
     if change is None:
-        return _("Your pace is steady.")
+        return _("Over many rounds, your pace is about the same.")
     if change > 0:
         return _("You’ve been taking a bit more time lately. That happens to everyone.")  # noqa: RUF001
     # Translators: {time} is as 0.20 s.

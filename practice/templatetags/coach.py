@@ -1,22 +1,34 @@
 """The coach's parts of other apps' pages."""
 
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 from django import template
 from django.template import Context
 from django.urls import reverse
+from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from games.charts import Chart
 from games.models import Match
 from games.rules.log import BrokenLogError
+from games.templatetags.games import seconds
 from practice.coach.report import MIN_CARDS, Report, reflexes, report
 from practice.coach.screens import sight_of
 from practice.coach.tips import Tip, tips
 from practice.coaching import bests, summaries, words
 
 register = template.Library()
+
+
+@register.filter
+def best_time(ms: int) -> str:
+    """To a hundredth, so that a new best looks like one."""
+    minutes, hundredths = divmod(round(ms / 10), 6_000)
+    if not minutes:
+        return seconds(ms)
+    return f"{minutes}:{number_format(Decimal(hundredths) / 100, decimal_pos=2):0>5}"
 
 
 @register.inclusion_tag("practice/coach/tips.html", takes_context=True)

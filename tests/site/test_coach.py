@@ -23,6 +23,7 @@ from lobby.models import User
 from practice.coach.report import ROUNDS_READ
 from practice.coaching import bests, summaries
 from practice.models import CatchUp, RoundSummary
+from practice.templatetags.coach import best_time
 from tests.sim.pupils import Pupil
 from tests.sim.simulation import Simulation
 from tests.site.admin.conftest import act, listing, staff
@@ -196,3 +197,10 @@ def test_a_guest_brings_their_rounds_to_an_account(mia):
     assert summaries.of(mia.user.pk).count() == 1
     guest.get("/profile/")
     assert summaries.of(mia.user.pk).count() == 2
+
+
+@pytest.mark.parametrize(
+    ("ms", "shown"), [(40_890, "40.89\N{NO-BREAK SPACE}s"), (129_040, "2:09.04")]
+)
+def test_a_best_of_over_a_minute_is_in_minutes(ms, shown):
+    assert best_time(ms) == shown

@@ -8,6 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from games import profiles, ratings
 from games.models import Match, Round
+from games.rules.ruleset import Ruleset
 from games.table import commands as c
 from tests.site.conftest import Person, befriend, played
 
@@ -151,3 +152,14 @@ def test_the_rating_chart_begins_where_everyone_does(mia, leo):
 
     assert start == (0, 1_000)
     assert after == (1, ratings.latest([mia.user.pk])[mia.user.pk].points)
+
+
+@pytest.mark.parametrize(
+    ("opponent", "offer"), [("casual", "Play a friend"), ("leo", "Play the bot")]
+)
+def test_house_rules_against_one_kind_of_opponent_leave_the_others_offer(mia, leo, opponent, offer):
+    played(mia, leo if opponent == "leo" else opponent, 0, rules=Ruleset(rounds=1))
+
+    page = mia.get("/profile/").text
+
+    assert (page.count("No matches with the usual rules yet"), offer in page) == (1, True)
