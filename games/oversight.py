@@ -1,8 +1,11 @@
 """Closing tables from outside the game: a ban, a deletion, an admin.
 
-The order is always a fact in SQL, which is checked every few seconds. The broadcast only makes the
-servers look at once. So it works from any process, and survives a lost message or a restart.
+The order is always a fact in SQL, which is checked every few seconds. The message only makes a
+server look at once. So it works from any process, and survives a lost message or a restart.
 """
+
+from collections.abc import Collection, Iterable
+from uuid import UUID
 
 from django.db.models import Q
 
@@ -11,21 +14,24 @@ from games.rules.pairs import BOTH
 from games.table.commands import Close
 from games.table.results import ClosedBy
 from realtime import sessions
-from realtime.bus import broadcast
+from realtime.bus import ANYONE, tell
 
 CHECK_TABLES = "tables.check"
 
 
 def account_changed(user_id: int) -> None:
-    """After a ban, a deletion or a new password. A player who is gone forfeits a match in play."""
+    """For a ban, a new password, or a deletion that this transaction is about to make.
+
+    A player who is gone forfeits a match in play.
+    """
     sessions.session_ended(user_id)
-    broadcast({"type": CHECK_TABLES})
+    _check_now(Series.objects.open_for(user_id).values_list("pk", flat=True))
 
 
 def close_table(series: Series, by: ClosedBy = ClosedBy.STAFF) -> bool:
     """Have the table closed and any match in play abandoned. False if it was closed already."""
     ordered = Series.objects.open().filter(pk=series.pk).update(close_ordered=True, closed_by=by)
-    broadcast({"type": CHECK_TABLES})
+    _check_now([series.pk])
     return bool(ordered)
 
 
@@ -34,13 +40,15 @@ def tables_to_close() -> dict[str, int | None]:
     return {table_id: order.forfeited_by for table_id, order in close_orders().items()}
 
 
-def close_orders() -> dict[str, Close]:
+def close_orders(among: Collection[str] | None = None) -> dict[str, Close]:
     """The command for each open table that must close."""
     gone = [
         Q(player_0=None) | Q(player_0__is_active=False),
         Q(player_1=None, bot_level="", solo=False) | Q(player_1__is_active=False),
     ]
     doomed = Series.objects.open().filter(Q(close_ordered=True) | gone[0] | gone[1])
+    if among is not None:
+        doomed = doomed.filter(pk__in=among)
     orders = {}
     for pk, bot, solo, by, *active in doomed.values_list(
         "pk", "bot_level", "solo", "closed_by", "player_0__is_active", "player_1__is_active"
@@ -51,3 +59,8 @@ def close_orders() -> dict[str, Close]:
             by=ClosedBy.ACCOUNT_GONE if missing else ClosedBy(by or ClosedBy.STAFF),
         )
     return orders
+
+
+def _check_now(table_ids: Iterable[UUID]) -> None:
+    if tables := [str(pk) for pk in table_ids]:
+        tell(ANYONE, {"type": CHECK_TABLES, "tables": tables})

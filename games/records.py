@@ -134,6 +134,15 @@ def open_table_ids() -> list[str]:
     return [str(pk) for pk in Series.objects.open().values_list("pk", flat=True)]
 
 
+def open_table_ids_after(table_id: str, limit: int) -> list[str]:
+    """The next in the order of their ids, going round to the first after the last."""
+    ids = Series.objects.open().order_by("pk").values_list("pk", flat=True)
+    found = list(ids.filter(pk__gt=table_id)[:limit])
+    if len(found) < limit:
+        found += ids.filter(pk__lte=table_id)[: limit - len(found)]
+    return [str(pk) for pk in found]
+
+
 def _would_recur(error: Exception) -> bool:
     """A broken constraint or a bug, and not an outage."""
     refused = isinstance(error, IntegrityError | DataError)

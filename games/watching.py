@@ -11,7 +11,7 @@ from games.models import Series, WatchLink
 from games.models.links import LINK_FIELD as LINK_FIELD
 from games.models.links import TOKEN_LENGTH
 from realtime import session_cookies
-from realtime.bus import broadcast
+from realtime.bus import tell
 
 CHECK_VIEWERS = "viewers.check"
 REMEMBERED_LINKS = 12
@@ -49,9 +49,14 @@ def allow(check: Check) -> None:
         _checks.append(check)
 
 
-def recheck(series: Series | None = None) -> None:
-    """Have every process check this table's spectators, or all, once the transaction commits."""
-    broadcast({"type": CHECK_VIEWERS, "table": str(series.pk) if series else None})
+def recheck(series: Series) -> None:
+    """Have this table's spectators checked, once the transaction commits."""
+    tell(viewers_topic(str(series.pk)), {"type": CHECK_VIEWERS, "table": str(series.pk)})
+
+
+def viewers_topic(table_id: str) -> str:
+    """Heard by each process that has one of the table's spectators."""
+    return f"viewers:{table_id}"
 
 
 def cookie_name() -> str:

@@ -1,6 +1,6 @@
 """Friend requests and friendships, between accounts, and blocks, between any two players."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime
 
 from django.db import transaction
@@ -17,7 +17,7 @@ from lobby import tables
 from lobby.live import news
 from lobby.models import Block, FriendRequest, Friendship, Invite, User
 from lobby.refusals import RefusedError
-from realtime.bus import broadcast
+from realtime.bus import tell_users
 
 MAX_DECLINES = 2
 CHECK_BLOCKS = "blocks.check"
@@ -63,9 +63,9 @@ def has_blocked(blocker: User, blocked: User, alias: str = "") -> bool:
     return Block.objects.filter(blocker=blocker, blocked=blocked, alias=alias).exists()
 
 
-def blocked_table_ids() -> set[str]:
-    """The open tables where one player has blocked the other."""
-    return {str(pk) for pk in _blocked_tables().open().values_list("pk", flat=True)}
+def blocked_table_ids(among: Collection[str]) -> set[str]:
+    """Those of these tables where one player has blocked the other."""
+    return {str(pk) for pk in _blocked_tables().filter(pk__in=among).values_list("pk", flat=True)}
 
 
 def is_table_blocked(table_id: str) -> bool:
@@ -177,14 +177,14 @@ def block(blocker: User, blocked: User, alias: str = "") -> None:
     # If a typed name could close a table with aliases, that would be a test of a guess.
     for table in tables.undealt(blocker.pk, blocked.pk, with_aliases=bool(alias)):
         close_table(table, ClosedBy.PLAYER)
-    broadcast({"type": CHECK_BLOCKS})
+    tell_users([blocker.pk, blocked.pk], CHECK_BLOCKS)
 
 
 def unblock(blocker: User, blocked: User, alias: str = "") -> None:
     """A block under any other name stays."""
     if Block.objects.filter(blocker=blocker, blocked=blocked, alias=alias).delete()[0]:
         news.tell(blocker.pk, blocked.pk)
-        broadcast({"type": CHECK_BLOCKS})
+        tell_users([blocker.pk, blocked.pk], CHECK_BLOCKS)
 
 
 @transaction.atomic

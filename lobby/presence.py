@@ -6,12 +6,13 @@ from enum import IntEnum
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from lobby.models import Presence, User
 
 LIFE = timedelta(seconds=30)
+CLEARED_AT_ONCE = 500
 
 
 class Status(IntEnum):
@@ -38,11 +39,10 @@ def publish(
 ) -> set[int]:
     """Make `playing`, by user, all that `process` holds. Gives the users whose rows changed."""
     now, tables = timezone.now(), tables or {}
-    rows = Presence.objects.filter(Q(process=process) | Q(expires_at__lte=now))
+    rows = Presence.objects.values_list("pk", "process", "user", "playing", "table_id")
+    expired = rows.filter(expires_at__lte=now)[:CLEARED_AT_ONCE]
     kept, dropped = set(), {}
-    for pk, owner, user_id, *was in rows.values_list(
-        "pk", "process", "user", "playing", "table_id"
-    ):
+    for pk, owner, user_id, *was in {*rows.filter(process=process), *expired}:
         if owner == process and [playing.get(user_id), tables.get(user_id)] == was:
             kept.add(user_id)
         else:

@@ -7,10 +7,11 @@ from typing import Any
 from redis.asyncio import RedisCluster
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
+from redis.crc import key_slot
 from redis.exceptions import RedisClusterException, RedisError
 
 from realtime.errors import WriteRefusedError
-from realtime.lease_stores import LEASE_SCRIPT, LEASES, LeaseReport, RedisLeases
+from realtime.lease_stores import LEASE_SCRIPT, LEASES, Among, LeaseReport, RedisLeases
 from realtime.redis_client import TIMEOUT_S
 
 FAILURES = (RedisError, RedisClusterException, OSError)
@@ -21,6 +22,10 @@ def connect(url: str) -> RedisCluster:
     return RedisCluster.from_url(
         url, retry=Retry(NoBackoff(), 0), socket_timeout=TIMEOUT_S, socket_connect_timeout=TIMEOUT_S
     )
+
+
+def slot(key: str) -> int:
+    return key_slot(key.encode())
 
 
 async def call(request: Awaitable[Any]) -> Any:
@@ -39,10 +44,10 @@ class ClusterLeases(RedisLeases):
     def __init__(self, url: str) -> None:
         self._cluster = connect(url)
 
-    async def take_lease(self, lease: str, ms: int) -> LeaseReport:
+    async def take_lease(self, lease: str, ms: int, among: Among = None) -> LeaseReport:
         # Or play would start and stop for as long as another shard was down.
         await call(self._cluster.ping(target_nodes=RedisCluster.PRIMARIES))
-        return await super().take_lease(lease, ms)
+        return await super().take_lease(lease, ms, among)
 
     async def end_lease(self, lease: str) -> None:
         await call(self._cluster.zrem(LEASES, lease))

@@ -14,6 +14,7 @@ from django.http.request import split_domain_port, validate_host
 from msgspec import Struct
 
 from realtime import db, messages, runtime, session_cookies, sessions
+from realtime.bus import user_topic
 from realtime.errors import UnavailableError
 from realtime.messages import CloseCode, Error
 from realtime.process import Process
@@ -117,6 +118,7 @@ class SiteConsumer(AsyncWebsocketConsumer):
             return
         process.connections.add(user_id, self)
         self.on_exit.callback(process.connections.remove, user_id, self)
+        self.on_exit.callback(process.bus.listen(user_topic(user_id)))
         self.on_exit.callback(self.clean_up)
         await self.opened(process, user_id)
 

@@ -13,7 +13,7 @@ from collections.abc import Awaitable, Callable, Collection
 
 from realtime.clock import Clock, local_ms
 from realtime.errors import UnavailableError
-from realtime.lease_stores import MAX_GAP_MS, LeaseReport, LeaseStore
+from realtime.lease_stores import MAX_GAP_MS, Among, LeaseReport, LeaseStore
 
 LEASE_MS = 3_000
 REMEMBERED_LAPSES = 64
@@ -37,6 +37,7 @@ class Lease:
         self._asked_at = 0.0
         self._numbers = itertools.count()
         self._running: frozenset[str] = frozenset()
+        """Of the leases that this process has met. It never asks for the whole site's."""
         self._lapsed: deque[str] = deque(maxlen=REMEMBERED_LAPSES)
         self._asking = asyncio.Lock()
 
@@ -55,8 +56,8 @@ class Lease:
         self.name = f"{self.process}.{next(self._numbers)}"
         self._held_until = await self._ask_store(self._store.take_lease)
 
-    async def renew(self) -> None:
-        until = await self._ask_store(self._store.renew_lease)
+    async def renew(self, asking_about: Collection[str] = ()) -> None:
+        until = await self._ask_store(self._store.renew_lease, asking_about)
         if self._held_until is not None:
             self._held_until = until
 
@@ -71,15 +72,18 @@ class Lease:
 
     async def lapsed(self, names: Collection[str]) -> frozenset[str]:
         if unknown := [name for name in self.unconfirmed(names) if name not in self._lapsed]:
-            await self.renew()
+            await self.renew(unknown)
             self._lapsed.extend({*unknown} - self._running - {*self._lapsed})
         return frozenset(self.unconfirmed(names))
 
-    async def _ask_store(self, ask: Callable[[str, int], Awaitable[LeaseReport]]) -> float:
+    async def _ask_store(
+        self, ask: Callable[[str, int, Among], Awaitable[LeaseReport]], about: Collection[str] = ()
+    ) -> float:
         """Gives the local time until which the lease is sure to run."""
         async with self._asking:
             asked_at = local_ms()
-            now, self._running, any_late = await ask(self.name, LEASE_MS)
+            among = {self.name, *self._running, *about}
+            now, self._running, any_late = await ask(self.name, LEASE_MS, among)
             answered_at = local_ms()
             gap, self._asked_at = answered_at - self._asked_at, asked_at
             if self._clock.set(now, asked_at, answered_at) and self._held_until is not None:

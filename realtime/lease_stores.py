@@ -6,8 +6,8 @@ A site-wide job's turn is a lease too, called `job:NAME`.
 """
 
 import time
-from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Callable, Collection
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from realtime.redis_client import call, connect, reconnect
 
@@ -34,22 +34,28 @@ if ARGV[3] == 'renew' then
   end
 end
 local late = redis.call('ZRANGEBYSCORE', KEYS[1], '-inf', ends - {MAX_GAP_MS})
-return {{time[1], time[2], redis.call('ZRANGE', KEYS[1], 0, -1), late, taken and 1 or 0}}
+local found = #ARGV == 3 and redis.call('ZRANGE', KEYS[1], 0, -1) or {{}}
+for i = 4, #ARGV do
+  if redis.call('ZSCORE', KEYS[1], ARGV[i]) then found[#found + 1] = ARGV[i] end
+end
+return {{time[1], time[2], found, late, taken and 1 or 0}}
 """
+
+Among: TypeAlias = Collection[str] | None
 
 
 class LeaseReport(NamedTuple):
     now: float
     leases: frozenset[str]
-    """Every lease that is running."""
+    """Every lease that is running, or those of `among` that are."""
     any_late: bool = False
     """Whether another process's has gone unrenewed for `MAX_GAP_MS`."""
 
 
 class LeaseStore(Protocol):
-    async def take_lease(self, lease: str, ms: int) -> LeaseReport: ...
+    async def take_lease(self, lease: str, ms: int, among: Among = None) -> LeaseReport: ...
 
-    async def renew_lease(self, lease: str, ms: int) -> LeaseReport:
+    async def renew_lease(self, lease: str, ms: int, among: Among = None) -> LeaseReport:
         """Extend `lease` if it is still running. One that has lapsed stays lapsed."""
 
     async def end_lease(self, lease: str) -> None: ...
@@ -74,16 +80,17 @@ class MemoryLeases:
         self._clock = clock
         self._leases: dict[str, float] = {}
 
-    async def take_lease(self, lease: str, ms: int) -> LeaseReport:
+    async def take_lease(self, lease: str, ms: int, among: Among = None) -> LeaseReport:
         self._leases[lease] = self._clock() + ms
-        return await self.renew_lease(lease, ms)
+        return await self.renew_lease(lease, ms, among)
 
-    async def renew_lease(self, lease: str, ms: int) -> LeaseReport:
+    async def renew_lease(self, lease: str, ms: int, among: Among = None) -> LeaseReport:
         now = self._clock()
         self._leases = {name: ends for name, ends in self._leases.items() if ends > now}
         if lease in self._leases:
             self._leases[lease] = now + ms
-        return LeaseReport(now, frozenset(self._leases))
+        running = frozenset(self._leases)
+        return LeaseReport(now, running.intersection(among) if among else running)
 
     async def end_lease(self, lease: str) -> None:
         self._leases.pop(lease, None)
@@ -107,17 +114,17 @@ class RedisLeases:
         self._redis = connect(url)
         self._lease = self._redis.register_script(LEASE_SCRIPT)
 
-    async def take_lease(self, lease: str, ms: int) -> LeaseReport:
-        return await self._set_lease(lease, ms, "take")
+    async def take_lease(self, lease: str, ms: int, among: Among = None) -> LeaseReport:
+        return await self._set_lease(lease, ms, "take", among)
 
-    async def renew_lease(self, lease: str, ms: int) -> LeaseReport:
-        return await self._set_lease(lease, ms, "renew")
+    async def renew_lease(self, lease: str, ms: int, among: Among = None) -> LeaseReport:
+        return await self._set_lease(lease, ms, "renew", among)
 
     async def end_lease(self, lease: str) -> None:
         await call(self._redis.zrem(LEASES, lease))
 
     async def take_turn(self, job: str, ms: int) -> bool:
-        *_, added = await self._run(JOB + job, ms, "turn")
+        *_, added = await self._run(JOB + job, ms, "turn", JOB + job)
         return bool(added)
 
     async def reconnect(self) -> None:
@@ -129,8 +136,8 @@ class RedisLeases:
     async def _run(self, *arguments: str | int) -> Any:
         return await call(self._lease([LEASES], arguments))
 
-    async def _set_lease(self, lease: str, ms: int, condition: str) -> LeaseReport:
-        answer = await self._run(lease, ms, condition)
+    async def _set_lease(self, lease: str, ms: int, condition: str, among: Among) -> LeaseReport:
+        answer = await self._run(lease, ms, condition, *among or ())
         seconds, micros, leases, late, _ = answer
         now = int(seconds) * 1000 + int(micros) / 1000
         any_late = any(not name.decode().startswith(JOB) for name in late)

@@ -28,10 +28,10 @@ counts: Counter[str] = Counter()
 _reported: Counter[str] = Counter()
 
 
-def count(name: str) -> None:
-    counts[name] += 1
+def count(name: str, times: int = 1) -> None:
+    counts[name] += times
     if exported := _EXPORTED.get(name):
-        exported.inc()
+        exported.inc(times)
 
 
 async def log_increases() -> None:

@@ -4,9 +4,8 @@ import contextlib
 import logging
 from collections.abc import Awaitable, Callable
 
-from channels.layers import BaseChannelLayer
-
 from realtime import metrics
+from realtime.brokers import Broker
 from realtime.bus import EVERYONE, Bus
 from realtime.clock import Clock
 from realtime.connections import Connections
@@ -25,11 +24,11 @@ TURNING_AWAY = "process.turning_away"
 
 
 class Process:
-    def __init__(self, store: LeaseStore, layer: BaseChannelLayer) -> None:
+    def __init__(self, store: LeaseStore, broker: Broker) -> None:
         self.store = store
         self.clock = Clock()
         self.lease = Lease(store, self.clock, self._interrupted)
-        self.bus = Bus(layer, self.lease.process)
+        self.bus = Bus(broker, self.lease.process)
         self.stalls = Stalls()
         self.connections = Connections()
         self.jobs = Jobs(store)
@@ -41,8 +40,8 @@ class Process:
         """When that was last seen, or the lease last taken: nobody knows what went before."""
         self.on_reconnect: list[Callable[[], Awaitable[None]]] = []
         """For whoever has connections of their own to the store."""
-        self.on_sessions_ended: list[Callable[[list[int]], None]] = []
-        """With the users' ids, for whoever has sockets that are not among `connections`."""
+        self.on_sessions_ended: list[Callable[[int], None]] = []
+        """With the user's id, for whoever has sockets that are not among `connections`."""
         self.on_stop: list[Callable[[], Awaitable[None]]] = []
         self.bus.handlers[TURNING_AWAY] = lambda _: self._interrupted()
 
@@ -62,6 +61,7 @@ class Process:
             await stop()
         with contextlib.suppress(UnavailableError):
             await self.lease.end()
+        await self.bus.aclose()
         await self.store.aclose()
 
     def give_up_lease(self, reason: UnavailableError) -> None:
@@ -112,7 +112,7 @@ class Process:
         self.interrupted_at = self.clock.now()
         if resuming:
             # Only now is the store's address known to lead to a server that takes writes.
-            self.bus.reconnect()
+            await self.bus.reconnect()
             for reconnect in self.on_reconnect:
                 await reconnect()
             logger.info("The store answers again. Play resumes.")

@@ -6,9 +6,9 @@ import contextvars
 from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
-from channels.layers import get_channel_layer
 from django.conf import settings
 
+from realtime.brokers import broker_for
 from realtime.cluster import ClusterLeases
 from realtime.lease_stores import MemoryLeases, RedisLeases
 from realtime.process import Process
@@ -38,13 +38,10 @@ async def stop() -> None:
 
 
 async def _start() -> Process:
-    layer = get_channel_layer()
-    assert layer, "CHANNEL_LAYERS is not set"
-    url, in_redis = (
-        settings.REDIS_URL,
-        ClusterLeases if settings.SPEED_REDIS_CLUSTER else RedisLeases,
-    )
-    process = Process(in_redis(url) if url else MemoryLeases(), layer)
+    url, is_cluster = settings.REDIS_URL, settings.SPEED_REDIS_CLUSTER
+    in_redis = ClusterLeases if is_cluster else RedisLeases
+    leases = in_redis(url) if url else MemoryLeases()
+    process = Process(leases, broker_for(url, is_cluster=is_cluster))
     SessionChecker(process).start()
     for extend in extensions:
         extend(process)

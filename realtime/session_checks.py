@@ -19,9 +19,9 @@ class SessionChecker:
         self._process.jobs.every(settings.SPEED_RECHECK_MS / 1000, self._check)
 
     def _check_now(self, message: Message) -> None:
-        self._process.jobs.start(self._check(message["users"]))
+        self._process.jobs.start(self._check([message["user"]]))
         for callback in self._process.on_sessions_ended:
-            callback(message["users"])
+            callback(message["user"])
 
     async def _check(self, user_ids: list[int] | None = None) -> None:
         sockets = self._process.connections.sockets(user_ids)

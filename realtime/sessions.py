@@ -9,7 +9,7 @@ from django.contrib.sessions.models import Session
 from django.http import HttpRequest
 from django.utils import timezone
 
-from realtime.bus import broadcast
+from realtime.bus import tell_users
 
 CHECK_SESSIONS = "sessions.check"
 BATCH = 500
@@ -25,8 +25,8 @@ class Credentials(NamedTuple):
 
 
 def session_ended(user_id: int) -> None:
-    """Have every process check this user's sockets now."""
-    broadcast({"type": CHECK_SESSIONS, "users": [user_id]})
+    """Have this user's sockets checked now."""
+    tell_users([user_id], CHECK_SESSIONS)
 
 
 def admit(session_key: str) -> Credentials | None:

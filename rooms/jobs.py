@@ -14,6 +14,7 @@ from rooms.models import Tournament
 logger = logging.getLogger(__name__)
 
 DIRECT_S = 0.5
+DIRECTED_AT_ONCE = 100
 
 
 def start(process: Process) -> None:
@@ -35,7 +36,7 @@ def start(process: Process) -> None:
 
 def due_room_ids() -> list[int]:
     due = Tournament.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
-    return list(due.values_list("room", flat=True))
+    return list(due.values_list("room", flat=True)[:DIRECTED_AT_ONCE])
 
 
 def _direct(room_id: int) -> list[str]:

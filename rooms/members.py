@@ -80,8 +80,9 @@ def leave(state: State, member: Member) -> None:
 def set_status(state: State, member: Member, status: Member.Status) -> None:
     member.change(status=status)
     _announce(state, member)
-    if not member.is_in_room and state.open_pairings:
-        watching.recheck()
+    if not member.is_in_room:
+        for pairing in state.in_play:
+            watching.recheck(pairing.series)
 
 
 def note_presence(state: State, user_id: int | None) -> None:

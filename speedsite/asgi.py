@@ -15,7 +15,7 @@ pages = limit_bodies(PageHandler(), settings.SPEED_REQUEST_TIMEOUT_MS / 1000)
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 
 from games import jobs as games_jobs  # noqa: E402
-from games.live import closing  # noqa: E402
+from games.live import patrol  # noqa: E402
 from games.live.arbiter import arbiter_of  # noqa: E402
 from lobby.live import jobs as lobby_jobs  # noqa: E402
 from realtime import query_timeout, runtime  # noqa: E402
@@ -28,7 +28,7 @@ query_timeout.enable(settings.SPEED_DATABASE_TIMEOUT_MS / 1000)
 runtime.extensions.extend(
     [
         arbiter_of,
-        closing.start,
+        patrol.start,
         games_jobs.start,
         lobby_jobs.start,
         rooms_jobs.start,

@@ -4,7 +4,6 @@ import contextlib
 
 from django.conf import settings
 
-from games import records
 from games.live import absences, codec, figures, rivals, saver
 from games.live.repository import NoSuchTableError, Repository, Snapshot
 from games.live.runner import TABLE_STATE, TableRunner
@@ -18,7 +17,7 @@ from games.table.claims import open_claim
 from games.table.commands import Excuse
 from games.table.state import Table
 from games.table.timing import PING_GAP_MS
-from realtime import db, metrics
+from realtime import metrics
 from realtime.bus import Message
 from realtime.errors import WriteRefusedError
 from realtime.ping_timer import PingTimer
@@ -27,7 +26,7 @@ from realtime.process import Process
 EXCUSE = "table.excuse"
 """A process could not let someone in at this table."""
 SWEEP_S = 0.5
-FIND_ORPHANS_S = 60
+OVERDUE_AT_ONCE = 1_000
 DELIVER_S = 5
 GRACE_MS = 250
 """How long a deadline is left to the process that set it."""
@@ -61,7 +60,6 @@ class Arbiter:
         if settings.SPEED_METRICS_TOKEN:
             process.jobs.every(metrics.SAMPLE_S, self._set_gauges)
         process.jobs.every(absences.CHECK_S, absences.Absences(self.tables).check)
-        process.jobs.once_per_site("adopt tables", FIND_ORPHANS_S, self._adopt_orphans)
         # Those that a listener failed on, or whose process died just after saving the match.
         process.jobs.once_per_site("deliver match events", DELIVER_S, saver.deliver_events)
 
@@ -143,7 +141,8 @@ class Arbiter:
     async def _attend_to_overdue(self) -> None:
         if not self.process.lease.held:
             return
-        for table_id in await self.store.overdue(int(self.process.clock.now()) - GRACE_MS):
+        due_by = int(self.process.clock.now()) - GRACE_MS
+        for table_id in await self.store.overdue(due_by, OVERDUE_AT_ONCE):
             table = self.table(table_id)
             if not (table.working or table.saving):
                 table.catch_up()
@@ -170,9 +169,6 @@ class Arbiter:
                 or lease.unconfirmed(snapshot.table.leases)
             ):
                 table.catch_up()
-
-    async def _adopt_orphans(self) -> None:
-        await self.adopt(await db.read(records.open_table_ids))
 
     async def adopt(self, table_ids: list[str]) -> None:
         """Load those that the store lacks (never opened, or lost), so that they time out."""

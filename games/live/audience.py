@@ -51,10 +51,10 @@ class Audience:
         process = self._process
         self.feeds.start()
         process.bus.handlers[watching.CHECK_VIEWERS] = lambda message: self._check_soon(
-            each for each in self._sockets if message["table"] in (None, each.table_id)
+            each for each in self._sockets if each.table_id == message["table"]
         )
         process.on_sessions_ended.append(
-            lambda users: self._check_soon(e for e in self._sockets if e.viewer.user_id in users)
+            lambda pk: self._check_soon(each for each in self._sockets if each.viewer.user_id == pk)
         )
         # In case those messages are lost.
         process.jobs.every(settings.SPEED_RECHECK_MS / 1000, self._check_everyone)

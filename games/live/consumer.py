@@ -6,11 +6,11 @@ from games.live.codec import NewerStateError
 from games.live.player import Player
 from games.live.protocol import ClientMessage
 from games.live.repository import NoSuchTableError
+from games.live.subscriptions import seats_topic
 from games.models import Series
 from games.rules.round import Refusal
 from games.table.moves import Refused
 from realtime import db
-from realtime.bus import EVERYONE
 from realtime.consumer import SiteConsumer
 from realtime.messages import CloseCode
 from realtime.process import Process
@@ -32,6 +32,7 @@ class TableConsumer(SiteConsumer):
         if seat is None or self.ending:
             self.hang_up(CloseCode.NOT_YOURS)
             return
+        self.on_exit.callback(process.bus.listen(seats_topic(self.table_id)))
         self.player = Player(self, arbiter_of(process), self.table_id, seat, blocked=self.blocked)
         try:
             if self._was_kept_out:
@@ -44,7 +45,7 @@ class TableConsumer(SiteConsumer):
 
     def kept_out(self, process: Process) -> None:
         self._was_kept_out = True
-        process.bus.send(EVERYONE, {"type": EXCUSE, "table": self.table_id})
+        process.bus.send(seats_topic(self.table_id), {"type": EXCUSE, "table": self.table_id})
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         message = protocol.decode(text_data)

@@ -1,24 +1,21 @@
 """Which processes have spectators at which tables, and how many.
 
-Each process tells all the others twice a second, and what it said lapses unless it is repeated. So
-a lost message or a killed process needs no repair, and nothing is written to a table for it.
+A process tells those with the players twice a second, and what it said lapses unless it is
+repeated. So a lost message or a killed process needs no repair, and nothing is written to a table.
 """
 
-import asyncio
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple, Protocol
 
 from games.live.repository import Snapshot
-from realtime.bus import EVERYONE, Message
+from realtime.bus import Message
 from realtime.clock import local_ms
 from realtime.lease import LEASE_MS
 from realtime.process import Process
 
-WATCHED_TABLES = "tables.watched"
+WATCHED = "table.watched"
 REPEAT_S = 0.5
-GATHER_S = 0.02
-"""A big screen opens a dozen tables at once, and one message does for them all."""
 RECOUNT_S = 1
 """A new count costs a commit for each seat, so it changes no more often than this."""
 
@@ -32,8 +29,13 @@ class Subscriber(Protocol):
 
 
 class _Report(NamedTuple):
-    counts: dict[str, int]
+    spectators: int
     heard_at: float
+
+
+def seats_topic(table_id: str) -> str:
+    """Heard by each process that has one of the table's players."""
+    return f"seats:{table_id}"
 
 
 class Subscriptions:
@@ -42,68 +44,66 @@ class Subscriptions:
         self.on_recount: Callable[[str], None] = lambda table_id: None
         self.on_subscribed: Callable[[str, str], None] = lambda table_id, process: None
         self._process = process
-        self._remote: dict[str, _Report] = {}
+        self._remote: dict[str, dict[str, _Report]] = {}
+        """By table, and then by process."""
         self._counts: Counter[str] = Counter()
-        self._reported_any = False
-        self._report_due = False
 
     def start(self) -> None:
-        self._process.bus.handlers[WATCHED_TABLES] = self._receive_report
-        self._process.jobs.every(REPEAT_S, self._report)
+        self._process.bus.handlers[WATCHED] = self._receive_report
+        self._process.jobs.every(REPEAT_S, self._report_all)
         self._process.jobs.every(RECOUNT_S, self._recount)
 
     def subscribe(self, table_id: str, subscriber: Subscriber) -> None:
         self.local[table_id] = subscriber
-        if not self._report_due:
-            self._report_due = True
-            self._process.jobs.start(self._report_soon())
+        self._report(table_id, 1)
 
     def unsubscribe(self, table_id: str) -> None:
         del self.local[table_id]
+        self._report(table_id, 0)
 
     def count(self, table_id: str) -> int:
         """Its spectators on the whole site, as of the last recount."""
         return self._counts[table_id]
 
-    def processes(self, table_id: str) -> list[str]:
+    def processes(self, table_id: str) -> Collection[str]:
         """The others that want this table's commits."""
-        return [name for name, report in self._remote.items() if table_id in report.counts]
+        return self._remote.get(table_id, ())
 
     def deliver(self, table_id: str, snapshot: Snapshot) -> None:
         if subscriber := self.local.get(table_id):
             subscriber.receive(snapshot)
 
-    def _local_counts(self) -> dict[str, int]:
-        return {table_id: subscriber.count for table_id, subscriber in self.local.items()}
+    def _report(self, table_id: str, spectators: int) -> None:
+        sender = self._process.lease.process
+        report = {"type": WATCHED, "table": table_id, "process": sender, "count": spectators}
+        self._process.bus.send(seats_topic(table_id), report)
 
-    async def _report_soon(self) -> None:
-        await asyncio.sleep(GATHER_S)
-        self._report_due = False
-        await self._report()
-
-    async def _report(self) -> None:
-        if self.local or self._reported_any:
-            self._reported_any = bool(self.local)
-            sender, counts = self._process.lease.process, self._local_counts()
-            self._process.bus.send(
-                EVERYONE, {"type": WATCHED_TABLES, "process": sender, "counts": counts}
-            )
+    async def _report_all(self) -> None:
+        for table_id, subscriber in self.local.items():
+            self._report(table_id, subscriber.count)
 
     def _receive_report(self, message: Message) -> None:
-        sender, counts = message["process"], message["counts"]
+        table_id, sender = message["table"], message["process"]
         if sender == self._process.lease.process:
             return
-        before = self._remote.get(sender)
-        self._remote[sender] = _Report(counts, local_ms())
-        for table_id in counts.keys() - (before.counts if before else ()):
-            self.on_subscribed(table_id, sender)
+        reports = self._remote.setdefault(table_id, {})
+        was_known = reports.pop(sender, None)
+        if message["count"]:
+            reports[sender] = _Report(message["count"], local_ms())
+            if not was_known:
+                self.on_subscribed(table_id, sender)
 
     async def _recount(self) -> None:
         heard_since = local_ms() - LEASE_MS
-        self._remote = {n: each for n, each in self._remote.items() if each.heard_at > heard_since}
-        before, self._counts = self._counts, Counter(self._local_counts())
-        for report in self._remote.values():
-            self._counts.update(report.counts)
+        before = self._counts
+        self._counts = Counter({table_id: each.count for table_id, each in self.local.items()})
+        for table_id, reports in tuple(self._remote.items()):
+            fresh = {name: each for name, each in reports.items() if each.heard_at > heard_since}
+            if fresh:
+                self._remote[table_id] = fresh
+                self._counts[table_id] += sum(each.spectators for each in fresh.values())
+            else:
+                del self._remote[table_id]
         for table_id in before.keys() | self._counts.keys():
             if before[table_id] != self._counts[table_id]:
                 self.on_recount(table_id)

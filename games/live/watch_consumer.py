@@ -16,6 +16,7 @@ from games.live.repository import NoSuchTableError
 from games.live.spectator import Spectator
 from games.watching import Viewer
 from realtime import db, runtime, session_cookies, sessions
+from realtime.bus import user_topic
 from realtime.consumer import SiteConsumer
 from realtime.messages import CloseCode, Error
 
@@ -36,7 +37,8 @@ class WatchConsumer(SiteConsumer):
             await self._watch(admission)
 
     async def _watch(self, admission: Admission) -> None:
-        audience = audience_of(await runtime.start())
+        process = await runtime.start()
+        audience = audience_of(process)
         address = (self.scope.get("client") or [""])[0]
         if settings.SPEED_RATE_LIMITS and (limit := audience.limit_reached(admission, address)):
             detail = f"one {limit} may have {LIMITS[limit]} spectators' sockets open"
@@ -46,6 +48,9 @@ class WatchConsumer(SiteConsumer):
         spectator = Spectator(self)
         audience.add(self, admission, address)
         self.on_exit.callback(audience.remove, self, admission, address)
+        self.on_exit.callback(process.bus.listen(watching.viewers_topic(admission.table_id)))
+        if user_id := admission.viewer.user_id:
+            self.on_exit.callback(process.bus.listen(user_topic(user_id)))
         self._leave = lambda: audience.feeds.leave(admission.table_id, spectator)
         self.on_exit.callback(self.clean_up)
         try:

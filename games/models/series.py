@@ -141,6 +141,7 @@ class Series(TableOptions):
         ]
         indexes = [
             models.Index(name="series_open", fields=["created_at"], condition=Q(closed_at=None)),
+            models.Index(name="series_open_by_id", fields=["id"], condition=Q(closed_at=None)),
             # With these, no everyday page reads all of a player's series.
             models.Index(name="series_pair", fields=["player_0", "player_1", "created_at"]),
             models.Index(

@@ -21,11 +21,11 @@ def delete_account(user: User) -> None:
     about_user.update(object_repr=FORMER_PLAYER)
     news.tell(*friends.friend_ids(user.pk), *meetings.partner_ids(user.pk))
     about_games = _logged_games(user)
+    oversight.account_changed(user.pk)
     delete_users([user])
     for entry in about_games:
         entry.object_repr = str(entry.get_edited_object())
         entry.save(update_fields=["object_repr"])
-    oversight.account_changed(user.pk)
 
 
 def delete_users(users: Collection[User]) -> None:

@@ -12,14 +12,17 @@ from realtime.process import Process
 
 
 def start(process: Process) -> None:
-    async def check() -> None:
-        seated = [each for each in process.connections.sockets() if isinstance(each, TableConsumer)]
+    async def check(user_ids: list[int] | None = None) -> None:
+        sockets = process.connections.sockets(user_ids)
+        seated = [each for each in sockets if isinstance(each, TableConsumer)]
         if not seated:
             return
         with contextlib.suppress(UnavailableError):
-            blocked = await db.read(friends.blocked_table_ids)
+            blocked = await db.read(friends.blocked_table_ids, {each.table_id for each in seated})
             for socket in seated:
                 socket.set_blocked(socket.table_id in blocked)
 
-    process.bus.handlers[friends.CHECK_BLOCKS] = lambda _: process.jobs.start(check())
+    process.bus.handlers[friends.CHECK_BLOCKS] = lambda news: process.jobs.start(
+        check([news["user"]])
+    )
     process.jobs.every(settings.SPEED_RECHECK_MS / 1000, check)  # In case that message is lost.

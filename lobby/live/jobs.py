@@ -8,7 +8,6 @@ from lobby import friends, guests, limits, meetings, presence
 from lobby.live import blocks, news
 from lobby.models import Invite
 from realtime import db
-from realtime.bus import EVERYONE
 from realtime.connections import Socket
 from realtime.process import Process
 
@@ -20,9 +19,7 @@ TIDY_S = 3_600
 
 
 def start(process: Process) -> None:
-    process.bus.handlers[news.CHANGED] = lambda message: news.deliver(
-        process.connections, message["users"]
-    )
+    news.Newsroom(process).start()
     blocks.start(process)
     process.jobs.every(PUBLISH_S, PresencePublisher(process).publish)
     process.jobs.once_per_site("tidy", TIDY_S, _tidy)
@@ -45,25 +42,22 @@ class PresencePublisher:
         places = {user_id: table_id for user_id, (table_id, _) in self._seen.items()}
         if places == self._published and (not places or now - self._published_at < RENEW_S):
             return
-        audience = await db.write(_publish, process.lease.process, places)
+        await db.write(_publish, process.lease.process, places)
         self._published, self._published_at = places, now
-        if audience != []:
-            process.bus.send(EVERYONE, news.about(audience))
 
 
 def _newest_table(sockets: list[Socket]) -> str | None:
     return next((each.table_id for each in sockets[::-1] if isinstance(each, TableConsumer)), None)
 
 
-def _publish(process: str, places: dict[int, str | None]) -> list[int] | None:
-    """Gives the users whose pages show the change; None if that is everyone."""
+def _publish(process: str, places: dict[int, str | None]) -> None:
     tables = {user_id: UUID(table_id) for user_id, table_id in places.items() if table_id}
     playing = {user_id: user_id in tables for user_id in places}
     if not (changed := presence.publish(process, playing, tables)):
-        return []
+        return
     if Invite.objects.open().filter(kind=Invite.Kind.OPEN, host__in=changed).exists():
-        return None
-    return list(friends.friend_ids(*changed) | meetings.partner_ids(*changed))
+        news.tell_everyone()
+    news.tell(*friends.friend_ids(*changed), *meetings.partner_ids(*changed))
 
 
 async def _tidy() -> None:

@@ -3,22 +3,21 @@
 from msgspec import Struct
 
 from games.models import Match
-from realtime.bus import Message, broadcast
-from realtime.connections import Connections
+from realtime import bus
+from realtime.process import Process
 
 CHANGED = "lobby.changed"
+FOR_EVERYONE = "lobby.for_everyone"
+EVERYONE_GAP_MS = 500
+"""What all pages show, such as the open games, is announced no more often by the whole site."""
 
 
 class Changed(Struct, frozen=True, tag="changed"):
     pass
 
 
-def about(user_ids: list[int] | None) -> Message:
-    return {"type": CHANGED, "users": user_ids}
-
-
 def tell(*user_ids: int | None) -> None:
-    broadcast(about([user_id for user_id in user_ids if user_id]))
+    bus.tell_users((user_id for user_id in user_ids if user_id), CHANGED)
 
 
 def tell_players(match: Match) -> None:
@@ -27,10 +26,30 @@ def tell_players(match: Match) -> None:
 
 
 def tell_everyone() -> None:
-    broadcast(about(None))
+    bus.tell(bus.ANYONE, {"type": FOR_EVERYONE})
 
 
-def deliver(connections: Connections, user_ids: list[int] | None) -> None:
-    for socket in connections.sockets(user_ids):
-        if not socket.at_table:
-            socket.say(Changed())
+class Newsroom:
+    def __init__(self, process: Process) -> None:
+        self._process = process
+        self._has_news_for_everyone = False
+
+    def start(self) -> None:
+        self._process.bus.handlers[CHANGED] = self._deliver
+        self._process.bus.handlers[FOR_EVERYONE] = self._note_news_for_everyone
+        self._process.jobs.every(EVERYONE_GAP_MS / 1000, self._announce)
+
+    def _deliver(self, message: bus.Message) -> None:
+        user_ids = [message["user"]] if "user" in message else None
+        for socket in self._process.connections.sockets(user_ids):
+            if not socket.at_table:
+                socket.say(Changed())
+
+    def _note_news_for_everyone(self, message: bus.Message) -> None:
+        self._has_news_for_everyone = True
+
+    async def _announce(self) -> None:
+        process = self._process
+        if self._has_news_for_everyone and await process.store.take_turn(CHANGED, EVERYONE_GAP_MS):
+            self._has_news_for_everyone = False
+            process.bus.send(bus.EVERYONE, {"type": CHANGED})

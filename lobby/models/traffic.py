@@ -12,7 +12,7 @@ class Presence(models.Model):
     process = models.CharField(max_length=16)
     playing = models.BooleanField()
     table_id = models.UUIDField(null=True, blank=True)
-    expires_at = models.DateTimeField()
+    expires_at = models.DateTimeField(db_index=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(name="presence_once", fields=["process", "user"])]

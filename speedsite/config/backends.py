@@ -83,17 +83,13 @@ def _postgresql(url: str, timeout_s: float) -> dict[str, Any]:
 
 
 def channel_layer(redis_url: str, *, cluster: bool = False) -> dict[str, Any]:
-    if cluster:
-        if not redis_url.startswith("redis") or _redis_database(redis_url):
-            raise ImproperlyConfigured(
-                "With SPEED_REDIS_CLUSTER=on, REDIS_URL must name one node of the cluster, like "
-                "redis://HOST:6379, with no database number but 0."
-            )
-        return {
-            "BACKEND": "realtime.cluster_layer.ClusterChannelLayer",
-            "CONFIG": {"url": redis_url},
-        }
-    if not redis_url:
+    """For consumers that you add. The site's own messages go by `realtime.bus`."""
+    if cluster and (not redis_url.startswith("redis") or _redis_database(redis_url)):
+        raise ImproperlyConfigured(
+            "With SPEED_REDIS_CLUSTER=on, REDIS_URL must name one node of the cluster, like "
+            "redis://HOST:6379, with no database number but 0."
+        )
+    if cluster or not redis_url:
         return {"BACKEND": "channels.layers.InMemoryChannelLayer"}
     # The core Redis layer drops and reorders messages under load. Pub/sub does not, but it ignores
     # the database number, so the prefix is what keeps two sites on one Redis apart.

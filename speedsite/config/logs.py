@@ -4,8 +4,6 @@ import logging
 import re
 from typing import Any
 
-from redis import RedisError
-
 from speedsite.diagnostics.pages import EXPLAINED
 from speedsite.outage import is_outage
 
@@ -28,10 +26,7 @@ def _shorten_outages(record: logging.LogRecord) -> bool:
     if is_outage(error):
         reason = str(error).partition("\n")[0]
         record.msg, record.args, record.exc_info = f"{record.getMessage()} ({reason})", None, None
-    # The channel layer reports each second that Redis is away. The process has said so once.
-    return not (
-        record.name.startswith("channels_redis") and isinstance(error, RedisError | OSError)
-    )
+    return True
 
 
 def _hide_secret_paths(record: logging.LogRecord) -> bool:

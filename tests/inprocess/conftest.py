@@ -1,15 +1,16 @@
 """The live code in this process, on the in-process store, with nothing between it and the test."""
 
 import pytest
-from channels.layers import InMemoryChannelLayer
 
 from games.live.arbiter import Arbiter
 from games.live.stores.memory import MemoryStore
+from games.live.subscriptions import seats_topic
 from games.series import open_table
 from games.table import commands as c
 from games.table.state import Phase
 from lobby.models import User
 from realtime import db
+from realtime.brokers import MemoryBroker
 from realtime.process import Process
 from tests.support.players import eventually
 
@@ -33,10 +34,10 @@ class Screen:
 @pytest.fixture
 async def start_arbiter():
     """Each call gives another process of one site."""
-    store, layer, processes = MemoryStore(), InMemoryChannelLayer(), []
+    store, broker, processes = MemoryStore(), MemoryBroker(), []
 
     async def start():
-        processes.append(Process(store, layer))
+        processes.append(Process(store, broker))
         arbiter = Arbiter(processes[-1], store)
         arbiter.start()
         await arbiter.process.start()
@@ -64,6 +65,7 @@ async def runner(arbiter, table_id):
     """A table with a round in play. Its first watcher is a `Screen`."""
     runner = arbiter.table(table_id)
     runner.watchers.append(Screen())
+    arbiter.process.bus.listen(seats_topic(table_id))
     for seat in (0, 1):
         await runner.apply(c.Join(seat, f"socket-{seat}", arbiter.process.lease.name))
         await runner.apply(c.Ready(seat))

@@ -4,6 +4,7 @@ import asyncio
 import logging
 
 from realtime import bus, jobs, metrics
+from realtime.errors import UnavailableError
 from tests.support.players import eventually
 
 
@@ -48,9 +49,9 @@ async def test_a_site_wide_job_runs_in_one_process_a_turn_and_outlives_that_proc
 
 async def test_messages_that_the_bus_drops_are_counted_and_logged(arbiter, monkeypatch, caplog):
     async def refuse(*_):
-        raise OSError
+        raise UnavailableError
 
-    monkeypatch.setattr(arbiter.process.bus._layer, "group_send", refuse)
+    monkeypatch.setattr(arbiter.process.bus._broker, "publish", refuse)
     before = metrics.counts[bus.DROPPED]
 
     for _ in range(bus.BACKLOG + 5):

@@ -4,7 +4,6 @@ import asyncio
 from functools import partial
 
 import pytest
-from channels.layers import InMemoryChannelLayer
 
 from games.live import codec
 from games.live.arbiter import Arbiter
@@ -13,6 +12,7 @@ from games.live.stores.memory import MemoryStore
 from games.table.commands import Ready
 from games.table.state import Table, seat_for
 from realtime import ping_timer
+from realtime.brokers import MemoryBroker
 from realtime.process import Process
 from tests.support.players import eventually
 
@@ -41,7 +41,7 @@ class Watcher:
 
 async def test_the_sweep_does_not_reload_a_table_whose_commit_is_on_its_way():
     store = SlowStore()
-    arbiter = Arbiter(Process(store, InMemoryChannelLayer()), store)
+    arbiter = Arbiter(Process(store, MemoryBroker()), store)
     await arbiter.process.lease.take()
     table = Table(int(arbiter.process.clock.now()), (seat_for(None), seat_for(None)))
     first = Stored(b"0" * 16, codec.encode(table))

@@ -53,7 +53,7 @@ async def finish_a_round(games):
 
 def subscribers(cluster):
     return [
-        node.client.execute_command("PUBSUB", "SHARDCHANNELS", "speed:bus:group:*")
+        node.client.execute_command("PUBSUB", "SHARDCHANNELS", "speed:bus:*")
         for node in cluster.nodes
     ]
 
@@ -61,6 +61,8 @@ def subscribers(cluster):
 @pytest.mark.parametrize("holds", ["the leases", "a table"])
 async def test_when_a_primary_is_killed_play_resumes_and_no_match_is_decided(cluster, games, holds):
     await asyncio.gather(*map(plays_on, games))
+    topics = {name for each in subscribers(cluster) for name in each if ":seats:" in name}
+    assert len(topics) == len(games)
     victim = cluster.owner(LEASES)
     if holds == "a table":
         owners = (cluster.owner(key_of(game.id)) for game in games)
@@ -71,7 +73,7 @@ async def test_when_a_primary_is_killed_play_resumes_and_no_match_is_decided(clu
 
     async with asyncio.timeout(RESUMES_WITHIN_S):
         await asyncio.gather(*(game.both(phase="playing") for game in games))
-        await eventually(lambda: len({name for each in subscribers(cluster) for name in each}) == 3)
+        await eventually(lambda: {name for each in subscribers(cluster) for name in each} >= topics)
     await finish_a_round(games)
 
 

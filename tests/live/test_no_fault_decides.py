@@ -241,7 +241,7 @@ async def test_after_a_failover_every_connection_is_made_again(first, second, st
     assert playing.cards() == cards
     await playing.win_round(1)
     await eventually(lambda: not left_on_the_demoted(), "every old connection to close")
-    assert ask(store.primary, "PUBSUB NUMSUB", "speed.0__group__everyone")[0][1] == 2
+    assert ask(store.primary, "PUBSUB NUMSUB", "speed:bus:0:everyone")[0][1] == 2
     assert ask(store.primary, "INFO", "commandstats")["cmdstat_publish"]["calls"] > 0
     assert first.output[logged:].count("Play is paused") == 1
 

@@ -27,4 +27,5 @@ class Store(LeaseStore, Protocol):
 
     async def revisions(self, table_ids: Sequence[str]) -> list[bytes | None]: ...
 
-    async def overdue(self, before: int) -> list[str]: ...
+    async def overdue(self, before: int, limit: int = -1) -> list[str]:
+        """About `limit` of them at most, if it is given."""

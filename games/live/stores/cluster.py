@@ -71,8 +71,9 @@ class ClusterStore(ClusterLeases):
             found.update(zip(ids, revisions, strict=True))
         return [found[table_id] or None for table_id in table_ids]
 
-    async def overdue(self, before: int) -> list[str]:
-        asks = (("ZRANGEBYSCORE", f"{prefix}due", "-inf", before) for prefix in bucket_prefixes())
+    async def overdue(self, before: int, limit: int = -1) -> list[str]:
+        share = "LIMIT", 0, limit if limit < 0 else limit // BUCKETS + 1
+        asks = (("ZRANGEBYSCORE", f"{p}due", "-inf", before, *share) for p in bucket_prefixes())
         return [table_id.decode() for found in await self._send(asks) for table_id in found]
 
     async def aclose(self) -> None:

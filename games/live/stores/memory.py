@@ -31,8 +31,9 @@ class MemoryStore(MemoryLeases):
     async def revisions(self, table_ids: Sequence[str]) -> list[bytes | None]:
         return [self._revision(table_id) for table_id in table_ids]
 
-    async def overdue(self, before: int) -> list[str]:
-        return [table_id for table_id, due in self._due.items() if due <= before]
+    async def overdue(self, before: int, limit: int = -1) -> list[str]:
+        found = [table_id for table_id, due in self._due.items() if due <= before]
+        return found if limit < 0 else found[:limit]
 
     def _revision(self, table_id: str) -> bytes | None:
         stored = self._tables.get(table_id)

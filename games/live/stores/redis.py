@@ -127,8 +127,8 @@ class RedisStore(RedisLeases):
         found = await call(self._revisions([TABLE + table_id for table_id in table_ids]))
         return [revision or None for revision in found]
 
-    async def overdue(self, before: int) -> list[str]:
-        found = await call(self._redis.zrangebyscore(DUE, "-inf", before))
+    async def overdue(self, before: int, limit: int = -1) -> list[str]:
+        found = await call(self._redis.zrangebyscore(DUE, "-inf", before, 0, limit))
         return [table_id.decode() for table_id in found]
 
     async def reconnect(self) -> None:

@@ -1,0 +1,63 @@
+"""Carries out the orders in `games.oversight` to close tables, and finds tables that are forgotten.
+
+A process checks its own tables, and each time the next few of the site's, from a random start. So
+its work does not grow with the site, and a larger site has more processes to go round it.
+"""
+
+import contextlib
+from collections.abc import Collection
+from uuid import uuid4
+
+from django.conf import settings
+
+from games import oversight, records
+from games.live.arbiter import Arbiter, arbiter_of
+from realtime import db
+from realtime.errors import UnavailableError
+from realtime.process import Process
+
+CHECKED_AT_ONCE = 100
+ADOPT_S = 60
+ADOPTED_AT_ONCE = 500
+
+
+class Beat:
+    """Goes round the site's open tables."""
+
+    def __init__(self, stride: int) -> None:
+        self._stride = stride
+        self._last = str(uuid4())
+
+    async def next_tables(self) -> list[str]:
+        if found := await db.read(records.open_table_ids_after, self._last, self._stride):
+            self._last = found[-1]
+        return found
+
+
+class Patrol:
+    def __init__(self, arbiter: Arbiter) -> None:
+        self._arbiter = arbiter
+        self._for_orders = Beat(CHECKED_AT_ONCE)
+        self._for_orphans = Beat(ADOPTED_AT_ONCE)
+
+    async def look_for_orders(self) -> None:
+        """In case their message was lost."""
+        await self.close({*await self._for_orders.next_tables(), *self._arbiter.tables})
+
+    async def close(self, table_ids: Collection[str]) -> None:
+        """Those of them that are to be closed."""
+        with contextlib.suppress(UnavailableError):
+            for table_id, order in (await db.read(oversight.close_orders, table_ids)).items():
+                self._arbiter.table(table_id).submit(order)
+
+    async def adopt_orphans(self) -> None:
+        await self._arbiter.adopt(await self._for_orphans.next_tables())
+
+
+def start(process: Process) -> None:
+    patrol, jobs = Patrol(arbiter_of(process)), process.jobs
+    process.bus.handlers[oversight.CHECK_TABLES] = lambda message: jobs.start(
+        patrol.close(message["tables"])
+    )
+    jobs.every(settings.SPEED_RECHECK_MS / 1000, patrol.look_for_orders)
+    jobs.every(ADOPT_S, patrol.adopt_orphans)
