@@ -37,10 +37,11 @@ def deliver() -> bool:
     # A listener that this version lacks is left to one that has it.
     due = MatchEvent.objects.filter(listener__in=listeners, due_at__lte=timezone.now())
     batch = list(due.order_by("pk").values_list("pk", flat=True)[:BATCH])
+    locked = due.select_related("match__series").select_for_update(skip_locked=True, of=["self"])
     delivered = 0
     for pk in batch:
         with transaction.atomic():
-            if event := due.select_for_update(skip_locked=True).filter(pk=pk).first():
+            for event in locked.filter(pk=pk):
                 _deliver(event)
                 delivered += 1
     return delivered == BATCH

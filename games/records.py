@@ -76,7 +76,7 @@ def save_or_set_aside(table_id: str, records: Sequence[Record]) -> None:
     try:
         save(table_id, records)
     except Exception as error:
-        if not _would_recur(error):
+        if not would_recur(error):
             raise
         if len(records) > 1:
             for record in records:
@@ -97,7 +97,7 @@ def try_again(refused: RefusedRecord) -> bool:
             save(str(refused.series_id), [_record_decoder.decode(refused.record)])
             refused.delete()
     except Exception as error:
-        if _would_recur(error) or isinstance(error, ContradictionError):
+        if would_recur(error) or isinstance(error, ContradictionError):
             return False
         raise
     return True
@@ -143,7 +143,7 @@ def open_table_ids_after(table_id: str, limit: int) -> list[str]:
     return [str(pk) for pk in found]
 
 
-def _would_recur(error: Exception) -> bool:
+def would_recur(error: Exception) -> bool:
     """A broken constraint or a bug, and not an outage."""
     refused = isinstance(error, IntegrityError | DataError)
     return refused or not isinstance(error, Error | ContradictionError)

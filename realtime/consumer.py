@@ -28,7 +28,10 @@ ADMIT_WITHIN_S = 4
 """Sooner than a page gives up, so that it is told why."""
 SLOW_ADMISSION_S = 1
 WRITE_NOW = "speed.write_now"
-"""An ASGI extension of `speedsite serve`: `write` sends a text at once, with no task in between."""
+"""An ASGI extension of `speedsite serve`, which takes texts in and out with no task in between.
+
+`write` sends one. The application may set `read`, which is offered each, and says if it took it.
+"""
 
 
 def is_own_origin(origin: str, host: str) -> bool:
@@ -61,6 +64,7 @@ class SiteConsumer(AsyncWebsocketConsumer):
         self.session_key = ""
         self._outbox: asyncio.Queue[bytes | CloseCode] = asyncio.Queue()
         self._write: Callable[[bytes], None] = self._enqueue
+        self._is_idle = False
         self._limited = settings.SPEED_RATE_LIMITS
         self._throttle = Throttle()
         self.on_exit = ExitStack()
@@ -69,10 +73,21 @@ class SiteConsumer(AsyncWebsocketConsumer):
         """The stock loop starts a task for each message, and skips `disconnect` after an error."""
         self.scope, self.base_send = scope, send
         if extension := scope.get("extensions", {}).get(WRITE_NOW):
-            self._write = extension["write"]
+            self._write, extension["read"] = extension["write"], self._read_if_idle
+            self.on_exit.callback(extension.pop, "read")
         with self.on_exit, suppress(StopConsumer):
             while True:
-                await self.dispatch(await receive())
+                self._is_idle = True
+                message = await receive()
+                self._is_idle = False
+                await self.dispatch(message)
+
+    def _read_if_idle(self, text: str) -> bool:
+        return self._is_idle and self.receive_now(text)
+
+    def receive_now(self, text: str) -> bool:
+        """Deal with a text that needs no waiting. False leaves it to `receive`."""
+        return False
 
     async def dispatch(self, message: dict[str, Any]) -> None:
         # The stock method hops to the thread that all consumers share, for every message.

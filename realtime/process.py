@@ -13,6 +13,7 @@ from realtime.errors import UnavailableError
 from realtime.jobs import Jobs
 from realtime.lease import Lease
 from realtime.lease_stores import LeaseStore
+from realtime.scheduler import Scheduler
 from realtime.stalls import Stalls
 
 logger = logging.getLogger(__name__)
@@ -29,6 +30,7 @@ class Process:
         self.clock = Clock()
         self.lease = Lease(store, self.clock, self._interrupted)
         self.bus = Bus(broker, self.lease.process)
+        self.scheduler = Scheduler()
         self.stalls = Stalls()
         self.connections = Connections()
         self.jobs = Jobs(store)

@@ -1,14 +1,43 @@
-"""Django's ASGI handler, made to give back its database connection however a request ends."""
+"""Django's ASGI handler, made to draw few pages at once and to give back its connections."""
 
 import asyncio
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from asgiref.sync import sync_to_async
+from django.conf import settings
 from django.core.handlers.asgi import ASGIHandler
 from django.db import close_old_connections
+from django.http import HttpRequest, HttpResponseBase
+
+DRAWN_AT_ONCE = 2
+TURN_S = 0.15
 
 
 class PageHandler(ASGIHandler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._turns = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore]()
+
+    async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
+        """Each page has a thread, and hundreds at once would starve the tables of the GIL.
+
+        A page that outlasts its turn is probably waiting for something, and lets the next begin.
+        """
+        if request.path.startswith((settings.STATIC_URL, "/healthz")):
+            return await super().get_response_async(request)
+        loop = asyncio.get_running_loop()
+        turns = self._turns.setdefault(loop, asyncio.Semaphore(DRAWN_AT_ONCE))
+        await turns.acquire()
+        over = loop.create_future()
+        over.add_done_callback(lambda _: turns.release())
+        timer = loop.call_later(TURN_S, over.cancel)
+        try:
+            return await super().get_response_async(request)
+        finally:
+            timer.cancel()
+            over.cancel()
+
     async def handle(self, scope: Any, receive: Any, send: Any) -> None:
         try:
             await super().handle(scope, receive, send)

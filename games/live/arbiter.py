@@ -16,16 +16,17 @@ from games.table import forfeits
 from games.table.claims import open_claim
 from games.table.commands import Excuse
 from games.table.state import Table
-from games.table.timing import PING_GAP_MS
 from realtime import metrics
 from realtime.bus import Message
+from realtime.clock import local_ms
 from realtime.errors import WriteRefusedError
-from realtime.ping_timer import PingTimer
 from realtime.process import Process
 
 EXCUSE = "table.excuse"
 """A process could not let someone in at this table."""
 SWEEP_S = 0.5
+BOTH_HERE_SWEEP_MS = 2_000
+"""With both players in this process, another seldom has a reason to write."""
 OVERDUE_AT_ONCE = 1_000
 DELIVER_S = 5
 GRACE_MS = 250
@@ -36,10 +37,10 @@ class Arbiter:
     def __init__(self, process: Process, store: Store) -> None:
         self.process = process
         self.store = store
-        self.pings = PingTimer(PING_GAP_MS)
         self.tables: dict[str, TableRunner] = {}
         self.subscriptions = Subscriptions(process)
         self._repository = Repository(store, process.clock)
+        self._saver = saver.Saver(process.jobs)
 
     def start(self) -> None:
         process = self.process
@@ -67,7 +68,12 @@ class Arbiter:
         """The table's queue. It is dropped when idle, so watch it or give it work at once."""
         if table_id not in self.tables:
             self.tables[table_id] = TableRunner(
-                table_id, self.process, self._repository, self.subscriptions, self._forget
+                table_id,
+                self.process,
+                self._repository,
+                self._saver,
+                self.subscriptions,
+                self._forget,
             )
         return self.tables[table_id]
 
@@ -123,6 +129,8 @@ class Arbiter:
     async def _stop(self) -> None:
         for table in self.tables.values():
             table.stop()
+        self._repository.close()
+        self._saver.close()
         await self.store.aclose()
 
     async def _set_gauges(self) -> None:
@@ -149,8 +157,8 @@ class Arbiter:
 
     async def _sweep(self) -> None:
         """Attend to this process's tables that changed unannounced, or that lost a process."""
-        lease = self.process.lease
-        known = [(t, t.snapshot) for t in self.tables.values() if t.watchers and not t.working]
+        lease, now = self.process.lease, local_ms()
+        known = [(t, t.snapshot) for t in self.tables.values() if _is_in_doubt(t, now)]
         if not (known and lease.held):
             return
         try:
@@ -169,6 +177,8 @@ class Arbiter:
                 or lease.unconfirmed(snapshot.table.leases)
             ):
                 table.catch_up()
+            else:
+                table.confirmed_at = now
 
     async def adopt(self, table_ids: list[str]) -> None:
         """Load those that the store lacks (never opened, or lost), so that they time out."""
@@ -177,6 +187,12 @@ class Arbiter:
             if revision is None:
                 with contextlib.suppress(NoSuchTableError, codec.NewerStateError):
                     await self.table(table_id).apply(None)
+
+
+def _is_in_doubt(table: TableRunner, now: float) -> bool:
+    if table.working or not table.watchers:
+        return False
+    return table.stale or len(table.watchers) < 2 or now - table.confirmed_at > BOTH_HERE_SWEEP_MS
 
 
 def _has_time_running(table: Table) -> bool:

@@ -1,5 +1,7 @@
 """The table's socket: checks who is there and what they send, then hands over to a `Player`."""
 
+from functools import cached_property
+
 from games.live import absences, protocol
 from games.live.arbiter import EXCUSE, arbiter_of
 from games.live.codec import NewerStateError
@@ -15,6 +17,8 @@ from realtime.consumer import SiteConsumer
 from realtime.messages import CloseCode
 from realtime.process import Process
 
+_COMMONEST = (protocol.Play, protocol.Pong, protocol.Flip)
+
 
 class TableConsumer(SiteConsumer):
     at_table = True
@@ -22,8 +26,13 @@ class TableConsumer(SiteConsumer):
     _was_kept_out = False
     blocked = False
     """Whether one player has blocked the other. Blocks are the lobby's, whose subclass sets it."""
+    takes_shortcut = True
+    """Whether taps and pongs skip `receive` and `pass_on`. A subclass has to say so itself."""
 
-    @property
+    def __init_subclass__(cls) -> None:
+        cls.takes_shortcut = vars(cls).get("takes_shortcut", False)
+
+    @cached_property
     def table_id(self) -> str:
         return str(self.scope["url_route"]["kwargs"]["table_id"])
 
@@ -49,18 +58,30 @@ class TableConsumer(SiteConsumer):
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         message = protocol.decode(text_data)
-        if self.ending or self.player is None:
+        if not (self.player and self._lets_through(message, self.player)):
             return
-        asked_for = isinstance(message, protocol.Pong) and self.player.stamper.link.awaits(
-            message.n
-        )
-        if not (asked_for or self.keeps_pace()):
-            if isinstance(message, protocol.Play):
-                self.say(Refused(message.card, Refusal.UNAVAILABLE))
-        elif isinstance(message, protocol.Error):
+        if isinstance(message, protocol.Error):
             self.say(message)
         else:
             await self.pass_on(message)
+
+    def receive_now(self, text: str) -> bool:
+        if not (self.player and self.takes_shortcut):
+            return False
+        if not isinstance(message := protocol.decode(text), _COMMONEST):
+            return False
+        if self._lets_through(message, self.player):
+            self.player.receive(message)
+        return True
+
+    def _lets_through(self, message: ClientMessage | protocol.Error, player: Player) -> bool:
+        if self.ending:
+            return False
+        if isinstance(message, protocol.Pong) and player.stamper.link.awaits(message.n):
+            return True
+        if not (in_time := self.keeps_pace()) and isinstance(message, protocol.Play):
+            self.say(Refused(message.card, Refusal.UNAVAILABLE))
+        return in_time
 
     async def pass_on(self, message: ClientMessage) -> None:
         if self.player is None:

@@ -27,7 +27,6 @@ from games.table.results import ClosedBy
 from games.table.stamps import Stamp, Stamper
 from games.table.state import IN_MATCH, Phase, Table
 from games.table.timing import BURST_GAP_MS, PING_GAP_MS, SILENCE_MS
-from games.table.view import view
 from realtime.clock import local_ms
 from realtime.connections import Socket
 from realtime.messages import CloseCode
@@ -39,7 +38,6 @@ class Player:
     ) -> None:
         self._socket = socket
         self._process = arbiter.process
-        self._pings = arbiter.pings
         self._subscriptions = arbiter.subscriptions
         self._runner = arbiter.table(table_id)
         self._seat = seat
@@ -59,7 +57,7 @@ class Player:
         self._heard_at = local_ms()
         self._last_now = 0.0
         self._timers: dict[str, asyncio.TimerHandle] = {}
-        self._stop_pinging: Callable[[], None] = lambda: None
+        self._ping_due = 0.0
 
     @property
     def waits_for_a_return(self) -> bool:
@@ -73,13 +71,12 @@ class Player:
         self.show(table)
         if not self._gone:
             self._ping()
-            self._stop_pinging = self._pings.add(self._on_ping_timer)
+            self._process.scheduler.call_at(self._ping_due, self._keep_in_touch)
 
     def stand_up(self) -> None:
         if self._gone:
             return
         self._gone = True
-        self._stop_pinging()
         for timer in self._timers.values():
             timer.cancel()
         self._runner.rivals.local.pop(self._name, None)
@@ -219,7 +216,7 @@ class Player:
             shown = table.phase, table.deal and table.deal.cards
             self.stamper.state_sent(table.clock, self._now(), is_news=shown != self._shown_cards)
             self._shown_cards = shown
-            self._socket.say(view(table, self._seat))
+            self._socket.say(self._runner.views.of(table, self._seat))
 
     def _answer_play(self, card: str, answer: Answer) -> None:
         if isinstance(answer, Exception):
@@ -266,14 +263,22 @@ class Player:
         if not isinstance(answer, Exception):
             self._sync_seat()
 
-    def _on_ping_timer(self) -> None:
-        self._ping()
+    def _keep_in_touch(self) -> None:
+        """Ping, unless a race has just done so."""
+        if self._gone:
+            return
+        if (late := local_ms() - self._ping_due) >= 0:
+            self._ping()
+            # Each keeps its own beat, or a hiccup would make all that were due come together.
+            self._ping_due -= late % PING_GAP_MS
         self._check_silence()
+        self._process.scheduler.call_at(self._ping_due, self._keep_in_touch)
 
     def _ping(self) -> None:
         self.stamper.ping(self._now())
 
     def _send_ping(self, number: int) -> None:
+        self._ping_due = local_ms() + PING_GAP_MS
         self._socket.say(protocol.Ping(number))
 
     def _check_silence(self) -> None:

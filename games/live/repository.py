@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
@@ -9,7 +10,8 @@ from msgspec.structs import replace
 
 from games import records
 from games.live import codec
-from games.live.stores.base import REVISION_BYTES, Store, Stored
+from games.live.stores.base import REVISION_BYTES, Store, Stored, Write
+from games.live.stores.batches import Batches
 from games.rules.pairs import BOTH
 from games.table.machine import next_deadline
 from games.table.state import Table
@@ -42,14 +44,31 @@ class Repository:
         self._store = store
         self._clock = clock
         self._revisions = Random()  # They need only be unique, which saves a system call a move.
+        self._commits: Batches[Write, bool] = Batches(store.commit_all)
 
-    async def commit(self, table_id: str, expected: bytes | None, table: Table) -> Snapshot | None:
+    def close(self) -> None:
+        self._commits.close()
+
+    def commit(
+        self,
+        table_id: str,
+        expected: bytes | None,
+        table: Table,
+        then: Callable[[Snapshot | Exception | None], None],
+    ) -> None:
         """Store `table` over revision `expected`. None means that another write came first."""
-        stored = None
-        if not table.is_finished:
-            stored = Stored(self._revisions.randbytes(REVISION_BYTES), codec.encode(table))
-        done = await self._store.commit(table_id, expected, stored, _due(table))
-        return Snapshot(table, stored) if done else None
+        after = self._to_store(table)
+
+        def take(done: bool | Exception) -> None:
+            then(after if done is True else done or None)
+
+        self._commits.submit((table_id, expected, after.stored, _due(table)), take)
+
+    def _to_store(self, table: Table) -> Snapshot:
+        if table.is_finished:
+            return Snapshot(table, None)
+        revision = self._revisions.randbytes(REVISION_BYTES)
+        return Snapshot(table, Stored(revision, codec.encode(table)))
 
     async def load(self, table_id: str, last_seen: Table | None, *, rebuild: bool) -> Snapshot:
         """The table's state, which the store is left holding.
@@ -75,7 +94,8 @@ class Repository:
             if table is None:
                 await self._store.commit(table_id, expected, None, 0)
                 raise NoSuchTableError(table_id)
-            if snapshot := await self.commit(table_id, expected, table):
+            snapshot = self._to_store(table)
+            if await self._commits.ask((table_id, expected, snapshot.stored, _due(table))):
                 return snapshot
 
     async def _rebuild(self, table_id: str, last_seen: Table | None) -> Table | None:

@@ -9,15 +9,16 @@ import logging
 from collections import deque
 from collections.abc import Callable
 from functools import partial
-from math import ceil, inf
+from math import inf
 from random import SystemRandom
-from typing import Protocol, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 from games import records
-from games.live import figures, saver
+from games.live import figures
 from games.live.codec import NewerStateError
 from games.live.repository import NoSuchTableError, Repository, Snapshot
 from games.live.rivals import Rivals
+from games.live.saver import Saver
 from games.live.subscriptions import Subscriptions
 from games.rules.pairs import other
 from games.table.commands import Claim, Command, Excuse, Flip, Lost, Play
@@ -26,10 +27,11 @@ from games.table.machine import follow_clock, step
 from games.table.misfits import MisfitLock
 from games.table.moves import Refused
 from games.table.ordering import Tap, TapQueue
-from games.table.results import MatchEnded
 from games.table.state import Table
+from games.table.view import Views
 from realtime import metrics
 from realtime.bus import Message
+from realtime.clock import local_ms
 from realtime.errors import UnavailableError, WriteRefusedError
 from realtime.lease import process_of
 from realtime.process import Process
@@ -57,6 +59,14 @@ class Watcher(Protocol):
         """This process cannot serve it. A new connection may fare better."""
 
 
+class Job(NamedTuple):
+    command: Command | None
+    """None only catches up with the store."""
+    on_answer: OnAnswer
+    stamp: int | None = None
+    is_question: bool = False
+
+
 def _ignore(answer: Answer) -> None:
     pass
 
@@ -67,6 +77,7 @@ class TableRunner:
         table_id: str,
         process: Process,
         repository: Repository,
+        saver: Saver,
         subscriptions: Subscriptions,
         on_idle: Callable[[str], None],
     ) -> None:
@@ -77,13 +88,19 @@ class TableRunner:
         # By seat and not by socket, or reconnecting would reset them.
         self.credits = (Credit(), Credit())
         self.misfit_locks = (MisfitLock(), MisfitLock())
+        self.views = Views()
         self._process = process
         self._repository = repository
+        self._saver = saver
         self._subscriptions = subscriptions
         self._on_idle = on_idle
-        self._commands: deque[tuple[Command | None, OnAnswer]] = deque()
+        self._commands: deque[Job] = deque()
         self._taps: TapQueue[OnAnswer] = TapQueue()
-        self._timer: asyncio.TimerHandle | None = None
+        self._checked_claim: Job | None = None
+        self._reloaded_for: Tap[OnAnswer] | None = None
+        self._wake_at = inf
+        self.confirmed_at = 0.0
+        """When the store was last known to hold `snapshot`, in local time."""
         self.stale = True
         self._damaged = False
         self._failures = 0
@@ -94,7 +111,7 @@ class TableRunner:
 
     def submit(self, command: Command | None, answer: OnAnswer = _ignore) -> None:
         """Apply `command` now, ahead of any taps. None only catches up with the store."""
-        self._commands.append((command, answer))
+        self._commands.append(Job(command, answer))
         self.schedule()
 
     def submit_tap(
@@ -152,15 +169,14 @@ class TableRunner:
         """Do what is due, and wake for what will be. Call it whenever that may have changed."""
         if self.working or self._stopped:
             return
-        if self._timer:
-            self._timer.cancel()
-            self._timer = None
         wait = 0 if self._commands else self._next_tap()
-        if isinstance(wait, Tap) or wait <= 0:
-            self.working = True
-            self._process.jobs.start(self._work())
-        else:
+        if isinstance(wait, Tap):
+            self._sleep(0)
+        elif wait > 0:
             self._sleep(wait)
+        else:
+            self.working = True
+            asyncio.get_running_loop().call_soon(self._work)
 
     def look_at_taps(self) -> None:
         """A link has been heard from, which is all that a tap may have been waiting for."""
@@ -169,8 +185,6 @@ class TableRunner:
 
     def stop(self) -> None:
         self._stopped = True
-        if self._timer:
-            self._timer.cancel()
 
     def _rebuild(self) -> None:
         """Rebuild from SQL. If that fails too, the sweep tries again."""
@@ -193,11 +207,18 @@ class TableRunner:
                     watcher.drop()
 
     def _sleep(self, ms: float) -> None:
-        if not (self.watchers or self._taps or self.saving):
+        if not (self.watchers or self._taps or self.saving or ms == 0):
+            self._wake_at = inf
             self._on_idle(self.id)
-        elif ms < MAX_TIMER_MS:
-            # uvloop rounds to whole milliseconds, and would spin through the last half of one.
-            self._timer = asyncio.get_running_loop().call_later(ceil(ms) / 1000, self.schedule)
+        elif ms < MAX_TIMER_MS and (at := local_ms() + ms) < self._wake_at - 1:
+            self._wake_at = at
+            self._process.scheduler.call_at(at, self._wake)
+
+    def _wake(self) -> None:
+        if self._wake_at <= local_ms():
+            self._wake_at = inf
+            if not self.working:
+                self._work()
 
     def _next_tap(self) -> Tap[OnAnswer] | float:
         """The tap or `Tick` that is due, or else how long until one may be."""
@@ -208,51 +229,141 @@ class TableRunner:
         now = self._process.clock.now() - table.opened_at
         return self._taps.peek(table, now, partial(self.rivals.time_to_clear, table))
 
-    async def _work(self) -> None:
+    def _work(self) -> None:
+        """One job after another, until one has to wait for the store, and carries on from there.
+
+        A tap needs no task this way, which would cost more than its move.
+        """
+        self.working = True
         try:
-            while True:
-                if self._commands:
-                    await self._carry_out(*self._commands.popleft())
-                elif isinstance(tap := self._next_tap(), Tap):
-                    await self._carry_out_tap(tap)
-                else:
-                    break
-        finally:
+            while isinstance(job := self._next_job(), Job):
+                if not self._begin(job):
+                    return
+        except Exception:
             self.working = False
-        self._sleep(tap)
+            raise
+        self.working = False
+        self._sleep(job)
 
-    async def _carry_out_tap(self, tap: Tap[OnAnswer]) -> None:
-        if self.stale and self._process.lease.held:
-            await self._carry_out(None, _ignore)
-            if not self.stale:
-                return  # Now that the table is known, the tap may have to wait.
+    def _next_job(self) -> Job | float:
+        """Or else how long until there may be one."""
+        if self._stopped:
+            return inf
+        if self._commands:
+            return self._commands.popleft()
+        if claim := self._checked_claim:
+            self._checked_claim = None
+            return claim
+        if not isinstance(tap := self._next_tap(), Tap):
+            return tap
+        if self.stale and self._process.lease.held and self._reloaded_for is not tap:
+            self._reloaded_for = tap
+            return Job(None, _ignore)  # Once the table is known, the tap may have to wait.
         self._taps.remove(tap)
-        if isinstance(tap.command, Claim):
-            # A fault may have gone unnoticed so far. Its excuse has to come first.
-            await self._process.renew_lease()
-            while self._commands:
-                await self._carry_out(*self._commands.popleft())
-        if tap.command:
-            await self._carry_out(tap.command, tap.sender or _ignore)
-            if isinstance(tap.command, Play | Flip) and self.snapshot and not self.stale:
-                table = self.snapshot.table
-                due = table.opened_at + tap.stamp + table.window
-                figures.note_tap(self._process.clock.now() - due)
-        elif tap.sender:
-            tap.sender(None)
+        if tap.command is None:  # Another process's question, which is answered by coming up.
+            return Job(None, tap.sender or _ignore, is_question=True)
+        return Job(tap.command, tap.sender or _ignore, tap.stamp)
 
-    async def _carry_out(self, command: Command | None, on_answer: OnAnswer) -> None:
-        answer: Answer
+    def _begin(self, job: Job) -> bool:
+        """True if it is finished already."""
+        lease = self._process.lease
+        if job.is_question:
+            return self._finish(job, None)
+        if isinstance(job.command, Claim) and job.stamp is not None:
+            self._process.jobs.start(self._check_claim(job))
+            return False
+        if job.command is None:
+            self._catching_up, self.stale = False, True
+        if not lease.held:
+            return self._finish(job, UnavailableError("Redis did not answer."))
+        if self.stale or not self.snapshot or lease.unconfirmed(self.snapshot.table.leases):
+            self._process.jobs.start(self._prepare(job))
+            return False
+        return self._step(job, self.snapshot, frozenset())
+
+    async def _check_claim(self, job: Job) -> None:
+        """A fault may have gone unnoticed so far. Its excuse has to come first."""
         try:
-            answer = await self._run(command)
+            await self._process.renew_lease()
+        finally:
+            self._checked_claim = job._replace(stamp=None)
+            self._work()
+
+    async def _prepare(self, job: Job) -> None:
+        lease = self._process.lease
+        try:
+            before = await self._reload() if self.stale or not self.snapshot else self.snapshot
+            lapsed = await lease.lapsed(before.table.leases)
+            if not lease.held:
+                raise UnavailableError("This process's lease has lapsed.")
         except Exception as error:
-            # A write may have gone through all the same, so the cache is in doubt.
-            self.stale, answer = True, error
-            self._failed(error)
+            is_finished = self._finish(job, error)
+        else:
+            is_finished = self._step(job, before, lapsed)
+        if is_finished:
+            self._work()
+
+    def _step(self, job: Job, before: Snapshot, lapsed: frozenset[str]) -> bool:
         try:
-            on_answer(answer)
+            wall_ms = int(self._process.clock.now())
+            table, refused = follow_clock(before.table, wall_ms), None
+            now = wall_ms - table.opened_at
+            # Seats that the server has failed go first, so that no play is made behind their backs.
+            if lapsed:
+                table = step(table, Lost(lapsed), now, _rng).table
+            if table.opened_at + table.clock < self._process.interrupted_at:
+                # The table may not have been in any process's memory to be excused at the time.
+                table = step(table, Excuse(stalling_too=True), now, _rng).table
+            excused = table
+            if job.command:
+                table, refused = step(table, job.command, now, _rng)
+            if table is before.table:
+                return self._finish(job, refused)
+            lost_race = bool(refused) and table is not excused
+            then = partial(self._committed, job, before.table, refused, lost_race)
+            self._repository.commit(self.id, before.revision, table, then)
+        except Exception as error:
+            return self._finish(job, error)
+        return False
+
+    def _committed(
+        self,
+        job: Job,
+        before: Table,
+        refused: Refused | None,
+        lost_race: bool,
+        after: Snapshot | Exception | None,
+    ) -> None:
+        if after is None:
+            self.stale = True
+            if not self._begin(job):
+                return
+        elif isinstance(after, Exception):
+            self._finish(job, after)
+        else:
+            self._failures, self.confirmed_at = 0, local_ms()
+            self.receive(after)
+            self._announce(before, after)
+            if lost_race:
+                figures.note_lost_race(after.table)
+            self._finish(job, refused)
+        self._work()
+
+    def _finish(self, job: Job, answer: Answer) -> bool:
+        if isinstance(answer, Exception):
+            self.stale = True  # A write may have gone through all the same.
+            self._failed(answer)
+        elif self.snapshot and not job.is_question:
+            self._save_records()
+            if job.stamp is not None and isinstance(job.command, Play | Flip):
+                table = self.snapshot.table
+                due = table.opened_at + job.stamp + table.window
+                figures.note_tap(self._process.clock.now() - due)
+        try:
+            job.on_answer(answer)
         except Exception:
             logger.exception("An answer at table %s could not be given.", self.id)
+        return True
 
     def _failed(self, error: Exception) -> None:
         if isinstance(error, NewerStateError):
@@ -267,38 +378,6 @@ class TableRunner:
                 logger.warning("Table %s is rebuilt.", self.id)
                 self._rebuild()
 
-    async def _run(self, command: Command | None) -> Refused | None:
-        lease = self._process.lease
-        if command is None:
-            self._catching_up, self.stale = False, True
-        if not lease.held:
-            raise UnavailableError("Redis did not answer.")
-        while True:
-            before = await self._reload() if self.stale or not self.snapshot else self.snapshot
-            # Seats that the server has failed go first, so that no play is made behind their backs.
-            lapsed = lease.unconfirmed(before.table.leases) and await lease.lapsed(
-                before.table.leases
-            )
-            if not lease.held:
-                raise UnavailableError("This process's lease has lapsed.")
-            wall_ms = int(self._process.clock.now())
-            table, refused = follow_clock(before.table, wall_ms), None
-            now = wall_ms - table.opened_at
-            if lapsed:
-                table = step(table, Lost(lapsed), now, _rng).table
-            if table.opened_at + table.clock < self._process.interrupted_at:
-                # The table may not have been in any process's memory to be excused at the time.
-                table = step(table, Excuse(stalling_too=True), now, _rng).table
-            excused = table
-            if command:
-                table, refused = step(table, command, now, _rng)
-            if table is before.table or await self._commit(before, table):
-                if refused and table is not excused:
-                    figures.note_lost_race(table)
-                self._save_records()
-                return refused
-            self.stale = True
-
     async def _reload(self) -> Snapshot:
         known = self.snapshot
         last_seen = known.table if known else None
@@ -312,21 +391,14 @@ class TableRunner:
             self.receive(loaded)
         return loaded
 
-    async def _commit(self, before: Snapshot, table: Table) -> bool:
-        after = await self._repository.commit(self.id, before.revision, table)
-        if after:
-            self._failures = 0
-            self.receive(after)
-            self._announce(before.table, after)
-        return after is not None
-
     def _announce(self, before: Table, after: Snapshot) -> None:
         """Pass a commit on to the other processes that hold a seat, or just did, or watch."""
-        own = self._process.lease.process
-        seated = {process_of(lease) for lease in (*before.leases, *after.table.leases)} - {own}
-        watching = [name for name in self._subscriptions.processes(self.id) if name not in seated]
-        for process in (*seated, *watching):
-            self.send_state(process, after)
+        own, watching = self._process.lease, self._subscriptions.processes(self.id)
+        others = {*before.leases, *after.table.leases} - {own.name}
+        if others or watching:
+            for process in dict.fromkeys([*map(process_of, others), *watching]):
+                if process != own.process:
+                    self.send_state(process, after)
 
     def _save_records(self) -> None:
         if self.snapshot and self.snapshot.table.unsaved and not (self.saving or self._damaged):
@@ -335,10 +407,8 @@ class TableRunner:
 
     async def _save(self, table: Table) -> None:
         try:
-            if not await saver.save(self.id, table.unsaved, self.apply):
+            if not await self._saver.save(self.id, table.unsaved, self.apply):
                 return
-            if any(isinstance(record, MatchEnded) for record in table.unsaved):
-                self._process.jobs.start(saver.deliver_events())
         except records.ContradictionError as error:
             logger.warning("Table %s is rebuilt: %s.", self.id, error)
             self._rebuild()

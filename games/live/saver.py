@@ -1,36 +1,59 @@
-"""Writes one table's records to SQL, beside its play."""
+"""Writes tables' records to SQL, beside their play."""
 
 import asyncio
 import contextlib
 import logging
 from collections.abc import Awaitable, Callable
 
-from games import events, records
+from games import events, new_rounds, records
 from games.live.codec import NewerStateError
 from games.live.repository import NoSuchTableError
+from games.live.stores.batches import Batches
 from games.table.commands import Command, Saved
-from games.table.results import Record
+from games.table.results import MatchEnded, Record, RoundEnded
 from realtime import db
 from realtime.errors import UnavailableError
+from realtime.jobs import Jobs
 
 logger = logging.getLogger(__name__)
 
 RETRY_S = 1
+ROUNDS_GAP_S = 0.8
+"""Rounds that end this soon after others are saved together. A match's end never waits."""
 
 
-async def save(
-    table_id: str, unsaved: tuple[Record, ...], apply: Callable[[Command], Awaitable[object]]
-) -> bool:
-    """False if there is no point in trying again. Raises `records.ContradictionError`."""
-    try:
-        await db.write(records.save_or_set_aside, table_id, unsaved)
-        await apply(Saved(unsaved[-1].version))
-    except UnavailableError as error:
-        logger.warning("Table %s's results wait to be saved. %s", table_id, error)
-        await asyncio.sleep(RETRY_S)
-    except (NoSuchTableError, NewerStateError):
-        return False
-    return True
+class Saver:
+    def __init__(self, jobs: Jobs) -> None:
+        self._jobs = jobs
+        self._rounds: Batches[tuple[str, RoundEnded], bool] = Batches(
+            lambda ended: db.write(new_rounds.save, ended), ROUNDS_GAP_S
+        )
+
+    def close(self) -> None:
+        self._rounds.close()
+
+    async def save(
+        self,
+        table_id: str,
+        unsaved: tuple[Record, ...],
+        apply: Callable[[Command], Awaitable[object]],
+    ) -> bool:
+        """False if there is no point in trying again. Raises `records.ContradictionError`."""
+        try:
+            match unsaved:
+                case [RoundEnded() as round_] if await self._rounds.ask((table_id, round_)):
+                    pass
+                case _:
+                    await db.write(records.save_or_set_aside, table_id, unsaved)
+            await apply(Saved(unsaved[-1].version))
+        except UnavailableError as error:
+            logger.warning("Table %s's results wait to be saved. %s", table_id, error)
+            await asyncio.sleep(RETRY_S)
+        except (NoSuchTableError, NewerStateError):
+            return False
+        if any(isinstance(record, MatchEnded) for record in unsaved):
+            self._jobs.start(deliver_events())
+        return True
 
 
 async def deliver_events() -> None:

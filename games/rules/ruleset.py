@@ -1,5 +1,6 @@
 """The house rules, as one value. Nothing else decides which card goes on which."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Literal, TypeAlias, get_args
 
@@ -39,6 +40,10 @@ class Ruleset(Struct, frozen=True):
 
     def fits(self, card: Card, top: Card) -> bool:
         return top[0] in _goes_on(card[0], self.same_rank, self.jokers)
+
+    def any_fits(self, hand: Iterable[Card | None], top: Card) -> bool:
+        ranks = _goes_on(top[0], self.same_rank, self.jokers)  # Fitting works both ways.
+        return any([card[0] in ranks for card in hand if card])  # noqa: C419
 
 
 STANDARD = Ruleset()

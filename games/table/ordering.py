@@ -29,7 +29,7 @@ def is_contested(table: Table, seat: int, command: Command | None) -> bool:
             # Besides the same top: a flip that covers it, and a last card on the other pile.
             return (
                 cards.asked[seat]
-                or any(card and rules.fits(card, on) for card in hand)
+                or rules.any_fits(hand, on)
                 or (max(cards.left) <= HAND_SIZE and bool(moves(hand, cards.tops, rules)))
             )
         case Flip():
@@ -73,14 +73,14 @@ class TapQueue(Generic[T]):
         if tick_in <= 0 and not (taps and taps[0].stamp + table.window - now <= tick_in):
             return Tap(0, 0, -1, Tick(), None)
 
-        # The other seat is asked about every tap at once, so that a run waits only once.
-        waits = [self._time_to_clear(table, tap, now, time_to_clear) for tap in taps]
         if not taps:
             return tick_in
+        # The other seat is asked about every tap at once, so that a run waits only once.
+        waits = [self._time_to_clear(table, tap, now, time_to_clear) for tap in taps]
         first, due_in = taps[0], taps[0].stamp + table.window - now
         if due_in <= 0 and not waits[0]:
             return first if first.sender is not None else first._replace(command=Tick())
-        return min(wait for wait in (*waits, due_in, tick_in, math.inf) if wait > 0)
+        return min([wait for wait in (*waits, due_in, tick_in, math.inf) if wait > 0])
 
     def remove(self, tap: Tap[T]) -> None:
         if tap.sender is not None:

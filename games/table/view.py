@@ -1,6 +1,9 @@
 """The one way out for a table's secrets: what a seat may see, built up field by field."""
 
+from functools import lru_cache
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from games.rules.cards import Card
 from games.rules.pairs import Pair, other, put
@@ -105,7 +108,7 @@ def view(table: Table, seat: int) -> View:
         closed_by=table.closed_by,
         held=held,
         rules=rules,
-        goes_on=tuple([card and rules.goes_on(card) for card in hand]),
+        goes_on=_goes_on(hand, rules),
         terms=table.terms,
         proposals=(first.proposal if rematch[0] else None, second.proposal if rematch[1] else None),
         one_match=table.one_match,
@@ -113,6 +116,27 @@ def view(table: Table, seat: int) -> View:
         watchers=table.seats[seat].watchers,
         solo=solo.view(table),
     )
+
+
+class Views:
+    """The same as `view`, but for the second seat that asks, only what differs is worked out."""
+
+    def __init__(self) -> None:
+        self._last: tuple[Table, View] | None = None
+
+    def of(self, table: Table, seat: int) -> View:
+        last, self._last = self._last, None
+        if not (last and last[0] is table and table.deal) or table.blocked or table.solo:
+            self._last = table, view(table, seat)
+            return self._last[1]
+        hand = NO_HAND if table.deal.face_down else table.deal.cards.hands[seat]
+        goes_on, watchers = _goes_on(hand, last[1].rules), table.seats[seat].watchers
+        return replace(last[1], seat=seat, hand=hand, goes_on=goes_on, watchers=watchers)
+
+
+@lru_cache(maxsize=4096)
+def _goes_on(hand: Hand, rules: Ruleset) -> tuple[str | None, ...]:
+    return tuple([card and rules.goes_on(card) for card in hand])
 
 
 def link_ms(seat: Seat, held: int) -> int | None:

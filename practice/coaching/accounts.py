@@ -24,7 +24,7 @@ def export(user: User) -> dict[str, Any]:
                 "round": number,
                 "round_ms": round_ms,
                 "reaction_ms": reaction_ms,
-                "cards": [dict(zip(Timing._fields, card, strict=True)) for card in timings],
+                "cards": timings and [dict(zip(Timing._fields, e, strict=True)) for e in timings],
             }
             for series, match, number, round_ms, reaction_ms, timings in rows.values_list(
                 *columns, "round_ms", "reaction_ms", "timings"

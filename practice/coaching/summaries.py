@@ -28,7 +28,10 @@ OLD_BESTS_KEPT = 3
 def match_ended(match: Match) -> None:
     if match.ending == Ending.ABANDONED:
         return
-    players, rounds = (match.series.player_0_id, match.series.player_1_id), match.rounds.all()
+    players, rounds = (
+        (match.series.player_0_id, match.series.player_1_id),
+        match.rounds.defer("log"),
+    )
     _save(
         (round_, seat, player)
         for round_ in rounds
@@ -45,11 +48,12 @@ def of(user_id: int) -> QuerySet[RoundSummary]:
 def latest_timings(user_id: int) -> list[Timing]:
     """Oldest first."""
     catch_up(user_id)
-    latest = of(user_id).order_by("-ended_at").values_list("timings", flat=True)[:ROUNDS_READ]
+    latest = list(of(user_id).order_by("-ended_at")[:ROUNDS_READ])
+    _time_cards([summary for summary in latest if summary.timings is None])
     return [
         Timing(ms, rank, on, Situation(situation))
-        for stored in reversed(list(latest))
-        for ms, rank, on, situation in stored
+        for summary in reversed(latest)
+        for ms, rank, on, situation in summary.timings or ()
     ]
 
 
@@ -73,7 +77,7 @@ def catch_up(user_id: int) -> None:
     seats = {pk: seat for seat in BOTH for pk in _worth_summarising(user_id, seat)}
     done = RoundSummary.objects.filter(round__in=seats, player=user_id).values("round")
     rounds = Round.objects.filter(pk__in=seats).exclude(pk__in=done).select_related("match__series")
-    _save((round_, seats[round_.pk], user_id) for round_ in rounds)
+    _save((round_, seats[round_.pk], user_id) for round_ in rounds.defer("log"))
     CatchUp.objects.bulk_create([CatchUp(player_id=user_id)], ignore_conflicts=True)
 
 
@@ -114,12 +118,19 @@ def _save(parts: Iterable[tuple[Round, int, int]]) -> None:
             ended_at=round_.ended_at,
             same_rank=round_.match.options.rules.same_rank,
             jokers=round_.match.options.rules.jokers,
-            timings=_timings(round_, seat),
             **marks(round_, seat),
         )
         for round_, seat, player in parts
     ]
     RoundSummary.objects.bulk_create(rows, ignore_conflicts=True)
+
+
+def _time_cards(summaries: list[RoundSummary]) -> None:
+    """Not when the match ends: it replays each round, and many a round is never looked at."""
+    rounds = Round.objects.in_bulk([summary.round_id for summary in summaries])
+    for summary in summaries:
+        summary.timings = _timings(rounds[summary.round_id], summary.seat)
+    RoundSummary.objects.bulk_update(summaries, ["timings"])
 
 
 def _timings(round_: Round, seat: int) -> list[Timing]:

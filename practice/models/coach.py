@@ -21,7 +21,9 @@ class RoundSummary(models.Model):
     reaction_ms = models.PositiveIntegerField(
         null=True, blank=True, help_text="The median. Only with enough cards, and no handicap."
     )
-    timings = models.JSONField(help_text="For each card: see practice.coach.timings.")
+    timings = models.JSONField(
+        null=True, blank=True, help_text="For each card, once a page has needed them."
+    )
 
     class Meta:
         verbose_name_plural = "round summaries"

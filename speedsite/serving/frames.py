@@ -25,8 +25,21 @@ def text_frame(payload: bytes) -> bytes:
     return bytes((TEXT, EIGHT_BYTE_LENGTH)) + size.to_bytes(8) + payload
 
 
-def offer_writing(scope: Any, write: Callable[[bytes], None]) -> None:
-    scope.setdefault("extensions", {})[WRITE_NOW] = {"write": write}
+class Shortcut:
+    """The server's half of the `WRITE_NOW` extension."""
+
+    __slots__ = ("_extension",)
+
+    def __init__(self) -> None:
+        self._extension: dict[str, Callable[[Any], Any]] = {}
+
+    def offer(self, scope: Any, write: Callable[[bytes], None]) -> None:
+        self._extension["write"] = write
+        scope.setdefault("extensions", {})[WRITE_NOW] = self._extension
+
+    def took(self, text: str) -> bool:
+        read = self._extension.get("read")
+        return bool(read and read(text))
 
 
 class FrameSplitter:

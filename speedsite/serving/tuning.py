@@ -11,34 +11,41 @@ from realtime import runtime
 from realtime.priority import lower_thread_priority
 from realtime.process import Process
 
-FREEZE_S = 0.1
-CHECK_HEAP_S = 1
+FREEZE_S = 0.5
+CHECK_HEAP_S = 10
 GROWTH = 1.5
+MORE_SOCKETS = 1.2
 BUSY_TABLES = 50
 """With fewer, a page that gave way would only lose to the machine's other programs."""
 
 
 class Collector:
-    """Sets objects aside unexamined, and looks for cycles among them once the heap has grown.
+    """Examines each object once, while it is new, and all again only when garbage has built up.
 
-    Python collects when allocations outrun frees. Each move frees what it replaces, so new objects
-    would pile up unseen, and the next page would have them all examined in one long pause.
+    A look at them all stops every table. Python would take one whenever a quarter more have
+    lasted, as each move's state does for a second or so.
     """
 
     def __init__(self) -> None:
         self._min_blocks = _collect_all()
+        self._max_sockets = 0
 
     def start(self, process: Process) -> None:
         process.jobs.every(FREEZE_S, self.freeze)
-        process.jobs.every(CHECK_HEAP_S, self.collect_if_grown)
+        process.jobs.every(
+            CHECK_HEAP_S, lambda: self.collect_if_grown(len(process.connections.by_user))
+        )
 
     async def freeze(self) -> None:
+        gc.collect()
         gc.freeze()
 
-    async def collect_if_grown(self) -> None:
+    async def collect_if_grown(self, sockets: int) -> None:
         self._min_blocks = min(self._min_blocks, blocks := sys.getallocatedblocks())
-        if blocks > GROWTH * self._min_blocks:
-            self._min_blocks = _collect_all()
+        if sockets > MORE_SOCKETS * self._max_sockets:  # They account for the growth.
+            self._min_blocks, self._max_sockets = blocks, sockets
+        elif blocks > GROWTH * self._min_blocks:
+            self._min_blocks, self._max_sockets = _collect_all(), sockets
 
 
 def _collect_all() -> int:

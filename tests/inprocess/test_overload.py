@@ -1,9 +1,6 @@
 """A process that has fallen behind does not make more work for itself."""
 
 import asyncio
-from functools import partial
-
-import pytest
 
 from games.live import codec
 from games.live.arbiter import Arbiter
@@ -11,7 +8,6 @@ from games.live.stores.base import Stored
 from games.live.stores.memory import MemoryStore
 from games.table.commands import Ready
 from games.table.state import Table, seat_for
-from realtime import ping_timer
 from realtime.brokers import MemoryBroker
 from realtime.process import Process
 from tests.support.players import eventually
@@ -59,40 +55,3 @@ async def test_the_sweep_does_not_reload_a_table_whose_commit_is_on_its_way():
 
     assert (live.snapshot.table.seats[0].ready, store.loads) == (True, 1)
     await arbiter.process.stop()
-
-
-@pytest.mark.parametrize("hiccup", [0, 700])
-async def test_pings_stay_spread_out_after_a_hiccup(monkeypatch, hiccup):
-    now, timers, calls = 0, [], []
-    monkeypatch.setattr(ping_timer, "local_ms", lambda: now)
-    loop = asyncio.get_running_loop()
-    monkeypatch.setattr(loop, "call_later", lambda s, *call: timers.append((now + s * 1000, *call)))
-    pings, stops = ping_timer.PingTimer(2_000), {}
-
-    def ping(name):
-        calls.append((round(now), name))
-
-    for name, joined_at in {"a": 100, "b": 110, "c": 600}.items():
-        now = joined_at
-        stops[name] = pings.add(partial(ping, name))
-    assert len(timers) == 2
-
-    def run_until(end, not_before=0):
-        nonlocal now
-        while timers and min(timers, key=lambda timer: timer[0])[0] < end:
-            timers.sort(key=lambda timer: timer[0])
-            due, beat, phase = timers.pop(0)
-            now = max(due, not_before)
-            beat(phase)
-
-    run_until(3_000, not_before=2_100 + hiccup)
-    assert sorted(name for _, name in calls) == ["a", "b", "c"]
-    calls.clear()
-    stops["b"]()
-    run_until(5_000)
-    assert calls == [(4_100, "a"), (4_600, "c")]
-
-    stops["a"](), stops["c"]()
-    run_until(7_000)
-    assert (timers, len(calls)) == ([], 2)
-    monkeypatch.undo()

@@ -24,11 +24,15 @@ async def test_cycles_that_were_set_aside_are_freed_once_the_heap_has_grown():
         watched = weakref.ref(cycle)
         await collector.freeze()
         del cycle
-        await collector.collect_if_grown()
+        await collector.collect_if_grown(sockets=0)
         assert watched() is not None
 
         ballast = [object() for _ in range(sys.getallocatedblocks())]
-        await collector.collect_if_grown()
+        await collector.collect_if_grown(sockets=1_000)
+        assert watched() is not None
+
+        ballast += [object() for _ in range(sys.getallocatedblocks())]
+        await collector.collect_if_grown(sockets=1_000)
         del ballast
         assert watched() is None
     finally:

@@ -124,6 +124,7 @@ def test_older_rounds_are_summarised_once_and_an_old_best_is_kept(mia):
 
     assert fastest.rounds.get().get_absolute_url() == bests.of(mia.user.pk)[0].bests[0].url
     assert ROUNDS_READ < RoundSummary.objects.count() <= ROUNDS_READ + 6
+    mia.get("/profile/")
     with CaptureQueriesContext(connection) as queries:
         mia.get("/profile/")
     assert not any('"log"' in query["sql"] or "INSERT" in query["sql"] for query in queries)
@@ -170,7 +171,7 @@ def test_a_twin_keeps_its_name_and_times_through_a_rematch_and_out_of_the_levels
 
 def test_summaries_are_downloaded_listed_and_deleted_with_the_account(mia):
     play(mia)
-    summaries.catch_up(mia.user.pk)
+    summaries.latest_timings(mia.user.pk)
     row, viewer = RoundSummary.objects.get(), staff("view_roundsummary")
 
     [exported] = json.loads(download(mia, "/accounts/data.json"))["round_summaries"]

@@ -1,7 +1,7 @@
 """What the arbiter needs of a store. Times are milliseconds since 1970, on the store's clock."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeAlias
 
 from realtime.lease_stores import LeaseStore
 
@@ -14,6 +14,10 @@ class Stored(NamedTuple):
     data: bytes
 
 
+Write: TypeAlias = tuple[str, bytes | None, Stored | None, int]
+"""The arguments of `Store.commit`."""
+
+
 class Store(LeaseStore, Protocol):
     async def load(self, table_id: str) -> Stored | None: ...
 
@@ -24,6 +28,9 @@ class Store(LeaseStore, Protocol):
 
         `due` is when the table next needs attention. False means that another write came first.
         """
+
+    async def commit_all(self, writes: Sequence[Write]) -> Sequence[bool]:
+        """In one call, in which each is still its own compare-and-set."""
 
     async def revisions(self, table_ids: Sequence[str]) -> list[bytes | None]: ...
 

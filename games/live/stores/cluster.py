@@ -13,9 +13,9 @@ from zlib import crc32
 
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
-from games.live.stores.base import REVISION_BYTES, Stored
+from games.live.stores.base import REVISION_BYTES, Stored, Write
 from games.live.stores.batches import Batches
-from games.live.stores.redis import COMMIT_SCRIPT, REVISIONS_SCRIPT
+from games.live.stores.redis import COMMIT_SCRIPT, REVISIONS_SCRIPT, script_arguments
 from realtime.cluster import ClusterLeases, call
 
 BUCKETS = 256
@@ -41,6 +41,11 @@ def key_of(table_id: str) -> str:
     return f"{prefix_of(table_id)}table:{table_id}"
 
 
+def _commit_command(write: Write) -> tuple[Any, ...]:
+    keys = f"{prefix_of(write[0])}due", key_of(write[0])
+    return "EVAL", COMMIT_SCRIPT, 2, *keys, *script_arguments(write)
+
+
 class ClusterStore(ClusterLeases):
     def __init__(self, url: str) -> None:
         super().__init__(url)
@@ -54,12 +59,11 @@ class ClusterStore(ClusterLeases):
     async def commit(
         self, table_id: str, expected: bytes | None, new: Stored | None, due: int
     ) -> bool:
-        keys = f"{prefix_of(table_id)}due", key_of(table_id)
-        value = new.revision + new.data if new else b""
-        (done,) = await self._commands.ask(
-            ("EVAL", COMMIT_SCRIPT, 2, *keys, expected or b"", value, due)
-        )
+        (done,) = await self._commands.ask(_commit_command((table_id, expected, new, due)))
         return bool(done)
+
+    async def commit_all(self, writes: Sequence[Write]) -> Sequence[bool]:
+        return [bool(done) for (done,) in await self._send(map(_commit_command, writes))]
 
     async def revisions(self, table_ids: Sequence[str]) -> list[bytes | None]:
         buckets = defaultdict(list)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from games.live.stores.base import Stored
+from games.live.stores.base import Stored, Write
 from realtime.lease_stores import MemoryLeases, wall_ms
 
 
@@ -27,6 +27,9 @@ class MemoryStore(MemoryLeases):
             self._tables[table_id] = new
             self._due[table_id] = due
         return True
+
+    async def commit_all(self, writes: Sequence[Write]) -> Sequence[bool]:
+        return [await self.commit(*write) for write in writes]
 
     async def revisions(self, table_ids: Sequence[str]) -> list[bytes | None]:
         return [self._revision(table_id) for table_id in table_ids]

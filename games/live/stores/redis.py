@@ -7,12 +7,12 @@ speed:due        sorted set   table ids, by when each next needs attention
 import asyncio
 import contextlib
 from collections.abc import Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from redis.asyncio import BlockingConnectionPool
 from redis.exceptions import RedisError
 
-from games.live.stores.base import REVISION_BYTES, Stored
+from games.live.stores.base import REVISION_BYTES, Stored, Write
 from games.live.stores.batches import Batches
 from realtime.errors import UnavailableError
 from realtime.lease_stores import RedisLeases
@@ -55,8 +55,9 @@ return found
 """
 
 
-_Write: TypeAlias = tuple[str, bytes, bytes, int]
-"""The key, the expected revision, the new value and the due time."""
+def script_arguments(write: Write) -> tuple[bytes, bytes, int]:
+    _, expected, new, due = write
+    return expected or b"", new.revision + new.data if new else b"", due
 
 
 class _Committer:
@@ -66,23 +67,24 @@ class _Committer:
         pool = BlockingConnectionPool.from_url(url, socket_timeout=None)
         self._connection = pool.make_connection()  # type: ignore[no-untyped-call]
         self._script = ""
+        self._in_use = asyncio.Lock()
         self.must_reconnect = False
 
-    async def write(self, batch: list[_Write]) -> Any:
-        """One call, in which each write is still its own compare-and-set."""
-        try:
-            return await call(self._write(batch))
-        except UnavailableError:
-            await self.aclose()
-            raise
+    async def write(self, batch: Sequence[Write]) -> Sequence[bool]:
+        async with self._in_use:
+            try:
+                return [bool(done) for done in await call(self._write(batch))]
+            except UnavailableError:
+                await self.aclose()
+                raise
 
     async def aclose(self) -> None:
         await self._connection.disconnect(nowait=True)
 
-    async def _write(self, batch: list[_Write]) -> Any:
+    async def _write(self, batch: Sequence[Write]) -> Any:
         connection = self._connection
-        keys = [write[0] for write in batch]
-        arguments = [argument for write in batch for argument in write[1:]]
+        keys = [TABLE + write[0] for write in batch]
+        arguments = [argument for write in batch for argument in script_arguments(write)]
         async with asyncio.timeout(TIMEOUT_S):
             if self.must_reconnect:
                 self.must_reconnect = False
@@ -108,7 +110,7 @@ class RedisStore(RedisLeases):
     def __init__(self, url: str) -> None:
         super().__init__(url)
         self._committer = _Committer(url)
-        self._commits: Batches[_Write, int] = Batches(self._committer.write)
+        self._commits: Batches[Write, bool] = Batches(self._committer.write)
         # One call each would use up the pool when all tables load at once.
         self._loads = Batches(self._load_all)
         self._revisions = self._redis.register_script(REVISIONS_SCRIPT)
@@ -120,8 +122,10 @@ class RedisStore(RedisLeases):
     async def commit(
         self, table_id: str, expected: bytes | None, new: Stored | None, due: int
     ) -> bool:
-        value = new.revision + new.data if new else b""
-        return bool(await self._commits.ask((TABLE + table_id, expected or b"", value, due)))
+        return await self._commits.ask((table_id, expected, new, due))
+
+    async def commit_all(self, writes: Sequence[Write]) -> Sequence[bool]:
+        return await self._committer.write(writes)
 
     async def revisions(self, table_ids: Sequence[str]) -> list[bytes | None]:
         found = await call(self._revisions([TABLE + table_id for table_id in table_ids]))
