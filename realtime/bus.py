@@ -65,7 +65,7 @@ class Bus:
         if len(self._outgoing) >= BACKLOG:
             metrics.count(DROPPED)
         else:
-            self._outgoing.append((topic, _encode(self._process, message)))
+            self._outgoing.append((topic, encode(self._process, message)))
             self._has_outgoing.set()
 
     async def reconnect(self) -> None:
@@ -97,7 +97,7 @@ class Bus:
     async def _receive_until_failure(self) -> None:
         with contextlib.suppress(UnavailableError):
             # Opens the connection for sending now. Later there may be no file left for it.
-            await self._broker.publish([(self._process, _encode(self._process, {}))])
+            await self._broker.publish([(self._process, encode(self._process, {}))])
         with contextlib.suppress(UnavailableError):
             await self._broker.listen(self._topics, self._receive)
         await asyncio.sleep(RETRY_S)
@@ -138,11 +138,11 @@ def _send_from_thread(messages: list[tuple[str, Message]]) -> None:
             return
     # A management command, say.
     broker = broker_for(settings.REDIS_URL, is_cluster=settings.SPEED_REDIS_CLUSTER)
-    letters = [(EVERYONE if to == ANYONE else to, _encode("", each)) for to, each in messages]
+    letters = [(EVERYONE if to == ANYONE else to, encode("", each)) for to, each in messages]
     async_to_sync(_publish_and_close)(broker, letters)
 
 
-def _encode(sender: str, message: Message) -> bytes:
+def encode(sender: str, message: Message) -> bytes:
     return msgspec.msgpack.encode((sender, message))
 
 

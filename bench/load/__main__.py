@@ -13,7 +13,7 @@ from contextlib import closing
 from bench.load import machine, node, plan, systems
 from bench.load.plan import Load
 from bench.load.results import Results
-from bench.load.systems import SPEED_FLAGS, TITLES, Seed
+from bench.load.systems import SPEED_FLAGS, TITLES, USUAL, Seed
 from bench.load.turn import Sample, take_turn
 from bench.report import progress
 from tests.support.servers import Site
@@ -98,7 +98,8 @@ class Benchmark:
 def _summary(sample: Sample) -> str:
     return (
         f"{sample.rate:,.0f} moves/s, {sample.cpu_ms:.3f} CPU ms a move, "
-        f"p99 {sample.from_due[1]:.1f} ms, {sample.resident_kb / 1000:.0f} MB"
+        f"p99 {sample.from_due[1]:.1f} ms, longest stall {sample.longest_stall} ms, "
+        f"{sample.resident_kb / 1000:.0f} MB"
     )
 
 
@@ -120,7 +121,7 @@ def _options() -> argparse.Namespace:
     usual = [scenario for scenario in plan.SCENARIOS if scenario != "soak"]
     for flag, choices, default, about in (
         ("--scenarios", plan.SCENARIOS, usual, "all but soak"),
-        ("--systems", TITLES, list(TITLES), "all"),
+        ("--systems", TITLES, list(USUAL), "those with no hyphen"),
     ):
         about = f"any of {', '.join(choices)} (default: {about})"
         parser.add_argument(

@@ -47,6 +47,8 @@ class Results:
         columns = {
             "CPU ms a move": self._column("cpu", lambda s: s.cpu_ms, 3),
             "To boardgame.io": self._ratio("cpu", lambda s: s.cpu_ms),
+            "To Colyseus": self._ratio("cpu", lambda s: s.cpu_ms, lambda _: "colyseus"),
+            "To plain Speed": self._ratio("cpu", lambda s: s.cpu_ms, _plain),
             "Rounds ended": self._column("cpu", lambda s: s.rounds),
             "Matches ended": self._column("cpu", lambda s: s.matches),
         }
@@ -64,6 +66,7 @@ class Results:
         columns = {
             "Due to both seats, p50 ms": self._column("live", lambda s: s.from_due[0], 1),
             "Due to both seats, p99 ms": self._column("live", lambda s: s.from_due[1], 1),
+            "Longest stall, ms": self._column("live", lambda s: s.longest_stall),
             "Tap to due, p50 ms": self._column("live", lambda s: s.held[0], 1),
             "Tap to both seats, p99 ms": self._column("live", lambda s: s.from_tap[1], 1),
         }
@@ -103,9 +106,13 @@ class Results:
             slope = linear_regression(range(len(late)), late).slope * 60 / step
             series = ", ".join(f"{size:.0f}" for size in megabytes)
             rate = _spread([sample.rate for sample in samples])
-            rows.append([TITLES[system], f"every {step:.0f} s: {series}", f"{slope:+.2f}", rate])
+            p99 = _spread([sample.from_due[1] for sample in samples], 1)
+            stall = _spread([sample.longest_stall for sample in samples])
+            memory = f"every {step:.0f} s: {series}", f"{slope:+.2f}"
+            rows.append([TITLES[system], *memory, rate, p99, stall])
         print(f"### Soak: {self._loads['live']}\n")
-        print_table(["System", "Resident MB", "MB a minute, second half", "Moves/s"], rows)
+        memory = "Resident MB", "MB a minute, second half"
+        print_table(["System", *memory, "Moves/s", "p99 ms", "Longest stall, ms"], rows)
 
     def _losses(self) -> None:
         rows = []
@@ -145,12 +152,12 @@ class Results:
     def _column(self, load: str, figure: Figure, digits: int = 0) -> Column:
         return lambda system: _spread([figure(s) for s in self.samples[load][system]], digits)
 
-    def _ratio(self, load: str, figure: Figure) -> Column:
+    def _ratio(self, load: str, figure: Figure, to: Column = lambda _: BASELINE) -> Column:
         """Within each repeat, so that a slow spell on the machine touches both sides."""
 
         def cell(system: str) -> str:
             pairs = zip(
-                self.samples[load][system], self.samples[load].get(BASELINE, []), strict=False
+                self.samples[load][system], self.samples[load].get(to(system), []), strict=False
             )
             return _spread([figure(a) / figure(b) for a, b in pairs if figure(b) > 0], 2)
 
@@ -160,6 +167,11 @@ class Results:
         """Each of this load's samples against the same server's under the `live` load."""
         own, live = self.samples[load], self.samples["live"]
         return lambda system: _spread(list(map(compare, own[system], live[system])), digits)
+
+
+def _plain(system: str) -> str:
+    """What a variant is a variant of."""
+    return system.partition("-")[0] if "-" in system else ""
 
 
 def _spread(values: Sequence[float], digits: int = 0) -> str:

@@ -1,25 +1,42 @@
 """The systems under load. Each turn gets a new server, so none inherits another's heap or data."""
 
 import contextlib
+import re
 import shutil
+import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from bench.load import node
+from bench.load import machine, node
 from bench.report import progress
-from tests.support.machine import find, free_port, is_listening, wait_until
+from tests.support.machine import ROOT, find, free_port, is_listening, wait_until
 from tests.support.players import Visitor, open_table
 from tests.support.servers import Site
 
-TITLES = {
+USUAL = {
     "daphne": "Speed on Daphne",
     "uvicorn": "Speed on uvicorn",
     "boardgame": "boardgame.io",
     "colyseus": "Colyseus",
     "echo": "WebSocket echo",
 }
-SPEED_FLAGS = {"daphne": (), "uvicorn": ("--server", "uvicorn")}
+VARIANTS = {
+    "": "",
+    "-workers": ", two workers",
+    "-shortcut": ", without the shortcut",
+    "-collector": ", with Python's own collector",
+}
+SPEED_FLAGS = {
+    server + variant: ("--server", server, "--workers", 2 if variant == "-workers" else 1)
+    for server in ("daphne", "uvicorn")
+    for variant in VARIANTS
+}
+TITLES = USUAL | {
+    server + variant: USUAL[server] + words
+    for server in ("daphne", "uvicorn")
+    for variant, words in VARIANTS.items()
+}
 BASELINE = "boardgame"
 SIGN_INS = 20
 SETTINGS = {
@@ -46,6 +63,11 @@ class Server:
     pids: list[int]
     """The one that serves comes first."""
     site: Site | None = None
+
+    def stalls(self) -> list[int]:
+        """Each time so far that the event loop ran late, in milliseconds."""
+        output = self.site.output if self.site else ""
+        return [int(ms) for ms in re.findall(r"Stalled for (\d+) ms", output)]
 
     def rounds_saved(self) -> int:
         return int(self.site.sql("SELECT count(*) FROM games_round")[0][0]) if self.site else 0
@@ -76,12 +98,15 @@ def fill(seed: Seed, tables: int, *, demo_matches: int | None) -> None:
 @contextlib.contextmanager
 def serving(system: str, seed: Seed) -> Iterator[Server]:
     if system in SPEED_FLAGS:
-        with contextlib.closing(Site(*SPEED_FLAGS[system], **SETTINGS)) as site:
+        probe = {"DJANGO_SETTINGS_MODULE": "bench.load.probe", "PYTHONPATH": ROOT}
+        env = SETTINGS | probe | {"BENCH_WITHOUT": system.partition("-")[2]}
+        with contextlib.closing(Site(*SPEED_FLAGS[system], **env)) as site:
             # Redis starts empty, so that what it holds for a table counts as growth.
             without_redis = shutil.ignore_patterns("redis")
             shutil.copytree(seed.site.data_dir, site.data_dir, ignore=without_redis)
             site.start()
             assert site.process
+            wait_until(lambda: _is_quiet(site.worker_pids), "every worker to start")
             pids = [*site.worker_pids, site.private_redis_pid, site.process.pid]
             yield Server(site.port, pids, site)
     else:
@@ -89,6 +114,12 @@ def serving(system: str, seed: Seed) -> Iterator[Server]:
         with node.running(f"servers/{system}.js", port) as peer:
             wait_until(lambda: is_listening(port) or peer.poll() is not None, TITLES[system])
             yield Server(port, [peer.pid])
+
+
+def _is_quiet(pids: list[int]) -> bool:
+    before = machine.cpu_seconds(pids)
+    time.sleep(0.3)
+    return machine.cpu_seconds(pids) - before < 0.03
 
 
 def _cookie(visitor: Visitor) -> str:

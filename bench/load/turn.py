@@ -24,7 +24,7 @@ class Sample:
     rounds: int
     matches: int
     from_due: list[float]
-    """Milliseconds until both seats had the state: the median and the 99th percentile."""
+    """Milliseconds until both seats had the state: the median, the 99th percentile and the most."""
     from_tap: list[float]
     held: list[float]
     """From the tap to its due time."""
@@ -32,6 +32,7 @@ class Sample:
     server_cpu: float
     resident_kb: float
     kb_a_table: float
+    longest_stall: int
 
     @property
     def rate(self) -> float:
@@ -83,6 +84,7 @@ class Turn:
     def measure(self, seconds: float, *, visited: bool = False) -> Sample:
         """For `seconds`, or until the last visitor has been served."""
         pids, seed = self.server.pids, self._seed
+        stalls_before = len(self.server.stalls())
         self._driver.ask("read")
         end, cpu_before = time.monotonic() + seconds, machine.cpu_seconds(pids)
         if visited:
@@ -95,7 +97,10 @@ class Turn:
             raise SystemExit(f"No move was answered in {seconds} s: {self._driver.ask('stop')}")
         resident = machine.resident_kb(pids)
         growth = (resident - self._warm_kb) / (self._tables - self._warm_tables)
-        return Sample(**seen, server_cpu=cpu, resident_kb=resident, kb_a_table=growth)
+        stall = max(self.server.stalls()[stalls_before:], default=0)
+        return Sample(
+            **seen, server_cpu=cpu, resident_kb=resident, kb_a_table=growth, longest_stall=stall
+        )
 
     def _is_saved(self) -> bool:
         self.rounds_saved = self.server.rounds_saved() - self._rounds_before

@@ -112,10 +112,10 @@ async function settle(table, patience) {
   clearTimeout(timer);
 }
 
-/** The median and the 99th percentile, by nearest rank. @param {number[]} values */
+/** The median, the 99th percentile and the most, by rank. @param {number[]} values */
 function percentiles(values) {
   const sorted = Float64Array.from(values).sort();
-  return [0.5, 0.99].map((share) => sorted[Math.ceil(share * sorted.length) - 1]);
+  return [0.5, 0.99, 1].map((share) => sorted[Math.ceil(share * sorted.length) - 1]);
 }
 
 const input = createInterface({ input: process.stdin }).on("close", () => process.exit());

@@ -9,7 +9,7 @@ from games.rules.log import Played, replay
 from games.table.public import public_view
 from games.table.results import RoundEnded
 from games.table.state import Phase
-from games.table.view import view
+from games.table.view import Views, view
 from tests.support.positions import all_cards
 
 SORTED_DECK = sorted(DECK)
@@ -29,6 +29,9 @@ def check_step(before, after):
         assert all_cards(after.deal.cards) == SORTED_DECK + jokers
     if before.deal and after.deal and before.deal.log.deck == after.deal.log.deck:
         _check_move(before, after)
+    views = Views()
+    for seat in (0, 1, 1, 0):
+        assert views.of(after, seat) == view(after, seat)
     for seat in (0, 1):
         assert cards_in(view(after, seat)) <= visible_cards(after, seat)
     assert cards_in(public_view(after)) <= face_up_cards(after)

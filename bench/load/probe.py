@@ -1,0 +1,32 @@
+"""Settings for a measured server: it reports its loop's stalls, and can go without a piece of tuning."""
+
+import os
+
+from django.apps import AppConfig
+
+from speedsite.settings import *  # noqa: F403
+from speedsite.settings import INSTALLED_APPS
+
+INSTALLED_APPS = [*INSTALLED_APPS, f"{__name__}.Probe"]
+
+
+class Probe(AppConfig):
+    name = "bench.load"
+
+    def ready(self) -> None:
+        from realtime.process import Process
+        from speedsite.serving import frames, tuning
+
+        note_stall = Process._stalled
+
+        def report_stall(process: Process, ms: float) -> None:
+            print(f"Stalled for {ms:.0f} ms", flush=True)
+            note_stall(process, ms)
+
+        Process._stalled = report_stall
+        match os.environ.get("BENCH_WITHOUT"):
+            case "shortcut":
+                frames.FrameSplitter.feed = lambda _, data, on_text, on_rest: on_rest(data)
+                frames.Shortcut.offer = lambda *_: None
+            case "collector":
+                tuning.Collector.start = lambda *_: None
