@@ -25,6 +25,8 @@ NEWS_EVERY_S = 100
 """For each player of the site."""
 TABLES_A_PROCESS = 500
 PLAYED_TABLES = 300
+SETTLE_S = 45
+"""Until the hourly housekeeping, which one process does for the site, has had its first turn."""
 SETTINGS = {
     "SPEED_REDIS_CLUSTER": "on",
     "SPEED_RATE_LIMITS": "off",
@@ -96,8 +98,8 @@ class Elsewhere:
 
 async def idle_cost(sites: list[Elsewhere], seconds: int) -> None:
     """Side by side, so that a slow spell on the machine touches both."""
-    busy = asyncio.gather(*(each.keep_busy(seconds + 12) for each in sites))
-    await asyncio.sleep(10)
+    busy = asyncio.gather(*(each.keep_busy(SETTLE_S + seconds) for each in sites))
+    await asyncio.sleep(SETTLE_S)
     before = [each.spent() for each in sites]
     await asyncio.sleep(seconds)
     costs = [

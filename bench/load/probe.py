@@ -1,4 +1,4 @@
-"""Settings for a measured server: it reports its loop's stalls, and can go without a piece of tuning."""
+"""Settings for a measured server, which reports its stalls and can go without a piece of tuning."""
 
 import os
 

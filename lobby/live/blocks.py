@@ -1,5 +1,6 @@
 """Tells this process's tables of a block, or its end, which takes back any offer of a rematch."""
 
+import asyncio
 import contextlib
 
 from django.conf import settings
@@ -12,15 +13,19 @@ from realtime.process import Process
 
 
 def start(process: Process) -> None:
+    in_turn = asyncio.Lock()  # Or an older answer could undo a newer one.
+
     async def check(user_ids: list[int] | None = None) -> None:
         sockets = process.connections.sockets(user_ids)
         seated = [each for each in sockets if isinstance(each, TableConsumer)]
         if not seated:
             return
-        with contextlib.suppress(UnavailableError):
-            blocked = await db.read(friends.blocked_table_ids, {each.table_id for each in seated})
-            for socket in seated:
-                socket.set_blocked(socket.table_id in blocked)
+        async with in_turn:
+            with contextlib.suppress(UnavailableError):
+                table_ids = {each.table_id for each in seated}
+                blocked = await db.read(friends.blocked_table_ids, table_ids)
+                for socket in seated:
+                    socket.set_blocked(socket.table_id in blocked)
 
     process.bus.handlers[friends.CHECK_BLOCKS] = lambda news: process.jobs.start(
         check([news["user"]])
