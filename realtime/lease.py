@@ -88,6 +88,7 @@ class Lease:
                 raise UnavailableError("The clock has jumped.")
         if self.name not in self._running:
             raise UnavailableError("This process's lease has lapsed.")
-        if self.held and (any_late or gap > MAX_GAP_MS):
+        # Not `held`: an answer may come after the local deadline, and still extend the lease.
+        if self._held_until is not None and (any_late or gap > MAX_GAP_MS):
             self._on_late()
         return asked_at + LEASE_MS
