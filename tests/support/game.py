@@ -41,7 +41,8 @@ class Game:
             )
 
     async def both(self, condition=lambda state: True, **fields):
-        return [await player.until(condition, **fields) for player in self.players]
+        """Together, or one screen could move on while the other was awaited."""
+        return await asyncio.gather(*(player.until(condition, **fields) for player in self.players))
 
     async def flip(self):
         flips = self.players[0].state["flips"]

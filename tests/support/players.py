@@ -185,11 +185,16 @@ class Player:
             await self.wait(lambda old=state, n=errors: self.state is not old or self._errors > n)
 
     async def play_and_wait(self, card, pile, **fields):
-        """The refusal, or None once the card has left the hand."""
-        refusals = len(self.received("refused"))
+        """The refusal, or None once the card has left the hand or the round is over."""
+        refusals, played_in = len(self.received("refused")), _round_of(self.state)
         await self.play(card, pile, **fields)
         await self.wait(
-            lambda: card not in self.state["hand"] or self.received("refused")[refusals:]
+            lambda: (
+                card not in self.state["hand"]
+                # The server may skip a state, and the next deal may bring the card back.
+                or _round_of(self.state) != played_in
+                or self.received("refused")[refusals:]
+            )
         )
         return next(iter(self.received("refused")[refusals:]), None)
 
@@ -213,8 +218,14 @@ class Player:
                 elif message["type"] == "ping" and self.pong:
                     await self.answer_ping(message["n"])
                 self._news.set()
+                # Messages can come in a batch. Whoever is waiting sees each, not only the last.
+                await asyncio.sleep(0)
         self.closed = True
         self._news.set()
+
+
+def _round_of(state):
+    return state["match"], state["round"]
 
 
 def only_remeasured(before, after):
