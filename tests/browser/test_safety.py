@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.phone import SMALL_PHONE, assert_usable, sit_together
+from tests.browser.scripted import SCREENS
 
 
 def test_a_guest_blocks_reports_and_unblocks_a_guest_from_the_menu(hasty_site, new_phone):
@@ -28,7 +29,26 @@ def test_a_guest_blocks_reports_and_unblocks_a_guest_from_the_menu(hasty_site, n
     name = dialog.locator("h2").inner_text()
     assert hasty_site.sql(f"SELECT state FROM lobby_report WHERE name = '{name}'") == [("waiting",)]
 
-    for name in ("Unblock", "Back to the game", "Rematch"):
+    mia.button("Unblock").tap()
+    expect(dialog).to_contain_text("not blocked any more")
+    for name in ("Back to the game", "Rematch"):
         mia.button(name).tap()
+    expect(leo.result).to_contain_text("wants a rematch")
     leo.button("Rematch").tap()
     mia.expect_phase("playing")
+
+
+def test_only_an_offer_made_since_the_block_shows_that_it_was_lifted(scripted):
+    phone, script = scripted(SCREENS["rematch offered"], against="Leo")
+    phone.page.route("**/block/", lambda route: route.fulfill(json={}))
+    phone.button("Menu").tap()
+    script.press("Block or report")
+    script.press("Block")
+    expect(phone.page.locator("#safety")).to_contain_text("This player is blocked")
+
+    script.wait(500)  # The table hears of the block later than the page does.
+    script.update(rematch=[False, False])
+    expect(phone.result).to_contain_text("No rematch this time")
+
+    script.update(rematch=[False, True])
+    expect(phone.result).to_contain_text("wants a rematch")

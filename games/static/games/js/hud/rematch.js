@@ -48,11 +48,12 @@ export class Rematch {
   /** @param {State | null} view */
   draw(view) {
     this.#view = view;
+    // No offer crosses a block, so a new one shows that the block has been lifted. One from before
+    // stays on screen until the table has heard of the block.
+    if (view?.rematch[1 - view.seat] && !this.#asked[1 - view.seat]) this.#barred = false;
     if (view) this.#noteWhoAskedLast(view);
     if (!view?.result) return;
     const { phase, seat, rematch, proposals } = view;
-    // No offer crosses a block, so this one shows that the block has been lifted.
-    if (rematch[1 - seat]) this.#barred = false;
     const isOpen = phase === "over" && !this.#barred;
     // Had both asked for the same terms, the match would have started.
     const toAnswer = isOpen && rematch[1 - seat] && !this.#askedLast;
