@@ -5,8 +5,10 @@ from collections.abc import Awaitable
 from typing import Any
 
 from redis.asyncio import RedisCluster
+from redis.asyncio.cluster import ClusterNode
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
+from redis.cluster import PRIMARY
 from redis.exceptions import RedisClusterException, RedisError
 
 from realtime.errors import WriteRefusedError
@@ -16,9 +18,21 @@ from realtime.redis_client import TIMEOUT_S
 FAILURES = (RedisError, RedisClusterException, OSError)
 
 
+class _Client(RedisCluster):
+    def get_node(
+        self, host: str | None = None, port: int | None = None, node_name: str | None = None
+    ) -> ClusterNode | None:
+        """A new node is on no map until it owns a slot, and redis-py fails on an ASK to it."""
+        node, manager = super().get_node(host, port, node_name), self.nodes_manager
+        if node is None and host and port:
+            node = ClusterNode(host, port, PRIMARY, **manager.connection_kwargs)
+            manager.set_nodes(manager.nodes_cache, {node.name: node})
+        return node
+
+
 def connect(url: str) -> RedisCluster:
     """It follows MOVED and ASK, but never retries, which could run a script twice."""
-    return RedisCluster.from_url(
+    return _Client.from_url(
         url, retry=Retry(NoBackoff(), 0), socket_timeout=TIMEOUT_S, socket_connect_timeout=TIMEOUT_S
     )
 

@@ -3,12 +3,13 @@
 import asyncio
 import secrets
 from collections import Counter
-from contextlib import closing
+from contextlib import aclosing, closing
 
 import pytest
 from redis.crc import key_slot
 
-from games.live.stores.cluster import key_of
+from games.live.stores.base import REVISION_BYTES, Stored
+from games.live.stores.cluster import ClusterStore, key_of
 from realtime.lease_stores import LEASES
 from tests.support.claimer import Claimer
 from tests.support.cluster import SLOTS, Cluster
@@ -93,6 +94,24 @@ async def test_play_goes_on_while_its_slots_move_to_a_new_node(cluster, games):
     await finish_a_round(games)
     assert all(fresh.client.exists(key_of(game.id)) for game in games)
     await eventually(lambda: sorted(subscribers(cluster)[-1]) == sorted(groups))
+
+
+@pytest.mark.parametrize("key", [LEASES, key_of("table")], ids=["leases", "table"])
+async def test_a_key_is_found_on_a_node_that_owns_no_slot_yet(key):
+    stored = Stored(bytes(REVISION_BYTES), b"state")
+    with closing(Cluster(replicas=False)) as cluster:
+        async with aclosing(ClusterStore(cluster.url)) as store:
+            await store.take_lease("lease", 60_000)
+            await store.commit("table", None, stored, due=1)
+            fresh = cluster.add_node()
+            cluster.wait_until_whole()
+
+            with cluster.moving_slot(key, fresh):
+                assert (await store.renew_lease("lease", 60_000)).leases == {"lease"}
+                assert await store.load("table") == stored
+                assert await store.commit("table", stored.revision, stored, due=2)
+                assert await store.revisions(["table"]) == [stored.revision]
+                assert await store.overdue(3) == ["table"]
 
 
 def test_tables_spread_evenly_over_equal_shards():

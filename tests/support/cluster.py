@@ -58,11 +58,18 @@ class Cluster:
         node.close()
 
     def move_slot(self, key, target):
+        with self.moving_slot(key, target):
+            pass
+
+    @contextlib.contextmanager
+    def moving_slot(self, key, target):
+        """Inside the block its keys have moved, but the slot has not."""
         source, slot = self.owner(key), target.cluster("KEYSLOT", key)
         target.cluster("SETSLOT", slot, "IMPORTING", source.id)
         source.cluster("SETSLOT", slot, "MIGRATING", target.id)
         while keys := source.cluster("GETKEYSINSLOT", slot, 1):  # One at a time, as the worst case.
             source.client.migrate("127.0.0.1", target.port, keys, 0, 5000)
+        yield
         for node in target, source:
             node.cluster("SETSLOT", slot, "NODE", target.id)
         wait_until(lambda: self.owner(key) is target, "the slot to move")
