@@ -2,6 +2,7 @@ import itertools
 import re
 
 import pytest
+from django.db import connection
 from django.test import Client
 from django.utils import translation
 
@@ -14,6 +15,19 @@ from tests.support.positions import HandDriven
 
 PASSWORD = "correct horse"
 _opening_times = itertools.count(1_700_000_000_000, 3_600_000)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_autovacuum(django_db_setup, django_db_blocker):
+    """No test commits, so autovacuum would find pages but no rows.
+
+    PostgreSQL then expects one row from any table, however it grows, and joins by reading each
+    table once for every row of the last.
+    """
+    if connection.vendor == "postgresql":
+        with django_db_blocker.unblock(), connection.cursor() as cursor:
+            for table in connection.introspection.table_names():
+                cursor.execute(f'ALTER TABLE "{table}" SET (autovacuum_enabled = off)')
 
 
 @pytest.fixture(autouse=True)
