@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import cache
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -113,7 +114,12 @@ def _passes_for(name: str, reserved: list[str]) -> bool:
     """Punctuation, or a number at the end, is no disguise."""
     joined = _joined(name)
     looks = {skeleton(joined), skeleton(joined.rstrip("0123456789"))}
-    return any(look in looks for each in reserved if (look := skeleton(_joined(each))))
+    return any(look in looks for each in reserved if (look := _reserved_look(each)))
+
+
+@cache
+def _reserved_look(name: str) -> str:
+    return skeleton(_joined(name))
 
 
 def _joined(name: str) -> str:
