@@ -69,6 +69,7 @@ async def test_a_feed_catches_up_with_a_commit_that_the_bus_lost(
     await eventually(lambda: socket.latest["asked"][0])
 
 
+@pytest.mark.slow
 async def test_commits_go_to_another_process_only_while_it_watches(arbiter, start_arbiter, runner):
     other = await start_arbiter()
     feeds, watcher = Feeds(other), Spectator(Socket())  # Not started, so it has no sweep.
@@ -84,6 +85,7 @@ async def test_commits_go_to_another_process_only_while_it_watches(arbiter, star
     await eventually(lambda: arbiter.subscriptions.count(runner.id) == 0)
 
 
+@pytest.mark.slow
 async def test_the_spectators_of_a_process_that_died_stop_counting(arbiter, start_arbiter, runner):
     other = await start_arbiter()
     await crowd_at(other, runner.id, 3)

@@ -31,6 +31,7 @@ def test_its_line_clears_the_deal_with_the_cards_that_a_player_would_get(seed):
     assert (cards.winner, cards.flips) == (0, par.flips)
 
 
+@pytest.mark.slow
 def test_no_line_has_fewer_flips_than_a_proven_par():
     pars = {seed: solve(seed, max_positions=2_000) for seed in map(str, range(30))}
     short = {seed: par.flips for seed, par in pars.items() if par.is_proven and par.flips <= 4}

@@ -13,6 +13,8 @@ from games.table import commands as c
 from tests.site.arranged import ALIASES, arrange, no_show, played_in_room
 from tests.site.conftest import Person, played
 
+pytestmark = pytest.mark.slow
+
 SECRET_NAME, SECRET_ID = "Zebedee", 987_654_321
 ADDRESS = re.compile(r'"((?:https?://testserver)?/[^"\s<>]*|\?[^"\s<>]+)"')
 TOKEN = re.compile(r"/players/([\w-]+)(?::|%3A)")

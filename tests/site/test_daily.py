@@ -1,5 +1,6 @@
 import re
 from datetime import UTC, date, datetime, timedelta
+from functools import cache
 
 import pytest
 from django.test import Client
@@ -15,15 +16,19 @@ from lobby import guests
 from lobby.accounts.deletion import delete_account
 from lobby.accounts.export import data_of
 from lobby.models import User
+from practice import solver
 from practice.daily import deals
 from practice.models import DailyDeal, Run
 from tests.site.conftest import PASSWORD, Person, befriend, download, without_name_tags
 from tests.support.positions import HandDriven
 
+solve_once = cache(solver.solve)
+
 
 @pytest.fixture(autouse=True)
 def set_day(monkeypatch):
     """Each day's deal is one that the solver is quick with."""
+    monkeypatch.setattr(solver, "solve", solve_once)
 
     def to(number):
         day = date(2027, 1, number)

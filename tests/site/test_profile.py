@@ -116,6 +116,7 @@ PAGES = ["/", "/friends/", "/alerts/", "/profile/", "/history/", "/history/{}/",
 DOWNLOADS = ["/history/export.csv", "/history/export.json"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES + DOWNLOADS)
 def test_no_pages_query_count_grows_with_its_rows(mia, page):
     def add_rows(name, winners):

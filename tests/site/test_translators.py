@@ -3,6 +3,7 @@
 import re
 from html.parser import HTMLParser
 
+import pytest
 from django.test import Client
 
 from games.bidi import with_names
@@ -40,6 +41,7 @@ class Translatable(HTMLParser):
             self.texts.append(data.strip())
 
 
+@pytest.mark.slow
 def test_no_page_has_a_name_or_a_code_in_translatable_text():
     rose, hunter, pip, wolf, sky, ivy = map(
         Person, ["Rose", "Hunter", "Pip", "Wolf", "Sky", "O'Ivy"]

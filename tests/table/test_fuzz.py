@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
@@ -37,6 +38,7 @@ near_misses = st.fixed_dictionaries(
 )
 
 
+@pytest.mark.slow
 @QUICK
 @given(st.text() | st.one_of(values, near_misses).map(json.dumps))
 def test_any_frame_is_a_message_or_an_error_that_can_be_sent(text):

@@ -40,11 +40,16 @@ def play_a_round(seed, rules):
     raise AssertionError("The round did not end.")
 
 
+@pytest.mark.parametrize(
+    "seeds", [range(50), pytest.param(range(50, ROUNDS), marks=pytest.mark.slow)], ids=str
+)
 @pytest.mark.parametrize("same_rank", [False, True])
 @pytest.mark.parametrize("jokers", [False, True])
-def test_every_round_ends_with_only_legal_plays_and_no_card_lost_or_leaked(same_rank, jokers):
+def test_every_round_ends_with_only_legal_plays_and_no_card_lost_or_leaked(
+    same_rank, jokers, seeds
+):
     rules = Ruleset(same_rank=same_rank, jokers=jokers)
-    for seed in range(ROUNDS):
+    for seed in seeds:
         try:
             [result] = play_a_round(seed, rules).rounds
             assert result.left[result.winner] == 0 < result.left[1 - result.winner]

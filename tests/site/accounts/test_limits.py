@@ -8,6 +8,7 @@ from tests.site.accounts.conftest import NEW_PASSWORD, phone, problems, sign_in,
 from tests.site.conftest import PASSWORD
 
 
+@pytest.mark.slow
 def test_a_class_behind_one_address_plays_signs_up_and_signs_in_with_typos():
     for number in range(30):
         child, name = phone(), f"pupil {number}"
@@ -54,6 +55,7 @@ def test_right_passwords_are_not_counted(mia):
     assert {sign_in(phone(), "mia").status_code for _ in range(22)} == {302}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("address", "wrong", "most"),
     [

@@ -16,6 +16,8 @@ from stats.demo import rounds
 from stats.models import Bucket, PlayerDay
 from tests.site.conftest import befriend, played
 
+pytestmark = pytest.mark.slow
+
 
 def demo_data(*flags):
     printed = io.StringIO()

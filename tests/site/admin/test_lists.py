@@ -33,6 +33,7 @@ def test_every_record_is_listed_opens_and_exports_for_staff_who_may_view(model, 
     assert len(rows_of(everything)) == model.objects.count()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODELS)
 def test_query_counts_do_not_grow_with_rows_and_no_list_reads_a_log(model, boss):
     def queries(size):

@@ -25,6 +25,7 @@ def rows(host, opponent):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", [Series, Match, Round, Invite, RefusedRecord, MatchEvent])
 def test_every_list_finds_the_names_that_its_tables_show(model, boss, mia, leo):
     people = rows(Person("Émile"), Person("Дима"))[model]

@@ -90,6 +90,7 @@ def test_an_invite_never_gets_a_rooms_code(open_room, mia, monkeypatch):
     assert mia.post("/play/friend/").url == "/i/AAAAAA/"
 
 
+@pytest.mark.slow
 def test_thirty_behind_one_address_get_in_despite_typos(open_room, settings):
     assert settings.SPEED_RATE_LIMITS
     evening = open_room()

@@ -63,6 +63,7 @@ def test_a_match_is_in_each_players_history(open_room):
     assert "Ann" in evening.phones["Bob"].get("/history/").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["round_robin", "arena", "knockout"])
 def test_pages_make_as_many_queries_for_many_as_for_few(open_room, kind):
     def counts(size):
@@ -81,6 +82,7 @@ def test_pages_make_as_many_queries_for_many_as_for_few(open_room, kind):
     assert counts(4) == counts(16)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_host", [True, False])
 def test_nothing_that_can_be_reached_from_a_room_names_an_account(open_room, mia, is_host):
     hidden = secretive()

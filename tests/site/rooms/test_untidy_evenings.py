@@ -12,6 +12,8 @@ from rooms import director
 from rooms.models import Pairing
 from tests.site.conftest import PASSWORD
 
+pytestmark = pytest.mark.slow
+
 FORMATS = ["round_robin", "arena", "knockout"]
 
 
