@@ -23,6 +23,7 @@ def alive():
     return sum(type(thing) in kinds for thing in gc.get_objects())
 
 
+@pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
 async def test_a_finished_table_leaves_nothing_in_memory():
     before, browser = alive(), Client()

@@ -117,6 +117,7 @@ def test_hinted_and_voided_rounds_feed_nothing(mia):
     assert summaries.latest_timings(mia.user.pk) == bests.of(mia.user.pk) == []
 
 
+@pytest.mark.slow
 def test_older_rounds_are_summarised_once_and_an_old_best_is_kept(mia):
     fastest = play(mia, 300)
     play(mia, 1_500, rounds=ROUNDS_READ + 15)

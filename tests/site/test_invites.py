@@ -167,6 +167,7 @@ def test_a_handicap_out_of_range_is_refused(mia, handicap):
     assert "12 cards at most" in response.text
 
 
+@pytest.mark.slow
 def test_guessing_codes_is_stopped_even_at_the_right_one_but_not_for_the_host(mia, client, link):
     statuses = [client.get(f"/i/WRONG{n}/").status_code for n in range(101)]
 
@@ -176,6 +177,7 @@ def test_guessing_codes_is_stopped_even_at_the_right_one_but_not_for_the_host(mi
     assert Client(REMOTE_ADDR="127.0.0.2").get(link).status_code == 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("box", ["/i/?code=", "/i/"])
 def test_each_wrong_code_in_a_message_counts_even_before_a_right_one(mia, client, box):
     Invite.objects.create(host=mia.user, code="XHWR43")

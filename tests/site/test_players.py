@@ -176,6 +176,7 @@ def test_reports_are_limited_for_a_player_and_an_address_but_blocking_still_work
     assert Report.objects.count() == most
 
 
+@pytest.mark.slow
 def test_blocks_are_limited_but_unblocking_is_not(mia, leo):
     for _ in range(BLOCKS.most):
         mia.post(f"{shown(mia, leo)}block/")

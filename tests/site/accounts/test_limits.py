@@ -35,6 +35,7 @@ def test_one_childs_wrong_passwords_lock_out_nobody_else(mia, leo):
     assert sign_in(pest, "leo").status_code == 302
 
 
+@pytest.mark.slow
 def test_one_browser_cannot_spend_the_addresses_tries_on_many_names(mia):
     pest = phone()
     answers = [sign_in(pest, f"name {number}", "guess").status_code for number in range(42)]

@@ -9,6 +9,7 @@ from tests.site.conftest import played, without_name_tags
 FIVE = "Ann Bob Cy Di Ed"
 
 
+@pytest.mark.slow
 def test_a_family_of_five_all_meet_once_and_the_odd_one_out_watches(open_room):
     evening = open_room(FIVE).start()
     (idle,) = [name for name in FIVE.split() if not evening.state(name)["table"]]
@@ -95,6 +96,7 @@ def test_two_alone_in_an_arena_play_each_other_again(open_room):
     assert evening.pairs == {"Ann Bob"}
 
 
+@pytest.mark.slow
 def test_at_the_bell_a_dealt_match_counts_and_one_not_yet_dealt_is_called_off(open_room):
     evening = open_room("Ann Bob Cy Di", format="arena", minutes=1).start()
     dealt, undealt = evening.tables

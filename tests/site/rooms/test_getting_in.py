@@ -104,6 +104,7 @@ def test_thirty_behind_one_address_get_in_despite_typos(open_room, settings):
     assert len(evening.start().tables) == 15
 
 
+@pytest.mark.slow
 def test_guessing_is_limited_but_those_in_the_room_never_notice(open_room, client):
     evening = open_room("Ann")
     screen = Client()

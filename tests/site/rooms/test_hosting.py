@@ -71,6 +71,7 @@ def test_a_locked_door_keeps_out_only_newcomers(open_room, client):
     evening.join("Bob", client)
 
 
+@pytest.mark.slow
 def test_a_pause_stops_the_clock_and_new_matches_but_not_one_in_play(open_room):
     evening = open_room("Ann Bob Cy Di", format="arena", minutes=1).start()
     dealt, undealt = evening.tables

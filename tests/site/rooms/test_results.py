@@ -109,6 +109,7 @@ def test_a_member_can_be_blocked_by_their_nickname(open_room):
     assert evening.start().tables == []
 
 
+@pytest.mark.slow
 def test_the_screens_tables_keep_their_places_and_a_result_stays_for_a_moment(open_room, client):
     evening = open_room(" ".join(f"P{n}" for n in range(16)), format="knockout").start()
     screen = evening.path + "screen/"
@@ -174,6 +175,7 @@ def test_the_dashboard_counts_rooms(open_room, boss):
     assert context["report"].rooms == (2, [("Arena", 1, 2, 0), ("Round robin", 1, 3, 3)])
 
 
+@pytest.mark.slow
 def test_the_pages_of_a_large_room_share_a_reading_but_never_miss_a_change(open_room):
     evening = open_room(" ".join(f"P{n}" for n in range(24)), format="arena").start()
     winner = evening.tables[0].names[0]
