@@ -8,6 +8,7 @@ from tests.site.accounts.conftest import NEW_PASSWORD, phone, problems, sign_in,
 from tests.site.conftest import PASSWORD
 
 
+@pytest.mark.slow
 def test_a_class_behind_one_address_plays_signs_up_and_signs_in_with_typos():
     for number in range(30):
         child, name = phone(), f"pupil {number}"
@@ -34,6 +35,7 @@ def test_one_childs_wrong_passwords_lock_out_nobody_else(mia, leo):
     assert sign_in(pest, "leo").status_code == 302
 
 
+@pytest.mark.slow
 def test_one_browser_cannot_spend_the_addresses_tries_on_many_names(mia):
     pest = phone()
     answers = [sign_in(pest, f"name {number}", "guess").status_code for number in range(42)]
@@ -54,6 +56,7 @@ def test_right_passwords_are_not_counted(mia):
     assert {sign_in(phone(), "mia").status_code for _ in range(22)} == {302}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("address", "wrong", "most"),
     [

@@ -63,6 +63,7 @@ def test_a_match_is_in_each_players_history(open_room):
     assert "Ann" in evening.phones["Bob"].get("/history/").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["round_robin", "arena", "knockout"])
 def test_pages_make_as_many_queries_for_many_as_for_few(open_room, kind):
     def counts(size):
@@ -81,6 +82,7 @@ def test_pages_make_as_many_queries_for_many_as_for_few(open_room, kind):
     assert counts(4) == counts(16)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_host", [True, False])
 def test_nothing_that_can_be_reached_from_a_room_names_an_account(open_room, mia, is_host):
     hidden = secretive()
@@ -107,6 +109,7 @@ def test_a_member_can_be_blocked_by_their_nickname(open_room):
     assert evening.start().tables == []
 
 
+@pytest.mark.slow
 def test_the_screens_tables_keep_their_places_and_a_result_stays_for_a_moment(open_room, client):
     evening = open_room(" ".join(f"P{n}" for n in range(16)), format="knockout").start()
     screen = evening.path + "screen/"
@@ -172,6 +175,7 @@ def test_the_dashboard_counts_rooms(open_room, boss):
     assert context["report"].rooms == (2, [("Arena", 1, 2, 0), ("Round robin", 1, 3, 3)])
 
 
+@pytest.mark.slow
 def test_the_pages_of_a_large_room_share_a_reading_but_never_miss_a_change(open_room):
     evening = open_room(" ".join(f"P{n}" for n in range(24)), format="arena").start()
     winner = evening.tables[0].names[0]
