@@ -14,9 +14,9 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from games.live import protocol
+from games.live.agenda import Answer
 from games.live.arbiter import Arbiter
 from games.live.protocol import ClientMessage
-from games.live.runner import Answer
 from games.rules.round import Refusal
 from games.table import commands, phases
 from games.table.claims import absent_seat

@@ -1,20 +1,20 @@
-"""One table in this process: its commands in order, one commit each.
+"""One table in this process: carries out each job on its agenda, with one commit.
 
-No process owns a table. This is a cache and a queue; the store's compare-and-set decides.
+No process owns a table. This is only a cache; the store's compare-and-set decides.
 """
 
 import asyncio
 import contextlib
 import logging
-from collections import deque
 from collections.abc import Callable
 from functools import partial
 from math import inf
 from random import SystemRandom
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import Protocol
 
 from games import records
 from games.live import figures
+from games.live.agenda import Agenda, Answer, Job, OnAnswer
 from games.live.codec import NewerStateError
 from games.live.repository import NoSuchTableError, Repository, Snapshot
 from games.live.rivals import Rivals
@@ -26,7 +26,7 @@ from games.table.credit import Credit
 from games.table.machine import follow_clock, step
 from games.table.misfits import MisfitLock
 from games.table.moves import Refused
-from games.table.ordering import Tap, TapQueue
+from games.table.ordering import Tap
 from games.table.state import Table
 from games.table.view import Views
 from realtime import metrics
@@ -41,11 +41,7 @@ logger = logging.getLogger(__name__)
 TABLE_STATE = "table.state"
 MAX_FAILURES = 3
 """When this many commands in a row have raised, it is the state that is at fault."""
-MAX_TIMER_MS = 30_000
-"""A deadline further off than this gets no timer. The sweep will find it."""
 
-Answer: TypeAlias = Refused | Exception | None
-OnAnswer: TypeAlias = Callable[[Answer], None]
 _rng = SystemRandom()
 
 
@@ -59,19 +55,7 @@ class Watcher(Protocol):
         """This process cannot serve it. A new connection may fare better."""
 
 
-class Job(NamedTuple):
-    command: Command | None
-    """None only catches up with the store."""
-    on_answer: OnAnswer
-    stamp: int | None = None
-    is_question: bool = False
-
-
-def _ignore(answer: Answer) -> None:
-    pass
-
-
-class TableRunner:
+class TableRunner(Agenda):
     def __init__(
         self,
         table_id: str,
@@ -81,6 +65,7 @@ class TableRunner:
         subscriptions: Subscriptions,
         on_idle: Callable[[str], None],
     ) -> None:
+        super().__init__(process.scheduler)
         self.id = table_id
         self.snapshot: Snapshot | None = None
         self.watchers: list[Watcher] = []
@@ -94,32 +79,13 @@ class TableRunner:
         self._saver = saver
         self._subscriptions = subscriptions
         self._on_idle = on_idle
-        self._commands: deque[Job] = deque()
-        self._taps: TapQueue[OnAnswer] = TapQueue()
-        self._checked_claim: Job | None = None
-        self._reloaded_for: Tap[OnAnswer] | None = None
-        self._wake_at = inf
         self.confirmed_at = 0.0
         """When the store was last known to hold `snapshot`, in local time."""
         self.stale = True
         self._damaged = False
         self._failures = 0
         self._catching_up = False
-        self._stopped = False
-        self.working = False
         self.saving = False
-
-    def submit(self, command: Command | None, answer: OnAnswer = _ignore) -> None:
-        """Apply `command` now, ahead of any taps. None only catches up with the store."""
-        self._commands.append(Job(command, answer))
-        self.schedule()
-
-    def submit_tap(
-        self, stamp: int, seat: int, command: Command, answer: OnAnswer = _ignore
-    ) -> None:
-        """Apply `command` in the order of its stamp."""
-        self._taps.add(stamp, seat, command, answer)
-        self.schedule()
 
     def receive_question(self, question: Message) -> None:
         """From the process that holds the other seat: see `games.live.rivals`."""
@@ -165,26 +131,10 @@ class TableRunner:
     def show_outage(self) -> None:
         self._tell_watchers(lambda watcher: watcher.show_outage())
 
-    def schedule(self) -> None:
-        """Do what is due, and wake for what will be. Call it whenever that may have changed."""
-        if self.working or self._stopped:
-            return
-        wait = 0 if self._commands else self._next_tap()
-        if isinstance(wait, Tap):
-            self._sleep(0)
-        elif wait > 0:
-            self._sleep(wait)
-        else:
-            self.working = True
-            asyncio.get_running_loop().call_soon(self._work)
-
     def look_at_taps(self) -> None:
         """A link has been heard from, which is all that a tap may have been waiting for."""
         if self._taps or (self.snapshot and self.snapshot.table.seats[1].mind.plan):
             self.schedule()
-
-    def stop(self) -> None:
-        self._stopped = True
 
     def _rebuild(self) -> None:
         """Rebuild from SQL. If that fails too, the sweep tries again."""
@@ -206,22 +156,7 @@ class TableRunner:
                 with contextlib.suppress(Exception):
                     watcher.drop()
 
-    def _sleep(self, ms: float) -> None:
-        if not (self.watchers or self._taps or self.saving or ms == 0):
-            self._wake_at = inf
-            self._on_idle(self.id)
-        elif ms < MAX_TIMER_MS and (at := local_ms() + ms) < self._wake_at - 1:
-            self._wake_at = at
-            self._process.scheduler.call_at(at, self._wake)
-
-    def _wake(self) -> None:
-        if self._wake_at <= local_ms():
-            self._wake_at = inf
-            if not self.working:
-                self._work()
-
     def _next_tap(self) -> Tap[OnAnswer] | float:
-        """The tap or `Tick` that is due, or else how long until one may be."""
         if self.snapshot is None or self.stale or not self._process.lease.held:
             # The table's time is not known. A tap will reload it, or be refused.
             return self._taps.first() or inf
@@ -229,43 +164,15 @@ class TableRunner:
         now = self._process.clock.now() - table.opened_at
         return self._taps.peek(table, now, partial(self.rivals.time_to_clear, table))
 
-    def _work(self) -> None:
-        """One job after another, until one has to wait for the store, and carries on from there.
+    def _should_reload(self) -> bool:
+        return self.stale and self._process.lease.held
 
-        A tap needs no task this way, which would cost more than its move.
-        """
-        self.working = True
-        try:
-            while isinstance(job := self._next_job(), Job):
-                if not self._begin(job):
-                    return
-        except Exception:
-            self.working = False
-            raise
-        self.working = False
-        self._sleep(job)
-
-    def _next_job(self) -> Job | float:
-        """Or else how long until there may be one."""
-        if self._stopped:
-            return inf
-        if self._commands:
-            return self._commands.popleft()
-        if claim := self._checked_claim:
-            self._checked_claim = None
-            return claim
-        if not isinstance(tap := self._next_tap(), Tap):
-            return tap
-        if self.stale and self._process.lease.held and self._reloaded_for is not tap:
-            self._reloaded_for = tap
-            return Job(None, _ignore)  # Once the table is known, the tap may have to wait.
-        self._taps.remove(tap)
-        if tap.command is None:  # Another process's question, which is answered by coming up.
-            return Job(None, tap.sender or _ignore, is_question=True)
-        return Job(tap.command, tap.sender or _ignore, tap.stamp)
+    def _retire(self) -> bool:
+        if is_idle := not (self.watchers or self.saving):
+            self._on_idle(self.id)
+        return is_idle
 
     def _begin(self, job: Job) -> bool:
-        """True if it is finished already."""
         lease = self._process.lease
         if job.is_question:
             return self._finish(job, None)

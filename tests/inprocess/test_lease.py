@@ -14,8 +14,8 @@ class SlowStore(MemoryLeases):
     def __init__(self):
         super().__init__(lambda: self.now)
 
-    async def renew_lease(self, lease, ms):
-        report = await super().renew_lease(lease, ms)
+    async def renew_lease(self, lease, ms, among=None):
+        report = await super().renew_lease(lease, ms, among)
         self.now += self.answer_ms
         return report
 
@@ -53,3 +53,18 @@ async def test_taking_a_lease_is_not_a_late_renewal(store):
     await Lease(store, Clock(), lambda: reports.append(store.now)).take()
 
     assert reports == []
+
+
+async def test_a_process_learns_only_of_the_leases_that_it_meets(store):
+    lease = Lease(store, Clock())
+    for name in ("met.0", "stranger.0"):
+        await store.take_lease(name, LEASE_MS)
+    await lease.take()
+
+    assert await lease.lapsed(["met.0", "gone.0"]) == {"gone.0"}
+    await lease.renew()
+    assert lease.unconfirmed(["met.0", "stranger.0"]) == ["stranger.0"]
+
+    await store.end_lease("met.0")
+    await lease.renew()
+    assert await lease.lapsed(["met.0", "stranger.0"]) == {"met.0"}

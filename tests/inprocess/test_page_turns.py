@@ -1,0 +1,48 @@
+"""A crowd of pages is drawn a few at a time, and one that hangs holds up no other."""
+
+import asyncio
+
+import pytest
+from django.core.handlers.asgi import ASGIHandler
+from django.test import RequestFactory
+
+from speedsite import handler
+from tests.support.players import eventually
+
+
+@pytest.fixture
+async def ask(monkeypatch):
+    """Its pages wait for `ask.answer`. `ask.begun` has their paths."""
+
+    async def draw(_, request):
+        ask.begun.append(request.path)
+        await ask.answer.wait()
+
+    def ask(path):
+        return asyncio.create_task(pages.get_response_async(RequestFactory().get(path)))
+
+    monkeypatch.setattr(ASGIHandler, "get_response_async", draw)
+    pages, ask.begun, ask.answer = handler.PageHandler(), [], asyncio.Event()
+    return ask
+
+
+async def test_pages_wait_their_turn_and_static_files_do_not(ask, monkeypatch):
+    monkeypatch.setattr(handler, "TURN_S", 3_600)
+    asked = [ask(path) for path in ("/1", "/2", "/3", "/4", "/static/a.css", "/healthz")]
+    await eventually(lambda: len(ask.begun) >= 4)
+    assert ask.begun == ["/1", "/2", "/static/a.css", "/healthz"]
+
+    asked.pop(0).cancel()
+    await eventually(lambda: len(ask.begun) >= 5)
+    assert ask.begun[4:] == ["/3"]
+    ask.answer.set()
+    await asyncio.gather(*asked)
+
+
+async def test_pages_that_hang_give_up_their_turns(ask):
+    asked = [ask(f"/{number}") for number in range(5)]
+
+    await eventually(lambda: len(ask.begun) == 5)
+
+    ask.answer.set()
+    await asyncio.gather(*asked)
