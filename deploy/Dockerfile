@@ -14,6 +14,6 @@ VOLUME /data
 # The one folder that this user can write to, so `speedsite backup` needs no argument.
 WORKDIR /data
 EXPOSE 8000
-HEALTHCHECK CMD ["python", "-c", "import urllib.request as web; web.urlopen('http://localhost:8000/healthz')"]
+HEALTHCHECK --start-period=10m CMD ["python", "-c", "import urllib.request as web; web.urlopen('http://localhost:8000/healthz')"]
 ENTRYPOINT ["speedsite"]
 CMD ["serve"]

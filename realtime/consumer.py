@@ -79,12 +79,18 @@ class SiteConsumer(AsyncWebsocketConsumer):
 
     async def connect(self) -> None:
         headers = {name: value.decode("latin-1") for name, value in self.scope["headers"]}
-        if not is_own_origin(headers.get(b"origin", ""), headers.get(b"host", "")):
+        origin, host = headers.get(b"origin", ""), headers.get(b"host", "")
+        if not is_own_origin(origin, host) or self.belongs_elsewhere():
             await self.close()
             return
         # Accept first: a refused handshake cannot carry a close code.
         await self.accept()
         self.on_exit.callback(asyncio.create_task(self._empty_outbox()).cancel)
+        handover = (await runtime.start()).handover
+        handover.add(self)
+        self.on_exit.callback(handover.remove, self)
+        if self.ending:
+            return
         waiting = asyncio.create_task(self._report_waiting())
         try:
             async with asyncio.timeout(ADMIT_WITHIN_S):
@@ -125,6 +131,13 @@ class SiteConsumer(AsyncWebsocketConsumer):
 
     def kept_out(self, process: Process) -> None:
         """The server could not let this socket in, or is slow to, whoever it is."""
+
+    def belongs_elsewhere(self) -> bool:
+        """Whether to refuse the handshake, so that a proxy tries its next server."""
+        return False
+
+    def hand_over(self) -> None:
+        self.hang_up(CloseCode.HANDED_OVER)
 
     def clean_up(self) -> None:
         """Runs however the socket ends, and may run twice."""

@@ -18,6 +18,8 @@ class CloseCode(IntEnum):
     REPLACED = 4409
     PAST_A_LIMIT = 4429
     UNAVAILABLE = 4503
+    HANDED_OVER = 4512
+    """The standard code for a restart is 1012, which Daphne cannot send."""
 
 
 class Error(Struct, frozen=True, tag="error"):

@@ -11,6 +11,7 @@ from realtime.bus import EVERYONE, Bus
 from realtime.clock import Clock
 from realtime.connections import Connections
 from realtime.errors import UnavailableError
+from realtime.handover import Handover
 from realtime.jobs import Jobs
 from realtime.lease import Lease
 from realtime.lease_stores import LeaseStore
@@ -32,6 +33,7 @@ class Process:
         self.bus = Bus(layer, self.lease.process)
         self.stalls = Stalls()
         self.connections = Connections()
+        self.handover = Handover()
         self.jobs = Jobs(store)
         self.on_lease_lost: list[Callable[[], None]] = []
         self.on_lease_taken: list[Callable[[], None]] = []

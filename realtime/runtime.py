@@ -30,6 +30,11 @@ async def start() -> Process:
     return await asyncio.shield(_started[loop])
 
 
+async def hand_over() -> None:
+    if started := _started.get(asyncio.get_running_loop()):
+        await (await asyncio.shield(started)).handover.run()
+
+
 async def stop() -> None:
     if started := _started.get(asyncio.get_running_loop()):
         with contextlib.suppress(TimeoutError):

@@ -90,7 +90,7 @@ MIDDLEWARE = [
     "speedsite.languages.middleware.LanguageMiddleware",
     "speedsite.diagnostics.middleware.ProxyFaultMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "speedsite.static_files.StaticFilesMiddleware",
     "speedsite.tunnel.TunnelMiddleware",
     "csp.middleware.CSPMiddleware",
     "lobby.live.middleware.leave_cookies_alone",
@@ -149,7 +149,9 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 CHANNEL_LAYERS = {"default": backends.channel_layer(REDIS_URL, cluster=SPEED_REDIS_CLUSTER)}
 
 STATIC_URL = "/static/"
-STATIC_ROOT = DATA_DIR / "static"
+SPEED_STATIC_SETS = DATA_DIR / "static-sets"
+# `serve` tells its workers which of those is this release's.
+STATIC_ROOT = Path(os.environ.get("SPEED_STATIC_SET") or DATA_DIR / "static")
 STATICFILES_FINDERS = [
     "django.contrib.staticfiles.finders.FileSystemFinder",
     "django.contrib.staticfiles.finders.AppDirectoriesFinder",

@@ -1,6 +1,6 @@
 """The table's socket: checks who is there and what they send, then hands over to a `Player`."""
 
-from games.live import absences, protocol
+from games.live import absences, newer, protocol
 from games.live.arbiter import EXCUSE, arbiter_of
 from games.live.codec import NewerStateError
 from games.live.player import Player
@@ -41,6 +41,16 @@ class TableConsumer(SiteConsumer):
             self.hang_up(CloseCode.NOT_YOURS)
         except NewerStateError:
             self.hang_up(CloseCode.UNAVAILABLE)
+            self.kept_out(process)
+
+    def belongs_elsewhere(self) -> bool:
+        return newer.is_known(self.table_id)
+
+    def hand_over(self) -> None:
+        if self.player:
+            self.player.hand_over()
+        else:
+            super().hand_over()
 
     def kept_out(self, process: Process) -> None:
         self._was_kept_out = True

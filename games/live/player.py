@@ -56,6 +56,7 @@ class Player:
         self._silent = False
         self._syncing = False
         self._gone = False
+        self._handing_over = False
         self._heard_at = local_ms()
         self._last_now = 0.0
         self._timers: dict[str, asyncio.TimerHandle] = {}
@@ -85,6 +86,20 @@ class Player:
         self._runner.rivals.local.pop(self._name, None)
         self._after_taps(commands.Leave(self._seat, self._name))
         self._runner.unwatch(self)
+
+    def hand_over(self) -> None:
+        """Give up the seat once every tap made by now has landed, and then hang up."""
+        if self._gone:
+            return
+        self._handing_over = True
+        stamp = self.stamper.stamp(self._now(), self._now(), contested=False).at
+        command = commands.HandOver(self._seat, self._name, stamp)
+        self._runner.submit_tap(stamp, self._seat, command, self._handed_over)
+
+    def _handed_over(self, answer: Answer) -> None:
+        # If the seat is still held, hanging up would count as the player leaving.
+        if not (isinstance(answer, Exception) and self._process.lease.held):
+            self._socket.hang_up(CloseCode.HANDED_OVER)
 
     def show(self, table: Table) -> None:
         holder = table.seats[self._seat].connection
@@ -255,7 +270,7 @@ class Player:
     def _sync_seat(self) -> None:
         if (
             self._table
-            and not (self._syncing or self._gone)
+            and not (self._syncing or self._gone or self._handing_over)
             and (correction := self._correction(self._table))
         ):
             self._syncing = True

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from games import records
-from games.live import codec
+from games.live import codec, newer
 from games.live.stores.base import REVISION_BYTES, Store, Stored
 from games.rules.pairs import BOTH
 from games.table.machine import next_deadline
@@ -95,6 +95,7 @@ def _decode(table_id: str, stored: Stored) -> Table | None:
         for seat in BOTH:
             view(table, seat)  # It may decode and still make no sense.
     except codec.NewerStateError:
+        newer.note(table_id)
         raise
     except (codec.UnreadableStateError, LookupError, StopIteration) as error:
         logger.warning("Table %s is rebuilt: its state is unreadable (%s).", table_id, error)

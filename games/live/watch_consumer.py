@@ -10,6 +10,7 @@ from urllib.parse import parse_qs
 from django.conf import settings
 
 from games import watching
+from games.live import newer
 from games.live.audience import LIMITS, Admission, audience_of
 from games.live.codec import NewerStateError
 from games.live.repository import NoSuchTableError
@@ -23,11 +24,17 @@ from realtime.messages import CloseCode, Error
 class WatchConsumer(SiteConsumer):
     _leave: Callable[[], None] | None = None
 
+    @property
+    def table_id(self) -> str:
+        return str(self.scope["url_route"]["kwargs"]["table_id"])
+
+    def belongs_elsewhere(self) -> bool:
+        return newer.is_known(self.table_id)
+
     async def admit(self, cookies: dict[str, str]) -> None:
-        table_id = str(self.scope["url_route"]["kwargs"]["table_id"])
         query = parse_qs(self.scope["query_string"].decode("latin-1"))
         token = query.get(watching.LINK_FIELD, [""])[-1]
-        self.session_key, admission = await db.read(_find_admission, table_id, cookies, token)
+        self.session_key, admission = await db.read(_find_admission, self.table_id, cookies, token)
         if admission is CloseCode.SIGNED_OUT:
             await self.hang_up_with_reason(admission)
         elif isinstance(admission, CloseCode):

@@ -41,6 +41,8 @@ def _for_absence(table: Table) -> OpenClaim | None:
     if (absent := absent_seat(table)) is None:
         return None
     patience = table.pace.away - table.seats[absent].away_ms
+    if grace := table.seats[absent].grace_ms:
+        patience = max(0, patience) + grace
     return OpenClaim(other(absent), "match", table.clock + patience)
 
 

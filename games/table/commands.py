@@ -86,6 +86,13 @@ class Leave(_SeatCommand, frozen=True):
     connection: str
 
 
+class HandOver(_SeatCommand, frozen=True):
+    """The socket's server is stopping. Its player will sit down again on another."""
+
+    connection: str
+    stamp: int
+
+
 class Measured(_SeatCommand, frozen=True):
     round_trip: int
     allowance: int
@@ -159,6 +166,7 @@ Command: TypeAlias = (
     | React
     | Join
     | Leave
+    | HandOver
     | Measured
     | Held
     | Blocked

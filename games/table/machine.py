@@ -16,7 +16,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from games.rules.pairs import BOTH, other
-from games.table import bot, forfeits, moves, phases, presence, solo
+from games.table import bot, forfeits, handover, moves, phases, presence, solo
 from games.table import commands as c
 from games.table.claims import absent_seat, open_claim
 from games.table.moves import Outcome
@@ -61,7 +61,7 @@ def follow_clock(table: Table, wall_ms: int) -> Table:
 def _move_on(table: Table, now: int, *, count_absence: bool) -> Table:
     now = max(now, table.clock)
     if count_absence and (absent := absent_seat(table)) is not None:
-        table = table.with_seat(absent, away_ms=table.seats[absent].away_ms + now - table.clock)
+        table = presence.count_absence(table, absent, now - table.clock)
     return replace(table, version=table.version + 1, clock=now)
 
 
@@ -81,6 +81,8 @@ def _apply(table: Table, command: c.Command, last_change: int, rng: Random) -> O
             changed = _note_block(presence.join(table, seat, connection, lease), seat, blocked)
         case c.Leave(seat, connection):
             changed = presence.leave(table, seat, connection)
+        case c.HandOver():
+            changed = handover.hand_over(table, command, last_change)
         case c.Lost(leases):
             changed = presence.lose(table, leases, last_change)
         case c.Excuse(stalling_too):

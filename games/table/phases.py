@@ -62,6 +62,9 @@ def deal_round(table: Table, rng: Random, *, hurried: bool = False) -> Table:
 
 def count_down(table: Table, *, hurried: bool = False) -> Table:
     ms = min(table.pace.countdown, HURRIED_COUNTDOWN_MS) if hurried else table.pace.countdown
+    if table.deal and (resume := table.deal.resume):
+        ms = min(ms, resume.countdown) if table.clock <= resume.by else ms
+        table = replace(table, deal=replace(table.deal, resume=None))
     return replace(table, phase=Phase.COUNTDOWN, until=table.clock + ms)
 
 

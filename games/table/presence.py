@@ -15,7 +15,7 @@ def join(table: Table, seat: int, connection: str, lease: str) -> Table:
     if table.seats[seat].walked_off and not table.seats[seat].holding:
         table = _charge_for_countdown(table, seat)
     table = table.with_seat(seat, connection=connection, lease=lease, walked_off=False)
-    table = table.with_seat(seat, away_ms=max(0, table.seats[seat].away_ms))
+    table = table.with_seat(seat, away_ms=max(0, table.seats[seat].away_ms), grace_ms=0)
     if table.absence_forfeits and table.phase is Phase.WAITING:
         return table  # Or reloading would put off the forfeit for ever.
     return replace(table, active_at=table.clock)
@@ -25,6 +25,14 @@ def leave(table: Table, seat: int, connection: str) -> Table:
     if table.seats[seat].connection != connection:
         return table
     return _vacate(solo.count_pause(table).with_seat(seat, walked_off=True), seat, table.clock)
+
+
+def count_absence(table: Table, seat: int, ms: int) -> Table:
+    absent = table.seats[seat]
+    free = min(ms, absent.grace_ms)
+    return table.with_seat(
+        seat, away_ms=absent.away_ms + ms - free, grace_ms=absent.grace_ms - free
+    )
 
 
 def lose(table: Table, leases: frozenset[str], since: int) -> Table:

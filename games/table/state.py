@@ -106,6 +106,8 @@ class Seat(Struct, frozen=True, array_like=True):
     """It has done so during play in this round."""
     reflexes: Reflexes | None = None
     """Makes the bot a player's twin. `bot` then says only that it is a bot."""
+    grace_ms: int = 0
+    """After a handover, how much longer it may keep the other waiting at no cost."""
 
     @property
     def level(self) -> Level | None:
@@ -129,6 +131,13 @@ class Seat(Struct, frozen=True, array_like=True):
         return self.here and not self.holding
 
 
+class Resume(Struct, frozen=True, array_like=True):
+    """The shorter countdown that ends a handover's pause, if both are back `by` then."""
+
+    by: int
+    countdown: int
+
+
 class Deal(Struct, frozen=True, array_like=True):
     """The cards on the table, and the round's own clock, which stands still outside play."""
 
@@ -141,6 +150,7 @@ class Deal(Struct, frozen=True, array_like=True):
     """The match ended while the cards were covered, and they stay so."""
     excused_at: int = 0
     """The round's time when the server last failed it. A stall counts from there."""
+    resume: Resume | None = None
 
 
 class Solo(Struct, frozen=True, array_like=True):

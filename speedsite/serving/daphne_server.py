@@ -16,7 +16,8 @@ from realtime.messages import MAX_FRAME_BYTES, MAX_UNSENT_BYTES
 from speedsite.proxies import Application
 from speedsite.serving import frames
 from speedsite.serving.daphne_http import SiteChannel
-from speedsite.serving.deadlines import Deadlines
+from speedsite.serving.stopping import Requests, wind_down
+from speedsite.serving.worker import BACKLOG
 
 logger = logging.getLogger(__name__)
 
@@ -67,7 +68,8 @@ class SiteServer(Server):  # type: ignore[misc]
     ) -> None:
         options |= _LIMITS | {"ready_callable": self._on_ready}
         options.setdefault("endpoints", ["the listener"])  # Daphne insists on having one.
-        super().__init__(application, **options)
+        self._requests = Requests(application)
+        super().__init__(self._requests, **options)
         self.failed = False
         self._listener = listener
         self._port: Any = None
@@ -75,7 +77,7 @@ class SiteServer(Server):  # type: ignore[misc]
             self.endpoints: list[str] = []  # Its own way to adopt a socket knows only IPv4.
 
     def _on_ready(self) -> None:
-        self.http_factory.protocol = partial(SiteChannel, Deadlines())
+        self.http_factory.protocol = partial(SiteChannel, self._requests.deadlines)
         self.ws_factory.protocol = SiteSocket
         self.ws_factory.failByDrop = False  # Or a bad frame's close code is never sent.
         # Its 1 s is rounded down to almost none, and the reset then wipes out the close code.
@@ -87,6 +89,7 @@ class SiteServer(Server):  # type: ignore[misc]
             await runtime.start()
             if listener := self._listener:
                 with listener:  # Twisted keeps a copy.
+                    listener.listen(BACKLOG)
                     self._port = reactor.adoptStreamPort(
                         listener.fileno(), listener.family, self.http_factory
                     )
@@ -115,11 +118,9 @@ class SiteServer(Server):  # type: ignore[misc]
     async def _shut_down(self) -> None:
         self._starting.cancel()
         if self._port:
-            self._port.stopListening()
-        try:
-            await runtime.stop()
-        except Exception:
-            logger.exception("The live runtime did not stop cleanly.")
+            self._port.doRead()  # Connections still in the kernel's queue would be reset.
+            await self._port.stopListening().asFuture(twisted_loop)
+        await wind_down(self._requests)
         # Daphne's own version raises on a connection whose application has already finished.
         tasks = [
             details["application_instance"]
@@ -129,7 +130,7 @@ class SiteServer(Server):  # type: ignore[misc]
         for task in tasks:
             task.cancel()
         if tasks:
-            await asyncio.wait(tasks, timeout=2)
+            await asyncio.wait(tasks, timeout=1)
 
 
 def _unsent(protocol: Any) -> int:

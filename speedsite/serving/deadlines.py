@@ -42,6 +42,15 @@ class Deadlines:
         if timer := self._timers.pop(close, None):
             timer.cancel()
 
+    @property
+    def any_waiting(self) -> bool:
+        return bool(self._timers)
+
+    def shorten(self, seconds: float) -> None:
+        self._timeout_s = min(self._timeout_s, seconds)
+        for close in tuple(self._timers):
+            self.start(close)
+
     def _expire(self, close: Close) -> None:
         self.cancel(close)
         close()

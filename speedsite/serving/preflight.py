@@ -21,14 +21,16 @@ NO_PROXY_NOTICE = (
 )
 
 
-def listen(host: str, port: int) -> socket.socket:
+def bind(host: str, port: int) -> socket.socket:
+    """The first worker that is ready listens. Until then a proxy is refused, and tries another."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        # create_server() reports a bad host name as an unknown error; this says what is wrong.
         address = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM)[0][4]
-        listener = socket.create_server(
-            address, family=family, backlog=1024, dualstack_ipv6=host == "::"
-        )
+        listener = socket.socket(family)
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        if family == socket.AF_INET6:
+            listener.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, host != "::")
+        listener.bind(address)
     except (OSError, ValueError) as error:
         code = getattr(error, "errno", None)
         if code == errno.EADDRINUSE:

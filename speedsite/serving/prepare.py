@@ -6,7 +6,7 @@ import itertools
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,10 @@ from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
 from django.core.management import CommandError, call_command
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
+
+from speedsite.serving import static_sets
 
 logger = logging.getLogger(__name__)
 
@@ -24,30 +27,54 @@ _RETRY_S = 0.2
 _TRIES_IN_SILENCE = 25
 
 
-def prepare() -> None:
+@contextmanager
+def prepared() -> Iterator[Path]:
+    """Gives the folder of this release's static files, which is kept for as long as it serves."""
     migrate()
-    if not settings.DEBUG:
-        _collect_static()
+    if settings.DEBUG:
+        yield Path(settings.STATIC_ROOT)
+        return
+    with ExitStack() as serving:
+        try:
+            with _folder_lock():
+                folder = _collect_static()
+                serving.enter_context(static_sets.use(folder))
+                static_sets.prune()
+        except (OSError, RuntimeError, ValueError) as error:
+            raise CommandError(f"The static files cannot be collected: {error}") from error
+        yield folder
 
 
 def migrate(*, only_if_empty: bool = False) -> None:
     with _folder_lock(), database_lock():
         if not (only_if_empty and MigrationRecorder(connection).has_table()):
             call_command("migrate", interactive=False, verbosity=0)
+        if not only_if_empty:
+            _report_later_migrations()
 
 
-def _collect_static() -> None:
-    with _folder_lock():
-        stamp = Path(settings.STATIC_ROOT) / ".fingerprint"
-        fingerprint = _static_fingerprint()
-        if stamp.exists() and stamp.read_text() == fingerprint:
-            return
+def _report_later_migrations() -> None:
+    loader = MigrationLoader(connection)
+    ours = (key for key in loader.applied_migrations if key[0] in loader.migrated_apps)
+    if later := sorted(".".join(key) for key in ours if key not in loader.disk_migrations):
+        logger.warning(
+            "The database has migrations from a later release (%s). A server may be one release "
+            "behind it, and no more.",
+            ", ".join(later),
+        )
+
+
+def _collect_static() -> Path:
+    root, fingerprint = Path(settings.STATIC_ROOT), _static_fingerprint()
+    stamp = root / ".fingerprint"
+    collected = stamp.read_text() if stamp.exists() else None
+    if collected != fingerprint:
+        if collected:
+            static_sets.keep(root, collected)  # 0.1.0 kept no copy of its own.
         stamp.unlink(missing_ok=True)
-        try:
-            call_command("collectstatic", interactive=False, clear=True, verbosity=0)
-        except (OSError, RuntimeError, ValueError) as error:
-            raise CommandError(f"The static files cannot be collected: {error}") from error
+        call_command("collectstatic", interactive=False, clear=True, verbosity=0)
         stamp.write_text(fingerprint)
+    return static_sets.keep(root, fingerprint)
 
 
 def _static_fingerprint() -> str:

@@ -121,7 +121,7 @@ def _checkout_on_path() -> dict[str, str]:
 
 
 def _ask_site(listener: socket.socket, answered: threading.Event) -> None:
-    """The request waits in the listener's queue until the first worker takes it."""
+    """It is refused until the first worker listens."""
     host, port = listener.getsockname()[:2]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     while not answered.is_set():

@@ -12,8 +12,9 @@ from realtime import runtime
 from realtime.messages import MAX_FRAME_BYTES, MAX_UNSENT_BYTES
 from speedsite.proxies import Application
 from speedsite.serving import frames
-from speedsite.serving.deadlines import Deadlines
+from speedsite.serving.stopping import Requests, wind_down
 from speedsite.serving.uvicorn_http import SiteHttp
+from speedsite.serving.worker import BACKLOG
 
 
 class SiteSocket(WebSocketsSansIOProtocol):
@@ -58,28 +59,37 @@ class SiteSocket(WebSocketsSansIOProtocol):
 
 
 class SiteServer(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, requests: Requests) -> None:
+        super().__init__(config)
+        self._requests = requests
+
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await runtime.start()
         await super().startup(sockets)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # First, so that the sockets closing is not taken for the players leaving.
-        await runtime.stop()
+        for server in self.servers:
+            server.close()
+        for listener in sockets or ():
+            listener.close()
+        await wind_down(self._requests)
         await super().shutdown(sockets)
 
 
 def serve(application: Application, listener: socket.socket) -> None:
+    requests = Requests(application)
     config = uvicorn.Config(
-        application,
+        requests,
+        backlog=BACKLOG,
         interface="asgi3",
         lifespan="off",
         log_config=None,
         access_log=False,
         proxy_headers=False,  # See speedsite.proxies.
-        http=partial(SiteHttp, deadlines=Deadlines()),  # type: ignore[arg-type]
+        http=partial(SiteHttp, deadlines=requests.deadlines),  # type: ignore[arg-type]
         ws=SiteSocket,
         ws_max_size=MAX_FRAME_BYTES,
         ws_per_message_deflate=False,  # It would more than double a table's memory.
-        timeout_graceful_shutdown=2,
+        timeout_graceful_shutdown=1,
     )
-    SiteServer(config).run(sockets=[listener])
+    SiteServer(config, requests).run(sockets=[listener])

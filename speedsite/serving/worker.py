@@ -9,7 +9,9 @@ import time
 from collections.abc import Callable
 from importlib import import_module
 
-STOP_SECONDS = 8
+STOP_SECONDS = 9
+"""Docker waits 10."""
+BACKLOG = 1024
 
 
 def on_stop_signals(stop: Callable[[], None]) -> None:

@@ -71,6 +71,7 @@ AWAY = FACE_DOWN | {
     "here": [True, False],
     "claim": {"seat": 0, "prize": "match", "at": 132_000},
 }
+HANDED_OVER = AWAY | {"claim": AWAY["claim"] | {"at": 160_000}}
 STALLING = {"asked": [False, True], "claim": {"seat": 1, "prize": "round", "at": 102_000}}
 BETWEEN = {"phase": "between", "round": 1, "score": [1, 0], "rounds": ROUNDS[:1], "until": 94_000}
 OVER = {
@@ -97,6 +98,7 @@ SCREENS = {
     "stalling": STALLING | {"links": [20, 420]},
     "round claimable": {"asked": [True, False], "claim": {"seat": 0, "prize": "round", "at": 0}},
     "away": AWAY,
+    "handed over": HANDED_OVER,
     "match claimable": CLAIMABLE,
     "paused by me": PAUSED_BY_ME | {"claim": AWAY["claim"] | {"seat": 1}},
     "between": BETWEEN,

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.scripted import ABANDONED, AWAY, COUNTDOWN, OVER, STALLING
+from tests.browser.scripted import ABANDONED, AWAY, COUNTDOWN, HANDED_OVER, OVER, STALLING
 
 
 def test_a_ping_is_answered_and_unknown_or_stale_messages_are_ignored(scripted):
@@ -40,6 +40,19 @@ def test_an_unanswered_play_is_not_sent_again_after_a_reconnect(scripted):
     script.wait(250)
     expect(phone.card("7H")).to_be_visible()
     assert (len(script.sockets), len(script.plays())) == (2, 1)
+
+
+def test_a_handover_reconnects_at_once_and_blames_nobody_until_time_away_counts(scripted):
+    phone, script = scripted(against="Leo")
+    script.state |= HANDED_OVER
+    script.close(4512)
+    expect(phone.status).to_contain_text("The server needs a moment")
+
+    script.wait(1)
+    expect(phone.table).to_have_attribute("data-link", "open")
+    expect(phone.status).to_contain_text("The server needs a moment")
+    script.update(clock=script.state["clock"] + 10_000)
+    expect(phone.status).to_contain_text("is away")
 
 
 def test_past_a_limit_the_page_waits_before_it_tries_again(scripted):

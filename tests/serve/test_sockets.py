@@ -70,6 +70,6 @@ async def test_sigterm_in_the_middle_of_play_is_a_clean_stop(start_site):
 
     assert await asyncio.to_thread(site.stop) == 0
     for player in players:
-        assert await player.close_code() != 1000, "1000 tells a phone not to come back"
+        assert await player.close_code() == 4512
     assert "WARNING" not in site.output
     assert "ERROR" not in site.output

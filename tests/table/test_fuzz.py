@@ -74,6 +74,7 @@ commands = st.one_of(
     st.builds(c.Flip, seats, st.integers()),
     st.builds(c.Join, seats, sockets, st.just("lease")),
     st.builds(c.Leave, seats, sockets),
+    st.builds(c.HandOver, seats, sockets, st.integers(0, 10**7)),
     st.builds(c.Measured, seats, st.integers(0, 5_000), st.integers(0, 300)),
     st.builds(c.Held, seats, st.integers(1, 5_000)),
     st.builds(c.Blocked, seats, st.booleans()),

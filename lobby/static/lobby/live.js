@@ -9,6 +9,7 @@ const MAX_RETRY_MS = 8000;
 const SILENCE_MS = 40_000;
 const FETCH_TIMEOUT_MS = 20_000;
 const SIGNED_OUT = 4401;
+const HANDED_OVER = 4512;
 
 /** @type {WebSocket | null} */
 let socket = null;
@@ -128,6 +129,7 @@ function connect() {
   };
   socket.onclose = ({ code }) => {
     hangUp();
+    if (code === HANDED_OVER && failures++ === 0) return connect();
     refresh();
     const wait = backOff(failures++);
     // Signing up ends the session but leaves a good cookie, so try once more, and for as long as

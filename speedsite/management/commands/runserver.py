@@ -7,8 +7,8 @@ from django.utils.autoreload import DJANGO_AUTORELOAD_ENV
 
 from speedsite.serving import open_files
 from speedsite.serving.daphne_server import SiteServer
-from speedsite.serving.preflight import IN_PROCESS_NOTICE, claim_data_folder, listen, require_redis
-from speedsite.serving.prepare import prepare
+from speedsite.serving.preflight import IN_PROCESS_NOTICE, bind, claim_data_folder, require_redis
+from speedsite.serving.prepare import prepared
 
 
 class Command(DaphneRunserver):  # type: ignore[misc]
@@ -21,12 +21,12 @@ class Command(DaphneRunserver):  # type: ignore[misc]
             super().run(**options)
             return
         open_files.raise_limit()
-        listen(self.addr, int(self.port)).close()
+        bind(self.addr, int(self.port)).close()
         with claim_data_folder():
             if settings.REDIS_URL:
                 require_redis(settings.REDIS_URL)
             else:
                 self.stdout.write(IN_PROCESS_NOTICE)
                 self.stdout.flush()
-            prepare()
-            super().run(**options)
+            with prepared():
+                super().run(**options)

@@ -16,16 +16,16 @@ from speedsite.backups import daily
 from speedsite.config import env
 from speedsite.config.hosts import bracketed
 from speedsite.config.tunnel import tunnel_environment, tunnel_origin
-from speedsite.serving import open_files
+from speedsite.serving import open_files, systemd
 from speedsite.serving.banner import banner
 from speedsite.serving.preflight import (
     IN_PROCESS_NOTICE,
     NO_PROXY_NOTICE,
+    bind,
     claim_data_folder,
-    listen,
     require_redis,
 )
-from speedsite.serving.prepare import prepare
+from speedsite.serving.prepare import prepared
 from speedsite.serving.private_redis import PrivateRedis, find_redis
 from speedsite.serving.supervisor import Supervisor
 
@@ -83,7 +83,7 @@ class Command(BaseCommand):
         open_files.raise_limit()
         supervisor = Supervisor()
         with ExitStack() as held:
-            listener = held.enter_context(listen(host, port))
+            listener = held.enter_context(bind(host, port))
             held.enter_context(claim_data_folder())
             private_redis = None
             if settings.REDIS_URL:
@@ -94,7 +94,7 @@ class Command(BaseCommand):
                 self._say(IN_PROCESS_NOTICE)
             if settings.SECURE_SSL_REDIRECT and not (settings.SPEED_TRUSTED_PROXIES or tunnel):
                 self._say(NO_PROXY_NOTICE)
-            prepare()
+            static_root = held.enter_context(prepared())
             daily.start()
             address, port = listener.getsockname()[:2]
             own_names = [bracketed(name.partition("%")[0]) for name in (host, address)]
@@ -102,23 +102,26 @@ class Command(BaseCommand):
                 "REDIS_URL": private_redis.url if private_redis else settings.REDIS_URL,
                 "SPEED_ALLOWED_HOSTS": ",".join([env.text("SPEED_ALLOWED_HOSTS"), *own_names]),
                 "SPEED_LOOPBACK_ONLY": "on" if ip_address(address).is_loopback else "off",
+                "SPEED_STATIC_SET": str(static_root),
                 **(tunnel_environment(tunnel, address) if tunnel else {}),
             }
             if settings.SPEED_METRICS_TOKEN:
                 folder = TemporaryDirectory(prefix="speed-metrics-")
                 worker_env[metrics.FOLDER] = held.enter_context(folder)
             private = settings.SPEED_PRIVATE or worker_env.get("SPEED_PRIVATE") == "on"
+
+            def on_ready() -> None:
+                colour = self.stdout.isatty()
+                self._say(banner(address, port, colour=colour, tunnel=tunnel, private=private))
+                systemd.notify_ready()
+
             supervisor.run(
                 listener,
                 server=server,
                 workers=workers,
                 env=worker_env,
                 private_redis=private_redis,
-                on_ready=lambda: self._say(
-                    banner(
-                        address, port, colour=self.stdout.isatty(), tunnel=tunnel, private=private
-                    )
-                ),
+                on_ready=on_ready,
             )
 
     def _say(self, text: str) -> None:

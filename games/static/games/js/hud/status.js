@@ -21,6 +21,11 @@ import { fill, fillUnbroken, secondsUntil } from "../lib/words.js";
 /** @type {Record<Exclude<Link, "open" | "lost">, Status>} */
 const LINK_STATUS = {
   connecting: { title: gettext("Taking your seat"), text: "", busy: true },
+  moving: {
+    title: gettext("Paused"),
+    text: gettext("The server needs a moment. Your cards are safe."),
+    busy: true,
+  },
   blocked: {
     title: gettext("The game can’t connect"),
     text: gettext(
@@ -174,7 +179,7 @@ function paused(view, clock, opponent) {
       actions: ["ready"],
     };
   }
-  if (!here[1 - seat] || holding[1 - seat]) {
+  if (holding[1 - seat] || !(here[1 - seat] || isHandover(view, clock))) {
     const title = holding[1 - seat]
       ? fill(gettext("%(name)s needs a moment"), { name: opponent })
       : fill(gettext("%(name)s is away"), { name: opponent });
@@ -182,11 +187,16 @@ function paused(view, clock, opponent) {
       ? { title, text: gettext("Keep waiting, or take the win."), actions: ["claim"], busy: true }
       : { title, text: gettext("Paused. Play carries on with the same cards."), timer, busy: true };
   }
-  return {
-    title: gettext("Paused"),
-    text: gettext("The server needs a moment. Your cards are safe."),
-    busy: true,
-  };
+  return LINK_STATUS.moving;
+}
+
+/**
+ * Whether the server has let this seat go, or is not yet counting the opponent's time away.
+ * @param {State} view
+ * @param {number} clock
+ */
+function isHandover({ seat, here, claim, away_left }, clock) {
+  return !here[seat] || (claim !== null && claim.at - clock > (away_left[1 - seat] ?? Infinity));
 }
 
 /**

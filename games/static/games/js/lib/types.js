@@ -77,7 +77,7 @@
  * @typedef {{type: "refused", card: Card, why: string, by_ms?: number, early_ms?: number}} Refusal
  * @typedef {{type: string, [field: string]: unknown}} Command
  * @typedef {"connecting" | "open" | "lost" | "blocked" | "unreachable" | "limited" | "taken"
- *   | "signed-out" | "banned" | "barred"} Link
+ *   | "moving" | "signed-out" | "banned" | "barred"} Link
  */
 
 export {};

@@ -11,6 +11,9 @@ const LIMITED_RETRY_MS = 10_000;
 const MAX_FIRST_FAILURES = 3;
 const SIGNED_OUT = 4401;
 const LIMITED = 4429;
+const HANDED_OVER = 4512;
+// The first attempt can reach another worker of the server that is stopping.
+const MAX_INSTANT_RETRIES = 3;
 /** @type {Record<number, Link | undefined>} */
 const FINAL_CODES = { [SIGNED_OUT]: "signed-out", 4403: "barred", 4409: "taken" };
 
@@ -127,12 +130,13 @@ export class Connection {
     // A new password or a sign-up in another tab ends this session, but leaves a good cookie.
     const final = code === SIGNED_OUT && this.#failures === 0 ? undefined : FINAL_CODES[code];
     this.#answered ||= code >= 4000;
-    this.#hangUp(final ?? (code === LIMITED ? "limited" : this.#downLink()));
+    const moving = code === HANDED_OVER && this.#failures < MAX_INSTANT_RETRIES;
+    this.#hangUp(final ?? (code === LIMITED ? "limited" : moving ? "moving" : this.#downLink()));
     if (final) this.#finished = true;
     const backOff = Math.min(MAX_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++);
     // The jitter keeps every phone from returning in the same instant after a restart.
     const wait = code === LIMITED ? LIMITED_RETRY_MS : backOff * (0.5 + Math.random() / 2);
-    this.#timer = setTimeout(() => this.#resume(), wait);
+    this.#timer = setTimeout(() => this.#resume(), moving ? 0 : wait);
     // An attempt that hangs has already taken as long as several that fail.
     if (!this.#answered && (this.#failures >= MAX_FIRST_FAILURES || !code)) this.#diagnose();
   }
