@@ -21,6 +21,8 @@ services:
     depends_on:
       postgres: { condition: service_healthy }
       redis: { condition: service_healthy }
+    # A busy server hands its tables over in turn.
+    stop_grace_period: 45s
     restart: unless-stopped
 
   postgres:

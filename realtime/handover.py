@@ -5,9 +5,9 @@ import contextlib
 from collections.abc import Collection
 from typing import Any, Protocol
 
-TABLE_GAP_S, TABLES_WITHIN_S = 0.02, 3
+TABLE_GAP_S, TABLES_WITHIN_S = 0.04, 20
 """Tables go in turn and play on meanwhile. All at once, they would queue at the next server."""
-OTHER_GAP_S, OTHERS_WITHIN_S = 0.005, 0.5
+OTHER_GAP_S, OTHERS_WITHIN_S = 0.01, 5
 LAST_TAP_S = 1
 """Longer than any tap is held."""
 
@@ -33,16 +33,16 @@ class Handover:
     def remove(self, socket: Socket) -> None:
         self._open.pop(socket).set()
 
-    async def run(self) -> None:
+    async def run(self, *, paced: bool) -> None:
         """Players first, so that nobody else is ahead of them at the next server."""
         self.begun = True
         tables: dict[str, list[Socket]] = {}
         for socket in self._open:
             if socket.at_table:
                 tables.setdefault(socket.scope["path"], []).append(socket)
-        await self._in_turn(tables.values(), TABLE_GAP_S, TABLES_WITHIN_S)
+        await self._in_turn(tables.values(), TABLE_GAP_S if paced else 0, TABLES_WITHIN_S)
         others = [[socket] for socket in self._open if not socket.at_table]
-        await self._in_turn(others, OTHER_GAP_S, OTHERS_WITHIN_S)
+        await self._in_turn(others, OTHER_GAP_S if paced else 0, OTHERS_WITHIN_S)
 
     async def _in_turn(
         self, groups: Collection[list[Socket]], gap_s: float, within_s: float

@@ -13,7 +13,7 @@ from collections.abc import Awaitable, Callable, Collection
 
 from realtime.clock import Clock, local_ms
 from realtime.errors import UnavailableError
-from realtime.lease_stores import MAX_GAP_MS, LeaseReport, LeaseStore
+from realtime.lease_stores import JOB, MAX_GAP_MS, LeaseReport, LeaseStore
 
 LEASE_MS = 3_000
 REMEMBERED_LAPSES = 64
@@ -44,6 +44,11 @@ class Lease:
     def held(self) -> bool:
         """It lapses by itself, so a process that was stopped does nothing on waking."""
         return self._held_until is not None and local_ms() < self._held_until
+
+    @property
+    def others_running(self) -> bool:
+        """Whether the site had another process at the last look."""
+        return any(not name.startswith(JOB) for name in self._running - {self.name})
 
     def drop(self) -> bool:
         """Stop using the lease. False if that was done already."""

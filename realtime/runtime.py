@@ -32,7 +32,9 @@ async def start() -> Process:
 
 async def hand_over() -> None:
     if started := _started.get(asyncio.get_running_loop()):
-        await (await asyncio.shield(started)).handover.run()
+        process = await asyncio.shield(started)
+        # With nobody to take the sockets, taking turns would only put off the next start.
+        await process.handover.run(paced=process.lease.others_running)
 
 
 async def stop() -> None:

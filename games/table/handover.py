@@ -8,7 +8,7 @@ from games.table.commands import HandOver
 from games.table.presence import RETURN_MS
 from games.table.state import Phase, Resume, Table
 
-COUNTDOWN_MS = 750
+COUNTDOWN_MS = 500
 """Enough to put a thumb back over cards that were on show a moment ago."""
 REMEMBERED_MS = 3_000
 """After a longer pause the players have looked away, and get the whole countdown."""

@@ -11,7 +11,7 @@ from speedsite.serving.deadlines import Deadlines
 
 logger = logging.getLogger(__name__)
 
-FINISH_WITHIN_S = 5.5
+FINISH_WITHIN_S = 5
 LAST_REQUEST_S = 0.5
 """For a request that is on its way over a connection that is already open."""
 POLL_S = 0.05
@@ -34,19 +34,20 @@ class Requests:
             self._answering -= is_request
 
     async def finish(self) -> None:
-        self.deadlines.shorten(LAST_REQUEST_S)
-        while True:
-            await asyncio.sleep(POLL_S)
-            if not (self._answering or self.deadlines.any_waiting):
-                return
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(FINISH_WITHIN_S):
+                while True:
+                    await asyncio.sleep(POLL_S)  # First, for connections just accepted to show.
+                    if not (self._answering or self.deadlines.any_waiting):
+                        return
 
 
 async def wind_down(requests: Requests) -> None:
     """A seat that could not be handed over in time is freed by the end of the lease."""
     try:
-        with contextlib.suppress(TimeoutError):
-            async with asyncio.timeout(FINISH_WITHIN_S):
-                await asyncio.gather(runtime.hand_over(), requests.finish())
+        requests.deadlines.shorten(LAST_REQUEST_S)
+        await runtime.hand_over()
+        await requests.finish()
         # Before the server drops any socket, which would be taken for its player leaving.
         await runtime.stop()
     except Exception:

@@ -9,8 +9,8 @@ import time
 from collections.abc import Callable
 from importlib import import_module
 
-STOP_SECONDS = 9
-"""Docker waits 10."""
+STOP_SECONDS = 40
+"""More than all the steps of `stopping.wind_down` can take."""
 BACKLOG = 1024
 
 

@@ -30,8 +30,8 @@ def test_play_resumes_after_a_short_countdown_and_nobody_is_charged(game):
         game.wait(400)
         game.join(seat)
 
-    assert countdown(game) == 750
-    game.wait(750)
+    assert countdown(game) == 500
+    game.wait(500)
     assert (game.table.phase, game.cards) == (Phase.PLAYING, cards)
     assert game.view().away_left == (60_000, 60_000)
 
