@@ -13,7 +13,7 @@ from collections.abc import Awaitable, Callable, Collection
 
 from realtime.clock import Clock, local_ms
 from realtime.errors import UnavailableError
-from realtime.lease_stores import MAX_GAP_MS, Among, LeaseReport, LeaseStore
+from realtime.lease_stores import JOB, MAX_GAP_MS, Among, LeaseReport, LeaseStore
 
 LEASE_MS = 3_000
 REMEMBERED_LAPSES = 64
@@ -37,7 +37,7 @@ class Lease:
         self._asked_at = 0.0
         self._numbers = itertools.count()
         self._running: frozenset[str] = frozenset()
-        """Of the leases that this process has met. It never asks for the whole site's."""
+        """Of the leases that this process has met."""
         self._lapsed: deque[str] = deque(maxlen=REMEMBERED_LAPSES)
         self._asking = asyncio.Lock()
 
@@ -45,6 +45,14 @@ class Lease:
     def held(self) -> bool:
         """It lapses by itself, so a process that was stopped does nothing on waking."""
         return self._held_until is not None and local_ms() < self._held_until
+
+    async def others_running(self) -> bool:
+        """This reads the whole site's leases, so it is asked only when the process stops."""
+        try:
+            report = await self._store.renew_lease(self.name, LEASE_MS)
+        except UnavailableError:
+            return False
+        return any(not name.startswith(JOB) for name in report.leases - {self.name})
 
     def drop(self) -> bool:
         """Stop using the lease. False if that was done already."""

@@ -30,6 +30,13 @@ async def start() -> Process:
     return await asyncio.shield(_started[loop])
 
 
+async def hand_over() -> None:
+    if started := _started.get(asyncio.get_running_loop()):
+        process = await asyncio.shield(started)
+        # With nobody to take the sockets, taking turns would only put off the next start.
+        await process.handover.run(paced=await process.lease.others_running())
+
+
 async def stop() -> None:
     if started := _started.get(asyncio.get_running_loop()):
         with contextlib.suppress(TimeoutError):
