@@ -8,6 +8,7 @@ from twisted.web.http import HTTPChannel
 
 from speedsite.bodies import MAX_BODY_BYTES
 from speedsite.serving.deadlines import Deadlines
+from speedsite.serving.siblings import Siblings
 
 _TOO_LARGE = (
     b"HTTP/1.1 413 Request Entity Too Large\r\n"
@@ -37,9 +38,11 @@ class SiteRequest(WebRequest):  # type: ignore[misc]
 class SiteChannel(HTTPChannel):
     transport: Any
 
-    def __init__(self, deadlines: Deadlines) -> None:
+    def __init__(self, deadlines: Deadlines, siblings: Siblings) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
         self._deadlines = deadlines
+        self._siblings = siblings
+        self._is_new = True
         self._refused = False
 
     def connectionMade(self) -> None:  # noqa: N802
@@ -47,6 +50,14 @@ class SiteChannel(HTTPChannel):
         self.timeOut = None  # Twisted's own starts again at every byte.
         super().connectionMade()  # type: ignore[no-untyped-call]
         self._deadlines.start(self.loseConnection)
+
+    def dataReceived(self, data: bytes) -> None:  # noqa: N802
+        was_new, self._is_new = self._is_new, False
+        if was_new and self._siblings.pass_on(data, self.transport.fileno):
+            self.transport._shouldShutdown = False  # Or Twisted would end it for both workers.
+            self.loseConnection()  # type: ignore[no-untyped-call]
+        else:
+            super().dataReceived(data)
 
     def lineReceived(self, line: bytes) -> None:  # noqa: N802
         if line and not self.requests:

@@ -1,6 +1,7 @@
 """Everything that is particular to Daphne."""
 
 import asyncio
+import contextlib
 import logging
 import socket
 import time
@@ -16,6 +17,7 @@ from realtime.messages import MAX_FRAME_BYTES, MAX_UNSENT_BYTES
 from speedsite.proxies import Application
 from speedsite.serving import frames
 from speedsite.serving.daphne_http import SiteChannel
+from speedsite.serving.siblings import Siblings
 from speedsite.serving.stopping import Requests, wind_down
 from speedsite.serving.worker import BACKLOG
 
@@ -73,13 +75,14 @@ class SiteServer(Server):  # type: ignore[misc]
         self._requests = Requests(application)
         super().__init__(self._requests, **options)
         self.failed = False
+        self._siblings = Siblings()
         self._listener = listener
         self._port: Any = None
         if listener:
             self.endpoints: list[str] = []  # Its own way to adopt a socket knows only IPv4.
 
     def _on_ready(self) -> None:
-        self.http_factory.protocol = partial(SiteChannel, self._requests.deadlines)
+        self.http_factory.protocol = partial(SiteChannel, self._requests.deadlines, self._siblings)
         self.ws_factory.protocol = SiteSocket
         self.ws_factory.failByDrop = False  # Or a bad frame's close code is never sent.
         # Its 1 s is rounded down to almost none, and the reset then wipes out the close code.
@@ -89,6 +92,7 @@ class SiteServer(Server):  # type: ignore[misc]
     async def _start(self) -> None:
         try:
             await runtime.start()
+            self._siblings.start(self._adopt)
             if listener := self._listener:
                 with listener:  # Twisted keeps a copy.
                     listener.listen(BACKLOG)
@@ -99,6 +103,13 @@ class SiteServer(Server):  # type: ignore[misc]
             logger.exception("The server could not start.")
             self.failed = True
             self.stop()
+
+    def _adopt(self, connection: socket.socket, request: bytes) -> None:
+        with connection, contextlib.suppress(OSError):  # The client may have gone meanwhile.
+            adopted = reactor.adoptStreamConnection(
+                connection.fileno(), connection.family, self.http_factory
+            )
+            adopted.protocol.dataReceived(request)
 
     def create_application(self, protocol: Any, scope: dict[str, Any]) -> Any:
         # Daphne lets any client move the site's URLs with a Daphne-Root-Path header.
@@ -119,6 +130,7 @@ class SiteServer(Server):  # type: ignore[misc]
 
     async def _shut_down(self) -> None:
         self._starting.cancel()
+        self._siblings.stop()
         if self._port:
             self._port.doRead()  # Connections still in the kernel's queue would be reset.
             await self._port.stopListening().asFuture(twisted_loop)

@@ -5,17 +5,21 @@ it has read. It keeps the connection if that worker is down or held up, and play
 """
 
 import asyncio
+import contextlib
+import logging
 import os
 import re
 import socket
 import struct
+import sys
 import time
 import zlib
 from collections.abc import Callable
 from pathlib import Path
 
+logger = logging.getLogger(__name__)
+
 FOLDER, NUMBER, COUNT = "SPEED_WORKER_FOLDER", "SPEED_WORKER_NUMBER", "SPEED_WORKER_COUNT"
-"""The supervisor sets these in each worker's environment."""
 BEAT_S = 0.25
 HELD_UP_S = 1
 MAX_REQUEST_BYTES = 16 * 1024
@@ -23,6 +27,10 @@ MAX_REQUEST_BYTES = 16 * 1024
 _FOR_A_TABLE = re.compile(rb"GET /ws/t/([0-9a-f-]{36})/")
 
 Adopt = Callable[[socket.socket, bytes], None]
+
+
+def environment(folder: str, number: int, count: int) -> dict[str, str]:
+    return {FOLDER: folder, NUMBER: str(number), COUNT: str(count)}
 
 
 class Siblings:
@@ -35,13 +43,19 @@ class Siblings:
 
     def start(self, adopt: Adopt) -> None:
         """`adopt` is to serve a connection, of which these bytes have been read already."""
-        if self._count == 1:
+        if self._count == 1 or sys.platform != "linux":
             return
-        self._socket = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
-        self._socket.setblocking(False)
-        self._path(self._number).unlink(missing_ok=True)
-        self._socket.bind(str(self._path(self._number)))
-        asyncio.get_running_loop().add_reader(self._socket, self._receive, self._socket, adopt)
+        own = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
+        own.setblocking(False)
+        try:
+            self._path(self._number).unlink(missing_ok=True)
+            own.bind(str(self._path(self._number)))
+        except OSError as error:
+            logger.warning("This worker cannot take connections from the others: %s", error)
+            own.close()
+            return
+        self._socket = own
+        asyncio.get_running_loop().add_reader(own, self._receive, own, adopt)
         self._beat()
 
     def stop(self) -> None:
@@ -72,7 +86,8 @@ class Siblings:
 
     def _beat(self) -> None:
         if self._socket:
-            os.utime(self._path(self._number))
+            with contextlib.suppress(OSError):  # The others then keep what they are asked for.
+                os.utime(self._path(self._number))
             asyncio.get_running_loop().call_later(BEAT_S, self._beat)
 
     def _receive(self, own: socket.socket, adopt: Adopt) -> None:

@@ -11,11 +11,13 @@ import threading
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from django.core.management import CommandError
 from prometheus_client.multiprocess import mark_process_dead
 
 from speedsite import metrics
+from speedsite.serving import siblings
 from speedsite.serving.private_redis import PrivateRedis
 from speedsite.serving.worker import STOP_SECONDS, on_stop_signals
 
@@ -46,8 +48,11 @@ class Supervisor:
             return
         running: list[_Worker] = []
         answered = threading.Event()
+        folder = TemporaryDirectory(prefix="speed-workers-")
         try:
-            running.extend(_Worker(listener, server, env) for _ in range(workers))
+            for number in range(workers):
+                place = siblings.environment(folder.name, number, workers)
+                running.append(_Worker(listener, server, {**env, **place}))
             threading.Thread(target=_ask_site, args=(listener, answered), daemon=True).start()
             while not answered.wait(0.05) and not self._stopping:
                 if any(worker.has_ended() for worker in running) and not self._stopping:
@@ -67,6 +72,7 @@ class Supervisor:
             deadline = time.monotonic() + STOP_SECONDS
             for worker in running:
                 worker.end_by(deadline)
+            folder.cleanup()
 
     def _stop(self) -> None:
         self._stopping = True

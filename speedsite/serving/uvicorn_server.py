@@ -1,6 +1,7 @@
 """Everything that is particular to uvicorn."""
 
 import asyncio
+import contextlib
 import socket
 from functools import partial
 from typing import Any
@@ -12,6 +13,7 @@ from realtime import runtime
 from realtime.messages import MAX_FRAME_BYTES, MAX_UNSENT_BYTES
 from speedsite.proxies import Application
 from speedsite.serving import frames
+from speedsite.serving.siblings import Siblings
 from speedsite.serving.stopping import Requests, wind_down
 from speedsite.serving.uvicorn_http import SiteHttp
 from speedsite.serving.worker import BACKLOG
@@ -60,15 +62,25 @@ class SiteSocket(WebSocketsSansIOProtocol):
 
 
 class SiteServer(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, requests: Requests) -> None:
+    def __init__(self, config: uvicorn.Config, requests: Requests, siblings: Siblings) -> None:
         super().__init__(config)
         self._requests = requests
+        self._siblings = siblings
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await runtime.start()
+        jobs = (await runtime.start()).jobs
         await super().startup(sockets)
+        self._siblings.start(lambda *passed: jobs.start(self._adopt(*passed)))
+
+    async def _adopt(self, connection: socket.socket, request: bytes) -> None:
+        make: Any = self.config.http_protocol_class
+        http = make(config=self.config, server_state=self.server_state, app_state={})
+        with contextlib.suppress(OSError):  # The client may have gone meanwhile.
+            await asyncio.get_running_loop().connect_accepted_socket(lambda: http, connection)
+            http.data_received(request)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._siblings.stop()
         for server in self.servers:
             server.close()
         for listener in sockets or ():
@@ -78,7 +90,7 @@ class SiteServer(uvicorn.Server):
 
 
 def serve(application: Application, listener: socket.socket) -> None:
-    requests = Requests(application)
+    requests, siblings = Requests(application), Siblings()
     config = uvicorn.Config(
         requests,
         backlog=BACKLOG,
@@ -87,10 +99,10 @@ def serve(application: Application, listener: socket.socket) -> None:
         log_config=None,
         access_log=False,
         proxy_headers=False,  # See speedsite.proxies.
-        http=partial(SiteHttp, deadlines=requests.deadlines),  # type: ignore[arg-type]
+        http=partial(SiteHttp, deadlines=requests.deadlines, siblings=siblings),  # type: ignore[arg-type]
         ws=SiteSocket,
         ws_max_size=MAX_FRAME_BYTES,
         ws_per_message_deflate=False,  # It would more than double a table's memory.
         timeout_graceful_shutdown=1,
     )
-    SiteServer(config, requests).run(sockets=[listener])
+    SiteServer(config, requests, siblings).run(sockets=[listener])

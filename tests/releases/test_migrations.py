@@ -8,7 +8,7 @@ from django.db.migrations.loader import MigrationLoader
 from realtime.online_index import AddIndexOnline
 from tests.releases.migration_rules import faults
 
-LAST_IN_0_2_0 = {"games": 12, "lobby": 6, "practice": 2, "rooms": 1, "stats": 3}
+LAST_IN_0_2_0 = {"games": 13, "lobby": 7, "practice": 3, "rooms": 1, "stats": 3}
 INDEX = models.Index(fields=["playing"], name="playing")
 
 
