@@ -1,3 +1,3 @@
 import old_names  # noqa: F401
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

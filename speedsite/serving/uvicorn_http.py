@@ -12,7 +12,9 @@ MAX_HEADER_BYTES = 64 * 1024
 
 
 class SiteHttp(HttpToolsProtocol):
-    def __init__(self, *args: Any, deadlines: Deadlines, siblings: Siblings, **options: Any) -> None:
+    def __init__(
+        self, *args: Any, deadlines: Deadlines, siblings: Siblings, **options: Any
+    ) -> None:
         super().__init__(*args, **options)
         self._deadlines = deadlines
         self._siblings = siblings

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import json
+import re
 import sqlite3
 import sys
 import zipfile
@@ -14,7 +15,28 @@ import redis
 from tests.conftest import QUICK_PLAY
 from tests.support.game import Game
 from tests.support.players import eventually
+from tests.support.room_players import play_to_the_end
 from tests.support.servers import RedisServer, Site
+
+
+async def play_elsewhere(host, friend):
+    """A room with house rules, and the daily deal. Gives what the host can then ask for."""
+    room = host.go("/rooms/", format="round_robin", jokers="on", same_rank="on")
+    for visitor, nickname in (host, "Ada"), (friend, "Ben"):
+        visitor.go(room + "join/", nickname=nickname)
+    host.go(room + "start/")
+    await play_to_the_end(host, room, [host, friend])
+    solo = await host.sit(host.go("/play/daily/"))
+    await solo.keep_playing(lambda state: state["phase"] == "over")
+    await solo.close()
+    await eventually(lambda: host.get("/daily/result.json").json()["first_ms"])
+    return {
+        "answers": {room + "state.json": host.get(room + "state.json").json()},
+        "pages": [
+            room + "results/1/",
+            re.findall(r"/daily/runs/[^/]+/", host.get("/daily/").text)[0],
+        ],
+    }
 
 
 async def play(site, store):
@@ -23,13 +45,15 @@ async def play(site, store):
     names = [visitor.sign_up() for visitor in game.visitors]
     for visitor, name in zip(game.visitors, reversed(names), strict=True):
         visitor.go("/friends/request/", name=name)
+    await game.close()
+    elsewhere = await play_elsewhere(*game.visitors)
     await game.come_back()
     for winner in (0, 1, 0, 0, 0):
         await game.win_round(winner)
     for player in game.players:
         await player.send("rematch")
     await game.both(phase="playing", match=2)
-    await eventually(lambda: len(game.visitors[0].matches()) == 2)
+    await eventually(lambda: len(game.visitors[0].matches()) == 3)
     matches = game.visitors[0].matches()
 
     with closing(sqlite3.connect(site.data_dir / "speed.sqlite3", isolation_level=None)) as lock:
@@ -43,7 +67,9 @@ async def play(site, store):
     return {
         "names": names,
         "table": game.table,
-        "finished_match": matches[1],
+        "finished_match": matches[2],
+        "room_match": matches[1],
+        **elsewhere,
         "cards": game.cards(),
         "redis": {f"speed:table:{game.id}": base64.b64encode(state).decode()},
     }

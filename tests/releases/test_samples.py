@@ -40,7 +40,13 @@ async def test_what_a_release_stored_opens_whole(redis_server, make_site, sample
     for player, cards in zip(players, facts["cards"], strict=True):
         await player.until(phase="playing", **cards)
     await eventually(lambda: visitors[0].matches()[0]["score"] == [0, 1], "the unsaved round")
-    assert holds(visitors[0].matches()[1], facts["finished_match"])
+    assert holds(visitors[0].matches()[-1], facts["finished_match"])
+    if "room_match" in facts:
+        assert holds(visitors[0].matches()[1], facts["room_match"])
+    for path, answer in facts.get("answers", {}).items():
+        assert holds(visitors[0].get(path).json(), answer)
+    for path in facts.get("pages", ()):
+        assert visitors[0].get(path).status_code == 200
     for match, number in site.sql("SELECT match_id, number FROM games_round"):
         assert visitors[0].get(f"/history/{match}/{number}/").status_code == 200
     profile = visitors[0].get("/profile/").text
