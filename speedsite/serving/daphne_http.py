@@ -57,7 +57,7 @@ class SiteChannel(HTTPChannel):
             self.transport._shouldShutdown = False  # Or Twisted would end it for both workers.
             self.loseConnection()  # type: ignore[no-untyped-call]
         else:
-            super().dataReceived(data)
+            super().dataReceived(data)  # type: ignore[no-untyped-call]
 
     def lineReceived(self, line: bytes) -> None:  # noqa: N802
         if line and not self.requests:
