@@ -60,7 +60,7 @@ async def test_news_for_everyone_is_gathered_however_many_processes_have_some(
         newsroom.start()
         for _ in range(10):
             process.bus.send(bus.ANYONE, {"type": news.FOR_EVERYONE})
-    await asyncio.sleep(0)
+    await eventually(lambda: len(processes[0].bus._broker._listeners) == 3)
 
     async def heard_after_a_turn():
         for newsroom in newsrooms[::-1]:

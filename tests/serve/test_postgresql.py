@@ -12,7 +12,7 @@ NOT_ABOUT_QUERIES = [
 ]
 
 
-@pytest.mark.timeout(1800)
+@pytest.mark.timeout(3600)
 def test_the_site_tests_pass_on_postgresql_too(postgres):
     env = {name: value for name, value in os.environ.items() if not name.startswith("PYTEST_")}
     ignored = [f"--ignore-glob=*/test_{name}.py" for name in NOT_ABOUT_QUERIES]

@@ -1,4 +1,4 @@
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from django.test import Client
@@ -21,14 +21,16 @@ from tests.support.positions import HandDriven
 
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
-    """Django's time, which a test moves on by adding to `clock.ahead`."""
+    """Django's time, which only a test moves on, by adding to `clock.ahead`."""
+    start = datetime.now(UTC)
 
     class Clock(datetime):
         ahead = timedelta(0)
 
         @classmethod
         def now(cls, tz=None):
-            return datetime.now(tz) + cls.ahead
+            cls.ahead += timedelta(microseconds=10)  # Things still happen one after another.
+            return (start + cls.ahead).astimezone(tz)
 
     monkeypatch.setattr(timezone, "datetime", Clock)
     return Clock
