@@ -1,12 +1,19 @@
 """Ends this process's sockets when their session does: a sign-out, a new password, a ban."""
 
+import asyncio
+
 from django.conf import settings
 
 from realtime import db, sessions
 from realtime.bus import Message
+from realtime.connections import Socket
 from realtime.errors import UnavailableError
 from realtime.messages import CloseCode
 from realtime.process import Process
+
+AT_ONCE = 200
+REST_S = 0.1
+"""Checking thousands in one go would take the CPU from the tables for long enough to show."""
 
 
 class SessionChecker:
@@ -25,8 +32,11 @@ class SessionChecker:
 
     async def _check(self, user_ids: list[int] | None = None) -> None:
         sockets = self._process.connections.sockets(user_ids)
-        if not sockets:
-            return
+        for start in range(0, len(sockets), AT_ONCE):
+            await asyncio.sleep(start and REST_S)
+            await self._end_lapsed(sockets[start : start + AT_ONCE])
+
+    async def _end_lapsed(self, sockets: list[Socket]) -> None:
         try:
             lapsed = set(await db.read(sessions.lapsed, {each.admitted_on for each in sockets}))
         except UnavailableError:

@@ -297,12 +297,15 @@ class Player:
         self._socket.say(protocol.Ping(number))
 
     def _check_silence(self) -> None:
+        quiet_ms = local_ms() - self._heard_at
+        if quiet_ms + PING_GAP_MS <= SILENCE_MS:
+            return  # The next ping is soon enough.
         # While we stood still, we sent no ping and read no answer.
-        patience = self._heard_at + self._process.stalls.extend(SILENCE_MS) - local_ms()
+        patience = self._process.stalls.extend(SILENCE_MS) - quiet_ms
         if patience <= 0:
             self._silent = True
             self._sync_seat()
-        elif patience < PING_GAP_MS:  # Else the next ping is soon enough.
+        elif patience < PING_GAP_MS:
             self._later(patience, self._check_silence)
 
     def _later(self, ms: float, callback: Callable[[], None]) -> None:

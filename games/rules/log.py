@@ -18,7 +18,7 @@ from games.rules.ruleset import STANDARD, Ruleset
 LOG_FORMAT = 1
 
 
-class _Entry(Struct, frozen=True, array_like=True):
+class _Entry(Struct, frozen=True, array_like=True, gc=False):
     at: int
     seat: int
 
@@ -47,7 +47,7 @@ class Beaten(_Entry, frozen=True, tag="beaten"):
 Entry: TypeAlias = Played | Asked | Beaten
 
 
-class RoundLog(Struct, frozen=True):
+class RoundLog(Struct, frozen=True, gc=False):
     format: int
     deck: Cards
     shares: Pair[int]

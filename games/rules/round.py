@@ -32,7 +32,7 @@ class Refusal(StrEnum):
     LOCKED = "locked"
 
 
-class Round(Struct, frozen=True, array_like=True):
+class Round(Struct, frozen=True, array_like=True, gc=False):
     hands: Pair[Hand]
     draws: Pair[Cards]
     piles: Pair[Cards]

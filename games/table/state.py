@@ -1,7 +1,8 @@
 """All that a table knows, hidden cards included. Only `view` may show any of it to a player.
 
 Times are the table's own: milliseconds since `opened_at`. States are stored as arrays, so a new
-field goes last and has a default.
+field goes last and has a default. Frozen values can form no cycle, so those that every move makes
+are hidden from the garbage collector.
 """
 
 from enum import StrEnum
@@ -71,7 +72,7 @@ class Mind(Struct, frozen=True, array_like=True):
     seen_request: bool = False
 
 
-class Seat(Struct, frozen=True, array_like=True):
+class Seat(Struct, frozen=True, array_like=True, gc=False):
     bot: Level | None = None
     mind: Mind = Mind()
     connection: str | None = None
@@ -138,7 +139,7 @@ class Resume(Struct, frozen=True, array_like=True):
     countdown: int
 
 
-class Deal(Struct, frozen=True, array_like=True):
+class Deal(Struct, frozen=True, array_like=True, gc=False):
     """The cards on the table, and the round's own clock, which stands still outside play."""
 
     cards: Round
@@ -163,7 +164,7 @@ class Solo(Struct, frozen=True, array_like=True):
     """The server has failed this run at some point."""
 
 
-class Table(Struct, frozen=True, array_like=True):
+class Table(Struct, frozen=True, array_like=True, gc=False):
     opened_at: int
     """Milliseconds since 1970."""
     seats: Pair[Seat]
