@@ -20,16 +20,25 @@ BATCH = 100
 MAX_RETRY_S = 3_600
 
 listeners: dict[str, Callable[[Match], None]] = {}
+_conditions: dict[str, Callable[[Match], bool]] = {}
 
 
-def on_match_end(name: str, listener: Callable[[Match], None]) -> None:
-    """`name` is stored, so it must stay the same from one release to the next."""
+def on_match_end(
+    name: str, listener: Callable[[Match], None], only_if: Callable[[Match], bool] | None = None
+) -> None:
+    """`name` is stored, so it must stay the same from one release to the next.
+
+    A match that fails `only_if` costs no row. It runs as the result is saved, and must not raise.
+    """
     listeners[name] = listener
+    if only_if:
+        _conditions[name] = only_if
 
 
 def match_ended(match: Match) -> None:
     """Call in the transaction that ends the match."""
-    MatchEvent.objects.bulk_create(MatchEvent(match=match, listener=name) for name in listeners)
+    told = (name for name in listeners if name not in _conditions or _conditions[name](match))
+    MatchEvent.objects.bulk_create(MatchEvent(match=match, listener=name) for name in told)
 
 
 def deliver() -> bool:

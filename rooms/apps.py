@@ -11,7 +11,7 @@ class RoomsConfig(AppConfig):
         from lobby.accounts import extensions
         from rooms import access, accounts, director
 
-        events.on_match_end("rooms", director.match_ended)
+        events.on_match_end("rooms", director.match_ended, only_if=director.may_be_in_a_room)
         watching.allow(access.may_watch)
         other_codes.finders.append(access.path_for)
         extensions.registered.append(accounts.EXTENSION)

@@ -36,14 +36,17 @@ def direct(room_id: int) -> State:
     return state
 
 
+def may_be_in_a_room(match: Match) -> bool:
+    return bool(match.series.back_to)
+
+
 def match_ended(match: Match) -> None:
-    if match.series.back_to:
-        pairings = Pairing.objects.filter(series=match.series_id, outcome=Pairing.Outcome.OPEN)
-        for tournament in Tournament.objects.filter(pairings__in=pairings):
-            if len(tournament.entrants) < LARGE_ROOM:
-                direct(tournament.room_id)
-            else:
-                hurry(tournament)
+    pairings = Pairing.objects.filter(series=match.series_id, outcome=Pairing.Outcome.OPEN)
+    for tournament in Tournament.objects.filter(pairings__in=pairings):
+        if len(tournament.entrants) < LARGE_ROOM:
+            direct(tournament.room_id)
+        else:
+            hurry(tournament)
 
 
 def hurry(tournament: Tournament) -> None:

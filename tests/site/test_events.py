@@ -70,3 +70,15 @@ def test_an_event_waits_for_a_version_that_has_its_listener(mia, leo, heard):
     events.deliver()
 
     assert MatchEvent.objects.count() == 1
+
+
+def test_a_match_that_a_listener_does_not_want_costs_no_row(mia, leo, heard):
+    events.on_match_end("wins of seat 0", heard.append, only_if=lambda match: match.winner == 0)
+    del events.listeners["test"]
+
+    played(mia, leo, then=c.Resign(0))
+    assert not MatchEvent.objects.exists()
+    series, _ = played(mia, leo, then=c.Resign(1))
+    events.deliver()
+
+    assert heard == [series.matches.get()]
