@@ -1,6 +1,5 @@
 """No process does work in proportion to the whole site."""
 
-import asyncio
 from types import SimpleNamespace
 
 from games.live import patrol
