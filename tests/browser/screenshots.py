@@ -1,8 +1,11 @@
-"""What scripts/screenshots runs: two simulated players meet and play, on phones."""
+"""What scripts/screenshots runs: simulated players meet and play, on phones and in a room."""
 
+import asyncio
 import base64
 import random
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from playwright.sync_api import expect, sync_playwright
@@ -10,11 +13,14 @@ from playwright.sync_api import expect, sync_playwright
 from tests.browser.phone import UNARMED, Phone
 from tests.browser.thumbs import make_a_play, playable
 from tests.support.machine import ROOT, need, wait_until
-from tests.support.players import PASSWORD
+from tests.support.players import PASSWORD, Visitor
+from tests.support.room_players import RoomPlayer, playing
 from tests.support.servers import Site
 
 IMAGES = ROOT / "docs" / "images"
 SCREEN = {"width": 375, "height": 720}
+TV = {"width": 1920, "height": 1080}
+GUESTS = ("Mia", "Leo", "Nana", "Sam", "Ada", "Ben")
 GAP = 20
 THINKING_S = (0.15, 0.45)
 FRAME = f"""<style>
@@ -107,6 +113,36 @@ def photograph(browser, url):
     save_side_by_side(browser, "history.png", match, shoot(mia), profile)
 
 
+async def play_a_room(url, room, stop):
+    players = [
+        RoomPlayer(Visitor(url), room, name, think=random.uniform(0.6, 1.2)) for name in GUESTS
+    ]
+    async with playing(players):
+        await asyncio.to_thread(stop.wait)
+
+
+def photograph_the_big_screen(browser, url):
+    host, stop = Visitor(url), threading.Event()
+    room = host.go("/rooms/", format="round_robin")
+    tv = browser.new_page(viewport=TV, device_scale_factor=0.5, reduced_motion="reduce")
+    tv.goto(f"{url}{room}screen/")
+
+    def is_well_under_way():
+        played = sum(line["played"] for line in host.get(room + "state.json").json()["standings"])
+        return played >= 10 and tv.locator("table-tile[data-phase=playing]").count() >= 2
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(asyncio.run, play_a_room(url, room, stop))
+        try:
+            expect(tv.get_by_text(GUESTS[-1], exact=True)).to_be_visible()
+            host.go(room + "start/")
+            wait_until(is_well_under_way, "the simulated players", timeout=600)
+            tv.screenshot(path=IMAGES / "room.png")
+        finally:
+            stop.set()
+    print((IMAGES / "room.png").relative_to(ROOT))
+
+
 def main():
     expect.set_options(timeout=20_000)
     with (
@@ -117,6 +153,7 @@ def main():
             executable_path=need("chromium"), args=["--no-proxy-server"]
         )
         photograph(browser, site.start().url)
+        photograph_the_big_screen(browser, site.url)
 
 
 if __name__ == "__main__":
