@@ -68,6 +68,7 @@ class ClusterLeases(RedisLeases):
 
     async def reconnect(self) -> None:
         """Learn where the slots are now."""
+        await call(self._cluster.initialize())  # It may never have found the cluster whole.
         await call(self._cluster.nodes_manager.initialize())
 
     async def aclose(self) -> None:

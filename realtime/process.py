@@ -111,7 +111,9 @@ class Process:
             if resuming:
                 await self.store.reconnect()
             await self.lease.take()
-        except UnavailableError:
+        except UnavailableError as error:
+            if not resuming:
+                logger.warning("Play cannot start yet. %s", error)
             return
         self.interrupted_at = self.clock.now()
         if resuming:

@@ -5,11 +5,13 @@ import fcntl
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 from urllib.parse import urlsplit
 
 import redis
 from django.conf import settings
 from django.core.management import CommandError
+from redis.crc import REDIS_CLUSTER_HASH_SLOTS
 
 IN_PROCESS_NOTICE = (
     "No Redis, so the in-process store is in use: one worker only, and a restart deals the round "
@@ -65,6 +67,7 @@ def require_redis(url: str) -> None:
         with redis.Redis.from_url(url, socket_connect_timeout=3, socket_timeout=3) as client:
             client.ping()
             is_cluster = bool(client.info("cluster").get("cluster_enabled"))
+            about: Any = client.execute_command("CLUSTER INFO") if is_cluster else {}  # type: ignore[no-untyped-call]
     except redis.BusyLoadingError:
         return  # It is there, and the workers wait for it as they do after any restart.
     except (redis.RedisError, OSError, TypeError, ValueError) as error:
@@ -79,4 +82,9 @@ def require_redis(url: str) -> None:
             "REDIS_URL names a node of a cluster: set SPEED_REDIS_CLUSTER=on."
             if is_cluster
             else "REDIS_URL names a single Redis, and no cluster: unset SPEED_REDIS_CLUSTER."
+        )
+    if is_cluster and int(about["cluster_slots_assigned"]) < REDIS_CLUSTER_HASH_SLOTS:
+        raise CommandError(
+            "Some of the cluster's slots belong to no node: run `redis-cli --cluster create`, "
+            "or `--cluster fix`."
         )

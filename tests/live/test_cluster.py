@@ -10,9 +10,10 @@ from redis.crc import key_slot
 
 from games.live.stores.base import REVISION_BYTES, Stored
 from games.live.stores.cluster import ClusterStore, key_of
+from realtime.errors import UnavailableError
 from realtime.lease_stores import LEASES
 from tests.support.claimer import Claimer
-from tests.support.cluster import SLOTS, Cluster
+from tests.support.cluster import SLOTS, Cluster, Node
 from tests.support.players import eventually
 
 RESUMES_WITHIN_S = 10
@@ -133,3 +134,25 @@ def test_the_setting_must_match_what_the_url_names(cluster, make_site, redis_url
         site = make_site(**env).launch()
         assert site.process.wait(60) != 0
         assert advice in site.output
+
+
+def test_a_cluster_that_was_never_given_its_slots_is_refused(make_site):
+    with closing(Node().start()) as node:
+        site = make_site(REDIS_URL=node.url, SPEED_REDIS_CLUSTER="on").launch()
+
+        assert site.process.wait(60) != 0
+        assert "slots belong to no node" in site.output
+
+
+async def test_a_process_that_starts_before_the_cluster_is_whole_joins_when_it_is():
+    with closing(Node().start()) as node:
+        async with aclosing(ClusterStore(node.url)) as store:
+            with pytest.raises(UnavailableError):
+                await store.take_lease("early.0", 3_000)
+            node.cluster("ADDSLOTSRANGE", 0, SLOTS - 1)
+            await eventually(lambda: "cluster_state:ok" in node.cluster("INFO"))
+
+            await store.reconnect()
+            await store.end_lease("early.0")
+
+            assert (await store.take_lease("early.1", 3_000)).leases == {"early.1"}
