@@ -111,11 +111,26 @@ def test_a_player_who_has_dropped_out_sees_their_time_run_down_and_run_out(scrip
     expect(phone.status).to_contain_text("Leo can claim the match in 10 s")
     expect(phone.status).to_contain_text("adds up")
     script.wait(10_000)
-    expect(phone.status).to_contain_text("Your time away is used up")
+    expect(phone.status).to_contain_text("Unless the server is down, your time away is used up")
 
     script.state |= COUNTDOWN | {"away_left": [0, 60_000]}
     come_back(script)
     expect(phone.page.locator(".time-away")).to_contain_text("used up")
+
+
+def test_a_server_that_said_it_was_stopping_threatens_no_claim_however_long_it_takes(scripted):
+    phone, script = scripted(against="Leo")
+    script.refuse_with = 4503
+    script.close(4512)
+    expect(phone.status).to_contain_text("Paused")
+    script.wait(70_000)
+    expect(phone.status).to_contain_text("Reconnecting")
+    expect(phone.status).to_contain_text("Your cards are safe")
+    expect(phone.status).not_to_contain_text("claim the match")
+
+    come_back(script)
+    go_offline(script)
+    expect(phone.status).to_contain_text("Leo can claim the match in")
 
 
 def test_a_resignation_on_a_dead_link_is_shown_as_waiting_and_sent_again(scripted):

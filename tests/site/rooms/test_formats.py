@@ -24,7 +24,7 @@ def test_a_family_of_five_all_meet_once_and_the_odd_one_out_watches(open_room):
     ]
     page = without_name_tags(evening.phones["Cy"].get(evening.path))
     assert "Ann wins!" in page
-    assert "You came number 3 of 5" in page
+    assert "Your place: 3 of 5" in page
     assert "Ties go by" in page
 
 

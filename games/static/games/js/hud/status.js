@@ -15,6 +15,7 @@ import { fill, fillUnbroken, secondsUntil } from "../lib/words.js";
  * @property {number} clock
  * @property {string} opponent
  * @property {number} silentMs Since the server was last heard.
+ * @property {boolean} handedOver Whether it said that it was stopping.
  * @property {boolean} resigning Whether a resignation has yet to be confirmed.
  */
 
@@ -106,7 +107,7 @@ export function statusOf(situation) {
  * @param {Situation} situation
  * @returns {Status}
  */
-function reconnecting({ view, clock, opponent, silentMs, resigning }) {
+function reconnecting({ view, clock, opponent, silentMs, handedOver, resigning }) {
   const status = { title: gettext("Reconnecting"), actions: ["lobby"], busy: true };
   if (resigning) {
     return {
@@ -115,6 +116,7 @@ function reconnecting({ view, clock, opponent, silentMs, resigning }) {
     };
   }
   if (!view || view.phase === "waiting" || view.result) return { ...status, text: "" };
+  if (handedOver) return { ...status, text: LINK_STATUS.moving.text };
   const allowed = view.away_left[view.seat];
   if (view.solo) return { ...status, text: gettext("Your cards are safe.") };
   if (allowed === null)
@@ -137,7 +139,7 @@ function reconnecting({ view, clock, opponent, silentMs, resigning }) {
         ...status,
         text: fill(
           gettext(
-            "Your time away is used up, so %(name)s can claim the match. Get back first and play carries on.",
+            "Unless the server is down, your time away is used up and %(name)s can claim the match. Get back first and play carries on.",
           ),
           { name: opponent },
         ),

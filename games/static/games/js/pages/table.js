@@ -169,6 +169,7 @@ function tick() {
     clock,
     opponent: opponent.name,
     silentMs: Date.now() - connection.heardAt,
+    handedOver: connection.handedOver,
     resigning: requests.has("resign"),
   });
   drawStatus(find(root, ".sheet.status"), status);

@@ -32,6 +32,8 @@ export class Connection {
   link = "connecting";
   /** When the server was last heard, by the wall clock, which runs on while a phone is locked. */
   heardAt = 0;
+  /** Whether the server's last word was that it is stopping. */
+  handedOver = false;
   /** @type {WebSocket | null} */
   #socket = null;
   /** The watchdog while there is a socket, and the next attempt while there is none. */
@@ -108,6 +110,7 @@ export class Connection {
     this.#answered = true;
     if (message.type === "state") {
       this.link = "open";
+      this.handedOver = false;
       this.#failures = 0;
       this.#finished = message.phase === "closed";
       this.#listener.state(message);
@@ -130,6 +133,7 @@ export class Connection {
     // A new password or a sign-up in another tab ends this session, but leaves a good cookie.
     const final = code === SIGNED_OUT && this.#failures === 0 ? undefined : FINAL_CODES[code];
     this.#answered ||= code >= 4000;
+    this.handedOver ||= code === HANDED_OVER;
     const moving = code === HANDED_OVER && this.#failures < MAX_INSTANT_RETRIES;
     this.#hangUp(final ?? (code === LIMITED ? "limited" : moving ? "moving" : this.#downLink()));
     if (final) this.#finished = true;
