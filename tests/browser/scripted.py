@@ -163,6 +163,13 @@ def with_rules(state):
     return state | {"rules": rules, "goes_on": goes_on}
 
 
+_SWITCH_FOR_THE_WATCHDOG = """{
+    const [setTimer, SILENCE_MS] = [setTimeout, 5000];
+    window.setTimeout = (call, ms, ...rest) =>
+        setTimer(ms === SILENCE_MS ? () => window.watchdogIsOff || call() : call, ms, ...rest);
+}"""
+
+
 class Script:
     def __init__(self, phone, url, position):
         self.phone = phone
@@ -173,6 +180,7 @@ class Script:
         page = phone.page
         page.clock.install(time=0)
         page.clock.pause_at(3600)
+        page.add_init_script(_SWITCH_FOR_THE_WATCHDOG)
         page.route_web_socket("**/ws/t/*/", self._accept)
         page.goto(url)
         page.wait_for_selector(".table[data-link=open]")
@@ -218,8 +226,9 @@ class Script:
 
     @contextlib.contextmanager
     def clock_running(self):
-        """For tools that need timers. The page's watchdog may fire, and it then reconnects."""
+        """For tools that need timers. From then on, no silence is taken for a dead link."""
         page = self.phone.page
+        page.evaluate("window.watchdogIsOff = true")
         page.clock.resume()
         yield
         page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)

@@ -37,6 +37,14 @@
   const script = phone.script;
   if (!script) return;
 
+  // Or a room's table that has ended would go back to the room while it is being measured.
+  const realNow = performance.now.bind(performance);
+  let lastNow = 0;
+  performance.now = () => {
+    const { one_match, solo, result, phase } = script.state ?? {};
+    return one_match && !solo && (result || phase === "closed") ? lastNow : (lastNow = realNow());
+  };
+
   class ScriptedSocket extends EventTarget {
     readyState = WebSocket.CONNECTING;
 
