@@ -67,7 +67,7 @@ def require_redis(url: str) -> None:
         with redis.Redis.from_url(url, socket_connect_timeout=3, socket_timeout=3) as client:
             client.ping()
             is_cluster = bool(client.info("cluster").get("cluster_enabled"))
-            about: Any = client.execute_command("CLUSTER INFO") if is_cluster else {}  # type: ignore[no-untyped-call]
+            about: Any = client.execute_command("CLUSTER INFO") if is_cluster else {}
     except redis.BusyLoadingError:
         return  # It is there, and the workers wait for it as they do after any restart.
     except (redis.RedisError, OSError, TypeError, ValueError) as error:

@@ -109,6 +109,7 @@ TABLE = [
     Table("terms", scripted.OVER | scripted.JOKERS, taps=["[data-opens=terms]"], shows="#terms"),
     Table("newcomer", scripted.WAITING, newcomer=True, shows="#rules"),
     LinkDown("lost"),
+    LinkDown("lost", away_left=0),
     LinkDown("signed-out", 4401),
     LinkDown("barred", 4403),
     LinkDown("taken", 4409),

@@ -101,19 +101,20 @@ class LinkDown:
     message: dict | None = None
     ever_opens: bool = True
     offline: bool = False
+    away_left: int = 60_000
     who = "member"
     route = "table"
 
     @property
     def name(self):
-        return f"link {self.link}"
+        return f"link {self.link}" + ("" if self.away_left else " for too long")
 
     def visit(self, phone, ids):
         if not self.ever_opens:
             script = {"closeWith": self.close_with, "offline": self.offline}
             phone.open(reverse(self.route, args=[ids["table"]]), script)
         else:
-            Table("playing").visit(phone, ids)
+            Table("playing", {"away_left": [self.away_left, 60_000]}).visit(phone, ids)
             if self.message:
                 phone.run("message => phone.script.socket.receive(message)", self.message)
             else:
