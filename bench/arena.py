@@ -45,7 +45,9 @@ async def show_screen(url: str, room: str) -> None:
 
     async with client_like(visitor) as http, asyncio.TaskGroup() as tasks:
         while True:
-            page = await http.get(room + "screen/", params={"showing": [*tiles]})
+            page = await http.get(
+                room + "screen/", params={"showing": [*tiles]}, headers={"X-Live": "1"}
+            )
             shown = re.findall(r'data-showing="([^"]+)"', page.raise_for_status().text)
             for gone in tiles.keys() - shown:
                 tiles[gone].cancel()

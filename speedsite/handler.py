@@ -19,13 +19,17 @@ class PageHandler(ASGIHandler):
         super().__init__()
         self._turns = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore]()
 
+    def load_middleware(self, is_async: bool = False) -> None:
+        """The views are synchronous. In async mode each middleware would visit a thread twice."""
+        super().load_middleware(is_async=False)
+
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
         """Each page has a thread, and hundreds at once would starve the tables of the GIL.
 
         A page that outlasts its turn is probably waiting for something, and lets the next begin.
         """
         if request.path.startswith((settings.STATIC_URL, "/healthz")):
-            return await super().get_response_async(request)
+            return await sync_to_async(self.get_response)(request)
         loop = asyncio.get_running_loop()
         turns = self._turns.setdefault(loop, asyncio.Semaphore(DRAWN_AT_ONCE))
         await turns.acquire()
@@ -33,7 +37,7 @@ class PageHandler(ASGIHandler):
         over.add_done_callback(lambda _: turns.release())
         timer = loop.call_later(TURN_S, over.cancel)
         try:
-            return await super().get_response_async(request)
+            return await sync_to_async(self.get_response)(request)
         finally:
             timer.cancel()
             over.cancel()

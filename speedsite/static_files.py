@@ -2,20 +2,36 @@
 
 import asyncio
 import re
+from collections.abc import Callable
 from typing import Any
 
+from asgiref.sync import async_to_sync, sync_to_async
 from django.conf import settings
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseBase
 from servestatic import ServeStatic
 from servestatic.middleware import ServeStaticMiddleware
 
 _HASHED = r"\.[0-9a-f]{12}\.[\w.]+$"
 
 
-class StaticFilesMiddleware(ServeStaticMiddleware):  # type: ignore[misc]
+class StaticFilesMiddleware:
+    """ServeStatic's is asynchronous, so a page that went through it would change threads twice."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self._draw_page = get_response
+        self._files = _Files(sync_to_async(get_response))
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        if not request.path_info.startswith(self._files.static_prefix):
+            return self._draw_page(request)
+        response: HttpResponseBase = async_to_sync(self._files)(request)
+        return response
+
+
+class _Files(ServeStaticMiddleware):  # type: ignore[misc]
     async def __call__(self, request: HttpRequest) -> Any:
         url = request.path_info
-        is_missing = url.startswith(self.static_prefix) and url not in self.files
+        is_missing = url not in self.files
         if is_missing and (file := await asyncio.to_thread(self._find_in_other_sets, url)):
             return await self.aserve(file, request)
         return await super().__call__(request)

@@ -39,19 +39,19 @@ def ask_for_code(request: HttpRequest) -> HttpResponse:
 @in_room
 def page(request: HttpRequest, room: Room) -> HttpResponse:
     state = snapshots.of(room)
-    tables = _tables(state, request.GET.getlist("showing"))
+    showing = request.GET.getlist("showing")[:MAX_TABLES]
     if "X-Live" in request.headers:
         # A screen takes only the parts, which do not depend on who is asking.
-        key = get_language(), request.get_host(), *(series.pk for series in tables)
+        key = get_language(), request.get_host(), *showing
         if key not in state.drawn:
-            state.drawn[key] = _draw(request, state, tables, "rooms/screen/parts.html")
+            state.drawn[key] = _draw(request, state, showing, "rooms/screen/parts.html")
         return HttpResponse(state.drawn[key])
-    response = HttpResponse(_draw(request, state, tables, "rooms/screen/page.html"))
+    response = HttpResponse(_draw(request, state, showing, "rooms/screen/page.html"))
     access.remember_screen(request, response, room)
     return response
 
 
-def _draw(request: HttpRequest, state: State, tables: list[Series], template: str) -> str:
+def _draw(request: HttpRequest, state: State, showing: list[str], template: str) -> str:
     context = context_of(request, state) | ways_in(request, state.room)
     board = context["board"]
     lines = board.top(MAX_LINES)
@@ -64,7 +64,7 @@ def _draw(request: HttpRequest, state: State, tables: list[Series], template: st
         "columns": [column for column in (lines[:rows], lines[rows:]) if column],
         "unlisted": len(board.lines) - len(lines),
         "stages": _stages(board),
-        "tables": tables,
+        "tables": _tables(state, showing),
     }
     return render_to_string(template, context, request)
 
@@ -82,7 +82,7 @@ def _tables(state: State, showing: list[str]) -> list[Series]:
     playing: dict[str, Any] = {str(each.series_id): each.series for each in in_play if each.series}
     keep = playing | {str(each.series_id): each.series for each in ended.select_related("series")}
     waiting = [series for pk, series in playing.items() if pk not in showing]
-    slots = [keep.get(pk) for pk in dict.fromkeys(showing[:MAX_TABLES])]
+    slots = [keep.get(pk) for pk in dict.fromkeys(showing)]
     filled = [series or (waiting.pop(0) if waiting else None) for series in slots]
     return [*filter(None, filled), *waiting][:MAX_TABLES]
 
