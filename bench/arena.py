@@ -46,7 +46,7 @@ async def show_screen(url: str, room: str) -> None:
     async with client_like(visitor) as http, asyncio.TaskGroup() as tasks:
         while True:
             page = await http.get(
-                room + "screen/", params={"showing": [*tiles]}, headers={"X-Live": "1"}
+                room + "screen/", params={"showing": [*tiles]}, headers={"X-Live": "poll"}
             )
             shown = re.findall(r'data-showing="([^"]+)"', page.raise_for_status().text)
             for gone in tiles.keys() - shown:

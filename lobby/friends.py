@@ -69,7 +69,9 @@ def blocked_table_ids(among: Collection[str]) -> set[str]:
 
 
 def is_table_blocked(table_id: str) -> bool:
-    return _blocked_tables().filter(pk=table_id).exists()
+    """Asked for every socket and rematch. Two plain queries cost less to build than subqueries."""
+    players = Series.objects.filter(pk=table_id).values_list("player_0", "player_1")
+    return any(_blocks_between(*pair).exists() for pair in players)
 
 
 def have_played(one_id: int, other_id: int) -> bool:

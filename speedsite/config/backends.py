@@ -52,6 +52,7 @@ def _sqlite(path: Path, timeout_s: float) -> dict[str, Any]:
     return {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": path,
+        "CONN_MAX_AGE": 60,  # See speedsite.page_threads.
         "OPTIONS": {
             # Writers queue from the start of a transaction, instead of failing halfway through.
             "transaction_mode": "IMMEDIATE",

@@ -11,7 +11,8 @@ from realtime import runtime
 from realtime.priority import lower_thread_priority
 from realtime.process import Process
 
-FREEZE_S = 0.5
+COLLECT_NEW_S = 0.5
+NEVER = 2**31 - 1
 CHECK_HEAP_S = 10
 GROWTH = 1.5
 MORE_SOCKETS = 1.2
@@ -20,7 +21,7 @@ BUSY_TABLES = 50
 
 
 class Collector:
-    """Examines each object once, while it is new, and all again only when garbage has built up.
+    """Examines each object once, while it is new, and again only when garbage has built up.
 
     A look at them all stops every table. Python would take one whenever a quarter more have
     lasted, as each move's state does for a second or so.
@@ -31,14 +32,14 @@ class Collector:
         self._max_sockets = 0
 
     def start(self, process: Process) -> None:
-        process.jobs.every(FREEZE_S, self.freeze)
+        gc.set_threshold(20_000, NEVER, NEVER)
+        process.jobs.every(COLLECT_NEW_S, self.collect_new)
         process.jobs.every(
             CHECK_HEAP_S, lambda: self.collect_if_grown(len(process.connections.by_user))
         )
 
-    async def freeze(self) -> None:
-        gc.collect()
-        gc.freeze()
+    async def collect_new(self) -> None:
+        gc.collect(generation=1)
 
     async def collect_if_grown(self, sockets: int) -> None:
         self._min_blocks = min(self._min_blocks, blocks := sys.getallocatedblocks())
@@ -49,14 +50,12 @@ class Collector:
 
 
 def _collect_all() -> int:
-    gc.unfreeze()
     gc.collect()
-    gc.freeze()
     return sys.getallocatedblocks()
 
 
 def lower_page_priority(process: Process) -> None:
-    """Django draws each page on a new thread, which is where this signal is heard."""
+    """The signal is heard on the thread that draws the page."""
 
     def give_way_if_busy(**_: object) -> None:
         if len(arbiter_of(process).tables) >= BUSY_TABLES:
@@ -70,5 +69,5 @@ def favour_the_event_loop() -> None:
     # a thread that is drawing a page.
     sys.setswitchinterval(0.0002)
     import_module("speedsite.urls")  # Now, and not in the first page's time.
-    gc.set_threshold(20_000)
     runtime.extensions.extend([Collector().start, lower_page_priority])
+    gc.freeze()  # The code that is loaded by now never becomes garbage.

@@ -19,11 +19,13 @@ class Cycle:
 
 
 async def test_cycles_that_were_set_aside_are_freed_once_the_heap_has_grown():
+    gc.disable()
     try:
         collector, cycle = tuning.Collector(), Cycle()
         watched = weakref.ref(cycle)
-        await collector.freeze()
+        await collector.collect_new()
         del cycle
+        await collector.collect_new()
         await collector.collect_if_grown(sockets=0)
         assert watched() is not None
 
@@ -36,7 +38,7 @@ async def test_cycles_that_were_set_aside_are_freed_once_the_heap_has_grown():
         del ballast
         assert watched() is None
     finally:
-        gc.unfreeze()
+        gc.enable()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has a priority for each thread.")

@@ -22,7 +22,7 @@ async function refresh() {
   }
   const request = new AbortController();
   setTimeout(() => request.abort(), FETCH_TIMEOUT_MS);
-  const response = await fetch(address, { headers: { "X-Live": "1" }, signal: request.signal });
+  const response = await fetch(address, { headers: { "X-Live": "poll" }, signal: request.signal });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   // The code has expired, and the page that says so takes this one's place.
   if (response.status === 404 && page.querySelector("main.page")) location.reload();
