@@ -60,10 +60,12 @@ class Scoreboard:
         ]
 
     def top(self, count: int, and_also: Member | None = None) -> list[Line]:
-        return [line for line in self.lines if line.place <= count or line.member == and_also]
+        theirs = self.line_of(and_also)
+        return self.lines[:count] + ([theirs] if theirs and theirs.place > count else [])
 
     def line_of(self, member: Member | None) -> Line | None:
-        return next((line for line in self.lines if line.member == member), None)
+        pk = member and member.pk
+        return next((line for line in self.lines if line.score.player == pk), None)
 
     @property
     def podium(self) -> list[Line]:

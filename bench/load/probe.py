@@ -14,6 +14,7 @@ class Probe(AppConfig):
     name = "bench.load"
 
     def ready(self) -> None:
+        from games.live import patrol
         from realtime.process import Process
         from speedsite.serving import frames, tuning
 
@@ -24,6 +25,8 @@ class Probe(AppConfig):
             note_stall(process, ms)
 
         Process._stalled = report_stall
+        # It would load the tables that wait for a later load, in the middle of this one's sample.
+        patrol.ADOPT_S = 86_400
         match os.environ.get("BENCH_WITHOUT"):
             case "shortcut":
                 frames.FrameSplitter.feed = lambda _, data, on_text, on_rest: on_rest(data)

@@ -74,11 +74,11 @@ def draw(request: HttpRequest, room: Room, status: int = HTTPStatus.OK) -> HttpR
     if context.get("due") and "X-Live" in request.headers:
         return render(request, "rooms/due_alone.html", context)
     context |= ways_in(request, room)
-    me, board = context["me"], context["board"]
+    me, board, present = context["me"], context["board"], state.in_room
     context |= {
         "lines": board.top(LISTED_PLAYERS, me),
-        "names": state.in_room[-LISTED_NAMES:],
-        "unnamed": max(len(state.in_room) - LISTED_NAMES, 0),
+        "names": present[-LISTED_NAMES:],
+        "unnamed": max(len(present) - LISTED_NAMES, 0),
         "rules": Terms.of(state.tournament.options),
         "earlier": range(state.tournament.number - 1, 0, -1),
         "may_move_on": hosting.may_move_on(state, request.user.pk),
