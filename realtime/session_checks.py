@@ -11,7 +11,6 @@ from realtime.errors import UnavailableError
 from realtime.messages import CloseCode
 from realtime.process import Process
 
-AT_ONCE = 200
 REST_S = 0.1
 """Checking thousands in one go would take the CPU from the tables for long enough to show."""
 
@@ -32,9 +31,9 @@ class SessionChecker:
 
     async def _check(self, user_ids: list[int] | None = None) -> None:
         sockets = self._process.connections.sockets(user_ids)
-        for start in range(0, len(sockets), AT_ONCE):
+        for start in range(0, len(sockets), sessions.BATCH):
             await asyncio.sleep(start and REST_S)
-            await self._end_lapsed(sockets[start : start + AT_ONCE])
+            await self._end_lapsed(sockets[start : start + sessions.BATCH])
 
     async def _end_lapsed(self, sockets: list[Socket]) -> None:
         try:

@@ -30,16 +30,26 @@ class PresencePublisher:
 
     def __init__(self, process: Process) -> None:
         self._process = process
-        self._seen: dict[int, tuple[str | None, float]] = {}
+        self._changed_at = dict.fromkeys(process.connections.by_user, time.monotonic())
+        self._places: dict[int, str | None] = {}
         self._published: dict[int, str | None] = {}
         self._published_at = 0.0
+        process.connections.on_change.append(self._note_change)
+
+    def _note_change(self, user_id: int) -> None:
+        self._changed_at[user_id] = time.monotonic()
 
     async def publish(self) -> None:
         process, now = self._process, time.monotonic()
-        self._seen = {pk: seen for pk, seen in self._seen.items() if now - seen[1] < LINGER_S}
-        for user_id, sockets in process.connections.by_user.items():
-            self._seen[user_id] = _newest_table(sockets), now
-        places = {user_id: table_id for user_id, (table_id, _) in self._seen.items()}
+        for user_id, changed_at in list(self._changed_at.items()):
+            if sockets := process.connections.by_user.get(user_id):
+                self._places[user_id] = _newest_table(sockets)
+            elif now - changed_at < LINGER_S:
+                continue
+            else:
+                self._places.pop(user_id, None)
+            del self._changed_at[user_id]
+        places = self._places.copy()
         if places == self._published and (not places or now - self._published_at < RENEW_S):
             return
         await db.write(_publish, process.lease.process, places)

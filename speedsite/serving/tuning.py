@@ -11,7 +11,7 @@ from realtime import runtime
 from realtime.priority import lower_thread_priority
 from realtime.process import Process
 
-COLLECT_NEW_S = 0.5
+COLLECT_NEW_S = 0.25
 NEVER = 2**31 - 1
 CHECK_HEAP_S = 10
 GROWTH = 1.5

@@ -3,7 +3,6 @@
 import asyncio
 
 import pytest
-from django.core.handlers.asgi import ASGIHandler
 from django.test import RequestFactory
 
 from speedsite import handler
@@ -18,10 +17,11 @@ async def ask(monkeypatch):
         ask.begun.append(request.path)
         await ask.answer.wait()
 
-    def ask(path):
-        return asyncio.create_task(pages.get_response_async(RequestFactory().get(path)))
+    def ask(path, **headers):
+        request = RequestFactory().get(path, headers=headers)
+        return asyncio.create_task(pages.get_response_async(request))
 
-    monkeypatch.setattr(ASGIHandler, "get_response_async", draw)
+    monkeypatch.setattr(handler.PageHandler, "_draw", draw)
     pages, ask.begun, ask.answer = handler.PageHandler(), [], asyncio.Event()
     return ask
 
@@ -44,5 +44,31 @@ async def test_pages_that_hang_give_up_their_turns(ask):
 
     await eventually(lambda: len(ask.begun) == 5)
 
+    ask.answer.set()
+    await asyncio.gather(*asked)
+
+
+async def test_a_poll_lets_a_later_page_go_first(ask, monkeypatch):
+    monkeypatch.setattr(handler, "TURN_S", 3_600)
+    monkeypatch.setattr(handler, "POLL_TRIES", 10_000)
+    asked = [ask("/1"), ask("/2"), ask("/poll", x_live="poll"), ask("/3", x_live="1")]
+    await eventually(lambda: len(ask.begun) >= 2)
+
+    ask.answer.set()
+    await asyncio.gather(*asked)
+
+    assert ask.begun == ["/1", "/2", "/3", "/poll"]
+
+
+async def test_a_poll_that_has_given_way_for_long_enough_keeps_its_place(ask, monkeypatch):
+    monkeypatch.setattr(handler, "POLL_TRIES", 2)
+    monkeypatch.setattr(handler, "POLL_TRY_S", 0)
+    asked = [ask("/1"), ask("/2"), ask("/poll", x_live="poll")]
+    await eventually(lambda: len(ask.begun) >= 2)
+
+    asked += [ask(f"/{number}") for number in range(3, 9)]
+    await eventually(lambda: "/poll" in ask.begun)
+
+    assert ask.begun.index("/poll") < 6
     ask.answer.set()
     await asyncio.gather(*asked)

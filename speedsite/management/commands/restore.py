@@ -24,7 +24,7 @@ class Command(BaseCommand):
             kept = restore(backup)
         except OSError as error:
             raise CommandError(f"{error.filename or backup}: {error.strerror}.") from error
-        self.stdout.write(f"Restored. What was there before is in {kept}")
+        self.stdout.write(f"Restored. Anything that it replaced is in {kept}")
         key_file = settings.DATA_DIR / KEY
         if env.secret("SPEED_SECRET_KEY") not in {"", key_file.read_text().strip()}:
             self.stdout.write(
