@@ -27,7 +27,7 @@ class PageThreads:
         thread, started_at = self._idle.pop() if self._idle else _new_thread()
         is_kept = False
         try:
-            async with ThreadSensitiveContext(executor=thread):  # type: ignore[no-untyped-call]
+            async with ThreadSensitiveContext(executor=thread):
                 yield
             is_kept = len(self._idle) < MAX_IDLE and time.monotonic() - started_at < LIFE_S
         finally:
