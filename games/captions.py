@@ -63,7 +63,7 @@ def step(entry: Entry | None, cards: Cards, names: Pair[str]) -> str:
             return sentence.format(name=names[seat], ms=-margin)
         case Beaten(seat=seat, margin=margin):
             # Translators: The other player reached the same pile that much sooner.
-            return _("{name} is beaten by {ms} ms").format(name=names[seat], ms=margin)
+            return _("{name} is beaten by {ms} ms").format(name=names[seat], ms=margin or "<1")
     # Translators: A replay's first step: the cards as they were dealt.
     return str(_("The deal"))
 

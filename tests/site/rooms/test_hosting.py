@@ -58,6 +58,15 @@ def test_a_removed_player_stays_out_until_the_host_allows_them_back(open_room):
     assert len(evening.play_out()) == 3
 
 
+def test_the_host_can_find_a_removed_player_who_was_the_only_one(open_room):
+    evening = open_room("Ann")
+
+    evening.do_to("Ann", "remove")
+
+    assert f'href="{evening.path}players/"' in evening.page()
+    assert "Removed" in evening.host.get(f"{evening.path}players/").text
+
+
 def test_a_locked_door_keeps_out_only_newcomers(open_room, client):
     evening = open_room("Ann")
     evening.do("break", "Ann")

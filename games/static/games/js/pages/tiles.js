@@ -82,7 +82,11 @@ class TableTile extends HTMLElement {
 
     const inPlay = this.dataset.phase === "playing";
     findAll(this, ".tile-pile").forEach((pile, index) => drawTop(pile, state.piles[index], inPlay));
-    findAll(this, ".tile-left b").forEach((count, seat) => write(count, state.left[seat]));
+    findAll(this, ".tile-left").forEach((left, seat) => {
+      write(find(left, "b"), state.left[seat]);
+      // Translators: Stands under the number.
+      write(find(left, "small"), ngettext("card left", "cards left", state.left[seat]));
+    });
     findAll(this, ".tile-name").forEach((name, seat) => {
       name.classList.toggle("won", state.result?.winner === seat);
     });

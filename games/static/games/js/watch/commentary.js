@@ -30,7 +30,7 @@ export function commentOn({ link, state, clock, race }, names) {
   if (state.phase === "playing" && race) {
     // Translators: Both went for one pile, and this player was first by so many milliseconds.
     const sentence = gettext("%(name)s by %(ms)s ms");
-    const values = { name: names[race.winner], ms: race.ms };
+    const values = { name: names[race.winner], ms: race.ms || "<1" };
     return { text: fillUnbroken(sentence, values), kind: "race" };
   }
   return { text: progress(state, clock, names) };
