@@ -64,5 +64,5 @@ def test_a_tile_shows_the_cards_and_tells_of_a_close_race_as_it_happens(househol
     state |= {"version": 3, "left": [1, 12], "race": state["race"] | {"ms": 0, "at": 3_000}}
     phone.run("state => phone.script.socket.receive(state)", state)
 
-    phone.wait_for(".tile-comment[data-kind=race]", "<1")
+    phone.wait_for(".tile-comment[data-kind=race]", "Mia by <1")
     assert phone.wait_for(".tile-left small") == "card left"
