@@ -91,7 +91,7 @@ async def test_a_seat_on_a_killed_server_pauses_the_table_for_the_seat_on_anothe
     assert paused["claim"]["at"] - paused["clock"] == 60_000
     game.urls = (None, None)
     await game.sit(1)
-    await game.both(phase="playing")
+    await game.in_play()
     assert game.cards() == cards
 
 
@@ -135,7 +135,7 @@ async def test_players_see_a_redis_restart_or_hang_as_a_pause_and_then_the_same_
     assert (await player.play_and_wait(card, 0, on="AS"))["why"] == "unavailable"
     assert game.visitors[0].get("/healthz").status_code == 503
     await asyncio.to_thread(redis_server.start)
-    await game.both(phase="playing")
+    await game.in_play()
     assert game.cards() == cards
     await game.flip()
     cards = game.cards()
@@ -143,7 +143,7 @@ async def test_players_see_a_redis_restart_or_hang_as_a_pause_and_then_the_same_
     redis_server.process.send_signal(signal.SIGSTOP)
     await game.both(phase="paused")
     redis_server.process.send_signal(signal.SIGCONT)
-    await game.both(phase="playing")
+    await game.in_play()
     assert game.cards() == cards
     check_versions_rise(player)
 

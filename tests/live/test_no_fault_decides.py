@@ -108,7 +108,7 @@ async def check_clock_step(store, start, first, other, offset_s):
 
     await check_claims_start_again(games)
     assert "countdown" in {message.get("phase") for message in playing.players[0].messages[seen:]}
-    await playing.both(phase="playing")
+    await playing.in_play()
     assert playing.cards() == cards
     await playing.win_round(1)
     await playing.both(phase="playing", round=2)
@@ -153,7 +153,7 @@ async def test_a_player_whom_the_database_keeps_out_is_not_counted_away(database
     await check_claims_start_again([waiting])  # A page that is backing off is excused too.
     trying.players[1] = await back
     assert not is_decided(trying.players[0].state)
-    await trying.both(phase="playing")
+    await trying.in_play()
     assert trying.cards() == cards
 
 
@@ -188,7 +188,7 @@ async def test_a_full_redis_pauses_play_and_says_so_once(first, store, start):
     assert len(lines) == 1, lines
     assert "Play is paused" in lines[0]
     assert "maxmemory" in lines[0]
-    await playing.both(phase="playing")
+    await playing.in_play()
     assert playing.cards() == cards
     assert playing.visitors[0].get("/healthz").status_code == 200
 
@@ -237,7 +237,7 @@ async def test_after_a_failover_every_connection_is_made_again(first, second, st
         return [each for each in clients if each["flags"] != "M" and each["cmd"] != "client|list"]
 
     await playing.players[0].wait(lambda: "resumes" in first.output[logged:])
-    await playing.both(phase="playing")
+    await playing.in_play()
     assert playing.cards() == cards
     await playing.win_round(1)
     await eventually(lambda: not left_on_the_demoted(), "every old connection to close")

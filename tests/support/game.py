@@ -44,6 +44,12 @@ class Game:
         """Together, or one screen could move on while the other was awaited."""
         return await asyncio.gather(*(player.until(condition, **fields) for player in self.players))
 
+    async def in_play(self):
+        """Until both screens play at once. One may hear of a pause only when the other is back."""
+        await self.both(phase="playing")
+        while any(player.state["phase"] != "playing" for player in self.players):
+            await self.both(phase="playing")
+
     async def flip(self):
         flips = self.players[0].state["flips"]
         for player in self.players:
