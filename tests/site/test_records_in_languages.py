@@ -7,7 +7,7 @@ from django.utils.html import escape
 
 from games import captions
 from games.models import Match
-from games.rules.log import Played
+from games.rules.log import Beaten, Played
 from games.templatetags.games import seconds
 from tests.site.conftest import Person, download, played, without_name_tags
 
@@ -74,6 +74,12 @@ def test_a_replay_changes_only_its_words(mia, leo):
     assert f'max="{english["duration"]}"' in response.text
     for ours, theirs in zip(english["frames"], german["frames"], strict=True):
         assert ours | {"caption": ""} == theirs | {"caption": ""}
+
+
+def test_nobody_is_said_to_be_beaten_by_nothing():
+    race = Beaten(0, seat=1, card="9C", pile=0, margin=0)
+
+    assert captions.step(race, None, ("mia", "leo")) == "leo is beaten by <1 ms"
 
 
 def test_every_card_has_its_own_sentence():

@@ -85,7 +85,7 @@ class Game:
             self.players[seat] = await self.visitors[seat].sit_when_possible(
                 self.table, self.urls[seat]
             )
-        await self.both(phase="playing")
+        await self.in_play()
 
     async def win_round(self, seat):
         done = sum(self.players[seat].state["score"]) + 1
