@@ -2,9 +2,12 @@
 
 import itertools
 import random
+from collections import defaultdict
 
 from games.rules.cards import fits
 from tests.support.machine import wait_until
+
+MAX_FLIPS_IN_VAIN = 6
 
 
 def playable(seen):
@@ -26,17 +29,17 @@ def make_a_play(phone, partner=None):
 
 
 def win_round(winner, loser):
-    """Only `winner` plays cards."""
+    """`loser` plays only to let `winner` go on."""
     winner.expect_phase("playing")
-    score, tries = winner.look()["score"], itertools.count(1)
+    score, piles_met = winner.look()["score"], defaultdict(set)
 
     def is_won():
-        if winner.look()["score"] != score:
+        if (seen := winner.look())["score"] != score:
             return True
-        make_a_play(winner, loser)
-        # A player who never plays may sit on every card that the other needs.
-        if next(tries) % 300 == 0 and loser.look()["left"][0] > 1:
-            make_a_play(loser)
+        since_last_card = piles_met[seen["left"][0]]
+        since_last_card.add(tuple(seen["piles"]))
+        if playable(seen) or not _unblock(loser, len(since_last_card)):
+            make_a_play(winner, loser)
         return False
 
     wait_until(is_won, "the round to end")
@@ -44,7 +47,20 @@ def win_round(winner, loser):
 
 def flip_until_a_card_fits(phone, partner):
     """Gives that card."""
+    flips = itertools.count()
     while not (places := playable(seen := phone.look())):
-        make_a_play(phone, partner)
-        wait_until(lambda: phone.look()["piles"] != seen["piles"], "a flip")
+        if not _unblock(partner, next(flips)):
+            make_a_play(phone, partner)
+        wait_until(lambda: phone.look()["piles"] != seen["piles"], "new piles")
     return seen["hand"][places[0]]
+
+
+def _unblock(idle, flips_in_vain):
+    """A player who never plays may sit on every card that the other needs. Says if they played."""
+    if flips_in_vain <= MAX_FLIPS_IN_VAIN:
+        return False
+    seen = idle.look()
+    if not playable(seen) or sum(map(bool, seen["hand"])) == 1:
+        return False
+    make_a_play(idle)
+    return True

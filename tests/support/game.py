@@ -18,6 +18,20 @@ class NoSuchPositionError(AssertionError):
     """The hands ran low before the wanted position came up."""
 
 
+async def store_cards(site, table_id, round_):
+    """Put a position on the table, as another process's commit would."""
+    async with aclosing(RedisStore(site.env["REDIS_URL"])) as store:
+        done = False
+        while not done:
+            revision, data = await store.load(table_id)
+            table = codec.decode(data)
+            table = replace(
+                table, version=table.version + 9, deal=replace(table.deal, cards=round_)
+            )
+            stored = Stored(secrets.token_bytes(len(revision)), codec.encode(table))
+            done = await store.commit(table_id, revision, stored, due=table.opened_at + table.clock)
+
+
 class Game:
     @classmethod
     async def start(cls, site, urls=(None, None), *, pong=True, kinds=(None, None), **options):
@@ -110,18 +124,7 @@ class Game:
             return codec.decode((await store.load(self.id)).data)
 
     async def set_cards(self, round_):
-        """Put a position on the table, as another process's commit would."""
-        store = RedisStore(self.site.env["REDIS_URL"])
-        done = False
-        while not done:
-            revision, data = await store.load(self.id)
-            table = codec.decode(data)
-            table = replace(
-                table, version=table.version + 9, deal=replace(table.deal, cards=round_)
-            )
-            stored = Stored(secrets.token_bytes(len(revision)), codec.encode(table))
-            done = await store.commit(self.id, revision, stored, due=table.opened_at + table.clock)
-        await store.aclose()
+        await store_cards(self.site, self.id, round_)
         await self.both(piles=list(round_.tops), left=list(round_.left))
 
     async def measured(self):
