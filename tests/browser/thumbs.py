@@ -49,10 +49,22 @@ def flip_until_a_card_fits(phone, partner):
     """Gives that card."""
     flips = itertools.count()
     while not (places := playable(seen := phone.look())):
+        wait_until(lambda: partner.look()["piles"] == seen["piles"], "both screens to agree")
         if not _unblock(partner, next(flips)):
-            make_a_play(phone, partner)
+            wait_until(lambda: _has_flipped(seen["piles"], phone, partner), "a flip")
         wait_until(lambda: phone.look()["piles"] != seen["piles"], "new piles")
     return seen["hand"][places[0]]
+
+
+def _has_flipped(piles, *phones):
+    """If not, asks again: the page takes a request just after a flip for a double tap."""
+    for phone in phones:
+        seen = phone.look()
+        if seen["piles"] != piles:
+            return True
+        if not seen["asked"]:
+            phone.tap(phone.flip_button)
+    return False
 
 
 def _unblock(idle, flips_in_vain):
