@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.phone import SMALL_LANDSCAPE
-from tests.browser.scripted import BETWEEN, COUNTDOWN, HOLDING, OVER, PAUSED_BY_ME
+from tests.browser.scripted import BETWEEN, COUNTDOWN, HOLDING, OVER, PAUSED_BY_ME, ROUNDS
 
 
 def test_a_round_ends_with_its_winner_and_figures_and_the_next_deal_needs_no_tap(scripted):
@@ -17,6 +17,11 @@ def test_a_round_ends_with_its_winner_and_figures_and_the_next_deal_needs_no_tap
     script.update(**COUNTDOWN | {"round": 2, "score": [1, 0]})
     expect(phone.result).to_be_hidden()
     expect(phone.page.locator(".scores dd")).to_have_text(["2 of 6", "1\u20130", "0\u20131"])
+
+
+def test_a_race_of_under_a_millisecond_is_not_shown_as_a_tie(scripted):
+    phone, _ = scripted(BETWEEN | {"rounds": [ROUNDS[0] | {"closest_ms": 0}]})
+    expect(phone.result.locator("dd").last).to_have_text("<1 ms")
 
 
 def test_a_match_ends_with_every_round_from_this_seats_side(scripted):

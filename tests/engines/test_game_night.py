@@ -35,7 +35,7 @@ def test_two_engines_go_from_a_code_to_the_podium_touching_only_the_cards(phone_
     for phone, name in (child, "Leo"), (host, "Mum"):
         phone.fill("#nickname", name)
         phone.tap("Join")
-    host.wait_for("#standings h2", "2 players are in")
+    host.wait_for("#head-count", "2 players are in")
 
     host.tap("Start")
     win_round(child, host)

@@ -49,6 +49,16 @@ def test_a_late_race_is_added_to_its_round_and_never_taken_away(mia, leo):
     assert (round_.races, round_.closest_ms, len(round_.read_log().races)) == (1, 9, 1)
 
 
+@pytest.mark.parametrize(("ms", "shown"), [(9, "9"), (0, "&lt;1")])
+def test_a_matchs_page_never_shows_a_race_as_a_tie(mia, leo, ms, shown):
+    played(mia, leo, 0, 0, 0, 0)
+    Round.objects.update(races=1, closest_ms=ms)
+
+    page = mia.get(Match.objects.get().get_absolute_url()).text
+
+    assert f"closest {shown}&nbsp;ms" in page
+
+
 @pytest.mark.parametrize(
     ("winners", "phase", "round_"),
     [((), Phase.PAUSED, 1), ((0, 1), Phase.PAUSED, 3), ((1, 1, 1, 1), Phase.OVER, 4)],

@@ -152,5 +152,6 @@ def test_before_a_start_the_host_sees_who_is_still_on_a_break(open_room):
     assert "On a break" not in evening.page()
 
 
-def test_the_host_is_told_once_that_a_room_is_empty(open_room):
+def test_the_host_is_told_once_how_many_are_in(open_room):
     assert open_room().page().count("Nobody has joined yet") == 1
+    assert open_room("Ann Bob").page().count("2 players are in") == 1

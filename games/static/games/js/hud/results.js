@@ -7,7 +7,7 @@ import { focusOnGame } from "./dialogs.js";
 import { find, findAll, write } from "../lib/dom.js";
 import { Reactions } from "./reactions.js";
 import { claimOnTheMatch, whyClosed } from "./status.js";
-import { fill, milliseconds, minutesAndSeconds, scoreLine, secondsUntil } from "../lib/words.js";
+import { fill, minutesAndSeconds, raceMargin, scoreLine, secondsUntil } from "../lib/words.js";
 
 export class Results {
   /** Which result the sheet is showing. */
@@ -202,5 +202,5 @@ function duration(ms) {
 
 /** @param {number | null} ms */
 function margin(ms) {
-  return ms === null ? "–" : milliseconds(ms);
+  return ms === null ? "–" : raceMargin(ms);
 }

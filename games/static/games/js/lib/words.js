@@ -36,6 +36,11 @@ export function milliseconds(ms) {
   return fill(gettext("%(ms)s ms"), { ms });
 }
 
+/** A race is never a tie, even when its margin rounds to nothing. @param {number} ms */
+export function raceMargin(ms) {
+  return fill(gettext("%(ms)s ms"), { ms: ms || "<1" });
+}
+
 /**
  * Whole seconds until a time on the table's clock.
  * @param {number} at

@@ -3,7 +3,7 @@
 /** @import {Position} from "../lib/types.js" */
 import { Board } from "../board/board.js";
 import { find, findAll, label, write } from "../lib/dom.js";
-import { fill } from "../lib/words.js";
+import { fill, raceMargin } from "../lib/words.js";
 
 /**
  * @typedef {Position & {at: number, caption: string, margin: number | null}} Frame
@@ -110,7 +110,7 @@ function markRaces() {
     if (row >= 0) {
       lastLabel[row] = share;
       mark.dataset.row = String(row);
-      mark.textContent = fill(gettext("%(ms)s ms"), { ms: Math.abs(margin ?? 0) });
+      mark.textContent = raceMargin(Math.abs(margin ?? 0));
     }
     find(root, ".marks").append(mark);
   }
