@@ -9,6 +9,7 @@ from collections import defaultdict
 from contextlib import ExitStack, closing
 from random import Random
 from statistics import median, quantiles
+from typing import NamedTuple
 
 from websockets.exceptions import ConnectionClosed
 
@@ -55,27 +56,35 @@ async def show_screen(url: str, room: str) -> None:
             await asyncio.sleep(poll_seconds(page.text))
 
 
-def waits(players: list[RoomPlayer], started_at: float) -> dict[bool, list[float]]:
-    """From the later of two being free to both having their table. True is for first tables."""
+class Wait(NamedTuple):
+    """Seconds from the later of two being free, until it is true of both phones."""
+
+    called: float
+    seated: float
+
+
+def waits(players: list[RoomPlayer], started_at: float) -> dict[bool, list[Wait]]:
+    """True is for first tables."""
     tables: dict[str, list[Visit]] = defaultdict(list)
     for player in players:
         for table, visit in player.visits.items():
             tables[table].append(visit)
-    found: dict[bool, list[float]] = {True: [], False: []}
+    found: dict[bool, list[Wait]] = {True: [], False: []}
     for visits in tables.values():
         if len(visits) == 2:
             free_at = max(started_at, *(visit.free_at for visit in visits))
-            found[free_at == started_at].append(max(each.opened_at for each in visits) - free_at)
+            called_at = max(visit.called_at for visit in visits)
+            seated_at = max(visit.opened_at for visit in visits)
+            found[free_at == started_at].append(Wait(called_at - free_at, seated_at - free_at))
     return found
 
 
-def row(name: str, seconds: list[float]) -> list[str]:
-    p99 = quantiles(seconds, n=100, method="inclusive")[98]
-    return [
-        name,
-        f"{len(seconds):,}",
-        *(f"{each:.2f}" for each in (median(seconds), p99, max(seconds))),
-    ]
+def row(name: str, found: list[Wait]) -> list[str]:
+    cells = [name, f"{len(found):,}"]
+    for seconds in zip(*found, strict=True):
+        p99 = quantiles(seconds, n=100, method="inclusive")[98]
+        cells += [f"{median(seconds):.2f}", f"{p99:.2f}"]
+    return cells
 
 
 async def measure(site: Site, size: int, screens: int, minutes: int) -> None:
@@ -105,7 +114,7 @@ async def measure(site: Site, size: int, screens: int, minutes: int) -> None:
             show.cancel()
     found = waits(players, started_at)
     print_table(
-        ["From both being free to their table", "Tables", "p50 s", "p99 s", "Longest s"],
+        ["Seconds from both being free", "Tables", "Called, p50", "p99", "Seated, p50", "p99"],
         [row("After a match", found[False]), row("At Start, all at once", found[True])],
     )
     print(f"Start took {start_s:.2f} s to open every table.")

@@ -21,6 +21,7 @@ class Visit(NamedTuple):
     """Times are `time.monotonic()`."""
 
     free_at: float
+    called_at: float
     opened_at: float
     has_won: bool | None = None
 
@@ -59,10 +60,11 @@ class RoomPlayer:
         return due[1]
 
     async def _play_at(self, http, table):
+        called_at = time.monotonic()
         (await http.get(table)).raise_for_status()
         player = await self.visitor.sit(table)
         try:
-            visit = self.visits.setdefault(table, Visit(self.free_at, time.monotonic()))
+            visit = self.visits.setdefault(table, Visit(self.free_at, called_at, time.monotonic()))
             await player.keep_playing(_is_over, think=self.think)
             self.free_at = time.monotonic()
             if (result := player.state["result"]) and result["winner"] is not None:
