@@ -209,3 +209,13 @@ def test_screens_share_a_drawing_only_in_one_language(open_room):
 
     assert "24 players are in" in parts("en")
     assert "24 sind dabei" in parts("de")
+
+
+@pytest.mark.parametrize(("size", "is_short"), [(2, True), (6, True), (8, False), (9, False)])
+def test_the_screen_draws_a_bracket_short_only_if_every_round_is(open_room, size, is_short):
+    names = " ".join(f"Player{number}" for number in range(size))
+    evening = open_room(names, format="knockout").start()
+
+    page = evening.host.get(evening.path + "screen/").text
+
+    assert ('"bracket short"' if is_short else '"bracket"') in page
