@@ -8,6 +8,7 @@ from tests.engines.household import LONG_NAME
 from tests.engines.thumbs import win_round
 from tests.engines.walk import save_screenshot
 from tests.support.players import Visitor, play_until
+from tests.support.room_players import play_to_the_end
 
 TV = (1920, 1080)
 SMALLEST_NAME_PX = 28
@@ -79,6 +80,28 @@ def test_the_big_screen_follows_untouched_and_all_of_it_can_be_read(
     check("result", ".tile-comment[data-kind=result]")
     host.go(room + "end/")
     check("podium", ".podium")
+
+
+@pytest.mark.parametrize("engine", ["webkit"])
+def test_a_winner_of_any_name_fits_the_podium(phone_with, engine_site, engine):
+    tv, host = phone_with(engine), Visitor(engine_site.url)
+    room = host.go("/rooms/", format="knockout")
+    players = [Visitor(engine_site.url) for _ in range(3)]
+    for number, player in enumerate(players):
+        player.go(room + "join/", nickname=f"Player {number}")
+    host.go(room + "start/")
+    asyncio.run(play_to_the_end(host, room, players))
+    winner = host.get(room + "state.json").json()["standings"][0]["name"]
+    links = host.get(room + "players/").text.split('href="')
+    winners_page = next(link for link in links if f">{winner}<" in link).partition('"')[0]
+    tv.resize(TV)
+
+    for name in "Christopher", "W" * 12, "Grandma Margaret Rose", "W" * 30:
+        host.go(winners_page + "rename/", nickname=name)
+        tv.open(room + "screen/")
+        tv.wait_for(".winner", name)
+        save_screenshot(tv, f"podium {name}")
+        assert tv.run(_UNREADABLE, SMALLEST_NAME_PX) == [], name
 
 
 async def _play(table, visitors):

@@ -218,4 +218,4 @@ def test_the_screen_draws_a_bracket_short_only_if_every_round_is(open_room, size
 
     page = evening.host.get(evening.path + "screen/").text
 
-    assert ('"bracket short"' if is_short else '"bracket"') in page
+    assert ("short" in re.search(r'class="bracket ([^"]+)"', page)[1].split()) == is_short
