@@ -31,14 +31,14 @@ export function fillUnbroken(sentence, values) {
   return fill(sentence.replace(/(%\((?:count|seconds|ms)\)s) /, "$1\u00a0"), values);
 }
 
-/** @param {number} ms */
+/** @param {number | string} ms */
 export function milliseconds(ms) {
   return fill(gettext("%(ms)s ms"), { ms });
 }
 
 /** A race is never a tie, even when its margin rounds to nothing. @param {number} ms */
 export function raceMargin(ms) {
-  return fill(gettext("%(ms)s ms"), { ms: ms || "<1" });
+  return milliseconds(ms || "<1");
 }
 
 /**
