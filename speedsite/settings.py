@@ -48,10 +48,8 @@ SECURE_SSL_HOST = SPEED_PUBLIC_URL.removeprefix("https://") if _https else None
 # The page about a redirect loop has styles.
 SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$", "^static/"]
 SECURE_HSTS_SECONDS = 30 * 24 * 3600 if _https or SPEED_TUNNEL else 0
-SECURE_HSTS_INCLUDE_SUBDOMAINS = _https
-# The preload list wants a year and is slow to leave, so joining it is for the domain's owner.
-SECURE_HSTS_PRELOAD = False
-SILENCED_SYSTEM_CHECKS = ["security.W021"]
+# HSTS for subdomains, and the preload list, are for the domain's owner to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -141,8 +139,7 @@ DATABASES = {
         env.url("DATABASE_URL"), DATA_DIR, SPEED_DATABASE_TIMEOUT_MS / 1000
     )
 }
-_on_sqlite = DATABASES["default"]["ENGINE"].endswith("sqlite3")
-SPEED_DAILY_BACKUPS = env.count("SPEED_DAILY_BACKUPS", 7 if _on_sqlite else 0, on=7)
+SPEED_DAILY_BACKUPS = env.count("SPEED_DAILY_BACKUPS", 7)
 SPEED_BACKUP_DIR = env.path("SPEED_BACKUP_DIR", DATA_DIR / "backups")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

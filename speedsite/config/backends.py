@@ -1,7 +1,9 @@
 """DATABASE_URL and REDIS_URL, checked and turned into Django's settings."""
 
+import os
 import re
 from importlib.util import find_spec
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -79,8 +81,24 @@ def _postgresql(url: str, timeout_s: float) -> dict[str, Any]:
     # The pool's retries back off until they give up, so a long wait would outlast a short outage.
     pool = {"min_size": 1, "max_size": 10, "timeout": timeout_s, "reconnect_timeout": 3}
     options = _LIBPQ_TIMEOUTS | config.get("OPTIONS", {})
+    if _is_elsewhere(config["HOST"], options) and "PGSSLMODE" not in os.environ:
+        options.setdefault("sslmode", "require")  # libpq would go without TLS whenever it fails.
     options["pool"] = pool | {"connection_class": TimedConnection}
     return config | {"CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
+
+
+def _is_elsewhere(host: str, options: dict[str, Any]) -> bool:
+    """Whether any server that libpq may try is on another machine."""
+    address = options.get("hostaddr") or os.environ.get("PGHOSTADDR")
+    hosts = address or host or options.get("host") or os.environ.get("PGHOST", "")
+    return not all(map(_is_this_machine, str(hosts).lower().split(",")))
+
+
+def _is_this_machine(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host in {"", "localhost"} or host.startswith(("/", "@"))  # Those are Unix sockets.
 
 
 def channel_layer(redis_url: str, *, cluster: bool = False) -> dict[str, Any]:

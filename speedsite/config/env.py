@@ -50,8 +50,8 @@ def path(name: str, default: str | Path) -> Path:
         ) from error
 
 
-def count(name: str, default: int, *, on: int) -> int:
-    """How many of something, where `off` is none and `on` is the usual number."""
+def count(name: str, default: int) -> int:
+    """How many of something, where `off` is none and `on` is the default."""
     value = text(name).lower()
     if re.fullmatch(r"[0-9]{1,4}", value):
         return int(value)
@@ -59,7 +59,7 @@ def count(name: str, default: int, *, on: int) -> int:
         raise ImproperlyConfigured(
             f"{name} must be on, off or a whole number up to 9999, not {value!r}."
         )
-    return on * _SWITCH[value] if value else default
+    return default * _SWITCH[value] if value else default
 
 
 def switch(name: str, default: bool) -> bool:

@@ -144,10 +144,31 @@ def test_quotes_inside_a_value_stay(monkeypatch, typed):
     assert env.text("SPEED_EMAIL_FROM") == '"Speed" <a@example.com>'
 
 
-@pytest.mark.parametrize(("typed", "kept"), [("", 0), ("on", 7)])
-def test_postgresql_is_backed_up_daily_only_if_asked(load, typed, kept):
+@pytest.mark.parametrize(("typed", "kept"), [("", 7), ("on", 7), ("off", 0)])
+def test_postgresql_is_backed_up_daily_too(load, typed, kept):
     loaded = load(DATABASE_URL='"postgres://127.0.0.1/speed"', SPEED_DAILY_BACKUPS=typed)
     assert loaded["SPEED_DAILY_BACKUPS"] == kept
+
+
+@pytest.mark.parametrize(
+    ("url", "mode"),
+    [
+        ("postgres://db.example.com/speed", "require"),
+        ("postgres://192.0.2.7/speed", "require"),
+        ("postgres://localhost:5432,db.example.com:5432/speed", "require"),
+        ("postgres:///speed?host=db.example.com", "require"),
+        ("postgres://localhost/speed?hostaddr=192.0.2.7", "require"),
+        ("postgres://db.example.com/speed?sslmode=disable", "disable"),
+        ("postgres://db.example.com/speed?sslmode=verify-full", "verify-full"),
+        ("postgres://LocalHost/speed", None),
+        ("postgres://127.0.0.1/speed", None),
+        ("postgres://[::1]/speed", None),
+        ("postgres:///speed", None),
+        ("postgres:///speed?host=/run/postgresql", None),
+    ],
+)
+def test_a_postgresql_on_another_machine_needs_tls_unless_its_url_says_otherwise(load, url, mode):
+    assert load(DATABASE_URL=url)["DATABASES"]["default"]["OPTIONS"].get("sslmode") == mode
 
 
 def test_postgresql_without_its_driver_says_how_to_get_it(load, monkeypatch):

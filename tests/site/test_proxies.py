@@ -157,10 +157,10 @@ def test_a_phone_at_home_cannot_forge_its_address_or_https(visit, monkeypatch):
     assert spent[0] == VISITOR
 
 
-def test_hsts_does_not_ask_for_preloading(visit):
+def test_hsts_is_for_this_host_alone(visit):
     policy = visit(OWN_PROXY).get("/check/").headers["strict-transport-security"]
 
-    assert policy == "max-age=2592000; includeSubDomains"
+    assert policy == "max-age=2592000"
 
 
 @pytest.mark.parametrize(
