@@ -19,8 +19,10 @@ MAX_GAP_MS = 1_000
 
 # The ZADD comes before any other write, because only then does a full Redis refuse the script.
 # A lease that runs for longer than a new one would was taken before the clock was set back.
+# Leases stay out of the append-only file, or an idle site would keep the disk busy.
 LEASE_SCRIPT = f"""
 local time = redis.call('TIME')
+redis.set_repl(redis.REPL_REPLICA)
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
 local name, ends = ARGV[1], now + ARGV[2]
 local old = tonumber(redis.call('ZSCORE', KEYS[1], name))

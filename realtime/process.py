@@ -42,10 +42,14 @@ class Process:
         """A process or the store was held up, though perhaps not until a lease lapsed."""
         self.interrupted_at = 0.0
         """When that was last seen, or the lease last taken: nobody knows what went before."""
+        self.before_resuming: list[Callable[[], Awaitable[None]]] = []
+        """Play stays paused for as long as one raises `UnavailableError`."""
         self.on_reconnect: list[Callable[[], Awaitable[None]]] = []
         """For whoever has connections of their own to the store."""
         self.on_sessions_ended: list[Callable[[int], None]] = []
         """With the user's id, for whoever has sockets that are not among `connections`."""
+        self.before_stop: list[Callable[[], Awaitable[None]]] = []
+        """While the lease and the jobs still run. Each keeps to a time limit of its own."""
         self.on_stop: list[Callable[[], Awaitable[None]]] = []
         self.bus.handlers[TURNING_AWAY] = lambda _: self._interrupted()
 
@@ -110,6 +114,8 @@ class Process:
         try:
             if resuming:
                 await self.store.reconnect()
+                for check in self.before_resuming:
+                    await check()
             await self.lease.take()
         except UnavailableError as error:
             if not resuming:

@@ -9,8 +9,10 @@ from weakref import WeakKeyDictionary
 from django.conf import settings
 
 from realtime.brokers import broker_for
+from realtime.clock import Clock
 from realtime.cluster import ClusterLeases
-from realtime.lease_stores import MemoryLeases, RedisLeases
+from realtime.lease import Lease
+from realtime.lease_stores import LeaseStore, MemoryLeases, RedisLeases
 from realtime.process import Process
 from realtime.session_checks import SessionChecker
 
@@ -39,16 +41,28 @@ async def hand_over() -> None:
 
 async def stop() -> None:
     if started := _started.get(asyncio.get_running_loop()):
+        process = await asyncio.shield(started)
+        for finish in process.before_stop:
+            await finish()
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(STOP_WITHIN_S):
-                await (await started).stop()
+                await process.stop()
+
+
+async def is_running_anywhere() -> bool:
+    """For a command: whether any server holds a lease in the site's Redis."""
+    async with contextlib.aclosing(_open_leases()) as leases:
+        return await Lease(leases, Clock()).others_running()
+
+
+def _open_leases() -> LeaseStore:
+    in_redis = ClusterLeases if settings.SPEED_REDIS_CLUSTER else RedisLeases
+    return in_redis(settings.REDIS_URL) if settings.REDIS_URL else MemoryLeases()
 
 
 async def _start() -> Process:
-    url, is_cluster = settings.REDIS_URL, settings.SPEED_REDIS_CLUSTER
-    in_redis = ClusterLeases if is_cluster else RedisLeases
-    leases = in_redis(url) if url else MemoryLeases()
-    process = Process(leases, broker_for(url, is_cluster=is_cluster))
+    broker = broker_for(settings.REDIS_URL, is_cluster=settings.SPEED_REDIS_CLUSTER)
+    process = Process(_open_leases(), broker)
     SessionChecker(process).start()
     for extend in extensions:
         extend(process)

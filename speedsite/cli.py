@@ -6,14 +6,15 @@ import sys
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line, get_commands
-from django.db import DatabaseError
+from django.core.management import CommandError, execute_from_command_line, get_commands
+from django.db import DatabaseError, connection
 
 from speedsite import __version__
-from speedsite.config import env
-from speedsite.serving.prepare import migrate
+from speedsite.config import data_folder, env
+from speedsite.database import site
+from speedsite.serving.prepare import migrate, require_database
 
-# These need no tables, or see to them themselves. Any other sets up an empty database first.
+# These need no tables, or see to them themselves. Any other needs a site.
 _WORK_WITHOUT_TABLES = {
     "backup",
     "check",
@@ -27,19 +28,21 @@ _WORK_WITHOUT_TABLES = {
     "migrate",
     "restore",
     "runserver",
+    "sendtestemail",
     "serve",
     "showmigrations",
     "sqlmigrate",
     "squashmigrations",
     "startapp",
 }
+_MAY_MAKE_A_SITE = {"createsuperuser", "demo_data", "loaddata", "shell"}
 
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "speedsite.settings")
     try:
         _run(sys.argv)
-    except (ImproperlyConfigured, DatabaseError) as error:
+    except (ImproperlyConfigured, CommandError, DatabaseError) as error:
         if "--traceback" in sys.argv:
             raise
         sys.exit(_one_sentence(error))
@@ -57,21 +60,40 @@ def _run(argv: list[str]) -> None:
     if command == "runserver" and not env.text("SPEED_DEBUG"):
         os.environ["SPEED_DEBUG"] = "on"
     # Read now, because Django would set a malformed setting aside and carry on without apps.
-    if not any(word.startswith("--settings") for word in argv) and settings.INSTALLED_APPS:
-        _set_up_empty_database(command, argv)
-    execute_from_command_line(argv)
+    if any(word.startswith("--settings") for word in argv) or not settings.INSTALLED_APPS:
+        execute_from_command_line(argv)
+        return
+    try:
+        _require_site(command, argv)
+        execute_from_command_line(argv)
+    finally:
+        data_folder.give_to_owner(settings.DATA_DIR)
 
 
-def _set_up_empty_database(command: str, argv: list[str]) -> None:
+def _require_site(command: str, argv: list[str]) -> None:
     if command in _WORK_WITHOUT_TABLES or {"-h", "--help"} & set(argv):
         return
     django.setup()
-    if command in get_commands():
-        migrate(only_if_empty=True)
+    if command not in get_commands():
+        return
+    require_database()
+    if command in _MAY_MAKE_A_SITE and _names_a_new_place() and not site.has_site():
+        migrate()
+    site.require_site()
+    connection.close()
+
+
+def _names_a_new_place() -> bool:
+    """A folder that was served from, and has no site, has lost its DATABASE_URL."""
+    is_named = env.text("SPEED_DATA_DIR") or env.text("DATABASE_URL")
+    return bool(is_named) and not (settings.DATA_DIR / data_folder.SERVER_LOCK).exists()
 
 
 def _one_sentence(error: Exception) -> str:
-    if isinstance(error, DatabaseError):
-        why = str(error).partition("\n")[0].rstrip(".")
-        return f"The database cannot be used ({why}): check DATABASE_URL and SPEED_DATA_DIR."
-    return str(error)
+    if not isinstance(error, DatabaseError):
+        return str(error)
+    why = str(error).partition("\n")[0].rstrip(".")
+    sentence = f"The database cannot be used ({why}): check DATABASE_URL and SPEED_DATA_DIR."
+    if connection.settings_dict["OPTIONS"].get("sslmode") == "require":
+        sentence += " It has to offer TLS, unless DATABASE_URL ends in ?sslmode=disable."
+    return sentence

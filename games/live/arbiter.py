@@ -1,6 +1,8 @@
 """The tables that this process is working on, and the sweeps that leave none unattended."""
 
+import asyncio
 import contextlib
+import logging
 
 from django.conf import settings
 
@@ -8,9 +10,8 @@ from games.live import absences, codec, figures, rivals, saver
 from games.live.repository import NoSuchTableError, Repository, Snapshot
 from games.live.runner import TABLE_STATE, TableRunner
 from games.live.stores.base import Store, Stored
-from games.live.stores.cluster import ClusterStore
-from games.live.stores.memory import MemoryStore
-from games.live.stores.redis import RedisStore
+from games.live.stores.choice import open_store
+from games.live.stores.file import FileStore
 from games.live.subscriptions import Subscriptions
 from games.table import forfeits
 from games.table.claims import open_claim
@@ -22,6 +23,8 @@ from realtime.clock import local_ms
 from realtime.errors import WriteRefusedError
 from realtime.process import Process
 
+logger = logging.getLogger(__name__)
+
 EXCUSE = "table.excuse"
 """A process could not let someone in at this table."""
 SWEEP_S = 0.5
@@ -31,6 +34,7 @@ OVERDUE_AT_ONCE = 1_000
 DELIVER_S = 5
 GRACE_MS = 250
 """How long a deadline is left to the process that set it."""
+LAST_SAVES_S, POLL_S = 3, 0.05
 
 
 class Arbiter:
@@ -39,7 +43,7 @@ class Arbiter:
         self.store = store
         self.tables: dict[str, TableRunner] = {}
         self.subscriptions = Subscriptions(process)
-        self._repository = Repository(store, process.clock)
+        self.repository = Repository(store, process.clock)
         self._saver = saver.Saver(process.jobs)
 
     def start(self) -> None:
@@ -52,6 +56,9 @@ class Arbiter:
         process.on_lease_taken.append(self._catch_up)
         process.on_interruption.append(self._excuse_everyone)
         process.on_reconnect.append(self.store.reconnect)
+        if isinstance(self.store, FileStore):
+            process.before_resuming.append(self.store.try_a_write)
+        process.before_stop.append(self._finish_saving)
         process.on_stop.append(self._stop)
         self.subscriptions.on_recount = self._tell_of_spectators
         self.subscriptions.on_subscribed = self._send_latest
@@ -70,7 +77,7 @@ class Arbiter:
             self.tables[table_id] = TableRunner(
                 table_id,
                 self.process,
-                self._repository,
+                self.repository,
                 self._saver,
                 self.subscriptions,
                 self._forget,
@@ -126,10 +133,23 @@ class Arbiter:
             if table.snapshot and _has_time_running(table.snapshot.table):
                 table.submit(Excuse(stalling_too=True))
 
+    async def _finish_saving(self) -> None:
+        """The store would keep them, but a backup taken next would not."""
+        give_up_at = local_ms() + LAST_SAVES_S * 1000
+        while waiting := sum(table.saving for table in self.tables.values()):
+            if local_ms() > give_up_at:
+                logger.warning(
+                    "Tables whose results are still to be saved: %d. They stay in the store, and "
+                    "the next server saves them.",
+                    waiting,
+                )
+                return
+            await asyncio.sleep(POLL_S)
+
     async def _stop(self) -> None:
         for table in self.tables.values():
             table.stop()
-        self._repository.close()
+        self.repository.close()
         self._saver.close()
         await self.store.aclose()
 
@@ -205,8 +225,6 @@ _arbiters: dict[Process, Arbiter] = {}
 def arbiter_of(process: Process) -> Arbiter:
     """The process's one arbiter, which the first call starts."""
     if process not in _arbiters:
-        in_redis = ClusterStore if settings.SPEED_REDIS_CLUSTER else RedisStore
-        store = in_redis(settings.REDIS_URL) if settings.REDIS_URL else MemoryStore()
-        _arbiters[process] = Arbiter(process, store)
+        _arbiters[process] = Arbiter(process, open_store(settings.REDIS_URL))
         _arbiters[process].start()
     return _arbiters[process]

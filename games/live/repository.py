@@ -1,5 +1,6 @@
 """One table's state, kept in step with the store: load it, or change it by compare-and-set."""
 
+import asyncio
 import contextlib
 import logging
 from collections.abc import Callable
@@ -12,6 +13,7 @@ from games import records
 from games.live import codec, newer
 from games.live.stores.base import REVISION_BYTES, Store, Stored, Write
 from games.live.stores.batches import Batches
+from games.models import Restore
 from games.rules.pairs import BOTH
 from games.table.machine import next_deadline
 from games.table.state import Table
@@ -45,6 +47,9 @@ class Repository:
         self._clock = clock
         self._revisions = Random()  # They need only be unique, which saves a system call a move.
         self._commits: Batches[Write, bool] = Batches(store.commit_all)
+        self._mark: bytes | None = None
+        """Of the latest `Restore`. It is read once, since no server runs during one."""
+        self._reading_mark = asyncio.Lock()
 
     def close(self) -> None:
         self._commits.close()
@@ -67,18 +72,31 @@ class Repository:
     def _to_store(self, table: Table) -> Snapshot:
         if table.is_finished:
             return Snapshot(table, None)
-        revision = self._revisions.randbytes(REVISION_BYTES)
+        assert self._mark is not None  # A table is loaded before it is changed.
+        revision = self._mark + self._revisions.randbytes(REVISION_BYTES - len(self._mark))
         return Snapshot(table, Stored(revision, codec.encode(table)))
+
+    async def peek(self, table_id: str) -> Snapshot | None:
+        """The stored state, if it can be used as it is. This changes nothing."""
+        mark = await self._read_mark()
+        stored = await self._store.load(table_id)
+        if stored and stored.revision.startswith(mark):
+            with contextlib.suppress(codec.UnreadableStateError):
+                return Snapshot(codec.decode(stored.data), stored)
+        return None
 
     async def load(self, table_id: str, last_seen: Table | None, *, rebuild: bool) -> Snapshot:
         """The table's state, which the store is left holding.
 
-        That is the stored one, unless it is missing or unreadable, or on `rebuild`: then SQL's.
-        One that a later version wrote raises `NewerStateError`, and is left as it is.
+        That is the stored one, unless it is missing, unreadable or from before a restore, or on
+        `rebuild`: then SQL's. One that a later version wrote raises `NewerStateError`, and is left
+        as it is.
         """
+        mark = await self._read_mark()
         while True:
             stored = await self._store.load(table_id)
-            table = _decode(table_id, stored) if stored else None
+            is_current = stored and stored.revision.startswith(mark)
+            table = _decode(table_id, stored) if stored and is_current else None
             if rebuild:
                 table = None
             if table and not (last_seen and last_seen.version > table.version):
@@ -86,7 +104,7 @@ class Repository:
             expected = stored.revision if stored else None
             if table and last_seen:
                 logger.warning(
-                    "Redis had lost table %s's latest moves. They are put back.", table_id
+                    "The store had lost table %s's latest moves. They are put back.", table_id
                 )
                 table = last_seen
             else:
@@ -97,6 +115,12 @@ class Repository:
             snapshot = self._to_store(table)
             if await self._commits.ask((table_id, expected, snapshot.stored, _due(table))):
                 return snapshot
+
+    async def _read_mark(self) -> bytes:
+        async with self._reading_mark:
+            if self._mark is None:
+                self._mark = await db.read(Restore.latest_mark)
+            return self._mark
 
     async def _rebuild(self, table_id: str, last_seen: Table | None) -> Table | None:
         if last_seen and last_seen.unsaved:

@@ -182,7 +182,7 @@ class TableRunner(Agenda):
         if job.command is None:
             self._catching_up, self.stale = False, True
         if not lease.held:
-            return self._finish(job, UnavailableError("Redis did not answer."))
+            return self._finish(job, UnavailableError("The store did not answer."))
         if self.stale or not self.snapshot or lease.unconfirmed(self.snapshot.table.leases):
             self._process.jobs.start(self._prepare(job))
             return False

@@ -203,10 +203,9 @@ class Feeds:
 
     async def _load(self, feed: Feed) -> None:
         """Only a table that the store lacks, or cannot give, needs a runner to build it."""
-        if stored := await self._arbiter.store.load(feed.id):
-            with contextlib.suppress(codec.UnreadableStateError):
-                feed.receive(Snapshot(codec.decode(stored.data), stored))
-                return
+        if snapshot := await self._arbiter.repository.peek(feed.id):
+            feed.receive(snapshot)
+            return
         runner = self._arbiter.table(feed.id)
         await runner.apply(None)
         assert runner.snapshot

@@ -5,6 +5,7 @@ from games.models.matches import Match, MatchQuerySet, Round
 from games.models.options import TableOptions
 from games.models.outbox import MatchEvent, RefusedRecord
 from games.models.ratings import Rating, StaleRating
+from games.models.restores import Restore
 from games.models.series import BOTS, LEVELS, Series
 from games.models.summaries import PlayerSummary
 from games.names import FORMER_PLAYER
@@ -20,6 +21,7 @@ __all__ = [
     "Rating",
     "RefusedRecord",
     "ReplayLink",
+    "Restore",
     "Round",
     "Series",
     "StaleRating",

@@ -5,8 +5,10 @@ an empty `search_path` on a connection that the site goes on to use.
 """
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Annotated
 from zipfile import ZipFile
 
 import msgspec
@@ -16,7 +18,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
-from speedsite.backups.engine import DamagedError, Migrations
+from speedsite.backups.engine import Migrations, UnusableError
 
 NAME = "PostgreSQL"
 MEMBER = "postgresql.json"
@@ -24,7 +26,7 @@ MEMBER = "postgresql.json"
 
 class Contents(msgspec.Struct):
     migrations: Migrations
-    columns: dict[str, list[str]]
+    columns: dict[Annotated[str, msgspec.Meta(pattern=r"^\w+$")], list[str]]
     """By table."""
     sequences: dict[str, int]
     """The last ID given out, by table. It may be a deleted user's, whom a session still names."""
@@ -48,42 +50,56 @@ def dump(archive: ZipFile, scratch: Path) -> None:
     archive.writestr(MEMBER, msgspec.json.encode(contents, order="deterministic"))
 
 
-def unpack(archive: ZipFile, folder: Path) -> Migrations:
-    contents = _read_contents(Path(archive.extract(MEMBER, folder)))
-    archive.extractall(folder, map(_member, contents.columns))
+def copy_and_check(member: Path, scratch: Path) -> Migrations:
+    contents = _read_contents(member)
+    shutil.copyfile(member, scratch / MEMBER)
+    for name in map(_member, contents.columns):
+        if not (member.parent / name).is_file():
+            raise UnusableError(f"is damaged: it has no {name}")
+        (scratch / name).parent.mkdir(exist_ok=True)
+        shutil.copyfile(member.parent / name, scratch / name)
     return contents.migrations
 
 
-def replace(unpacked: Path) -> None:
+@contextmanager
+def replacing(scratch: Path, kept: Path) -> Iterator[None]:
     """One transaction, so a failure leaves the database as it was."""
-    contents = _read_contents(unpacked / MEMBER)
-    try:
-        with transaction.atomic(), connection.cursor() as cursor, connection.wrap_database_errors:
-            cursor.execute("SET LOCAL statement_timeout = 0")
-            if tables := _site_tables():
-                cursor.execute(f"DROP TABLE {_quoted(tables)}")
-            _migrate_to(contents.migrations)
-            tables = _site_tables()
-            if tables - contents.columns.keys():
-                raise DamagedError
-            connection.check_constraints()  # TRUNCATE refuses while any check is pending.
-            cursor.execute(f"TRUNCATE {_quoted(tables)}")
+    contents = _read_contents(scratch / MEMBER)
+    with transaction.atomic(), connection.cursor() as cursor:
+        cursor.execute("SET LOCAL statement_timeout = 0")
+        if tables := _site_tables():
+            cursor.execute(f"DROP TABLE {_quoted(tables)}")
+        _migrate_to(contents.migrations)
+        tables = _site_tables()
+        if missing := tables - contents.columns.keys():
+            raise UnusableError(f"is damaged: it has no {_member(min(missing))}")
+        connection.check_constraints()  # TRUNCATE refuses while any check is pending.
+        cursor.execute(f"TRUNCATE {_quoted(tables)}")
+        try:
             for table in tables:
-                columns = contents.columns[table]
-                with (
-                    (unpacked / _member(table)).open("rb") as file,
-                    cursor.copy(f"COPY {_quoted([table])} ({_quoted(columns)}) FROM STDIN") as rows,
-                ):
-                    shutil.copyfileobj(file, rows)
-                if last := contents.sequences.get(table):
-                    cursor.execute("SELECT setval(%s, %s)", [_sequence_of(cursor, table), last])
-            cursor.execute(f"ANALYZE {_quoted(tables)}")
-    except (DataError, IntegrityError) as error:
-        raise DamagedError from error
+                _fill(cursor, table, contents, scratch)
+            connection.check_constraints()
+        except (DataError, IntegrityError) as error:
+            why = str(error).partition("\n")[0]
+            raise UnusableError(f"is damaged: {why}") from error
+        cursor.execute(f"ANALYZE {_quoted(tables)}")
+        yield
+
+
+def _fill(cursor: CursorWrapper, table: str, contents: Contents, scratch: Path) -> None:
+    columns = _quoted(contents.columns[table])
+    with (
+        connection.wrap_database_errors,
+        (scratch / _member(table)).open("rb") as file,
+        cursor.copy(f"COPY {_quoted([table])} ({columns}) FROM STDIN") as rows,
+    ):
+        shutil.copyfileobj(file, rows)
+    if last := contents.sequences.get(table):
+        cursor.execute("SELECT setval(%s, %s)", [_sequence_of(cursor, table), last])
 
 
 def _migrate_to(migrations: Migrations) -> None:
-    """Make the tables as they were when the backup was taken. `serve` does any later migrations."""
+    """Make the tables as they were when the backup was taken."""
     executor = MigrationExecutor(connection)
     whole = executor.migration_plan(executor.loader.graph.leaf_nodes(), clean_start=True)
     plan = [(step, False) for step, _ in whole if (step.app_label, step.name) in migrations]
@@ -124,7 +140,7 @@ def _read_contents(path: Path) -> Contents:
     try:
         return msgspec.json.decode(path.read_bytes(), type=Contents)
     except msgspec.DecodeError as error:
-        raise DamagedError from error
+        raise UnusableError(f"is damaged: its {MEMBER} cannot be read") from error
 
 
 def _member(table: str) -> str:

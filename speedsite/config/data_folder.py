@@ -12,6 +12,7 @@ from django.core.exceptions import ImproperlyConfigured
 from speedsite.config import env
 
 MIN_KEY_LENGTH = 32
+SERVER_LOCK = "server.lock"
 
 
 def make_data_folder() -> Path:
@@ -23,6 +24,20 @@ def make_data_folder() -> Path:
     if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
         raise _unusable(str(folder), "permission denied")
     return folder
+
+
+def give_to_owner(folder: Path) -> None:
+    """After a command under sudo, whose files the server's own user could not open."""
+    owner = folder.stat()
+    if os.geteuid() != 0 or owner.st_uid == 0:
+        return
+    for _, folders, files, parent in os.fwalk(folder):
+        for name in (*folders, *files):
+            with contextlib.suppress(OSError):  # A running server may have just removed it.
+                found = os.stat(name, dir_fd=parent, follow_symlinks=False)
+                # A file with another name may be one from outside the folder.
+                if found.st_uid == 0 and (name in folders or found.st_nlink == 1):
+                    os.chown(name, owner.st_uid, owner.st_gid, dir_fd=parent, follow_symlinks=False)
 
 
 def _chosen_folder() -> Path:

@@ -27,7 +27,7 @@ _QUOTED = re.compile(
 
 
 def text(name: str) -> str:
-    return _unquoted(os.environ.get(name, ""))
+    return unquoted(os.environ.get(name, ""))
 
 
 def secret(name: str) -> str:
@@ -146,10 +146,10 @@ def url(name: str) -> str:
 
 
 def _items(name: str) -> list[str]:
-    return [item for item in map(_unquoted, text(name).split(",")) if item]
+    return [item for item in map(unquoted, text(name).split(",")) if item]
 
 
-def _unquoted(value: str) -> str:
+def unquoted(value: str) -> str:
     """A list such as "a","b" is left whole, for `_items`."""
     value = value.strip()
-    return _unquoted(value[1:-1]) if _QUOTED.fullmatch(value) else value
+    return unquoted(value[1:-1]) if _QUOTED.fullmatch(value) else value

@@ -1,5 +1,6 @@
 """What a server takes or reaches before it starts. Each failure is one sentence."""
 
+import asyncio
 import errno
 import fcntl
 import socket
@@ -13,10 +14,11 @@ from django.conf import settings
 from django.core.management import CommandError
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS
 
-IN_PROCESS_NOTICE = (
-    "No Redis, so the in-process store is in use: one worker only, and a restart deals the round "
-    "in play again (finished rounds are kept)."
-)
+from games.live.stores.choice import move_to_redis
+from realtime.errors import UnavailableError
+from speedsite.config.data_folder import SERVER_LOCK
+
+IN_PROCESS_NOTICE = "No Redis, so the in-process store keeps games in play, in the data folder."
 NO_PROXY_NOTICE = (
     "SPEED_PUBLIC_URL is https, but SPEED_TRUSTED_PROXIES is not set: until it names your proxy, "
     "no page will open."
@@ -50,7 +52,7 @@ def bind(host: str, port: int) -> socket.socket:
 @contextmanager
 def claim_data_folder(*, alone: bool = False) -> Iterator[None]:
     """Servers may share a data folder only if they also share their live tables, by REDIS_URL."""
-    with (settings.DATA_DIR / "server.lock").open("w") as lock:
+    with (settings.DATA_DIR / SERVER_LOCK).open("w") as lock:
         try:
             mode = fcntl.LOCK_SH if settings.REDIS_URL and not alone else fcntl.LOCK_EX
             fcntl.flock(lock, mode | fcntl.LOCK_NB)
@@ -60,6 +62,13 @@ def claim_data_folder(*, alone: bool = False) -> Iterator[None]:
                 f"Another server is using the data folder {settings.DATA_DIR}: stop it{or_else}."
             ) from None
         yield
+
+
+def bring_tables_to(redis_url: str) -> None:
+    try:
+        asyncio.run(move_to_redis(redis_url))
+    except UnavailableError as error:
+        raise CommandError(f"Games in play cannot be moved to Redis. {error}") from error
 
 
 def require_redis(url: str) -> None:

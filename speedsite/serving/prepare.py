@@ -4,6 +4,7 @@ import fcntl
 import hashlib
 import itertools
 import logging
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -15,8 +16,8 @@ from django.contrib.staticfiles.finders import get_finders
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
 
+from speedsite.database import site
 from speedsite.serving import static_sets
 
 logger = logging.getLogger(__name__)
@@ -45,12 +46,12 @@ def prepared() -> Iterator[Path]:
         yield folder
 
 
-def migrate(*, only_if_empty: bool = False) -> None:
+def migrate() -> None:
     with _folder_lock(), database_lock():
-        if not (only_if_empty and MigrationRecorder(connection).has_table()):
-            call_command("migrate", interactive=False, verbosity=0)
-        if not only_if_empty:
-            _report_later_migrations()
+        if not site.has_site():
+            print(f"Making a new site in {site.location()}", file=sys.stderr)
+        call_command("migrate", interactive=False, verbosity=0)
+        _report_later_migrations()
 
 
 def _report_later_migrations() -> None:

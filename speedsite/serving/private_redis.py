@@ -35,49 +35,82 @@ class PrivateRedis:
     def __init__(self, program: str, data_folder: Path) -> None:
         self._program = str(Path(program).absolute())
         self._folder = data_folder / "redis"
-        self._folder.mkdir(mode=0o700, exist_ok=True)
         self._log = self._folder / "redis.log"
         self._socket = _socket_folder(self._folder) / "redis.sock"
+        self._first_socket = self._socket.with_name("start.sock")
+        """Until it has answered. So a Redis that ends before that has had no worker's write."""
         self._child: subprocess.Popen[bytes] | None = None
         self._retry_at = 0.0
-        self.url = "unix://" + quote(str(self._socket))
+        self.url = _url(self._socket)
 
     def __enter__(self) -> Self:
-        self._launch_unless_running()
-        deadline = time.monotonic() + _START_SECONDS
-        while not self._answers():
-            if not self._is_running() and self._data_is_damaged():
-                self._launch_unless_running()
-            elif not self._is_running() or time.monotonic() > deadline:
-                self.stop()
-                raise CommandError(f"The private Redis did not start: see {self._log}.")
-            time.sleep(0.02)
+        if problem := self._start():
+            raise CommandError(f"The private Redis did not start: {problem}.")
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.stop()
 
     def revive(self) -> None:
-        if time.monotonic() >= self._retry_at and self._launch_unless_running():
+        if time.monotonic() < self._retry_at or self._is_running():
+            return
+        if problem := self._start():
+            logger.error("The private Redis ended, and does not start again: %s.", problem)
+        else:
             logger.warning("The private Redis ended and was started again; see %s.", self._log)
-            self._retry_at = time.monotonic() + _RETRY_SECONDS
+        self._retry_at = time.monotonic() + _RETRY_SECONDS
 
-    def _launch_unless_running(self) -> bool:
+    def _start(self) -> str:
+        """Gives what went wrong, if anything. The files are at fault if it starts without them."""
+        if not (problem := self._try_to_start()):
+            return ""
+        try:
+            kept = Path(tempfile.mkdtemp(prefix="damaged-", dir=self._folder.parent))
+            files = self._folder.rename(kept / self._folder.name)
+        except OSError:
+            return problem
+        if self._try_to_start():
+            shutil.rmtree(self._folder, ignore_errors=True)
+            files.rename(self._folder)
+            kept.rmdir()
+            return problem
+        logger.warning(
+            "Redis could not read its files, which are now in %s. Tables are rebuilt from the "
+            "database, and rounds in play are dealt again.",
+            kept,
+        )
+        return ""
+
+    def _try_to_start(self) -> str:
+        deadline = time.monotonic() + _START_SECONDS
+        try:
+            self._launch_unless_running()
+        except OSError as error:
+            return str(error)
+        while self._is_running() and time.monotonic() < deadline:
+            if _answers(self._first_socket):
+                self._first_socket.replace(self._socket)
+            if _answers(self._socket):
+                return ""
+            time.sleep(0.02)
+        self.stop()
+        return f"see {self._log}"
+
+    def _launch_unless_running(self) -> None:
         options = {
             "port": "0",
-            "unixsocket": str(self._socket),
+            "unixsocket": str(self._first_socket),
             "unixsocketperm": "600",
             "appendonly": "yes",
-            "appendfsync": "everysec",
+            "appendfsync": "always",  # Or a power cut could take back a card that was shown.
             "save": "",
             "pidfile": "redis.pid",
         }
         arguments = [word for name, value in options.items() for word in (f"--{name}", value)]
-        lock = self._take_lock()
-        if lock is None:
-            return False
+        self._child = None
+        if (lock := self._take_lock()) is None:
+            return
         try:
-            self._set_aside_damaged_data()
             _socket_folder(self._folder)  # The system may have swept /tmp since the last launch.
             with self._log.open("ab") as log:
                 self._child = subprocess.Popen(
@@ -90,29 +123,12 @@ class PrivateRedis:
                     # Out of reach of Ctrl-C, because the workers need it while they stop.
                     start_new_session=True,
                 )
-        except OSError as error:
-            raise CommandError(f"{self._program} cannot be run ({error.strerror}).") from error
         finally:
             os.close(lock)
-        return True
-
-    def _data_is_damaged(self) -> bool:
-        """Whether Redis's last words were that it cannot read its files, as after a power cut."""
-        return self._log.exists() and b"-check-aof" in self._log.read_bytes()[-600:]
-
-    def _set_aside_damaged_data(self) -> None:
-        if self._data_is_damaged():
-            kept = Path(tempfile.mkdtemp(prefix="damaged-", dir=self._folder))
-            for path in (*self._folder.glob("appendonly*"), self._log):
-                path.rename(kept / path.name)
-            logger.warning(
-                "Redis's files were damaged, and are now in %s. Tables are rebuilt from the "
-                "database, and rounds in play are dealt again.",
-                kept,
-            )
 
     def _take_lock(self) -> int | None:
         """Redis inherits this lock and holds it for life, so two never write the same files."""
+        self._folder.mkdir(mode=0o700, exist_ok=True)
         lock = os.open(self._folder / "redis.lock", os.O_CREAT | os.O_WRONLY, 0o600)
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -128,16 +144,11 @@ class PrivateRedis:
             os.close(lock)
         return lock is None
 
-    def _answers(self) -> bool:
-        with contextlib.suppress(redis.RedisError), self._client() as client:
-            return bool(client.ping())
-        return False
-
     def stop(self) -> None:
         if self._child:
             self._child.terminate()
         else:
-            with contextlib.suppress(redis.RedisError), self._client() as client:
+            with contextlib.suppress(redis.RedisError), _client(self._socket) as client:
                 client.shutdown()
         deadline = time.monotonic() + _STOP_SECONDS
         while self._is_running() and time.monotonic() < deadline:
@@ -145,12 +156,24 @@ class PrivateRedis:
         if self._child:
             self._child.kill()
             self._child.wait()
-        if self._socket.parent != self._folder:
-            with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError):
+            self._socket.unlink(missing_ok=True)
+            if self._socket.parent != self._folder:
                 self._socket.parent.rmdir()
 
-    def _client(self) -> redis.Redis:
-        return redis.Redis.from_url(self.url, socket_timeout=2)
+
+def _url(socket: Path) -> str:
+    return "unix://" + quote(str(socket))
+
+
+def _client(socket: Path) -> redis.Redis:
+    return redis.Redis.from_url(_url(socket), socket_timeout=2)
+
+
+def _answers(socket: Path) -> bool:
+    with contextlib.suppress(redis.RedisError), _client(socket) as client:
+        return bool(client.ping())
+    return False
 
 
 def _socket_folder(folder: Path) -> Path:

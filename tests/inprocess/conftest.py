@@ -3,7 +3,7 @@
 import pytest
 
 from games.live.arbiter import Arbiter
-from games.live.stores.memory import MemoryStore
+from games.live.stores.file import FileStore
 from games.live.subscriptions import seats_topic
 from games.series import open_table
 from games.table import commands as c
@@ -32,9 +32,9 @@ class Screen:
 
 
 @pytest.fixture
-async def start_arbiter():
+async def start_arbiter(tmp_path):
     """Each call gives another process of one site."""
-    store, broker, processes = MemoryStore(), MemoryBroker(), []
+    store, broker, processes = FileStore(tmp_path), MemoryBroker(), []
 
     async def start():
         processes.append(Process(store, broker))

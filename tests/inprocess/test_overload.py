@@ -5,7 +5,7 @@ import asyncio
 from games.live import codec
 from games.live.arbiter import Arbiter
 from games.live.stores.base import Stored
-from games.live.stores.memory import MemoryStore
+from games.live.stores.file import FileStore
 from games.table.commands import Ready
 from games.table.state import Table, seat_for
 from realtime.brokers import MemoryBroker
@@ -13,19 +13,19 @@ from realtime.process import Process
 from tests.support.players import eventually
 
 
-class SlowStore(MemoryStore):
+class SlowStore(FileStore):
     """Holds back the answer to a commit that it has made."""
 
-    def __init__(self):
-        super().__init__()
+    def __init__(self, folder):
+        super().__init__(folder)
         self.loads, self.answering = 0, asyncio.Event()
 
     async def load(self, table_id):
         self.loads += 1
         return await super().load(table_id)
 
-    async def commit(self, table_id, expected, new, due):
-        done = await super().commit(table_id, expected, new, due=0)
+    async def commit_all(self, writes):
+        done = await super().commit_all(writes)
         await self.answering.wait()
         return done
 
@@ -35,13 +35,15 @@ class Watcher:
         pass
 
 
-async def test_the_sweep_does_not_reload_a_table_whose_commit_is_on_its_way():
-    store = SlowStore()
+async def test_the_sweep_does_not_reload_a_table_whose_commit_is_on_its_way(
+    transactional_db, tmp_path
+):
+    store = SlowStore(tmp_path)
     arbiter = Arbiter(Process(store, MemoryBroker()), store)
     await arbiter.process.lease.take()
     table = Table(int(arbiter.process.clock.now()), (seat_for(None), seat_for(None)))
     first = Stored(b"0" * 16, codec.encode(table))
-    await MemoryStore.commit(store, "busy", None, first, due=0)
+    await FileStore.commit_all(store, [("busy", None, first, 0)])
     live = arbiter.table("busy")
     live.watchers.append(Watcher())
     await live.apply(None)

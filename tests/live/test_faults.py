@@ -1,10 +1,8 @@
 """Real processes are killed in the middle of play. docs/faults.md makes these promises."""
 
 import asyncio
-import contextlib
 import os
 import signal
-import sqlite3
 from random import Random
 
 import pytest
@@ -13,6 +11,7 @@ from msgspec.structs import replace
 
 from games.live import codec
 from tests.conftest import QUICK_RECHECK
+from tests.support import faults
 from tests.support.players import Visitor, eventually
 
 
@@ -38,14 +37,6 @@ async def into_round_two(game):
     return game.cards()
 
 
-@contextlib.contextmanager
-def locked_database(site):
-    path = site.data_dir / "speed.sqlite3"
-    with contextlib.closing(sqlite3.connect(path, timeout=20, isolation_level=None)) as database:
-        database.execute("BEGIN IMMEDIATE")
-        yield
-
-
 def kill_workers(site):
     for pid in site.worker_pids:
         os.kill(pid, signal.SIGKILL)
@@ -56,12 +47,13 @@ def check_versions_rise(*players):
     assert versions == sorted(set(versions))
 
 
+@pytest.mark.parametrize("has_redis", [True, False], ids=["Redis", "no Redis"])
 async def test_a_worker_killed_between_the_winning_move_and_sql_loses_nothing(
-    start_site, start_game
+    start_site, start_game, has_redis
 ):
-    site = start_site("--workers", 2)
+    site = start_site("--workers", 2) if has_redis else start_site(PATH="")
     game = await start_game(site)
-    with locked_database(site):
+    with faults.sqlite_locked(site):
         await game.win_round(1)
         await game.both(phase="playing", round=2)
         cards = game.cards()
@@ -95,11 +87,15 @@ async def test_a_seat_on_a_killed_server_pauses_the_table_for_the_seat_on_anothe
     assert game.cards() == cards
 
 
-@pytest.mark.parametrize("end", ["stop", "kill"])
+@pytest.mark.parametrize(
+    ("end", "env"),
+    [("stop", {}), ("kill", {}), ("kill", {"PATH": ""})],
+    ids=["stop", "kill", "no Redis"],
+)
 async def test_after_the_whole_server_ends_play_resumes_and_nobody_forfeits(
-    start_site, start_game, end
+    start_site, start_game, end, env
 ):
-    site = start_site(SPEED_AWAY_MS=1_000)
+    site = start_site(SPEED_AWAY_MS=1_000, **env)
     game, visitor = await start_game(site), Visitor(site.url)
     cards, before = await into_round_two(game), game.players[0]
     bot_table = visitor.go("/play/bot/", level="fierce")
@@ -204,7 +200,7 @@ async def test_play_goes_on_through_an_outage_that_outlasts_the_databases_time_o
     env = {"REDIS_URL": redis_server.url, "SPEED_DATABASE_TIMEOUT_MS": 1_000, **QUICK_RECHECK}
     if fault == "SQLite is locked":
         site = start_site(**env)
-        outage = locked_database(site)
+        outage = faults.sqlite_locked(site)
     else:
         postgres = own_postgres()
         site = start_site(DATABASE_URL=postgres.url, **env)
@@ -261,11 +257,10 @@ async def test_a_table_whose_state_is_damaged_is_rebuilt_and_the_others_never_no
     await neighbour.flip()
 
 
-@pytest.mark.parametrize("loss", ["the in-process store", "a damaged append-only file"])
 async def test_a_restart_that_loses_the_live_state_keeps_the_score_and_deals_again(
-    start_site, start_game, loss
+    start_site, start_game
 ):
-    site = start_site(PATH="") if loss == "the in-process store" else start_site()
+    site = start_site()
     game = await start_game(site)
     await into_round_two(game)
 
@@ -276,3 +271,4 @@ async def test_a_restart_that_loses_the_live_state_keeps_the_score_and_deals_aga
     await game.come_back()
 
     await game.both(round=2, score=[1, 0], left=[20, 20])
+    assert len(list(site.data_dir.glob("damaged-*/redis/*/*.aof"))) == 1

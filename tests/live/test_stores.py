@@ -6,7 +6,7 @@ import pytest
 import redis
 
 from games.live.stores.base import Stored
-from games.live.stores.memory import MemoryStore
+from games.live.stores.file import FileStore
 from games.live.stores.redis import RedisStore
 from realtime.errors import UnavailableError
 
@@ -16,14 +16,14 @@ def stored(number):
 
 
 @pytest.fixture(params=["redis", "in-process"])
-async def store(request):
+async def store(request, tmp_path):
     if request.param == "redis":
         url = request.getfixturevalue("redis_url")
         with redis.Redis.from_url(url) as client:
             client.flushall()
         store = RedisStore(url)
     else:
-        store = MemoryStore()
+        store = FileStore(tmp_path)
     yield store
     await store.aclose()
 
@@ -126,3 +126,35 @@ async def test_a_redis_that_is_down_is_unavailable_and_works_again_when_back(red
     redis_server.start()
     assert await store.commit("a", stored(1).revision, stored(2), due=0)
     await store.aclose()
+
+
+async def test_an_idle_site_writes_nothing_to_the_append_only_file(redis_server):
+    store = RedisStore(redis_server.url)
+    await store.take_lease("mine", 60_000)
+    await store.renew_lease("mine", 60_000)
+    await store.take_turn("tidy", 60_000)
+    await store.aclose()
+    redis_server.stop()
+
+    assert [path.stat().st_size for path in redis_server.folder.glob("**/*.incr.aof")] == [0]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"not a database" * 99,
+        lambda data: data[:5000],
+        lambda data: data[:4096] + b"\xff" * 4096 + data[8192:],
+    ],
+    ids=["noise", "cut short", "a bad page"],
+)
+async def test_a_damaged_file_is_set_aside_and_the_store_starts_empty(tmp_path, damage):
+    store = FileStore(tmp_path)
+    await store.commit("a", None, stored(1), due=0)
+    await store.aclose()
+    store.path.write_bytes(damaged := damage(store.path.read_bytes()))
+
+    assert await store.commit("a", None, stored(2), due=0)
+
+    await store.aclose()
+    assert [path.read_bytes() for path in tmp_path.glob("damaged-*/live.db")] == [damaged]

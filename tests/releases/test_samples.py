@@ -29,7 +29,8 @@ async def test_what_a_release_stored_opens_whole(redis_server, make_site, sample
     with redis.Redis.from_url(redis_server.url) as store:
         store.mset({key: base64.b64decode(value) for key, value in facts["redis"].items()})
     site = make_site(REDIS_URL=redis_server.url)
-    site.manage("restore", sample)
+    with zipfile.ZipFile(sample) as archive:  # As the release left it. A restore would deal again.
+        archive.extractall(site.data_dir, ["speed.sqlite3", "secret_key"])
     await asyncio.to_thread(site.start)
     visitors = [Visitor(site.url) for _ in facts["names"]]
     for visitor, name in zip(visitors, facts["names"], strict=True):

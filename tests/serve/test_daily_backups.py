@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 from django.db import DatabaseError
 
-from speedsite.backups import daily
+from speedsite.backups import automatic
 from tests.support.machine import wait_until
 from tests.support.players import Visitor
 
@@ -46,13 +46,13 @@ def taken(monkeypatch):
         names.append(target.name)
 
     names = []
-    monkeypatch.setattr(daily, "back_up", back_up)
+    monkeypatch.setattr(automatic, "back_up", back_up)
     return names
 
 
 def test_there_is_one_a_day_even_after_the_clock_was_far_ahead(taken, tmp_path):
     for day in (date(2099, 1, 1), date(2027, 1, 1), date(2027, 1, 1), date(2027, 1, 2)):
-        daily.back_up_if_due(tmp_path, 1, day)
+        automatic.back_up_if_due(tmp_path, 1, day)
 
     assert len(taken) == 3
     assert names_in(tmp_path) == ["speed-daily-20270102.zip"]
@@ -62,9 +62,18 @@ def test_a_backup_that_fails_displaces_none(monkeypatch, tmp_path):
     def back_up(target, make_folder):
         raise DatabaseError
 
-    monkeypatch.setattr(daily, "back_up", back_up)
+    monkeypatch.setattr(automatic, "back_up", back_up)
     (tmp_path / "speed-daily-20270101.zip").touch()
 
     with pytest.raises(DatabaseError):
-        daily.back_up_if_due(tmp_path, 1, date(2027, 1, 2))
+        automatic.back_up_if_due(tmp_path, 1, date(2027, 1, 2))
     assert names_in(tmp_path) == ["speed-daily-20270101.zip"]
+
+
+def test_a_backup_from_before_an_upgrade_is_kept_for_thirty_days(taken, tmp_path):
+    for day in ("20261201", "20261202"):
+        (tmp_path / f"speed-before-upgrade-{day}-60.zip").touch()
+
+    automatic.back_up_if_due(tmp_path, 1, date(2027, 1, 1))
+
+    assert names_in(tmp_path) == ["speed-before-upgrade-20261202-60.zip", *taken]

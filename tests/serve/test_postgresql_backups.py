@@ -10,6 +10,7 @@ from tests.support.machine import ROOT, free_port
 def everything(site):
     tables = site.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
     rows = {name: site.sql(f"SELECT t::text FROM {name} t ORDER BY 1") for [name] in tables}
+    rows.pop("games_restore")
     return rows | {"indexes": site.sql("SELECT indexdef FROM pg_indexes ORDER BY 1")}
 
 
@@ -30,7 +31,6 @@ def test_every_row_comes_back_and_what_was_replaced_can_too(on_postgres, tmp_pat
     site, backup = on_postgres(), tmp_path / "backup.zip"
     site.manage("demo_data", "--matches", 5)
     site.sql(r"UPDATE lobby_user SET email = E'\\. \t\n Émile \\N'")
-    site.sql("SELECT setval('lobby_user_id_seq', 500)")  # As if the newest users had been deleted.
     site.sql("CREATE TABLE lobby_someone_elses AS SELECT 1")
     at_backup = everything(site)
     site.manage("backup", backup)
@@ -44,7 +44,7 @@ def test_every_row_comes_back_and_what_was_replaced_can_too(on_postgres, tmp_pat
 
     site.manage("restore", backup)
     assert everything(site) == at_backup
-    assert site.sql("SELECT nextval('lobby_user_id_seq')") == [(501,)]
+    assert site.sql("SELECT nextval('lobby_user_id_seq') > 1e9") == [(True,)]
 
     [kept] = site.data_dir.glob("replaced-*/speed-backup.zip")
     elsewhere = on_postgres()
@@ -56,18 +56,19 @@ def test_every_row_comes_back_and_what_was_replaced_can_too(on_postgres, tmp_pat
     ).read_text()
 
 
-def test_a_backup_from_before_an_upgrade_undoes_it(on_postgres, tmp_path):
+def test_a_backup_of_an_earlier_release_replaces_a_later_ones_tables(on_postgres, tmp_path):
     site = on_postgres()
-    site.manage("migrate", "games", "0001")
-    old = everything(site)
+    site.manage("migrate", "lobby", "0001")
     site.manage("backup", tmp_path / "old.zip")
     site.manage("migrate")
+    new = everything(site)
     site.sql("CREATE TABLE rooms_of_a_later_release (host_id bigint REFERENCES lobby_user)")
     site.sql("INSERT INTO django_migrations (app, name, applied) VALUES ('rooms', 'later', now())")
 
     site.manage("restore", tmp_path / "old.zip")
 
-    assert everything(site) == old
+    restored = everything(site)
+    assert (restored.keys(), restored["indexes"]) == (new.keys(), new["indexes"])
 
 
 def test_a_backup_of_the_other_kind_of_database_is_named(on_postgres):

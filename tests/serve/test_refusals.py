@@ -68,3 +68,28 @@ def test_a_private_redis_that_cannot_start_points_to_its_log(make_site, tmp_path
     site = make_site(PATH=tmp_path)
     assert "redis.log" in refusal(site)
     assert (site.data_dir / "redis" / "redis.log").read_text() == "out of order\n"
+
+
+@pytest.mark.parametrize("command", ["createsuperuser", "welcome_link"])
+def test_a_command_without_the_servers_environment_makes_no_site(make_site, tmp_path, command):
+    site = make_site(prepared=None, HOME=tmp_path, XDG_DATA_HOME=tmp_path)
+    del site.env["SPEED_DATA_DIR"]
+
+    assert f"There is no site in {tmp_path}" in refusal(site, command)
+    assert "There is no site" in refusal(site, "backup", tmp_path)
+
+
+def test_nor_does_one_in_a_servers_folder_without_its_database_url(make_site):
+    site = make_site(prepared=None)
+    site.data_dir.mkdir()
+    (site.data_dir / "server.lock").touch()
+
+    assert "There is no site" in refusal(site, "createsuperuser")
+
+
+def test_a_postgresql_elsewhere_that_has_no_tls_is_refused(make_site, postgres):
+    # Short for 127.0.0.1, which the settings take for a name.
+    url = postgres.create_database().replace("127.0.0.1", "127.1")
+
+    assert "?sslmode=disable" in refusal(make_site(DATABASE_URL=url, PATH=""))
+    assert "no site" in refusal(make_site(DATABASE_URL=f"{url}?sslmode=disable"), "backup")

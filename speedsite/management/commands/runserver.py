@@ -7,7 +7,13 @@ from django.utils.autoreload import DJANGO_AUTORELOAD_ENV
 
 from speedsite.serving import open_files
 from speedsite.serving.daphne_server import SiteServer
-from speedsite.serving.preflight import IN_PROCESS_NOTICE, bind, claim_data_folder, require_redis
+from speedsite.serving.preflight import (
+    IN_PROCESS_NOTICE,
+    bind,
+    bring_tables_to,
+    claim_data_folder,
+    require_redis,
+)
 from speedsite.serving.prepare import prepared
 
 
@@ -25,6 +31,7 @@ class Command(DaphneRunserver):  # type: ignore[misc]
         with claim_data_folder():
             if settings.REDIS_URL:
                 require_redis(settings.REDIS_URL)
+                bring_tables_to(settings.REDIS_URL)
             else:
                 self.stdout.write(IN_PROCESS_NOTICE)
                 self.stdout.flush()

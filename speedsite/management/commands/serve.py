@@ -12,7 +12,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from speedsite import metrics
-from speedsite.backups import daily
+from speedsite.backups import automatic
 from speedsite.config import env
 from speedsite.config.hosts import bracketed
 from speedsite.config.tunnel import tunnel_environment, tunnel_origin
@@ -22,6 +22,7 @@ from speedsite.serving.preflight import (
     IN_PROCESS_NOTICE,
     NO_PROXY_NOTICE,
     bind,
+    bring_tables_to,
     claim_data_folder,
     require_redis,
 )
@@ -90,16 +91,18 @@ class Command(BaseCommand):
                 require_redis(settings.REDIS_URL)
             elif redis_program:
                 private_redis = held.enter_context(PrivateRedis(redis_program, settings.DATA_DIR))
+            if redis_url := private_redis.url if private_redis else settings.REDIS_URL:
+                bring_tables_to(redis_url)
             else:
                 self._say(IN_PROCESS_NOTICE)
             if settings.SECURE_SSL_REDIRECT and not (settings.SPEED_TRUSTED_PROXIES or tunnel):
                 self._say(NO_PROXY_NOTICE)
             static_root = held.enter_context(prepared())
-            daily.start()
+            automatic.start()
             address, port = listener.getsockname()[:2]
             own_names = [bracketed(name.partition("%")[0]) for name in (host, address)]
             worker_env = {
-                "REDIS_URL": private_redis.url if private_redis else settings.REDIS_URL,
+                "REDIS_URL": redis_url,
                 "SPEED_ALLOWED_HOSTS": ",".join([env.text("SPEED_ALLOWED_HOSTS"), *own_names]),
                 "SPEED_LOOPBACK_ONLY": "on" if ip_address(address).is_loopback else "off",
                 "SPEED_STATIC_SET": str(static_root),
