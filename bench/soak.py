@@ -1,4 +1,4 @@
-"""Random faults during play, on loopback: python -m bench.soak [--tables N] [--faults N]
+"""Random faults during play, on loopback: python -m bench.soak [--tables N] [--faults N] [--laptop]
 
 Simulated players keep what their screens showed. At the end, SQL must hold exactly that, and
 nothing may have been won by a claim.
@@ -11,21 +11,21 @@ import sys
 from collections import Counter
 from contextlib import closing
 from random import Random
+from uuid import UUID
 
-from bench import soak_faults
 from bench.report import print_table, progress
-from bench.soak_faults import Faults
+from bench.soak_faults import Faults, HostedFaults, LaptopFaults
 from bench.soak_players import LIMIT_MS, Players, Results
 from tests.support.claimer import Claimer
 from tests.support.game import Game
-from tests.support.managed_redis import CLOCK_KEY, ManagedRedis, ask
+from tests.support.managed_redis import ManagedRedis
 from tests.support.players import eventually, open_table
-from tests.support.servers import PostgresServer, RedisServer, Site
+from tests.support.servers import PostgresServer, Site
 
 GAP_S = (0.3, 1.7)
 SETTLE_S = 6
 IDLE_MS = 40_000
-MAX_SECONDS_A_FAULT = 10
+MAX_SECONDS_A_FAULT = 15
 MAX_OTHER_SECONDS = 300
 
 
@@ -58,23 +58,21 @@ def saved_results(site: Site) -> Results:
         "SELECT series_id, m.number, r.number, r.winner, duration_ms"
         " FROM games_round r JOIN games_match m ON m.id = match_id"
     )
-    return {(str(table), match, round_): (winner, ms) for table, match, round_, winner, ms in rows}
+    return {
+        (str(UUID(str(table))), match, round_): (winner, ms)
+        for table, match, round_, winner, ms in rows
+    }
 
 
-async def keys_left(server: RedisServer) -> int:
-    def count() -> int:
-        return len(set(ask(server, "KEYS", "*")) - {b"speed:leases", CLOCK_KEY})
-
+async def left_in_store(faults: Faults) -> int:
     with contextlib.suppress(TimeoutError):
-        await eventually(lambda: not count())
-    return count()
+        await eventually(lambda: not faults.left_in_store())
+    return faults.left_in_store()
 
 
-async def run(
-    site: Site, store: ManagedRedis, database: PostgresServer, options: argparse.Namespace
-) -> bool:
-    rng, players = Random(options.seed), Players(Random(options.seed))
-    chosen = soak_faults.choose(options.faults, rng)
+async def run(faults: Faults, rng: Random, options: argparse.Namespace) -> bool:
+    players = Players(Random(options.seed))
+    site, chosen = faults.site, faults.choose(options.faults)
     progress(f"Opening {options.tables} tables")
     tables = [open_table(site.url) for _ in range(options.tables)]
     async with asyncio.timeout(MAX_OTHER_SECONDS + MAX_SECONDS_A_FAULT * options.faults):
@@ -82,7 +80,7 @@ async def run(
             for *visitors, table in tables:
                 for visitor in visitors:
                     playing.create_task(players.play(visitor, table))
-            await cause_all(Faults(site, store, database, rng), chosen, rng)
+            await cause_all(faults, chosen, rng)
             control, granted = await try_true_claims(site)
             players.stop()
         progress("Waiting for the tables to close")
@@ -93,11 +91,11 @@ async def run(
     saved = {key: result for key, result in saved_results(site).items() if key[0] != control}
     [(decided,)] = site.sql(
         "SELECT count(*) FROM games_match"
-        f" WHERE ending NOT IN ('played', 'abandoned') AND series_id <> '{control}'"
+        f" WHERE ending NOT IN ('played', 'abandoned') AND series_id <> '{UUID(control).hex}'"
     )
     kinds = Counter(kind for kind, _ in chosen)
     facts = {
-        "Faults": ", ".join(f"{kind} {kinds[kind]}" for kind in soak_faults.KINDS),
+        "Faults": ", ".join(f"{kind} {kinds[kind]}" for kind in faults.kinds),
         "Connections made": counts["connections"],
         "Drop-outs": counts["drop-outs"],
         "Claims sent": counts["claims"],
@@ -111,7 +109,7 @@ async def run(
         "Rounds won by a claim": len(players.claimed),
         "Matches decided other than by play": decided,
         "True claims refused afterwards": int(not granted),
-        "Keys left in Redis": await keys_left(store.primary),
+        "Left in the store": await left_in_store(faults),
         "Tracebacks logged": site.output.count("Traceback"),
     }
     print_table(["Measure", "Result"], (facts | failures).items())
@@ -123,6 +121,7 @@ def main() -> None:
     parser.add_argument("--tables", type=int, default=60)
     parser.add_argument("--faults", "--kills", type=int, default=300)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--laptop", action="store_true", help="SQLite, and no Redis")
     options = parser.parse_args()
     env = {
         "SPEED_COUNTDOWN_MS": 200,
@@ -132,10 +131,18 @@ def main() -> None:
         "SPEED_IDLE_MS": IDLE_MS,
         "SPEED_RATE_LIMITS": "off",
     }
-    with ManagedRedis() as store, closing(PostgresServer()) as database:
-        urls = {"REDIS_URL": store.url, "DATABASE_URL": database.start().url}
-        with closing(Site("--workers", 2, **urls, **env)) as site:
-            passed = asyncio.run(run(site.start(), store, database, options))
+    rng = Random(options.seed)
+    faults: Faults
+    with contextlib.ExitStack() as servers:
+        if options.laptop:
+            faults = LaptopFaults(servers.enter_context(closing(Site(PATH="", **env))), rng)
+        else:
+            store = servers.enter_context(ManagedRedis())
+            database = servers.enter_context(closing(PostgresServer())).start()
+            site = Site("--workers", 2, REDIS_URL=store.url, DATABASE_URL=database.url, **env)
+            faults = HostedFaults(servers.enter_context(closing(site)), store, database, rng)
+        faults.site.start()
+        passed = asyncio.run(run(faults, rng, options))
     sys.exit(not passed)
 
 

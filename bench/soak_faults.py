@@ -2,41 +2,104 @@
 
 import os
 import signal
+import sqlite3
 import time
+from collections import Counter
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, closing
 from random import Random
 
 from tests.support import faults
-from tests.support.managed_redis import ManagedRedis
+from tests.support.managed_redis import CLOCK_KEY, ManagedRedis, ask
 from tests.support.servers import PostgresServer, RedisServer, Site, wait_until
 
 FAULT_S = (1, 5)
 HOUR_S = 3_600
-KINDS = {
-    "kill": {"a worker": 3, "Redis": 2, "the whole server": 1},
-    "stop": {"a worker": 2, "every worker": 1, "Redis": 1, "everything": 2},
-    "database": {"down": 1, "hung": 1, "locked": 1},
-    "clock": {"back": 1, "forward": 1},
-    "Redis": {"full": 2, "failover": 2},
-}
-"""How many times each comes up in one pass."""
-
-
-def choose(count: int, rng: Random) -> list[tuple[str, str]]:
-    """Whole passes, shuffled, so that a short run meets every fault too."""
-    one_pass = [(kind, what) for kind in KINDS for what, n in KINDS[kind].items() for _ in range(n)]
-    chosen: list[tuple[str, str]] = []
-    while len(chosen) < count:
-        chosen += rng.sample(one_pass, len(one_pass))
-    return chosen[:count]
 
 
 class Faults:
+    kinds: dict[str, dict[str, int]]
+    """How many times each comes up in one pass."""
+
+    def __init__(self, site: Site, rng: Random) -> None:
+        self.site, self._rng = site, rng
+
+    def choose(self, count: int) -> list[tuple[str, str]]:
+        """Whole passes, shuffled, so that a short run meets every fault too."""
+        one_pass = [
+            (kind, what) for kind, each in self.kinds.items() for what in Counter(each).elements()
+        ]
+        chosen: list[tuple[str, str]] = []
+        while len(chosen) < count:
+            chosen += self._rng.sample(one_pass, len(one_pass))
+        return chosen[:count]
+
+    def cause(self, kind: str, what: str) -> None:
+        raise NotImplementedError
+
+    def left_in_store(self) -> int:
+        raise NotImplementedError
+
+    def _hold(self, fault: AbstractContextManager[None]) -> None:
+        with fault:
+            time.sleep(self._rng.uniform(*FAULT_S))
+
+    def _workers(self) -> list[int]:
+        return list(wait_until(lambda: self.site.worker_pids, "a worker"))
+
+
+class LaptopFaults(Faults):
+    """For one worker with SQLite and no Redis."""
+
+    kinds = {
+        "kill": {"the worker": 2, "the whole server": 2},
+        "end": {"SIGINT": 1, "SIGHUP": 1},
+        "stop": {"everything": 2},
+        "database": {"locked": 2},
+        "disk": {"full": 2},
+    }
+
+    def cause(self, kind: str, what: str) -> None:
+        site, workers = self.site, self._workers()
+        match kind, what:
+            case "kill", "the worker":
+                os.kill(workers[0], signal.SIGKILL)
+            case "kill", _:
+                site.kill()
+                site.start()
+            case "end", _:
+                os.killpg(site.process.pid, signal.Signals[what])
+                site.process.wait(60)
+                site.start()
+            case "stop", _:
+                self._hold(faults.stopped(*workers, site.process.pid))
+            case "database", _:
+                self._hold(faults.sqlite_locked(site))
+            case _:
+                self._hold(faults.disk_full(*workers))
+        site.wait_until_healthy()  # Or a worker that is still starting would meet most faults.
+
+    def left_in_store(self) -> int:
+        with closing(sqlite3.connect(self.site.data_dir / "live.db")) as store:
+            return len(store.execute("SELECT id FROM tables").fetchall())
+
+
+class HostedFaults(Faults):
+    """For two workers with PostgreSQL, and a Redis with a replica."""
+
+    kinds = {
+        "kill": {"a worker": 3, "Redis": 2, "the whole server": 1},
+        "stop": {"a worker": 2, "every worker": 1, "Redis": 1, "everything": 2},
+        "database": {"down": 1, "hung": 1, "locked": 1},
+        "clock": {"back": 1, "forward": 1},
+        "Redis": {"full": 2, "failover": 2},
+    }
+
     def __init__(
         self, site: Site, store: ManagedRedis, database: PostgresServer, rng: Random
     ) -> None:
-        self._site, self._store, self._database, self._rng = site, store, database, rng
+        super().__init__(site, rng)
+        self._store, self._database = store, database
 
     def cause(self, kind: str, what: str) -> None:
         causes: dict[str, Callable[[str], None]] = {
@@ -48,11 +111,14 @@ class Faults:
         }
         causes[kind](what)
 
+    def left_in_store(self) -> int:
+        return len(set(ask(self._store.primary, "KEYS", "*")) - {b"speed:leases", CLOCK_KEY})
+
     def _kill(self, what: str) -> None:
         if what == "a worker":
             os.kill(self._rng.choice(self._workers()), signal.SIGKILL)
             return
-        server: RedisServer | Site = self._store.primary if what == "Redis" else self._site
+        server: RedisServer | Site = self._store.primary if what == "Redis" else self.site
         server.kill()
         server.start()
 
@@ -62,7 +128,7 @@ class Faults:
             "a worker": [self._rng.choice(workers)],
             "every worker": workers,
             "Redis": [redis],
-            "everything": [*workers, redis, self._site.process.pid],
+            "everything": [*workers, redis, self.site.process.pid],
         }
         self._hold(faults.stopped(*pids[what]))
 
@@ -85,10 +151,3 @@ class Faults:
             self._hold(faults.redis_full(self._store.primary))
         else:
             self._store.fail_over()
-
-    def _hold(self, fault: AbstractContextManager[None]) -> None:
-        with fault:
-            time.sleep(self._rng.uniform(*FAULT_S))
-
-    def _workers(self) -> list[int]:
-        return list(wait_until(lambda: self._site.worker_pids, "a worker"))

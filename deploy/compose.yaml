@@ -1,4 +1,5 @@
-# Put SPEED_PUBLIC_URL and POSTGRES_PASSWORD (letters and digits) in deploy/.env, then:
+# Put SPEED_PUBLIC_URL and POSTGRES_PASSWORD (letters and digits) in deploy/.env, with any other
+# settings from docs/settings.md, then:
 #   docker compose -f deploy/compose.yaml up -d
 
 name: speed
@@ -9,13 +10,14 @@ services:
       context: ..
       dockerfile: deploy/Dockerfile
     command: ["serve", "--workers", "2"]
+    env_file: [{ path: .env, required: false }]
     environment:
       # A container cannot see the address that phones reach it by.
       SPEED_PUBLIC_URL: ${SPEED_PUBLIC_URL:?the address that players use, such as http://192.168.1.20:8000}
       SPEED_TRUSTED_PROXIES: ${SPEED_TRUSTED_PROXIES:-}
-      DATABASE_URL: postgres://speed:${POSTGRES_PASSWORD:?}@postgres:5432/speed
-      REDIS_URL: redis://redis:6379/0
-      SPEED_DAILY_BACKUPS: ${SPEED_DAILY_BACKUPS:-7}
+      # These two are on this machine, in a network of the containers' own, so they need no TLS.
+      DATABASE_URL: ${DATABASE_URL:-postgres://speed:${POSTGRES_PASSWORD:?}@postgres:5432/speed?sslmode=disable}
+      REDIS_URL: ${REDIS_URL:-redis://redis:6379/0}
     ports: ["8000:8000"]
     volumes: ["site:/data"]
     depends_on:
@@ -39,7 +41,7 @@ services:
 
   redis:
     image: redis:7
-    command: ["redis-server", "--appendonly", "yes"]
+    command: ["redis-server", "--appendonly", "yes", "--appendfsync", "always"]
     volumes: ["redis:/data"]
     healthcheck:
       test: ["CMD", "redis-cli", "ping"]

@@ -59,7 +59,7 @@ def _parts_of(state: ProjectState) -> set[Part]:
             column = field.db_column or (f"{name}_id" if field.is_relation else name)
             if not field.many_to_many:
                 parts.add(Part(table, "column", column))
-            if field.db_index and not field.unique:  # type: ignore[attr-defined]
+            if field.db_index and not field.unique:
                 parts.add(Part(table, "indexed column", column))
         for each in (*model.options["indexes"], *model.options["constraints"]):
             parts.add(Part(table, "index or constraint", each.name))
