@@ -2,13 +2,14 @@
 
 import re
 
-from django.conf import settings
 from django.db.models import Q, QuerySet
+from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from games.models import Match, ReplayLink, Round
+from games.models import ReplayLink, Round
 from games.models.links import TOKEN_LENGTH
 from games.rules.pairs import Pair
+from realtime.privacy import is_private
 
 NEUTRAL_NAMES = (_("Player 1"), _("Player 2"))
 
@@ -39,9 +40,10 @@ def find(pasted: str) -> ReplayLink | None:
     return working_links().select_related(*players).filter(token=token[0]).first()
 
 
-def names_for(match: Match, *, signed_in: bool) -> Pair[str]:
-    """The names that the holder of a link may see."""
-    if signed_in or not settings.SPEED_PRIVATE:
-        return match.names
+def names_for(request: HttpRequest, names: Pair[str], bot_level: str) -> Pair[str]:
+    """The names that the holder of a link may see. On a private site it takes an account."""
+    # A guest may be a stranger from before the site was private.
+    if not getattr(request.user, "is_guest", True) or not is_private(request):
+        return names
     first, second = map(str, NEUTRAL_NAMES)
-    return first, match.names[1] if match.bot_level else second
+    return first, names[1] if bot_level else second

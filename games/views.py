@@ -3,7 +3,6 @@ from http import HTTPStatus
 from typing import Any, TypeVar, cast
 from uuid import UUID
 
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import get_user_model
 from django.contrib.auth.decorators import login_required
@@ -21,6 +20,7 @@ from games.models import BOTS, LEVELS, Match, Round, Series
 from games.rules.log import BrokenLogError
 from games.rules.pairs import BOTH, Pair, other
 from games.table.terms import Terms
+from realtime.privacy import is_private
 
 MATCHES_A_PAGE = 20
 OPPONENTS_A_PAGE = 30
@@ -48,7 +48,7 @@ def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
         "terms": Terms.of(series.options),
         "levels": LEVELS if series.bot_level in dict(LEVELS) else None,
         "can_share": watching.can_share(series),
-        "is_private": settings.SPEED_PRIVATE,
+        "is_private": is_private(request),
         "exit_url": series.back_to or reverse("lobby"),
         "exit_label": _("Back to the room") if series.back_to else _("Back to the lobby"),
     }
@@ -141,7 +141,7 @@ def share_replay(request: HttpRequest, match_id: int, number: int) -> HttpRespon
         "round": round_,
         "link": links.get(side.seat),
         "opponent_shares": other(side.seat) in links,
-        "is_private": settings.SPEED_PRIVATE,
+        "is_private": is_private(request),
     }
     return render(request, "games/share_replay.html", context)
 
@@ -160,9 +160,8 @@ def stop_sharing(request: HttpRequest, match_id: int, number: int) -> HttpRespon
 def shared_replay(request: HttpRequest, token: str) -> HttpResponse:
     if (link := sharing.find(token)) is None:
         return render(request, "games/no_shared_replay.html", status=HTTPStatus.NOT_FOUND)
-    # A guest may be a stranger from before the site was private.
-    has_account = not getattr(request.user, "is_guest", True)
-    names = sharing.names_for(link.round.match, signed_in=has_account)
+    match = link.round.match
+    names = sharing.names_for(request, match.names, match.bot_level)
     response = _replay(request, link.round, link.seat, names)
     response["X-Robots-Tag"] = "noindex"
     return response

@@ -4,18 +4,16 @@ from http import HTTPStatus
 from urllib.parse import urlencode
 from uuid import UUID
 
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from games import watching
+from games import sharing, watching
 from games.models import Series, WatchLink
 from games.names import BOT_NAMES
 from games.rules.pairs import Pair
-from games.sharing import NEUTRAL_NAMES
 from games.table.terms import Terms
 from games.watching import LINK_FIELD, Viewer
 
@@ -86,9 +84,7 @@ def _link_as_json(request: HttpRequest, link: WatchLink | None) -> JsonResponse:
 
 
 def _names(request: HttpRequest, series: Series, viewer: Viewer) -> Pair[str]:
-    """On a private site, a link alone shows them only to someone with an account."""
-    has_account = not getattr(request.user, "is_guest", True)
-    if has_account or not settings.SPEED_PRIVATE or watching.is_allowed_by_an_app(series, viewer):
+    names = sharing.names_for(request, series.names, series.bot_level)
+    if names != series.names and watching.is_allowed_by_an_app(series, viewer):
         return series.names
-    first, second = map(str, NEUTRAL_NAMES)
-    return first, series.names[1] if series.bot_level else second
+    return names

@@ -9,8 +9,9 @@ from django.http import HttpRequest
 from games.admin.base import ReadOnly, TableListing
 from games.admin.filters import OneOf
 from lobby.accounts.admin import LoginForm, UserAdmin
+from lobby.addresses import reachable_origin
 from lobby.codes import find_codes
-from lobby.models import Invite, Report, User
+from lobby.models import Invite, Report, User, WelcomeLink
 from lobby.reports_admin import ReportAdmin
 
 admin.site.login_form = LoginForm
@@ -63,3 +64,29 @@ class InviteAdmin(ReadOnly, TableListing[Invite]):
         if invite.cancelled_at:
             return "Declined" if invite.declined else "Cancelled"
         return "Open" if invite.is_open else "Expired"
+
+
+@admin.register(WelcomeLink)
+class WelcomeLinkAdmin(admin.ModelAdmin[WelcomeLink]):
+    readonly_fields = ["created_at", "expires_at", "revoked_at"]
+    exclude = ["token"]
+    actions = ["revoke"]
+    ordering = ["-pk"]
+    view_on_site = False
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        origin = reachable_origin(request)
+
+        def link(row: WelcomeLink) -> str:
+            return "" if row.revoked_at else origin + row.get_absolute_url()
+
+        return ["__str__", link, *self.readonly_fields]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    @admin.action(description="Revoke", permissions=["change"])
+    def revoke(self, request: HttpRequest, chosen: Any) -> None:
+        for row in chosen.working():
+            self.log_change(request, row, "Revoked.")
+        self.message_user(request, f"Welcome links revoked: {chosen.revoke()}.")

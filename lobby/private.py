@@ -1,44 +1,71 @@
-"""A private site: who has been invited in."""
+"""A private site: who has been invited in.
 
-import re
+A visitor's cookie holds the codes that they have shown. Each is looked up again whenever it is
+needed, so it stops working when its invitation does.
+"""
+
 from collections.abc import Callable
 from datetime import timedelta
 
 from django.conf import settings
-from django.core import signing
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
 
+from lobby import welcome
 from lobby.models import Invite, User
+from realtime.privacy import is_private
 from realtime.session_cookies import own_name
 
-WELCOME_LINK_LIFE = timedelta(days=7)
 VISIT_LIFE = timedelta(days=1)
 """How long after opening an invite a visitor may still start playing, or sign up."""
-JUST_INVITED = "speed.invited"
+REMEMBERED_CODES = 5
+JUST_SHOWN = "speed.invited"
+UNNAMED = "yes"
+"""What 0.2.0 put in the cookie, whatever the invitation was."""
+
+Check = Callable[[str], bool]
+
+_other_checks: list[Check] = []
+
+
+def invitation_check(check: Check) -> Check:
+    """Registers `check(code)`, for an app that the lobby cannot import, whose codes invite too."""
+    _other_checks.append(check)
+    return check
 
 
 def is_allowed_in(request: HttpRequest) -> bool:
     user = request.user
-    if not settings.SPEED_PRIVATE or came_by_invite(request):
+    if not is_private(request) or (isinstance(user, User) and _has_come_in(user)):
         return True
-    if not isinstance(user, User):
-        return False
-    return not user.is_guest or user.was_invited or Invite.objects.filter(accepted_by=user).exists()
+    return came_by_invite(request)
+
+
+def may_invite(host: User) -> bool:
+    """On a home site every guest may, having come from its own network or by an invite."""
+    return host.is_active and (not settings.SPEED_PRIVATE or _has_come_in(host))
 
 
 def came_by_invite(request: HttpRequest) -> bool:
-    remembered = request.get_signed_cookie(own_name("invited"), None, max_age=VISIT_LIFE)
-    return bool(remembered or request.META.get(JUST_INVITED))
+    return any(map(_is_invitation, _codes(request)))
 
 
-def let_in(request: HttpRequest) -> None:
-    """Call this for a visitor who has shown a link or a code that they may use."""
-    if not settings.SPEED_PRIVATE:
-        return
-    request.META[JUST_INVITED] = True
-    if isinstance(user := request.user, User) and user.is_guest and not user.was_invited:
+def let_in(request: HttpRequest, code: str) -> None:
+    """The visitor has shown this code or token. It lets them in while it is an invitation."""
+    if is_private(request) and _is_invitation(code):
+        request.META[JUST_SHOWN] = code
+
+
+def keep_in(request: HttpRequest) -> None:
+    """A guest who plays on an invitation needs it no longer."""
+    user = request.user
+    if (
+        isinstance(user, User)
+        and user.is_guest
+        and not user.was_invited
+        and came_by_invite(request)
+    ):
         User.objects.filter(pk=user.pk).update(was_invited=True)
+        user.was_invited = True
 
 
 def remember_invited(
@@ -48,10 +75,10 @@ def remember_invited(
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        if request.META.get(JUST_INVITED):
+        if JUST_SHOWN in request.META:
             response.set_signed_cookie(
                 own_name("invited"),
-                "yes",
+                "|".join(code for code in _codes(request) if code != UNNAMED),
                 max_age=VISIT_LIFE,
                 secure=request.is_secure(),
                 httponly=True,
@@ -62,23 +89,21 @@ def remember_invited(
     return middleware
 
 
-def welcome_path() -> str:
-    """The owner's own invite, for the first players, whom nobody else can invite."""
-    return reverse("account_welcome", args=[_signer().sign("in")])
+def _has_come_in(user: User) -> bool:
+    return not user.is_guest or user.was_invited or Invite.objects.filter(accepted_by=user).exists()
 
 
-def find_welcome_path(text: str) -> str | None:
-    found = re.search(r"/accounts/welcome/([\w.-]+)/", text)
-    return found[0] if found else None
+def _codes(request: HttpRequest) -> list[str]:
+    """The latest first."""
+    remembered = request.get_signed_cookie(own_name("invited"), "", max_age=VISIT_LIFE) or ""
+    codes = filter(None, [request.META.get(JUST_SHOWN), *remembered.split("|")])
+    return [*dict.fromkeys(codes)][:REMEMBERED_CODES]
 
 
-def is_welcome(token: str) -> bool:
-    try:
-        _signer().unsign(token, max_age=WELCOME_LINK_LIFE)
-    except signing.BadSignature:
-        return False
-    return True
-
-
-def _signer() -> signing.TimestampSigner:
-    return signing.TimestampSigner(salt="welcome link", sep=".")
+def _is_invitation(code: str) -> bool:
+    if code == UNNAMED:
+        return not welcome.any_revoked()
+    links = Invite.objects.open().filter(kind=Invite.Kind.LINK).select_related("host")
+    if invite := links.filter(code=code).first():
+        return may_invite(invite.host)
+    return welcome.works(code) or any(check(code) for check in _other_checks)

@@ -1,43 +1,119 @@
-"""Who may open a room, and watch its tables."""
+"""Who may open a room and watch its tables, and when its code lets someone into a private site."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from django.core import signing
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import gettext as _
 
 from games.models import Series
+from lobby import guests, private
+from lobby.accounts import barriers
+from lobby.codes import ALPHABET, INVITE_LENGTH, find_invite_code
 from lobby.limits import address
 from lobby.views.lookup import WRONG_CODES
+from realtime import session_cookies, sessions
 from realtime.session_cookies import own_name
-from rooms.models import Room
-from rooms.models.rooms import CODE_LIFE, IN_ROOM
+from rooms import members, nicknames, snapshots
+from rooms.models import Member, Room
+from rooms.models.rooms import CODE_LIFE, IN_ROOM, LATELY
+from rooms.state import State
 
 REMEMBERED_SCREENS = 5
+
+
+class Visit(NamedTuple):
+    """A room, and what the reader is to it."""
+
+    room: Room
+    belongs: bool
+    """They are its host or staff, or have been in it."""
+    was_removed: bool
+    is_screen: bool
+    """This browser has had its big screen open."""
 
 
 def path_for(code: str) -> str | None:
     return reverse("room", args=[code]) if Room.objects.filter(code=code).exists() else None
 
 
-def look_up(request: HttpRequest, code: str) -> Room | None:
-    """The room, if it opens for this reader. Raises `TooManyError` after many wrong codes."""
+def look_up(request: HttpRequest, code: str) -> Visit | None:
+    """None if, for this reader, there is no such room. Raises `TooManyError`."""
     room = Room.objects.filter(code=code).first()
-    if room and code in _screens(request.COOKIES) and not room.has_expired:
-        return room
-    if room and _belongs(request, room):
-        return room
+    visit = _visit(request, room) if room else None
+    if visit and (visit.belongs or visit.was_removed or visit.is_screen):
+        return visit
     if room is None or room.has_expired:
         WRONG_CODES.spend(address(request))
         return None
     # Or a guesser could tell the right code from the rest.
     WRONG_CODES.check(address(request))
-    return room
+    return visit
+
+
+def why_refused(request: HttpRequest, visit: Visit, *, as_screen: bool = False) -> str:
+    """Empty if the reader may see its names, results and tables. Raises `BarredError`."""
+    room = visit.room
+    if visit.belongs:
+        return ""
+    if barriers.is_banned(request):
+        raise barriers.BarredError(barriers.Barrier.BANNED)
+    if not visit.was_removed:
+        if as_screen and visit.is_screen:
+            return ""
+        if not room.locked and (private.is_allowed_in(request) or is_invitation(room)):
+            return ""
+    reason = members.why_not_join(snapshots.of(room), request.user.pk)
+    return reason or _("This code can't let you in just now. Ask the host for an invite.")
+
+
+def is_invitation(room: Room) -> bool:
+    """Whether its code lets a stranger into a private site."""
+    state, since = snapshots.of(room), timezone.now() - LATELY
+    is_in_use = room.host_seen_at > since or any(each.seen_at > since for each in state.in_room)
+    if not is_in_use or members.why_not_join(state, None):
+        return False
+    # Someone who has been put out knows the code, and in a new browser looks like anyone else.
+    put_out = room.members.filter(Q(user=None) | Q(user__is_active=False))
+    return bool(room.host and private.may_invite(room.host)) and not put_out.exists()
+
+
+@private.invitation_check
+def _is_invitation_code(code: str) -> bool:
+    room = Room.objects.select_related("host").filter(code=code).first()
+    return bool(room and is_invitation(room))
+
+
+def remember_host(state: State) -> None:
+    """A host who hands over counts as having been in the room, so a later ban tells on its code."""
+    host = state.room.host
+    if host and not state.member_for(host.pk):
+        name = nicknames.distinct(host.nickname or guests.made_up_name(), state.members.values())
+        state.room.members.create(user=host, nickname=name, status=Member.Status.LEFT)
+
+
+def tv_key(room: Room) -> str:
+    """Opens the big screen of a room that refuses visitors. Each host has their own."""
+    digest = salted_hmac("tv key", f"{room.code} {room.host_id}", algorithm="sha256").digest()
+    return "".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:INVITE_LENGTH])
+
+
+def is_tv_key(request: HttpRequest, room: Room, typed: str) -> bool:
+    """Raises `TooManyError` after many wrong ones."""
+    WRONG_CODES.check(address(request))
+    is_right = constant_time_compare(find_invite_code(typed), tv_key(room))
+    if not is_right:
+        WRONG_CODES.spend(address(request))
+    return is_right and bool(room.host and room.host.is_active)
 
 
 def remember_screen(request: HttpRequest, response: HttpResponse, room: Room) -> None:
-    """A big screen has no session, so a cookie is what lets its sockets watch."""
+    """A big screen has no session, so a cookie lets its sockets watch, and outlasts a lock."""
     codes = [*dict.fromkeys([room.code, *_screens(request.COOKIES)])][:REMEMBERED_SCREENS]
     response.set_cookie(
         own_name("screen"),
@@ -50,21 +126,31 @@ def remember_screen(request: HttpRequest, response: HttpResponse, room: Room) ->
 
 
 def may_watch(series: Series, user_id: int | None, cookies: Mapping[str, str]) -> bool:
-    if any(series.back_to == reverse("room", args=[code]) for code in _screens(cookies)):
-        return True
-    if user_id is None or not series.back_to:
+    if not series.back_to:
         return False
+    rooms = Room.objects.filter(tournaments__pairings__series=series)
     is_there = Q(members__user=user_id, members__status__in=IN_ROOM) | Q(host=user_id)
-    return Room.objects.filter(is_there, tournaments__pairings__series=series).exists()
-
-
-def _belongs(request: HttpRequest, room: Room) -> bool:
-    user_id = request.user.pk
-    if user_id is None:
-        return False
-    if room.is_hosted_by(user_id) or request.user.is_staff:
+    if user_id is not None and rooms.filter(is_there).exists():
         return True
-    return room.members.filter(user=user_id).exists()
+    if not (codes := _screens(cookies)):
+        return False
+    if (key := session_cookies.session_key(cookies)) and sessions.is_banned(key):
+        return False
+    shown = rooms.filter(code__in=codes, expires_at__gt=timezone.now())
+    if user_id is not None:
+        removed = Member.objects.filter(user=user_id, status=Member.Status.REMOVED)
+        shown = shown.exclude(pk__in=removed.values("room"))
+    return shown.exists()
+
+
+def _visit(request: HttpRequest, room: Room) -> Visit:
+    user = request.user
+    is_screen = room.code in _screens(request.COOKIES) and not room.has_expired
+    if room.is_hosted_by(user.pk) or user.is_staff:
+        return Visit(room, belongs=True, was_removed=False, is_screen=is_screen)
+    theirs = room.members.filter(user=user.pk).values_list("status", flat=True) if user.pk else []
+    was_removed = Member.Status.REMOVED in theirs
+    return Visit(room, bool(theirs) and not was_removed, was_removed, is_screen)
 
 
 def _screens(cookies: Mapping[str, str]) -> list[str]:

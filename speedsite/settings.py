@@ -27,7 +27,8 @@ SPEED_DATABASE_TIMEOUT_MS = env.milliseconds("SPEED_DATABASE_TIMEOUT_MS", 10_000
 SPEED_REQUEST_TIMEOUT_MS = env.milliseconds("SPEED_REQUEST_TIMEOUT_MS", 10_000, least=100)
 SPEED_RATE_LIMITS = env.switch("SPEED_RATE_LIMITS", True)
 SPEED_OPEN_TABLES = env.switch("SPEED_OPEN_TABLES", True)
-SPEED_PRIVATE = env.switch("SPEED_PRIVATE", False)
+# Unset, it depends on the address and the visitor: see realtime.privacy.
+SPEED_PRIVATE = env.switch("SPEED_PRIVATE", False) if env.text("SPEED_PRIVATE") else None
 SPEED_METRICS_TOKEN = env.text("SPEED_METRICS_TOKEN")
 SPEED_PUBLIC_URL = env.origin("SPEED_PUBLIC_URL")
 SPEED_LOOPBACK_ONLY = env.switch("SPEED_LOOPBACK_ONLY", False)  # `serve` tells its workers.

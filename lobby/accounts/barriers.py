@@ -50,6 +50,7 @@ def check_may_play(request: HttpRequest) -> None:
     if was_signed_out(request):
         raise BarredError(Barrier.SIGNED_OUT)
     check_may_join(request)
+    private.keep_in(request)
 
 
 class BarredMiddleware(MiddlewareMixin):

@@ -5,5 +5,16 @@ from lobby.models.invites import Invite
 from lobby.models.reports import Report
 from lobby.models.traffic import Presence, Tally
 from lobby.models.users import User
+from lobby.models.welcome import WelcomeLink
 
-__all__ = ["Block", "FriendRequest", "Friendship", "Invite", "Presence", "Report", "Tally", "User"]
+__all__ = [
+    "Block",
+    "FriendRequest",
+    "Friendship",
+    "Invite",
+    "Presence",
+    "Report",
+    "Tally",
+    "User",
+    "WelcomeLink",
+]

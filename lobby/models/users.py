@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from games import oversight
 from lobby.accounts import name_rules, name_search, spelling
+from realtime import privacy
 
 SAVED_WITH = {"username": "skeleton", "nickname": "nickname_skeleton", "password": "recovery_hash"}
 
@@ -89,6 +90,8 @@ class User(auth_models.AbstractUser):
     def save(self, **kwargs: Any) -> None:
         if not self.is_guest and not self.signed_up_at:
             self.signed_up_at = timezone.now()
+            if privacy.is_open_to_strangers() and not kwargs.get("update_fields"):
+                self.requests_from_opponents_only = True
         # A code would undo a change of password. `_password` is unset for a mere rehash.
         if self._password is not None or not self.has_usable_password():
             self.recovery_hash = ""

@@ -3,7 +3,6 @@
 from http import HTTPStatus
 from typing import Any
 
-from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -13,20 +12,22 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from games.models import LEVELS
 from games.table.state import Level
-from lobby import guests, invites, levels, meetings, presence, private, qr, tables
+from lobby import guests, invites, levels, meetings, presence, private, qr, tables, welcome
+from lobby.accounts.barriers import BarredError, Barrier
 from lobby.addresses import reachable_origin
 from lobby.forms import StartForm
 from lobby.invites import Obstacle
 from lobby.models import Invite, User
 from lobby.refusals import RefusedError
 from lobby.views.lookup import look_up, look_up_other
+from realtime.privacy import is_private
 
 
 @require_safe
 def find(request: HttpRequest, rest: str = "") -> HttpResponse:
     """Where the code box leads, and a link with `rest` of a message stuck to it."""
-    if welcome := private.find_welcome_path(request.GET.get("code", "")):
-        return redirect(welcome)
+    if welcome_path := welcome.find_path(request.GET.get("code", "")):
+        return redirect(welcome_path)
     pasted = f"/i/{rest}" if rest else request.GET.get("code", "")
     found = look_up_other(request, pasted) or look_up(request, pasted)
     return redirect(found) if found else _unknown(request)
@@ -40,7 +41,9 @@ def invite(request: HttpRequest, code: str) -> HttpResponse:
         return _unknown(request)
     is_usable = not invites.obstacle(found, request.user)
     if is_usable and request.user != found.host:
-        private.let_in(request)
+        private.let_in(request, found.code)
+        if not private.is_allowed_in(request):
+            raise BarredError(Barrier.NOT_INVITED)
     if is_usable and request.method == "POST":
         found = _accept(request, found, guests.player_for(request))
         if found.is_open and request.user == found.host:
@@ -110,7 +113,7 @@ def _page(request: HttpRequest, found: Invite) -> dict[str, Any]:
         "origin": origin,
         "link": origin + found.get_absolute_url(),
         # A chat service fetches the preview, keeps it, and shows it wherever the link is sent on.
-        "names_host": found.kind == Invite.Kind.LINK and not settings.SPEED_PRIVATE,
+        "names_host": found.kind == Invite.Kind.LINK and not is_private(request),
         "besides": found.code,
     }
 

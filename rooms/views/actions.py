@@ -36,7 +36,8 @@ def join(request: HttpRequest, room: Room) -> HttpResponse:
     form = NicknameForm(request.POST)
     if not form.is_valid():
         return refuse(request, room, form.problem, HTTPStatus.BAD_REQUEST)
-    private.let_in(request)
+    if not room.is_hosted_by(request.user.pk):
+        private.let_in(request, room.code)
     user = guests.player_for(request)
     COMINGS_AND_GOINGS.spend(user.pk)
     nickname = form.cleaned_data["nickname"]

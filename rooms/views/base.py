@@ -24,23 +24,45 @@ _qr = lru_cache(maxsize=256)(qr.as_svg)
 """Kept, because a screen asks for it every second or two."""
 
 
-def in_room(view: View) -> View:
-    """`view` is given the room in place of its code, which may be typed in any way."""
+def at_door(view: View) -> View:
+    """`view` is given a `Visit` in place of the code, which may be typed in any way.
+
+    It must ask `access.why_refused` itself.
+    """
 
     @never_cache
     @wraps(view)
-    def with_room(request: HttpRequest, code: str, **route: Any) -> HttpResponseBase:
-        room = find_room(request, f"/r/{code}")
-        response = view(request, room, **route) if room else unknown(request)
+    def with_visit(request: HttpRequest, code: str, **route: Any) -> HttpResponseBase:
+        visit = find_room(request, f"/r/{code}")
+        response = view(request, visit, **route) if visit else unknown(request)
         response["X-Robots-Tag"] = "noindex"
         return response
+
+    return with_visit
+
+
+def in_room(view: View) -> View:
+    """`view` is given the room, and runs only for a reader whom it does not refuse."""
+
+    @at_door
+    @wraps(view)
+    def with_room(request: HttpRequest, visit: access.Visit, **route: Any) -> HttpResponseBase:
+        if reason := access.why_refused(request, visit):
+            return refused(request, visit.room, reason)
+        return view(request, visit.room, **route)
 
     return with_room
 
 
-def find_room(request: HttpRequest, pasted: str) -> Room | None:
+def find_room(request: HttpRequest, pasted: str) -> access.Visit | None:
     found = (access.look_up(request, code) for code in find_codes(pasted))
     return next(filter(None, found), None)
+
+
+def refused(
+    request: HttpRequest, room: Room, reason: str, status: int = HTTPStatus.FORBIDDEN
+) -> HttpResponse:
+    return render(request, "rooms/refused.html", {"room": room, "reason": reason}, status=status)
 
 
 def unknown(request: HttpRequest) -> HttpResponse:

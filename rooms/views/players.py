@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from rooms import hosting, snapshots
+from rooms import access, hosting, snapshots
 from rooms.forms import NicknameForm
 from rooms.models import Member, Room
 from rooms.state import State
@@ -53,7 +53,14 @@ def change(do: Callable[[State, Member], None]) -> View:
     @require_POST
     @in_room
     def view(request: HttpRequest, room: Room, member_id: int) -> HttpResponse:
-        return actions.as_host(request, room, lambda state: do(state, _member(state, member_id)))
+        def apply(state: State) -> None:
+            if do is hosting.hand_over:
+                access.remember_host(state)
+            do(state, _member(state, member_id))
+            if "lock" in request.POST:
+                hosting.lock(state)
+
+        return actions.as_host(request, room, apply)
 
     return view
 

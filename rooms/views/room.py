@@ -13,10 +13,11 @@ from games import wording
 from games.table.terms import Terms
 from lobby import private
 from lobby.models import User
-from rooms import hosting, members, situations, snapshots
+from realtime.privacy import is_private
+from rooms import access, hosting, members, situations, snapshots
 from rooms.models import Member, Phase, Room
 from rooms.state import State
-from rooms.views.base import context_of, find_room, in_room, unknown, ways_in
+from rooms.views.base import at_door, context_of, find_room, in_room, refused, unknown, ways_in
 
 LISTED_PLAYERS, LISTED_NAMES, LISTED_TABLES, UNFOLDED_TABLES = 12, 40, 12, 4
 POLL_MS, SLOWEST_POLL_MS, POLL_MS_A_PLAYER = 2_000, 10_000, 40
@@ -26,20 +27,24 @@ TELEVISION = re.compile(r"smart-?tv|\bTV\b|GoogleTV|HbbTV|Web0S|BRAVIA|CrKey|\bA
 
 @require_safe
 @ensure_csrf_cookie
-@in_room
-def page(request: HttpRequest, room: Room) -> HttpResponse:
+@at_door
+def page(request: HttpRequest, visit: access.Visit) -> HttpResponse:
+    room = visit.room
     if request.path != room.get_absolute_url():
         return redirect(room)
     if request.user.is_anonymous and TELEVISION.search(request.headers.get("User-Agent", "")):
         return redirect("room_screen", room.code)
+    if reason := access.why_refused(request, visit):
+        return refused(request, room, reason, HTTPStatus.OK)
     return draw(request, room)
 
 
 @require_safe
 def find(request: HttpRequest, rest: str) -> HttpResponse:
     """A link with no last slash, or with some of a message stuck to it."""
-    if not (room := find_room(request, f"/r/{rest}")):
+    if not (visit := find_room(request, f"/r/{rest}")):
         return unknown(request)
+    room = visit.room
     return redirect("room_screen", room.code) if "/screen" in rest.lower() else redirect(room)
 
 
@@ -88,6 +93,8 @@ def draw(request: HttpRequest, room: Room, status: int = HTTPStatus.OK) -> HttpR
         context |= _tables(state, me, request.GET.get("watch", ""))
     if not me:
         context |= _door(request, state)
+    if context["is_host"]:
+        context |= _shut_door(request, state)
     return render(request, "rooms/room.html", context, status=status)
 
 
@@ -122,11 +129,19 @@ def _tables(state: State, me: Member | None, chosen: str) -> dict[str, Any]:
     }
 
 
+def _shut_door(request: HttpRequest, state: State) -> dict[str, Any]:
+    """For the host of a room that turns visitors away."""
+    room = state.room
+    if not room.locked and (not is_private(request) or access.is_invitation(room)):
+        return {}
+    return {"tv_key": access.tv_key(room), "code_is_spent": not members.why_not_join(state, None)}
+
+
 def _door(request: HttpRequest, state: State) -> dict[str, Any]:
     user = request.user
     why_not = members.why_not_join(state, user.pk)
-    if not why_not:
-        private.let_in(request)
+    if not why_not and not state.room.is_hosted_by(user.pk):
+        private.let_in(request, state.room.code)
     before = state.member_for(user.pk)
     usual = before.nickname if before else user.nickname if isinstance(user, User) else ""
     keeps_name = before and (before.was_renamed or state.phase == Phase.RUNNING)

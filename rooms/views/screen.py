@@ -17,7 +17,7 @@ from rooms import access, snapshots
 from rooms.models import Room
 from rooms.scoreboard import Scoreboard, Stage, Tie
 from rooms.state import Outcome, State
-from rooms.views.base import context_of, find_room, in_room, ways_in
+from rooms.views.base import at_door, context_of, find_room, refused, ways_in
 
 # What can be read from a sofa.
 MAX_TABLES, MAX_NAMES, MAX_LINES, LINES_A_COLUMN, MAX_TIES = 6, 60, 40, 20, 16
@@ -29,15 +29,18 @@ RESULT_SHOWN = timedelta(seconds=4)
 @never_cache
 def ask_for_code(request: HttpRequest) -> HttpResponse:
     typed = request.GET.get("code", "")
-    if room := find_room(request, typed):
-        return redirect("room_screen", room.code)
+    if visit := find_room(request, typed):
+        return redirect("room_screen", visit.room.code)
     status = HTTPStatus.NOT_FOUND if typed else HTTPStatus.OK
     return render(request, "rooms/tv.html", {"typed": typed}, status=status)
 
 
 @require_safe
-@in_room
-def page(request: HttpRequest, room: Room) -> HttpResponse:
+@at_door
+def page(request: HttpRequest, visit: access.Visit) -> HttpResponse:
+    room = visit.room
+    if reason := access.why_refused(request, visit, as_screen=True):
+        return refused(request, room, reason) if visit.was_removed else _ask_for_key(request, room)
     state = snapshots.of(room)
     showing = request.GET.getlist("showing")[:MAX_TABLES]
     if "X-Live" in request.headers:
@@ -49,6 +52,16 @@ def page(request: HttpRequest, room: Room) -> HttpResponse:
     response = HttpResponse(_draw(request, state, showing, "rooms/screen/page.html"))
     access.remember_screen(request, response, room)
     return response
+
+
+def _ask_for_key(request: HttpRequest, room: Room) -> HttpResponse:
+    typed = request.GET.get("key", "")
+    if typed and access.is_tv_key(request, room, typed):
+        response = redirect("room_screen", room.code)
+        access.remember_screen(request, response, room)
+        return response
+    context = {"room": room, "typed": typed}
+    return render(request, "rooms/tv_key.html", context, status=HTTPStatus.FORBIDDEN)
 
 
 def _draw(request: HttpRequest, state: State, showing: list[str], template: str) -> str:

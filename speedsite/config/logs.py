@@ -7,7 +7,11 @@ from typing import Any
 from speedsite.diagnostics.pages import EXPLAINED
 from speedsite.outage import is_outage
 
-_SECRET_PATH = re.compile(r"(/[iI]/|/replay/|/accounts/(?:password|welcome)/)[^\s']+")
+_SECRETS = re.compile(
+    r"""(/[ir]/|/replay/|/accounts/(?:password|welcome)/|\?(?=\w+=))(?!\S*\.py")[^\s'"]+""",
+    re.IGNORECASE,
+)
+"""Codes and tokens are in paths and queries. A traceback's file is neither."""
 
 
 def _shorten_refusals(record: logging.LogRecord) -> bool:
@@ -29,11 +33,11 @@ def _shorten_outages(record: logging.LogRecord) -> bool:
     return True
 
 
-def _hide_secret_paths(record: logging.LogRecord) -> bool:
-    """An invite's code and the tokens of links are in the path, which Django logs."""
-    if record.name.startswith("django"):
-        record.msg, record.args = _SECRET_PATH.sub(r"\1...", record.getMessage()), None
-    return True
+class _WithoutSecrets(logging.Formatter):
+    """Django and the servers log a request's address, and an error's own text may hold one."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return _SECRETS.sub(r"\1...", super().format(record))
 
 
 def logging_config(*, debug: bool) -> dict[str, Any]:
@@ -41,12 +45,17 @@ def logging_config(*, debug: bool) -> dict[str, Any]:
     return {
         "version": 1,
         "disable_existing_loggers": False,
-        "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+        "formatters": {
+            "line": {
+                "()": _WithoutSecrets,
+                "fmt": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+            }
+        },
         "handlers": {
             "stderr": {
                 "class": "logging.StreamHandler",
                 "formatter": "line",
-                "filters": [_shorten_refusals, _shorten_outages, _hide_secret_paths],
+                "filters": [_shorten_refusals, _shorten_outages],
             }
         },
         "root": {"handlers": ["stderr"], "level": "WARNING"},

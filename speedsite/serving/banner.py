@@ -5,14 +5,17 @@ from itertools import zip_longest
 
 import segno
 from django.conf import settings
+from django.db import DatabaseError, connection
 
+from lobby import welcome
 from lobby.addresses import lan_addresses
-from lobby.private import welcome_path
+from realtime.privacy import is_home_site
 from speedsite.config.hosts import bracketed, local_name
 from speedsite.serving import wsl
 
 _BLACK_ON_WHITE = "\x1b[38;5;16;48;5;231m"  # Not the basic eight colours, which themes change.
 _RESET = "\x1b[0m"
+_OPEN_NOTICE = "SPEED_PRIVATE is off, so anyone who finds the address can play."
 _WSL_NOTICE = (
     "Under WSL 2, phones on the Wi-Fi cannot reach this computer without mirrored networking.\n"
     "Put networkingMode=mirrored under [wsl2] in %UserProfile%\\.wslconfig, then run "
@@ -20,7 +23,8 @@ _WSL_NOTICE = (
 )
 
 
-def banner(host: str, port: int, *, colour: bool, tunnel: str = "", private: bool = False) -> str:
+def banner(host: str, port: int, *, terminal: bool, tunnel: str = "", private: bool = False) -> str:
+    """Anything but a terminal may be a log, and gets no welcome link."""
     bound = ipaddress.ip_address(host)
     if bound.is_unspecified:
         reachable = lan_addresses()
@@ -31,11 +35,16 @@ def banner(host: str, port: int, *, colour: bool, tunnel: str = "", private: boo
     def url(name: str) -> str:
         return f"http://{bracketed(name)}:{port}/"
 
-    welcome = welcome_path() if private else "/"
+    at_home = is_home_site() and not tunnel
+    is_public = bool(reachable) and ipaddress.ip_address(reachable[0]).is_global
+    # At a public address, the owner is outside too.
+    needs_link = private or (at_home and is_public and not settings.SPEED_PUBLIC_URL)
+    link = _welcome_path() if needs_link and terminal else ""
 
     def ready_at(origin: str) -> list[str]:
         origin = origin.rstrip("/")
-        return [f"Speed is ready at {origin}/", qr_code(origin + welcome, colour=colour)]
+        code = [qr_code(origin + (link or "/"), colour=terminal)] if link or not needs_link else []
+        return [f"Speed is ready at {origin}/", *code]
 
     hidden = bool(reachable) and wsl.hides_from_phones()
     if tunnel:
@@ -43,9 +52,10 @@ def banner(host: str, port: int, *, colour: bool, tunnel: str = "", private: boo
         target = url("127.0.0.1" if bound.is_unspecified else host).rstrip("/")
         lines.append(f"Point the tunnel at {target}, then try it at {tunnel}/check/")
         if reachable:
-            lines.append(_WSL_NOTICE if hidden else f"On this Wi-Fi, also at {url(reachable[0])}")
+            also = "Also" if is_public else "On this Wi-Fi, also"
+            lines.append(_WSL_NOTICE if hidden else f"{also} at {url(reachable[0])}")
         if not private:
-            lines.append("SPEED_PRIVATE is off, so anyone who finds the address can play.")
+            lines.append(_OPEN_NOTICE)
     elif settings.SPEED_PUBLIC_URL:
         lines = ready_at(address := settings.SPEED_PUBLIC_URL)
         lines.append(f"Listening on {bracketed(host)}:{port}.")
@@ -55,20 +65,44 @@ def banner(host: str, port: int, *, colour: bool, tunnel: str = "", private: boo
         lines.append(f"{_WSL_NOTICE} Or use --tunnel.")
     elif reachable:
         lines = ready_at(address := url(reachable[0]))
-        lines.append("Scan the code with a phone on the same Wi-Fi.")
-        lines.extend(f"Also at {url(name)}" for name in others)
+        if not is_public:
+            verb = "Scan the code" if link or not needs_link else "Open it"
+            lines.append(f"{verb} with a phone on the same Wi-Fi.")
+            lines.extend(f"Also at {url(name)}" for name in others)
+        if not (private or at_home):
+            lines.append(_OPEN_NOTICE)
     elif bound.is_loopback:
         lines = [f"Speed is ready at {(address := url(host))}"]
         lines.append("Only this computer can open it. For phones, leave out --host.")
     else:
         lines = [f"Speed is ready at {(address := url('localhost'))}"]
         lines.append("Phones cannot open it until this computer joins a network.")
+
     if private:
-        lines.append("The site is private: new players need an invite. Yours, good for a week:")
-        lines.append(address.rstrip("/") + welcome)
+        lines.append("The site is private: new players need an invite.")
+    elif needs_link:
+        lines.append("That address is public. People from outside need an invite, and so do you.")
+    elif at_home and (reachable or settings.SPEED_PUBLIC_URL):
+        lines.append("People from outside this network need an invite.")
+    if link:
+        lines += ["Yours, good for about a week:", address.rstrip("/") + link]
         if tunnel and reachable and not hidden:
-            lines.append(url(reachable[0]).rstrip("/") + welcome)
+            lines.append(url(reachable[0]).rstrip("/") + link)
+    elif needs_link:
+        lines.append("For yours, run: speedsite welcome_link")
     return "\n".join([*lines, "Press Ctrl-C to stop."])
+
+
+def _welcome_path() -> str:
+    """Empty if it cannot be stored, as on a full disk, which must not stop the site."""
+    try:
+        return welcome.fresh_link().get_absolute_url()
+    except DatabaseError:
+        return ""
+    finally:
+        connection.close()
+        if connection.vendor == "postgresql":
+            connection.close_pool()  # type: ignore[attr-defined]
 
 
 def qr_code(text: str, *, colour: bool) -> str:

@@ -54,6 +54,29 @@ def test_every_stage_is_usable_on_a_small_phone_and_the_big_screen(site, new_pho
         assert_usable(host)
 
 
+def test_a_removed_phone_loses_the_names_and_the_host_can_still_use_a_tv(site, new_phone):
+    host, pest, tv = new_phone(), new_phone(), new_phone(TV, is_mobile=False)
+    room = open_room(site, host)
+    fill_room(site, room, 1)
+    pest.page.goto(site.url + room)
+    pest.page.get_by_label("Your nickname").fill("Pest")
+    pest.button("Join").tap()
+    expect(pest.page.locator(".names .mine")).to_be_visible()
+
+    host.page.goto(f"{site.url}{room}players/")
+    host.page.get_by_role("link", name="Pest").tap()
+    host.button("Remove from the room").tap()
+
+    expect(pest.page.get_by_text("The host has removed you")).to_be_visible()
+    expect(pest.page.get_by_text("Player 0")).to_have_count(0)
+    host.page.get_by_text("Put it on a TV").tap()
+    assert_usable(host)
+    tv.page.goto(f"{site.url}{room}screen/")
+    tv.page.get_by_label("The TV key").fill(host.page.locator("#tv-key").inner_text())
+    tv.page.keyboard.press("Enter")
+    expect(tv.page.get_by_text("Player 0")).to_be_visible()
+
+
 def test_the_list_of_tables_stays_open_while_they_change(site, new_phone):
     host = new_phone()
     room = open_room(site, host)

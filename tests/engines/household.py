@@ -142,7 +142,7 @@ class Household:
         )
 
     def _open_rooms(self):
-        """One that is gathering, a knockout that is paused, and one that is over."""
+        """One that is gathering, a knockout that is paused, one that is over and one locked."""
         host, pupil = (
             self.visitors.setdefault(who, Visitor(self.site.url)) for who in ("host", "pupil")
         )
@@ -158,6 +158,8 @@ class Household:
             pupil.go(room + "join/", nickname=LONG_NAME)
             for nickname, visitor in list(others.items())[: 2 if name == "finished" else None]:
                 visitor.go(room + "join/", nickname=nickname)
+        self.ids["locked"] = _key(locked := host.go("/rooms/"))
+        host.go(locked + "lock/")
         for action in "start/", "pause/":
             host.go(rooms["paused"] + action)
         host.go(rooms["finished"] + "start/")

@@ -3,8 +3,11 @@ from types import SimpleNamespace
 
 import pytest
 import segno
+from django.db import OperationalError
+from django.test import Client
 
-from lobby import addresses
+from lobby import addresses, welcome
+from lobby.models import WelcomeLink
 from speedsite.config.hosts import AllowedHosts
 from speedsite.serving import banner, wsl
 
@@ -45,40 +48,83 @@ def modules_of(url):
 
 
 def test_the_code_holds_the_wifi_address_in_black_on_white(wifi):
-    text = banner.banner("0.0.0.0", 8000, colour=True)
+    text = banner.banner("0.0.0.0", 8000, terminal=True)
     assert text.startswith("Speed is ready at http://192.0.2.7:8000/\n\x1b[38;5;16;48;5;231m")
     assert inked_modules(text) == modules_of("http://192.0.2.7:8000/")
     assert "Also at http://192.0.2.8:8000/" in text
+    assert "People from outside this network need an invite." in text
+
+
+def test_at_a_public_address_the_owner_gets_a_link_and_no_talk_of_wifi(wifi, db, settings):
+    wifi[:] = ["81.2.69.142"]
+
+    text = banner.banner("0.0.0.0", 8000, terminal=True)
+
+    link, owner = text.splitlines()[-2], Client(REMOTE_ADDR="93.184.216.34")
+    assert inked_modules(text) == modules_of(link)
+    assert "People from outside need an invite" in text
+    assert "Wi-Fi" not in text
+    owner.get(link.removeprefix("http://81.2.69.142:8000"))
+    assert owner.post("/play/bot/").status_code == 302
+    settings.SPEED_PRIVATE = False
+    assert "anyone who finds the address" in banner.banner("0.0.0.0", 8000, terminal=True)
+
+
+@pytest.mark.parametrize(("address", "private"), [("81.2.69.142", False), ("192.0.2.7", True)])
+def test_a_log_gets_the_command_and_no_link_or_code(wifi, address, private):
+    text = banner.banner(address, 8000, terminal=False, private=private)
+
+    assert "speedsite welcome_link" in text
+    assert not re.search("/welcome/|█|Scan", text)
+
+
+def test_restarts_print_the_same_link_until_it_is_revoked(wifi, db):
+    def printed():
+        return banner.banner("0.0.0.0", 8000, terminal=True, private=True)
+
+    first = printed()
+    assert (printed(), WelcomeLink.objects.count()) == (first, 1)
+    welcome.revoke_all()
+    assert printed() != first
+
+
+def test_a_link_that_cannot_be_stored_does_not_stop_the_site(wifi, db, monkeypatch):
+    def disk_is_full():
+        raise OperationalError
+
+    monkeypatch.setattr(welcome, "make_link", disk_is_full)
+
+    assert "welcome_link" in banner.banner("0.0.0.0", 8000, terminal=True, private=True)
 
 
 def test_a_public_url_takes_its_place_and_a_log_file_gets_no_colour_codes(wifi, settings):
     settings.SPEED_PUBLIC_URL = "https://speed.example.com"
-    text = banner.banner("127.0.0.1", 8000, colour=False)
+    text = banner.banner("127.0.0.1", 8000, terminal=False)
     assert "\x1b" not in text
     dark = [[1 - module for module in row] for row in inked_modules(text)]
     assert dark == modules_of("https://speed.example.com/")
 
 
 def test_no_code_is_shown_for_an_address_that_no_phone_can_open(wifi):
-    on_loopback = banner.banner("::1", 8000, colour=True)
+    on_loopback = banner.banner("::1", 8000, terminal=True)
     assert "http://[::1]:8000/\nOnly this computer" in on_loopback
     wifi.clear()
-    offline = banner.banner("0.0.0.0", 8000, colour=True)
+    offline = banner.banner("0.0.0.0", 8000, terminal=True)
     assert "until this computer joins a network" in offline
     assert "█" not in on_loopback + offline
 
 
-def test_a_tunnel_gets_the_code_and_the_wifi_keeps_its_address(wifi):
-    text = banner.banner("0.0.0.0", 8000, colour=True, tunnel="https://fox.example", private=True)
-    welcome, on_wifi = text.splitlines()[-3:-1]
-    assert inked_modules(text) == modules_of(welcome)
-    assert welcome.startswith("https://fox.example/accounts/welcome/")
+def test_a_tunnel_gets_the_code_and_the_wifi_keeps_its_address(wifi, db):
+    text = banner.banner("0.0.0.0", 8000, terminal=True, tunnel="https://fox.example", private=True)
+    link, on_wifi = text.splitlines()[-3:-1]
+    assert inked_modules(text) == modules_of(link)
+    assert link.startswith("https://fox.example/accounts/welcome/")
     assert on_wifi.startswith("http://192.0.2.7:8000/accounts/welcome/")
     assert "Point the tunnel at http://127.0.0.1:8000," in text
     assert "also at http://192.0.2.7:8000/" in text
     assert "The site is private" in text
 
-    text = banner.banner("::1", 81, colour=True, tunnel="https://fox.example")
+    text = banner.banner("::1", 81, terminal=True, tunnel="https://fox.example")
     assert "Point the tunnel at http://[::1]:81," in text
     assert "Wi-Fi" not in text
     assert "anyone who finds the address can play" in text
@@ -101,7 +147,7 @@ def test_wsl_2_without_mirrored_networking_says_so(
         install("wslinfo", "--networking-mode", mode)
 
     for tunnel in ("", "https://fox.example"):
-        text = banner.banner("0.0.0.0", 8000, colour=False, tunnel=tunnel)
+        text = banner.banner("0.0.0.0", 8000, terminal=False, tunnel=tunnel)
         assert ("networkingMode=mirrored" in text) == warned
         assert ("192.0.2.7" in text) != warned
 
@@ -122,5 +168,5 @@ def test_a_macs_local_name_is_bonjours(wifi, install, monkeypatch, request, syst
     addresses._bonjour_name.cache_clear()
     request.addfinalizer(addresses._bonjour_name.cache_clear)
 
-    assert f"Also at http://{name}:8000/" in banner.banner("0.0.0.0", 8000, colour=False)
+    assert f"Also at http://{name}:8000/" in banner.banner("0.0.0.0", 8000, terminal=False)
     assert {name, "dhcp-17.local"} <= set(iter(AllowedHosts([])))

@@ -62,13 +62,21 @@ async def test_the_client_is_the_last_hop_that_a_named_proxy_vouches_for(
 
 
 @pytest.mark.parametrize(
-    "path", ["/i/SECRET/", "/replay/SECRET", "/accounts/password/reset/key/1/SECRET/"]
+    "path",
+    [
+        *("/i/SECRET/", "/replay/SECRET", "/accounts/password/reset/key/1/SECRET/"),
+        *("/accounts/welcome/SECRET/", "/r/SECRET/join/", "https://speed.test/R/SECRET"),
+        *("/tv/?code=SECRET", "/t/1/watch/?link=SECRET", "/accounts/login/?next=%2Fr%2FSECRET"),
+    ],
 )
-def test_a_secret_in_a_path_stays_out_of_the_log(path):
-    record = logging.makeLogRecord({"name": "django.request", "msg": "Error: %s", "args": (path,)})
+def test_a_secret_in_an_address_stays_out_of_the_log(path):
+    config = logging_config(debug=False)["formatters"]["line"]
+    error = ValueError(f'File "/home/r/views.py" could not open {path}')
+    fields = {"name": "daphne.server", "msg": "%s was slow", "args": (path,)}
+    record = logging.makeLogRecord(fields | {"exc_info": (ValueError, error, None)})
 
-    assert all(
-        keep(record) for keep in logging_config(debug=False)["handlers"]["stderr"]["filters"]
-    )
+    line = config["()"](config["fmt"]).format(record)
 
-    assert "SECRET" not in record.getMessage()
+    assert "SECRET" not in line
+    assert "... was slow" in line
+    assert "/home/r/views.py" in line

@@ -1,6 +1,5 @@
 """`serve --tunnel`: what it takes, and real games through a TLS proxy."""
 
-import re
 from ipaddress import ip_network
 
 import pytest
@@ -102,7 +101,8 @@ async def test_a_phone_at_home_plays_a_friend_who_comes_through_each_tunnel(star
         proxy.target = site.port
         home, friend = Visitor(site.url), Visitor(address)
         assert friend.post("/play/bot/").status_code == 403
-        home.get(re.search("/accounts/welcome/.*", site.output)[0])
+        assert "/accounts/welcome/" not in site.output
+        home.get(site.manage("welcome_link").stdout.strip())
 
         for proxy.rewrite in TUNNELS:
             invite = home.go("/play/friend/")

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpRespons
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from lobby import guests, private
+from lobby import guests, private, welcome
 from lobby.accounts import barriers, budgets, forms
 from lobby.accounts.views.base import FormPage
 from lobby.models import User
@@ -36,9 +36,9 @@ class NicknameView(FormPage):
 
 
 @require_safe
-def welcome(request: HttpRequest, token: str) -> HttpResponse:
-    if private.is_welcome(token):
-        private.let_in(request)
+def come_in(request: HttpRequest, token: str) -> HttpResponse:
+    if welcome.works(token):
+        private.let_in(request, token)
     if private.is_allowed_in(request):
         return redirect("lobby")
     return render(request, "account/welcome_gone.html", status=HTTPStatus.GONE)

@@ -24,8 +24,8 @@ async function refresh() {
   setTimeout(() => request.abort(), FETCH_TIMEOUT_MS);
   const response = await fetch(address, { headers: { "X-Live": "poll" }, signal: request.signal });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  // The code has expired, and the page that says so takes this one's place.
-  if (response.status === 404 && page.querySelector("main.page")) location.reload();
+  // The room has closed or refuses this browser, and the page that says so takes this one's place.
+  if ([403, 404].includes(response.status) && page.querySelector("main.page")) location.reload();
   for (const [part, html] of drawn) {
     const fresh = page.getElementById(part.id);
     if (!fresh || fresh.innerHTML === html) continue;

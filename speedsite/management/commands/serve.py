@@ -114,8 +114,8 @@ class Command(BaseCommand):
             private = settings.SPEED_PRIVATE or worker_env.get("SPEED_PRIVATE") == "on"
 
             def on_ready() -> None:
-                colour = self.stdout.isatty()
-                self._say(banner(address, port, colour=colour, tunnel=tunnel, private=private))
+                terminal = self.stdout.isatty()
+                self._say(banner(address, port, terminal=terminal, tunnel=tunnel, private=private))
                 systemd.notify_ready()
 
             supervisor.run(
