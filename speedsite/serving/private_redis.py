@@ -17,6 +17,8 @@ from urllib.parse import quote
 import redis
 from django.core.management import CommandError
 
+from games.live.stores.file import TRIAL_BYTES
+
 logger = logging.getLogger(__name__)
 
 _MAX_SOCKET_PATH = 100  # The kernel allows 103 bytes on macOS and 107 on Linux.
@@ -41,6 +43,7 @@ class PrivateRedis:
         """Until it has answered. So a Redis that ends before that has had no worker's write."""
         self._child: subprocess.Popen[bytes] | None = None
         self._retry_at = 0.0
+        self._last_problem = ""
         self.url = _url(self._socket)
 
     def __enter__(self) -> Self:
@@ -54,11 +57,21 @@ class PrivateRedis:
     def revive(self) -> None:
         if time.monotonic() < self._retry_at or self._is_running():
             return
-        if problem := self._start():
-            logger.error("The private Redis ended, and does not start again: %s.", problem)
-        else:
+        problem = self._try_a_write() or self._start()
+        if not problem:
             logger.warning("The private Redis ended and was started again; see %s.", self._log)
-        self._retry_at = time.monotonic() + _RETRY_SECONDS
+        elif problem != self._last_problem:
+            logger.error("The private Redis ended, and cannot start yet: %s.", problem)
+        self._last_problem, self._retry_at = problem, time.monotonic() + _RETRY_SECONDS
+
+    def _try_a_write(self) -> str:
+        """On a full disk Redis starts, and ends again at its first write."""
+        try:
+            with tempfile.TemporaryFile(dir=self._folder.parent) as trial:
+                trial.write(bytes(TRIAL_BYTES))
+        except OSError as error:
+            return str(error.strerror)
+        return ""
 
     def _start(self) -> str:
         """Gives what went wrong, if anything. The files are at fault if it starts without them."""

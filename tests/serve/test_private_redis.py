@@ -3,11 +3,13 @@
 import os
 import shutil
 import signal
+from unittest.mock import Mock
 
 import pytest
 import redis
 from django.core.management import CommandError
 
+from speedsite.serving import private_redis
 from speedsite.serving.private_redis import PrivateRedis
 from tests.support.machine import is_running, need, wait_until
 
@@ -65,6 +67,21 @@ def test_so_they_are_when_it_dies_while_the_site_runs(server, tmp_path):
         wait_until(lambda: not is_running(pid))
         server.revive()
         assert ask(server, "DBSIZE") == 0
+
+
+def test_it_is_not_started_again_until_the_disk_has_room(server, monkeypatch, caplog):
+    monkeypatch.setattr(private_redis, "_RETRY_SECONDS", 0)
+    with server:
+        os.kill(pid := ask(server, "INFO")["process_id"], signal.SIGKILL)
+        wait_until(lambda: not is_running(pid))
+        with monkeypatch.context() as full:
+            full.setattr("tempfile.TemporaryFile", Mock(side_effect=OSError(28, "No space")))
+            server.revive()
+            server.revive()
+        assert caplog.messages == ["The private Redis ended, and cannot start yet: No space."]
+
+        server.revive()
+        assert ask(server, "GET", "table") == b"cards"
 
 
 def test_good_files_stay_when_something_else_is_wrong(server, tmp_path):

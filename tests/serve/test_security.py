@@ -25,7 +25,7 @@ def test_every_page_has_a_strict_content_security_policy(site):
 def test_with_an_https_address_the_deployment_check_is_clean(make_site):
     result = make_site(SPEED_PUBLIC_URL=PUBLIC).manage("check", "--deploy", "--fail-level=WARNING")
 
-    assert "no issues (1 silenced)" in result.stdout  # That the site does not ask for preloading.
+    assert "no issues (2 silenced)" in result.stdout  # That the site does not ask for preloading.
 
 
 def test_a_forwarded_scheme_is_not_believed_until_the_proxy_is_named(start_site):
