@@ -18,6 +18,10 @@ MAX_BRACKETS = 32
 
 _CARD = "|".join([f"[{RANKS}][{SUITS}]", *JOKERS])
 CardText: TypeAlias = Annotated[str, Meta(pattern=f"^({_CARD})$", max_length=2)]
+MAX_NUMBER = 2**53
+"""As far as a browser counts exactly. JSON has no limit, and neither have Python's integers."""
+Count: TypeAlias = Annotated[int, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)]
+Moment: TypeAlias = Annotated[float, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 
 
 class _Message(Struct, frozen=True, tag=str.lower):
@@ -28,17 +32,17 @@ class Play(_Message, frozen=True):
     card: CardText
     pile: Literal[0, 1]
     on: CardText
-    at: int | float | None = None
+    at: Moment | None = None
 
 
 class Flip(_Message, frozen=True):
-    flips: int
-    at: int | float | None = None
+    flips: Count
+    at: Moment | None = None
 
 
 class Pong(_Message, frozen=True):
-    n: int
-    at: int | float | None = None
+    n: Count
+    at: Moment | None = None
 
 
 class React(_Message, frozen=True):
@@ -89,8 +93,8 @@ _EXPECTED = {
     "card": _A_CARD,
     "on": _A_CARD,
     "pile": "0 or 1",
-    "at": "a number of milliseconds",
-    "flips": "a whole number",
+    "at": "a number of milliseconds, within 2^53 of zero",
+    "flips": "a whole number, within 2^53 of zero",
     "n": "a ping's number",
     "emote": "one of " + ", ".join(Emote),
     "terms": "an object, as in the state",
