@@ -1,6 +1,5 @@
 """Rate limits. They are counted in SQL, which every process shares and sign-in needs anyway."""
 
-import ipaddress
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -18,6 +17,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import ngettext
 
 from lobby.models import Tally
+from realtime.clients import client_at
 
 
 class TooManyError(Exception):
@@ -37,8 +37,8 @@ class Limit(NamedTuple):
     most: int
     minutes: int
 
-    def spend(self, *who: object) -> None:
-        """Count one use by `who`, or raise `TooManyError`."""
+    def spend(self, *who: object, uses: int = 1) -> None:
+        """Count `uses` by `who`, or raise `TooManyError`."""
         if not settings.SPEED_RATE_LIMITS:
             return
         now = timezone.now()
@@ -48,9 +48,9 @@ class Limit(NamedTuple):
             tally, _ = tallies.get_or_create(key=self._key(who), defaults=fresh)
             if tally.expires_at <= now:
                 tally = Tally(key=tally.key, **fresh)
-            if tally.count >= self.most:
+            if tally.count + uses > self.most:
                 raise TooManyError(tally.expires_at - now)
-            tally.count += 1
+            tally.count += uses
             tally.save()
 
     def check(self, *who: object) -> None:
@@ -92,14 +92,7 @@ def browser(request: HttpRequest) -> tuple[str, str]:
 
 
 def address(request: HttpRequest) -> str:
-    """The client's address. One home has a whole IPv6 /64, so that counts as one."""
-    try:
-        client = ipaddress.ip_address(request.META.get("REMOTE_ADDR", ""))
-    except ValueError:
-        return ""
-    if isinstance(client, ipaddress.IPv6Address):
-        return str(client.ipv4_mapped or ipaddress.ip_network((client, 64), strict=False))
-    return str(client)
+    return client_at(request.META.get("REMOTE_ADDR", ""))
 
 
 def forget_expired() -> None:

@@ -1,8 +1,10 @@
 """Believing X-Forwarded-For and X-Forwarded-Proto, but only from the proxies that are named."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from ipaddress import IPv4Network, IPv6Address, IPv6Network, ip_address
+from ipaddress import IPv4Network, IPv6Network
 from typing import Any
+
+from realtime.clients import parse_address
 
 Application = Callable[..., Awaitable[None]]
 
@@ -12,20 +14,15 @@ TRUSTED_PROXY = "speed.trusted_proxy"
 
 def behind(proxies: Sequence[IPv4Network | IPv6Network], application: Application) -> Application:
     def is_proxy(host: str) -> bool:
-        try:
-            address = ip_address(host)
-        except ValueError:
-            return False
-        if isinstance(address, IPv6Address):
-            address = address.ipv4_mapped or address
-        return any(address in network for network in proxies)
+        address = parse_address(host)
+        return address is not None and any(address in network for network in proxies)
 
     async def unwrapped(scope: dict[str, Any], receive: object, send: object) -> None:
         if scope.get("client") and is_proxy(scope["client"][0]):
             scope = scope | {TRUSTED_PROXY: scope["client"][0]}
             # Each proxy adds its client on the right. Whatever is further left, a client wrote.
             for hop in reversed(_values(scope, b"x-forwarded-for")):
-                scope["client"] = (hop, 0)
+                scope["client"] = (str(parse_address(hop) or hop), 0)
                 if not is_proxy(hop):
                     break
             if _values(scope, b"x-forwarded-proto")[-1:] == ["https"]:

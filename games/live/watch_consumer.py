@@ -18,6 +18,7 @@ from games.live.spectator import Spectator
 from games.watching import Viewer
 from realtime import db, runtime, session_cookies, sessions
 from realtime.bus import user_topic
+from realtime.clients import client_at
 from realtime.consumer import SiteConsumer
 from realtime.messages import CloseCode, Error
 
@@ -46,7 +47,7 @@ class WatchConsumer(SiteConsumer):
     async def _watch(self, admission: Admission) -> None:
         process = await runtime.start()
         audience = audience_of(process)
-        address = (self.scope.get("client") or [""])[0]
+        address = client_at((self.scope.get("client") or [""])[0])
         if settings.SPEED_RATE_LIMITS and (limit := audience.limit_reached(admission, address)):
             detail = f"one {limit} may have {LIMITS[limit]} spectators' sockets open"
             self.say(Error("too_many_sockets", detail))

@@ -157,6 +157,27 @@ def test_a_phone_at_home_cannot_forge_its_address_or_https(visit, monkeypatch):
     assert spent[0] == VISITOR
 
 
+@pytest.mark.parametrize(
+    ("hops", "client"),
+    [
+        ("198.51.100.1:5678", "198.51.100.1"),
+        ("[2001:db8::1]:443", "2001:db8::/64"),
+        ("[2001:db8::2]", "2001:db8::/64"),
+        ("2001:db8::3:443", "2001:db8::/64"),
+        ("[::ffff:198.51.100.1]:443", "198.51.100.1"),
+        ("192.0.2.9, 198.51.100.1:5678, 127.0.0.1:4000", "198.51.100.1"),
+        ("192.0.2.9, unknown", ""),
+    ],
+)
+def test_a_limit_goes_by_the_clients_address_without_its_port(visit, monkeypatch, hops, client):
+    spent = set()
+    monkeypatch.setattr(Limit, "spend", lambda limit, who: spent.add(who))
+
+    visit(OWN_PROXY, proxy=setting("x-forwarded-for", hops)).press("/play/bot/")
+
+    assert spent == {client}
+
+
 def test_hsts_is_for_this_host_alone(visit):
     policy = visit(OWN_PROXY).get("/check/").headers["strict-transport-security"]
 
