@@ -1,5 +1,6 @@
-"""How long to wait for PostgreSQL to answer. Commands, such as `migrate`, have no limit."""
+"""How long to wait for the database. On PostgreSQL, commands such as `migrate` have no limit."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -8,6 +9,7 @@ LONG_QUERY_FACTOR = 30
 
 _timeout_s: float | None = None
 _factor = ContextVar("query_timeout_factor", default=1)
+_most_s = ContextVar("query_timeout_most", default=math.inf)
 
 
 def enable(timeout_s: float) -> None:
@@ -16,7 +18,22 @@ def enable(timeout_s: float) -> None:
 
 
 def seconds() -> float | None:
-    return _timeout_s and _timeout_s * _factor.get()
+    """For PostgreSQL's answer."""
+    return _timeout_s and shortened(_timeout_s * _factor.get())
+
+
+def shortened(timeout_s: float) -> float:
+    return min(timeout_s, _most_s.get())
+
+
+@contextmanager
+def at_most(timeout_s: float) -> Iterator[None]:
+    """For a write that a page can do without."""
+    token = _most_s.set(timeout_s)
+    try:
+        yield
+    finally:
+        _most_s.reset(token)
 
 
 @contextmanager

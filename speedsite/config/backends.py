@@ -52,7 +52,7 @@ def _sqlite(path: Path, timeout_s: float) -> dict[str, Any]:
             "SPEED_DATA_DIR."
         ) from error
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "realtime.sqlite",
         "NAME": path,
         "CONN_MAX_AGE": 60,  # See speedsite.page_threads.
         "OPTIONS": {
