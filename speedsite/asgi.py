@@ -20,6 +20,7 @@ from games.live.arbiter import arbiter_of  # noqa: E402
 from lobby.live import jobs as lobby_jobs  # noqa: E402
 from realtime import query_timeout, runtime  # noqa: E402
 from rooms import jobs as rooms_jobs  # noqa: E402
+from speedsite import unplayed  # noqa: E402
 from speedsite.diagnostics.sockets import log_faults  # noqa: E402
 from speedsite.routing import socket_patterns  # noqa: E402
 from stats import jobs as stats_jobs  # noqa: E402
@@ -33,6 +34,7 @@ runtime.extensions.extend(
         lobby_jobs.start,
         rooms_jobs.start,
         stats_jobs.start,
+        unplayed.start,
     ]
 )
 application = behind(

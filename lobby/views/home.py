@@ -29,9 +29,13 @@ from lobby import (
 from lobby.accounts import barriers
 from lobby.codes import clean_code
 from lobby.forms import StartForm
+from lobby.limits import Limit, address, spend_all
 from lobby.models import Invite, User
 from lobby.refusals import RefusedError
 from lobby.views.access import account_action, account_of
+
+GAMES_BY_PLAYER = Limit("games by player", most=120, minutes=10)
+GAMES_BY_ADDRESS = Limit("games by address", most=2_000, minutes=10)
 
 
 @require_safe
@@ -74,6 +78,8 @@ def starts_a_game(start: Callable[..., Series | Invite]) -> Callable[..., HttpRe
             if not form.is_valid():
                 raise RefusedError(form.problem)
             tables.check_room(request.user.pk)
+            by_player = {GAMES_BY_PLAYER: request.user.pk} if request.user.pk else {}
+            spend_all({GAMES_BY_ADDRESS: address(request), **by_player})
             started = start(request, form, **route)
         except RefusedError as refusal:
             messages.error(request, str(refusal))

@@ -1,0 +1,90 @@
+"""Deletes the tables, tournaments and rooms in which nothing was ever played."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from games import summaries
+from games.models import RefusedRecord, Series
+from games.models.series import NAMED_PEOPLE
+from lobby.models import Invite
+from practice.models import Run
+from realtime import db
+from realtime.process import Process
+from realtime.query_timeout import long_queries
+from rooms.models import Pairing, Room, Tournament
+
+CLEAR_S = 3_600
+KEPT_FOR = timedelta(days=7)
+FOUND_AT_ONCE = 10_000
+TABLES_AT_ONCE, ROOMS_AT_ONCE = 200, 5
+"""On SQLite, each batch holds up every other write."""
+
+
+def start(process: Process) -> None:
+    process.jobs.once_per_site("clear unplayed", CLEAR_S, clear)
+
+
+async def clear() -> None:
+    before = timezone.now() - KEPT_FOR
+    await _in_batches(_tables(before), _delete_tables, TABLES_AT_ONCE)
+    await _in_batches(_rooms(before), QuerySet.delete, ROOMS_AT_ONCE)
+    await _in_batches(_tournaments(before), QuerySet.delete, ROOMS_AT_ONCE)
+
+
+def _tables(before: datetime) -> QuerySet[Series]:
+    """An invite keeps its table, from which its page and the dashboard tell what became of it."""
+    return Series.objects.filter(
+        ~Exists(Run.objects.filter(series=OuterRef("pk")).exclude(started_at=None, ms=None)),
+        ~Exists(RefusedRecord.objects.filter(series=OuterRef("pk"))),
+        ~Exists(Invite.objects.filter(series_id=OuterRef("pk"))),
+        matches=None,
+        closed_at__lt=before,
+    )
+
+
+@transaction.atomic
+def _delete_tables(tables: QuerySet[Series]) -> None:
+    # A summary holds everyone whom its player has sat down with.
+    for pair in tables.filter(NAMED_PEOPLE).values_list("player_0", "player_1"):
+        for user_id in filter(None, pair):
+            summaries.forget(user_id)
+    Pairing.objects.filter(series__in=tables, outcome=Pairing.Outcome.SET_ASIDE).delete()
+    tables.delete()
+
+
+def _played() -> QuerySet[Pairing]:
+    """By now, only a table with a match is left. A walkover is a result, though it has none."""
+    return Pairing.objects.filter(Q(series__isnull=False) | Q(winner__isnull=False))
+
+
+def _rooms(before: datetime) -> QuerySet[Room]:
+    is_played_in = Exists(_played().filter(tournament__room=OuterRef("pk")))
+    return Room.objects.filter(~is_played_in, expires_at__lt=before)
+
+
+def _tournaments(before: datetime) -> QuerySet[Tournament]:
+    """Those after a room's last that was played. Its page counts on their numbers having no gap."""
+    since = _played().filter(
+        tournament__room=OuterRef("room"), tournament__number__gte=OuterRef("number")
+    )
+    unplayed = Tournament.objects.filter(~Exists(since), room__expires_at__lt=before, number__gt=1)
+    return unplayed.order_by("-number")
+
+
+async def _in_batches(rows: QuerySet[Any], delete: Callable[[Any], object], size: int) -> None:
+    while True:
+        found = await db.read(_first_ids, rows)
+        for first in range(0, len(found), size):
+            await db.write(delete, rows.filter(pk__in=found[first : first + size]))
+        if len(found) < FOUND_AT_ONCE:
+            return
+
+
+@long_queries()
+def _first_ids(rows: QuerySet[Any]) -> list[Any]:
+    return list(rows.values_list("pk", flat=True)[:FOUND_AT_ONCE])
