@@ -10,8 +10,9 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, TypeVarTuple
 
-from django.db import DataError, Error, IntegrityError, InterfaceError, OperationalError, connection
+from django.db import DataError, Error, IntegrityError, connection
 
+from realtime import outages
 from realtime.errors import UnavailableError
 
 logger = logging.getLogger(__name__)
@@ -39,11 +40,10 @@ def _run(call: Callable[[], T]) -> T:
         raise  # The database answered, and would answer the same again.
     except Error as error:
         connection.close()
+        if outages.is_full(error):
+            outages.note(error)
         # Such as a missing column. It is no outage, but it too can end without us.
-        if (
-            not isinstance(error, OperationalError | InterfaceError)
-            and type(error) not in _reported
-        ):
+        if not outages.is_outage(error) and type(error) not in _reported:
             _reported.add(type(error))
             logger.exception("The database refused a statement.")
         reason = str(error).partition("\n")[0]

@@ -14,10 +14,10 @@ from django.utils import timezone
 from games.models import Match
 from games.rules.pairs import Pair
 from lobby.live import news
-from rooms import scoring, tables
+from rooms import faults, scoring, tables
 from rooms.formats import arena, knockout, round_robin
 from rooms.models import Format, Member, Pairing, Phase, Tournament
-from rooms.models.rooms import IN_ROOM, LARGE_ROOM
+from rooms.models.rooms import IN_ROOM, LARGE_ROOM, PRESENT_FOR
 from rooms.state import State
 
 LOOK_AGAIN = timedelta(seconds=3)
@@ -25,7 +25,8 @@ LOOK_AGAIN = timedelta(seconds=3)
 SOON = timedelta(seconds=0.3)
 WAIT_FOR_CHOICE = timedelta(seconds=0.5)
 """How long an arena lets free players gather, so that there is a choice of opponents."""
-OUTAGE = timedelta(seconds=15)
+LATE = timedelta(seconds=3)
+"""A run that is this overdue shows that no server could make it."""
 DESERTED = timedelta(hours=2)
 
 
@@ -60,15 +61,31 @@ def run(state: State) -> None:
     tournament = state.tournament
     if state.phase != Phase.RUNNING:
         return
-    _allow_for_outage(state)
+    has_rested = _has_rested(state)
+    allow_for_outage(state)
     scoring.settle_finished(state)
     scoring.set_aside_voided(state)
     _follow_members(state)
-    tournament.directed_at, tournament.due_at = state.now, state.now + LOOK_AGAIN
-    if _is_deserted(state) or (not tournament.paused_at and _PLAYS[tournament.format](state)):
+    tournament.due_at = state.now + LOOK_AGAIN
+    if tournament.paused_at:
+        tables.call_off_undealt(state)
+    is_over = not tournament.paused_at and _PLAYS[tournament.format](state)
+    is_idle = not state.open_pairings and (tournament.paused_at or not _is_anyone_here(state))
+    is_deserted = is_idle and has_rested and _deserted_at(state) <= state.now
+    if is_over or is_deserted:
         finish(state)
-    else:
-        tournament.save()
+        return
+    if is_idle:
+        _rest(state)
+    tournament.save()
+
+
+def is_resting(state: State) -> bool:
+    """Whether it has found nobody to pair, and will not look again by itself."""
+    due_at = state.tournament.due_at
+    return bool(
+        due_at and due_at > state.now + LOOK_AGAIN + LATE and not state.tournament.paused_at
+    )
 
 
 def finish(state: State) -> None:
@@ -91,18 +108,20 @@ def patience() -> timedelta:
     return timedelta(milliseconds=settings.SPEED_NO_SHOW_MS)
 
 
-def _allow_for_outage(state: State) -> None:
-    """Time in which no server ran is taken from nobody."""
-    tournament = state.tournament
-    gap = state.now - (tournament.directed_at or state.now)
-    if gap > OUTAGE:
-        tournament.waiting_since = None
-        if (
-            tournament.bell_at
-            and not tournament.paused_at
-            and tournament.time_left(state.now - gap)
-        ):
-            tournament.bell_at += gap
+def allow_for_outage(state: State) -> None:
+    """Time that the site lost is taken from nobody. Nor is a clock that was set back a gift."""
+    tournament, now = state.tournament, state.now
+    last, due_at = tournament.directed_at or now, tournament.due_at or now
+    lost = max(faults.last_at() - last, timedelta(0))
+    was_set_back = last > now + LATE
+    if was_set_back or last < due_at < now - LATE:
+        # When it began is not known, so a rest is given back whole.
+        lost = now - (last if was_set_back else min(due_at, last + LOOK_AGAIN))
+    if tournament.waiting_since:
+        tournament.waiting_since = max(tournament.waiting_since + lost, faults.last_at())
+    if tournament.bell_at and not tournament.paused_at and tournament.time_left(last):
+        tournament.bell_at += lost
+    tournament.directed_at = now
 
 
 def _follow_members(state: State) -> None:
@@ -123,9 +142,24 @@ def _follow_members(state: State) -> None:
             tables.call_off(state, pairing)
 
 
-def _is_deserted(state: State) -> bool:
-    seen = [state.room.host_seen_at, *(member.seen_at for member in state.members.values())]
-    return state.now - max(seen) > DESERTED
+def _rest(state: State) -> None:
+    """Nothing happens until someone does something, and that runs the director."""
+    tournament, due_at = state.tournament, _deserted_at(state)
+    if due_at <= state.now + LOOK_AGAIN:
+        due_at = state.now + DESERTED
+    bell_at = None if tournament.paused_at else tournament.bell_at
+    tournament.due_at = min(due_at, bell_at or due_at)
+
+
+def _has_rested(state: State) -> bool:
+    """And woken on time. After a closed lid, nobody has had the chance to be seen."""
+    last, due_at = state.tournament.directed_at, state.tournament.due_at
+    return bool(last and due_at and last + LOOK_AGAIN < due_at <= state.now <= due_at + LATE)
+
+
+def _deserted_at(state: State) -> datetime:
+    seen = (member.seen_at for member in state.members.values())
+    return max(faults.last_at(), state.room.host_seen_at, *seen) + DESERTED
 
 
 def _is_anyone_here(state: State) -> bool:
@@ -156,7 +190,10 @@ def _play_round_robin(state: State) -> bool:
     expected = {each.pk for each in state.in_room if not each.missed}
     tournament.waiting_since = tournament.waiting_since or state.now
     give_up_at = tournament.waiting_since + patience()
-    if state.now < give_up_at and any(to_meet[pk] & expected for pk in expected):
+    # Just after a fault, someone who is owed a walkover may not have been heard from yet.
+    may_be_here = expected - {*free} if state.now - faults.last_at() < PRESENT_FOR else set()
+    is_match_left = any(to_meet[pk] & expected for pk in expected)
+    if state.now < give_up_at and (is_match_left or any(to_meet[pk] for pk in may_be_here)):
         tournament.due_at = min(give_up_at, state.now + LOOK_AGAIN)
         return False
     tables.give_walkovers(state, round_robin.walkovers(to_meet, free, state.results))
@@ -175,7 +212,7 @@ def _play_arena(state: State) -> bool:
 
     def has_waited(since: datetime | None) -> bool:
         is_choice_coming = bool(state.open_pairings)
-        return not is_choice_coming or bool(since and state.now - since >= WAIT_FOR_CHOICE)
+        return not is_choice_coming or bool(since and abs(state.now - since) >= WAIT_FOR_CHOICE)
 
     pairs = []
     if has_waited(free[1].free_since):

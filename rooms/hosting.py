@@ -12,14 +12,18 @@ from django.utils.translation import gettext as _
 from games.models.options import OPTION_FIELDS
 from lobby import other_codes
 from lobby.codes import make_code
+from lobby.limits import Limit
 from lobby.models import Invite, User
 from lobby.refusals import RefusedError
-from rooms import director, members, nicknames, tables
+from rooms import director, faults, members, nicknames
 from rooms.models import Format, Member, Phase, Room, Tournament
 from rooms.state import State
 
 HOST_GONE_AFTER = timedelta(seconds=55)
 TERMS = ("format", "minutes", "even_up", *OPTION_FIELDS)
+TABLES = Limit("tables by Start and Resume", most=900, minutes=10)
+TABLES_A_PRESS = 15
+"""The least that one counts as."""
 
 
 @transaction.atomic
@@ -40,7 +44,8 @@ def is_host(state: State, user_id: int | None) -> bool:
 def may_move_on(state: State, user_id: int | None) -> bool:
     """Whether they may start, resume and play again. With the host gone, any player may."""
     room, member = state.room, state.member_for(user_id)
-    is_host_gone = not room.host_id or state.now - room.host_seen_at > HOST_GONE_AFTER
+    unseen_for = state.now - max(room.host_seen_at, faults.last_at())
+    is_host_gone = not room.host_id or unseen_for > HOST_GONE_AFTER
     if host := state.member_for(room.host_id):
         is_host_gone &= host.pk not in state.pairing_of and not host.is_present(state.now)
     return room.is_hosted_by(user_id) or bool(is_host_gone and member and member.is_in_room)
@@ -61,6 +66,7 @@ def start(state: State) -> None:
     entering = [each.pk for each in state.in_room if not (state.is_knockout and each.is_on_break)]
     if len(entering) < 2:
         raise RefusedError(_("It takes two to start. Wait for someone to join."))
+    _count_tables(state)
     tournament.entrants, tournament.started_at = _draw(state, entering), state.now
     if tournament.format == Format.ARENA:
         tournament.bell_at = state.now + timedelta(minutes=tournament.minutes)
@@ -74,18 +80,19 @@ def start(state: State) -> None:
 def pause(state: State) -> None:
     """An arena's clock stops, and no match begins. Those that have been dealt go on."""
     if state.phase == Phase.RUNNING and not state.tournament.paused_at:
+        director.allow_for_outage(state)
         state.tournament.paused_at, state.tournament.waiting_since = state.now, None
         director.run(state)
-        tables.call_off_undealt(state)
         director.tell_everyone(state)
 
 
 def resume(state: State) -> None:
     tournament = state.tournament
     if tournament.paused_at:
+        _count_tables(state)
         if tournament.bell_at:
             tournament.bell_at += state.now - tournament.paused_at
-        tournament.paused_at, tournament.directed_at = None, state.now
+        tournament.paused_at = tournament.directed_at = None
         director.run(state)
         director.tell_everyone(state)
 
@@ -146,6 +153,14 @@ def hand_over(state: State, member: Member) -> None:
         raise RefusedError(_("Only someone who is in the room can be its host."))
     director.tell_everyone(state)
     Room.objects.filter(pk=state.room.pk).update(host=member.user_id, host_seen_at=state.now)
+
+
+def _count_tables(state: State) -> None:
+    """End and Pause are never refused. By room too, since a host can hand it to another."""
+    tables = max(len(state.in_room) // 2, TABLES_A_PRESS)
+    TABLES.spend("room", state.room.pk, uses=tables)
+    if state.room.host_id:
+        TABLES.spend("host", state.room.host_id, uses=tables)
 
 
 def _check_not_expired(state: State) -> None:

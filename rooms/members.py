@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.db import Error, connection
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
@@ -10,13 +11,16 @@ from lobby import guests
 from lobby.live import news
 from lobby.models import User
 from lobby.refusals import RefusedError
-from rooms import director, nicknames
+from realtime import outages, query_timeout
+from realtime.write_check import writes
+from rooms import director, faults, nicknames
 from rooms.models import MAX_PLAYERS, Member, Phase, Room
 from rooms.state import State
 
 CLOSED = gettext_lazy("This room has closed. Open a new one to play again.")
 NOTE_EVERY = timedelta(seconds=10)
 """Presence is a write, so it is not made for every request."""
+NOTE_WITHIN_S = 1
 SMALL_ROOM = 12
 """Up to this size every phone hears at once who came and went. The rest see it when they ask."""
 
@@ -86,16 +90,34 @@ def set_status(state: State, member: Member, status: Member.Status) -> None:
 
 
 def note_presence(state: State, user_id: int | None) -> None:
-    """They have the room's page open. This one needs no lock."""
+    """They have the room's page open. This one needs no lock, and the page goes on without it."""
+    if writes.is_failing:
+        return
+    try:
+        with query_timeout.at_most(NOTE_WITHIN_S):
+            _write_presence(state, user_id)
+    except Error as error:
+        if not outages.is_outage(error):
+            raise
+        faults.watch_database()
+        if outages.is_full(error):
+            outages.note(error)
+        if not connection.is_usable():
+            connection.close()
+
+
+def _write_presence(state: State, user_id: int | None) -> None:
     now, room, member = state.now, state.room, state.member_for(user_id)
-    if room.is_hosted_by(user_id) and now - room.host_seen_at > NOTE_EVERY:
+    if room.is_hosted_by(user_id) and abs(now - room.host_seen_at) > NOTE_EVERY:
         room.host_seen_at = now
         Room.objects.filter(pk=room.pk).update(host_seen_at=now)
     if not (member and member.is_in_room):
         return
     pairing = state.pairing_of.get(member.pk)
     has_missed = member.missed and not member.is_on_break
-    if not pairing and (member.back_at is None or has_missed or not member.is_present(now)):
+    is_overlooked = director.is_resting(state) and not member.is_on_break
+    is_back = member.back_at is None or has_missed or not member.is_present(now)
+    if not pairing and (is_back or is_overlooked):
         member.change(seen_at=now, back_at=now, missed=member.missed and not has_missed)
         director.hurry(state.tournament)
     elif now - member.seen_at > NOTE_EVERY or (pairing and member.seen_at <= pairing.created_at):

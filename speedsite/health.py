@@ -9,11 +9,9 @@ from django.views.decorators.cache import never_cache
 from games.live.arbiter import arbiter_of
 from realtime import db, runtime
 from realtime.errors import UnavailableError
-from speedsite.write_check import WriteCheck
+from realtime.write_check import writes
 
 ANSWER_WITHIN_S = 3
-
-_writes = WriteCheck()
 
 
 @never_cache
@@ -36,7 +34,7 @@ async def healthz(request: HttpRequest) -> HttpResponse:
 
 async def _check_database() -> None:
     await db.read(_ask_database)
-    if not await _writes.passes():
+    if not await writes.passes():
         raise UnavailableError("The database takes no writes.")
 
 

@@ -13,6 +13,7 @@ from games.table.commands import Excuse
 from games.table.state import Table
 from realtime import db
 from realtime.errors import UnavailableError
+from realtime.write_check import writes
 
 CHECK_S = 0.5
 ANSWER_WITHIN_S = 1
@@ -47,13 +48,16 @@ def _awaits_someone(table: Table) -> bool:
 
 
 async def can_seat_players() -> bool:
-    """On the threads that a returning player would wait for, and without waiting long."""
+    """On the threads that a returning player would wait for, and without waiting long.
+
+    A page on their way may need to write, too.
+    """
     try:
         async with asyncio.timeout(ANSWER_WITHIN_S):
             await db.read(_read_what_seating_needs)
     except (UnavailableError, TimeoutError):
         return False
-    return True
+    return await writes.is_prompt()
 
 
 def _read_what_seating_needs() -> None:

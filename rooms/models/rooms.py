@@ -121,7 +121,7 @@ class Member(models.Model):
         return Strength(self.strength_cards, self.strength_rounds)
 
     def is_present(self, now: datetime) -> bool:
-        return self.is_in_room and now - self.seen_at < PRESENT_FOR
+        return self.is_in_room and abs(now - self.seen_at) < PRESENT_FOR  # Clocks get set back.
 
     def can_play(self, now: datetime) -> bool:
         return self.is_present(now) and not self.is_on_break

@@ -1,8 +1,10 @@
 import itertools
+import math
 import re
+import sqlite3
 
 import pytest
-from django.db import connection
+from django.db import OperationalError, connection
 from django.test import Client
 from django.utils import translation
 
@@ -11,6 +13,9 @@ from games.rules.score import Options
 from games.series import open_table
 from games.table.state import Level
 from lobby.models import User
+from realtime import outages
+from realtime.write_check import writes
+from rooms import faults
 from tests.support.positions import HandDriven
 
 PASSWORD = "correct horse"
@@ -33,6 +38,23 @@ def _no_autovacuum(django_db_setup, django_db_blocker):
 @pytest.fixture(autouse=True)
 def _database(db):
     pass
+
+
+@pytest.fixture(autouse=True)
+def _no_fault_so_far(monkeypatch):
+    """A process remembers them."""
+    monkeypatch.setattr(outages, "_met_at", -math.inf)
+    monkeypatch.setattr(outages, "_found_full_at", -math.inf)
+    monkeypatch.setattr(faults, "_last_at", faults._LONG_AGO)
+    monkeypatch.setattr(writes, "_worked", True)
+
+
+def sqlite_error(code, text=""):
+    """As Django raises it."""
+    error = OperationalError(text)
+    error.__cause__ = sqlite3.OperationalError(text)
+    error.__cause__.sqlite_errorcode = code
+    return error
 
 
 @pytest.fixture(autouse=True)

@@ -2,30 +2,69 @@
 
 import asyncio
 import sqlite3
+from types import SimpleNamespace
 
+import psycopg
+import psycopg_pool
 import pytest
 from asgiref.sync import async_to_sync, sync_to_async
 from django.contrib.sessions.models import Session
-from django.db import OperationalError
+from django.db import DatabaseError, connection
+from django.db.utils import DatabaseErrorWrapper
 from django.test import AsyncRequestFactory
 
 from games import exports
-from speedsite import outage
-from speedsite.write_check import WriteCheck
+from realtime import write_check
+from realtime.outages import is_outage
+from realtime.write_check import WriteCheck
+from tests.site.conftest import sqlite_error
+
+
+@pytest.mark.parametrize("column", ["blocked_id", "connection"])
+def test_a_missing_column_is_a_bug_whatever_it_is_called(column):
+    with pytest.raises(DatabaseError) as raised, connection.cursor() as cursor:
+        cursor.execute(f"SELECT {column} FROM django_session")
+
+    assert not is_outage(raised.value)
+
+
+@pytest.mark.parametrize("code", [sqlite3.SQLITE_BUSY_RECOVERY, sqlite3.SQLITE_IOERR_WRITE])
+def test_sqlites_outages_need_no_words(code):
+    assert is_outage(sqlite_error(code))
+
+
+@pytest.mark.parametrize(
+    ("kind", "expected"),
+    [
+        (psycopg.OperationalError, True),
+        (psycopg_pool.PoolTimeout, True),
+        (psycopg.errors.ConnectionTimeout, True),
+        (psycopg.errors.AdminShutdown, True),
+        (psycopg.errors.TooManyConnections, True),
+        (psycopg.errors.ProtocolViolation, True),
+        (psycopg.errors.ReadOnlySqlTransaction, True),
+        (psycopg.errors.DeadlockDetected, False),
+        (psycopg.errors.UndefinedColumn, False),
+    ],
+)
+def test_postgresqls_outages_are_told_by_code_in_any_language(kind, expected):
+    as_django = DatabaseErrorWrapper(SimpleNamespace(Database=psycopg))
+
+    with pytest.raises(DatabaseError) as raised, as_django:
+        raise kind("Verbindung verloren" if expected else "blocked by connection 7")
+
+    assert is_outage(raised.value) is expected
 
 
 def test_a_session_that_finds_the_disk_full_gives_503_and_fails_the_health_check(
     mia, settings, monkeypatch
 ):
     def save(*args, **options):
-        full = sqlite3.OperationalError("database or disk is full")
-        full.sqlite_errorcode = sqlite3.SQLITE_FULL
-        raise OperationalError(*full.args) from full
+        raise sqlite_error(sqlite3.SQLITE_FULL)
 
     settings.SESSION_SAVE_EVERY_REQUEST = True
-    monkeypatch.setattr(outage, "_found_full_at", outage._found_full_at)
     monkeypatch.setattr(Session, "save", save)
-    monkeypatch.setattr(WriteCheck, "_write", lambda _: None)
+    monkeypatch.setattr(write_check, "_write", lambda: None)
     assert async_to_sync(WriteCheck().passes)()
 
     assert mia.get("/history/").status_code == 503

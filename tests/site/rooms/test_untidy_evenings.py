@@ -1,7 +1,5 @@
 """docs/rooms.md states each of these outcomes."""
 
-from datetime import timedelta
-
 import pytest
 from django.db import IntegrityError, transaction
 
@@ -250,7 +248,7 @@ def test_two_with_a_block_are_never_paired(open_room, kind):
         assert evening.pairs <= {"Bob Cy"}
         for table in evening.tables:
             evening.win(table.names[0])
-        evening.wait(16, step=8)
+        evening.wait(16, step=4)
 
     assert evening.phase == "finished"
 
@@ -347,24 +345,3 @@ def test_a_match_voided_after_the_end_changes_the_standings_only(open_room):
 
     assert (evening.phase, evening.points) == ("finished", {"Ann": 0, "Bob": 0})
     assert ">Void<" in evening.host.get(evening.path + "results/1/").text
-
-
-def test_time_when_no_server_ran_is_given_back_to_an_arena(open_room, clock):
-    evening = open_room("Ann Bob", format="arena", minutes=1).start()
-
-    clock.ahead += timedelta(minutes=5)
-    evening.wait(50, step=5)
-    assert evening.phase == "running"
-
-    evening.wait(20, step=5)
-    assert evening.phase == "finished"
-
-
-def test_a_room_that_everyone_has_deserted_ends(open_room):
-    evening = open_room("Ann Bob").start()
-    evening.do("pause")
-    evening.asleep |= {"Ann", "Bob", "host"}
-
-    evening.wait(7_300, step=3_650)
-
-    assert evening.phase == "finished"

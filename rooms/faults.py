@@ -1,0 +1,51 @@
+"""When the site last failed its players. No clock in a room counts the time before that."""
+
+import math
+import time
+from datetime import UTC, datetime
+
+from django.utils import timezone
+
+from realtime import outages
+from realtime.process import Process
+from realtime.write_check import writes
+
+CHECK_S = 0.25
+WATCH_FOR_S = 5
+"""Longer than the director leaves a tournament in play."""
+
+_LONG_AGO = datetime.min.replace(tzinfo=UTC)
+_last_at = _LONG_AGO
+_watch_until = -math.inf
+
+
+def start(process: Process) -> None:
+    """A start, a closed lid, a jump of the clock and a stall all show in the process's lease."""
+
+    async def check() -> None:
+        if not process.lease.held:  # Nobody can play.
+            note()
+        should_ask = time.monotonic() < _watch_until or writes.is_waiting or writes.is_failing
+        is_refusing = should_ask and not await writes.is_prompt()
+        if is_refusing or outages.seconds_since_met() < 2 * CHECK_S:
+            # This reaches every process, and even the tables that neither player has opened.
+            process.report_turning_away()
+
+    process.on_interruption.append(note)
+    process.on_lease_taken.append(note)
+    process.jobs.every(CHECK_S, check)
+
+
+def note() -> None:
+    global _last_at
+    _last_at = timezone.now()
+
+
+def last_at() -> datetime:
+    return min(_last_at, timezone.now())
+
+
+def watch_database() -> None:
+    """A clock is running. Otherwise the database is not asked, because that takes a write."""
+    global _watch_until
+    _watch_until = time.monotonic() + WATCH_FOR_S

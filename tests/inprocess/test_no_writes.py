@@ -1,0 +1,86 @@
+"""No absence counts while the database takes no writes, unless it is only busy."""
+
+import threading
+
+import pytest
+from django.db import OperationalError
+
+from games.live import absences
+from games.rules.score import Options
+from games.series import arrange_table
+from games.table import commands as c
+from lobby.models import User
+from realtime import write_check
+from realtime.write_check import WriteCheck
+from rooms import faults
+from tests.support.players import eventually
+
+
+@pytest.fixture
+def check(monkeypatch):
+    fresh = WriteCheck()
+    for module in absences, faults:
+        monkeypatch.setattr(module, "writes", fresh)
+    monkeypatch.setattr(faults, "_last_at", faults._LONG_AGO)
+    monkeypatch.setattr(write_check, "MIN_INTERVAL_S", 0)
+    return fresh
+
+
+@pytest.fixture
+def full_disk(check, monkeypatch):
+    def refuse():
+        raise OperationalError
+
+    monkeypatch.setattr(write_check, "_write", refuse)
+
+
+@pytest.fixture
+def room_table(transactional_db, settings):
+    settings.SPEED_NO_SHOW_MS = 1_500
+    players = tuple(User.objects.create_user(name).pk for name in ("ann", "bob"))
+    return str(arrange_table(players, ("Ann", "Bob"), Options(), "/r/ROOM/").pk)
+
+
+async def test_time_away_starts_again(full_disk, runner):
+    await runner.apply(c.Leave(1, "socket-1"))
+    left_at = runner.snapshot.table.clock
+
+    await eventually(lambda: runner.snapshot.table.clock > left_at + 200)
+
+    assert runner.snapshot.table.seats[1].away_ms == 0
+    assert not await absences.can_seat_players()
+
+
+@pytest.mark.slow
+async def test_a_table_that_nobody_has_opened_outwaits_it(
+    full_disk, room_table, arbiter, start_arbiter
+):
+    faults.start((await start_arbiter()).process)
+    faults.watch_database()
+    await arbiter.adopt([room_table])
+
+    async def state():
+        return await arbiter.table(room_table).apply(None)
+
+    opened, reports = await state(), []
+    arbiter.process.on_interruption.append(lambda: reports.append(arbiter.process.clock.now()))
+    await eventually(lambda: reports and reports[-1] > opened.opened_at + opened.clock + 2_500)
+
+    assert (await state()).phase == "waiting"
+    assert faults.last_at() > faults._LONG_AGO
+
+
+async def test_a_wait_is_a_fault_unless_the_one_before_was_as_long(check, monkeypatch):
+    turn = threading.Semaphore(0)
+    monkeypatch.setattr(write_check, "_write", turn.acquire)
+    monkeypatch.setattr(write_check, "STUCK_S", 0.01)
+
+    async def is_prompt_after(seconds):
+        await check.is_prompt()
+        check._started_at -= seconds
+        is_prompt = await check.is_prompt()
+        turn.release()
+        await eventually(lambda: not check.is_waiting)
+        return is_prompt
+
+    assert [await is_prompt_after(s) for s in (20, 20, 25, 60)] == [False, True, True, False]
