@@ -22,7 +22,7 @@ def settle_finished(state: State) -> None:
         )
         if series and match:
             _score(state, pairing, series, match)
-        elif series and series.closed_by == ClosedBy.IDLE:
+        elif series and series.closed_by == ClosedBy.IDLE and not _was_cut_off(state, pairing):
             for pk in pairing.member_ids:
                 _note_absence(state.members[pk], pairing)
             outcome = Outcome.BOTH_OUT if state.is_knockout else Outcome.SET_ASIDE
@@ -61,6 +61,14 @@ def _score(state: State, pairing: Pairing, series: Series, match: Match) -> None
     pairing.margin = sum(left_1 - left_0 for left_0, left_1 in played_out)
     was_played = match.ending != Ending.FORFEITED
     tables.settle(state, pairing, Outcome.PLAYED if was_played else Outcome.WALKOVER)
+
+
+def _was_cut_off(state: State, pairing: Pairing) -> bool:
+    """Both came and then both went, as when the Wi-Fi fails. They are believed once."""
+    pair = pairing.member_ids
+    theirs = state.tournament.pairings.filter(first__in=pair, second__in=pair)
+    idle = theirs.filter(series__closed_by=ClosedBy.IDLE, series__matches__ending=Ending.ABANDONED)
+    return [*idle] == [pairing]
 
 
 def _note_absence(member: Member, pairing: Pairing) -> None:

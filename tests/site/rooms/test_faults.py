@@ -7,8 +7,9 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from games import records
 from games.models import Series
-from games.table.results import ClosedBy
+from games.table.results import ClosedBy, Ending, MatchEnded, MatchResult
 from realtime import outages
 from rooms import director, faults, jobs
 from rooms.models import Tournament
@@ -156,6 +157,25 @@ def test_someone_whom_a_fault_kept_from_being_seen_still_gets_their_walkover(ope
     evening.wait(4)
 
     assert (evening.phase, evening.points["Bob"]) == ("finished", 2)
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_match_that_the_network_cut_off_is_played_again_but_only_once(open_room, kind):
+    evening = open_room("Ann Bob", format=kind).start()
+
+    def cut_off():
+        (table,) = evening.tables
+        evening.deal(table)
+        evening.wait(2)
+        records.save(table.pk, [MatchEnded(2, 0, 1, MatchResult(None, Ending.ABANDONED))])
+        evening.close(table, ClosedBy.IDLE)
+        evening.wait(4)
+
+    cut_off()
+    assert evening.pairs == {"Ann Bob"}
+
+    cut_off()
+    assert evening.pairs == set()
 
 
 def test_the_host_is_not_gone_for_the_time_that_the_site_was(open_room, clock):
