@@ -20,6 +20,7 @@ from games.rules.score import Options
 from games.table.results import ClosedBy
 from games.table.state import Level
 from lobby import friends, other_codes, tables
+from lobby.limits import Limit
 from lobby.live import news
 from lobby.models import Invite, User
 from lobby.models.invites import INVITE_LIFE
@@ -32,6 +33,7 @@ OFFER_LIFE = timedelta(minutes=30)
 """A challenge or an open table means "now", so it lapses long before a link does."""
 MAX_DECLINES = 3
 DECLINES_COUNT_FOR = timedelta(hours=1)
+COUNTER_OFFERS = Limit("counter-offers", most=60, minutes=10)
 
 
 class Obstacle(StrEnum):
@@ -121,6 +123,7 @@ def counter(invite: Invite, by: User, handicap: int) -> Invite | Series:
     if friend is None:
         return invite
     friends.lock_pair(by, friend)
+    COUNTER_OFFERS.spend(by.pk)
     if not Invite.objects.open().filter(pk=invite.pk).update(cancelled_at=timezone.now()):
         return invite
     options = replace(invite.options, handicap=handicap)

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from ipaddress import IPv4Address, IPv6Address, ip_network
 from urllib.parse import urlsplit
 
 import ifaddr
 from django.conf import settings
 from django.http import HttpRequest
+
+from realtime.clients import parse_address
 
 Address = IPv4Address | IPv6Address
 
@@ -56,15 +58,9 @@ def _forwarded(request: HttpRequest) -> Iterator[Address | None]:
 
 
 def _parse(written: str) -> Address | None:
-    """As a proxy may write it: in quotes or brackets, with a port, or with IPv4 inside IPv6."""
-    text = written.strip(' \t"')
-    if with_port := re.fullmatch(r"(?:\[(.*)\]|([0-9.]+))(?::\w+)?", text):
-        text = with_port[1] or with_port[2]
-    try:
-        address = ip_address(text)
-    except ValueError:
-        return None
+    """A 6to4 or Teredo address counts as the IPv4 address inside it."""
+    address = parse_address(written.strip(' \t"'))
     if isinstance(address, IPv6Address):
         teredo_client = address.teredo[1] if address.teredo else None
-        return address.ipv4_mapped or address.sixtofour or teredo_client or address
+        return address.sixtofour or teredo_client or address
     return address

@@ -12,17 +12,16 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
 
 from games.models import Series
-from lobby import guests, private
+from lobby import private
 from lobby.accounts import barriers
 from lobby.codes import ALPHABET, INVITE_LENGTH, find_invite_code
 from lobby.limits import address
 from lobby.views.lookup import WRONG_CODES
 from realtime import session_cookies, sessions
 from realtime.session_cookies import own_name
-from rooms import members, nicknames, snapshots
+from rooms import members, snapshots
 from rooms.models import Member, Room
 from rooms.models.rooms import CODE_LIFE, IN_ROOM, LATELY
-from rooms.state import State
 
 REMEMBERED_SCREENS = 5
 
@@ -87,14 +86,6 @@ def is_invitation(room: Room) -> bool:
 def _is_invitation_code(code: str) -> bool:
     room = Room.objects.select_related("host").filter(code=code).first()
     return bool(room and is_invitation(room))
-
-
-def remember_host(state: State) -> None:
-    """A host who hands over counts as having been in the room, so a later ban tells on its code."""
-    host = state.room.host
-    if host and not state.member_for(host.pk):
-        name = nicknames.distinct(host.nickname or guests.made_up_name(), state.members.values())
-        state.room.members.create(user=host, nickname=name, status=Member.Status.LEFT)
 
 
 def tv_key(room: Room) -> str:

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from games.models.options import OPTION_FIELDS
-from lobby import other_codes
+from lobby import guests, other_codes
 from lobby.codes import make_code
 from lobby.limits import Limit
 from lobby.models import Invite, User
@@ -151,6 +151,10 @@ def let_back(state: State, member: Member) -> None:
 def hand_over(state: State, member: Member) -> None:
     if not (member.is_in_room and member.user_id):
         raise RefusedError(_("Only someone who is in the room can be its host."))
+    if (host := state.room.host) and not state.member_for(host.pk):
+        # They count as having been in the room, so that a later ban still ends its invitation.
+        name = nicknames.distinct(host.nickname or guests.made_up_name(), state.members.values())
+        state.room.members.create(user=host, nickname=name, status=Member.Status.LEFT)
     director.tell_everyone(state)
     Room.objects.filter(pk=state.room.pk).update(host=member.user_id, host_seen_at=state.now)
 

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from games import summaries
@@ -30,18 +30,30 @@ def start(process: Process) -> None:
 
 
 async def clear() -> None:
+    for rows, delete, size in _kinds():
+        await _in_batches(rows, delete, size)
+
+
+def clear_now() -> None:
+    """For a command."""
+    for rows, delete, size in _kinds():
+        while found := list(rows.values_list("pk", flat=True)[:size]):
+            delete(rows.filter(pk__in=found))
+
+
+def _kinds() -> list[tuple[QuerySet[Any], Callable[[Any], object], int]]:
     before = timezone.now() - KEPT_FOR
-    await _in_batches(_tables(before), _delete_tables, TABLES_AT_ONCE)
-    await _in_batches(_rooms(before), QuerySet.delete, ROOMS_AT_ONCE)
-    await _in_batches(_tournaments(before), QuerySet.delete, ROOMS_AT_ONCE)
+    return [
+        (_tables(before), _delete_tables, TABLES_AT_ONCE),
+        (_rooms(before), QuerySet.delete, ROOMS_AT_ONCE),
+        (_tournaments(before), QuerySet.delete, ROOMS_AT_ONCE),
+    ]
 
 
 def _tables(before: datetime) -> QuerySet[Series]:
-    """An invite keeps its table, from which its page and the dashboard tell what became of it."""
     return Series.objects.filter(
         ~Exists(Run.objects.filter(series=OuterRef("pk")).exclude(started_at=None, ms=None)),
         ~Exists(RefusedRecord.objects.filter(series=OuterRef("pk"))),
-        ~Exists(Invite.objects.filter(series_id=OuterRef("pk"))),
         matches=None,
         closed_at__lt=before,
     )
@@ -54,6 +66,9 @@ def _delete_tables(tables: QuerySet[Series]) -> None:
         for user_id in filter(None, pair):
             summaries.forget(user_id)
     Pairing.objects.filter(series__in=tables, outcome=Pairing.Outcome.SET_ASIDE).delete()
+    # Only its table shows that an invite went to a bot, and not to a person who has since left.
+    to_bots = Invite.objects.filter(series_id__in=tables.exclude(bot_level="").values("pk"))
+    to_bots.update(cancelled_at=F("accepted_at"), accepted_at=None, series_id=None)
     tables.delete()
 
 
@@ -68,12 +83,13 @@ def _rooms(before: datetime) -> QuerySet[Room]:
 
 
 def _tournaments(before: datetime) -> QuerySet[Tournament]:
-    """Those after a room's last that was played. Its page counts on their numbers having no gap."""
-    since = _played().filter(
-        tournament__room=OuterRef("room"), tournament__number__gte=OuterRef("number")
+    """Only in a room that has one that was played, since a room cannot be without any."""
+    played = _played().filter(tournament__room=OuterRef("room"))
+    return Tournament.objects.filter(
+        Exists(played),
+        ~Exists(played.filter(tournament=OuterRef("pk"))),
+        room__expires_at__lt=before,
     )
-    unplayed = Tournament.objects.filter(~Exists(since), room__expires_at__lt=before, number__gt=1)
-    return unplayed.order_by("-number")
 
 
 async def _in_batches(rows: QuerySet[Any], delete: Callable[[Any], object], size: int) -> None:

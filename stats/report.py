@@ -159,8 +159,8 @@ class Report:
     def invites_accepted(self) -> Share:
         made = self._invites.filter(self.span.holds("created_at"))
         # With nobody in `accepted_by`, either that player has left or the host took a bot instead.
-        by_person = Exists(Series.objects.filter(pk=OuterRef("series_id"), bot_level=""))
-        return _share(made, Q(accepted_by__isnull=False) | Q(by_person))
+        by_bot = Exists(Series.objects.filter(pk=OuterRef("series_id")).exclude(bot_level=""))
+        return _share(made, Q(~by_bot, accepted_at__isnull=False))
 
     @property
     def matches_finished(self) -> Share:

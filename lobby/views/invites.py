@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from games.models import LEVELS
+from games.models import LEVELS, Series
 from games.table.state import Level
 from lobby import guests, invites, levels, meetings, presence, private, qr, tables, welcome
 from lobby.accounts.barriers import BarredError, Barrier
@@ -122,6 +122,8 @@ def _once_joined(request: HttpRequest, found: Invite, user: User) -> HttpRespons
     """The table, or the way to another if it has idled out."""
     idle = meetings.idle_table(found)
     if idle is None:
+        if not Series.objects.filter(pk=str(found.series_id)).exists():
+            return _gone(request, found, Obstacle.EXPIRED)  # Never played at, and cleared away.
         return redirect("table", found.series_id)
     played = idle.matches.exists()
     if obstacle := meetings.obstacle(found):

@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from rooms import access, hosting, snapshots
+from rooms import hosting, snapshots
 from rooms.forms import NicknameForm
 from rooms.models import Member, Room
 from rooms.state import State
@@ -54,8 +54,6 @@ def change(do: Callable[[State, Member], None]) -> View:
     @in_room
     def view(request: HttpRequest, room: Room, member_id: int) -> HttpResponse:
         def apply(state: State) -> None:
-            if do is hosting.hand_over:
-                access.remember_host(state)
             do(state, _member(state, member_id))
             if "lock" in request.POST:
                 hosting.lock(state)

@@ -85,7 +85,7 @@ def draw(request: HttpRequest, room: Room, status: int = HTTPStatus.OK) -> HttpR
         "names": present[-LISTED_NAMES:],
         "unnamed": max(len(present) - LISTED_NAMES, 0),
         "rules": Terms.of(state.tournament.options),
-        "earlier": range(state.tournament.number - 1, 0, -1),
+        "earlier": _earlier_numbers(state),
         "may_move_on": hosting.may_move_on(state, request.user.pk),
         "here": request.get_full_path() if request.method == "GET" else room.get_absolute_url(),
     }
@@ -113,6 +113,13 @@ def status_context(request: HttpRequest, state: State) -> dict[str, Any]:
             handicap = wording.handicap_from_seat(due.series.handicap, seat, context["opponent"])
             context["head_start"] = handicap
     return context
+
+
+def _earlier_numbers(state: State) -> list[int]:
+    """The latest first. Those with no play are cleared away, but only after the code expires."""
+    if not state.room.has_expired:
+        return [*range(state.tournament.number - 1, 0, -1)]
+    return [*state.room.tournaments.order_by("-number").values_list("number", flat=True)[1:]]
 
 
 def _tables(state: State, me: Member | None, chosen: str) -> dict[str, Any]:

@@ -101,8 +101,6 @@ def _welcome_path() -> str:
         return ""
     finally:
         connection.close()
-        if connection.vendor == "postgresql":
-            connection.close_pool()  # type: ignore[attr-defined]
 
 
 def qr_code(text: str, *, colour: bool) -> str:

@@ -6,6 +6,7 @@ import pytest
 
 from games import ratings
 from games.models import Match, Round, Series
+from lobby import invites
 from lobby.models import Invite
 from tests.site.conftest import befriend, challenge, played, without_name_tags
 
@@ -74,3 +75,11 @@ def test_nobody_else_can_and_no_handicap_past_the_limit(lopsided, mia, leo, outs
     assert outsider.post(f"{invite}even/", {"handicap": 6}).status_code == 404
     assert "12 cards at most" in mia.post(f"{invite}even/", {"handicap": 13}, follow=True).text
     assert Invite.objects.get().is_open
+
+
+def test_asking_over_and_over_is_refused_and_leaves_the_last_offer(lopsided, mia, leo, monkeypatch):
+    monkeypatch.setattr(invites, "COUNTER_OFFERS", invites.COUNTER_OFFERS._replace(most=1))
+    second = mia.post(f"{challenge(mia, leo).url}even/", {"handicap": 6}).url
+
+    assert mia.post(f"{second}even/", {"handicap": 5}).status_code == 429
+    assert Invite.objects.open().get().handicap == 6

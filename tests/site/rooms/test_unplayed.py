@@ -1,9 +1,11 @@
 """What the hourly upkeep deletes, and what it must leave."""
 
 from datetime import timedelta
+from io import StringIO
 
 import pytest
 from asgiref.sync import async_to_sync, sync_to_async
+from django.core.management import call_command
 from django.utils import timezone
 
 from games import summaries
@@ -11,6 +13,7 @@ from games.models import Series
 from games.series import open_table
 from games.table.results import ClosedBy
 from games.table.state import Level
+from lobby.models import Invite
 from practice.models import Run
 from realtime import db
 from rooms.models import Pairing, Room, Tournament
@@ -49,13 +52,18 @@ def test_tables_with_no_deal_go_after_a_week(mia, leo, clear_after):
     assert summaries.totals_of(mia.user.pk).met == set()
 
 
-def test_an_invite_still_says_what_became_of_it(mia, leo, clear_after):
-    invite = mia.post("/play/friend/").url
-    leo.post(invite)
+def test_an_invites_table_goes_too_and_the_invite_still_says_what_became_of_it(mia, leo, clock):
+    joined, given_to_a_bot = (mia.post("/play/friend/").url for _ in range(2))
+    leo.post(joined)
+    mia.post(f"{given_to_a_bot}bot/")
+    Series.objects.update(closed_at=timezone.now(), closed_by=ClosedBy.IDLE)
+    clock.ahead += timedelta(days=8)
 
-    clear_after(days=8)
+    call_command("clear_guests", stdout=StringIO())
 
-    assert mia.get(invite).status_code == 410
+    assert not Series.objects.exists()
+    assert [mia.get(invite).status_code for invite in (joined, given_to_a_bot)] == [410, 410]
+    assert Invite.objects.exclude(accepted_at=None).get().get_absolute_url() == joined
 
 
 def test_a_daily_run_stays_if_it_was_begun(mia, leo, clear_after):
@@ -83,15 +91,17 @@ def test_rooms_with_no_match_go_a_week_after_their_code(open_room, clear_after):
 
 def test_a_room_keeps_its_results_and_walkovers(open_room, clear_after):
     evening = open_room("Ann Bob Cy", format="knockout").start()
+    for action in ["end", "again", "start"]:
+        evening.do(action)
     evening.do("leave", evening.tables[0].names[0])
     evening.play_out()
-    results = evening.host.get(evening.path + "results/1/matches.csv").getvalue()
+    results = evening.host.get(evening.path + "results/2/matches.csv").getvalue()
     for action in ["again", "start", "end", "again"]:
         evening.do(action)
 
     clear_after(days=9)
 
-    assert Tournament.objects.get().number == 1
+    assert Tournament.objects.get().number == 2
     assert b"walkover" in results
-    assert evening.host.get(evening.path + "results/1/matches.csv").getvalue() == results
-    assert evening.host.get(evening.path).status_code == 200
+    assert evening.host.get(evening.path + "results/2/matches.csv").getvalue() == results
+    assert "results/1/" not in evening.host.get(evening.path).text
