@@ -1,4 +1,4 @@
-"""Showing a new recovery code on the site's pages until the player has put it somewhere safe.
+"""Showing a new recovery code until the player has put it somewhere safe.
 
 Meanwhile it waits in a cookie of that browser, so the server never stores it readable.
 """
@@ -37,4 +37,10 @@ def context(request: HttpRequest) -> dict[str, Any]:
     if COOKIE not in request.COOKIES or not isinstance(user, User):
         return {}
     code = request.get_signed_cookie(COOKIE, None, salt=user.recovery_hash, max_age=LIFE)
-    return {"recovery_code": code}
+    return {"recovery_code": code} if _is_own_page(request) else {"has_new_code": bool(code)}
+
+
+def _is_own_page(request: HttpRequest) -> bool:
+    """Any other may be in view of an opponent, or held up for a friend. It gets a link instead."""
+    route = request.resolver_match.view_name if request.resolver_match else ""
+    return route == "lobby" or route.startswith("account")

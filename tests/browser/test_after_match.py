@@ -105,7 +105,7 @@ def test_the_next_bot_is_played_on_the_same_terms(site, new_phone):
     wait_until(lambda: site.sql(terms) == [("gentle", 1, -2)])
 
 
-def test_signing_up_from_the_result_comes_back_to_it_with_the_recovery_code(site, new_phone):
+def test_signing_up_from_the_result_comes_back_to_it_with_a_way_to_the_code(site, new_phone):
     phone = new_phone(SMALL_PHONE)
     phone.play_bot(site.url)
     phone.expect_phase("playing")
@@ -113,12 +113,17 @@ def test_signing_up_from_the_result_comes_back_to_it_with_the_recovery_code(site
     phone.page.get_by_role("link", name="Sign up to keep your matches").tap()
     phone.page.locator("[name=username]").fill(f"kid{secrets.randbelow(10**6)}")
     phone.page.locator("[name=password1]").fill(PASSWORD)
+    phone.page.get_by_label("Yes, bring my games").check()
 
     phone.button("Sign up").tap()
 
     phone.expect_phase("over")
     code = phone.page.get_by_text(re.compile(r"^\w{4}-\w{4}-\w{4}$"))
+    expect(code).to_have_count(0)
+    link = phone.page.get_by_role("link", name="Get your recovery code")
     for size in (SMALL_LANDSCAPE, SMALL_PHONE):
         phone.resize(size)
-        expect(code).to_be_in_viewport(ratio=1)
+        expect(link).to_be_in_viewport(ratio=1)
     assert_usable(phone)
+    link.tap()
+    expect(code).to_be_visible()

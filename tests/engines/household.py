@@ -53,7 +53,7 @@ class Household:
     def _sign_up(self, who, name, **fields):
         visitor = self.visitors[who] = Visitor(self.site.url)
         visitor.go("/accounts/signup/", username=name, password1=PASSWORD, **fields)
-        if who != "friend":  # Who therefore still has the recovery code on every page.
+        if who != "friend":  # Who therefore still has the recovery code, or a link to it.
             visitor.go("/accounts/recovery-code/hide/")
         [(self.ids[who],)] = self.site.sql(f"SELECT id FROM lobby_user WHERE username = '{name}'")
         return visitor

@@ -141,6 +141,7 @@ TABLE = [
     Table("friend away", scripted.ALONE, "guest", "{undealt}", shows="#whereabouts > *"),
     Table("lesson", {"terms": scripted.TERMS | {"level": "patient"}}, "guest", "{bot_table}"),
     Table("watch link made", {}, "guest", "{bot_table}", taps=WATCH_LINK, shows="#copy"),
+    Table("over with a new code", scripted.OVER, who="friend"),
     Table("over as a guest", scripted.OVER, who="guest", table="{bot_table}"),
 ]
 

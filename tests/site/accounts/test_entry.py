@@ -5,7 +5,7 @@ import pytest
 from django.contrib.auth.hashers import check_password, make_password
 
 from lobby.models import User
-from tests.site.accounts.conftest import problems, shown_code, sign_in, sign_up, who
+from tests.site.accounts.conftest import problems, sign_in, sign_up, who
 from tests.site.conftest import PASSWORD, Person
 
 
@@ -59,7 +59,7 @@ def test_a_mistyped_password_then_sign_up_still_ends_at_the_invite(client, mia):
     page = sign_up(client, "MIA", next=hidden_next(page))
 
     assert sign_up(client, "leo", next=hidden_next(page)).url == invite
-    assert shown_code(client) in client.get(invite).text
+    assert "Get your recovery code" in client.get(invite).text
 
 
 def test_next_never_leads_to_another_site(client, mia):

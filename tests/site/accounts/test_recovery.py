@@ -23,7 +23,7 @@ from tests.site.accounts.conftest import (
     sign_up,
     who,
 )
-from tests.site.conftest import PASSWORD, Person
+from tests.site.conftest import PASSWORD, Person, played
 
 BY_EMAIL = "/accounts/password/reset/email/"
 
@@ -186,11 +186,23 @@ def test_only_a_superuser_manages_staff(boss, guest, mia):
     assert not who(mia).is_superuser
 
 
-def test_the_recovery_code_is_not_on_the_screen_that_friends_scan():
+def test_the_recovery_code_is_on_no_page_that_others_may_see(leo):
     sign_up(browser := phone(), "mia")
     code = shown_code(browser)
+    tables = [browser.post(path).url for path in ("/play/bot/", "/play/daily/")]
+    invites = [each.post("/play/friend/").url for each in (browser, leo)]
+    room = browser.post("/rooms/").url
+    browser.user = who(browser)
+    match = played(browser, leo, 0, 0, 0, 0)[0].matches.get()
+    replay = match.rounds.first().get_absolute_url()
+    results = [match.get_absolute_url(), replay, f"{replay}share/", "/daily/", "/profile/"]
 
-    assert code not in browser.post("/play/friend/", follow=True).text
+    for path in [*tables, *invites, room, f"{room}screen/", "/tv/", *results]:
+        page = browser.get(path, follow=True)
+        assert page.status_code == 200, path
+        assert code not in page.text, path
+    assert 'href="/accounts/">Get your recovery code' in browser.get(tables[0]).text
+    assert code in browser.get("/accounts/").text
     assert code in browser.get("/").text
 
 
