@@ -2,30 +2,45 @@
 
 from collections.abc import Callable
 from http import HTTPStatus
+from typing import Any
 
 from django.conf import settings
 from django.contrib.sessions import middleware
-from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.exceptions import SessionInterrupted
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import add_never_cache_headers
 
+from lobby.accounts.races import RetryMixin
 from realtime import session_cookies
+from realtime.session_store import SessionStore
 
 
-class SessionMiddleware(middleware.SessionMiddleware):
-    """Django's, with the spare cookie of `realtime.session_cookies`."""
+class SessionMiddleware(RetryMixin, middleware.SessionMiddleware):
+    """Django's, with renewal and the spare cookie of `realtime.session_cookies`."""
 
     def process_request(self, request: HttpRequest) -> None:
         request.session = SessionStore(session_cookies.session_key(request.COOKIES) or None)
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         session = request.session
-        response = super().process_response(request, response)
+        assert isinstance(session, SessionStore)
+        try:
+            response = super().process_response(request, response)
+        except SessionInterrupted:
+            if session.exists(session.session_key or ""):
+                raise  # An outage.
+            # Another tab has signed in or out. The work here is done, and its cookies stand.
+            response.cookies.clear()
+            return response
         if session.is_empty() and not session.modified:
             # Django deletes a cookie that it does not know, which may be the other site's.
             response.cookies.pop(settings.SESSION_COOKIE_NAME, None)
         elif _read_session(request, response):
-            _keep_cookie(request, response, "session", session.session_key or "", httponly=True)
+            key = session.session_key or ""
+            _keep_cookie(request, response, "session", key)
+            # A fetch in the background sets no cookie, so it leaves the renewal to a page.
+            if key and "X-Live" not in request.headers and (session.modified or session.renew()):
+                _renew_cookies(request, response, key)
         return response
 
 
@@ -38,7 +53,7 @@ def keep_pages_private(
         response = get_response(request)
         if _read_session(request, response):
             viewer = str(request.user.pk or "")
-            _keep_cookie(request, response, "viewer", viewer, httponly=False)
+            _keep_cookie(request, response, "viewer", viewer)
             if viewer:
                 add_never_cache_headers(response)
         return response
@@ -55,21 +70,39 @@ def context(request: HttpRequest) -> dict[str, str]:
     return {"viewer_cookie": session_cookies.own_name("viewer")}
 
 
+def lasting(request: HttpRequest) -> dict[str, Any]:
+    """The options of a cookie that lasts as long as a session."""
+    return {
+        "max_age": settings.SESSION_COOKIE_AGE,
+        "secure": request.is_secure(),
+        "httponly": True,
+        "samesite": "Lax",
+    }
+
+
 def _read_session(request: HttpRequest, response: HttpResponse) -> bool:
     return request.session.accessed and response.status_code < HTTPStatus.INTERNAL_SERVER_ERROR
 
 
-def _keep_cookie(
-    request: HttpRequest, response: HttpResponse, purpose: str, value: str, *, httponly: bool
-) -> None:
-    name = session_cookies.own_name(purpose)
-    renewed = request.session.modified and value
-    if renewed or request.COOKIES.get(name, "") != value:
-        response.set_cookie(
-            name,
-            value,
-            max_age=settings.SESSION_COOKIE_AGE if value else 0,
-            secure=request.is_secure(),
-            httponly=httponly,
-            samesite="Lax",
-        )
+def _keep_cookie(request: HttpRequest, response: HttpResponse, purpose: str, value: str) -> None:
+    if request.COOKIES.get(session_cookies.own_name(purpose), "") != value:
+        _set_cookie(request, response, purpose, value)
+
+
+def _renew_cookies(request: HttpRequest, response: HttpResponse, key: str) -> None:
+    """All that say who someone is end with the session's row."""
+    usual = settings.SESSION_COOKIE_NAME
+    # If it holds another key, it is the other site's.
+    if usual not in response.cookies and request.COOKIES.get(usual, key) == key:
+        response.set_cookie(usual, key, **lasting(request))
+    for purpose in ("session", "viewer", "aside"):
+        name = session_cookies.own_name(purpose)
+        if name not in response.cookies and (value := request.COOKIES.get(name)):
+            _set_cookie(request, response, purpose, value)
+
+
+def _set_cookie(request: HttpRequest, response: HttpResponse, purpose: str, value: str) -> None:
+    options = lasting(request) | {"httponly": purpose != "viewer"}
+    if not value:
+        options["max_age"] = 0
+    response.set_cookie(session_cookies.own_name(purpose), value, **options)

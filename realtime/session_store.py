@@ -1,0 +1,40 @@
+"""Django's sessions in SQL, made to last for as long as they are used."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.contrib.sessions.backends import db
+from django.db import Error, connection
+from django.utils import timezone
+
+from realtime import query_timeout
+
+RENEW_EVERY = timedelta(days=1)
+RENEW_WITHIN_S = 0.1
+
+
+class SessionStore(db.SessionStore):
+    _expire_date: datetime | None = None
+
+    def _get_session_from_db(self) -> Any:
+        row = super()._get_session_from_db()  # type: ignore[misc]
+        self._expire_date = row and row.expire_date
+        return row
+
+    def renew(self) -> bool:
+        """Move the end of a session that has been read, if that is due. Whether it moved.
+
+        Unlike a save, this cannot undo what another request has done to the session meanwhile.
+        """
+        end = self.get_expiry_date()
+        if self._expire_date is None or end - self._expire_date < RENEW_EVERY:
+            return False
+        row = self.model.objects.filter(pk=self.session_key, expire_date__gt=timezone.now())
+        try:
+            with query_timeout.at_most(RENEW_WITHIN_S):
+                return bool(row.update(expire_date=end))
+        except Error:
+            # It is locked or full, and the next page tries again. A download is still to be read.
+            if not connection.is_usable():
+                connection.close()
+            return False
