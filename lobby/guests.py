@@ -13,7 +13,7 @@ from django.utils import timezone
 from games import summaries
 from games.models import Series
 from lobby import friends, private, reports
-from lobby.accounts import barriers, budgets, extensions, shared_phone
+from lobby.accounts import barriers, budgets, extensions, races, shared_phone
 from lobby.accounts.deletion import delete_account, delete_users
 from lobby.limits import address
 from lobby.models import Invite, User
@@ -47,11 +47,7 @@ def guest_of(request: HttpRequest) -> User | None:
 
 def own_guest(request: HttpRequest) -> User | None:
     """The guest on this phone, unless whoever is signing in or up has said it is someone else."""
-    return None if shared_phone.leaves_guest(request) else guest_of(request)
-
-
-def has_games(guest: User) -> bool:
-    return Series.objects.played_by(guest.pk).exists() or guest.invites.open().exists()
+    return None if shared_phone.answer(request) == shared_phone.LEAVE else guest_of(request)
 
 
 def made_up_name(numbers: int = NAME_NUMBERS) -> str:
@@ -76,9 +72,12 @@ def create_guest(*, was_invited: bool = False) -> User:
 def bring_along(request: HttpRequest, account: User) -> None:
     """Give `account` the tables and invites of the guest who is signing in to it."""
     guest = own_guest(request)
-    if guest is None or guest.pk == account.pk:
+    locked = races.lock(account, guest or account)
+    if account not in locked:
+        raise User.DoesNotExist
+    # Another tab may have signed the guest in or up since this request began.
+    if guest is None or guest == account or not any(user.is_guest for user in locked):
         return
-    # Invites first: that waits for a friend who is pressing Join, whose table then moves too.
     Invite.objects.filter(host=guest).exclude(accepted_by=account).update(host=account)
     Invite.objects.filter(accepted_by=guest).exclude(host=account).update(accepted_by=account)
     Series.objects.filter(player_0=guest).exclude(player_1=account).update(player_0=account)
@@ -113,8 +112,10 @@ def clear_unused() -> int:
     while True:
         # In short transactions, because on SQLite each one holds up every other write.
         with transaction.atomic():
-            batch = list(unused.select_for_update()[:CLEARED_AT_ONCE])
+            locked = [guest.pk for guest in unused.select_for_update()[:CLEARED_AT_ONCE]]
+            # Asked again, for one who began a game while this waited for the lock.
+            batch = list(unused.filter(pk__in=locked))
             delete_users(batch)
         cleared += len(batch)
-        if len(batch) < CLEARED_AT_ONCE:
+        if len(locked) < CLEARED_AT_ONCE:
             return cleared

@@ -66,8 +66,13 @@ def in_use() -> Q:
     return Q(Exists(hosted)) | Q(Exists(joined))
 
 
+def last_alias(user: User) -> str:
+    named = user.memberships.exclude(nickname="").order_by("-seen_at")
+    return named.values_list("nickname", flat=True).first() or ""
+
+
 def _locked_rooms(user: User) -> list[State]:
     return [State.locked(pk) for pk in Room.objects.of(user.pk).values_list("pk", flat=True)]
 
 
-EXTENSION = Extension(export, move, forget, replace_alias, in_use)
+EXTENSION = Extension(export, move, forget, replace_alias, in_use, last_alias)

@@ -19,10 +19,11 @@ from games.bidi import with_names
 from lobby import guests
 from lobby.accounts import recovery
 from lobby.accounts.deletion import delete_account
+from lobby.accounts.whose_games import AsksWhoseGames
 from lobby.models import User
 
 
-class LoginForm(AdminAuthenticationForm):
+class LoginForm(AsksWhoseGames, AdminAuthenticationForm):
     def confirm_login_allowed(self, user: Any) -> None:
         """The last step before the admin's sign-in replaces a guest's session."""
         super().confirm_login_allowed(user)
@@ -46,6 +47,15 @@ class ChangeForm(ChecksName, auth_forms.UserChangeForm[User]):
     pass
 
 
+class PasswordForm(auth_forms.AdminPasswordChangeForm):  # type: ignore[type-arg]
+    def save(self, commit: bool = True) -> Any:
+        """Like `UserAdmin.save_model`."""
+        user = super().save(commit=False)
+        if commit:
+            user.save(update_fields=["password"])
+        return user
+
+
 class Standing(OneOf):
     title = parameter_name = "standing"
     conditions = {"active": ("Active", Q(is_active=True)), "banned": ("Banned", Q(is_active=False))}
@@ -54,6 +64,7 @@ class Standing(OneOf):
 class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
     add_form = AddForm
     form = ChangeForm
+    change_password_form = PasswordForm
     actions = ["ban", "unban", "make_reset_links", "export_csv"]
     list_display = [
         "username",
@@ -112,6 +123,11 @@ class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
         """Nobody may delete an invite by itself, which must not keep its host from going."""
         deleted, counts, lacking, protected = super().get_deleted_objects(objs, request)
         return deleted, counts, lacking & {self.opts.verbose_name}, protected
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        """Writing the whole row would undo a sign-up or a deletion made at the same moment."""
+        columns = {field.name for field in self.opts.concrete_fields}
+        obj.save(update_fields=columns & {*form.changed_data} if change else None)
 
     def delete_model(self, request: HttpRequest, obj: User) -> None:
         delete_account(obj)

@@ -7,7 +7,7 @@ from django.db import transaction
 from games import oversight
 from games.models import FORMER_PLAYER, Match, Series
 from lobby import aliases, friends, meetings
-from lobby.accounts import extensions
+from lobby.accounts import extensions, races
 from lobby.live import news
 from lobby.models import User
 
@@ -15,6 +15,8 @@ from lobby.models import User
 @transaction.atomic
 def delete_account(user: User) -> None:
     """Friends, blocks and invites go with the user. Series stay, with an empty seat."""
+    if not races.lock(user):
+        return
     about_user = LogEntry.objects.filter(
         content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)
     )

@@ -22,6 +22,8 @@ class Extension(NamedTuple):
     """Staff have taken a reported alias away from the user, and given them a new one."""
     in_use: Callable[[], Q] = Q
     """A filter on users. A guest who fits it is not cleared away, however old and idle."""
+    last_alias: Callable[[User], str] = lambda user: ""
+    """The name that the user last went by in this app, if it gave them one."""
 
 
 registered: list[Extension] = []

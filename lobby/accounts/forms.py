@@ -6,11 +6,13 @@ from allauth.account.utils import perform_login
 from django import forms
 from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from lobby import limits
-from lobby.accounts import budgets, fields, recovery
+from lobby.accounts import budgets, fields, races, recovery
+from lobby.accounts.whose_games import AsksWhoseGames
 from lobby.models import User
 from lobby.names import save_with_name
 
@@ -38,7 +40,7 @@ def optional_email() -> forms.EmailField:
     return fields.email(_("Email (you can skip this)"), use)
 
 
-class SignupForm(Form, allauth_forms.SignupForm):  # type: ignore[misc]
+class SignupForm(Form, AsksWhoseGames, allauth_forms.SignupForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields = {
@@ -55,15 +57,20 @@ class SignupForm(Form, allauth_forms.SignupForm):  # type: ignore[misc]
         """The email stays on the user alone: allauth's own copy is for verifying addresses."""
         budgets.SIGN_UPS.spend(limits.address(request))
         get_adapter().save_user(request, self.user, self, commit=False)
-        save_with_name(self.user, self.cleaned_data["username"])
+        with transaction.atomic():
+            # The save writes the whole row, which must still be that of a guest who may play.
+            if self.user.pk and not any(u.is_guest and u.is_active for u in races.lock(self.user)):
+                raise User.DoesNotExist
+            save_with_name(self.user, self.cleaned_data["username"])
         return self.user
 
 
-class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]
+class LoginForm(AsksWhoseGames, allauth_forms.LoginForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields = {"login": fields.name(), "password": fields.password()}
 
+    @transaction.atomic  # The guest's session and games go only if the sign-in works.
     def login(self, request: HttpRequest, redirect_url: str | None = None) -> HttpResponse:
         """allauth's would note the name in the session, where deleting the account leaves it."""
         response: HttpResponse = perform_login(request, self.user, redirect_url=redirect_url)
@@ -79,7 +86,7 @@ class NicknameForm(Form):
         return User(pk=self.request.user.pk).check_name(typed) if typed else ""
 
 
-class NewPasswordForm(Form):
+class NewPasswordForm(Form, AsksWhoseGames):
     password1 = fields.new_password()
 
 

@@ -3,26 +3,38 @@
 from collections.abc import Callable
 from http import HTTPStatus
 
-from django.conf import settings
 from django.contrib import auth
+from django.core import signing
+from django.db import transaction
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 
+from lobby.accounts import races
+from lobby.accounts.middleware import lasting
 from lobby.models import User
 from realtime.session_cookies import own_name
 
-ANSWER = "guest_games"
+ANSWER, KEEP, LEAVE = "guest_games", "keep", "leave"
+SALT = "id and date joined"
 
 
-def leaves_guest(request: HttpRequest) -> bool:
-    """Whether the form says that the guest's games are someone else's."""
-    return request.POST.get(ANSWER, "").strip().lower() == "leave"
+def answer(request: HttpRequest) -> str:
+    """What the form says to do with the guest's games. Empty if it says nothing that we know."""
+    said = request.POST.get(ANSWER, "").strip().lower()
+    return said if said in (KEEP, LEAVE) else ""
 
 
 def set_aside(request: HttpRequest) -> User | None:
     """The guest who was left behind on this phone, or the player who was banned on it."""
-    user_id = request.get_signed_cookie(own_name("aside"), None)
-    return _guest_or_banned(user_id) if user_id else None
+    cookie = own_name("aside")
+    if mark := request.get_signed_cookie(cookie, None, salt=SALT):
+        user = _guest_or_banned(mark.partition("-")[0])
+        return user if user and _mark(user) == mark else None
+    # 0.2.0 signed the bare id. Whoever joined after that second is someone else.
+    if (user_id := request.get_signed_cookie(cookie, None)) and (user := _guest_or_banned(user_id)):
+        signed_at = signing.b62_decode(request.COOKIES[cookie].split(":")[1])
+        return user if int(user.date_joined.timestamp()) <= signed_at else None
+    return None
 
 
 def keep_player_aside(
@@ -40,23 +52,37 @@ def keep_player_aside(
         if response.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR:
             return response
         after = request.session.get(auth.SESSION_KEY)
-        if after is None and (guest := set_aside(request)) and guest.is_guest:
-            auth.login(request, guest)
+        if before and after and before != after:
+            left = None if set_aside(request) else _guest_or_banned(before)
+            if left and (answer(request) != KEEP or not left.is_active):
+                response.set_signed_cookie(cookie, _mark(left), SALT, **lasting(request))
+        elif cookie in request.COOKIES and _is_vacant(request) and _bring_back(request):
             response.delete_cookie(cookie, samesite="Lax")
-        elif before and after and before != after and not set_aside(request):
-            left = _guest_or_banned(before)
-            if left and (leaves_guest(request) or not left.is_active):
-                response.set_signed_cookie(
-                    cookie,
-                    before,
-                    max_age=settings.SESSION_COOKIE_AGE,
-                    secure=request.is_secure(),
-                    httponly=True,
-                    samesite="Lax",
-                )
         return response
 
     return middleware
+
+
+def _is_vacant(request: HttpRequest) -> bool:
+    """The session of an account that was deleted elsewhere still holds its id."""
+    if request.user.is_authenticated:
+        return False
+    user_id = request.session.get(auth.SESSION_KEY)
+    return not (user_id and User.objects.filter(pk=user_id).exists())
+
+
+def _bring_back(request: HttpRequest) -> bool:
+    if not ((guest := set_aside(request)) and guest.is_guest):
+        return False
+    with transaction.atomic():
+        if is_there := any(each.is_guest for each in races.lock(guest)):
+            auth.login(request, guest)
+    return is_there
+
+
+def _mark(user: User) -> str:
+    """An id alone could be another's after a restore. `dumpdata` keeps only milliseconds."""
+    return f"{user.pk}-{user.date_joined:%Y%m%d%H%M%S%f}"[:-3]
 
 
 def _guest_or_banned(user_id: str) -> User | None:

@@ -13,7 +13,7 @@ from games.table.terms import Terms
 from lobby import friends, guest_passes, invites, last_terms, overview
 from lobby.accounts import barriers
 from lobby.addresses import local_name, local_origin
-from lobby.guests import guest_of, has_games
+from lobby.guests import guest_of
 from lobby.models import Invite, User
 
 register = template.Library()
@@ -84,12 +84,6 @@ def is_banned(context: template.RequestContext) -> bool:
 @register.simple_tag(takes_context=True)
 def was_signed_out(context: template.RequestContext) -> bool:
     return barriers.was_signed_out(context.request)
-
-
-@register.simple_tag(takes_context=True)
-def guest_with_games(context: template.RequestContext) -> User | None:
-    guest = guest_of(context.request)
-    return guest if guest and has_games(guest) else None
 
 
 @register.simple_tag(takes_context=True)

@@ -30,6 +30,7 @@ def test_a_newcomer_plays_the_bot_signs_up_and_keeps_the_match(phone_with, engin
     name = engine.replace("-", "") + "fan"
     phone.fill("[name=username]", name)
     phone.fill("[name=password1]", PASSWORD)
+    phone.tap("Yes, bring my games", "label")
     phone.tap("Sign up", "button")
     phone.tap("Lobby")
     phone.tap("I've saved it")

@@ -151,7 +151,7 @@ def test_a_block_and_a_report_follow_a_guest_to_their_account_under_the_alias(mi
     for action in ("block", "report"):
         mia.post(f"{shown_on(mia, '/friends/')}{action}/")
 
-    sign_in(guest, "leo")
+    sign_in(guest, "leo", guest_games="keep")
 
     assert friends.is_blocked(mia.user.pk, leo.user.pk)
     assert blocked_names(mia) == ["Pickle"]

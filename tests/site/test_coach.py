@@ -195,7 +195,7 @@ def test_a_guest_brings_their_rounds_to_an_account(mia):
     play(guest, seed=1)
     events.deliver()
 
-    guest.post("/accounts/login/", {"login": "mia", "password": PASSWORD})
+    guest.post("/accounts/login/", {"login": "mia", "password": PASSWORD, "guest_games": "keep"})
     assert summaries.of(mia.user.pk).count() == 1
     guest.get("/profile/")
     assert summaries.of(mia.user.pk).count() == 2

@@ -293,7 +293,9 @@ def test_a_guest_keeps_it_on_signing_up_and_is_not_cleared_away(client):
     records.save(run.series_id, [TableClosed(99, 1_800_000_000_000, ClosedBy.IDLE)])
     assert guests.clear_unused() == 0
 
-    client.post("/accounts/signup/", {"username": "zoe", "password1": PASSWORD})
+    client.post(
+        "/accounts/signup/", {"username": "zoe", "password1": PASSWORD, "guest_games": "keep"}
+    )
 
     assert (Run.objects.get().player.username, result(client)) == ("zoe", (run.ms, run.ms))
 
@@ -303,7 +305,7 @@ def test_a_look_as_a_guest_is_the_first_attempt_once_they_sign_in(client, mia):
     for phone in client, mia:
         begin(phone)
 
-    client.post("/accounts/login/", {"login": "mia", "password": PASSWORD})
+    client.post("/accounts/login/", {"login": "mia", "password": PASSWORD, "guest_games": "keep"})
 
     assert result(mia) == (as_guest.ms, as_account.ms)
     assert Run.objects.filter(player=mia.user).count() == 4

@@ -169,7 +169,7 @@ def test_a_guests_merge_is_noticed_by_all_three(summed, mia):
     for user in (guest.user, ann, mia.user):
         summaries.totals_of(user.pk)
 
-    guest.post("/accounts/login/", {"login": "mia", "password": PASSWORD})
+    guest.post("/accounts/login/", {"login": "mia", "password": PASSWORD, "guest_games": "keep"})
 
     assert not Series.objects.played_by(guest.user.pk).played_by(ann.pk).exists()
     for user in (mia.user, ann, guest.user):

@@ -139,7 +139,7 @@ def test_where_strangers_can_sign_up_a_new_account_takes_no_requests_from_them(
     guest.post(mia.post("/play/friend/").url)
 
     for name, browser in ("zoe", fresh), ("ava", guest):
-        sign_up(browser, name)
+        sign_up(browser, name, guest_games="keep")
         assert User.objects.get(username=name).requests_from_opponents_only == opponents_only
         refusal = mia.post("/friends/request/", {"name": name}).text
         assert ("only takes requests" in refusal) == opponents_only

@@ -114,7 +114,7 @@ def test_an_account_sees_guests_among_its_opponents_and_blocks_but_cannot_befrie
     assert mia.post(f"{address}request/", headers=JSON).status_code == 400
     assert guest.post(f"{shown(guest, mia)}request/", headers=JSON).status_code == 400
     mia.post(f"{address}block/")
-    sign_up(guest, "sam")
+    sign_up(guest, "sam", guest_games="keep")
 
     assert list(mia.get("/friends/").context["blocked"]) == [guest.user]
     assert guest.post("/friends/request/", {"name": "mia"}).status_code == 400
@@ -193,7 +193,7 @@ def test_blocks_and_reports_follow_a_guest_to_an_account(mia, leo, outsider):
         for action in ("block", "report"):
             one.post(f"{shown(one, other)}{action}/")
 
-    sign_in(guest, "mia")
+    sign_in(guest, "mia", guest_games="keep")
 
     assert not User.objects.filter(pk=guest.user.pk).exists()
     assert blocks() == {(mia.user, outsider.user), (leo.user, mia.user)}
@@ -209,7 +209,7 @@ def test_a_guest_can_sign_in_to_the_account_that_they_blocked_and_reported(mia):
             one.post(f"{shown(one, other)}{action}/")
     before = blocks(), filed()
 
-    assert sign_in(guest, "mia").status_code == 302
+    assert sign_in(guest, "mia", guest_games="keep").status_code == 302
 
     assert (blocks(), filed()) == before
 
@@ -218,7 +218,7 @@ def test_block_at_a_table_follows_a_guest_who_has_since_signed_in(mia, leo):
     guest = Guest()
     table = guest.post(mia.post("/play/friend/").url).url
     address = shown_on(mia, table)
-    sign_in(guest, "leo")
+    sign_in(guest, "leo", guest_games="keep")
 
     mia.post(f"{address}block/")
 

@@ -115,7 +115,7 @@ def test_a_guests_link_outlives_signing_in(mia, client):
     played(guest, "gentle", 0)
     link = share(guest, Round.objects.get().get_absolute_url())
 
-    guest.post("/accounts/login/", {"login": "mia", "password": PASSWORD})
+    guest.post("/accounts/login/", {"login": "mia", "password": PASSWORD, "guest_games": "keep"})
 
     assert "mia v Gentle bot" in without_name_tags(client.get(link))
 

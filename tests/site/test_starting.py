@@ -85,7 +85,9 @@ def test_a_newcomers_second_tab_still_works_until_they_sign_up():
 
     assert [browser.post("/play/bot/", tab).status_code for _ in range(2)] == [302, 302]
 
-    browser.post("/accounts/signup/", tab | {"username": "mia", "password1": PASSWORD})
+    browser.post(
+        "/accounts/signup/", tab | {"username": "mia", "password1": PASSWORD, "guest_games": "keep"}
+    )
     assert browser.post("/play/bot/", tab).status_code == 403
 
 

@@ -45,7 +45,7 @@ class Visitor:
     def sign_up(self):
         """Under a name that nobody else has, which is given."""
         name = f"player{secrets.randbelow(10**9)}"
-        self.go("/accounts/signup/", username=name, password1=PASSWORD)
+        self.go("/accounts/signup/", username=name, password1=PASSWORD, guest_games="keep")
         return name
 
     def matches(self):

@@ -8,6 +8,7 @@ from allauth.account.utils import perform_login
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -24,11 +25,13 @@ logger = logging.getLogger(__name__)
 
 class ResetPage(FormPage):
     def reset(self, account: User, password: str) -> HttpResponse:
-        if not recovery.reset_password(account, password):
-            raise ValidationError(_("The password was changed a moment ago. Try signing in."))
-        response: HttpResponse = perform_login(self.request, account, redirect_url=self.next_url)
-        code_notice.issue_and_show(self.request, response, account)
-        messages.success(self.request, _("Your new password is saved. You have a new code too."))
+        request = self.request
+        with transaction.atomic():  # The code or link is used up only if the sign-in works.
+            if not recovery.reset_password(account, password):
+                raise ValidationError(_("The password was changed a moment ago. Try signing in."))
+            response: HttpResponse = perform_login(request, account, redirect_url=self.next_url)
+        code_notice.issue_and_show(request, response, account)
+        messages.success(request, _("Your new password is saved. You have a new code too."))
         return response
 
 

@@ -22,7 +22,7 @@ def test_a_guest_who_signs_up_becomes_the_account(guest):
     address = guest.post("/play/bot/").url
     assert guest.user.signed_up_at is None
 
-    sign_up(guest, "mia")
+    sign_up(guest, "mia", guest_games="keep")
 
     user = User.objects.get()
     assert (user.username, user.is_guest, user.was_guest) == ("mia", False, True)
@@ -41,7 +41,9 @@ def test_a_guest_who_signs_in_brings_tables_and_invites(guest, boss, leo, door):
     tables = [table(guest, leo), table(leo, guest), guest.post("/play/bot/").url]
     guest.post("/play/friend/")
 
-    guest.post(door, {"login": "boss", "username": "boss", "password": PASSWORD})
+    guest.post(
+        door, {"login": "boss", "username": "boss", "password": PASSWORD, "guest_games": "keep"}
+    )
 
     assert [guest.get(address).status_code for address in tables] == [200] * 3
     assert Series.objects.get(pk=finished.pk).names == ("boss", "leo")
@@ -54,7 +56,7 @@ def test_series_against_the_account_stay_the_guests(guest, mia):
     table(guest, mia)
     table(mia, guest)
 
-    sign_in(guest, "mia")
+    sign_in(guest, "mia", guest_games="keep")
 
     assert who(guest) == mia.user
     assert Series.objects.played_by(guest.user.pk).played_by(mia.user.pk).count() == 2
@@ -62,7 +64,7 @@ def test_series_against_the_account_stay_the_guests(guest, mia):
 
 def test_a_wrong_password_moves_nothing(guest, mia):
     guest.post("/play/bot/")
-    sign_in(guest, "mia", "not it")
+    sign_in(guest, "mia", "not it", guest_games="keep")
     assert Series.objects.get().player_0 == guest.user
 
 

@@ -13,8 +13,8 @@ def test_a_class_behind_one_address_plays_signs_up_and_signs_in_with_typos():
     for number in range(30):
         child, name = phone(), f"pupil {number}"
         assert child.post("/play/bot/").status_code == 302
-        sign_up(child, name, password1="short")
-        assert sign_up(child, name).status_code == 302
+        sign_up(child, name, guest_games="keep", password1="short")
+        assert sign_up(child, name, guest_games="keep").status_code == 302
         child.post("/accounts/logout/")
         for _ in range(3):
             sign_in(child, name, "typo")

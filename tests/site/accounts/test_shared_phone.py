@@ -1,26 +1,49 @@
 """Someone signs in, or up, on a phone where a guest has played."""
 
+from datetime import timedelta
+from urllib.parse import urlsplit
+
 import pytest
+from django.http import HttpResponse
+from django.utils import timezone
 
 from games.models import Series
+from lobby import guest_passes
 from lobby.accounts import recovery
-from tests.site.accounts.conftest import NEW_PASSWORD, sign_in, sign_up, who
-from tests.site.conftest import PASSWORD
+from lobby.accounts.deletion import delete_account
+from lobby.models import User
+from realtime.session_cookies import own_name
+from tests.site.accounts.conftest import NEW_PASSWORD, Guest, sign_in, sign_up, who
+from tests.site.conftest import PASSWORD, without_name_tags
 
 QUESTION = "has played on this phone"
 
 
 def by_password(browser, account, **answer):
-    sign_in(browser, account.username, **answer)
+    return sign_in(browser, account.username, **answer)
 
 
 def by_code(browser, account, **answer):
     typed = {"login": account.username, "code": recovery.issue_code(account)}
-    browser.post("/accounts/password/reset/", {**typed, "password1": NEW_PASSWORD, **answer})
+    return browser.post("/accounts/password/reset/", {**typed, "password1": NEW_PASSWORD, **answer})
+
+
+def by_link(browser, account, **answer):
+    account.refresh_from_db()
+    link = urlsplit(recovery.reset_link(browser.get("/").wsgi_request, account)).path
+    return browser.post(link, {"password1": NEW_PASSWORD, **answer})
+
+
+def by_signing_up(browser, account, **answer):
+    return sign_up(browser, "zoe", **answer)
 
 
 def by_admin(browser, account, **answer):
-    browser.post("/admin/login/", {"username": account.username, "password": PASSWORD, **answer})
+    typed = {"username": account.username, "password": PASSWORD}
+    return browser.post("/admin/login/", typed | answer)
+
+
+WAYS_IN = [by_password, by_code, by_link, by_admin]
 
 
 @pytest.fixture
@@ -39,20 +62,54 @@ def owner():
 def test_the_form_asks_only_when_there_are_games(guest, path):
     assert QUESTION not in guest.get(path).text
     guest.post("/play/bot/")
-    assert QUESTION in guest.get(path).text
+    page = guest.get(path).text
+    assert QUESTION in page
+    assert " checked" not in page
 
 
-@pytest.mark.parametrize("way", [by_password, by_code, by_admin])
-@pytest.mark.parametrize("answer", [{}, {"guest_games": "keep"}])
-def test_the_games_come_along_unless_the_answer_is_no(player, boss, way, answer):
-    way(player, boss.user, **answer)
+@pytest.mark.parametrize("way", [*WAYS_IN, by_signing_up])
+@pytest.mark.parametrize("answer", [{}, {"guest_games": "maybe"}])
+def test_without_an_answer_nothing_changes_and_the_form_asks_again(player, boss, way, answer):
+    users = User.objects.order_by("pk").values_list("username", "password")
+    before = list(users)
+
+    page = way(player, boss.user, **answer).text
+
+    assert QUESTION in page
+    assert "Tell us if the games on this phone are yours." in page
+    assert " checked" not in page
+    assert f'value="{PASSWORD}"' in page or f'value="{NEW_PASSWORD}"' in page
+    assert (who(player), owner(), list(users.all())) == (player.user, player.user, before)
+
+
+@pytest.mark.parametrize("way", [*WAYS_IN, by_signing_up])
+def test_a_guest_with_nothing_to_lose_needs_no_answer(guest, boss, way):
+    way(guest, boss.user)
+
+    assert not who(guest).is_guest
+
+
+def test_it_asks_by_the_name_that_the_guest_has_seen(guest, mia):
+    def question():
+        return without_name_tags(guest.get("/accounts/signup/"))
+
+    guest.post(mia.post("/rooms/").url + "join/", {"nickname": "Ben"})
+    assert f"Ben {QUESTION}" in question()
+
+    guest.post("/accounts/nickname/", {"nickname": "Benny"})
+    assert f"Benny {QUESTION}" in question()
+
+
+@pytest.mark.parametrize("way", WAYS_IN)
+def test_the_games_come_along_if_the_answer_is_yes(player, boss, way):
+    way(player, boss.user, guest_games="keep")
 
     assert owner() == boss.user
     player.post("/accounts/logout/")
     assert who(player) is None
 
 
-@pytest.mark.parametrize("way", [by_password, by_code, by_admin])
+@pytest.mark.parametrize("way", WAYS_IN)
 @pytest.mark.parametrize("way_out", ["/accounts/logout/", "/admin/logout/"])
 def test_games_that_were_left_are_back_after_signing_out(player, boss, way, way_out):
     way(player, boss.user, guest_games="leave")
@@ -84,3 +141,41 @@ def test_the_guest_is_back_after_the_account_is_signed_out_from_elsewhere(player
 
     assert "You have been signed out" in player.post("/play/bot/").text
     assert who(player) == player.user
+
+
+def test_the_guest_is_back_after_the_account_is_deleted_elsewhere(player, mia):
+    sign_in(player, "mia", guest_games="leave")
+    delete_account(mia.user)
+
+    player.get("/")
+
+    assert who(player) == player.user
+
+
+def test_a_guest_whom_a_pass_replaces_is_set_aside(player):
+    other = Guest()
+    table = Series.objects.get()
+
+    player.post(f"/t/{table.pk}/carry-on/", {"pass": guest_passes.issue(other.user, table.pk)})
+    assert who(player) == other.user
+
+    player.post("/accounts/logout/")
+    assert who(player) == player.user
+
+
+@pytest.mark.parametrize("release", ["this", "0.2.0"])
+@pytest.mark.parametrize("id_was_given_again", [False, True])
+def test_the_cookie_brings_back_only_the_guest_it_was_made_for(
+    player, mia, release, id_was_given_again
+):
+    sign_in(player, "mia", guest_games="leave")
+    if release == "0.2.0":
+        (old := HttpResponse()).set_signed_cookie(own_name("aside"), str(player.user.pk))
+        player.cookies.update(old.cookies)
+    if id_was_given_again:
+        later = timezone.now() + timedelta(seconds=1)
+        User.objects.filter(pk=player.user.pk).update(date_joined=later)
+
+    player.post("/accounts/logout/")
+
+    assert who(player) == (None if id_was_given_again else player.user)

@@ -54,7 +54,7 @@ def test_a_deleted_player_and_a_guest_who_signs_in_stop_counting(mia, leo):
     match(table(guest, "gentle"), 0)
     assert march().active_players == 3
 
-    guest.post("/accounts/login/", {"login": "mia", "password": PASSWORD})
+    guest.post("/accounts/login/", {"login": "mia", "password": PASSWORD, "guest_games": "keep"})
     assert march().active_players == 2
 
     delete_account(leo.user)

@@ -283,7 +283,9 @@ def test_a_guest_who_signs_up_halfway_plays_on_under_the_same_nickname(open_room
     name = evening.tables[0].names[0]
     evening.win(name)
 
-    evening.phones[name].post("/accounts/signup/", {"username": "realname", "password1": PASSWORD})
+    evening.phones[name].post(
+        "/accounts/signup/", {"username": "realname", "password1": PASSWORD, "guest_games": "keep"}
+    )
 
     assert evening.member(name).user.username == "realname"
     assert len(evening.play_out()) == 2
@@ -295,7 +297,9 @@ def test_a_guest_who_signs_in_halfway_keeps_their_place_table_and_room(open_room
     evening.join("Ann", evening.host)
     (table,) = evening.start().tables
 
-    evening.host.post("/accounts/login/", {"login": "mia", "password": PASSWORD})
+    evening.host.post(
+        "/accounts/login/", {"login": "mia", "password": PASSWORD, "guest_games": "keep"}
+    )
 
     assert (evening.room.host, evening.member("Ann").user) == (mia.user, mia.user)
     assert evening.state("Ann")["table"] == table.get_absolute_url()
@@ -308,7 +312,9 @@ def test_signing_in_to_an_account_that_is_in_the_room_leaves_one_player(open_roo
     evening.join("Mia", mia)
     evening.start()
 
-    evening.phones["Ann"].post("/accounts/login/", {"login": "mia", "password": PASSWORD})
+    evening.phones["Ann"].post(
+        "/accounts/login/", {"login": "mia", "password": PASSWORD, "guest_games": "keep"}
+    )
 
     assert evening.play_out() == ["Bob Mia"]
 
