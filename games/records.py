@@ -130,6 +130,21 @@ def rebuild(table_id: str, now: int) -> Table | None:
     return table
 
 
+def is_behind(table_id: str, table: Table) -> bool:
+    """Whether SQL lacks a result that it once took, as when an older file was put in its place."""
+    waiting = [each for each in table.unsaved if getattr(each, "match", None) == table.match]
+    if table.solo or any(isinstance(each, MatchStarted) for each in waiting):
+        return False
+    rounds = len(table.rounds) - len({r.number for r in waiting if isinstance(r, RoundEnded)})
+    has_ended = table.result and not any(isinstance(each, MatchEnded) for each in waiting)
+    if not (rounds or has_ended or table.match > 1):
+        return False
+    match = Match.objects.filter(series_id=table_id, number=table.match).first()
+    if match and sum(match.score) >= rounds and (match.ending or not has_ended):
+        return False
+    return not RefusedRecord.objects.filter(series_id=table_id).exists()
+
+
 def open_table_ids() -> list[str]:
     return [str(pk) for pk in Series.objects.open().values_list("pk", flat=True)]
 

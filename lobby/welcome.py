@@ -25,11 +25,6 @@ def fresh_link() -> WelcomeLink:
     return fresh.last() or make_link()
 
 
-def revoke_all() -> None:
-    if not WelcomeLink.objects.revoke():
-        WelcomeLink.objects.create(revoked_at=timezone.now())  # To end the signed links.
-
-
 def any_revoked() -> bool:
     return WelcomeLink.objects.exclude(revoked_at=None).exists()
 

@@ -90,7 +90,7 @@ def _is_invitation_code(code: str) -> bool:
 
 def tv_key(room: Room) -> str:
     """Opens the big screen of a room that refuses visitors. Each host has their own."""
-    digest = salted_hmac("tv key", f"{room.code} {room.host_id}", algorithm="sha256").digest()
+    digest = salted_hmac("tv key", f"{_pass(room)} {room.host_id}", algorithm="sha256").digest()
     return "".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:INVITE_LENGTH])
 
 
@@ -105,10 +105,22 @@ def is_tv_key(request: HttpRequest, room: Room, typed: str) -> bool:
 
 def remember_screen(request: HttpRequest, response: HttpResponse, room: Room) -> None:
     """A big screen has no session, so a cookie lets its sockets watch, and outlasts a lock."""
-    codes = [*dict.fromkeys([room.code, *_screens(request.COOKIES)])][:REMEMBERED_SCREENS]
+    is_player = request.user.pk and room.members.filter(user=request.user.pk, status__in=IN_ROOM)
+    if room.is_hosted_by(request.user.pk) or not is_player:
+        _set_screens(request, response, [_pass(room), *_screens(request.COOKIES)])
+
+
+def forget_screen(request: HttpRequest, response: HttpResponse, room: Room) -> None:
+    """A player watches as a player, so that removing them is enough even if they sign out."""
+    passes = _screens(request.COOKIES)
+    if _pass(room) in passes and not room.is_hosted_by(request.user.pk):
+        _set_screens(request, response, [each for each in passes if each != _pass(room)])
+
+
+def _set_screens(request: HttpRequest, response: HttpResponse, passes: list[str]) -> None:
     response.set_cookie(
         own_name("screen"),
-        _signer().sign("-".join(codes)),
+        _signer().sign("-".join([*dict.fromkeys(passes)][:REMEMBERED_SCREENS])),
         max_age=CODE_LIFE,
         secure=request.is_secure(),
         httponly=True,
@@ -123,25 +135,30 @@ def may_watch(series: Series, user_id: int | None, cookies: Mapping[str, str]) -
     is_there = Q(members__user=user_id, members__status__in=IN_ROOM) | Q(host=user_id)
     if user_id is not None and rooms.filter(is_there).exists():
         return True
-    if not (codes := _screens(cookies)):
+    if not (passes := _screens(cookies)):
         return False
     if (key := session_cookies.session_key(cookies)) and sessions.is_banned(key):
         return False
-    shown = rooms.filter(code__in=codes, expires_at__gt=timezone.now())
+    shown = rooms.filter(expires_at__gt=timezone.now())
     if user_id is not None:
         removed = Member.objects.filter(user=user_id, status=Member.Status.REMOVED)
         shown = shown.exclude(pk__in=removed.values("room"))
-    return shown.exists()
+    return any(_pass(room) in passes for room in shown)
 
 
 def _visit(request: HttpRequest, room: Room) -> Visit:
     user = request.user
-    is_screen = room.code in _screens(request.COOKIES) and not room.has_expired
+    is_screen = _pass(room) in _screens(request.COOKIES) and not room.has_expired
     if room.is_hosted_by(user.pk) or user.is_staff:
         return Visit(room, belongs=True, was_removed=False, is_screen=is_screen)
     theirs = room.members.filter(user=user.pk).values_list("status", flat=True) if user.pk else []
     was_removed = Member.Status.REMOVED in theirs
     return Visit(room, bool(theirs) and not was_removed, was_removed, is_screen)
+
+
+def _pass(room: Room) -> str:
+    """What a big screen's cookie holds."""
+    return f"{room.code}.{room.screen_number}" if room.screen_number else room.code
 
 
 def _screens(cookies: Mapping[str, str]) -> list[str]:

@@ -7,8 +7,10 @@ import secrets
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import F
 from django.utils.translation import gettext as _
 
+from games import watching
 from games.models.options import OPTION_FIELDS
 from lobby import guests, other_codes
 from lobby.codes import make_code
@@ -125,6 +127,13 @@ def lock(state: State) -> None:
 
 def unlock(state: State) -> None:
     Room.objects.filter(pk=state.room.pk).update(locked=False)
+
+
+def turn_screens_off(state: State) -> None:
+    """Anyone could open one while the door was open. Each now needs the new TV key."""
+    Room.objects.filter(pk=state.room.pk).update(screen_number=F("screen_number") + 1)
+    for pairing in state.in_play:
+        watching.recheck(pairing.series)
 
 
 def rename(state: State, member: Member, nickname: str) -> None:

@@ -18,6 +18,7 @@ in_a_room = [
     path("end/", actions.for_host(hosting.end), name="room_end"),
     path("lock/", actions.for_host(hosting.lock), name="room_lock"),
     path("unlock/", actions.for_host(hosting.unlock), name="room_unlock"),
+    path("screens-off/", actions.for_host(hosting.turn_screens_off), name="room_screens_off"),
     path("players/", players.listing, name="room_players"),
     path("players/<int:member_id>/", players.page, name="room_player"),
     path("players/<int:member_id>/rename/", players.rename, name="room_rename"),

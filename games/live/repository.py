@@ -88,15 +88,18 @@ class Repository:
     async def load(self, table_id: str, last_seen: Table | None, *, rebuild: bool) -> Snapshot:
         """The table's state, which the store is left holding.
 
-        That is the stored one, unless it is missing, unreadable or from before a restore, or on
-        `rebuild`: then SQL's. One that a later version wrote raises `NewerStateError`, and is left
-        as it is.
+        That is the stored one, unless it is missing, unreadable, from before a restore or ahead of
+        the database, or on `rebuild`: then SQL's. One that a later version wrote raises
+        `NewerStateError`, and is left as it is.
         """
         mark = await self._read_mark()
         while True:
             stored = await self._store.load(table_id)
             is_current = stored and stored.revision.startswith(mark)
             table = _decode(table_id, stored) if stored and is_current else None
+            if table and not last_seen and await db.read(records.is_behind, table_id, table):
+                logger.warning("Table %s is rebuilt: the database has gone back.", table_id)
+                table = None
             if rebuild:
                 table = None
             if table and not (last_seen and last_seen.version > table.version):

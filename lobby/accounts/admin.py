@@ -20,7 +20,7 @@ from lobby import guests
 from lobby.accounts import recovery
 from lobby.accounts.deletion import delete_account
 from lobby.accounts.whose_games import AsksWhoseGames
-from lobby.models import User
+from lobby.models import User, WelcomeLink
 
 
 class LoginForm(AsksWhoseGames, AdminAuthenticationForm):
@@ -146,6 +146,7 @@ class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
 
     def _set_active(self, request: HttpRequest, users: QuerySet[User], *, active: bool) -> None:
         done, changed = "Unbanned" if active else "Banned", 0
+        had_links = WelcomeLink.objects.working().exists()
         for user in users.exclude(is_active=active):
             if user == request.user:
                 messages.error(request, "You cannot ban yourself.")
@@ -161,6 +162,8 @@ class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
                 changed += 1
         level = messages.SUCCESS if changed else messages.WARNING
         self.message_user(request, f"Players {done.lower()}: {changed}.", level)
+        if had_links and changed and not active:
+            messages.info(request, "They may know a welcome link, so every one is now revoked.")
 
     @admin.action(description="Make a link to choose a new password", permissions=["change"])
     def make_reset_links(self, request: HttpRequest, users: QuerySet[User]) -> HttpResponse | None:

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from games import oversight
 from lobby.accounts import name_rules, name_search, spelling
+from lobby.models.welcome import WelcomeLink
 from realtime import privacy
 
 SAVED_WITH = {"username": "skeleton", "nickname": "nickname_skeleton", "password": "recovery_hash"}
@@ -102,6 +103,8 @@ class User(auth_models.AbstractUser):
         # Here, because the admin's forms and `changepassword` go through nothing else of ours.
         if existed and (fields is None or {"password", "is_active"} & set(fields)):
             oversight.account_changed(self.pk)
+        if existed and not self.is_active and (fields is None or "is_active" in fields):
+            WelcomeLink.objects.revoke_all()  # They may have kept one.
 
     @classmethod
     def normalize_username(cls, username: Any) -> Any:

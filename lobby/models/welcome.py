@@ -20,6 +20,10 @@ class WelcomeLinkQuerySet(models.QuerySet["WelcomeLink"]):
     def revoke(self) -> int:
         return self.working().update(revoked_at=timezone.now())
 
+    def revoke_all(self) -> None:
+        if not (self.revoke() or self.exclude(revoked_at=None).exists()):
+            self.create(revoked_at=timezone.now())  # To end the signed links, which have no rows.
+
 
 class WelcomeLink(models.Model):
     """The owner's own invite to a private site, for players whom nobody else can invite."""

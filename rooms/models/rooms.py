@@ -48,6 +48,9 @@ class Room(models.Model):
     host = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="rooms")
     host_seen_at = models.DateTimeField(default=timezone.now)
     locked = models.BooleanField(default=False, help_text="Nobody new can join.")
+    screen_number = models.PositiveIntegerField(
+        default=0, db_default=0, help_text="Rises each time the host turns the big screens off."
+    )
     revision = models.PositiveBigIntegerField(default=0, help_text="Rises each time it is locked.")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
     expires_at = models.DateTimeField(

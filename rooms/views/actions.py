@@ -13,7 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from lobby import guests, private
 from lobby.limits import Limit
 from lobby.refusals import RefusedError
-from rooms import hosting, members, snapshots
+from rooms import access, hosting, members, snapshots
 from rooms.forms import NicknameForm
 from rooms.models import Member, Room
 from rooms.state import State
@@ -41,7 +41,9 @@ def join(request: HttpRequest, room: Room) -> HttpResponse:
     user = guests.player_for(request)
     COMINGS_AND_GOINGS.spend(user.pk)
     nickname = form.cleaned_data["nickname"]
-    return _apply(request, room, lambda state: members.join(state, user, nickname))
+    response = _apply(request, room, lambda state: members.join(state, user, nickname))
+    access.forget_screen(request, response, room)
+    return response
 
 
 def for_member(change: Callable[[State, Member], None]) -> View:

@@ -4,6 +4,7 @@ import contextlib
 import fcntl
 import logging
 import shutil
+import tempfile
 import threading
 import time
 from collections.abc import Iterator
@@ -56,6 +57,18 @@ def back_up_before_migrating() -> Path:
     with _locked(target.parent):
         _write(target)
     return target
+
+
+def set_earlier_ones_aside() -> Path | None:
+    """For a new site, whose own would push them out within a week. Gives where they now are."""
+    folder = settings.SPEED_BACKUP_DIR
+    earlier = [*folder.glob(f"{_DAILY}{_DAY}.zip"), *folder.glob(f"{_BEFORE_UPGRADE}*.zip")]
+    if not earlier:
+        return None
+    kept = Path(tempfile.mkdtemp(prefix="earlier-site-", dir=folder))
+    for backup in earlier:
+        backup.rename(kept / backup.name)
+    return kept
 
 
 @contextlib.contextmanager

@@ -1,6 +1,7 @@
 """Finding the backup in what someone hands over: unzipped, zipped again, or a data folder."""
 
 import os
+import re
 import shutil
 import tempfile
 import zipfile
@@ -20,12 +21,12 @@ _ZIP_HEADER = b"PK"
 
 
 def path_of(typed: str) -> Path:
-    """It may have been pasted from a file manager, or be the bare name of an automatic backup."""
+    """It may have been pasted from a file manager, or be a bare name in the data folder."""
     tidy = env.unquoted(typed)
     if tidy.startswith("file://"):
         tidy = unquote(tidy.removeprefix("file://"))
     meant = Path("/dev/stdin" if tidy == "-" else os.path.expanduser(tidy))  # noqa: PTH111 (Path's raises on an unknown user)
-    places = Path(typed), meant, settings.SPEED_BACKUP_DIR / meant
+    places = Path(typed), meant, settings.SPEED_BACKUP_DIR / meant, settings.DATA_DIR / meant
     return next(filter(os.path.exists, places), meant)
 
 
@@ -34,7 +35,9 @@ def find_database(path: Path, scratch: Path) -> Path:
     for _ in range(MAX_DEPTH):
         if path.is_dir():
             path = _choose_in(path)
-        elif not path.is_file():  # A pipe, or nothing.
+        elif not path.exists():
+            raise UnusableError("does not exist")
+        elif not path.is_file():  # A pipe.
             path = _copy(path, scratch)
         elif path.name == postgresql.MEMBER or _starts_with(path, sqlite.HEADER):
             return path
@@ -53,18 +56,22 @@ def find_database(path: Path, scratch: Path) -> Path:
 
 
 def _choose_in(folder: Path) -> Path:
-    entries = {
-        path.name: path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX"))
-    }
-    if member := entries.get(sqlite.MEMBER) or entries.get(postgresql.MEMBER):
-        return member
-    backups = [path for path in entries.values() if path.match("speed-*.zip")]
+    entries = [path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX"))]
+    if members := [path for path in entries if path.name in {sqlite.MEMBER, postgresql.MEMBER}]:
+        return members[0]
+    backups = [*folder.glob("speed-*.zip")] or [*folder.glob("backups/speed-*.zip")]
     if len(backups) > 1:
-        newest = max(backups, key=lambda path: path.stat().st_mtime)
-        raise UnusableError(f"is a folder of backups: name one, such as the newest, {newest.name}")
-    if len(choices := backups or list(entries.values())) != 1:
+        # By the date in its name: a copy's own time is that of the copying.
+        newest = max(backups, key=lambda path: re.findall("[0-9]+", path.name))
         raise UnusableError(
-            f"is not a Speed backup: it has no {sqlite.MEMBER} or {postgresql.MEMBER} in it"
+            f"holds several backups: name one, such as the newest, {newest.relative_to(folder)}"
+        )
+    zips = [path for path in entries if path.suffix.lower() == ".zip"]
+    choices = backups or zips or [path for path in entries if path.is_dir()] or entries
+    if len(choices) != 1:
+        raise UnusableError(
+            f"has no {sqlite.MEMBER} or {postgresql.MEMBER} at its top, and no single zip file or "
+            "folder to look in: name the backup itself"
         )
     return choices[0]
 

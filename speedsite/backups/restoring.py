@@ -18,6 +18,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from games.models import Restore
+from lobby.models import WelcomeLink
 from realtime import runtime
 from realtime.lease import LEASE_MS
 from speedsite.backups import postgresql, sqlite
@@ -25,7 +26,7 @@ from speedsite.backups.engine import KEY, Migrations, UnusableError
 from speedsite.backups.finding import find_database
 from speedsite.backups.writing import ENGINES, back_up
 from speedsite.config import env
-from speedsite.config.data_folder import MIN_KEY_LENGTH
+from speedsite.config.data_folder import MIN_KEY_LENGTH, UNFINISHED
 from speedsite.database import ids, schema
 from speedsite.database.site import has_site
 from speedsite.serving.preflight import claim_data_folder
@@ -38,7 +39,7 @@ def restore(backup: Path) -> Path:
     """Gives the folder where what it replaced is kept. Raises `UnusableError`."""
     engine, data = ENGINES[connection.vendor], settings.DATA_DIR
     os.umask(0o077)
-    with claim_data_folder(alone=True), tempfile.TemporaryDirectory(dir=data) as folder:
+    with claim_data_folder(alone=True), tempfile.TemporaryDirectory(UNFINISHED, dir=data) as folder:
         scratch = Path(folder)
         member = find_database(backup, scratch)
         other = postgresql if member.name == postgresql.MEMBER else sqlite
@@ -74,6 +75,7 @@ def _replace_database(scratch: Path, kept: Path, key: str) -> None:
             with transaction.atomic():
                 ids.skip_ahead()
                 Restore.objects.create()
+                WelcomeLink.objects.revoke()  # Any of them may have been revoked since.
                 if env.secret("SPEED_SECRET_KEY") not in {"", key}:
                     _sign_sessions_again(key)
 

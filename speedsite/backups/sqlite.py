@@ -11,6 +11,7 @@ from zipfile import ZipFile
 from django.db import DatabaseError, connection
 
 from speedsite.backups.engine import Migrations, UnusableError
+from speedsite.config.data_folder import UNFINISHED
 
 NAME = "SQLite"
 MEMBER = "speed.sqlite3"
@@ -48,7 +49,7 @@ def copy_and_check(member: Path, scratch: Path) -> Migrations:
 def replacing(scratch: Path, kept: Path) -> Iterator[None]:
     live = _live_path().resolve()
     # Beside the site's file, so that one rename puts it in place.
-    draft = live.with_name(f"{live.name}.restoring")
+    draft = live.with_name(live.name + UNFINISHED)
     _remove(draft)
     shutil.move(scratch / MEMBER, draft)
     try:

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import secrets
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from speedsite.config import env
 
 MIN_KEY_LENGTH = 32
 SERVER_LOCK = "server.lock"
+UNFINISHED = ".restoring"
+"""Ends the names of a restore's working copies."""
 
 
 def make_data_folder() -> Path:
@@ -24,6 +27,15 @@ def make_data_folder() -> Path:
     if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
         raise _unusable(str(folder), "permission denied")
     return folder
+
+
+def remove_unfinished(folder: Path) -> None:
+    """What a restore that was killed has left."""
+    for path in folder.glob(f"*{UNFINISHED}*"):
+        if path.is_dir():
+            shutil.rmtree(path, ignore_errors=True)
+        else:
+            path.unlink(missing_ok=True)
 
 
 def give_to_owner(folder: Path) -> None:

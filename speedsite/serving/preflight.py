@@ -16,7 +16,7 @@ from redis.crc import REDIS_CLUSTER_HASH_SLOTS
 
 from games.live.stores.choice import move_to_redis
 from realtime.errors import UnavailableError
-from speedsite.config.data_folder import SERVER_LOCK
+from speedsite.config.data_folder import SERVER_LOCK, remove_unfinished
 
 IN_PROCESS_NOTICE = "No Redis, so the in-process store keeps games in play, in the data folder."
 NO_PROXY_NOTICE = (
@@ -61,6 +61,7 @@ def claim_data_folder(*, alone: bool = False) -> Iterator[None]:
             raise CommandError(
                 f"Another server is using the data folder {settings.DATA_DIR}: stop it{or_else}."
             ) from None
+        remove_unfinished(settings.DATA_DIR)
         yield
 
 

@@ -81,6 +81,22 @@ async def test_no_claim_is_won_by_a_closed_lid_or_a_full_disk(start_site, start_
         await check_claims_start_again(games)
 
 
+async def test_an_older_database_copied_into_place_is_what_the_screens_show(start_site, start_game):
+    site = start_site(PATH="")
+    game = await start_game(site)
+    await into_round_two(game)
+    site.sql(f"VACUUM INTO '{site.folder}/older'")
+    await game.win_round(0)
+
+    await asyncio.to_thread(site.stop)
+    site.sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    (site.folder / "older").replace(site.data_dir / "speed.sqlite3")
+    await asyncio.to_thread(site.start)
+
+    await game.come_back()
+    await game.both(round=2, score=[1, 0])
+
+
 async def test_a_round_goes_on_after_redis_is_installed(start_site, start_game):
     site = start_site(PATH="")
     game = await start_game(site)

@@ -8,6 +8,7 @@ def test_a_bad_target_is_one_sentence_and_changes_nothing(make_site, tmp_path):
 
     for target, words in [
         (taken, "already exists"),
+        ("-", "not to standard output"),
         (tmp_path / "no" / "folder.zip", "cannot be written"),
         (f"{taken}/", "is a file, not a folder"),
     ]:

@@ -93,6 +93,17 @@ def test_an_upgrade_is_backed_up_once_and_gives_out_no_id_again(old_site, tmp_pa
     assert old_site.sql("SELECT * FROM django_migrations") == migrations
 
 
+def test_a_new_site_does_not_push_out_the_backups_of_one_that_was_lost(make_site):
+    site = make_site(prepared=None)
+    (site.data_dir / "backups").mkdir(parents=True)
+    (site.data_dir / "backups" / "speed-daily-20200101.zip").touch()
+
+    said = site.manage("migrate").stderr
+
+    [kept] = site.data_dir.glob("backups/earlier-site-*/speed-daily-20200101.zip")
+    assert str(kept.parent) in said
+
+
 def test_without_its_backup_nothing_is_migrated(old_site):
     migrations = old_site.sql("SELECT * FROM django_migrations")
     serve = "serve", "--host", "127.0.0.1", "--port", 0

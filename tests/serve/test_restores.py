@@ -81,14 +81,18 @@ def test_guests_stay_signed_in_on_a_site_with_another_key(start_site, tmp_path):
     site = start_site(PATH="")
     guest = Visitor(site.url)
     table = guest.go("/play/bot/")
+    site.manage("welcome_link")
     site.stop()
     shutil.copytree(site.data_dir, tmp_path / "copy")
     site.env["SPEED_SECRET_KEY"] = "k" * 40
+    (site.data_dir / "killed.restoring").mkdir()
 
     site.manage("restore", tmp_path / "copy")
 
     site.start()
     assert guest.get(f"{table}share/").status_code == 200
+    assert site.sql("SELECT revoked_at IS NULL FROM lobby_welcomelink") == [(False,)]
+    assert not list(site.data_dir.glob("*.restoring*"))
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="It needs root.")
@@ -118,7 +122,7 @@ SPOILED = {
     "games.9999_later is not in this one": lambda folder: changed(
         folder, "INSERT INTO django_migrations VALUES (999, 'games', '9999_later', '2030-01-01')"
     ),
-    "No such file": shutil.rmtree,
+    "does not exist": shutil.rmtree,
 }
 
 
@@ -150,7 +154,7 @@ DATABASE = sqlite.HEADER + b"the rest"
     [
         ["speed.sqlite3"],
         ["backup/speed.sqlite3", "backup/.DS_Store", "__MACOSX/backup/._speed.sqlite3"],
-        ["backup\\speed.sqlite3", "backup\\secret_key"],
+        ["backup\\speed.sqlite3", "backup\\secret_key", "Thumbs.db"],
         ["home/mia/speedsite/speed.sqlite3", "home/mia/speedsite/backups/speed-daily-1.zip"],
     ],
     ids=["as written", "by Finder", "by PowerShell", "a data folder"],
@@ -158,7 +162,7 @@ DATABASE = sqlite.HEADER + b"the rest"
 def test_a_backup_is_found_however_it_was_zipped_again(tmp_path, names):
     files = {name: DATABASE if name == names[0] else b"other" for name in names}
     once = zipped(tmp_path / "Backup (1).ZIP.txt", files)
-    twice = zipped(tmp_path / "download.zip", {"Drive/backup.zip": once.read_bytes()})
+    twice = zipped(tmp_path / "download.zip", {"Drive/b.zip": once.read_bytes(), "Drive/b.txt": ""})
 
     for path in (once, twice):
         assert finding.find_database(path, tmp_path).read_bytes() == DATABASE
@@ -180,9 +184,9 @@ def test_its_name_is_taken_as_it_is_pasted(tmp_path, settings, monkeypatch, type
         (b"", "is empty"),
         (SAMPLE.read_bytes()[:9000], "cut short"),
         (b"\x1f\x8b a tar.gz", "another kind of archive"),
-        ({"notes.txt": "", "cat.jpg": ""}, "it has no speed.sqlite3"),
+        ({"notes.txt": "", "cat.jpg": ""}, "has no speed.sqlite3"),
         ({"speed.sqlite3": "Words."}, "is not a database"),
-        ({"speed-daily-1.zip": "", "speed-daily-2.zip": ""}, "is a folder of backups"),
+        ({f"backups/speed-daily-{day}.zip": "" for day in (2, 3, 1)}, "newest, .*daily-3.zip"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
 )

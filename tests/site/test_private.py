@@ -185,7 +185,13 @@ def stored_link():
     return welcome.make_link().get_absolute_url()
 
 
-@pytest.mark.parametrize("revoke", [revoke_by_command, revoke_in_the_admin])
+def ban_someone():
+    user = User.objects.create_user("pest")
+    user.is_active = False
+    user.save(update_fields=["is_active"])
+
+
+@pytest.mark.parametrize("revoke", [revoke_by_command, revoke_in_the_admin, ban_someone])
 @pytest.mark.parametrize("make", [stored_link, signed_link])
 def test_revoking_ends_a_welcome_link_for_all_who_have_not_come_in(settings, make, revoke):
     settings.SPEED_PUBLIC_URL = "http://testserver"

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand
 
 from lobby import welcome
+from lobby.models import WelcomeLink
 
 
 class Command(BaseCommand):
@@ -17,7 +18,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, revoke: bool, **options: Any) -> None:
         if revoke:
-            welcome.revoke_all()
+            WelcomeLink.objects.revoke_all()
             self.stdout.write("No welcome link works now. Those who have come in stay in.")
             return
         self.stdout.write(settings.SPEED_PUBLIC_URL + welcome.make_link().get_absolute_url())

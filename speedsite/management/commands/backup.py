@@ -24,6 +24,8 @@ class Command(BaseCommand):
 
     def handle(self, *args: str, target: str | Path, **options: Any) -> None:
         path = Path(os.path.expanduser(target))  # noqa: PTH111 (Path's raises on an unknown user)
+        if target == "-":
+            raise CommandError("A backup is written to a file or a folder, not to standard output.")
         try:
             is_folder = str(target).endswith(("/", "/.")) or path.is_dir()
             if is_folder and path.is_file():

@@ -20,8 +20,14 @@ class Command(migrate.Command):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        self._wants_backup = options["backup"] and site.has_site()
+        has_site = site.has_site()
+        self._wants_backup = options["backup"] and has_site
         if not (options["plan"] or options["check_unapplied"]):
+            if not has_site and (kept := automatic.set_earlier_ones_aside()):
+                self.stderr.write(
+                    f"There was a site here before, whose backups are now in {kept}. If you want "
+                    "it, check DATABASE_URL, or stop this one and run `speedsite restore`."
+                )
             schema.record_finished_migrations()
         with ExitStack() as self._step:
             super().handle(*args, **options)

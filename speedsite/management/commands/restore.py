@@ -28,4 +28,6 @@ class Command(BaseCommand):
         except (OSError, Error) as error:
             why = str(error).partition("\n")[0]
             raise CommandError(f"{path} was not restored to {location()}: {why}") from error
-        self.stdout.write(f"Restored {path} to {location()}. What it replaced is in {kept}")
+        self.stdout.write(
+            f"Restored {path} to {location()}. Anything that it replaced is in {kept}"
+        )

@@ -234,6 +234,32 @@ def test_the_hosts_key_puts_a_locked_room_on_a_tv(open_room, settings, mia, clie
     assert Client().get(screen, {"key": key}).status_code == 403
 
 
+def test_a_removed_player_gains_nothing_by_signing_out(open_room, client):
+    evening, table = under_way(open_room)
+    client.get(evening.path + "screen/")
+    client.post(evening.path + "join/", {"nickname": "Pest"})
+    client.get(evening.path + "screen/")
+    evening.do_to("Pest", "remove", lock="on")
+
+    client.post("/accounts/logout/")
+
+    assert leaks(client, evening, table) == []
+
+
+def test_the_host_can_turn_off_screens_from_before_the_lock(open_room, client):
+    evening, table = under_way(open_room)
+    client.get(screen := evening.path + "screen/")
+    evening.do("lock")
+    old_key = tv_key(evening.page())
+
+    evening.do("screens-off")
+
+    client.get(screen, {"key": old_key})
+    assert leaks(client, evening, table) == []
+    assert "Quillon" in client.get(screen, {"key": tv_key(evening.page())}, follow=True).text
+    assert may_watch(client, table)
+
+
 def test_wrong_keys_count_as_wrong_codes(open_room, client):
     evening = open_room()
     evening.do("lock")
