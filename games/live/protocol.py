@@ -5,6 +5,7 @@ from typing import Annotated, Literal, TypeAlias
 
 import msgspec
 from msgspec import Meta, Struct
+from msgspec.structs import force_setattr
 
 from games.rules.cards import JOKERS, RANKS, SUITS
 from games.rules.score import MAX_HANDICAP
@@ -21,28 +22,34 @@ CardText: TypeAlias = Annotated[str, Meta(pattern=f"^({_CARD})$", max_length=2)]
 MAX_NUMBER = 2**53
 """As far as a browser counts exactly. JSON has no limit, and neither have Python's integers."""
 Count: TypeAlias = Annotated[int, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)]
-Moment: TypeAlias = Annotated[float, Meta(ge=-MAX_NUMBER, le=MAX_NUMBER)]
 
 
 class _Message(Struct, frozen=True, tag=str.lower):
     pass
 
 
-class Play(_Message, frozen=True):
+class _Timed(_Message, frozen=True):
+    def __post_init__(self) -> None:
+        """A time that cannot be true is moved, and never refused: the tap still counts."""
+        if (at := getattr(self, "at", None)) and abs(at) > MAX_NUMBER:
+            force_setattr(self, "at", MAX_NUMBER if at > 0 else -MAX_NUMBER)
+
+
+class Play(_Timed, frozen=True):
     card: CardText
     pile: Literal[0, 1]
     on: CardText
-    at: Moment | None = None
+    at: int | float | None = None
 
 
-class Flip(_Message, frozen=True):
+class Flip(_Timed, frozen=True):
     flips: Count
-    at: Moment | None = None
+    at: int | float | None = None
 
 
-class Pong(_Message, frozen=True):
+class Pong(_Timed, frozen=True):
     n: Count
-    at: Moment | None = None
+    at: int | float | None = None
 
 
 class React(_Message, frozen=True):
@@ -93,7 +100,7 @@ _EXPECTED = {
     "card": _A_CARD,
     "on": _A_CARD,
     "pile": "0 or 1",
-    "at": "a number of milliseconds, within 2^53 of zero",
+    "at": "a number of milliseconds",
     "flips": "a whole number, within 2^53 of zero",
     "n": "a ping's number",
     "emote": "one of " + ", ".join(Emote),

@@ -54,6 +54,7 @@ def _sqlite(path: Path, timeout_s: float) -> dict[str, Any]:
     return {
         "ENGINE": "realtime.sqlite",
         "NAME": path,
+        "TEST": {"NAME": ":memory:"},  # pytest-django assumes that only of Django's own engine.
         "CONN_MAX_AGE": 60,  # See speedsite.page_threads.
         "OPTIONS": {
             # Writers queue from the start of a transaction, instead of failing halfway through.

@@ -81,7 +81,7 @@ def idle_tables(site):
         "bot": site.url + owner.go("/play/bot/"),
         "Leo": site.url + friend.go(owner.go("/play/friend/")),
     }
-    friend.go("/accounts/signup/", username="Leo", password1=PASSWORD)
+    friend.go("/accounts/signup/", username="Leo", password1=PASSWORD, guest_games="keep")
     cookies = owner.http.cookies.items()
     return urls, [{"name": name, "value": value, "url": site.url} for name, value in cookies]
 

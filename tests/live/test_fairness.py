@@ -63,7 +63,7 @@ async def test_backdating_cannot_win_a_race_lost_by_more_than_the_allowance(game
     assert (first, second["why"]) == (None, "beaten")
 
 
-@pytest.mark.parametrize("at", [None, 10**30, -5, 1234.5])
+@pytest.mark.parametrize("at", [None, 10**30, pytest.param(10**400, id="400 digits"), -5, 1234.5])
 async def test_a_play_lands_whatever_its_stamp(game, at):
     player = game.players[0]
     move = await game.flip_until(lambda mine, _: mine and mine[0])

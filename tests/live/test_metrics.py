@@ -6,7 +6,7 @@ import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from tests.live.test_faults import locked_database
+from tests.support.faults import sqlite_locked
 from tests.support.players import eventually
 
 TOKEN = "a long secret"
@@ -92,7 +92,7 @@ async def test_it_shows_races_stalls_and_results_that_wait_for_the_database(star
     await shows(site, speed_races_total=1)
     assert scrape(site)["speed_loop_stall_seconds_sum"] > stalled + 0.2
     await game.agree()
-    with locked_database(site):
+    with sqlite_locked(site):
         await game.win_round(0)
         await shows(site, speed_unsaved_results=1)
     await shows(site, speed_unsaved_results=0)
