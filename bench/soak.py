@@ -10,6 +10,7 @@ import contextlib
 import sys
 from collections import Counter
 from contextlib import closing
+from datetime import UTC, datetime
 from random import Random
 from uuid import UUID
 
@@ -32,7 +33,7 @@ MAX_OTHER_SECONDS = 300
 async def cause_all(faults: Faults, chosen: list[tuple[str, str]], rng: Random) -> None:
     await asyncio.sleep(SETTLE_S)
     for number, (kind, what) in enumerate(chosen, 1):
-        progress(f"{number} of {len(chosen)}: {kind}, {what}")
+        progress(f"{datetime.now(UTC):%T.%f} {number} of {len(chosen)}: {kind}, {what}")
         await asyncio.to_thread(faults.cause, kind, what)
         await asyncio.sleep(rng.uniform(*GAP_S))
     await asyncio.sleep(SETTLE_S)
@@ -89,10 +90,12 @@ async def run(faults: Faults, rng: Random, options: argparse.Namespace) -> bool:
             await asyncio.sleep(5)
     seen, counts = players.seen, players.counts
     saved = {key: result for key, result in saved_results(site).items() if key[0] != control}
-    [(decided,)] = site.sql(
-        "SELECT count(*) FROM games_match"
+    decided = site.sql(
+        "SELECT ended_at, ending, series_id FROM games_match"
         f" WHERE ending NOT IN ('played', 'abandoned') AND series_id <> '{UUID(control).hex}'"
     )
+    for ended_at, ending, table in decided:
+        progress(f"{ended_at}: {ending} at table {table}")
     kinds = Counter(kind for kind, _ in chosen)
     facts = {
         "Faults": ", ".join(f"{kind} {kinds[kind]}" for kind in faults.kinds),
@@ -107,7 +110,7 @@ async def run(faults: Faults, rng: Random, options: argparse.Namespace) -> bool:
         "Results that changed on screen": counts["results that changed"],
         "Versions that fell": counts["versions that fell"],
         "Rounds won by a claim": len(players.claimed),
-        "Matches decided other than by play": decided,
+        "Matches decided other than by play": len(decided),
         "True claims refused afterwards": int(not granted),
         "Left in the store": await left_in_store(faults),
         "Tracebacks logged": site.output.count("Traceback"),
