@@ -50,14 +50,17 @@ def _awaits_someone(table: Table) -> bool:
 async def can_seat_players() -> bool:
     """On the threads that a returning player would wait for, and without waiting long.
 
-    A page on their way may need to write, too.
+    A page on their way may need to write, too. The read comes last, or a fault that began while
+    the write was awaited would let a claim through.
     """
+    if not await writes.is_prompt():
+        return False
     try:
         async with asyncio.timeout(ANSWER_WITHIN_S):
             await db.read(_read_what_seating_needs)
     except (UnavailableError, TimeoutError):
         return False
-    return await writes.is_prompt()
+    return True
 
 
 def _read_what_seating_needs() -> None:

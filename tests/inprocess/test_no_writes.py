@@ -51,6 +51,19 @@ async def test_time_away_starts_again(full_disk, runner):
     assert not await absences.can_seat_players()
 
 
+async def test_a_fault_that_begins_while_the_write_is_awaited_is_noticed(check, monkeypatch):
+    def refuse():
+        raise OperationalError
+
+    def write_and_fail():
+        monkeypatch.setattr(absences, "_read_what_seating_needs", refuse)
+
+    monkeypatch.setattr(absences, "_read_what_seating_needs", lambda: None)
+    monkeypatch.setattr(write_check, "_write", write_and_fail)
+
+    assert not await absences.can_seat_players()
+
+
 @pytest.mark.slow
 async def test_a_table_that_nobody_has_opened_outwaits_it(
     full_disk, room_table, arbiter, start_arbiter
