@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from games.rules.handicap import CARDS_FOR_ONE_LEFT
 from tests.browser.phone import SMALL_PHONE, assert_usable
 from tests.browser.scripted import HOUSE_TERMS, JOKERS, OVER, SCREENS, TERMS
 from tests.browser.thumbs import win_round
@@ -115,15 +116,18 @@ def test_one_round_then_even_it_up_and_the_front_page_remembers(hasty_site, new_
     parent.page.wait_for_url("**/i/*/")
     child.join(parent.page.url)
     win_round(parent, child)
+    child.expect_phase("over")
+    # Usually the most, but in some deals the child has to play cards for the parent to go on.
+    cards = min(12, round(CARDS_FOR_ONE_LEFT * child.look()["left"][0]))
 
     child.button("Even it up").and_(child.page.locator("[data-armed]")).tap()
-    expect(parent.page.locator(".proposal")).to_contain_text("12 cards")
+    expect(parent.page.locator(".proposal")).to_contain_text(f": {cards} cards")
     assert_usable(parent)
     parent.button("Agree").tap()
 
     for phone in phones:
         phone.expect_phase("playing")
-    assert child.look()["left"] == [8, 32]
+    assert child.look()["left"] == [20 - cards, 20 + cards]
     expect(child.page.locator("[data-series]")).to_have_text("0\u20131")
     parent.page.goto(hasty_site.url)
     expect(line).to_have_text("One round · Doubles")

@@ -84,7 +84,7 @@ def test_restarts_print_the_same_link_until_it_is_revoked(wifi, db):
 
     first = printed()
     assert (printed(), WelcomeLink.objects.count()) == (first, 1)
-    welcome.revoke_all()
+    WelcomeLink.objects.revoke_all()
     assert printed() != first
 
 
