@@ -11,7 +11,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from lobby import welcome
-from lobby.models import Invite, User
+from lobby.models import Invite, User, WelcomeLink
 from realtime.privacy import is_private
 from realtime.session_cookies import own_name
 
@@ -102,7 +102,7 @@ def _codes(request: HttpRequest) -> list[str]:
 
 def _is_invitation(code: str) -> bool:
     if code == UNNAMED:
-        return not welcome.any_revoked()
+        return not WelcomeLink.objects.any_revoked()
     links = Invite.objects.open().filter(kind=Invite.Kind.LINK).select_related("host")
     if invite := links.filter(code=code).first():
         return may_invite(invite.host)

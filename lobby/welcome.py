@@ -25,10 +25,6 @@ def fresh_link() -> WelcomeLink:
     return fresh.last() or make_link()
 
 
-def any_revoked() -> bool:
-    return WelcomeLink.objects.exclude(revoked_at=None).exists()
-
-
 def works(token: str) -> bool:
     if token.isalnum():
         return WelcomeLink.objects.working().filter(token=token).exists()
@@ -37,7 +33,7 @@ def works(token: str) -> bool:
         signing.TimestampSigner(salt="welcome link", sep=".").unsign(token, WELCOME_LIFE)
     except signing.BadSignature:
         return False
-    return not any_revoked()
+    return not WelcomeLink.objects.any_revoked()
 
 
 def find_path(text: str) -> str | None:

@@ -17,11 +17,14 @@ class WelcomeLinkQuerySet(models.QuerySet["WelcomeLink"]):
     def working(self) -> "WelcomeLinkQuerySet":
         return self.filter(revoked_at=None, expires_at__gt=timezone.now())
 
+    def any_revoked(self) -> bool:
+        return self.exclude(revoked_at=None).exists()
+
     def revoke(self) -> int:
         return self.working().update(revoked_at=timezone.now())
 
     def revoke_all(self) -> None:
-        if not (self.revoke() or self.exclude(revoked_at=None).exists()):
+        if not (self.revoke() or self.any_revoked()):
             self.create(revoked_at=timezone.now())  # To end the signed links, which have no rows.
 
 
