@@ -75,7 +75,7 @@ def _replace_database(scratch: Path, kept: Path, key: str) -> None:
             with transaction.atomic():
                 ids.skip_ahead()
                 Restore.objects.create()
-                WelcomeLink.objects.revoke()  # Any of them may have been revoked since.
+                WelcomeLink.objects.revoke_all()  # Any of them may have been revoked since.
                 if env.secret("SPEED_SECRET_KEY") not in {"", key}:
                     _sign_sessions_again(key)
 

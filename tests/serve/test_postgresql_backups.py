@@ -30,6 +30,7 @@ def on_postgres(make_site, postgres):
 def test_every_row_comes_back_and_what_was_replaced_can_too(on_postgres, tmp_path):
     site, backup = on_postgres(), tmp_path / "backup.zip"
     site.manage("demo_data", "--matches", 5)
+    site.manage("welcome_link", "--revoke")  # Or the restore would add a row to do that.
     site.sql(r"UPDATE lobby_user SET email = E'\\. \t\n Émile \\N'")
     site.sql("CREATE TABLE lobby_someone_elses AS SELECT 1")
     at_backup = everything(site)

@@ -108,6 +108,14 @@ def test_under_sudo_it_leaves_the_files_to_the_sites_own_user(make_site, tmp_pat
     assert (site.data_dir / "secret_key").read_text() == f"{key}\n"
 
 
+def test_it_ends_the_signed_welcome_links_of_0_2_0_too(make_site):
+    site = make_site()
+
+    site.manage("restore", SAMPLE)
+
+    assert site.sql("SELECT revoked_at IS NULL FROM lobby_welcomelink") == [(False,)]
+
+
 def changed(folder, statement):
     with closing(sqlite3.connect(folder / "speed.sqlite3", isolation_level=None)) as database:
         database.execute(statement)
