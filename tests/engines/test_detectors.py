@@ -105,3 +105,16 @@ def test_the_walk_says_where_a_fault_is(phone_with, household):
         ("account_login stranger at 320x568", "off screen"),
         ("account_login stranger", "console.error"),
     }
+
+
+def test_a_planted_word_is_unmarked_and_the_face_of_a_card_is_not(phone_with):
+    phone = phone_with("webkit")
+    phone.open("/accounts/login/")
+    plant = """text => {
+        phone.page.querySelector("h1").textContent = text;
+        return unmarkedText(phone.page, []).some(fault => fault.endsWith(" in h1"));
+    }"""
+    for text in ("Ace", "OK", "x", "K♥ on A♦"):
+        assert phone.run(plant, text), text
+    for text in ("K♥ א A♦", "J♣, Q♠, 10♦", "א Q א"):
+        assert not phone.run(plant, text), text

@@ -2,13 +2,16 @@
 
 const SPOKEN = ["aria-label", "aria-description", "alt", "placeholder", "title"];
 const NOT_OUR_WORDS = "[translate=no], script, style, code, noscript";
+const ISOLATED_NAME = /\u2068[^\u2069]*\u2069/g;
+// The same in every language. Whether the coach names one depends on the deal.
+const CARD_FACE = /\b[AJQK]\b/g;
 
 function unmarkedText(page, names) {
   const found = new Set();
   const check = (text, element) => {
     // An attribute cannot set a name apart, as <bdi> does.
     const ours = names.reduce((rest, name) => rest.replaceAll(name, ""), text ?? "");
-    if (/[A-Za-z]/.test(ours.replace(/\u2068[^\u2069]*\u2069/g, ""))) {
+    if (/[A-Za-z]/.test(ours.replace(ISOLATED_NAME, "").replace(CARD_FACE, ""))) {
       found.add(`never marked: "${text.trim().slice(0, 60)}" in ${element.localName}`);
     }
   };
