@@ -76,13 +76,15 @@ class Repository:
         revision = self._mark + self._revisions.randbytes(REVISION_BYTES - len(self._mark))
         return Snapshot(table, Stored(revision, codec.encode(table)))
 
-    async def peek(self, table_id: str) -> Snapshot | None:
+    async def peek(self, table_id: str, *, seen_before: bool) -> Snapshot | None:
         """The stored state, if it can be used as it is. This changes nothing."""
         mark = await self._read_mark()
         stored = await self._store.load(table_id)
         if stored and stored.revision.startswith(mark):
             with contextlib.suppress(codec.UnreadableStateError):
-                return Snapshot(codec.decode(stored.data), stored)
+                table = codec.decode(stored.data)
+                if seen_before or not await db.read(records.is_behind, table_id, table):
+                    return Snapshot(table, stored)
         return None
 
     async def load(self, table_id: str, last_seen: Table | None, *, rebuild: bool) -> Snapshot:

@@ -203,7 +203,7 @@ class Feeds:
 
     async def _load(self, feed: Feed) -> None:
         """Only a table that the store lacks, or cannot give, needs a runner to build it."""
-        if snapshot := await self._arbiter.repository.peek(feed.id):
+        if snapshot := await self._arbiter.repository.peek(feed.id, seen_before=bool(feed.frame)):
             feed.receive(snapshot)
             return
         runner = self._arbiter.table(feed.id)

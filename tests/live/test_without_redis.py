@@ -81,9 +81,13 @@ async def test_no_claim_is_won_by_a_closed_lid_or_a_full_disk(start_site, start_
         await check_claims_start_again(games)
 
 
-async def test_an_older_database_copied_into_place_is_what_the_screens_show(start_site, start_game):
+@pytest.mark.parametrize("first_back", ["player", "spectator"])
+async def test_an_older_database_copied_into_place_is_what_the_screens_show(
+    start_site, start_game, first_back
+):
     site = start_site(PATH="")
     game = await start_game(site)
+    link = game.visitors[0].share(game.table)
     await into_round_two(game)
     site.sql(f"VACUUM INTO '{site.folder}/older'")
     await game.win_round(0)
@@ -93,6 +97,10 @@ async def test_an_older_database_copied_into_place_is_what_the_screens_show(star
     (site.folder / "older").replace(site.data_dir / "speed.sqlite3")
     await asyncio.to_thread(site.start)
 
+    if first_back == "spectator":
+        spectator = await game.visitors[0].watch(link)
+        assert (await spectator.until())["score"] == [1, 0]
+        await spectator.close()
     await game.come_back()
     await game.both(round=2, score=[1, 0])
 
