@@ -22,6 +22,10 @@ __all__ = ["PostgresServer", "RedisServer", "Site", "need", "wait_until"]
 
 MANAGE = (sys.executable, ROOT / "manage.py")
 
+# Under nohup a site would ignore a closed terminal too. A handler is not inherited.
+if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
+    signal.signal(signal.SIGHUP, lambda *_: None)
+
 
 class RedisServer:
     """A redis-server with an append-only file. Its port and data outlast stop() and kill()."""
