@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from django.db import Error, connection
+
 LONG_QUERY_FACTOR = 30
 
 _timeout_s: float | None = None
@@ -32,6 +34,10 @@ def at_most(timeout_s: float) -> Iterator[None]:
     token = _most_s.set(timeout_s)
     try:
         yield
+    except Error:
+        if not connection.is_usable():
+            connection.close()  # The rest of the page, or its download, gets another.
+        raise
     finally:
         _most_s.reset(token)
 

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.contrib.sessions.backends import db
-from django.db import Error, connection
+from django.db import Error
 from django.utils import timezone
 
 from realtime import query_timeout
@@ -34,7 +34,4 @@ class SessionStore(db.SessionStore):
             with query_timeout.at_most(RENEW_WITHIN_S):
                 return bool(row.update(expire_date=end))
         except Error:
-            # It is locked or full, and the next page tries again. A download is still to be read.
-            if not connection.is_usable():
-                connection.close()
-            return False
+            return False  # It is locked or full, and the next page tries again.

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db import Error, connection
+from django.db import Error
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
@@ -102,8 +102,6 @@ def note_presence(state: State, user_id: int | None) -> None:
         faults.watch_database()
         if outages.is_full(error):
             outages.note(error)
-        if not connection.is_usable():
-            connection.close()
 
 
 def _write_presence(state: State, user_id: int | None) -> None:
