@@ -99,10 +99,10 @@ class Repository:
             stored = await self._store.load(table_id)
             is_current = stored and stored.revision.startswith(mark)
             table = _decode(table_id, stored) if stored and is_current else None
-            if table and not last_seen and await db.read(records.is_behind, table_id, table):
-                logger.warning("Table %s is rebuilt: the database has gone back.", table_id)
-                table = None
             if rebuild:
+                table = None
+            elif table and not last_seen and await db.read(records.is_behind, table_id, table):
+                logger.warning("Table %s is rebuilt: the database has gone back.", table_id)
                 table = None
             if table and not (last_seen and last_seen.version > table.version):
                 return Snapshot(table, stored)

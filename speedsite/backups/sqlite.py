@@ -29,9 +29,8 @@ def dump(archive: ZipFile, scratch: Path) -> None:
 
 def copy_and_check(member: Path, scratch: Path) -> Migrations:
     shutil.copyfile(member, scratch / MEMBER)
-    with contextlib.suppress(
-        FileNotFoundError
-    ):  # A copy of a data folder has its last writes here.
+    # A copy of a data folder has its last writes here.
+    with contextlib.suppress(FileNotFoundError):
         shutil.copyfile(f"{member}-wal", scratch / f"{MEMBER}-wal")
     with connection.wrap_database_errors, _open(scratch / MEMBER) as database:
         try:
