@@ -16,6 +16,7 @@ from games.names import BOT_NAMES
 from games.rules.pairs import Pair
 from games.table.terms import Terms
 from games.watching import LINK_FIELD, Viewer
+from realtime.session_cookies import cookie_options
 
 COOKIE_AGE_S = 7 * 24 * 3600
 
@@ -47,10 +48,7 @@ def watch(request: HttpRequest, table_id: UUID) -> HttpResponse:
         response.set_cookie(
             watching.cookie_name(),
             ".".join(viewer.tokens),
-            max_age=COOKIE_AGE_S,
-            secure=request.is_secure(),
-            httponly=True,
-            samesite="Lax",
+            **cookie_options(request, COOKIE_AGE_S),
         )
     return response
 

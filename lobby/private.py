@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from lobby import welcome
 from lobby.models import Invite, User, WelcomeLink
 from realtime.privacy import is_private
-from realtime.session_cookies import own_name
+from realtime.session_cookies import cookie_options, own_name
 
 VISIT_LIFE = timedelta(days=1)
 """How long after opening an invite a visitor may still start playing, or sign up."""
@@ -79,10 +79,7 @@ def remember_invited(
             response.set_signed_cookie(
                 own_name("invited"),
                 "|".join(code for code in _codes(request) if code != UNNAMED),
-                max_age=VISIT_LIFE,
-                secure=request.is_secure(),
-                httponly=True,
-                samesite="Lax",
+                **cookie_options(request, VISIT_LIFE),
             )
         return response
 

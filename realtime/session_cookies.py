@@ -5,15 +5,23 @@ deletes `sessionid`. A spare copy, under a name that is this site's alone, outla
 """
 
 from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
+from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
 
 
 def own_name(purpose: str) -> str:
     """A cookie's name that no other site has, not even another Speed."""
     return f"speed_{purpose}_{salted_hmac(__name__, purpose).hexdigest()[:8]}"
+
+
+def cookie_options(request: HttpRequest, max_age: int | timedelta) -> dict[str, Any]:
+    """For a cookie that no script reads."""
+    return {"max_age": max_age, "secure": request.is_secure(), "httponly": True, "samesite": "Lax"}
 
 
 def session_key(cookies: Mapping[str, str]) -> str:

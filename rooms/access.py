@@ -18,7 +18,7 @@ from lobby.codes import ALPHABET, INVITE_LENGTH, find_invite_code
 from lobby.limits import address
 from lobby.views.lookup import WRONG_CODES
 from realtime import session_cookies, sessions
-from realtime.session_cookies import own_name
+from realtime.session_cookies import cookie_options, own_name
 from rooms import members, snapshots
 from rooms.models import Member, Room
 from rooms.models.rooms import CODE_LIFE, IN_ROOM, LATELY
@@ -121,10 +121,7 @@ def _set_screens(request: HttpRequest, response: HttpResponse, passes: list[str]
     response.set_cookie(
         own_name("screen"),
         _signer().sign("-".join([*dict.fromkeys(passes)][:REMEMBERED_SCREENS])),
-        max_age=CODE_LIFE,
-        secure=request.is_secure(),
-        httponly=True,
-        samesite="Lax",
+        **cookie_options(request, CODE_LIFE),
     )
 
 

@@ -10,6 +10,7 @@ from django.http import HttpRequest, HttpResponseBase
 
 from lobby.accounts import recovery
 from lobby.models import User
+from realtime.session_cookies import cookie_options
 
 COOKIE = "recovery_code"
 LIFE = timedelta(days=1)
@@ -21,10 +22,7 @@ def issue_and_show(request: HttpRequest, response: HttpResponseBase, user: User)
         COOKIE,
         code,
         salt=user.recovery_hash,  # So it shows for this account only, and only while it works.
-        max_age=LIFE,
-        secure=request.is_secure(),
-        httponly=True,
-        samesite="Lax",
+        **cookie_options(request, LIFE),
     )
 
 

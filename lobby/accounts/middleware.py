@@ -72,12 +72,7 @@ def context(request: HttpRequest) -> dict[str, str]:
 
 def lasting(request: HttpRequest) -> dict[str, Any]:
     """The options of a cookie that lasts as long as a session."""
-    return {
-        "max_age": settings.SESSION_COOKIE_AGE,
-        "secure": request.is_secure(),
-        "httponly": True,
-        "samesite": "Lax",
-    }
+    return session_cookies.cookie_options(request, settings.SESSION_COOKIE_AGE)
 
 
 def _read_session(request: HttpRequest, response: HttpResponse) -> bool:
