@@ -35,6 +35,8 @@ def test_dead_processes_are_replaced_and_ctrl_c_ends_them_all(start_site):
     need("redis")
     site = start_site("--workers", 2)
     site.allow_tracebacks = True  # A worker may log that it lost Redis.
+    # Until then, a dead worker counts as a failed start.
+    wait_until(lambda: "Speed is ready" in site.output, "the banner")
     with private_redis(site) as store:
         store.set("kept", "on disk")
     (victim, survivor), old_redis = site.worker_pids, site.private_redis_pid
