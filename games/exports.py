@@ -10,8 +10,10 @@ from collections.abc import AsyncIterator, Callable, Generator, Iterable, Iterat
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import datetime
+from functools import partial
 from itertools import chain, islice
-from tempfile import SpooledTemporaryFile
+from tempfile import SpooledTemporaryFile, TemporaryDirectory, TemporaryFile
+from uuid import UUID
 
 from asgiref.sync import sync_to_async
 from django.core.handlers.asgi import ASGIRequest
@@ -19,6 +21,7 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import connection
 from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.http import content_disposition_header
+from xlsxwriter import Workbook
 
 from realtime.cursors import cursor_scope
 from realtime.query_timeout import long_queries
@@ -27,6 +30,16 @@ from realtime.table_locks import wait_for_tables
 ROWS_A_CHUNK = 250
 MAX_BYTES_IN_MEMORY = 1024 * 1024
 _EXCEL_NEEDS_FOR_UTF8 = "\N{BYTE ORDER MARK}"
+_XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_XLSX_OPTIONS = {
+    "constant_memory": True,
+    # What a player typed stays text.
+    "strings_to_formulas": False,
+    "strings_to_urls": False,
+    # A spreadsheet's times have no zone, so the cell's format names it.
+    "remove_timezone": True,
+    "default_date_format": 'yyyy-mm-dd hh:mm:ss "UTC"',
+}
 
 # Few, so that exports leave most of the pool's connections to pages.
 _readers = ThreadPoolExecutor(4, "speed-export")
@@ -35,9 +48,18 @@ _readers = ThreadPoolExecutor(4, "speed-export")
 def csv_response(
     request: HttpRequest, name: str, headings: Sequence[str], rows: Iterable[Iterable[object]]
 ) -> StreamingHttpResponse:
-    lines = map(_csv_line, chain([headings], rows))
-    chunks = _chunks(chain(_EXCEL_NEEDS_FOR_UTF8, lines), rows)
-    return _stream(request, name, "text/csv; charset=utf-8", chunks)
+    lines = chain(_EXCEL_NEEDS_FOR_UTF8, map(_csv_line, chain([headings], rows)))
+    return _stream(request, name, "text/csv; charset=utf-8", _chunks(map(str.encode, lines), rows))
+
+
+def xlsx_response(
+    request: HttpRequest, name: str, headings: Sequence[str], rows: Iterable[Iterable[object]]
+) -> StreamingHttpResponse:
+    """For Excel, which in many languages opens a CSV as one column."""
+    return _stream(request, name, _XLSX_TYPE, _chunks(_workbook(headings, rows), rows))
+
+
+SPREADSHEETS = {"csv": csv_response, "xlsx": xlsx_response}
 
 
 def json_response(
@@ -48,17 +70,17 @@ def json_response(
         ("," if index else "") + json.dumps(item, cls=DjangoJSONEncoder)
         for index, item in enumerate(items)
     )
-    chunks = _chunks(chain([f'{{"{key}": ['], encoded, ["]}"]), items)
-    return _stream(request, name, "application/json", chunks)
+    pieces = chain([f'{{"{key}": ['], encoded, ["]}"])
+    return _stream(request, name, "application/json", _chunks(map(str.encode, pieces), items))
 
 
 def _csv_line(row: Iterable[object]) -> str:
     line = io.StringIO()
-    csv.writer(line).writerow(map(_cell, row))
+    csv.writer(line).writerow(map(_csv_cell, row))
     return line.getvalue()
 
 
-def _cell(value: object) -> object:
+def _csv_cell(value: object) -> object:
     if isinstance(value, datetime):
         return value.isoformat(timespec="seconds")
     # A spreadsheet runs "=1+1" as a formula, and reads "007" as a number. An apostrophe stops both.
@@ -67,8 +89,33 @@ def _cell(value: object) -> object:
     return value
 
 
+def _workbook(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
+    """Nothing can be sent before the last row. Until then each is an empty piece, to stop at."""
+    with TemporaryDirectory() as folder, TemporaryFile() as file:
+        with Workbook(file, _XLSX_OPTIONS | {"tmpdir": folder}) as book:
+            sheet = book.add_worksheet()
+            sheet.write_row(0, 0, headings, book.add_format({"bold": True}))
+            sheet.freeze_panes(1, 0)
+            widths = [len(heading) for heading in headings]
+            for number, row in enumerate(rows, 1):
+                cells = [_xlsx_cell(value) for value in row]
+                sheet.write_row(number, 0, cells)
+                widths = [max(w, len(str(cell))) for w, cell in zip(widths, cells, strict=True)]
+                yield b""
+            for column, width in enumerate(widths):  # A time that does not fit shows as "###".
+                sheet.set_column(column, column, width + 2)
+        file.seek(0)
+        yield from iter(partial(file.read, MAX_BYTES_IN_MEMORY // ROWS_A_CHUNK), b"")
+
+
+def _xlsx_cell(value: object) -> object:
+    if isinstance(value, datetime):
+        return value.replace(microsecond=0)
+    return str(value) if isinstance(value, UUID) else value
+
+
 def _stream(
-    request: HttpRequest, name: str, content_type: str, chunks: Generator[str, None, None]
+    request: HttpRequest, name: str, content_type: str, chunks: Generator[bytes, None, None]
 ) -> StreamingHttpResponse:
     wait_for_tables()  # Once the download has begun, it is too late for a 503.
     # Under ASGI, Django reads a synchronous iterator to its end before it sends anything.
@@ -78,27 +125,28 @@ def _stream(
     return response
 
 
-def _chunks(pieces: Iterator[str], source: Iterable[object]) -> Generator[str, None, None]:
+def _chunks(pieces: Iterator[bytes], source: Iterable[object]) -> Generator[bytes, None, None]:
     """However it ends, the cursor behind `source` is closed while its connection is still ours."""
     try:
         while True:
             with long_queries():
-                chunk = "".join(islice(pieces, ROWS_A_CHUNK))
-            if not chunk:
+                batch = list(islice(pieces, ROWS_A_CHUNK))
+            if not batch:
                 return
-            yield chunk
+            yield b"".join(batch)
     except Exception as error:
         traceback.clear_frames(error.__traceback__)  # They hold the cursor too.
         raise
     finally:
-        if isinstance(source, Generator):
-            source.close()
+        for each in source, pieces:
+            if isinstance(each, Generator):
+                each.close()
 
 
 class _ReadAhead:
     """Reads at the database's pace into a file, so that a slow client holds no connection."""
 
-    def __init__(self, chunks: Generator[str, None, None]) -> None:
+    def __init__(self, chunks: Generator[bytes, None, None]) -> None:
         self._chunks = chunks
         self._spool = SpooledTemporaryFile(MAX_BYTES_IN_MEMORY)  # noqa: SIM115
         self._spool_lock = threading.Lock()
@@ -134,8 +182,9 @@ class _ReadAhead:
                     with self._spool_lock:
                         if self._spool.closed:  # The client has left.
                             return
-                        self._spool.seek(0, io.SEEK_END)
-                        announce(self._spool.write(chunk.encode()))
+                        if chunk:
+                            self._spool.seek(0, io.SEEK_END)
+                            announce(self._spool.write(chunk))
         finally:
             _give_back_connection()
 

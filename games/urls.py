@@ -16,7 +16,8 @@ urlpatterns = [
     path("history/opponents/", views.head_to_head, name="head_to_head"),
     # A path, to take whatever a chat app has left on the end of the link.
     path("replay/<path:token>", views.shared_replay, name="shared_replay"),
-    path("history/export.csv", views.export_csv, name="export_csv"),
+    path("history/export.csv", views.export_spreadsheet, {"kind": "csv"}, name="export_csv"),
+    path("history/export.xlsx", views.export_spreadsheet, {"kind": "xlsx"}, name="export_xlsx"),
     path("history/export.json", views.export_json, name="export_json"),
     path(
         "how-to-play/",

@@ -175,10 +175,10 @@ def export_json(request: HttpRequest) -> StreamingHttpResponse:
 
 
 @require_safe
-def export_csv(request: HttpRequest) -> StreamingHttpResponse:
+def export_spreadsheet(request: HttpRequest, kind: str) -> StreamingHttpResponse:
     user_id = request.user.pk
     rows = (history.as_row(match, user_id) for match in history.every_match(user_id))
-    return exports.csv_response(request, "speed-matches.csv", history.CSV_HEADINGS, rows)
+    return exports.SPREADSHEETS[kind](request, f"speed-matches.{kind}", history.CSV_HEADINGS, rows)
 
 
 def _side(request: HttpRequest, match_id: int) -> history.Side | None:

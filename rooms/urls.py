@@ -1,9 +1,17 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from rooms import hosting, members
 from rooms.views import actions, opening, players, results, room, screen
 
-in_a_room = [
+of_a_tournament = [
+    path("", results.page, name="room_results"),
+    path("standings.csv", results.standings, {"kind": "csv"}, name="room_standings_csv"),
+    path("standings.xlsx", results.standings, {"kind": "xlsx"}, name="room_standings_xlsx"),
+    path("matches.csv", results.matches, {"kind": "csv"}, name="room_matches_csv"),
+    path("matches.xlsx", results.matches, {"kind": "xlsx"}, name="room_matches_xlsx"),
+]
+
+in_a_room: list[URLPattern | URLResolver] = [
     path("", room.page, name="room"),
     path("state.json", room.as_json, name="room_state"),
     path("screen/", screen.page, name="room_screen"),
@@ -31,9 +39,7 @@ in_a_room = [
         players.change(hosting.hand_over),
         name="room_hand_over",
     ),
-    path("results/<int:number>/", results.page, name="room_results"),
-    path("results/<int:number>/standings.csv", results.standings_csv, name="room_standings_csv"),
-    path("results/<int:number>/matches.csv", results.matches_csv, name="room_matches_csv"),
+    path("results/<int:number>/", include(of_a_tournament)),
 ]
 
 urlpatterns = [

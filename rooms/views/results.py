@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import translation
 from django.views.decorators.http import require_safe
 
-from games.exports import csv_response
+from games.exports import SPREADSHEETS
 from rooms import snapshots
 from rooms.models import Pairing, Room
 from rooms.scoreboard import Scoreboard
@@ -29,19 +29,21 @@ def page(request: HttpRequest, room: Room, number: int) -> HttpResponse:
 
 @require_safe
 @in_room
-def standings_csv(request: HttpRequest, room: Room, number: int) -> StreamingHttpResponse:
+def standings(request: HttpRequest, room: Room, number: int, kind: str) -> StreamingHttpResponse:
     headings = ["place", "name", "played", "won", "drawn", "lost", "points", "cards"]
     with translation.override(None):
         rows = [
             [place, str(member), s.played, s.won, s.drawn, s.lost, s.points, s.margin]
             for place, member, s in Scoreboard(_state(room, number)).lines
         ]
-    return csv_response(request, f"speed-{room.code}-{number}-standings.csv", headings, rows)
+    return SPREADSHEETS[kind](
+        request, f"speed-{room.code}-{number}-standings.{kind}", headings, rows
+    )
 
 
 @require_safe
 @in_room
-def matches_csv(request: HttpRequest, room: Room, number: int) -> StreamingHttpResponse:
+def matches(request: HttpRequest, room: Room, number: int, kind: str) -> StreamingHttpResponse:
     state = _state(room, number)
     with translation.override(None):
         names = {pk: str(member) for pk, member in state.members.items()} | {None: ""}
@@ -49,13 +51,13 @@ def matches_csv(request: HttpRequest, room: Room, number: int) -> StreamingHttpR
     for_second = When(winner=F("second"), then=-F("margin"))
     cards = Case(for_second, default=F("margin"), output_field=IntegerField())
     fields = ["settled_at", "first", "second", "winner", "outcome", "match__voided_at"]
-    matches = _counted(state).values_list(*fields, cards)
+    settled = _counted(state).values_list(*fields, cards)
     rows = [
         [at, names[first], names[second], names[winner], "voided" if voided else outcome, margin]
-        for at, first, second, winner, outcome, voided, margin in matches
+        for at, first, second, winner, outcome, voided, margin in settled
     ]
     headings = ["ended_at", "first", "second", "winner", "outcome", "cards"]
-    return csv_response(request, f"speed-{room.code}-{number}-matches.csv", headings, rows)
+    return SPREADSHEETS[kind](request, f"speed-{room.code}-{number}-matches.{kind}", headings, rows)
 
 
 def _state(room: Room, number: int) -> State:

@@ -12,6 +12,7 @@ from games.models import Match
 from games.table import commands as c
 from tests.site.arranged import ALIASES, arrange, no_show, played_in_room
 from tests.site.conftest import Person, played
+from tests.site.spreadsheets import text_of
 
 pytestmark = pytest.mark.slow
 
@@ -33,7 +34,7 @@ def crawl(visitor, *starts):
         path = waiting.pop()
         response = visitor.get(path)
         assert response.status_code < 500, path
-        text = f'{response.getvalue().decode()} "{response.get("Location", "")}"'
+        text = f'{text_of(response)} "{response.get("Location", "")}"'
         tokens = (base64.urlsafe_b64decode(f"{each}==").decode() for each in TOKEN.findall(text))
         pages[path] = " ".join([text, *tokens])
         for found in ADDRESS.findall(text):
@@ -102,4 +103,6 @@ def test_a_shared_replay_shows_a_stranger_only_aliases(mia):
 def test_the_crawl_finds_the_name_after_an_ordinary_match(mia):
     played(mia, secretive(), then=c.Resign(1))
 
-    assert {"/friends/", "/profile/", "/history/export.csv"} <= set(leaks(crawl(mia)))
+    assert {"/friends/", "/profile/", "/history/export.csv", "/history/export.xlsx"} <= set(
+        leaks(crawl(mia))
+    )

@@ -12,6 +12,7 @@ from lobby.accounts.deletion import delete_account
 from lobby.accounts.export import data_of
 from lobby.models import Block
 from tests.site.conftest import Person, download
+from tests.site.spreadsheets import assert_offers_both
 from tests.site.test_alias_crawl import crawl, leaks, secretive
 
 PAGES = ["", "state.json", "screen/", "players/", "results/1/", "results/1/matches.csv"]
@@ -43,6 +44,17 @@ def test_the_spreadsheets_hold_the_results_and_names_stay_text(open_room):
         ["2", "Zoë", "1", "0", "0", "1", "0", str(-margin)],
     ]
     assert [row[3:5] for row in matches] == [["winner", "outcome"], ["'007", "played"]]
+
+
+@pytest.mark.parametrize("name", ["standings", "matches"])
+def test_each_is_there_for_excel_too_for_those_who_may_see_it(open_room, name):
+    evening = open_room("007 Zoë").start()
+    evening.win("007")
+    evening.do("lock")
+    page = evening.path + "results/1/"
+
+    assert_offers_both(evening.host, page, page + name)
+    assert Client().get(f"{page}{name}.xlsx").status_code == 403
 
 
 @pytest.mark.parametrize("seat", [0, 1])
