@@ -6,8 +6,8 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from bench.report import print_table, progress
-from games.rules.reactions import reaction_times
 from games.table.state import Level
+from tests.sim.pupils import times_of
 from tests.sim.simulation import Simulation, share_won
 
 CHART = Path(__file__).resolve().parents[1] / "docs" / "images" / "bot-levels.svg"
@@ -53,7 +53,7 @@ def main() -> None:
     for level in Level:
         progress(level)
         rounds = Simulation(level, level, seed=1, checked=False).run(count)
-        times[level] = [time.ms for record in rounds for time in reaction_times(record.log)[1]]
+        times[level] = [time.ms for time in times_of(rounds, 1)]
         middle, (fifth, *_, last) = median(times[level]), quantiles(times[level], n=20)
         wins = below and share_won(Simulation(below, level, seed=1, checked=False).run(count), 1)
         rows.append(

@@ -5,8 +5,8 @@ from itertools import chain
 from statistics import median, quantiles
 
 from bench.report import print_table, progress
+from games.rules.reactions import Situation, Timing
 from practice.coach.report import ROUNDS_READ, report
-from practice.coach.timings import Situation, Timing
 from tests.sim.player import Person
 from tests.sim.pupils import PLANTED, SLOWER, against_own_twin, timed_rounds
 from tests.sim.simulation import share_won

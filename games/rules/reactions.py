@@ -1,54 +1,60 @@
-"""How quickly each card was played, read from a round's log."""
+"""How long each card took to play, and in what situation. Every reaction time comes from here."""
 
+from collections.abc import Sequence
+from enum import StrEnum
+from itertools import pairwise
 from statistics import median_low
 from typing import NamedTuple
 
-from games.rules.log import Played, RoundLog, replay
-from games.rules.pairs import Pair
+from games.rules.cards import JOKER
+from games.rules.log import RoundLog
+from games.rules.pairs import BOTH
+from games.rules.screens import TAPS, Event, Screen, screens
 
 MIN_PLAYS = 5
 
 
-class ReactionTime(NamedTuple):
+class Situation(StrEnum):
+    """The values are stored."""
+
+    FLIP = "flip"
+    """The first tap after the deal or a flip, on a card that it turned up."""
+    RUN = "run"
+    """A card already in hand, on the card that the player has just played."""
+    OTHER = "other"
+
+
+class Timing(NamedTuple):
     ms: int
-    follow_up: bool
-    """The card was already in hand, and went on the player's own last card."""
+    rank: str
+    on: str
+    """The rank that it went on."""
+    situation: Situation
 
 
-def reaction_times(log: RoundLog) -> Pair[list[ReactionTime]]:
-    """For each card played, the time to the tap from when the move appeared.
+def timings(shown: Sequence[Screen]) -> list[Timing]:
+    """From when the move appeared, or from the tap before if that was later.
 
-    A player taps one card at a time, so a move that waited its turn counts from the tap before.
+    A joker needs no looking, so a move with one is left out.
     """
-    times: Pair[list[ReactionTime]] = ([], [])
-    last_tap, last_card = [0, 0], ["", ""]
-    seen_at: dict[str, int] = {}
-    before = None
-    for entry, round_ in replay(log):
-        if isinstance(entry, Played) and before:
-            seat, top = entry.seat, before.tops[entry.pile]
-            appeared = max(seen_at.get(entry.card, 0), seen_at.get(top, 0), last_tap[seat])
-            follow_up = top == last_card[seat] and seen_at.get(entry.card, 0) < seen_at[top]
-            # A run can be tapped out before its first card lands.
-            if follow_up and entry.stamp < appeared:
-                appeared = last_tap[seat]
-            times[seat].append(ReactionTime(max(0, entry.stamp - appeared), follow_up))
-            last_tap[seat], last_card[seat] = entry.stamp, entry.card
-        if entry and before:
-            for old, new in zip(
-                (*before.tops, *before.hands[0], *before.hands[1]),
-                (*round_.tops, *round_.hands[0], *round_.hands[1]),
-                strict=True,
-            ):
-                if new and new != old:
-                    seen_at[new] = entry.at
-        before = round_
-    return times
+    found = []
+    last = shown[0]  # The latest flip or tap.
+    for before, screen in pairwise(shown):
+        if (move := screen.played) and JOKER not in (move.card[0], move.on[0]):
+            appeared = before.appeared(move)
+            situation = Situation.OTHER
+            if last.event is Event.FLIP and appeared == last.at:
+                situation = Situation.FLIP
+            elif last.played and last.played.card == move.on and move.card in last.hand:
+                situation = Situation.RUN
+            ms = screen.at - max(appeared, last.at)
+            found.append(Timing(ms, move.card[0], move.on[0], situation))
+        if screen.event is Event.FLIP or screen.event in TAPS:
+            last = screen
+    return found
 
 
 def typical_reactions(log: RoundLog) -> list[int | None]:
     """Each seat's median, or None where it played too few cards to tell."""
-    return [
-        median_low(time.ms for time in times) if len(times) >= MIN_PLAYS else None
-        for times in reaction_times(log)
-    ]
+    by_seat = ([timing.ms for timing in timings(screens(log, seat))] for seat in BOTH)
+    return [median_low(times) if len(times) >= MIN_PLAYS else None for times in by_seat]

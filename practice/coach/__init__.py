@@ -1,1 +1,1 @@
-"""Advice from round logs. It is pure, and reads a log only through `screens`."""
+"""Advice from round logs. It is pure, and reads a log only through `games.rules.screens`."""

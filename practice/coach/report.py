@@ -6,9 +6,9 @@ from statistics import median
 from typing import NamedTuple
 
 from games.rules.cards import RANKS
+from games.rules.reactions import Situation, Timing
 from games.table.reflexes import Reflexes
 from practice.coach.comparison import Comparison, compare
-from practice.coach.timings import Situation, Timing
 
 ROUNDS_READ = 60
 MIN_CARDS = 200

@@ -7,10 +7,10 @@ from statistics import median
 from typing import NamedTuple
 
 from games.rules.cards import Card
+from games.rules.reactions import timings
 from games.rules.round import Cards
 from games.rules.ruleset import Ruleset
-from practice.coach.screens import TAPS, Event, Move, Screen, Sight
-from practice.coach.timings import timings
+from games.rules.screens import TAPS, Event, Move, Screen, Sight
 
 NOTICE_MS = 500
 """A card that appeared less than this before a tap came too late to change it."""

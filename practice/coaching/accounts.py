@@ -6,9 +6,9 @@ from django.db.models import Q
 
 from games.models import Series
 from games.names import TWIN
+from games.rules.reactions import Timing
 from lobby.accounts.extensions import Extension
 from lobby.models import User
-from practice.coach.timings import Timing
 from practice.models import CatchUp, RoundSummary
 
 

@@ -10,11 +10,11 @@ from games.models import Match, Round
 from games.models.matches import term
 from games.rules.log import BrokenLogError
 from games.rules.pairs import BOTH
+from games.rules.reactions import Situation, Timing, timings
 from games.rules.ruleset import Ruleset
+from games.rules.screens import screens
 from games.table.results import Ending, WonBy
 from practice.coach.report import ROUNDS_READ
-from practice.coach.screens import screens
-from practice.coach.timings import Situation, Timing, timings
 from practice.models import CatchUp, RoundSummary
 
 logger = logging.getLogger(__name__)
@@ -59,6 +59,8 @@ def latest_timings(user_id: int) -> list[Timing]:
 
 def marks(round_: Round, seat: int) -> dict[str, int | None]:
     """The figures that could be a personal best, by the summary's field."""
+    if not round_.timed_as_shown:
+        round_.time_reactions()  # Or a summary could keep a time that is just being put right.
     options = round_.match.options
     is_fair = not options.handicap and not round_.hinted[seat]
     went_out = round_.winner == seat and round_.won_by == WonBy.CARDS

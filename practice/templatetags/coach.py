@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 from games.charts import Chart
 from games.models import Match
 from games.rules.log import BrokenLogError
+from games.rules.screens import sight_of
 from games.templatetags.games import seconds
 from practice.coach.report import MIN_CARDS, Report, reflexes, report
-from practice.coach.screens import sight_of
 from practice.coach.tips import Tip, tips
 from practice.coaching import bests, summaries, words
 

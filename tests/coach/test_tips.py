@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from games.rules.log import LOG_FORMAT, Asked, Beaten, BrokenLogError, Played, RoundLog, replay
+from games.rules.reactions import Situation, Timing, timings
 from games.rules.ruleset import Ruleset
+from games.rules.screens import screens, sight_of
 from games.table.state import Level
-from practice.coach.screens import screens, sight_of
-from practice.coach.timings import Situation, Timing, timings
 from practice.coach.tips import Kind, Tip, tips
 from tests.sim.player import Person
 from tests.sim.simulation import Simulation

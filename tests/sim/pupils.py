@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from random import Random
 
+from games.rules.reactions import timings
 from games.rules.ruleset import Ruleset
+from games.rules.screens import screens
 from games.table.bot import MEDIAN_MS
 from games.table.state import Level
 from practice.coach.report import Finding, Weakness, reflexes
-from practice.coach.screens import screens
-from practice.coach.timings import timings
 from tests.sim.player import Person
 from tests.sim.simulation import Simulation
 

@@ -4,8 +4,9 @@ from statistics import median, quantiles
 
 import pytest
 
-from games.rules.reactions import reaction_times
+from games.rules.reactions import Situation
 from games.table.state import Level
+from tests.sim import pupils
 from tests.sim.simulation import Simulation, share_won
 
 MEDIANS = {Level.GENTLE: 3_000, Level.CASUAL: 1_700, Level.QUICK: 900, Level.FIERCE: 600}
@@ -14,7 +15,7 @@ MEDIANS = {Level.GENTLE: 3_000, Level.CASUAL: 1_700, Level.QUICK: 900, Level.FIE
 @functools.cache
 def times_of(level):
     rounds = Simulation(level, level, seed=1, checked=False).run(120)
-    return [time for record in rounds for time in reaction_times(record.log)[1]]
+    return pupils.times_of(rounds, 1)
 
 
 @pytest.mark.parametrize(("level", "ms"), MEDIANS.items())
@@ -30,8 +31,8 @@ def test_each_level_has_its_median_and_a_persons_skew(level, ms):
 
 @pytest.mark.parametrize("level", Level)
 def test_it_follows_its_own_card_sooner_than_it_spots_a_new_one(level):
-    following = median(time.ms for time in times_of(level) if time.follow_up)
-    spotting = median(time.ms for time in times_of(level) if not time.follow_up)
+    following = median(time.ms for time in times_of(level) if time.situation is Situation.RUN)
+    spotting = median(time.ms for time in times_of(level) if time.situation is not Situation.RUN)
 
     assert following < 0.8 * spotting
 

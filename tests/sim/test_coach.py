@@ -5,8 +5,8 @@ from statistics import median, quantiles
 
 import pytest
 
+from games.rules.reactions import Situation
 from practice.coach.report import MIN_CARDS, reflexes, report
-from practice.coach.timings import Situation
 from tests.sim.player import Person
 from tests.sim.pupils import PLANTED, against_own_twin, timed_rounds
 
