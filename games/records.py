@@ -16,8 +16,6 @@ from games.models import Match, RefusedRecord, Round, Series
 from games.models.matches import TERM_FIELDS
 from games.models.options import as_fields
 from games.names import TWIN
-from games.rules.log import BrokenLogError
-from games.rules.reactions import typical_reactions
 from games.rules.score import tally
 from games.table.reflexes import Reflexes
 from games.table.results import (
@@ -222,13 +220,7 @@ def _change_terms(table_id: str, terms: Terms) -> None:
 def round_row(match: Match, record: RoundEnded) -> Round:
     """The row for a finished round, not yet saved."""
     result, races = record.result, record.log.races
-    try:
-        reactions = typical_reactions(record.log)
-    except BrokenLogError as error:
-        # A result that the players saw is saved, whatever is wrong with its log.
-        logger.warning("Round %d of match %d does not replay: %s", record.number, match.pk, error)
-        reactions = [None, None]
-    return Round(
+    row = Round(
         match=match,
         number=record.number,
         ended_at=time_of(record),
@@ -248,10 +240,10 @@ def round_row(match: Match, record: RoundEnded) -> Round:
         round_trip_1=record.round_trips[1],
         hinted_0=record.hinted[0],
         hinted_1=record.hinted[1],
-        reaction_0=reactions[0],
-        reaction_1=reactions[1],
         log=msgspec.to_builtins(record.log),
     )
+    row.time_reactions(record.log)
+    return row
 
 
 def _save_round(match: Match, record: RoundEnded) -> None:

@@ -1,3 +1,4 @@
+import logging
 from typing import Any
 
 from django.db import models
@@ -7,15 +8,19 @@ from django.db.models.lookups import Exact
 from django.urls import reverse
 from django.utils import translation
 from django.utils.safestring import SafeString
+from msgspec import ValidationError
 
 from games import wording
 from games.models.options import OPTION_FIELDS, options_from
 from games.models.series import Series
-from games.rules.log import RoundLog, from_stored
+from games.rules.log import BrokenLogError, RoundLog, from_stored
 from games.rules.pairs import BOTH, Pair
+from games.rules.reactions import typical_reactions
 from games.rules.ruleset import STANDARD
 from games.rules.score import ROUNDS_IN_A_MATCH, Options
 from games.table.results import Ending, RoundResult, WonBy
+
+logger = logging.getLogger(__name__)
 
 ENDINGS = [(ending.value, ending.capitalize()) for ending in Ending]
 IMPLAUSIBLE_MS = 250
@@ -174,6 +179,11 @@ class Round(models.Model):
     hinted_0 = models.BooleanField(default=False, db_default=False, help_text=HINTED_HELP)
     hinted_1 = models.BooleanField(default=False, db_default=False, help_text=HINTED_HELP)
     log = models.JSONField(help_text="The deck and every move: see games.rules.log.")
+    timed_as_shown = models.BooleanField(
+        null=True,
+        editable=False,
+        help_text="Empty while the reaction times are as 0.2.0 or earlier worked them out.",
+    )
 
     class Meta:
         ordering = ["match_id", "number"]
@@ -206,6 +216,7 @@ class Round(models.Model):
                 )
                 for seat in BOTH
             ),
+            models.Index(name="round_to_retime", fields=["id"], condition=Q(timed_as_shown=None)),
         ]
 
     def __str__(self) -> str:
@@ -229,3 +240,11 @@ class Round(models.Model):
 
     def read_log(self) -> RoundLog:
         return from_stored(self.log)
+
+    def time_reactions(self, log: RoundLog | None = None) -> None:
+        """Sets the fields, and saves nothing. A bad log must not cost the players their result."""
+        self.timed_as_shown = True
+        try:
+            self.reaction_0, self.reaction_1 = typical_reactions(log or self.read_log())
+        except (BrokenLogError, ValidationError) as error:
+            logger.warning("%s of match %s does not replay: %s", self, self.match_id, error)
