@@ -18,6 +18,7 @@ from games import jobs as games_jobs  # noqa: E402
 from games.live import patrol  # noqa: E402
 from games.live.arbiter import arbiter_of  # noqa: E402
 from lobby.live import jobs as lobby_jobs  # noqa: E402
+from practice.coaching import retiming  # noqa: E402
 from realtime import query_timeout, runtime  # noqa: E402
 from rooms import jobs as rooms_jobs  # noqa: E402
 from speedsite import unplayed  # noqa: E402
@@ -32,6 +33,7 @@ runtime.extensions.extend(
         patrol.start,
         games_jobs.start,
         lobby_jobs.start,
+        retiming.start,
         rooms_jobs.start,
         stats_jobs.start,
         unplayed.start,

@@ -13,7 +13,7 @@ from django.db import transaction
 from django.db.models import Count, F, Max, Sum
 from django.utils import timezone
 
-from games.models import Match
+from games.models import Match, Round
 from realtime.query_timeout import long_queries
 from stats import counting
 from stats.days import ONE_DAY, DayOf, Span
@@ -104,11 +104,17 @@ def _look(span: Span) -> Iterator[Seen]:
         )
     )
     voided = {row[0]: row[3] for row in rows}
+    to_retime = dict(
+        Round.objects.filter(timed_as_shown=None)
+        .values_list(DayOf("match__started_at"))
+        .annotate(Count("pk"))
+    )
     settled_by = timezone.now() - SETTLES_IN
     for day, matches, last_end, *marks in rows:
         if day < span.first:
             continue
         # A series that ran past midnight gets shorter when one of yesterday's matches is voided.
-        parts = (VERSION, matches, last_end, *marks, voided.get(day - ONE_DAY, 0))
+        marks += voided.get(day - ONE_DAY, 0), to_retime.get(day, 0)
+        parts = (VERSION, matches, last_end, *marks)
         unsettled = last_end and last_end > settled_by
         yield Seen(day, matches, UNSETTLED if unsettled else " ".join(map(str, parts)))

@@ -9,9 +9,12 @@ from pathlib import Path
 import pytest
 import redis
 
+from games.rules.log import from_stored
+from games.rules.reactions import typical_reactions
 from tests.support.players import PASSWORD, Visitor, eventually
 
 SAMPLES = sorted(Path(__file__).parent.glob("*.zip"))
+RETIMED = "SELECT timed_as_shown FROM games_round"
 
 
 def holds(new, old):
@@ -53,5 +56,8 @@ async def test_what_a_release_stored_opens_whole(redis_server, make_site, sample
     profile = visitors[0].get("/profile/").text
     assert facts["names"][1] in profile
     assert "1105" in profile
+    await eventually(lambda: all(each for (each,) in site.sql(RETIMED)), "old reaction times")
+    for log, *stored in site.sql("SELECT log, reaction_0, reaction_1 FROM games_round"):
+        assert stored == typical_reactions(from_stored(json.loads(log)))
     for player in players:
         await player.close()

@@ -90,4 +90,5 @@ def _rounds(match, rng):
             hinted_0=rng.random() < 0.1,
             hinted_1=rng.random() < 0.1,
             log={},
+            timed_as_shown=True,
         )
