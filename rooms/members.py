@@ -30,7 +30,7 @@ def why_not_join(state: State, user_id: int | None) -> str:
     member, room = state.member_for(user_id), state.room
     if member and member.is_in_room:
         return ""
-    if member and member.status == Member.Status.REMOVED:
+    if member and member.is_removed:
         return _("The host has removed you from this room.")
     if room.has_expired:
         return str(CLOSED)
@@ -54,6 +54,7 @@ def join(state: State, user: User, nickname: str) -> Member:
     others = [each for each in state.members.values() if each != member and _is_named(state, each)]
     if member is None:
         name = nicknames.distinct(nickname or user.nickname or guests.made_up_name(), others)
+        nicknames.make_way(name, state.members.values())
         member = state.room.members.create(user=user, nickname=name)
         state.members[member.pk] = member
     else:

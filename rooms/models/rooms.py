@@ -120,6 +120,15 @@ class Member(models.Model):
         return self.status == self.Status.ON_BREAK
 
     @property
+    def is_removed(self) -> bool:
+        return self.status == self.Status.REMOVED
+
+    @property
+    def holds_name(self) -> bool:
+        """One who cannot come back gives it up to whoever asks for it."""
+        return self.status not in (self.Status.REMOVED, self.Status.REPLACED)
+
+    @property
     def strength(self) -> Strength:
         return Strength(self.strength_cards, self.strength_rounds)
 
