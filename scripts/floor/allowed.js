@@ -20,5 +20,7 @@ export const ALLOWED = {
   "Navigator.vibrate": "Called only where it exists.",
   "Navigator.wakeLock": "Called only where it exists.",
   "WakeLock.request": "Called only where it exists.",
+  WakeLockSentinel: "Only a type.",
+  "WakeLockSentinel.released": "Read only from a lock that was granted.",
   "Navigator.share": "Its button is shown only where it exists.",
 };

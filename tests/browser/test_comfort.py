@@ -7,14 +7,25 @@ from tests.browser.scripted import COUNTDOWN, POSITION, SCREENS, WAITING, with_r
 from tests.support.machine import wait_until
 
 WATCH_DEVICE = """
-    window.used = {sounds: 0, buzzes: 0, wakeLocks: 0};
+    window.used = {sounds: 0, buzzes: 0};
     const connect = AudioNode.prototype.connect;
     AudioNode.prototype.connect = function (to) {
         if (to instanceof AudioDestinationNode) used.sounds++;
         return connect.call(this, to);
     };
     navigator.vibrate = () => used.buzzes++;
-    navigator.wakeLock.request = async () => used.wakeLocks++;
+"""
+# As in WebKit, which grants one only after a tap.
+WAKE_LOCK = """
+    window.locks = [];
+    navigator.wakeLock.request = async () => {
+        if (!window.event?.isTrusted && !locks.length) throw new Error("Not allowed");
+        locks.push({released: false});
+        return locks.at(-1);
+    };
+    document.addEventListener("visibilitychange", () => {
+        if (document.hidden) for (const lock of locks) lock.released = true;
+    });
 """
 TRANSLATE = """() => {
     const texts = document.createTreeWalker(document.querySelector(".board"), NodeFilter.SHOW_TEXT);
@@ -102,12 +113,17 @@ def test_a_play_sounds_and_vibrates_until_muted_and_mute_is_remembered(scripted)
     expect(phone.button("Mute")).to_have_attribute("aria-pressed", "true")
 
 
-def test_the_screen_is_kept_awake_again_after_each_unlock(scripted):
-    phone, _ = scripted(before=WATCH_DEVICE)
-    assert phone.page.evaluate("used.wakeLocks") == 1
+def test_the_screen_is_kept_awake_from_the_first_tap_and_again_after_each_unlock(scripted):
+    phone, _ = scripted(before=WAKE_LOCK)
+    assert phone.page.evaluate("locks") == []
+
+    phone.tap("AS")
+    phone.button("Mute").tap()
+    assert phone.page.evaluate("locks") == [{"released": False}]
+
     phone.lock_screen()
     phone.unlock_screen()
-    assert phone.page.evaluate("used.wakeLocks") == 2
+    assert phone.page.evaluate("locks") == [{"released": True}, {"released": False}]
 
 
 def test_a_links_time_shows_on_a_tap_or_when_it_is_poor_with_a_note_if_too_slow(scripted):

@@ -1,12 +1,35 @@
 // Keeps the phone out of the game's way.
 
-/** Plain http has no wake lock, and the browser drops one whenever the page is hidden. */
+/**
+ * Plain http has no wake lock. WebKit grants one only after a tap, and every browser drops it when
+ * the page is hidden. A page on which people wait has a #may-sleep note, for when there is none.
+ */
 export function stayAwake() {
-  const request = () => {
-    if (!document.hidden) navigator.wakeLock?.request("screen").catch(() => {});
+  /** @type {WakeLockSentinel | undefined} */
+  let lock;
+  const request = async () => {
+    if (document.hidden || lock?.released === false) return;
+    lock = await navigator.wakeLock?.request("screen").catch(() => undefined);
+    if (!lock && !document.hidden) sayOnce(document.getElementById("may-sleep"));
   };
-  document.addEventListener("visibilitychange", request);
+  // A touch on the cards makes no click.
+  for (const type of ["visibilitychange", "touchend", "click", "keydown"]) {
+    document.addEventListener(type, request, { capture: true, passive: true });
+  }
   request();
+}
+
+/** @param {HTMLElement | null} note */
+function sayOnce(note) {
+  if (!note) return;
+  const key = `speed.told.${note.dataset.once}`;
+  try {
+    if (sessionStorage.getItem(key)) return;
+    sessionStorage.setItem(key, "true");
+  } catch {
+    // Storage is blocked, so each page says it.
+  }
+  note.hidden = false;
 }
 
 /**
