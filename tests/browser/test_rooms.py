@@ -77,6 +77,22 @@ def test_a_removed_phone_loses_the_names_and_the_host_can_still_use_a_tv(site, n
     expect(tv.page.get_by_text("Player 0")).to_be_visible()
 
 
+def test_a_visitor_and_a_tv_at_a_locked_door_go_in_when_it_opens(site, new_phone):
+    host, visitor, tv = new_phone(), new_phone(), new_phone(TV, is_mobile=False)
+    room = open_room(site, host)
+    host.button("Lock the door").tap()
+    expect(host.button("Unlock the door")).to_be_visible()
+    visitor.page.goto(site.url + room)
+    tv.page.goto(f"{site.url}{room}screen/")
+    expect(visitor.page.get_by_text("The door is locked")).to_be_visible()
+    expect(tv.page.get_by_label("The TV key")).to_be_visible()
+
+    host.button("Unlock the door").tap()
+
+    expect(visitor.page.get_by_label("Your nickname")).to_be_visible()
+    expect(tv.page.locator(".screen .qr")).to_be_visible()
+
+
 def test_the_list_of_tables_stays_open_while_they_change(site, new_phone):
     host = new_phone()
     room = open_room(site, host)
