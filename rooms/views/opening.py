@@ -44,6 +44,8 @@ def new_room(request: HttpRequest) -> HttpResponse:
 def change_terms(request: HttpRequest, room: Room) -> HttpResponseBase:
     if not room.is_hosted_by(request.user.pk):
         return actions.only_for_host(request, room)
+    if room.has_expired:
+        return redirect(room)
     form = TermsForm(request.POST)
     if request.method == "POST" and form.is_valid():
         return actions.as_host(request, room, lambda state: hosting.change_terms(state, form.terms))
