@@ -19,7 +19,7 @@ from lobby.limits import address
 from lobby.views.lookup import WRONG_CODES
 from realtime import session_cookies, sessions
 from realtime.session_cookies import cookie_options, own_name
-from rooms import members, snapshots
+from rooms import members, phones, snapshots
 from rooms.models import Member, Room
 from rooms.models.rooms import CODE_LIFE, IN_ROOM, LATELY
 
@@ -33,6 +33,7 @@ class Visit(NamedTuple):
     belongs: bool
     """They are its host or staff, or have been in it."""
     was_removed: bool
+    """They were, or they are not in the room and someone who played on this browser was."""
     is_screen: bool
     """This browser has had its big screen open."""
 
@@ -67,7 +68,11 @@ def why_refused(request: HttpRequest, visit: Visit, *, as_screen: bool = False) 
             return ""
         if not room.locked and (private.is_allowed_in(request) or is_invitation(room)):
             return ""
-    reason = members.why_not_join(snapshots.of(room), request.user.pk)
+    state = snapshots.of(room)
+    member = state.member_for(request.user.pk)
+    if visit.was_removed and not (member and member.is_removed):
+        return _("The host removed someone who played on this phone. Ask the host to let you in.")
+    reason = members.why_not_join(state, request.user.pk)
     return reason or _("This code can't let you in just now. Ask the host for an invite.")
 
 
@@ -137,6 +142,7 @@ def may_watch(series: Series, user_id: int | None, cookies: Mapping[str, str]) -
     if (key := session_cookies.session_key(cookies)) and sessions.is_banned(key):
         return False
     shown = rooms.filter(expires_at__gt=timezone.now())
+    shown = shown.exclude(pk__in=phones.removed_on(cookies).values("room"))
     if user_id is not None:
         removed = Member.objects.filter(user=user_id, status=Member.Status.REMOVED)
         shown = shown.exclude(pk__in=removed.values("room"))
@@ -150,6 +156,8 @@ def _visit(request: HttpRequest, room: Room) -> Visit:
         return Visit(room, belongs=True, was_removed=False, is_screen=is_screen)
     theirs = room.members.filter(user=user.pk).values_list("status", flat=True) if user.pk else []
     was_removed = Member.Status.REMOVED in theirs
+    if not was_removed and not any(status in IN_ROOM for status in theirs):
+        was_removed = phones.removed_on(request.COOKIES).filter(room=room).exists()
     return Visit(room, bool(theirs) and not was_removed, was_removed, is_screen)
 
 

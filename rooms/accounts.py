@@ -46,7 +46,9 @@ def forget(user: User) -> None:
     for state in _locked_rooms(user):
         for member in state.members.values():
             if member.user_id == user.pk:
-                member.change(nickname="", status=Member.Status.LEFT, user=None)
+                # A removal stays, or deleting an account would undo it for their phone.
+                status = member.status if member.is_removed else Member.Status.LEFT
+                member.change(nickname="", status=status, user=None)
         director.run(state)
 
 

@@ -22,7 +22,7 @@ from rooms.views.room import status_context
 def listing(request: HttpRequest, room: Room) -> HttpResponse:
     if not _has_been_in(request, state := snapshots.of(room)):
         return redirect(room)
-    named = [each for each in state.members.values() if each.user_id]
+    named = [each for each in state.members.values() if each.user_id or each.is_removed]
     named.sort(key=lambda each: (not each.is_in_room, each.nickname.casefold()))
     players = [(each, each.is_present(state.now) or each.pk in state.pairing_of) for each in named]
     return render(
