@@ -6,6 +6,8 @@ import unicodedata
 from collections.abc import Iterator
 from urllib.parse import unquote
 
+from lobby.rude_words import is_rude
+
 ALPHABET = "ACDEFHJKMNPRTUVWXY3479"
 """No letter or digit that is mistaken for another, such as O and 0, S and 5, or B and 8."""
 INVITE_LENGTH = 6
@@ -25,7 +27,10 @@ _UNSEEN = {"Cf", "Mn", "Me"}
 
 
 def make_code(length: int = INVITE_LENGTH) -> str:
-    return "".join(secrets.choice(ALPHABET) for _ in range(length))
+    while True:
+        code = "".join(secrets.choice(ALPHABET) for _ in range(length))
+        if not is_rude(code):
+            return code
 
 
 def clean_code(typed: str) -> str:

@@ -16,6 +16,7 @@ from lobby import private
 from lobby.accounts import barriers
 from lobby.codes import ALPHABET, INVITE_LENGTH, find_invite_code
 from lobby.limits import address
+from lobby.rude_words import is_rude
 from lobby.views.lookup import WRONG_CODES
 from realtime import session_cookies, sessions
 from realtime.session_cookies import cookie_options, own_name
@@ -95,14 +96,23 @@ def _is_invitation_code(code: str) -> bool:
 
 def tv_key(room: Room) -> str:
     """Opens the big screen of a room that refuses visitors. Each host has their own."""
-    digest = salted_hmac("tv key", f"{_pass(room)} {room.host_id}", algorithm="sha256").digest()
-    return "".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:INVITE_LENGTH])
+    return _tv_keys(room)[-1]
+
+
+def _tv_keys(room: Room) -> list[str]:
+    """Up to the first that is fit to show. The others work too, since 0.2.0 showed the first."""
+    keys: list[str] = []
+    while not keys or is_rude(keys[-1]):
+        seed = f"{_pass(room)} {room.host_id}" + "+" * len(keys)
+        digest = salted_hmac("tv key", seed, algorithm="sha256").digest()
+        keys.append("".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:INVITE_LENGTH]))
+    return keys
 
 
 def is_tv_key(request: HttpRequest, room: Room, typed: str) -> bool:
     """Raises `TooManyError` after many wrong ones."""
     WRONG_CODES.check(address(request))
-    is_right = constant_time_compare(find_invite_code(typed), tv_key(room))
+    is_right = any(constant_time_compare(find_invite_code(typed), key) for key in _tv_keys(room))
     if not is_right:
         WRONG_CODES.spend(address(request))
     return is_right and bool(room.host and room.host.is_active)
