@@ -59,6 +59,9 @@ class Audience:
         # In case those messages are lost.
         process.jobs.every(settings.SPEED_RECHECK_MS / 1000, self._check_everyone)
 
+    def sockets(self) -> list[Socket]:
+        return [socket for alike in self._sockets.values() for socket in alike]
+
     def limit_reached(self, admission: Admission, address: str) -> str | None:
         """The name in `LIMITS` of one that leaves no room for this socket."""
         keys = _limit_keys(admission, address)

@@ -84,6 +84,11 @@ class Ping(_Message, frozen=True):
     n: int
 
 
+class Names(_Message, frozen=True):
+    key: str
+    """Changes when either player's name does."""
+
+
 class Heartbeat(_Message, frozen=True):
     """For a spectator, who answers nothing."""
 

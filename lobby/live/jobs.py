@@ -5,7 +5,7 @@ from uuid import UUID
 
 from games.live.consumer import TableConsumer
 from lobby import friends, guests, limits, meetings, presence
-from lobby.live import blocks, news
+from lobby.live import blocks, news, renames
 from lobby.models import Invite
 from realtime import db
 from realtime.connections import Socket
@@ -21,6 +21,7 @@ TIDY_S = 3_600
 def start(process: Process) -> None:
     news.Newsroom(process).start()
     blocks.start(process)
+    renames.start(process)
     process.jobs.every(PUBLISH_S, PresencePublisher(process).publish)
     process.jobs.once_per_site("tidy", TIDY_S, _tidy)
 

@@ -7,10 +7,12 @@ from django.contrib.auth.models import AnonymousUser
 
 from games.models import Series
 from lobby import friends, sightings
+from lobby.live import renames
 from lobby.models import Report, User
 from lobby.sightings import Sighting
 
 register = template.Library()
+register.filter("names_key", renames.key_of)
 
 
 @register.filter

@@ -1,7 +1,8 @@
-// The opponent's name. A bot's changes when a rematch is at another level.
+// The opponent's name. A person may change theirs, and a bot's changes with its level.
 
 /** @import {State} from "../lib/types.js" */
-import { asName, find } from "../lib/dom.js";
+import { asName, find, findAll } from "../lib/dom.js";
+import { followNames } from "./names.js";
 
 /** @param {string} level */
 export function botName(level) {
@@ -21,6 +22,18 @@ export class Opponent {
   /** Marked, for a sentence. */
   get name() {
     return asName(this.#name);
+  }
+
+  /** @param {string} key */
+  followNames(key) {
+    followNames(key, () => {
+      const old = this.name;
+      this.#name = this.#plate.textContent ?? "";
+      // Some sentences, such as a result, are written only once.
+      for (const node of findAll(document, ":is(.sheet, dialog) bdi")) {
+        if (asName(node.textContent ?? "") === old) node.textContent = this.#name;
+      }
+    });
   }
 
   /** @param {State} state */

@@ -1,0 +1,45 @@
+// Takes the players' names from a new copy of the page, when the socket says that they changed.
+
+import { find, findAll } from "../lib/dom.js";
+
+const RETRY_MS = 5000;
+const NAMED = ["h1", ".seat.far .name", ".seat.near .name", "#safety-title"];
+
+let latest = "";
+
+/**
+ * @param {string} key Stands for the names as they are now.
+ * @param {() => void} changed
+ */
+export async function followNames(key, changed) {
+  const table = find(document, ".table");
+  latest = key;
+  if (key === table.dataset.names) return;
+  const page = await fetchPage();
+  if (key !== latest) return;
+  const fresh = page?.querySelector(".table")?.getAttribute("data-names");
+  if (!page || !fresh) {
+    setTimeout(() => key === latest && followNames(key, changed), RETRY_MS);
+    return;
+  }
+  table.dataset.names = fresh;
+  document.title = page.title;
+  for (const selector of NAMED) {
+    const part = page.querySelector(selector);
+    if (part) document.querySelector(selector)?.replaceChildren(...part.childNodes);
+  }
+  // Their addresses hold the name, and a report must be of the one on screen.
+  for (const button of findAll(page, "#safety [data-does]")) {
+    find(document, `#safety [data-does=${button.dataset.does}]`).dataset.url = button.dataset.url;
+  }
+  changed();
+}
+
+async function fetchPage() {
+  try {
+    const response = await fetch(location.href, { headers: { "X-Live": "1" } });
+    return new DOMParser().parseFromString(await response.text(), "text/html");
+  } catch {
+    return null;
+  }
+}
