@@ -18,7 +18,8 @@ from games import summaries, wording
 from games.bidi import with_names
 from games.models import Match, MatchQuerySet, Round, Series
 from games.models.matches import term
-from games.models.series import SeriesQuerySet
+from games.models.series import NAMED_PEOPLE, SeriesQuerySet
+from games.names import FORMER
 from games.opponents import NO_RECORDS, records
 from games.opponents import HeadToHead as HeadToHead
 from games.rules.pairs import Pair, other
@@ -140,6 +141,8 @@ class Found:
             begun = begun.named()
         # The players are checked here: named in SQL, they would lead it through all their series.
         wanted = {self._user_id, self._opponent_id} - {None}
+        if self._opponent_id == FORMER:
+            wanted, begun = {self._user_id, None}, begun.filter(bot_level="")
         rows = begun.values_list("pk", "player_0", "player_1")
         return [pk for pk, *players in rows if wanted.issubset(players)]
 
@@ -166,6 +169,8 @@ def search(user_id: int, *, opponent_id: int | None, result: str, against: str) 
 
 def _tables(user_id: int, opponent_id: int | None) -> SeriesQuerySet:
     tables = Series.objects.played_by(user_id)
+    if opponent_id == FORMER:
+        return tables.filter(NAMED_PEOPLE, Q(player_0=None) | Q(player_1=None))
     return tables if opponent_id is None else tables.named().played_by(opponent_id)
 
 

@@ -6,6 +6,8 @@ from games.table.state import Level
 
 # Translators: Stands in for the name of someone who has deleted their account.
 FORMER_PLAYER = gettext_noop("Former player")
+FORMER = -1
+"""Stands for the id of every deleted player, since they cannot be told apart."""
 LEVEL_NAMES = {
     # Translators: The easiest of the bot's five levels, which share a phone's width. It waits for a
     # beginner.

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from django.contrib.auth import get_user_model
 from django.urls import reverse
+from django.utils.translation import gettext
 
 from games import summaries
 from games.models import Match, Series
+from games.names import FORMER, FORMER_PLAYER
 from games.rules.pairs import other
 from games.rules.ruleset import STANDARD
 from games.totals import Outcome, Totals
@@ -56,8 +58,7 @@ def records(user_id: int, only: Collection[Who] | None = None) -> dict[Who, Reco
 def records_in(totals: Totals, only: Collection[Who] | None = None) -> dict[Who, Records]:
     """The most played first.
 
-    Deleted accounts cannot be told apart, and are left out. So are matches played under aliases,
-    which would show whose the alias was.
+    Matches played under aliases are left out: they would show whose the alias was.
     """
     standard: dict[Who, Counter[Outcome]] = defaultdict(Counter)
     house_rules: dict[Who, Counter[Outcome]] = defaultdict(Counter)
@@ -79,6 +80,8 @@ def named(found: Iterable[tuple[Who, Records]]) -> list[Opponent]:
     for who, against in found:
         if isinstance(who, str):
             name, query = Series(bot_level=who).names[1], {"against": who}
+        elif who == FORMER:
+            name, query = gettext(FORMER_PLAYER), {"opponent": FORMER_PLAYER}
         elif user := users.get(who):
             name, query = str(user), {"opponent": user.get_username()}
         else:

@@ -19,7 +19,7 @@ from games.rules.pairs import BOTH
 from games.totals import OutOfOrderError, Totals
 from realtime.query_timeout import long_queries
 
-VERSION = 1
+VERSION = 2
 """Raise this when `Totals` changes, and every summary is made again."""
 MAX_UNSUMMED = 10
 """With more closed series than this to add, a read stores them."""

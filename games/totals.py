@@ -12,6 +12,7 @@ from msgspec import Struct
 from games.models import Match
 from games.models.matches import term
 from games.models.series import SeriesQuerySet
+from games.names import FORMER
 from games.rules.pairs import BOTH
 from games.rules.ruleset import Ruleset
 from games.table.results import Ending, WonBy
@@ -24,7 +25,7 @@ LATEST_KEPT = 100
 _EPOCH, _MICROSECOND = datetime.fromtimestamp(0, UTC), timedelta(microseconds=1)
 
 Who: TypeAlias = int | str
-"""A user's id, or a bot's level."""
+"""A user's id, `FORMER`, or a bot's level."""
 Moment: TypeAlias = int
 """Microseconds since 1970, which are quicker to load than datetimes."""
 
@@ -51,7 +52,7 @@ class Kind(Struct, frozen=True, array_like=True):
     """What matches are filtered and counted by."""
 
     opponent: Who | None
-    """None for a former player or an alias."""
+    """None for an alias."""
     bot_level: str
     rules: Ruleset
     outcome: Outcome
@@ -150,7 +151,7 @@ def _kind(row: Any, seat: int) -> Kind:
     person = row.series__player_0 if seat else row.series__player_1
     is_forfeit = row.series__absence_forfeits and row.ending == Ending.FORFEITED
     return Kind(
-        opponent=None if row.series__uses_aliases else row.bot_level or person,
+        opponent=None if row.series__uses_aliases else row.bot_level or person or FORMER,
         bot_level=row.bot_level,
         rules=Ruleset(row.best_of, row.same_rank, row.jokers),
         outcome=_outcome(row, seat),

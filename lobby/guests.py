@@ -8,7 +8,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import IntegrityError, transaction
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from games import summaries
 from games.models import Series
@@ -17,10 +17,28 @@ from lobby.accounts import barriers, budgets, extensions, races, shared_phone
 from lobby.accounts.deletion import delete_account, delete_users
 from lobby.limits import address
 from lobby.models import Invite, User
+from lobby.names import with_number
 
-ADJECTIVES = "Bold Brave Bright Cheery Clever Daring Jolly Lucky Merry Nimble Sunny Swift Zippy"
-ANIMALS = "Badger Falcon Fox Gecko Hare Koala Lynx Otter Owl Panda Puffin Robin Tiger Wombat"
-NAME_NUMBERS = 100
+ADJECTIVES = "Bold Brave Happy Jolly Kind Lucky Merry Speedy Sunny Swift Wise Zippy"
+ANIMALS = "Falcon Fox Gecko Hare Koala Lion Lynx Otter Owl Panda Puma Robin Tiger"
+# The two words of a made-up name, short enough for a small phone. Each first word must agree with
+# each second: Spanish adjectives here have no gender, and French and German animals are masculine.
+# Leave out any animal that is also an insult, as zorro, blaireau and Esel are.
+NAME_WORDS = {
+    "en": (ADJECTIVES, ANIMALS),
+    "es": (
+        "Búho Castor Delfín Halcón Jaguar Koala León Lince Nutria Panda Puma Tigre",
+        "Ágil Alegre Amable Audaz Feliz Fuerte Genial Hábil Leal Veloz",
+    ),
+    "fr": (
+        "Aigle Castor Faucon Hibou Koala Lion Lynx Panda Puma Renard Tigre Zèbre",
+        "Agile Futé Habile Hardi Joyeux Malin Rapide Rusé Sage Vif",
+    ),
+    "de": (
+        "Cooler Flinker Froher Kluger Kühner Mutiger Netter Starker Toller Weiser",
+        "Dachs Falke Fuchs Igel Koala Löwe Luchs Otter Panda Puma Tiger Uhu",
+    ),
+}
 UNUSED_LIFE = timedelta(days=7)
 CLEARED_AT_ONCE = 200
 
@@ -50,22 +68,22 @@ def own_guest(request: HttpRequest) -> User | None:
     return None if shared_phone.answer(request) == shared_phone.LEAVE else guest_of(request)
 
 
-def made_up_name(numbers: int = NAME_NUMBERS) -> str:
-    """Such as SwiftOtter42, with a number below `numbers`. It may be taken."""
-    words = secrets.choice(ADJECTIVES.split()) + secrets.choice(ANIMALS.split())
-    return f"{words}{secrets.randbelow(numbers)}"
+def made_up_name() -> str:
+    """Such as Swift Otter, in the reader's language. It may be taken."""
+    words = NAME_WORDS.get(translation.get_language(), NAME_WORDS["en"])
+    return " ".join(secrets.choice(choices.split()) for choices in words)
 
 
 def create_guest(*, was_invited: bool = False) -> User:
-    numbers = NAME_NUMBERS
+    digits = 2
     while True:
         try:
             with transaction.atomic():
                 return User.objects.create_user(
-                    made_up_name(numbers), is_guest=True, was_invited=was_invited
+                    with_number(made_up_name(), digits), is_guest=True, was_invited=was_invited
                 )
         except IntegrityError:
-            numbers *= 10
+            digits += 1
 
 
 @transaction.atomic

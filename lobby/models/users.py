@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from django.contrib.auth import models as auth_models
@@ -38,6 +39,11 @@ class UserManager(auth_models.UserManager["User"]):
     def named(self, part: str) -> models.QuerySet["User"]:
         """The admin's search asks this."""
         return name_search.containing(self.all(), part)
+
+    def called(self, typed: str, names: Mapping[int, str]) -> list[int]:
+        """The ids whose name in `names` this is, however it is typed. History's filter asks."""
+        wanted = spelling.plain(typed)
+        return [pk for pk, name in names.items() if spelling.plain(name) == wanted]
 
 
 class User(auth_models.AbstractUser):

@@ -14,6 +14,7 @@ from django.utils import translation
 
 from games.models import Series
 from games.table.state import Level
+from lobby.guests import NAME_WORDS
 from speedsite.diagnostics import faults
 from speedsite.diagnostics.sockets import check_socket
 from tests.site.accounts.conftest import problems, sign_up
@@ -232,11 +233,15 @@ def test_djangos_own_refusals_are_in_our_words(email, message):
     assert said("de", message) in problems(sign_up(reader("de"), "zoe", email=email))
 
 
-def test_a_guests_given_name_is_the_same_kind_in_every_language():
-    guest = reader("de")
+@pytest.mark.parametrize("language", ["en", "es", "fr", "de"])
+def test_a_guests_given_name_is_two_words_of_their_language_and_a_number(language):
+    guest = reader(language)
     guest.post("/play/bot/")
 
-    assert re.fullmatch(r"([A-Z][a-z]+){2}\d+", str(guest.get("/").context["user"]))
+    *words, number = str(guest.get("/").context["user"]).split()
+    assert re.fullmatch("[0-9]{2}", number)
+    for word, choices in zip(words, NAME_WORDS[language], strict=True):
+        assert word in choices.split()
 
 
 def test_a_players_own_data_is_the_same_in_every_language(mia):

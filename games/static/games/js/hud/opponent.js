@@ -30,7 +30,7 @@ export class Opponent {
       const old = this.name;
       this.#name = this.#plate.textContent ?? "";
       // Some sentences, such as a result, are written only once.
-      for (const node of findAll(document, ":is(.sheet, dialog) bdi")) {
+      for (const node of findAll(document, "bdi:not(h1 *)")) {
         if (asName(node.textContent ?? "") === old) node.textContent = this.#name;
       }
     });
