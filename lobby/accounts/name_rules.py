@@ -13,10 +13,11 @@ from django.utils.translation import ngettext, pgettext
 
 from games.models import BOTS, Series
 from games.table.state import Level
-from lobby.accounts.spelling import JOINERS, plain, script_of, skeleton
+from lobby.accounts.spelling import APOSTROPHES, DOTS, HYPHENS, JOINERS, plain, script_of, skeleton
 
 MAX_LENGTH = 30
-PUNCTUATION = " -_.'"
+SEPARATORS = " _.\N{TIBETAN MARK INTERSYLLABIC TSHEG}\N{TIBETAN MARK SHAD}\N{ETHIOPIC WORDSPACE}"
+PUNCTUATION = SEPARATORS + APOSTROPHES + DOTS + HYPHENS + "\N{HEBREW PUNCTUATION GERSHAYIM}"
 ALIKE_SCRIPTS = {"LATIN", "GREEK", "CYRILLIC"}
 BOT_NAMES = ["bot", "the bot", "speed bot", *(f"{level} bot" for level in Level)]
 STAFF_WORDS = ["admin", "administrator", "moderator", "official", "staff", "support"]
@@ -40,20 +41,23 @@ def check_length(name: str) -> None:
 
 
 def validate_name(name: str) -> None:
-    kinds = "".join(unicodedata.category(char)[0] for char in name)
+    kinds = [unicodedata.category(char) for char in name]
     for char, kind in zip(name, kinds, strict=True):
-        if kind not in "LMN" and char not in PUNCTUATION + JOINERS:
+        if kind[0] not in "LMN" and char not in PUNCTUATION + JOINERS:
             raise ValidationError(_("A name can only have letters, numbers, spaces and - _ . '"))
-    if not kinds.startswith(("L", "N")):
+    # An apostrophe may stand for a first letter, as in 'Aisha.
+    if not plain(name).removeprefix("'")[:1].isalnum():
         raise ValidationError(_("Start your name with a letter or a number."))
-    if "MMMMM" in kinds:
+    # Only marks that stack. A Burmese syllable can have five, with some beside the letter.
+    if re.search("(M[ne]){5}", "".join(kinds)):
         raise ValidationError(_("That is too many accents on one letter."))
     if _passes_for(name, [*BOT_NAMES, *_in_every_language(_bot_names)]):
         raise ValidationError(_("That name looks like the bot's. Pick another."))
     if _passes_for(name, _in_every_language(_former_player)):
         raise ValidationError(_("That name is kept for players who have left. Pick another."))
     # Greek nu is like v when small and like N as a capital, which no one skeleton can hold.
-    if any(len(ALIKE_SCRIPTS & set(map(script_of, word))) > 1 for word in _words(name)):
+    mixes = any(len(ALIKE_SCRIPTS & set(map(script_of, word))) > 1 for word in _words(name))
+    if mixes or "l·l" in skeleton(name):  # Only a look-alike of Catalan's l·l is left as that.
         raise ValidationError(
             _("That name mixes alphabets that look alike. Use one for each word.")
         )
@@ -123,4 +127,4 @@ def _reserved_look(name: str) -> str:
 
 
 def _joined(name: str) -> str:
-    return "".join(char for char in name if unicodedata.category(char)[0] in "LMN")
+    return "".join(char for char in plain(name) if unicodedata.category(char)[0] in "LMN")

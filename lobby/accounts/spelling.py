@@ -1,13 +1,32 @@
 """Three ever looser forms of a name: as shown, as typed, and as it looks."""
 
+import re
 import unicodedata
 from functools import cache
 
 from confusable_homoglyphs import categories, confusables
 
-JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
-"""Invisible, but Persian and the scripts of India are spelled with them."""
+JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}\u180b\u180c\u180d\u180e"
+"""Invisible, but Persian, Mongolian and the scripts of India are spelled with them."""
+APOSTROPHES = "'\N{LEFT SINGLE QUOTATION MARK}\N{HEBREW PUNCTUATION GERESH}\N{ARMENIAN APOSTROPHE}"
+DOTS = "\N{MIDDLE DOT}\N{KATAKANA MIDDLE DOT}\N{HYPHENATION POINT}"
+HYPHENS = "-\N{HEBREW PUNCTUATION MAQAF}\N{ARMENIAN HYPHEN}\N{KATAKANA-HIRAGANA DOUBLE HYPHEN}"
 
+# What keyboards give in place of a mark.
+_MEANT = str.maketrans(
+    dict.fromkeys("\N{RIGHT SINGLE QUOTATION MARK}\N{ACUTE ACCENT}`", "'")
+    | dict.fromkeys("\N{HYPHEN}\N{NON-BREAKING HYPHEN}\N{EN DASH}", "-")
+    | {"\N{BULLET}": "\N{MIDDLE DOT}"}
+    | {"\N{FULLWIDTH EQUALS SIGN}": "\N{KATAKANA-HIRAGANA DOUBLE HYPHEN}"}
+)
+# One of each kind. The two letters are Hawaiian's okina and Ukrainian's apostrophe.
+_PLAIN_MARKS = str.maketrans(
+    dict.fromkeys(APOSTROPHES + "\u02bb\u02bc", "'")
+    | dict.fromkeys(DOTS, "·")
+    | dict.fromkeys(HYPHENS, "-")
+)
+# All but the Armenian, Thai and Lao letters that NFKC would take apart, and so misspell.
+_TO_NORMALIZE = re.compile("[^\u0587\u0e33\u0eb3\u0edc\u0edd]+")
 _BLANKS = ("FILLER", "VARIATION SELECTOR", "GRAPHEME JOINER", "KHMER VOWEL INHERENT")
 _KANA_VOICING = "\u3099\u309a"
 # Unicode has I pass for l. Case does not count either, so i does too.
@@ -17,7 +36,8 @@ _ASCII_LOOKS = str.maketrans({"i": "l", "1": "l", "|": "l", "0": "o", "m": "rn"}
 def tidy(typed: str) -> str:
     """The name as it is kept and shown: ordinary widths, single spaces and nothing invisible."""
     visible = "".join(char for char in typed if char in JOINERS or not _is_invisible(char))
-    name = unicodedata.normalize("NFKC", visible).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    meant = visible.translate(_MEANT)
+    name = _TO_NORMALIZE.sub(lambda part: unicodedata.normalize("NFKC", part[0]), meant)
     return " ".join(name.split())
 
 
@@ -29,7 +49,8 @@ def plain(name: str) -> str:
     for char in letters:
         if char not in JOINERS + " " and not _is_accent(char, after=kept[-1:]):
             kept += char
-    return kept
+    # Catalans whose keyboard has no middle dot write Gal.la.
+    return kept.translate(_PLAIN_MARKS).replace("l·l", "l.l")
 
 
 def skeleton(name: str) -> str:

@@ -1,18 +1,24 @@
 from io import StringIO
+from itertools import product
+from pathlib import Path
 
 import pytest
+from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError
 
+from lobby import guests
 from lobby.accounts.forms import SignupForm
 from lobby.models import User
 from lobby.names import find_account
+from rooms import nicknames
 from tests.site.accounts.conftest import phone, problems, sign_in, sign_up, who
 from tests.site.conftest import PASSWORD, Person
 
 CYRILLIC_MIA = "\u041c\u0456\u0430"
 GREEK_MIA = "\u039c\u0399\u0391"
 WIDE_MIA = "\uff4d\uff49\uff41"
+REAL_NAMES = (Path(__file__).parent / "real_names.txt").read_text("utf-8").splitlines()
 
 
 @pytest.mark.parametrize(
@@ -101,3 +107,54 @@ def test_createsuperuser_refuses_a_twin_but_not_a_staff_name(mia):
         create(GREEK_MIA)
     create("admin")
     assert find_account("Admin").signed_up_at
+
+
+def test_real_names_are_kept_as_they_are_spelled():
+    for name in REAL_NAMES:
+        assert User().check_name(name) == nicknames.clean(name) == name
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("Gal·la", "gal.la"),
+        ("Ke\u02bbala", "ke'ala"),
+        ("\u2018Iolani", "'iolani"),
+        ("\u05d2\u05f3\u05e0\u05d9", "\u05d2'\u05e0\u05d9"),
+        ("ジョン・ポール", "ｼﾞｮﾝ･ﾎﾟｰﾙ"),
+        ("ジャン\u30a0ポール", "ジャン\uff1dポール"),
+        ("D'Arcy", "d\u00b4arcy"),
+        ("Anne-Sophie", "anne\u2011sophie"),
+        ("น้ำ", "น้\u0e4d\u0e32"),
+    ],
+)
+def test_a_mark_is_the_same_from_any_keyboard(name, typed):
+    guest = phone()
+    guest.post("/accounts/nickname/", {"nickname": name})
+    assert str(who(guest)) == name
+    sign_up(phone(), name)
+
+    assert "already has" in problems(sign_up(phone(), typed))
+    sign_in(browser := phone(), typed)
+    assert who(browser).username == name
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(f"Gal{dot}la" for dot in "\u30fb\u2027\u2022\u0387\u1427\ua78f"),
+        *("Ga\u0140la", "GaI·la", "Ga1·1a", "ad·min", "'admin", "\u02bbAdmin", "'", "·mia", "a=b"),
+    ],
+)
+def test_the_marks_open_no_twin_and_no_disguise(name):
+    Person("Gal·la")
+
+    with pytest.raises(ValidationError):
+        User().check_name(name)
+
+
+@pytest.mark.parametrize("language", guests.NAME_WORDS)
+def test_every_made_up_name_keeps_the_rules_and_is_short(language):
+    for words in product(*map(str.split, guests.NAME_WORDS[language])):
+        assert nicknames.clean(name := " ".join(words)) == name
+        assert len(name) <= 13
