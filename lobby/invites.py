@@ -142,14 +142,15 @@ def replacement(invite: Invite, user_id: int | None) -> Invite | None:
 @transaction.atomic
 def accept(invite: Invite, player: User | Level) -> Invite:
     """Give `player` the second seat if they may have it. Gives the invite as it then stands."""
+    if isinstance(player, User):
+        friends.lock_pair(invite.host, player)  # Each may be taking the other's invite.
     # The lock lets only one of two people who press Join together find the invite open.
     invite = Invite.objects.select_for_update().get(pk=invite.pk)
     if player == invite.host or obstacle(
         invite, player if isinstance(player, User) else invite.host
     ):
         return invite
-    opponent = player if isinstance(player, Level) else player.pk
-    invite.series_id = tables.start(invite.host_id, opponent, invite.options).pk
+    invite.series_id = _table_for(invite, player).pk
     invite.accepted_at = timezone.now()
     invite.accepted_by = player if isinstance(player, User) else None
     invite.save()
@@ -162,6 +163,14 @@ def cancel(invite: Invite, by: User) -> None:
     still_open = Invite.objects.open().filter(pk=invite.pk)
     if still_open.update(cancelled_at=timezone.now(), declined=by.pk != invite.host_id):
         _announce(invite)
+
+
+def _table_for(invite: Invite, player: User | Level) -> Series:
+    if isinstance(player, Level):
+        return tables.start(invite.host_id, player, invite.options)
+    # If the host has taken this player's own invite, both have agreed to that table's terms.
+    waiting = tables.undealt(invite.host_id, player.pk).filter(player_0=player).first()
+    return waiting or tables.start(invite.host_id, player.pk, invite.options)
 
 
 def _from_other_seat(options: Options) -> Options:

@@ -62,7 +62,8 @@ def at_table(table: Series, user: User) -> Meeting | None:
     """The meeting that `table` was opened for, even if it has a later table by now."""
     if table.uses_aliases:
         return None
-    joined = _joined(user).filter(host=table.player_0_id, accepted_by=table.player_1_id)
+    pair = (table.player_0_id, table.player_1_id)
+    joined = _joined(user).filter(host__in=pair, accepted_by__in=pair)
     made_before = joined.filter(created_at__lte=table.created_at)
     invite = joined.filter(series_id=table.pk).first() or made_before.first()
     return meeting(invite, user) if invite else None
@@ -95,7 +96,8 @@ def obstacle(invite: Invite) -> Obstacle | None:
 @transaction.atomic
 def reopen(invite: Invite) -> Series | None:
     """A table on the same terms for one that idled out. None if none is needed or allowed."""
-    # The lock gives one table to two players who press Play together.
+    # The locks give one table to two players who press Play together.
+    friends.lock_pair(invite.host, invite.accepted_by or invite.host)
     invite = Invite.objects.select_for_update().get(pk=invite.pk)
     if not invite.accepted_by_id or obstacle(invite) or not idle_table(invite):
         return None
@@ -103,8 +105,7 @@ def reopen(invite: Invite) -> Series | None:
     if waiting := tables.undealt(invite.host_id, invite.accepted_by_id).first():
         return waiting
     table = tables.start(invite.host_id, invite.accepted_by_id, invite.options)
-    invite.series_id = table.pk
-    invite.save(update_fields=["series_id"])
+    Invite.objects.filter(series_id=invite.series_id).update(series_id=table.pk)
     news.tell(invite.host_id, invite.accepted_by_id)
     return table
 
@@ -112,12 +113,15 @@ def reopen(invite: Invite) -> Series | None:
 def call_off(invite: Invite) -> bool:
     """False if it is too late, because there is a table to go to."""
     idle = _idled_out().filter(pk=OuterRef("series_id"))
-    if done := Invite.objects.filter(Exists(idle), pk=invite.pk).update(called_off=True):
+    alike = Invite.objects.filter(Exists(idle), series_id=invite.series_id)
+    if done := alike.update(called_off=True):
         news.tell(invite.host_id, invite.accepted_by_id)
     return bool(done)
 
 
 def _joined(user: User) -> QuerySet[Invite]:
+    """One for each table, which several invites may lead to."""
+    earlier = Invite.objects.joined().filter(series_id=OuterRef("series_id"), pk__lt=OuterRef("pk"))
     host, friend = OuterRef("host"), OuterRef("accepted_by")
     blocks = Block.objects.filter(Q(blocker=host, blocked=friend) | Q(blocker=friend, blocked=host))
     return (
@@ -125,7 +129,7 @@ def _joined(user: User) -> QuerySet[Invite]:
         .filter(
             Q(host=user) | Q(accepted_by=user), host__is_active=True, accepted_by__is_active=True
         )
-        .exclude(Exists(blocks))
+        .exclude(Exists(blocks) | Exists(earlier))
         .select_related("host", "accepted_by")
         .order_by("-accepted_at")
     )

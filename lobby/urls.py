@@ -34,6 +34,7 @@ urlpatterns = [
     path("friends/block/", friends.by_name, {"action": "block"}, name="friend_block"),
     path("friends/report/", friends.by_name, {"action": "report"}, name="friend_report"),
     path("friends/who-can-ask/", friends.who_can_ask, name="who_can_ask"),
+    path("friends/<int:user_id>/remove/", friends.remove, name="friend_remove"),
     path("friends/<int:user_id>/<str:action>/", friends.answer, name="friend_answer"),
     path("t/<uuid:table_id>/befriend/", friends.ask_opponent, name="befriend_opponent"),
     path("players/", players.listing, name="players"),

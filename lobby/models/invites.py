@@ -49,7 +49,8 @@ class Invite(TableOptions):
     declined = models.BooleanField(default=False, help_text="It was the invitee who cancelled it.")
     accepted_at = models.DateTimeField(null=True, blank=True)
     accepted_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
-    series_id = models.UUIDField(null=True, blank=True, unique=True)
+    series_id = models.UUIDField(null=True, blank=True, db_index=True)
+    """Two friends who take each other's invites share one table."""
     called_off = models.BooleanField(
         default=False, db_default=False, help_text="It was accepted, and then a player gave it up."
     )

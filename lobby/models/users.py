@@ -11,7 +11,12 @@ from lobby.accounts import name_rules, name_search, spelling
 from lobby.models.welcome import WelcomeLink
 from realtime import privacy
 
-SAVED_WITH = {"username": "skeleton", "nickname": "nickname_skeleton", "password": "recovery_hash"}
+SAVED_WITH = {
+    "username": "skeleton",
+    "nickname": "nickname_skeleton",
+    "replaced_name": "replaced_skeleton",
+    "password": "recovery_hash",
+}
 
 
 class SkeletonField(models.TextField[str, str]):
@@ -29,6 +34,10 @@ class NicknameSkeletonField(SkeletonField):
     source = "nickname"
 
 
+class ReplacedSkeletonField(SkeletonField):
+    source = "replaced_name"
+
+
 class UserManager(auth_models.UserManager["User"]):
     use_in_migrations = False
 
@@ -39,6 +48,10 @@ class UserManager(auth_models.UserManager["User"]):
     def named(self, part: str) -> models.QuerySet["User"]:
         """The admin's search asks this."""
         return name_search.containing(self.all(), part)
+
+    def rows_naming(self, rows: models.QuerySet[Any], column: str, part: str) -> Q:
+        """The same search, for a name that another table keeps."""
+        return name_search.in_column(rows, column, part)
 
     def called(self, typed: str, names: Mapping[int, str]) -> list[int]:
         """The ids whose name in `names` this is, however it is typed. History's filter asks."""
@@ -60,6 +73,14 @@ class User(auth_models.AbstractUser):
         help_text="What a guest is called in place of their name. Others may have it too.",
     )
     nickname_skeleton = NicknameSkeletonField(db_default="", default="", editable=False)
+    replaced_name = models.CharField(
+        max_length=name_rules.MAX_LENGTH,
+        db_default="",
+        default="",
+        editable=False,
+        help_text="Taken away by staff. It still signs in, until the player has seen the new one.",
+    )
+    replaced_skeleton = ReplacedSkeletonField(db_default="", default="", editable=False)
     is_guest = models.BooleanField(
         "guest", default=False, help_text="Has played without signing up, and has no password."
     )
@@ -78,6 +99,7 @@ class User(auth_models.AbstractUser):
     _password: str | None
 
     class Meta:
+        indexes = [models.Index(name="user_replaced_name", fields=["replaced_skeleton"])]
         constraints = [
             models.CheckConstraint(
                 name="user_guest_is_not_staff",

@@ -9,8 +9,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from games import wording
 from games.models import Series
-from lobby import friends, overview, sightings
+from lobby import friends, last_terms, overview, sightings
 from lobby.models import User
 from lobby.names import find_account
 from lobby.refusals import RefusedError
@@ -65,6 +66,23 @@ def answer(request: HttpRequest, user_id: int, action: str) -> HttpResponse:
     return redirect(back)
 
 
+@never_cache
+def remove(request: HttpRequest, user_id: int) -> HttpResponse:
+    """A GET asks first."""
+    if request.method == "POST":
+        return answer(request, user_id=user_id, action="remove")
+    return _ask_to_remove(request, user_id)
+
+
+@require_safe
+@account_required
+def _ask_to_remove(request: HttpRequest, user_id: int) -> HttpResponse:
+    friend = User.objects.filter(pk=user_id).first()
+    if friend is None or not friends.are_friends(account_of(request).pk, friend.pk):
+        return redirect("friends")
+    return render(request, "lobby/remove_friend.html", {"friend": friend})
+
+
 @account_action(page="friends")
 def ask_opponent(request: HttpRequest, table_id: UUID) -> HttpResponse:
     """Answers in JSON, because the player stays at the table."""
@@ -105,4 +123,6 @@ def _page(request: HttpRequest, status: int = 200, **extra: str) -> HttpResponse
     known = {friend.user for friend in listed}.union(*lists.values())
     met = [each for each in overview.recent_opponents(user, guests_too=True) if each not in known]
     context = {"friends": listed, "met": met, **lists, **overview.known_aliases(user), **extra}
-    return render(request, "lobby/friends.html", context, status=status)
+    chosen = last_terms.recall(request)
+    terms = {"chosen": chosen, "terms": wording.from_seat(chosen.options, 0, None)}
+    return render(request, "lobby/friends.html", context | terms, status=status)

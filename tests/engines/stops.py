@@ -38,6 +38,7 @@ PAGES = [
     Page("profile", "guest", part="#coach"),
     Page("lobby", "member"),
     Page("friends", "member"),
+    Page("friend_remove", "member", "{friend}"),
     Page("players", "member"),
     Page("player", "member", "{opponent}"),
     Page("profile", "member"),

@@ -1,9 +1,19 @@
+import re
+
 import pytest
 
 from games.models import Series
 from lobby import friends
-from lobby.models import FriendRequest, Friendship, User
-from tests.site.conftest import PASSWORD, Person, answer, befriend, played
+from lobby.models import FriendRequest, Friendship, Invite, User
+from tests.site.conftest import (
+    PASSWORD,
+    Person,
+    answer,
+    befriend,
+    challenge,
+    played,
+    without_name_tags,
+)
 
 
 def ask(sender, name):
@@ -191,4 +201,28 @@ def test_accepting_a_request_that_has_gone_says_so(mia, leo, why):
         answer(leo, "withdraw", mia)
 
     assert "here any more" in mia.post(f"/friends/{leo.user.pk}/accept/", follow=True).text
+    assert not Friendship.objects.exists()
+
+
+def test_a_challenge_from_the_friends_page_is_on_the_saved_terms_and_keeps_them(mia, leo):
+    befriend(mia, leo)
+    mia.post("/play/bot/", {"rounds": 3, "jokers": "on", "handicap": -4})
+    saved = mia.get("/").context["chosen"]
+    form = re.search(r'<form id="start".*?</form>', mia.get("/friends/").text, re.DOTALL)[0]
+
+    challenge(mia, leo, **dict(re.findall(r'name="(\w+)" value="([^"]*)"', form)))
+
+    assert Invite.objects.get().options == saved.options
+    assert mia.get("/").context["chosen"] == saved
+
+
+def test_remove_asks_first_and_names_only_a_friend(mia, leo, outsider):
+    befriend(mia, leo)
+    path = f"/friends/{leo.user.pk}/remove/"
+
+    assert f'href="{path}"' in mia.get("/friends/").text
+    assert "Stop being friends with leo?" in without_name_tags(mia.get(path))
+    assert outsider.get(path).url == "/friends/"
+    assert Friendship.objects.exists()
+    mia.post(path)
     assert not Friendship.objects.exists()

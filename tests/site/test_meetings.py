@@ -197,3 +197,25 @@ def test_old_guests_are_kept_while_their_link_lasts():
     assert guests.clear_unused() == 0
     Invite.objects.update(expires_at=timezone.now())
     assert guests.clear_unused() == 2
+
+
+def test_two_who_join_each_others_links_meet_at_one_table(mia, leo, link, table):
+    other_link = leo.post("/play/friend/", {"rounds": 3}).url
+
+    assert mia.post(other_link).url == table
+    assert {each.get(path).url for each in (mia, leo) for path in (link, other_link)} == {table}
+    assert Series.objects.count() == len(meetings.expected(mia.user)) == 1
+
+    close(table)
+    assert len(meetings.missed(mia.user, limit=3)) == 1
+    assert leo.post(other_link).url == mia.get(link).url != table
+
+
+def test_calling_off_a_shared_table_ends_both_links(mia, leo, link, table):
+    mia.post(other_link := leo.post("/play/friend/").url)
+    close(table)
+
+    mia.post(f"{link}cancel/")
+
+    assert meetings.missed(leo.user, limit=3) == []
+    assert leo.post(other_link).status_code == 410

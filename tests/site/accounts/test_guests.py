@@ -53,8 +53,8 @@ def test_a_guest_who_signs_in_brings_tables_and_invites(guest, boss, leo, door):
 
 
 def test_series_against_the_account_stay_the_guests(guest, mia):
-    table(guest, mia)
-    table(mia, guest)
+    open_table(guest.user.pk, mia.user.pk)
+    open_table(mia.user.pk, guest.user.pk)
 
     sign_in(guest, "mia", guest_games="keep")
 
