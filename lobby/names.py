@@ -13,29 +13,37 @@ NAME_DIGITS = "1234579"
 
 def find_account(typed: str) -> User | None:
     """The active account with this name, whatever its case, accents and spaces."""
-    account = find_any_account(typed)
-    return account if account and account.is_active and not account.is_simulated else None
+    found = _accounts_with(typed, "username", "skeleton")
+    return next((each for each in found if each.is_active and not each.is_simulated), None)
 
 
-def find_any_account(typed: str) -> User | None:
-    """Like `find_account`, but also one that is simulated, or that staff have switched off."""
-    if len(typed) > MAX_TYPED_LENGTH or not plain(typed).isprintable():
-        return None
-    account = User.objects.filter(is_guest=False, skeleton=skeleton(typed)).first()
-    # Lian and Ilan cannot both sign up, but whoever types one does not mean the other.
-    return account if account and plain(account.username) == plain(typed) else None
+def accounts_signing_in_as(typed: str) -> list[User]:
+    """The one that has this name, and then any that staff took it from. Banned ones too."""
+    return [
+        *_accounts_with(typed, "username", "skeleton"),
+        *_accounts_with(typed, "replaced_name", "replaced_skeleton"),
+    ]
 
 
 def with_number(name: str, digits: int) -> str:
     return f"{name} {get_random_string(digits, NAME_DIGITS)}"
 
 
-def save_with_name(user: User, name: str, *, only_name: bool = False) -> None:
+def save_with_name(user: User, name: str, *, only_name: bool = False, replaced: str = "") -> None:
     """Raises `ValidationError` if someone has taken the name since it was checked."""
-    user.username = tidy(name)
+    user.username, user.replaced_name = tidy(name), replaced
     try:
         with transaction.atomic():
-            user.save(update_fields=["username"] if only_name else None)
+            user.save(update_fields=["username", "replaced_name"] if only_name else None)
     except IntegrityError:
         user.check_name(name)
         raise
+
+
+def _accounts_with(typed: str, field: str, key: str) -> list[User]:
+    wanted = plain(typed) if len(typed) <= MAX_TYPED_LENGTH else ""
+    if not (wanted and wanted.isprintable()):
+        return []
+    alike = User.objects.filter(is_guest=False, **{key: skeleton(typed)})
+    # Lian and Ilan cannot both sign up, but whoever types one does not mean the other.
+    return [account for account in alike if plain(getattr(account, field)) == wanted]

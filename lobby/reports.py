@@ -1,6 +1,5 @@
 """Names that players have reported, and what staff do about them."""
 
-import secrets
 from contextlib import suppress
 
 from django.core.exceptions import ValidationError
@@ -46,11 +45,12 @@ def close(report: Report, state: Report.State) -> bool:
 
 def replace_name(player: User) -> None:
     """Give `player` a name that says nothing."""
+    replaced = player.replaced_name or str(player)  # They may not have seen the last change yet.
     if player.nickname:
-        player.nickname = ""
-        player.save(update_fields=["nickname"])
+        player.nickname, player.replaced_name = "", replaced
+        player.save(update_fields=["nickname", "replaced_name"])
     else:
-        _rename(player)
+        _rename(player, replaced)
     news.tell_everyone()
 
 
@@ -82,12 +82,13 @@ def move_reports(guest: User, account: User) -> None:
             moved.save(update_fields=["player", "reporter"])
 
 
-def _rename(player: User) -> None:
+def _rename(player: User, replaced: str) -> None:
     while True:
         with suppress(ValidationError):  # It is taken.
-            names.save_with_name(player, _neutral_name(), only_name=True)
+            names.save_with_name(player, _neutral_name(), only_name=True, replaced=replaced)
             return
 
 
 def _neutral_name() -> str:
-    return f"Player{secrets.randbelow(1_000_000)}"
+    """A word of all the site's languages, since the player's own is not known."""
+    return names.with_number("Koala", digits=6)

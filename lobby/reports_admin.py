@@ -4,11 +4,12 @@ from typing import Any, cast
 
 from django.contrib import admin, messages
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
+from games.admin import search
 from games.admin.base import Listing, ReadOnly
 from games.bidi import untranslated, with_names
 from lobby import reports
@@ -21,7 +22,7 @@ class ReportAdmin(ReadOnly, Listing[Report]):
     list_display = ["shown_name", "is_alias", "player_now", "state", "created_at"]
     list_filter = ["state", "created_at"]
     list_select_related = ["player"]
-    search_fields = ["name", "player__username", "reporter__username"]
+    search_fields = ["player__username", "reporter__username"]
     search_help_text = "The reported name, or the name of either player."
     fields = [
         *("shown_name", "is_alias", "player_now", "reporter"),
@@ -35,6 +36,10 @@ class ReportAdmin(ReadOnly, Listing[Report]):
     def get_ordering(self, request: HttpRequest) -> list[Any]:
         """Those that are waiting come first, the oldest at the top."""
         return [F("closed_at").desc(nulls_first=True), "pk"]
+
+    def rows_with(self, request: HttpRequest, word: str) -> Q:
+        reported = search.in_names(Report.objects.all(), "name", word)
+        return super().rows_with(request, word) | reported
 
     @property
     def _users(self) -> UserAdmin:
@@ -88,7 +93,7 @@ class ReportAdmin(ReadOnly, Listing[Report]):
         self._users.log_change(request, player, "Replaced a reported name.")
         told = "{old} is now {new}."
         if not player.is_guest:
-            told = "{old} is now {new}, and signs in with that name."
+            told = "{old} is now {new}, and signs in with either name until they have seen it."
         messages.success(request, with_names(told, old=old, new=player))
 
     def _replace_alias(self, request: HttpRequest, player: User, alias: str) -> None:

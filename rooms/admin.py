@@ -64,7 +64,8 @@ class RoomAdmin(ReadOnly, Listing[Room]):
         return super().csv_rows(chosen.prefetch_related(None))
 
     def rows_with(self, request: HttpRequest, word: str) -> Q:
-        named = Member.objects.filter(search.in_fields(["nickname"], word)).values("room")
+        members = Member.objects.all()
+        named = members.filter(search.in_names(members, "nickname", word)).values("room")
         return super().rows_with(request, word) | Q(pk__in=named)
 
     def players(self, room: Any) -> int:

@@ -66,7 +66,7 @@ class Listing(admin.ModelAdmin[Row]):
 
 
 class TableListing(Listing[Row]):
-    """A list whose search also takes a table's ID, and the names of bots and former players."""
+    """A list whose search also takes a table's ID, and names that are not users' own."""
 
     table_field: str
 

@@ -1,6 +1,7 @@
 """Searching the admin's lists for names, as they are shown."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.contrib.auth import get_user_model
 from django.db.models import Q, QuerySet
@@ -8,7 +9,7 @@ from django.db.models import Q, QuerySet
 from games.models import BOTS, FORMER_PLAYER, Series
 from games.rules.pairs import BOTH
 
-SEARCH_HELP = "A player's or a bot's name, two names, or a table's ID."
+SEARCH_HELP = "A player's or a bot's name, a nickname in a room, two names, or a table's ID."
 MAX_WORDS = 30
 PUNCTUATION = "\"'()[]<>,.;:!?\u2018\u2019\u201c\u201d\u2068\u2069"
 
@@ -35,11 +36,17 @@ def in_fields(fields: Iterable[str], word: str) -> Q:
     return found
 
 
+def in_names(rows: QuerySet[Any], column: str, word: str) -> Q:
+    """For a name that is kept as text, such as a nickname in a room."""
+    return get_user_model().objects.rows_naming(rows, column, word)
+
+
 def tables_with_stand_in(word: str) -> QuerySet[Series]:
-    """Those where `word` is in the name of a seat that has no user."""
+    """Those where `word` is in a name that is not a user's: an alias, a bot or a former player."""
     seats = {Series(bot_level=level).names[1]: Q(bot_level=level) for level, _ in BOTS}
     seats[FORMER_PLAYER] = Q(player_0=None) | Q(player_1=None, bot_level="")
-    found = Q(pk__in=[])
+    aliased = Series.objects.filter(uses_aliases=True)
+    found = in_names(aliased, "alias_0", word) | in_names(aliased, "alias_1", word)
     for name, tables in seats.items():
         if word.casefold() in name.casefold().replace(" ", ""):
             found |= tables

@@ -1,5 +1,6 @@
 """Users in Django admin."""
 
+import unicodedata
 from typing import Any
 
 from django.contrib import admin, messages
@@ -34,8 +35,8 @@ class LoginForm(AsksWhoseGames, AdminAuthenticationForm):
 class ChecksName(ModelForm[User]):
     def clean_username(self) -> str:
         name: str = self.cleaned_data["username"]
-        if name == self.instance.username:
-            return name
+        if name == unicodedata.normalize("NFKC", self.instance.username):  # As the field has done.
+            return self.instance.username
         return User(pk=self.instance.pk, is_staff="is_staff" in self.data).check_name(name)
 
 
@@ -127,7 +128,11 @@ class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         """Writing the whole row would undo a sign-up or a deletion made at the same moment."""
         columns = {field.name for field in self.opts.concrete_fields}
-        obj.save(update_fields=columns & {*form.changed_data} if change else None)
+        changed = columns & {*form.changed_data}
+        if change and changed & {"username", "nickname"} and obj != request.user:
+            obj.replaced_name = obj.replaced_name or str(User.objects.get(pk=obj.pk))
+            changed.add("replaced_name")
+        obj.save(update_fields=changed if change else None)
 
     def delete_model(self, request: HttpRequest, obj: User) -> None:
         delete_account(obj)

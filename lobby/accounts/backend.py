@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 from lobby.accounts import budgets
 from lobby.models import User
-from lobby.names import find_any_account
+from lobby.names import accounts_signing_in_as
 
 
 class NameBackend(ModelBackend):
@@ -27,9 +27,10 @@ class NameBackend(ModelBackend):
         if not username or not password:
             return None
         with budgets.guessing("password", request, username) if request else nullcontext():
-            account = find_any_account(username)
-            if account is None:
+            accounts = accounts_signing_in_as(username)
+            if not accounts:
                 make_password(password)  # Takes as long as a wrong password.
-            if account is None or not account.check_password(password):
-                raise PermissionDenied
-        return account
+            for account in accounts:
+                if account.check_password(password):
+                    return account
+            raise PermissionDenied

@@ -19,6 +19,7 @@ def data_of(user: User) -> dict[str, Any]:
     data: dict[str, Any] = {
         "account": {
             "name": str(user),
+            "replaced_name": user.replaced_name or None,
             "email": user.email or None,
             "first_seen_at": user.date_joined,
             "signed_up_at": user.signed_up_at,

@@ -34,3 +34,12 @@ def containing(users: QuerySet[Row], part: str) -> QuerySet[Row]:
         ids = [pk for pk, name in others.values_list("pk", field.shown) if wanted in plain(name)]
         found |= as_typed | Q(pk__in=ids)
     return users.filter(found)
+
+
+def in_column(rows: QuerySet[Row], column: str, part: str) -> Q:
+    """For names with no key beside them. SQL finds those that are one word of ASCII."""
+    if not (wanted := plain(part)):
+        return Q(pk__in=[])
+    others = rows.filter(**{f"{column}__regex": "[^!-~]"}).order_by().distinct()
+    names = [name for name in others.values_list(column, flat=True) if wanted in plain(name)]
+    return Q(**{f"{column}__icontains": wanted}) | Q(**{f"{column}__in": names})

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from lobby.addresses import reachable_origin
 from lobby.codes import clean_code, make_code
 from lobby.models import User
-from lobby.names import find_account
+from lobby.names import accounts_signing_in_as
 
 
 def issue_code(user: User) -> str:
@@ -25,9 +25,11 @@ def issue_code(user: User) -> str:
 
 
 def account_with_code(name: str, typed: str) -> User | None:
-    account = find_account(name)
+    accounts = [each for each in accounts_signing_in_as(name) if each.is_active]
     code = clean_code(unicodedata.normalize("NFKC", typed))
-    return account if check_password(code, account.recovery_hash if account else "") else None
+    if not accounts:
+        make_password(code)  # Takes as long as a wrong code.
+    return next((each for each in accounts if check_password(code, each.recovery_hash)), None)
 
 
 def reset_link(request: HttpRequest, user: User) -> str:

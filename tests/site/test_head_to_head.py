@@ -71,13 +71,15 @@ def test_the_profile_shows_people_who_are_not_friends_unless_blocked(rivals, mia
     assert (">leo<" in page, ">LuckyOtter1<" in page) == (False, True)
 
 
-def test_a_deleted_account_drops_out(mia, leo):
-    match = won_by(0, mia, leo)
-    delete_account(leo.user)
+def test_deleted_opponents_share_a_line(mia, leo, outsider):
+    won_by(0, mia, leo)
+    won_by(0, outsider, mia)
+    won_by(0, mia, "gentle")
+    for gone in (leo, outsider):
+        delete_account(gone.user)
 
-    assert listed(mia) == []
-    for path in (match.get_absolute_url(), "/profile/"):
-        assert "Head-to-head" not in mia.get(path).text
+    assert listed(mia) == [("Former player", (1, 1, 0)), ("Gentle bot", (1, 0, 0))]
+    assert "Former player" in mia.get("/profile/").text
 
 
 def test_players_go_by_the_name_that_they_show(rivals, mia, monkeypatch):

@@ -30,8 +30,8 @@ class NicknameView(FormPage):
     def form_valid(self, form: forms.NicknameForm) -> HttpResponse:
         guest = guests.player_for(self.request)
         budgets.RENAMES.spend(guest.pk)
-        guest.nickname = form.cleaned_data["nickname"]
-        guest.save(update_fields=["nickname"])
+        guest.nickname, guest.replaced_name = form.cleaned_data["nickname"], ""
+        guest.save(update_fields=["nickname", "replaced_name"])
         return HttpResponseRedirect(self.next_url or "/")
 
 

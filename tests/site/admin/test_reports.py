@@ -4,6 +4,7 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.core.management import call_command
 
+from lobby.accounts import recovery
 from lobby.accounts.deletion import delete_account
 from lobby.models import Report, User
 from tests.site.accounts.conftest import phone, sign_in, who
@@ -55,6 +56,35 @@ def test_replacing_a_name_closes_every_report_of_it_and_the_player_plays_on(boss
     assert states() == ["renamed", "renamed", "waiting"]
 
 
+def test_a_replaced_name_signs_in_until_its_player_has_seen_the_new_one(boss, mia, pest):
+    act(boss, "replace_names", report(mia, pest))
+    pest.user.refresh_from_db()
+    act(boss, "replace_names", report(mia, pest))
+    new, newcomer = str(who(pest)), Person("Add me on Snap")
+    newcomer.user.set_password("another horse")
+    newcomer.user.save()
+
+    sign_in(browser := phone(), "ADD me on snap")
+
+    assert who(browser) == pest.user
+    assert f"changed your name to <strong>{new}<" in without_name_tags(browser.get("/"))
+    assert "changed your name" not in browser.get(browser.post("/rooms/").url).text
+    browser.post("/accounts/name/", {"username": new})
+    assert "changed your name" not in browser.get("/").text
+    assert sign_in(phone(), "add me on snap").status_code == 200
+
+
+def test_a_name_changed_by_staff_goes_with_the_recovery_code_but_finds_no_friend(boss, mia, pest):
+    code, page = recovery.issue_code(pest.user), f"{listing(User)}{pest.user.pk}/change/"
+    boss.post(page, {"username": "Sam", "is_active": "on"})
+
+    fields = {"login": "add me on snap", "code": code, "password1": "a new horse"}
+    landed = phone().post("/accounts/password/reset/", fields, follow=True)
+
+    assert "changed your name to <strong>Sam<" in without_name_tags(landed)
+    assert "Nobody has that name" in mia.post("/friends/request/", {"name": fields["login"]}).text
+
+
 def test_a_guests_nickname_is_reported_as_shown_and_taken_away(boss, mia):
     guest = Person("LuckyOtter1", is_guest=True, nickname="add me on snap")
     played(mia, guest, 0)
@@ -63,6 +93,9 @@ def test_a_guests_nickname_is_reported_as_shown_and_taken_away(boss, mia):
     act(boss, "replace_names", Report.objects.get(name="add me on snap"))
 
     assert str(who(guest)) == "LuckyOtter1"
+    assert "changed your name" in guest.get("/").text
+    guest.post("/accounts/nickname/", {"nickname": ""})
+    assert "changed your name" not in guest.get("/").text
 
 
 def test_a_name_that_has_already_changed_hands_is_left_alone(boss, mia, leo, pest):

@@ -41,6 +41,16 @@ def test_every_list_finds_the_names_that_its_tables_show(model, boss, mia, leo):
     assert found(boss, model, "emile bot") == set()
 
 
+@pytest.mark.parametrize("model", [Series, Match, Round, RefusedRecord, MatchEvent])
+def test_every_list_finds_the_room_nicknames_that_it_shows(model, boss, mia, leo):
+    made = rows(mia, leo)
+    Series.objects.update(uses_aliases=True, alias_0="Pickle", alias_1="Él Niño")
+    rows(leo, mia)
+
+    for typed in ("pickle", "Pícklé", "elnino", "ÉL NIÑO", "Pickle (mia) v Él Niño (leo)"):
+        assert found(boss, model, typed) == {made[model]}, typed
+
+
 @pytest.mark.parametrize(
     ("typed", "names"),
     [
