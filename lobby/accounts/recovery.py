@@ -1,5 +1,6 @@
 """Ways back into an account: a recovery code, or a link from an email or an admin."""
 
+import textwrap
 import unicodedata
 
 from django.contrib.auth.hashers import check_password, make_password
@@ -18,7 +19,7 @@ from lobby.names import accounts_signing_in_as
 
 def issue_code(user: User) -> str:
     """A new recovery code, which replaces the old one. Only its hash is kept."""
-    code = "-".join(make_code(4) for _ in range(3))
+    code = "-".join(textwrap.wrap(make_code(12), 4))
     user.recovery_hash = make_password(clean_code(code))
     User.objects.filter(pk=user.pk).update(recovery_hash=user.recovery_hash)
     return code
