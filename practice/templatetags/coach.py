@@ -11,7 +11,7 @@ from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
 from games.charts import Chart
-from games.models import Match
+from games.models import Match, Round
 from games.rules.log import BrokenLogError
 from games.rules.screens import sight_of
 from games.templatetags.games import seconds
@@ -42,11 +42,27 @@ def match_tips(context: Context, match: Match, seat: int) -> dict[str, Any]:
             {
                 "round": tip.round,
                 "words": words.tip(tip),
-                "url": reverse("replay", args=[match.pk, tip.round], query={"at": tip.at}),
+                "url": reverse(
+                    "replay", args=[match.pk, tip.round], query={"at": tip.at, "tip": tip.kind}
+                ),
             }
             for tip in _tips(match, seat)
         ],
     }
+
+
+@register.inclusion_tag("practice/coach/replay_tip.html", takes_context=True)
+def replay_tip(context: Context, round_: Round) -> dict[str, Any]:
+    """The tip that the link names, for the player whom it is about."""
+    kind, match = context["request"].GET.get("tip"), round_.match
+    if not kind or not match.ending or (seat := match.series.seat_of(context["user"].pk)) is None:
+        return {}
+    for tip in _tips(match, seat):
+        if (tip.kind, tip.round) == (kind, round_.number):
+            return {
+                "tip": {"at": tip.at, "caption": words.tip(tip), "marked": [*tip.cards, tip.on]}
+            }
+    return {}
 
 
 @register.simple_tag(takes_context=True)

@@ -5,11 +5,13 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.geometry import overlap
 from tests.browser.phone import SMALL_LANDSCAPE, SMALL_PHONE, assert_usable, sit_together
 from tests.browser.thumbs import win_round
 from tests.support.machine import wait_until
 
 RACE = '["beaten", 1, 1, "7H", 0, 23]'
+LONG_TIP = "There was a run hiding here! Start on 10♥, and play these in order: 9♣, 8♦, 7♠, 6♥, 5♣."
 JUST_BEFORE_THE_END = "document.querySelector('[type=range]').max - 1000"
 IS_DRAWN = "c => c.getContext('2d').getImageData(0, 0, c.width, c.height).data.some(Boolean)"
 
@@ -114,7 +116,7 @@ def _share_on_plain_http(phone, replay):
     return page.locator("input").input_value()
 
 
-def test_a_link_opens_the_replay_paused_at_a_moment(hasty_site, new_phone):
+def test_a_link_opens_the_replay_paused_at_a_moment_or_at_a_tip(hasty_site, new_phone):
     host, friend = new_phone(), new_phone()
     sit_together(hasty_site.url, host, friend)
     win_round(host, friend)
@@ -133,3 +135,24 @@ def test_a_link_opens_the_replay_paused_at_a_moment(hasty_site, new_phone):
     expect(page.locator(".table.playing")).to_have_count(0)
     page.goto(f"{replay}?at=soon")
     expect(page.locator(".caption")).to_have_text("The deal")
+
+    # The longest kind of tip, while the opponent is asking for a flip.
+    marked = [*frame["hands"][0][:3], frame["piles"][0]]
+    tip = json.dumps({"at": frame["at"], "caption": LONG_TIP, "marked": marked})
+    body = (
+        page.request.get(replay).text().replace('"asked": [false, false]', '"asked": [true, true]')
+    )
+    body = body.replace(
+        "<main", f'<script id="replay_tip" type="application/json">{tip}</script><main'
+    )
+    page.route(replay, lambda route: route.fulfill(content_type="text/html", body=body))
+    page.goto(replay)
+    expect(page.locator(".caption")).to_have_text(LONG_TIP)
+    for size in SMALL_LANDSCAPE, SMALL_PHONE:
+        host.resize(size)
+        words = [each.bounding_box() for each in page.locator(":is(.caption, .wish):visible").all()]
+        cards = [each.bounding_box() for each in page.locator(".spot").all()]
+        assert not any(overlap(one, card) for one in words for card in cards)
+    for button, count in ("Step forward", 0), ("Step back", len(marked)):
+        host.button(button).tap()
+        expect(page.locator(".card.marked")).to_have_count(count)

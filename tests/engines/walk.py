@@ -19,15 +19,16 @@ _UNFOLD = "() => phone.page.querySelectorAll('details').forEach(part => { part.o
 class Page:
     """A route as one of the household sees it. "{name}" in `args` is one of the household's ids."""
 
-    def __init__(self, route, who, *args, status=200, part=None):
+    def __init__(self, route, who, *args, status=200, part=None, query=""):
         self.route, self.who, self.args, self.status = route, who, args, status
+        self.query = query
         self.part = part
         """A selector to scroll to, so that the screenshots show it."""
-        self.name = " ".join(filter(None, [route, who, *args, part]))
+        self.name = " ".join(filter(None, [route, who, *args, query, part]))
 
     def visit(self, phone, ids):
         path = reverse(self.route, args=[arg.format_map(ids) for arg in self.args])
-        phone.open(path)
+        phone.open(path + self.query)
         assert phone.run("() => phone.page.location.pathname") == path, f"{self.name} redirects"
         if self.status != 200:
             phone.expect_failure(self.status, path)

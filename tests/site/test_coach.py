@@ -22,6 +22,7 @@ from lobby.accounts.deletion import delete_account
 from lobby.models import User
 from practice.coach.report import ROUNDS_READ
 from practice.coaching import bests, summaries
+from practice.coaching.words import card_label
 from practice.models import CatchUp, RoundSummary
 from practice.templatetags.coach import best_time
 from tests.sim.pupils import Pupil
@@ -55,10 +56,15 @@ def test_tips_lead_from_the_result_sheet_to_the_match_and_on_to_the_replay(mia):
     match = play(mia, 2_500, seed=2)
 
     assert re.search(rf'href="/history/{match.pk}/#coach">\d tips?<', sheet(mia, match))
-    links = re.findall(r'href="([^"]+\?at=\d+)"', mia.get(match.get_absolute_url()).text)
-    assert 1 <= len(links) <= 3
-    assert all(mia.get(link).status_code == 200 for link in links)
-    assert "Your coach" not in staff().get(match.get_absolute_url()).text
+    tips, helper = mia.get(match.get_absolute_url()).context["tips"], staff("view_match")
+    assert 1 <= len(tips) <= 3
+    for tip in tips:
+        shown = json.loads(re.search(r'id="replay_tip"[^>]*>([^<]+)', mia.get(tip["url"]).text)[1])
+        assert shown["caption"] == tip["words"]
+        assert all(card_label(card) in tip["words"] for card in shown["marked"])
+        assert "replay_tip" not in mia.get(tip["url"] + "nonsense").text
+        assert "replay_tip" not in helper.get(tip["url"]).text
+    assert "Your coach" not in helper.get(match.get_absolute_url()).text
 
 
 def test_a_log_that_cannot_be_read_breaks_no_page(mia):

@@ -1,18 +1,23 @@
 // Plays a finished round on the real table: see games/replays.py for its data.
 
-/** @import {Position} from "../lib/types.js" */
+/** @import {Card, Position} from "../lib/types.js" */
 import { Board } from "../board/board.js";
 import { find, findAll, label, write } from "../lib/dom.js";
 import { fill, raceMargin } from "../lib/words.js";
 
 /**
- * @typedef {Position & {at: number, caption: string, margin: number | null}} Frame
+ * @typedef {Position & {at: number, caption: string, margin: number | null, marked?: Card[]}} Frame
  * @typedef {Pick<Position, "score" | "series">} Scores
  * @type {{duration: number, ending: string, afterwards: Scores, table: Position, frames: Frame[]}}
  */
 const { duration, ending, afterwards, table, frames } = JSON.parse(
   find(document, "#replay_data").textContent ?? "",
 );
+// A coach's tip is a step of its own, so stepping back brings its words and marks again.
+/** @type {Pick<Frame, "at" | "caption" | "marked"> | null} */
+const tip = JSON.parse(document.querySelector("#replay_tip")?.textContent ?? "null");
+const tipIndex = tip ? frames.filter((frame) => frame.at <= tip.at).length : 0;
+if (tip) frames.splice(tipIndex, 0, { ...frames[tipIndex - 1], ...tip, margin: null });
 // The result is a step of its own, because a claim comes long after the last move.
 const lastMove = frames[frames.length - 1];
 frames.push({ ...lastMove, ...afterwards, at: duration, caption: ending, margin: null });
@@ -44,11 +49,15 @@ function show(next, at = frames[next].at) {
     // The winning card and the result share a moment, so playing passes both at once.
     if (next < index || frames[index + 1].at !== frame.at) board.forget();
     board.draw({ ...table, ...frame, hand: [] });
+    for (const card of tip?.marked ?? []) {
+      board.layer.node(card)?.classList.toggle("marked", Boolean(frame.marked));
+    }
   }
   [index, time] = [next, at];
   const line = find(root, ".caption");
   write(line, frame.caption);
   line.classList.toggle("result-step", next === frames.length - 1);
+  root.classList.toggle("at-tip", Boolean(frame.marked));
   scrubber.value = String(at);
   const count = Math.round(at / 1000);
   const seconds = ngettext("%(count)s second", "%(count)s seconds", count);
@@ -140,10 +149,12 @@ addEventListener("keydown", (event) => {
   event.preventDefault();
 });
 
+root.classList.toggle("has-tip", Boolean(tip));
 markRaces();
 setSpeed(1);
 show(0);
 // A link can name a moment of the round, in ms.
 const moment = Number(new URLSearchParams(location.search).get("at"));
-if (moment > 0) seek(Math.min(moment, duration));
+if (tip) show(tipIndex);
+else if (moment > 0) seek(Math.min(moment, duration));
 play(false);
