@@ -20,6 +20,7 @@ urlpatterns = [
     path("daily/", daily.page, name="daily"),
     path("daily/result.json", daily.as_json, name="daily_result"),
     path("daily/runs/<int:run_id>/", daily.replay, name="daily_replay"),
+    path("daily/<day:day>/", daily.page, name="daily_day"),
     path("daily/<day:day>/par/", daily.par, name="daily_par"),
     path("t/<uuid:table_id>/after-run/", daily.result_extras, name="after_run"),
 ]

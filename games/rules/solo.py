@@ -22,15 +22,16 @@ def shuffler(seed: str, flips: int) -> Shuffle:
     return lambda cards: _ordered(cards, seed, f"{flips}.{next(numbers)}")
 
 
-def splits(log: RoundLog) -> list[int]:
-    """The time, with penalties so far, at which each card was tapped."""
+def splits(log: RoundLog, kind: type[Played | Asked] = Played) -> list[int]:
+    """The time, with penalties so far, at which each card was tapped, or each flip landed."""
     found, latest, penalty = [], 0, 0
     for entry in log.entries:
         if isinstance(entry, Asked):
             penalty += FLIP_PENALTY_MS
         elif isinstance(entry, Played):
             latest = max(latest, entry.stamp)
-            found.append(latest + penalty)
+        if isinstance(entry, kind):
+            found.append((latest if kind is Played else entry.at) + penalty)
     return found
 
 

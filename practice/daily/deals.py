@@ -30,6 +30,4 @@ def with_par(deal: DailyDeal) -> DailyDeal:
 
 def may_see_par(deal: DailyDeal, user_id: int | None) -> bool:
     """Its line shows the cards, so only once their attempt that counts is behind them."""
-    return Run.objects.filter(
-        deal=deal, player=user_id, counts=True, ended_at__isnull=False
-    ).exists()
+    return Run.objects.first_attempts().filter(deal=deal, player=user_id).exists()

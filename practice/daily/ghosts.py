@@ -1,8 +1,7 @@
-"""Whose run a player can race. A ghost is only a pace: the times at which its cards went."""
+"""Whose run a player can race. A ghost is only a pace: the times of its cards and flips."""
 
 from django.utils.translation import gettext as _
 
-from lobby import friends
 from lobby.models import User
 from lobby.refusals import RefusedError
 from practice.daily import deals, results
@@ -10,14 +9,18 @@ from practice.models import Run
 
 
 def find(player: User, asked: str) -> Run | None:
-    """`asked` is "me", a friend's id, or nothing. Raises `RefusedError`."""
+    """`asked` is "me", a friend's id, or nothing. Raises `RefusedError`.
+
+    It is the run that the page shows: the player's own best, or a friend's first attempt.
+    """
     if not (asked := asked.strip().lower()):
         return None
-    allowed = {"me": player.pk} | {
-        str(pk): pk for pk in (player.pk, *friends.friend_ids(player.pk))
-    }
-    runs = Run.objects.filter(deal__day=deals.today(), player__is_active=True)
-    if asked in allowed and (ghost := results.best(runs.filter(player=allowed[asked]))):
+    day = deals.today()
+    if asked in ("me", str(player.pk)):
+        ghost = results.best(results.own(player.pk, day))
+    else:
+        ghost = {str(run.player_id): run for run in results.board(player.pk, day)}.get(asked)
+    if ghost:
         return ghost
     raise RefusedError(_("You can race yourself or a friend, once they have finished today."))
 

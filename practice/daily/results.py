@@ -11,14 +11,22 @@ from practice.models import Run
 from practice.models.daily import RunQuerySet
 
 RECENT_DAYS = 7
+MIN_PLAYERS_FOR_A_PERCENT = 20
 
 
 class Standing(NamedTuple):
     """Among the whole site's first attempts."""
 
-    percent: int
-    """Of them, the player's own included, that were no quicker."""
+    place: int
+    """Equal times share one."""
     players: int
+    slower: int
+
+    @property
+    def percent(self) -> int | None:
+        """Of the players, those beaten. None where a place says more: among few, or last."""
+        is_large = self.players >= MIN_PLAYERS_FOR_A_PERCENT
+        return (100 * self.slower // self.players or None) if is_large else None
 
 
 class Best(StrEnum):
@@ -41,9 +49,12 @@ def standing(run: Run) -> Standing | None:
     if not run.counts or run.hinted or run.ms is None:
         return None
     found = Run.objects.on_the_board().filter(deal=run.deal_id)
-    counts = found.aggregate(players=Count("*"), slower=Count("ms", filter=Q(ms__gte=run.ms)))
-    players = counts["players"]
-    return Standing(max(1, 100 * counts["slower"] // players), players) if players > 1 else None
+    counts = found.aggregate(
+        place=Count("ms", filter=Q(ms__lt=run.ms)) + 1,
+        players=Count("*"),
+        slower=Count("ms", filter=Q(ms__gt=run.ms)),
+    )
+    return Standing(**counts) if counts["players"] > 1 else None
 
 
 def board(user_id: int, day: date) -> list[Run]:
@@ -54,19 +65,18 @@ def board(user_id: int, day: date) -> list[Run]:
 
 
 def streak(user_id: int, today: date) -> int:
-    """Days in a row on which they cleared the deal. Today does not break it until it is over."""
-    runs = Run.objects.finished().filter(player=user_id, deal__day__lte=today)
-    days = runs.order_by("-deal__day").values_list("deal__day", flat=True).distinct()
-    length, expected = 0, today
-    for day in days:
-        if day != expected and (length or day != today - timedelta(days=1)):
-            break
-        length, expected = length + 1, day - timedelta(days=1)
+    """Days in a row on which they cleared the deal. A day that they still can clear breaks none."""
+    runs = Run.objects.filter(player=user_id)
+    cleared = set(runs.finished().values_list("deal__day", flat=True).distinct())
+    undecided = {today, *runs.under_way().values_list("deal__day", flat=True)}
+    length, day = 0, today
+    while day in cleared or day in undecided:
+        length, day = length + (day in cleared), day - timedelta(days=1)
     return length
 
 
 def recent(user_id: int, today: date) -> list[Run]:
-    runs = Run.objects.finished().filter(player=user_id, counts=True, deal__day__lt=today)
+    runs = Run.objects.first_attempts().filter(player=user_id, deal__day__lt=today)
     return list(
         runs.select_related("deal")
         .defer("log", "deal__par_log")
@@ -75,7 +85,7 @@ def recent(user_id: int, today: date) -> list[Run]:
 
 
 def new_best(run: Run) -> Best | None:
-    """Like against like: a first attempt against other days', and practice against today's runs."""
+    """Like against like: a first attempt against other days', and practice against its day's."""
     earlier = Run.objects.finished().filter(player=run.player_id, hinted=run.hinted, pk__lt=run.pk)
     rivals = earlier.filter(counts=True) if run.counts else earlier.filter(deal=run.deal_id)
     quickest = rivals.order_by("ms").values_list("ms", flat=True).first()

@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from games import records, time_trials
 from games.models import Series
-from games.rules.solo import FLIP_PENALTY_MS
+from games.rules.log import Asked
+from games.rules.solo import FLIP_PENALTY_MS, splits
 from games.table.results import (
     ClosedBy,
     Ending,
@@ -35,13 +36,19 @@ def start(player: User, ghost: Run | None = None) -> Run:
     deal = deals.of_today()
     User.objects.select_for_update(no_key=True).filter(pk=player.pk).exists()  # Two taps make one.
     own = player.runs.filter(deal=deal)
-    if going := own.filter(ended_at=None).first():
-        if ghost:
+    if going := under_way(player.pk) or own.filter(ended_at=None).first():
+        if ghost or not going.started_at:
             own.filter(pk=going.pk).update(ghost=ghost)
         return going
     series = time_trials.open_table(player.pk)
     counts = not own.filter(counts=True).exists()
     return player.runs.create(series=series, deal=deal, ghost=ghost, counts=counts)
+
+
+def under_way(user_id: int) -> Run | None:
+    """It may be from before midnight."""
+    runs = Run.objects.under_way().filter(player=user_id).select_related("deal")
+    return runs.defer("deal__par_log").order_by("pk").first()
 
 
 class Keeper:
@@ -61,7 +68,9 @@ class Keeper:
         }
         if run and ghost:
             name = ghosts.name_of(ghost, run.player_id)
+            log = ghost.read_log()
             context |= {"names": (series.names[0], name), "ghost": ghost}
+            context |= {"ghost_cards": splits(log), "ghost_flips": splits(log, Asked)}
         return context
 
     def restore(self, series: Series, table: Table) -> Table:

@@ -33,22 +33,24 @@ RUNS = Limit("daily runs", most=60, minutes=10)
 @require_safe
 @never_cache
 @ensure_csrf_cookie
-def page(request: HttpRequest) -> HttpResponse:
+def page(request: HttpRequest, day: date | None = None) -> HttpResponse:
     barriers.check_may_join(request)
-    return _page(request, HTTPStatus.OK)
+    if day and day != deals.today() and not DailyDeal.objects.filter(day=day).exists():
+        raise Http404
+    return _page(request, day or deals.today())
 
 
 @require_POST
 def play(request: HttpRequest) -> HttpResponse:
     player = guests.player_for(request)
     RUNS.spend(player.pk)
-    if (day := request.POST.get("day")) and day != str(deals.today()):
-        return _after_midnight(request, player, day)
+    if request.POST.get("day", "") not in ("", str(deals.today())):
+        return _after_midnight(request, player)
     try:
         ghost = ghosts.find(player, request.POST.get("ghost", ""))
     except RefusedError as refusal:
         messages.error(request, str(refusal))
-        return _page(request, HTTPStatus.BAD_REQUEST)
+        return _page(request, deals.today(), HTTPStatus.BAD_REQUEST)
     return redirect("table", runs.start(player, ghost).series_id)
 
 
@@ -65,7 +67,7 @@ def as_json(request: HttpRequest) -> JsonResponse:
 def result_extras(request: HttpRequest, table_id: UUID) -> HttpResponse:
     """Answers 202, with nothing to say, while the result has yet to reach SQL."""
     run = _own_run(request, series=table_id)
-    context: dict[str, Any] = {"run": run}
+    context: dict[str, Any] = {"run": run, "is_today": run.deal.day == deals.today()}
     if run.ms is not None:
         context |= {"best": results.new_best(run), "standing": results.standing(run)}
         context["deal"] = deals.with_par(run.deal)
@@ -79,7 +81,7 @@ def result_extras(request: HttpRequest, table_id: UUID) -> HttpResponse:
 def replay(request: HttpRequest, run_id: int) -> HttpResponse:
     run = _own_run(request, pk=run_id, ms__isnull=False)
     ending = _("Cleared in %(time)s.") % {"time": wording.time(run.ms or 0)}
-    return _replay(request, run.read_log(), str(run.player), ending)
+    return _replay(request, run.deal, run.read_log(), str(run.player), ending)
 
 
 @require_safe
@@ -92,22 +94,23 @@ def par(request: HttpRequest, day: date) -> HttpResponse:
     deal = deals.with_par(deal)
     # Translators: The fewest flips possible, as in golf. It is also used as a player's name is.
     name = _("Par") if deal.par_is_proven else _("Best found")
-    return _replay(request, deal.read_par_log(), name, f"{name}: {wording.flips(deal.par or 0)}")
+    ending = f"{name}: {wording.flips(deal.par or 0)}"
+    return _replay(request, deal, deal.read_par_log(), name, ending)
 
 
-def _after_midnight(request: HttpRequest, player: User, day: str) -> HttpResponse:
+def _after_midnight(request: HttpRequest, player: User) -> HttpResponse:
     """A button that promised practice must not start the next day's first attempt."""
-    for run in player.runs.filter(ended_at=None).exclude(started_at=None).select_related("deal"):
-        if str(run.deal.day) == day:
-            return redirect("table", run.series_id)
+    if going := runs.under_way(player.pk):
+        return redirect("table", going.series_id)
     messages.info(request, _("It is a new day, with a new deal."))
     return redirect("daily")
 
 
-def _page(request: HttpRequest, status: int) -> HttpResponse:
-    day, user_id = deals.today(), request.user.pk
+def _page(request: HttpRequest, day: date, status: int = HTTPStatus.OK) -> HttpResponse:
+    user_id = request.user.pk
     context: dict[str, Any] = {
         "day": day,
+        "is_today": day == deals.today(),
         "zone": settings.SPEED_TIME_ZONE.replace("_", " "),
         "penalty_s": FLIP_PENALTY_MS // 1000,
         "pause_s": MAX_PAUSE_COST_MS // 1000,
@@ -118,13 +121,15 @@ def _page(request: HttpRequest, status: int) -> HttpResponse:
 
 
 def _own_day(request: HttpRequest, user_id: int, day: date) -> dict[str, Any]:
-    own, streak = results.own(user_id, day), results.streak(user_id, day)
-    first, best = own.filter(counts=True, ended_at__isnull=False).first(), results.best(own)
+    own = results.own(user_id, day)
+    first, best = own.first_attempts().first(), results.best(own)
+    going = runs.under_way(user_id)
     context: dict[str, Any] = {
-        "going": own.filter(ended_at=None, started_at__isnull=False).first(),
+        "going": going,
+        "can_race": day == deals.today() and (going is None or going.deal.day == day),
         "first": first,
         "best": best,
-        "streak": streak,
+        "streak": results.streak(user_id, deals.today()),
         "board": results.board(user_id, day),
         "recent": results.recent(user_id, day),
     }
@@ -132,7 +137,7 @@ def _own_day(request: HttpRequest, user_id: int, day: date) -> dict[str, Any]:
         context |= {"deal": deals.with_par(first.deal), "standing": results.standing(first)}
     if shared := first if first and first.ms is not None else best:
         link = reachable_origin(request) + reverse("daily")
-        context["line"] = wording.line_to_share(shared, streak, link)
+        context["line"] = wording.line_to_share(shared, results.streak(user_id, day), link)
     return context
 
 
@@ -142,7 +147,9 @@ def _own_run(request: HttpRequest, **which: object) -> Run:
     return get_object_or_404(Run, player=request.user.pk, **which)
 
 
-def _replay(request: HttpRequest, log: RoundLog, name: str, ending: str) -> HttpResponse:
+def _replay(
+    request: HttpRequest, deal: DailyDeal, log: RoundLog, name: str, ending: str
+) -> HttpResponse:
     duration = log.entries[-1].at
     scores = {"score": (0, 0), "series": (0, 0)}
     table = {"phase": "playing", "seat": 0, "match": 1, "round": 1, "rules": asdict(log.rules)}
@@ -153,5 +160,5 @@ def _replay(request: HttpRequest, log: RoundLog, name: str, ending: str) -> Http
         "table": table | scores,
         "frames": replays.frames(log, duration, (name, "")),
     }
-    context = {"own_name": name, "replay_data": replay_data}
+    context = {"deal": deal, "own_name": name, "replay_data": replay_data}
     return render(request, "practice/daily/replay.html", context)

@@ -1,5 +1,4 @@
 import secrets
-from functools import cached_property
 
 from django.db import models
 from django.db.models import Q
@@ -7,7 +6,6 @@ from django.urls import reverse
 from django.utils import timezone
 
 from games.models import Series
-from games.rules import solo
 from games.rules.log import RoundLog, from_stored
 from lobby.models import User
 
@@ -26,6 +24,9 @@ class DailyDeal(models.Model):
     def __str__(self) -> str:
         return str(self.day)
 
+    def get_absolute_url(self) -> str:
+        return reverse("daily_day", args=[self.day])
+
     def read_par_log(self) -> RoundLog:
         return from_stored(self.par_log)
 
@@ -33,6 +34,13 @@ class DailyDeal(models.Model):
 class RunQuerySet(models.QuerySet["Run"]):
     def finished(self) -> "RunQuerySet":
         return self.filter(ms__isnull=False)
+
+    def under_way(self) -> "RunQuerySet":
+        return self.filter(started_at__isnull=False, ended_at=None)
+
+    def first_attempts(self) -> "RunQuerySet":
+        """Those that are over, cleared or not."""
+        return self.filter(counts=True, ended_at__isnull=False)
 
     def on_the_board(self) -> "RunQuerySet":
         return self.finished().filter(counts=True, hinted=False)
@@ -78,7 +86,3 @@ class Run(models.Model):
 
     def read_log(self) -> RoundLog:
         return from_stored(self.log)
-
-    @cached_property
-    def splits(self) -> list[int]:
-        return solo.splits(self.read_log())

@@ -8,6 +8,8 @@ from tests.browser.thumbs import make_a_play
 from tests.support.machine import wait_until
 from tests.support.players import Visitor
 
+SHOWS_ALL_ITS_TEXT = "e => e.scrollWidth <= e.clientWidth && e.scrollHeight <= e.clientHeight"
+
 
 def clear(phone):
     phone.expect_phase("playing")
@@ -40,30 +42,57 @@ def test_a_newcomer_plays_the_daily_deal_sees_its_par_and_races_their_ghost(new_
     assert not any(phone.look()["hand"] + phone.look()["piles"])
     page.get_by_role("link", name="Daily deal").tap()
     expect(page.locator("#link")).to_have_value(re.compile("^Speed daily deal"))
+    assert page.locator("#link").evaluate(SHOWS_ALL_ITS_TEXT)
     assert_usable(phone)
     page.get_by_role("link", name=re.compile("^(Par|Best found): ")).tap()
     page.locator("[type=range]").press("End")
     expect(page.locator(".near [data-left]")).to_have_text("0")
 
 
-def test_the_clock_shows_in_a_pause_and_stops_at_the_last_tap(new_phone, site):
-    phone, visitor = new_phone(), Visitor(site.url)
+def race(phone, site, position, cards, flips=()):
+    """A scripted run against a ghost with these times."""
+    visitor = Visitor(site.url)
     table = site.url + visitor.go("/play/daily/")
     cookies = visitor.http.cookies.items()
     phone.page.context.add_cookies([{"name": n, "value": v, "url": site.url} for n, v in cookies])
-    ghost = " ".join(["18450"] * 20)
+    cards, flips = (" ".join(map(str, times)) for times in (cards, flips))
     phone.page.route(
         table,
         lambda route: route.fulfill(
             content_type="text/html",
             body=visitor.get(table.removeprefix(site.url))
-            .text.replace(" data-solo", f' data-solo data-ghost="{ghost}"')
+            .text.replace(
+                " data-solo", f' data-solo data-ghost="{cards}" data-ghost-flips="{flips}"'
+            )
             .replace(
                 "<dd data-flips>0</dd>", "<dd data-flips>0</dd><dt data-lead-label><dd data-lead>"
             ),
         ),
     )
-    script, clock = Script(phone, table, SOLO | PAUSED_BY_ME), phone.page.locator("[data-time]")
+    return Script(phone, table, position)
+
+
+def test_the_gap_to_a_ghost_stays_through_flips_that_both_need(new_phone, site):
+    """Each step takes a second and a flip two more. The ghost starts 8 s late, and flips early."""
+    phone, cards = new_phone(), [9_000, *range(19_000, 38_000, 1_000)]
+    script = race(phone, site, SOLO | PAUSED_BY_ME, cards, flips=[12_000, 15_000, 18_000])
+    left, flips, gaps = 20, 0, set()
+
+    for count, step in enumerate(["card"] * 4 + ["flip"] * 3 + ["card"], 1):
+        left, flips = left - (step == "card"), flips + (step == "flip")
+        solo = SOLO["solo"] | {"ms": 1_000 * count + 2_000 * flips}
+        now = {"clock": 1_000 * count, "piles": [f"{count + 1}D", "KS"], "solo": solo}
+        script.show(SOLO | now | {"left": [left, 0], "flips": flips})
+        script.wait(900)
+        gaps.add(phone.page.locator("[data-lead=ahead]").text_content())
+
+    assert gaps == {"8.0"}
+
+
+def test_the_clock_shows_in_a_pause_and_stops_at_the_last_tap(new_phone, site):
+    phone = new_phone()
+    script = race(phone, site, SOLO | PAUSED_BY_ME, [18_450] * 20)
+    clock = phone.page.locator("[data-time]")
     expect(clock).to_have_text("18.4")
 
     script.show(SOLO | {"left": [1, 0], "hand": ["7H", None, None, None, None]})

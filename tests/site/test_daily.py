@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from games import oversight, records
+from games import oversight, records, time_trials
 from games.models import Match
 from games.rules import solo
 from games.table import commands as c
@@ -82,12 +82,12 @@ def test_the_first_attempt_counts_and_later_ones_are_practice(client):
     assert not Match.objects.exists()
 
 
-def test_everyone_gets_the_same_deal_and_another_the_next_day(mia, leo, monkeypatch):
+def test_everyone_gets_the_same_deal_and_another_the_next_day(mia, leo, client, monkeypatch):
     monkeypatch.setattr(deals, "today", lambda: date(2027, 3, 1))
     mine, theirs = begin(mia)[1], begin(leo)[1]
     monkeypatch.setattr(deals, "today", lambda: date(2027, 3, 2))
 
-    assert mine.cards == theirs.cards != begin(mia)[1].cards
+    assert mine.cards == theirs.cards != begin(client)[1].cards
 
 
 @pytest.mark.parametrize(
@@ -112,6 +112,85 @@ def test_a_button_from_yesterday_does_not_start_todays_first_attempt(mia, leo, s
     assert leo.post("/play/daily/", form).url == going.series.get_absolute_url()
     assert Run.objects.count() == 2
     assert begin(mia, day="2027-01-11")[0].counts
+
+
+def test_a_run_paused_over_midnight_can_be_finished_and_keeps_the_streak(mia, set_day):
+    for day in 6, 7, 8, 9:
+        set_day(day)
+        finish(mia)
+    set_day(10)
+    run, game = begin(mia)
+    set_day(11)
+
+    page = mia.get("/daily/")
+    assert "You can still finish the deal of January 10." in without_name_tags(page)
+    assert page.context["streak"] == 4
+    assert mia.post("/play/daily/", {"day": "2027-01-11"}).url == run.series.get_absolute_url()
+
+    records.save(run.series_id, game.clear().table.unsaved)
+    assert finish(mia).counts
+    assert mia.get("/daily/").context["streak"] == 6
+
+
+def test_a_run_finished_after_midnight_speaks_of_its_own_day_and_opens_it(mia, leo, set_day):
+    befriend(mia, leo)
+    finish(leo, 400)
+    run, game = begin(mia)
+    table = mia.get(run.series.get_absolute_url()).text
+    set_day(11)
+    records.save(run.series_id, game.clear().table.unsaved)
+
+    said = sheet(mia, run)
+    assert ("January 10" in said, "place 2 of 2" in said, "today" in said) == (True, True, False)
+    board = mia.get(re.search(r'href="([^"]+)"[^>]*>The board', table)[1])
+    assert [each.player for each in board.context["board"]] == [leo.user, mia.user]
+    assert "January 10" in board.context["line"]
+    assert 'name="ghost"' not in board.text
+    assert 'href="/daily/2027-01-10/"' in mia.get(run.get_absolute_url()).text
+
+
+def test_only_today_and_the_days_that_had_a_deal_have_a_page(client, monkeypatch):
+    monkeypatch.setattr(deals, "today", lambda: date(2027, 1, 12))
+
+    found = [client.get(f"/daily/2027-01-{day}/").status_code for day in (10, 11, 12, 13)]
+
+    assert found == [200, 404, 200, 404]
+
+
+@pytest.mark.parametrize(
+    ("quicker", "level", "slower", "said"),
+    [
+        (1, 0, 0, "place 2 of 2"),
+        (0, 0, 1, "place 1 of 2"),
+        (0, 1, 0, "place 1 of 2"),
+        (4, 0, 15, "quicker than 75% of 20 players"),
+        (4, 5, 10, "quicker than 50% of 20 players"),
+        (19, 0, 0, "place 20 of 20"),
+    ],
+)
+def test_a_percentage_counts_only_those_beaten_and_needs_a_crowd(mia, quicker, level, slower, said):
+    run = finish(mia)
+    for n, gap in enumerate([-1] * quicker + [0] * level + [1] * slower):
+        player = User.objects.create(username=f"player{n}")
+        series = time_trials.open_table(player.pk)
+        player.runs.create(series=series, deal=run.deal, counts=True, ms=run.ms + gap)
+
+    assert said in sheet(mia, run)
+    assert said in mia.get("/daily/").text
+
+
+def test_a_first_attempt_that_was_given_up_says_so_and_how_to_keep_the_streak(mia, set_day):
+    run, _ = begin(mia, c.Resign(0))
+
+    page = mia.get("/daily/").text
+    assert "Not cleared" in page
+    assert all("still counts for your streak" in each for each in (page, sheet(mia, run)))
+
+    finish(mia)
+    set_day(11)
+    page = mia.get("/daily/")
+    assert (page.context["streak"], page.context["recent"]) == (1, [run])
+    assert "Not cleared" in page.text
 
 
 def test_opening_another_table_is_no_way_out_of_the_first(mia):
@@ -176,7 +255,7 @@ def test_how_to_play_does_not_speak_of_turns(client):
     assert "<strong>Be quick!</strong>" in page
 
 
-def test_the_board_names_friends_and_strangers_are_only_a_percentile(mia, leo, outsider):
+def test_the_board_names_friends_and_strangers_are_only_counted(mia, leo, outsider):
     befriend(mia, leo)
     for phone, step_ms in (outsider, 400), (leo, 500), (mia, 600), (Client(), 700):
         finish(phone, step_ms)
@@ -185,7 +264,7 @@ def test_the_board_names_friends_and_strangers_are_only_a_percentile(mia, leo, o
     page = without_name_tags(mia.get("/daily/"))
 
     assert re.findall(r"(\d)\. <strong>(\w+)", page) == [("1", "leo"), ("2", "mia")]
-    assert re.search("50% of today.s 4 players", page)
+    assert "place 3 of 4" in page
     assert "outsider" not in page
 
 
@@ -196,7 +275,7 @@ def test_play_with_hints_is_kept_apart(mia, leo):
     page = without_name_tags(leo.get("/daily/"))
 
     assert re.findall(r"(\d\. )?<strong>(\w+)", page) == [("1. ", "leo"), ("", "mia")]
-    assert "% of today" not in page + sheet(mia, hinted)
+    assert "On the whole site" not in page + sheet(mia, hinted)
     finish(leo, 400, c.Hints(0, True))
     assert result(leo) == (plain.ms, plain.ms)
 
@@ -263,17 +342,25 @@ def test_a_run_is_replayed_only_for_its_player(mia, leo, client):
     assert [phone.get(path).status_code for phone in (mia, leo, client)] == [200, 404, 404]
 
 
-def test_a_ghost_is_the_pace_of_a_best_run_and_none_of_its_cards(mia, leo):
+def test_a_ghost_is_the_pace_of_the_run_on_show_and_none_of_its_cards(mia, leo):
     befriend(mia, leo)
-    finish(leo, 900)
-    best = finish(leo, 500)
+    first, best = finish(leo, 900), finish(leo, 500)
 
     page = mia.get(mia.post("/play/daily/", {"ghost": leo.user.pk}).url).text
 
     times = list(map(int, re.search(r'data-ghost="([\d ]+)"', page)[1].split()))
-    assert (len(times), times[-1], sorted(times)) == (20, best.ms, times)
+    assert (len(times), times[-1], sorted(times)) == (20, first.ms, times)
+    assert len(re.search(r'data-ghost-flips="([\d ]+)"', page)[1].split()) == first.flips
     assert "leo" in page
-    assert "Your best" in leo.get(leo.post("/play/daily/", {"ghost": " Me "}).url).text
+    own = leo.get(leo.post("/play/daily/", {"ghost": " Me "}).url)
+    assert ("Your best" in own.text, own.context["ghost"]) == (True, best)
+
+
+def test_a_race_that_never_began_leaves_no_ghost_in_a_plain_run(mia):
+    finish(mia)
+    mia.post("/play/daily/", {"ghost": "me"})
+
+    assert "data-ghost" not in mia.get(mia.post("/play/daily/").url).text
 
 
 @pytest.mark.parametrize("ghost", ["me", "stranger", "nonsense", "9" * 30])

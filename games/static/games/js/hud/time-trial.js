@@ -4,10 +4,10 @@
 /** @import {Voice} from "./voice.js" */
 import { confetti } from "./confetti.js";
 import { focusOnGame } from "./dialogs.js";
+import { Ghost } from "./ghost.js";
 import { find, write } from "../lib/dom.js";
 import { decimal, fill, fillUnbroken } from "../lib/words.js";
 
-const CARDS = 20;
 const LEAD_LABELS = {
   // Translators: Against the pace of another run. 7 letters at most.
   ahead: pgettext("score bar", "Ahead"),
@@ -23,7 +23,6 @@ export class TimeTrial {
   #root;
   #sheet;
   #voice;
-  /** When each of the ghost's cards went, on a run's own clock. Empty with no ghost. */
   #ghost;
 
   /**
@@ -34,7 +33,8 @@ export class TimeTrial {
     this.#root = root;
     this.#sheet = find(root, ".sheet.result");
     this.#voice = voice;
-    this.#ghost = root.dataset.ghost?.split(" ").map(Number) ?? [];
+    const { ghost, ghostFlips } = root.dataset;
+    this.#ghost = ghost ? new Ghost(numbers(ghost), numbers(ghostFlips)) : null;
   }
 
   /**
@@ -42,8 +42,7 @@ export class TimeTrial {
    * @param {number} clock
    */
   ghostCards(view, clock) {
-    const ms = this.#time(view, clock);
-    return this.#ghost.filter((at) => at > ms).length;
+    return this.#ghost?.cardsLeft(this.#time(view, clock)) ?? 0;
   }
 
   /**
@@ -53,7 +52,7 @@ export class TimeTrial {
   drawBar(view, clock) {
     write(find(this.#root, "[data-time]"), tenths(this.#time(view, clock)));
     write(find(this.#root, "[data-flips]"), view.flips);
-    if (this.#ghost.length) this.#drawLead(view, clock);
+    if (this.#ghost) this.#drawLead(view, clock);
   }
 
   /** @param {State | null} view Null while another sheet is up. */
@@ -81,18 +80,15 @@ export class TimeTrial {
   }
 
   /**
-   * How long the one in front has had, or will have, that many cards before the other.
    * @param {State} view
    * @param {number} clock
    */
   #lead(view, clock) {
-    const ms = this.#time(view, clock);
-    const played = CARDS - view.left[view.seat];
-    const [same, next = Infinity] = [this.#ghost[played - 1] ?? 0, this.#ghost[played]];
+    if (!this.#ghost) return 0;
+    const [ms, left] = [this.#time(view, clock), view.left[view.seat]];
     // The gap at the finish is the difference of the two times as they are shown.
-    if (played === CARDS) return roundedDown(same) - roundedDown(ms);
-    if (ms < same) return same - ms;
-    return Math.min(0, next - ms);
+    if (!left) return roundedDown(this.#ghost.time) - roundedDown(ms);
+    return this.#ghost.lead(left, view.flips, ms);
   }
 
   /**
@@ -128,7 +124,7 @@ export class TimeTrial {
 
   /** @param {State} view */
   #againstGhost(view) {
-    if (!this.#ghost.length) return "";
+    if (!this.#ghost) return "";
     const lead = this.#lead(view, view.clock);
     if (!lead) return gettext("Level with the ghost.");
     // Translators: The ghost is the pace of another run.
@@ -136,6 +132,10 @@ export class TimeTrial {
     const behind = gettext("%(seconds)s s behind the ghost.");
     return fillUnbroken(lead > 0 ? ahead : behind, { seconds: tenths(Math.abs(lead)) });
   }
+}
+
+function numbers(list = "") {
+  return list.split(" ").filter(Boolean).map(Number);
 }
 
 /** @param {State} view */
