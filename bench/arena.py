@@ -15,6 +15,7 @@ from websockets.exceptions import ConnectionClosed
 
 from bench.load.machine import Cores, allow_sockets, cpu_seconds
 from bench.report import print_table, progress
+from tests.sim.arenas import Match, mixing
 from tests.support.players import Visitor
 from tests.support.room_players import (
     RoomPlayer,
@@ -79,6 +80,19 @@ def waits(players: list[RoomPlayer], started_at: float) -> dict[bool, list[Wait]
     return found
 
 
+def matches(players: list[RoomPlayer]) -> list[Match]:
+    """Those that were played out."""
+    tables: dict[str, list[tuple[str, Visit]]] = defaultdict(list)
+    for player in players:
+        for table, visit in player.visits.items():
+            if visit.ended_at:
+                tables[table].append((player.name, visit))
+    return [
+        Match(first, second, visit.called_at, visit.ended_at)
+        for (first, visit), (second, _) in tables.values()
+    ]
+
+
 def row(name: str, found: list[Wait]) -> list[str]:
     cells = [name, f"{len(found):,}"]
     for seconds in zip(*found, strict=True):
@@ -118,6 +132,10 @@ async def measure(site: Site, size: int, screens: int, minutes: int) -> None:
         [row("After a match", found[False]), row("At Start, all at once", found[True])],
     )
     print(f"Start took {start_s:.2f} s to open every table.")
+    mixed = mixing(matches(players))
+    print(f"{mixed.repeats:.0%} of matches were a repeat of the last.")
+    print(f"Everyone met at least {mixed.met:.0%} of the others.")
+    print(f"Between matches: median {mixed.wait_s:.1f} s, mean {mixed.mean_wait_s:.1f} s.")
     print(f"The server used {share:.0%} of a core.")
     points = [line["points"] for line in state["standings"]]
     if standings_given(state) != standings_seen(players) or points != sorted(points, reverse=True):

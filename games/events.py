@@ -35,10 +35,14 @@ def on_match_end(
         _conditions[name] = only_if
 
 
-def match_ended(match: Match) -> None:
-    """Call in the transaction that ends the match."""
-    told = (name for name in listeners if name not in _conditions or _conditions[name](match))
-    MatchEvent.objects.bulk_create(MatchEvent(match=match, listener=name) for name in told)
+def match_ended(*matches: Match) -> None:
+    """Call in the transaction that ends them."""
+    MatchEvent.objects.bulk_create(
+        MatchEvent(match=match, listener=name)
+        for match in matches
+        for name in listeners
+        if name not in _conditions or _conditions[name](match)
+    )
 
 
 def deliver() -> bool:

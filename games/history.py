@@ -10,12 +10,10 @@ from uuid import UUID
 from django.contrib.auth import get_user_model
 from django.db.models import Case, Prefetch, Q, When
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext as _
 from django.utils.translation import pgettext_lazy
 from msgspec.structs import asdict
 
 from games import summaries, wording
-from games.bidi import with_names
 from games.models import Match, MatchQuerySet, Round, Series
 from games.models.matches import term
 from games.models.series import NAMED_PEOPLE, SeriesQuerySet
@@ -76,26 +74,6 @@ class Side(NamedTuple):
     @property
     def short_terms(self) -> list[SafeString]:
         return wording.from_seat(self.match.options, self.seat, self.opponent)
-
-    @property
-    def cause(self) -> str:
-        """What cut the match short, if anything did, as HTML."""
-        if self.match.winner is None:
-            return ""
-        names = self.match.names
-        winner, loser = names[self.match.winner], names[other(self.match.winner)]
-        if self.match.is_walkover:
-            # Translators: Why a match at a game night was won without a round. No full stop.
-            return with_names(_("{loser} didn’t play"), loser=loser)  # noqa: RUF001
-        causes: dict[str, str] = {
-            # Translators: Why a match ended early. No full stop.
-            Ending.RESIGNED: _("{loser} resigned"),
-            # Translators: Why a match ended early. No full stop.
-            Ending.CLAIMED: _("Claimed by {winner}: {loser} stayed away"),
-            # Translators: Lost by staying away, or by having their account closed. No full stop.
-            Ending.FORFEITED: _("{loser} forfeited"),
-        }
-        return with_names(causes.get(self.match.ending, ""), winner=winner, loser=loser)
 
 
 class Run(NamedTuple):

@@ -12,7 +12,7 @@ from django.db.models import Q
 from games.models import Series
 from games.rules.pairs import BOTH
 from games.table.commands import Close
-from games.table.results import ClosedBy
+from games.table.results import ClosedBy, CloseReason
 from realtime import sessions
 from realtime.bus import ANYONE, tell
 
@@ -28,11 +28,22 @@ def account_changed(user_id: int) -> None:
     _check_now(Series.objects.open_for(user_id).values_list("pk", flat=True))
 
 
-def close_table(series: Series, by: ClosedBy = ClosedBy.STAFF) -> bool:
-    """Have the table closed and any match in play abandoned. False if it was closed already."""
-    ordered = Series.objects.open().filter(pk=series.pk).update(close_ordered=True, closed_by=by)
+def close_table(
+    series: Series,
+    by: ClosedBy = ClosedBy.STAFF,
+    reason: CloseReason | None = None,
+    forfeited_by: int | None = None,
+) -> bool:
+    """Have the table closed, and any match in play abandoned or forfeited. The first order stands.
+
+    False if it was closed already.
+    """
+    still_open = Series.objects.open().filter(pk=series.pk)
+    ordered = still_open.filter(close_ordered=False).update(
+        close_ordered=True, closed_by=by, close_reason=reason or "", forfeited_by=forfeited_by
+    )
     _check_now([series.pk])
-    return bool(ordered)
+    return bool(ordered) or still_open.exists()
 
 
 def tables_to_close() -> dict[str, int | None]:
@@ -50,13 +61,15 @@ def close_orders(among: Collection[str] | None = None) -> dict[str, Close]:
     if among is not None:
         doomed = doomed.filter(pk__in=among)
     orders = {}
-    for pk, bot, solo, by, *active in doomed.values_list(
-        "pk", "bot_level", "solo", "closed_by", "player_0__is_active", "player_1__is_active"
+    for pk, bot, solo, by, reason, loser, *active in doomed.values_list(
+        *("pk", "bot_level", "solo", "closed_by", "close_reason", "forfeited_by"),
+        *("player_0__is_active", "player_1__is_active"),
     ):
         missing = [seat for seat in BOTH if not (active[seat] or (seat == 1 and (bot or solo)))]
         orders[str(pk)] = Close(
-            forfeited_by=missing[0] if len(missing) == 1 else None,
+            forfeited_by=missing[0] if len(missing) == 1 else loser,
             by=ClosedBy.ACCOUNT_GONE if missing else ClosedBy(by or ClosedBy.STAFF),
+            reason=CloseReason(reason) if reason else None,
         )
     return orders
 

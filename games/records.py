@@ -20,6 +20,7 @@ from games.rules.score import tally
 from games.table.reflexes import Reflexes
 from games.table.results import (
     ClosedBy,
+    CloseReason,
     Ending,
     MatchEnded,
     MatchResult,
@@ -124,7 +125,8 @@ def rebuild(table_id: str, now: int) -> Table | None:
         table = _resume(table, matches)
     if series.closed_at:
         closed_by = ClosedBy(series.closed_by) if series.closed_by else None
-        return replace(table, phase=Phase.CLOSED, closed_by=closed_by)
+        reason = CloseReason(series.close_reason) if series.close_reason else None
+        return replace(table, phase=Phase.CLOSED, closed_by=closed_by, close_reason=reason)
     return table
 
 
@@ -176,7 +178,7 @@ def _resume(table: Table, matches: list[Match]) -> Table:
         phase=Phase.OVER if last.ending else Phase.PAUSED,
         match=last.number,
         round=max(len(rounds), 1) if last.ending else len(rounds) + 1,
-        series=tally(match.winner for match in matches),
+        series=tally(match.winner for match in matches if not match.voided_at),
         rounds=rounds,
         result=MatchResult(last.winner, Ending(last.ending)) if last.ending else None,
     )

@@ -1,14 +1,19 @@
 """Opening a table. Its live state is built from this row when the first player sits down."""
 
+from collections.abc import Iterable
+
 import msgspec
 from django.conf import settings
+from django.utils import timezone
 
-from games.models import Series
+from games import events
+from games.models import Match, Series
 from games.models.options import as_fields
 from games.names import TWIN
 from games.rules.pairs import Pair
 from games.rules.score import Options
 from games.table.reflexes import Reflexes
+from games.table.results import Ending
 from games.table.state import Level
 
 NO_OPTIONS = Options()
@@ -42,7 +47,32 @@ def open_twin_table(host_id: int, reflexes: Reflexes, options: Options = NO_OPTI
 
 def arrange_table(players: Pair[int], aliases: Pair[str], options: Options, back_to: str) -> Series:
     """One match that others are waiting on, between two who know each other only by `aliases`."""
-    return Series.objects.create(
+    table = _arranged(players, aliases, options, back_to)
+    table.save(force_insert=True)
+    return table
+
+
+def record_walkovers(
+    sides: Iterable[tuple[Pair[int | None], Pair[str]]], options: Options, back_to: str
+) -> list[Match]:
+    """For arranged tables that will never open. Each has its players and aliases, winner first."""
+    tables, now = [_arranged(*each, options, back_to) for each in sides], timezone.now()
+    for table in tables:
+        table.closed_at = now
+    matches = Match.objects.bulk_create(
+        Match(
+            series=each, number=1, started_at=now, ended_at=now, ending=Ending.FORFEITED, winner=0
+        )
+        for each in Series.objects.bulk_create(tables)
+    )
+    events.match_ended(*matches)
+    return matches
+
+
+def _arranged(
+    players: Pair[int | None], aliases: Pair[str], options: Options, back_to: str
+) -> Series:
+    return Series(
         player_0_id=players[0],
         player_1_id=players[1],
         one_match=True,

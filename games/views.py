@@ -38,6 +38,8 @@ def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
         if "pass" not in request.GET and watching.may_watch(series, viewer):
             return redirect("watch", series.pk)
         return render(request, "games/not_your_table.html", status=403)
+    if series.closed_at and (last := series.matches.order_by("number").last()) and last.voided_at:
+        return redirect(last)  # The table would announce its winner.
     context = {
         "series": series,
         "seat": seat,

@@ -1,4 +1,4 @@
-"""A match's terms and times in words. `lib/terms.js` says the same of terms on the page."""
+"""A match's terms, times and ending in words. `lib/terms.js` says the same of terms on the page."""
 
 from django.utils.html import escape
 from django.utils.safestring import SafeString
@@ -9,6 +9,7 @@ from games.bidi import with_names
 from games.rules.pairs import Pair
 from games.rules.ruleset import STANDARD, Ruleset
 from games.rules.score import Options
+from games.table.results import CloseReason, Ending
 
 
 def length(rounds: int) -> str:
@@ -18,6 +19,30 @@ def length(rounds: int) -> str:
 
 def seconds(number: str) -> str:
     return (_("%(seconds)s s") % {"seconds": number}).replace(" ", "\N{NO-BREAK SPACE}")
+
+
+def cause(ending: str, reason: str, *, is_walkover: bool) -> str:
+    """Why a match was won early, with a place for its `winner` and `loser`."""
+    forfeits: dict[str, str] = {
+        # Translators: Why a match at a game night ended early. No full stop.
+        CloseReason.LEFT: _("{loser} left the room"),
+        # Translators: Why a match at a game night ended early. No full stop.
+        CloseReason.REMOVED: _("The host removed {loser}"),
+    }
+    if ending == Ending.FORFEITED and reason in forfeits:
+        return forfeits[reason]
+    if is_walkover:
+        # Translators: Why a match at a game night was won without a round. No full stop.
+        return _("{loser} didn’t play")  # noqa: RUF001
+    causes: dict[str, str] = {
+        # Translators: Why a match ended early. No full stop.
+        Ending.RESIGNED: _("{loser} resigned"),
+        # Translators: Why a match ended early. No full stop.
+        Ending.CLAIMED: _("Claimed by {winner}: {loser} stayed away"),
+        # Translators: Lost by staying away, or by having their account closed. No full stop.
+        Ending.FORFEITED: _("{loser} forfeited"),
+    }
+    return causes.get(ending, "")
 
 
 def house_rules(ruleset: Ruleset) -> list[str]:

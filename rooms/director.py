@@ -7,24 +7,23 @@ import secrets
 from collections.abc import Callable
 from datetime import datetime, timedelta
 
-from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
 
 from games.models import Match
 from games.rules.pairs import Pair
+from games.table.results import CloseReason, Ending
 from lobby.live import news
-from rooms import faults, scoring, tables
+from rooms import faults, scoring, tables, waits
 from rooms.formats import arena, knockout, round_robin
-from rooms.models import Format, Member, Pairing, Phase, Tournament
+from rooms.models import Format, Member, Pairing, Phase, Room, Tournament
 from rooms.models.rooms import IN_ROOM, LARGE_ROOM, PRESENT_FOR
-from rooms.state import State
+from rooms.state import Outcome, State
 
 LOOK_AGAIN = timedelta(seconds=3)
 """A table that closes with no match tells nobody."""
 SOON = timedelta(seconds=0.3)
-WAIT_FOR_CHOICE = timedelta(seconds=0.5)
-"""How long an arena lets free players gather, so that there is a choice of opponents."""
+"""For a table that has just opened, which has to be told whether to wait for the host."""
 LATE = timedelta(seconds=3)
 """A run that is this overdue shows that no server could make it."""
 DESERTED = timedelta(hours=2)
@@ -38,16 +37,23 @@ def direct(room_id: int) -> State:
 
 
 def may_be_in_a_room(match: Match) -> bool:
-    return bool(match.series.back_to)
+    """A walkover whose table never opened is the room's own doing."""
+    return bool(match.series.back_to) and not match.series.closed_at
 
 
 def match_ended(match: Match) -> None:
-    pairings = Pairing.objects.filter(series=match.series_id, outcome=Pairing.Outcome.OPEN)
-    for tournament in Tournament.objects.filter(pairings__in=pairings):
-        if len(tournament.entrants) < LARGE_ROOM:
-            direct(tournament.room_id)
-        else:
-            hurry(tournament)
+    pairings = Pairing.objects.filter(series=match.series_id, match=None)
+    # Locked first, or it could be called off between this look and the director's.
+    rooms = Room.objects.select_for_update().filter(pk__in=pairings.values("tournament__room"))
+    if not ((room := rooms.first()) and (pairing := pairings.select_related("tournament").first())):
+        return
+    if pairing.outcome == Outcome.SET_ASIDE and match.ending != Ending.ABANDONED:
+        state = State(State.locked(room.pk).room, pairing.tournament)
+        scoring.take_late_result(state, pairing, match)
+    if len(pairing.tournament.entrants) < LARGE_ROOM:
+        direct(room.pk)
+    else:
+        hurry(pairing.tournament)
 
 
 def hurry(tournament: Tournament) -> None:
@@ -68,12 +74,12 @@ def run(state: State) -> None:
     _follow_members(state)
     tournament.due_at = state.now + LOOK_AGAIN
     if tournament.paused_at:
-        tables.call_off_undealt(state)
+        tables.call_off_undealt(state, CloseReason.PAUSED)
     is_over = not tournament.paused_at and _PLAYS[tournament.format](state)
     is_idle = not state.open_pairings and (tournament.paused_at or not _is_anyone_here(state))
     is_deserted = is_idle and has_rested and _deserted_at(state) <= state.now
     if is_over or is_deserted:
-        finish(state)
+        finish(state, is_early=not is_over)
         return
     if is_idle:
         _rest(state)
@@ -88,13 +94,13 @@ def is_resting(state: State) -> bool:
     )
 
 
-def finish(state: State) -> None:
+def finish(state: State, *, is_early: bool) -> None:
     """Matches that are still in play are called off."""
     scoring.settle_finished(state)
     for pairing in state.open_pairings:
-        tables.call_off(state, pairing)
+        tables.call_off(state, pairing, CloseReason.ENDED)
     tournament = state.tournament
-    tournament.finished_at = state.now
+    tournament.finished_at, tournament.ended_early = state.now, is_early
     tournament.due_at = tournament.paused_at = tournament.waiting_since = None
     tournament.save()
     tell_everyone(state)
@@ -102,10 +108,6 @@ def finish(state: State) -> None:
 
 def tell_everyone(state: State) -> None:
     news.tell(state.room.host_id, *(member.user_id for member in state.in_room))
-
-
-def patience() -> timedelta:
-    return timedelta(milliseconds=settings.SPEED_NO_SHOW_MS)
 
 
 def allow_for_outage(state: State) -> None:
@@ -116,7 +118,7 @@ def allow_for_outage(state: State) -> None:
     was_set_back = last > now + LATE
     if was_set_back or last < due_at < now - LATE:
         # When it began is not known, so a rest is given back whole.
-        lost = now - (last if was_set_back else min(due_at, last + LOOK_AGAIN))
+        lost = now - last if was_set_back else max(lost, now - min(due_at, last + LOOK_AGAIN))
     if tournament.waiting_since:
         tournament.waiting_since = max(tournament.waiting_since + lost, faults.last_at())
     if tournament.bell_at and not tournament.paused_at and tournament.time_left(last):
@@ -132,13 +134,20 @@ def _follow_members(state: State) -> None:
         members[pk].change(status=Member.Status.LEFT)
     if not state.is_knockout:
         entrants += sorted({member.pk for member in state.in_room} - {*entrants})
-    for pairing in state.open_pairings:
-        staying = [pk for pk in pairing.member_ids if members[pk].is_in_room]
-        is_on_break = any(members[pk].is_on_break for pk in staying) and not state.is_knockout
-        is_stopped = is_on_break or frozenset(staying) in state.blocked
-        if len(staying) == 1 and pairing.is_dealt:
-            tables.call_off(state, pairing, winner=staying[0])
-        elif len(staying) < 2 or (is_stopped and not pairing.is_dealt):
+    for pairing in state.in_play:
+        players = [members[pk] for pk in pairing.member_ids]
+        if gone := [each for each in players if not each.is_in_room]:
+            was_removed = gone[0].status == Member.Status.REMOVED
+            reason = CloseReason.REMOVED if was_removed else CloseReason.LEFT
+            if len(gone) == 1 and pairing.is_dealt:
+                tables.forfeit(state, pairing, gone[0].pk, reason)
+            else:
+                tables.call_off(state, pairing, reason)
+        elif pairing.is_dealt:
+            pass
+        elif any(each.is_on_break for each in players) and not state.is_knockout:
+            tables.call_off(state, pairing, CloseReason.BREAK)
+        elif frozenset(pairing.member_ids) in state.blocked:
             tables.call_off(state, pairing)
 
 
@@ -177,24 +186,29 @@ def _free(state: State) -> list[Member]:
     return sorted((each for each in free if not each.missed), key=lambda each: each.free_since)
 
 
+def _open(state: State, pairs: list[Pair[int]]) -> None:
+    if pairs:
+        tables.open_tables(state, pairs)
+        state.tournament.due_at = state.now + SOON
+
+
 def _play_round_robin(state: State) -> bool:
     tournament, free = state.tournament, [member.pk for member in _free(state)]
-    met: list[Pair[int]] = [(result.first, result.second) for result in state.results]
-    met += [pairing.member_ids for pairing in state.open_pairings]
-    to_meet = round_robin.still_to_meet(tournament.entrants, met, state.blocked)
-    tables.open_tables(state, round_robin.pair(free, to_meet))
+    to_meet = state.to_meet
+    _open(state, round_robin.pair(free, to_meet))
     if state.open_pairings or (any(to_meet.values()) and not _is_anyone_here(state)):
         tournament.waiting_since = None
         return False
-    # Whoever has kept a table waiting has had their time.
-    expected = {each.pk for each in state.in_room if not each.missed}
     tournament.waiting_since = tournament.waiting_since or state.now
-    give_up_at = tournament.waiting_since + patience()
+    if waits.does_round_robin_wait(state):
+        tournament.waiting_since = max(tournament.waiting_since, state.now - waits.patience() / 2)
+    ends_at = waits.round_robin_ends_at(state) or state.now + LOOK_AGAIN
     # Just after a fault, someone who is owed a walkover may not have been heard from yet.
-    may_be_here = expected - {*free} if state.now - faults.last_at() < PRESENT_FOR else set()
-    is_match_left = any(to_meet[pk] & expected for pk in expected)
-    if state.now < give_up_at and (is_match_left or any(to_meet[pk] for pk in may_be_here)):
-        tournament.due_at = min(give_up_at, state.now + LOOK_AGAIN)
+    may_be_here = state.now - faults.last_at() < PRESENT_FOR and any(
+        to_meet[each.pk] for each in state.in_room if not (each.missed or each.pk in free)
+    )
+    if state.now < ends_at and (may_be_here or waits.last_to_play(state)):
+        tournament.due_at = min(ends_at, state.now + LOOK_AGAIN)
         return False
     tables.give_walkovers(state, round_robin.walkovers(to_meet, free, state.results))
     return True
@@ -204,56 +218,55 @@ def _play_arena(state: State) -> bool:
     tournament = state.tournament
     assert tournament.bell_at
     if state.now >= tournament.bell_at:
-        tables.call_off_undealt(state)
+        tables.call_off_undealt(state, CloseReason.TIME_UP)
         return not state.open_pairings
     tournament.due_at = min(tournament.bell_at, state.now + LOOK_AGAIN)
-    if len(free := _free(state)) < 2:
-        return False
-
-    def has_waited(since: datetime | None) -> bool:
-        is_choice_coming = bool(state.open_pairings)
-        return not is_choice_coming or bool(since and abs(state.now - since) >= WAIT_FOR_CHOICE)
-
-    pairs = []
-    if has_waited(free[1].free_since):
+    if waits.is_host_there(state) and not waits.extra_time(state):
+        _stop_waiting_in_arena(state)
+    waited = {each.pk: (state.now - each.free_since).total_seconds() for each in _free(state)}
+    if len(waited) >= 2:
         points = {line.player: line.points for line in state.standings}
-        last = {}
-        for first, second, *_ in state.results:
-            last[first], last[second] = second, first
-        # Two who have just met wait from when they are back, which leaves more time for a choice.
-        waiting = [
-            arena.Waiting(each.pk, points[each.pk], last.get(each.pk), has_waited(each.back_at))
-            for each in free
-        ]
-        pairs = arena.pair(waiting, state.blocked)
-    if len(free) - 2 * len(pairs) >= 2 and state.open_pairings:
-        tournament.due_at = state.now + SOON
-    tables.open_tables(state, pairs)
+        free = arena.waiting(waited, points, state.results)
+        _open(state, arena.pair(free, state.pairing_of, state.blocked))
     return False
+
+
+def _stop_waiting_in_arena(state: State) -> None:
+    """Its clock is running, and nobody is owed a match. So nobody loses one, and play goes on."""
+    for wait in waits.current(state):
+        if wait.is_overdue and state.now - faults.last_at() >= waits.patience():
+            for member in wait.members:
+                scoring.note_absence(member, wait.pairing)
+            tables.call_off(state, wait.pairing, CloseReason.NO_SHOW)
 
 
 def _play_knockout(state: State) -> bool:
     while True:
         due = [pair for pair in knockout.due(state.bracket) if pair[0] not in state.pairing_of]
-        walkovers = [found for pair in due if (found := _walkover(state, pair))]
-        if not walkovers:
+        if not (impossible := [pair for pair in due if not _can_meet(state, pair)]):
             break
-        tables.give_walkovers(state, walkovers)
+        for pair in impossible:
+            _settle_unplayed(state, pair)
     # Even for someone who is away: it is the table that gives them their time, and no more.
     if _is_anyone_here(state):
-        tables.open_tables(state, due)
+        _open(state, due)
     return knockout.is_over(state.bracket)
 
 
-def _walkover(state: State, pair: Pair[int]) -> Pair[int] | None:
-    """The winner and loser of a knockout's match that cannot be played."""
-    first, second = pair
-    if not state.members[second].is_in_room:
-        return first, second
-    if not state.members[first].is_in_room:
-        return second, first
-    # By lot, since any rule would either punish a block or make it a way to win.
-    return secrets.choice([pair, (second, first)]) if frozenset(pair) in state.blocked else None
+def _can_meet(state: State, pair: Pair[int]) -> bool:
+    return all(state.members[pk].is_in_room for pk in pair) and frozenset(pair) not in state.blocked
+
+
+def _settle_unplayed(state: State, pair: Pair[int]) -> None:
+    staying = [pk for pk in pair if state.members[pk].is_in_room]
+    if len(staying) == 1:
+        tables.give_walkovers(state, [pair if pair[0] in staying else (pair[1], pair[0])])
+    elif not staying:
+        tables.skip(state, pair, Outcome.BOTH_OUT)
+    else:
+        # By lot, since any rule would either punish a block or make it a way to win.
+        is_final = knockout.final(state.bracket)[:2] == pair
+        tables.skip(state, pair, Outcome.UNPLAYED, None if is_final else secrets.choice(pair))
 
 
 _PLAYS: dict[str, Callable[[State], bool]] = {

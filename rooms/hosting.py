@@ -12,12 +12,14 @@ from django.utils.translation import gettext as _
 
 from games import watching
 from games.models.options import OPTION_FIELDS
+from games.oversight import close_table
+from games.table.results import ClosedBy, CloseReason
 from lobby import guests, other_codes
 from lobby.codes import make_code
 from lobby.limits import Limit
 from lobby.models import Invite, User
 from lobby.refusals import RefusedError
-from rooms import director, faults, members, nicknames
+from rooms import director, faults, members, nicknames, tables, waits
 from rooms.models import Format, Member, Phase, Room, Tournament
 from rooms.state import State
 
@@ -72,7 +74,7 @@ def start(state: State) -> None:
     tournament.entrants, tournament.started_at = _draw(state, entering), state.now
     if tournament.format == Format.ARENA:
         tournament.bell_at = state.now + timedelta(minutes=tournament.minutes)
-    state.room.members.update(free_since=state.now, back_at=state.now, missed=False)
+    state.room.members.update(free_since=state.now, missed=False)
     state.room.keep_open()
     started = State(state.room, tournament)
     director.run(started)
@@ -99,18 +101,43 @@ def resume(state: State) -> None:
         director.tell_everyone(state)
 
 
+def wait_longer(state: State) -> None:
+    """Even if the host's own phone locks meanwhile."""
+    if state.phase == Phase.RUNNING:
+        state.tournament.wait_until = state.now + waits.LONGER
+        state.tournament.save(update_fields=["wait_until"])
+        director.hurry(state.tournament)
+        director.tell_everyone(state)
+
+
+def stop_waiting(state: State, member: Member) -> None:
+    """For `member`, and whoever is awaited with them. Nothing happens if they have come."""
+    found = waits.current(state, besides=state.member_for(state.room.host_id))
+    if not (wait := next((each for each in found if member in each.members), None)):
+        return
+    if not wait.pairing:
+        for each in wait.members:
+            each.change(missed=True)
+    elif wait.opponent:
+        tables.forfeit(state, wait.pairing, member.pk, CloseReason.NO_SHOW)
+    else:
+        close_table(wait.pairing.series, ClosedBy.IDLE)
+    director.run(state)
+
+
 def end(state: State) -> None:
     if state.phase == Phase.RUNNING:
-        director.finish(state)
+        director.finish(state, is_early=True)
 
 
 def play_again(state: State) -> None:
-    """Everyone gathers again, on the same terms until the host changes them."""
+    """Everyone gathers again, on the same terms until the host changes them. Breaks end."""
     last = state.tournament
     if state.phase == Phase.FINISHED:
         _check_not_expired(state)
         terms = {field: getattr(last, field) for field in TERMS}
         state.room.tournaments.create(number=last.number + 1, **terms)
+        state.room.members.filter(status=Member.Status.ON_BREAK).update(status=Member.Status.IN)
         state.room.keep_open()
         director.tell_everyone(state)
 

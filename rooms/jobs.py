@@ -1,18 +1,22 @@
 """Runs the director for the rooms that are due."""
 
+import contextlib
 import logging
 from datetime import timedelta
 
 from django.db.models import Q
 from django.utils import timezone
 
-from games.live.arbiter import arbiter_of
+from games.live.arbiter import Arbiter, arbiter_of
+from games.live.codec import NewerStateError
+from games.live.repository import NoSuchTableError
+from games.table.commands import KeepWaiting
 from realtime import db
 from realtime.errors import UnavailableError
 from realtime.process import Process
 from realtime.write_check import writes
-from rooms import director, faults
-from rooms.models import Tournament
+from rooms import director, faults, waits
+from rooms.models import Pairing, Tournament
 
 logger = logging.getLogger(__name__)
 
@@ -29,15 +33,14 @@ def start(process: Process) -> None:
         # A small write may fit on a disk that has no room for the results.
         for room_id in [] if writes.is_failing else room_ids:
             try:
-                undealt = await db.write(_direct, room_id)
+                undealt, should_wait = await db.write(_direct, room_id)
             except UnavailableError:
                 raise
             except Exception:
                 logger.exception("Room %s could not be moved on.", room_id)
                 await db.write(_put_off, room_id)
             else:
-                # A table that neither player opens must still run out of time.
-                await arbiter_of(process).adopt(undealt)
+                await _visit(arbiter_of(process), undealt, should_wait)
 
     faults.start(process)
     process.jobs.once_per_site("direct rooms", DIRECT_S, direct_rooms)
@@ -50,9 +53,26 @@ def due_room_ids() -> list[int]:
     return list(due.values_list("room", flat=True)[:DIRECTED_AT_ONCE])
 
 
-def _direct(room_id: int) -> list[str]:
+def _direct(room_id: int) -> tuple[list[Pairing], bool]:
     state = director.direct(room_id)
-    return [str(each.series_id) for each in state.open_pairings if not each.is_dealt]
+    return [each for each in state.in_play if not each.is_dealt], waits.do_tables_wait(state)
+
+
+async def _visit(arbiter: Arbiter, undealt: list[Pairing], should_wait: bool) -> None:
+    """Tell each table whether to wait, and see who is at it.
+
+    This also starts the clock of one that neither player has opened.
+    """
+    changed = []
+    for pairing in undealt:
+        with contextlib.suppress(NoSuchTableError, NewerStateError):
+            table = await arbiter.table(str(pairing.series_id)).apply(KeepWaiting(should_wait))
+            there = tuple(seat.here and seat.ready for seat in table.seats)
+            if there != pairing.who_is_there:
+                pairing.first_is_there, pairing.second_is_there = there
+                changed.append(pairing)
+    if changed:
+        await db.write(Pairing.objects.bulk_update, changed, ["first_is_there", "second_is_there"])
 
 
 def _put_off(room_id: int) -> None:

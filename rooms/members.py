@@ -13,7 +13,7 @@ from lobby.models import User
 from lobby.refusals import RefusedError
 from realtime import outages, query_timeout
 from realtime.write_check import writes
-from rooms import director, faults, nicknames
+from rooms import director, faults, nicknames, waits
 from rooms.models import MAX_PLAYERS, Member, Phase, Room
 from rooms.state import State
 
@@ -63,7 +63,7 @@ def join(state: State, user: User, nickname: str) -> Member:
         if name != member.nickname:
             nicknames.rename(member, name)
         if member.status != Member.Status.IN:
-            member.change(status=Member.Status.IN, free_since=state.now, back_at=state.now)
+            member.change(status=Member.Status.IN, free_since=state.now)
         member.change(missed=False, seen_at=state.now)
     _announce(state, member)
     return member
@@ -90,13 +90,16 @@ def set_status(state: State, member: Member, status: Member.Status) -> None:
             watching.recheck(pairing.series)
 
 
-def note_presence(state: State, user_id: int | None) -> None:
-    """They have the room's page open. This one needs no lock, and the page goes on without it."""
+def note_presence(state: State, user_id: int | None, *, as_player: bool = True) -> None:
+    """They have the room's page open. This one needs no lock, and the page goes on without it.
+
+    Not `as_player` on a page that would not call them to their table.
+    """
     if writes.is_failing:
         return
     try:
         with query_timeout.at_most(NOTE_WITHIN_S):
-            _write_presence(state, user_id)
+            _write_presence(state, user_id, state.member_for(user_id) if as_player else None)
     except Error as error:
         if not outages.is_outage(error):
             raise
@@ -105,9 +108,10 @@ def note_presence(state: State, user_id: int | None) -> None:
             outages.note(error)
 
 
-def _write_presence(state: State, user_id: int | None) -> None:
-    now, room, member = state.now, state.room, state.member_for(user_id)
-    if room.is_hosted_by(user_id) and abs(now - room.host_seen_at) > NOTE_EVERY:
+def _write_presence(state: State, user_id: int | None, member: Member | None) -> None:
+    now, room = state.now, state.room
+    note_every = min(NOTE_EVERY, waits.host_stays_for() / 3)
+    if room.is_hosted_by(user_id) and abs(now - room.host_seen_at) > note_every:
         room.host_seen_at = now
         Room.objects.filter(pk=room.pk).update(host_seen_at=now)
     if not (member and member.is_in_room):
@@ -115,9 +119,9 @@ def _write_presence(state: State, user_id: int | None) -> None:
     pairing = state.pairing_of.get(member.pk)
     has_missed = member.missed and not member.is_on_break
     is_overlooked = director.is_resting(state) and not member.is_on_break
-    is_back = member.back_at is None or has_missed or not member.is_present(now)
+    is_back = has_missed or not member.is_present(now)
     if not pairing and (is_back or is_overlooked):
-        member.change(seen_at=now, back_at=now, missed=member.missed and not has_missed)
+        member.change(seen_at=now, missed=member.missed and not has_missed)
         director.hurry(state.tournament)
     elif now - member.seen_at > NOTE_EVERY or (pairing and member.seen_at <= pairing.created_at):
         member.change(seen_at=now)

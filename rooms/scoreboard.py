@@ -1,16 +1,43 @@
 """Standings, the podium and the bracket, with names, as pages and downloads show them."""
 
+from enum import StrEnum, auto
 from functools import cached_property
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from rooms import wording
+from rooms.formats import knockout
 from rooms.formats.knockout import Slot
 from rooms.formats.standings import Standing
 from rooms.models import Member, Phase
 from rooms.state import State
 
 PODIUM = 3
+NAMES_A_STEP = 3
+
+
+class Verdict(StrEnum):
+    WON = auto()
+    WALKOVER = auto()
+    SHARED = auto()
+    ENDED_EARLY = auto()
+    NO_WINNER = auto()
+
+
+class Step(NamedTuple):
+    """Of the podium."""
+
+    place: int
+    points: int
+    members: list[Member]
+
+    @property
+    def named(self) -> list[Member]:
+        return self.members[:NAMES_A_STEP]
+
+    @property
+    def unnamed(self) -> int:
+        return len(self.members[NAMES_A_STEP:])
 
 
 class Line(NamedTuple):
@@ -54,24 +81,57 @@ class Scoreboard:
     @cached_property
     def lines(self) -> list[Line]:
         state = self._state
-        return [
-            Line(place, state.members[score.player], score)
-            for place, score in enumerate(state.standings, 1)
-        ]
+        return [Line(score.place, state.members[score.player], score) for score in state.standings]
 
     def top(self, count: int, and_also: Member | None = None) -> list[Line]:
-        theirs = self.line_of(and_also)
-        return self.lines[:count] + ([theirs] if theirs and theirs.place > count else [])
+        return self.lines[:count] + [each for each in self.lines[count:] if each.member == and_also]
 
     def line_of(self, member: Member | None) -> Line | None:
         pk = member and member.pk
         return next((line for line in self.lines if line.score.player == pk), None)
 
+    def is_shared(self, line: Line) -> bool:
+        return any(other.place == line.place and other is not line for other in self.lines)
+
+    @cached_property
+    def verdict(self) -> Verdict | None:
+        state = self._state
+        if state.phase != Phase.FINISHED:
+            return None
+        if state.tournament.ended_early or (state.bracket and not knockout.is_over(state.bracket)):
+            return Verdict.ENDED_EARLY
+        if not (winner := self.winner):
+            return Verdict.SHARED if self.podium else Verdict.NO_WINNER
+        # A champion's last match is the final. For anyone else, any match that was played will do.
+        final = knockout.final(state.bracket) if state.bracket else None
+        deciding = (
+            each
+            for each in state.results
+            if winner.pk in each[:2] and (not final or {*each[:2]} == {*final[:2]})
+        )
+        is_earned = any(each.is_scored and not each.is_walkover for each in deciding)
+        return Verdict.WON if is_earned else Verdict.WALKOVER
+
     @property
-    def podium(self) -> list[Line]:
-        """Shorter if it was ended before three had played."""
-        finishers = self.lines[:PODIUM] if self._state.phase == Phase.FINISHED else []
-        return list(takewhile(lambda line: line.score.played, finishers))
+    def winner(self) -> Member | None:
+        state = self._state
+        if state.bracket:
+            champion = knockout.final(state.bracket).winner
+            return state.members[champion] if champion else None
+        first = self.podium[0].members if self.podium else []
+        return first[0] if len(first) == 1 else None
+
+    @cached_property
+    def podium(self) -> list[Step]:
+        """Only those who took part stand on it. A knockout that nobody won has none."""
+        state = self._state
+        if state.phase != Phase.FINISHED or (state.bracket and not self.winner):
+            return []
+        placed = takewhile(lambda line: line.place <= PODIUM and line.score.took_part, self.lines)
+        steps = groupby(
+            placed, lambda line: (line.place, 0 if state.bracket else line.score.points)
+        )
+        return [Step(*key, [line.member for line in lines]) for key, lines in steps]
 
     @cached_property
     def stages(self) -> list[Stage]:

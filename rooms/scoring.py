@@ -2,9 +2,10 @@
 
 from django.db.models import Q
 
+from games import ratings
 from games.models import Match, Series
 from games.rules.handicap import Finish
-from games.table.results import ClosedBy, Ending, WonBy
+from games.table.results import ClosedBy, CloseReason, Ending, WonBy
 from rooms import tables
 from rooms.formats import strength
 from rooms.models import Member, Pairing
@@ -24,11 +25,20 @@ def settle_finished(state: State) -> None:
             _score(state, pairing, series, match)
         elif series and series.closed_by == ClosedBy.IDLE and not _was_cut_off(state, pairing):
             for pk in pairing.member_ids:
-                _note_absence(state.members[pk], pairing)
+                note_absence(state.members[pk], pairing)
             outcome = Outcome.BOTH_OUT if state.is_knockout else Outcome.SET_ASIDE
             tables.settle(state, pairing, outcome)
         else:
             tables.call_off(state, pairing)
+
+
+def take_late_result(state: State, pairing: Pairing, match: Match) -> None:
+    """It ended as it was being called off. It counts, unless the two have been paired again."""
+    standing = state.tournament.pairings.exclude(outcome=Outcome.SET_ASIDE)
+    if pairing.only_meeting and standing.filter(only_meeting=pairing.only_meeting).exists():
+        ratings.void(match)
+    else:
+        _score(state, pairing, match.series, match)
 
 
 def set_aside_voided(state: State) -> None:
@@ -49,9 +59,11 @@ def _score(state: State, pairing: Pairing, series: Series, match: Match) -> None
     strengths = first.strength, second.strength
     for left in played_out:
         strengths = strength.after_round(*strengths, Finish(series.handicap, left))
+    was_absent = match.ending in (Ending.FORFEITED, Ending.CLAIMED)
+    was_absent &= series.close_reason not in (CloseReason.LEFT, CloseReason.REMOVED)
     for seat, member in enumerate(players):
-        if seat != match.winner and match.ending in (Ending.FORFEITED, Ending.CLAIMED):
-            _note_absence(member, pairing)
+        if seat != match.winner and was_absent:
+            note_absence(member, pairing)
         else:
             cards, rounds = strengths[seat]
             # Being at the table was being present.
@@ -71,7 +83,7 @@ def _was_cut_off(state: State, pairing: Pairing) -> bool:
     return [*idle] == [pairing]
 
 
-def _note_absence(member: Member, pairing: Pairing) -> None:
+def note_absence(member: Member, pairing: Pairing) -> None:
     member.change(missed=True)
     # Their phone knew of the table, so an open page is no sign of them. It will take a tap.
     if member.status == Member.Status.IN and member.seen_at > pairing.created_at:

@@ -9,17 +9,21 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from games.models import Match
+from games.table.results import Ending
 from lobby import friends
-from rooms.formats import knockout, standings
+from rooms.formats import knockout, round_robin, standings
 from rooms.formats.standings import Result, Standing
 from rooms.models import Format, Member, Pairing, Phase, Room, Tournament
 
 Outcome = Pairing.Outcome
 # Reading a hundred whole rows would be most of the director's work.
 _OF_OPEN_PAIRINGS = [
-    *("tournament", "first", "second", "created_at"),
+    *("tournament", "first", "second", "created_at", "first_is_there", "second_is_there"),
     *(f"series__{name}" for name in ("handicap", "closed_at", "bot_level", "solo", "uses_aliases")),
-    *("series__alias_0", "series__alias_1"),
+    *("series__alias_0", "series__alias_1", "series__close_ordered"),
+]
+_FROM_PAIRINGS = [
+    *("results", "open_pairings", "in_play", "pairing_of", "to_meet", "bracket", "standings")
 ]
 
 
@@ -40,12 +44,17 @@ class State:
         return cls(room.get())
 
     def forget_results(self) -> None:
-        for name in "results", "open_pairings", "in_play", "pairing_of", "bracket", "standings":
+        for name in _FROM_PAIRINGS:
             vars(self).pop(name, None)
 
     @property
     def phase(self) -> Phase:
         return self.tournament.phase
+
+    @property
+    def is_closed(self) -> bool:
+        """Nothing more will be played in this room."""
+        return self.room.has_expired and self.phase != Phase.RUNNING
 
     @property
     def is_knockout(self) -> bool:
@@ -75,8 +84,14 @@ class State:
     def results(self) -> list[Result]:
         """Oldest first. A match that has been voided stops counting at once."""
         settled = self.tournament.pairings.exclude(outcome__in=[Outcome.OPEN, Outcome.SET_ASIDE])
-        is_scored = Q(match__voided_at=None) & ~Q(outcome=Outcome.BOTH_OUT)
-        rows = settled.annotate(is_scored=is_scored).order_by("pk")
+        stands = Q(match__voided_at=None)
+        rows = settled.order_by("pk").annotate(
+            is_scored=stands & Q(outcome__in=[Outcome.PLAYED, Outcome.WALKOVER]),
+            is_walkover=stands & Q(outcome__in=[Outcome.WALKOVER, Outcome.BOTH_OUT]),
+            is_cut_short=Q(
+                match__isnull=False, match__ending__in=[Ending.RESIGNED, Ending.CLAIMED]
+            ),
+        )
         return list(map(Result._make, rows.values_list(*Result._fields)))
 
     @cached_property
@@ -97,7 +112,8 @@ class State:
         return [
             each
             for each in self.open_pairings
-            if each.series and not (each.has_ended or each.series.closed_at)
+            if each.series
+            and not (each.has_ended or each.series.closed_at or each.series.close_ordered)
         ]
 
     def table_for(self, member: Member | None) -> Any:
@@ -112,6 +128,13 @@ class State:
         return {pk: pairing for pairing in self.open_pairings for pk in pairing.member_ids}
 
     @cached_property
+    def to_meet(self) -> dict[int, set[int]]:
+        """In a round robin, each entrant's opponents with whom they have yet to be paired."""
+        met = [(result.first, result.second) for result in self.results]
+        met += [pairing.member_ids for pairing in self.open_pairings]
+        return round_robin.still_to_meet(self.tournament.entrants, met, self.blocked)
+
+    @cached_property
     def bracket(self) -> knockout.Bracket:
         has_draw = self.is_knockout and self.tournament.entrants
         return knockout.bracket(self.tournament.entrants, self.results) if has_draw else []
@@ -121,9 +144,10 @@ class State:
         """Without those who went before they had played."""
         if self.phase == Phase.GATHERING:
             return [Standing(member.pk) for member in self.in_room]
-        entrants, reached = self.tournament.entrants, knockout.reached(self.bracket)
-        return [
-            line
-            for line in standings.rank(entrants, self.results, reached)
-            if line.played or self.members[line.player].is_in_room
+        played = standings.matches_played(self.results)
+        ranked = [
+            pk for pk in self.tournament.entrants if played[pk] or self.members[pk].is_in_room
         ]
+        if self.is_knockout:
+            return knockout.rank(ranked, self.results, self.bracket)
+        return standings.rank(ranked, self.results)

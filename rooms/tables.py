@@ -1,4 +1,4 @@
-"""Opening a table for two members, and calling one off."""
+"""Opening a table for two members, and ending their match from outside it."""
 
 from msgspec.structs import replace
 
@@ -6,8 +6,8 @@ from games import even_up
 from games.oversight import close_table
 from games.rules.pairs import Pair
 from games.rules.ruleset import STANDARD
-from games.series import arrange_table
-from games.table.results import ClosedBy
+from games.series import arrange_table, record_walkovers
+from games.table.results import ClosedBy, CloseReason
 from lobby.live import news
 from rooms.formats import strength
 from rooms.models import Format, Member, Pairing
@@ -22,26 +22,46 @@ def open_tables(state: State, pairs: list[Pair[int]]) -> None:
 
 
 def give_walkovers(state: State, pairs: list[Pair[int]]) -> None:
-    """To the first of each pair, with no table."""
+    """To the first of each pair. No table opens, but the match is in both players' histories."""
+    sides = []
+    for pair in pairs:
+        winner, loser = (state.members[pk] for pk in pair)
+        # A guest who signed in to the winner's account has left a place behind.
+        loser_id = None if loser.user_id == winner.user_id else loser.user_id
+        sides.append(((winner.user_id, loser_id), (winner.nickname, loser.nickname)))
+    options = replace(state.tournament.options, handicap=0)
+    matches = record_walkovers(sides, options, state.room.get_absolute_url())
     Pairing.objects.bulk_create(
-        _pairing(state, *pair, outcome=Outcome.WALKOVER, winner_id=pair[0], settled_at=state.now)
-        for pair in pairs
+        _settled(state, pair, Outcome.WALKOVER, winner_id=pair[0], series=match.series, match=match)
+        for pair, match in zip(pairs, matches, strict=True)
     )
     state.forget_results()
 
 
-def call_off(state: State, pairing: Pairing, winner: int | None = None) -> None:
-    """Close its table. With no `winner`, it is as if the two had not been paired."""
+def skip(state: State, pair: Pair[int], outcome: Outcome, goes_on: int | None = None) -> None:
+    """A knockout's match that nobody plays, and nobody wins."""
+    _settled(state, pair, outcome, winner_id=goes_on).save()
+    state.forget_results()
+
+
+def forfeit(state: State, pairing: Pairing, loser: int, reason: CloseReason) -> None:
+    """The result still comes from the table, where the match may just have ended another way."""
+    assert pairing.series
+    close_table(pairing.series, ClosedBy.PLAYER, reason, pairing.member_ids.index(loser))
+    state.forget_results()
+
+
+def call_off(state: State, pairing: Pairing, reason: CloseReason = CloseReason.CALLED_OFF) -> None:
+    """Close its table. It is as if the two had not been paired."""
     if pairing.series:
-        close_table(pairing.series, ClosedBy.PLAYER)
-    pairing.winner_id = winner
-    settle(state, pairing, Outcome.WALKOVER if winner else Outcome.SET_ASIDE)
+        close_table(pairing.series, ClosedBy.PLAYER, reason)
+    settle(state, pairing, Outcome.SET_ASIDE)
 
 
-def call_off_undealt(state: State) -> None:
-    for pairing in state.open_pairings:
+def call_off_undealt(state: State, reason: CloseReason) -> None:
+    for pairing in state.in_play:
         if not pairing.is_dealt:
-            call_off(state, pairing)
+            call_off(state, pairing, reason)
 
 
 def settle(state: State, pairing: Pairing, outcome: Outcome) -> None:
@@ -51,7 +71,7 @@ def settle(state: State, pairing: Pairing, outcome: Outcome) -> None:
     free_since = min((pairing.match and pairing.match.ended_at) or state.now, state.now)
     players = [state.members[pk] for pk in pairing.member_ids]
     for member in players:
-        member.change(free_since=free_since, back_at=None)
+        member.change(free_since=free_since)
     state.forget_results()
     news.tell(*(member.user_id for member in players))
 
@@ -73,16 +93,20 @@ def _with_table(state: State, first: Member, second: Member) -> Pairing:
         replace(options, handicap=handicap, decider=options.decider or could_be_drawn),
         back_to=state.room.get_absolute_url(),
     )
-    return _pairing(state, first.pk, second.pk, series=series)
+    return _pairing(state, (first.pk, second.pk), series=series)
 
 
-def _pairing(state: State, first: int, second: int, **fields: object) -> Pairing:
+def _settled(state: State, pair: Pair[int], outcome: Outcome, **fields: object) -> Pairing:
+    return _pairing(state, pair, outcome=outcome, settled_at=state.now, **fields)
+
+
+def _pairing(state: State, pair: Pair[int], **fields: object) -> Pairing:
     may_repeat = state.tournament.format == Format.ARENA
     return Pairing(
         tournament=state.tournament,
-        first_id=first,
-        second_id=second,
-        only_meeting="" if may_repeat else "{}-{}".format(*sorted((first, second))),
+        first_id=pair[0],
+        second_id=pair[1],
+        only_meeting="" if may_repeat else "{}-{}".format(*sorted(pair)),
         created_at=state.now,
         **fields,
     )

@@ -23,6 +23,7 @@ in_a_room: list[URLPattern | URLResolver] = [
     path("resume/", actions.to_move_on(hosting.resume), name="room_resume"),
     path("again/", actions.to_move_on(hosting.play_again), name="room_again"),
     path("pause/", actions.for_host(hosting.pause), name="room_pause"),
+    path("wait/", actions.for_host(hosting.wait_longer), name="room_wait"),
     path("end/", actions.for_host(hosting.end), name="room_end"),
     path("lock/", actions.for_host(hosting.lock), name="room_lock"),
     path("unlock/", actions.for_host(hosting.unlock), name="room_unlock"),
@@ -33,6 +34,11 @@ in_a_room: list[URLPattern | URLResolver] = [
     path("players/<int:member_id>/remove/", players.change(hosting.remove), name="room_remove"),
     path(
         "players/<int:member_id>/let-back/", players.change(hosting.let_back), name="room_let_back"
+    ),
+    path(
+        "players/<int:member_id>/stop-waiting/",
+        players.change(hosting.stop_waiting),
+        name="room_stop_waiting",
     ),
     path(
         "players/<int:member_id>/hand-over/",

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from games import summaries
@@ -73,8 +73,8 @@ def _delete_tables(tables: QuerySet[Series]) -> None:
 
 
 def _played() -> QuerySet[Pairing]:
-    """By now, only a table with a match is left. A walkover is a result, though it has none."""
-    return Pairing.objects.filter(Q(series__isnull=False) | Q(winner__isnull=False))
+    """By now, only a table with a match is left."""
+    return Pairing.objects.filter(series__isnull=False)
 
 
 def _rooms(before: datetime) -> QuerySet[Room]:

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from django.db.models import Count
+from django.db.models import Count, Exists, OuterRef
 
+from games.models import Match
 from rooms.models import Format, Pairing, Room, Tournament
 from stats.days import Span
 
@@ -22,7 +23,8 @@ class Rooms(NamedTuple):
 
 def within(span: Span) -> Rooms:
     started = Tournament.objects.filter(span.holds("started_at"))
-    played = Pairing.objects.filter(tournament__in=started, outcome=Pairing.Outcome.PLAYED)
+    counts = Match.objects.counted().without_walkovers().filter(pk=OuterRef("match"))
+    played = Pairing.objects.filter(Exists(counts), tournament__in=started)
     matches = dict(played.values_list("tournament__format").annotate(Count("pk")))
     sizes: dict[str, list[int]] = {}
     for kind, entrants in started.order_by("format").values_list("format", "entrants"):

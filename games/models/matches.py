@@ -11,10 +11,11 @@ from django.utils.safestring import SafeString
 from msgspec import ValidationError
 
 from games import wording
+from games.bidi import with_names
 from games.models.options import OPTION_FIELDS, options_from
 from games.models.series import Series
 from games.rules.log import BrokenLogError, RoundLog, from_stored
-from games.rules.pairs import BOTH, Pair
+from games.rules.pairs import BOTH, Pair, other
 from games.rules.reactions import typical_reactions
 from games.rules.ruleset import STANDARD
 from games.rules.score import ROUNDS_IN_A_MATCH, Options
@@ -146,6 +147,16 @@ class Match(models.Model):
         """An arranged match, forfeited with no round finished. It says nothing of their skill."""
         is_forfeit = self.series.absence_forfeits and self.ending == Ending.FORFEITED
         return is_forfeit and self.score == (0, 0)
+
+    @property
+    def cause(self) -> str:
+        """What cut it short, if anything did, as HTML."""
+        if self.winner is None:
+            return ""
+        loser, series = other(self.winner), self.series
+        reason = series.close_reason if series.forfeited_by == loser else ""
+        sentence = wording.cause(self.ending, reason, is_walkover=self.is_walkover)
+        return with_names(sentence, winner=self.names[self.winner], loser=self.names[loser])
 
     def _term(self, field: str) -> Any:
         own = getattr(self, f"own_{field}")

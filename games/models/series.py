@@ -13,13 +13,16 @@ from games import wording
 from games.models.options import TableOptions
 from games.names import BOT_NAMES, FORMER_PLAYER, TWIN, TWIN_NAME
 from games.rules.pairs import BOTH, Pair, other
-from games.table.results import ClosedBy
+from games.table.results import ClosedBy, CloseReason
 from games.table.state import Level
 
 LEVELS = [(level.value, level.capitalize()) for level in Level]
 BOTS = [*LEVELS, (TWIN, TWIN.capitalize())]
 ALIAS_LENGTH = 30
-CLOSE_REASONS = [(by.value, by.replace("_", " ").capitalize()) for by in ClosedBy]
+CLOSERS, CLOSE_REASONS = (
+    [(each.value, each.replace("_", " ").capitalize()) for each in kind]
+    for kind in (ClosedBy, CloseReason)
+)
 SUMMED_HELP = "Who sat here when the series went into the summary of this seat's player."
 # Such as "12 v 0". Not `Concat`, whose parameters keep SQLite from matching it to an index.
 SEATING = Func(
@@ -103,7 +106,13 @@ class Series(TableOptions):
     closed_at = models.DateTimeField(null=True, blank=True)
     close_ordered = models.BooleanField(default=False, help_text="The servers are to close it.")
     closed_by = models.CharField(
+        max_length=12, choices=CLOSERS, blank=True, default="", db_default=""
+    )
+    close_reason = models.CharField(
         max_length=12, choices=CLOSE_REASONS, blank=True, default="", db_default=""
+    )
+    forfeited_by = models.PositiveSmallIntegerField(
+        null=True, blank=True, help_text="The seat that is to lose as the table closes."
     )
     simulated = models.BooleanField(default=False, help_text="Made by the demo_data command.")
     solo = models.BooleanField(

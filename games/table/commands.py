@@ -6,7 +6,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from games.rules.cards import Card
-from games.table.results import ClosedBy
+from games.table.results import ClosedBy, CloseReason
 from games.table.terms import Terms
 
 
@@ -147,11 +147,18 @@ class Saved(_Command, frozen=True):
     version: int
 
 
+class KeepWaiting(_Command, frozen=True):
+    """While it is on, nobody forfeits an arranged match that has not been dealt."""
+
+    on: bool
+
+
 class Close(_Command, frozen=True):
     """Close the table. A match in play is abandoned, or forfeited by the seat named."""
 
     forfeited_by: int | None = None
     by: ClosedBy = ClosedBy.STAFF
+    reason: CloseReason | None = None
 
 
 Command: TypeAlias = (
@@ -176,5 +183,6 @@ Command: TypeAlias = (
     | Excuse
     | Tick
     | Saved
+    | KeepWaiting
     | Close
 )

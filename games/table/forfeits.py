@@ -1,10 +1,15 @@
 """What a table with `absence_forfeits` does by itself, so that nobody can keep it waiting."""
 
+from msgspec.structs import replace
+
 from games.rules.pairs import BOTH, other
 from games.table import phases
 from games.table.claims import OpenClaim, open_claim
 from games.table.results import ClosedBy, Ending, WonBy
 from games.table.state import IN_MATCH, Phase, Table
+
+KEPT_WAITING_MS = 3_600_000
+"""In case nobody ever says to stop."""
 
 
 def running_claim(table: Table) -> OpenClaim | None:
@@ -15,7 +20,21 @@ def running_claim(table: Table) -> OpenClaim | None:
 def ends_at(table: Table) -> int | None:
     """When the match will be given up if nothing happens."""
     is_waiting = table.phase in (Phase.WAITING, *IN_MATCH) and table.until is None
-    return table.active_at + table.pace.idle if table.absence_forfeits and is_waiting else None
+    if table.absence_forfeits and is_waiting and not is_kept_waiting(table):
+        return table.active_at + table.pace.idle
+    return None
+
+
+def is_kept_waiting(table: Table) -> bool:
+    return table.kept_waiting and table.phase is Phase.WAITING
+
+
+def keep_waiting(table: Table, on: bool) -> Table:
+    """When it goes off, at least half of the usual wait is left, for the players to see run out."""
+    if table.phase is not Phase.WAITING or table.kept_waiting == on:
+        return table
+    active_at = max(table.active_at, table.clock - table.pace.idle // 2)
+    return replace(table, kept_waiting=on, active_at=active_at)
 
 
 def award(table: Table, claim: OpenClaim) -> Table:

@@ -43,7 +43,8 @@ def step(table: Table, command: c.Command, now: int, rng: Random) -> Outcome:
 def next_deadline(table: Table) -> int | None:
     if table.phase is Phase.CLOSED:
         return None
-    deadline = table.active_at + table.pace.idle if table.until is None else table.until
+    idle = forfeits.KEPT_WAITING_MS if forfeits.is_kept_waiting(table) else table.pace.idle
+    deadline = table.active_at + idle if table.until is None else table.until
     for seat in table.seats:
         if seat.mind.plan:
             deadline = min(deadline, seat.mind.plan.stamp + table.window)
@@ -112,8 +113,11 @@ def _apply(table: Table, command: c.Command, last_change: int, rng: Random) -> O
             changed = _claim(table, seat)
         case c.Resign(seat):
             changed = _resign(table, seat)
-        case c.Close(forfeited_by, by):
-            changed = phases.close(table, None if forfeited_by is None else other(forfeited_by), by)
+        case c.KeepWaiting(on):
+            changed = forfeits.keep_waiting(table, on)
+        case c.Close(forfeited_by, by, reason):
+            winner = None if forfeited_by is None else other(forfeited_by)
+            changed = phases.close(replace(table, close_reason=reason), winner, by)
         case _:
             assert_never(command)
     return Outcome(changed)

@@ -15,6 +15,7 @@ from games.rules.score import is_over, leader
 from games.table import solo
 from games.table.results import (
     ClosedBy,
+    CloseReason,
     Ending,
     MatchEnded,
     MatchResult,
@@ -117,7 +118,8 @@ def end_match(table: Table, winner: int | None, how: Ending) -> Table:
 
 
 def close(table: Table, winner: int | None = None, by: ClosedBy = ClosedBy.IDLE) -> Table:
-    if table.phase in IN_MATCH:
+    is_no_show = table.close_reason is CloseReason.NO_SHOW and winner is not None
+    if table.phase in IN_MATCH or (table.phase is Phase.WAITING and is_no_show):
         table = end_match(table, winner, Ending.ABANDONED if winner is None else Ending.FORFEITED)
     table = replace(table, phase=Phase.CLOSED, closed_by=by).with_seats(rematch=False)
     return _record(table, TableClosed(*_moment(table), by))

@@ -47,7 +47,7 @@ def lose(table: Table, leases: frozenset[str], since: int) -> Table:
 def excuse(table: Table, *, stalling_too: bool) -> Table:
     if table.solo:
         return solo.note_fault(table)
-    if forfeits.ends_at(table) is not None:
+    if forfeits.ends_at(table) is not None or forfeits.is_kept_waiting(table):
         table = replace(table, active_at=table.clock)
     deal = table.deal
     if stalling_too and deal and table.phase is Phase.PLAYING and any(deal.cards.asked):

@@ -8,7 +8,7 @@ from games.rules.round import SIDE_SIZE
 from games.rules.ruleset import Ruleset
 from games.table import forfeits
 from games.table.claims import OpenClaim, away_left, open_claim
-from games.table.results import ClosedBy, MatchResult, RoundResult
+from games.table.results import ClosedBy, CloseReason, MatchResult, RoundResult
 from games.table.state import COVERED, Phase, Table
 from games.table.terms import Terms
 from games.table.view import FACE_DOWN, left_without_a_deal, link_ms
@@ -57,6 +57,7 @@ class PublicView(Struct, frozen=True, tag="state"):
     holding: Pair[bool]
     away_left: Pair[int | None]
     closed_by: ClosedBy | None
+    close_reason: CloseReason | None
     held: Pair[int]
     rules: Ruleset
     terms: Terms
@@ -104,6 +105,7 @@ def public_view(table: Table) -> PublicView:
         holding=(first.holding, second.holding),
         away_left=(away_left(table, 0), away_left(table, 1)),
         closed_by=table.closed_by,
+        close_reason=table.close_reason,
         held=held,
         rules=table.options.rules,
         terms=table.terms,

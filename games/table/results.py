@@ -29,8 +29,21 @@ class ClosedBy(StrEnum):
     IDLE = "idle"
     STAFF = "staff"
     PLAYER = "player"
-    """One of the two called the game off, or started another in its place."""
+    """One of the two called the game off or started another, or there is a `CloseReason`."""
     ACCOUNT_GONE = "account_gone"
+
+
+class CloseReason(StrEnum):
+    """Why an arranged table was closed by whoever arranged it."""
+
+    LEFT = "left"
+    REMOVED = "removed"
+    BREAK = "break"
+    NO_SHOW = "no_show"
+    PAUSED = "paused"
+    ENDED = "ended"
+    TIME_UP = "time_up"
+    CALLED_OFF = "called_off"
 
 
 class RoundResult(Struct, frozen=True):

@@ -16,7 +16,7 @@ from games.rules.round import Round
 from games.rules.score import Options, tally
 from games.table.commands import Emote, Flip, Play, Rematch
 from games.table.reflexes import Reflexes
-from games.table.results import ClosedBy, MatchResult, Record, RoundResult
+from games.table.results import ClosedBy, CloseReason, MatchResult, Record, RoundResult
 from games.table.terms import Level as Level
 from games.table.terms import Terms
 from games.table.timing import MAX_ALLOWANCE_MS
@@ -188,6 +188,9 @@ class Table(Struct, frozen=True, array_like=True, gc=False):
     absence_forfeits: bool = False
     """Others are waiting for the result, so the table itself acts when a time limit runs out."""
     solo: Solo | None = None
+    close_reason: CloseReason | None = None
+    kept_waiting: bool = False
+    """Whoever arranged it is there, and will decide how long to wait for the first deal."""
 
     @property
     def score(self) -> Pair[int]:

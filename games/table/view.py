@@ -12,7 +12,7 @@ from games.rules.ruleset import STANDARD, Ruleset
 from games.rules.solo import SHARES
 from games.table import forfeits, solo
 from games.table.claims import OpenClaim, away_left, open_claim
-from games.table.results import ClosedBy, MatchResult, RoundResult
+from games.table.results import ClosedBy, CloseReason, MatchResult, RoundResult
 from games.table.solo import SoloView
 from games.table.state import COVERED, Phase, Reaction, Seat, Table
 from games.table.terms import Terms
@@ -62,6 +62,7 @@ class View(Struct, frozen=True, tag="state"):
     ends_at: int | None = None
     watchers: int = 0
     solo: SoloView | None = None
+    close_reason: CloseReason | None = None
 
 
 def view(table: Table, seat: int) -> View:
@@ -115,6 +116,7 @@ def view(table: Table, seat: int) -> View:
         ends_at=forfeits.ends_at(table),
         watchers=table.seats[seat].watchers,
         solo=solo.view(table),
+        close_reason=table.close_reason,
     )
 
 

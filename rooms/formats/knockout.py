@@ -1,10 +1,10 @@
 """A bracket, worked out afresh from the seeds and the results."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from games.rules.pairs import Pair
-from rooms.formats.standings import Result
+from rooms.formats.standings import Result, Standing, add_up, in_order
 
 
 class Slot(NamedTuple):
@@ -23,7 +23,7 @@ class Slot(NamedTuple):
 Bracket: TypeAlias = list[list[Slot]]
 
 
-def bracket(seeds: Sequence[int], results: Iterable[Result]) -> Bracket:
+def bracket(seeds: Sequence[int], results: Sequence[Result]) -> Bracket:
     """Round by round. Byes go to the first `seeds`, one each and all in the first round."""
     winners = {frozenset((each.first, each.second)): each.winner for each in results}
     places = [0]
@@ -35,6 +35,10 @@ def bracket(seeds: Sequence[int], results: Iterable[Result]) -> Bracket:
     while len(slots) > 1:
         slots = [_next_slot(*two, winners) for two in zip(slots[::2], slots[1::2], strict=True)]
         rounds.append(slots)
+    # In an earlier round someone has to go on, but only a match that counts makes a champion.
+    last = final(rounds)
+    if any(not each.is_scored and {*each[:2]} == {*last[:2]} for each in results):
+        rounds[-1] = [last._replace(winner=None)]
     return rounds
 
 
@@ -49,7 +53,11 @@ def due(rounds: Bracket) -> list[Pair[int]]:
 
 
 def is_over(rounds: Bracket) -> bool:
-    return rounds[-1][0].is_decided
+    return final(rounds).is_decided
+
+
+def final(rounds: Bracket) -> Slot:
+    return rounds[-1][0]
 
 
 def reached(rounds: Bracket) -> dict[int, int]:
@@ -65,6 +73,22 @@ def reached(rounds: Bracket) -> dict[int, int]:
 
 def still_in(rounds: Bracket) -> set[int]:
     return {player for player, how_far in reached(rounds).items() if how_far % 2}
+
+
+def rank(seeds: Sequence[int], results: Sequence[Result], rounds: Bracket) -> list[Standing]:
+    """Those who go out in the same round share a place, unless one of them did not come.
+
+    A bye lifts nobody who then never plays.
+    """
+    how_far, alive = reached(rounds), still_in(rounds)
+    return in_order(
+        add_up(seeds, results).values(),
+        lambda line: (
+            line.player in alive or line.contested > 0 or not line.missed,
+            how_far.get(line.player, 0),
+            -line.missed,
+        ),
+    )
 
 
 def _next_slot(upper: Slot, lower: Slot, winners: dict[frozenset[int], int | None]) -> Slot:

@@ -95,9 +95,6 @@ class Member(models.Model):
     missed = models.BooleanField(default=False, help_text="Their last table waited in vain.")
     seen_at = models.DateTimeField(default=timezone.now)
     free_since = models.DateTimeField(default=timezone.now)
-    back_at = models.DateTimeField(
-        null=True, default=timezone.now, help_text="When they came back from their last table."
-    )
     strength_cards = models.FloatField(default=0)
     strength_rounds = models.PositiveIntegerField(default=0)
 

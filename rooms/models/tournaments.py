@@ -40,6 +40,10 @@ class Tournament(TableOptions):
     bell_at = models.DateTimeField(null=True, blank=True, help_text="When an arena's time is up.")
     paused_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
+    ended_early = models.BooleanField(default=False, db_default=False)
+    wait_until = models.DateTimeField(
+        null=True, blank=True, help_text="Until then, the host has asked that nobody forfeits."
+    )
     waiting_since = models.DateTimeField(
         null=True, blank=True, help_text="Since when all that is left needs someone who is away."
     )
@@ -82,6 +86,7 @@ class Pairing(models.Model):
         PLAYED = "played"
         WALKOVER = "walkover"
         BOTH_OUT = "both_out", "Neither came, in a knockout"
+        UNPLAYED = "unplayed", "The two may not meet, in a knockout"
         SET_ASIDE = "set_aside", "Called off or voided, so the two can meet again"
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, "pairings", db_index=False)
@@ -99,6 +104,9 @@ class Pairing(models.Model):
     margin = models.SmallIntegerField(
         default=0, help_text="The cards that the second was left with, less the first's."
     )
+    # As the director last saw their table, before its first deal.
+    first_is_there = models.BooleanField(default=False, db_default=False)
+    second_is_there = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         indexes = [models.Index(name="pairing_by_outcome", fields=["tournament", "outcome"])]
@@ -127,3 +135,12 @@ class Pairing(models.Model):
     @property
     def member_ids(self) -> tuple[int, int]:
         return self.first_id, self.second_id
+
+    @property
+    def who_is_there(self) -> tuple[bool, bool]:
+        return self.first_is_there, self.second_is_there
+
+    @property
+    def missing_ids(self) -> list[int]:
+        seats = zip(self.member_ids, self.who_is_there, strict=True)
+        return [pk for pk, is_there in seats if not is_there]

@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from lobby import qr
 from lobby.addresses import reachable_origin
 from lobby.codes import find_codes
-from rooms import access, wording
+from rooms import access, phones, wording
 from rooms.models import Room
 from rooms.scoreboard import Scoreboard
 from rooms.state import State
@@ -35,6 +35,8 @@ def at_door(view: View) -> View:
     def with_visit(request: HttpRequest, code: str, **route: Any) -> HttpResponseBase:
         visit = find_room(request, f"/r/{code}")
         response = view(request, visit, **route) if visit else unknown(request)
+        if visit:
+            phones.remember_place(request, response, visit.room)
         response["X-Robots-Tag"] = "noindex"
         return response
 

@@ -21,7 +21,7 @@ LISTED_MATCHES = 100
 @in_room
 def page(request: HttpRequest, room: Room, number: int) -> HttpResponse:
     state = _state(room, number)
-    latest = _counted(state).select_related("first", "second", "match").order_by("-pk")
+    latest = _counted(state).select_related("first", "second", "match__series").order_by("-pk")
     context = status_context(request, snapshots.of(room)) | context_of(request, state)
     context |= {"matches": latest[:LISTED_MATCHES], "has_more": len(state.results) > LISTED_MATCHES}
     return render(request, "rooms/results.html", context)

@@ -14,7 +14,7 @@ from games.table.terms import Terms
 from lobby import private
 from lobby.models import User
 from realtime.privacy import is_private
-from rooms import access, hosting, members, situations, snapshots
+from rooms import access, hosting, members, situations, snapshots, waits
 from rooms.models import Member, Phase, Room
 from rooms.state import State
 from rooms.views.base import at_door, context_of, find_room, in_room, refused, unknown, ways_in
@@ -56,6 +56,7 @@ def as_json(request: HttpRequest, room: Room) -> JsonResponse:
     due = state.table_for(state.member_for(request.user.pk))
     standings = [
         {
+            "place": line.place,
             "name": str(state.members[line.player]),
             "played": line.played,
             "won": line.won,
@@ -76,7 +77,7 @@ def as_json(request: HttpRequest, room: Room) -> JsonResponse:
 def draw(request: HttpRequest, room: Room, status: int = HTTPStatus.OK) -> HttpResponse:
     state = snapshots.of(room)
     context = status_context(request, state)
-    if context.get("due") and "X-Live" in request.headers:
+    if context.get("due") and "X-Live" in request.headers and not context["is_host"]:
         return render(request, "rooms/due_alone.html", context)
     context |= ways_in(request, room)
     me, board, present = context["me"], context["board"], state.in_room
@@ -105,7 +106,9 @@ def status_context(request: HttpRequest, state: State) -> dict[str, Any]:
     context["poll_ms"] = min(POLL_MS + POLL_MS_A_PLAYER * len(state.in_room), SLOWEST_POLL_MS)
     if me := context["me"]:
         context["situation"] = situations.of(state, me)
-        context["my_line"] = context["board"].line_of(me)
+        context["my_line"] = line = context["board"].line_of(me)
+        context["shares_place"] = line and line.score.played and context["board"].is_shared(line)
+    context |= _waiting(state, me)
     if due := state.table_for(me):
         seat = due.member_ids.index(me.pk)
         context["due"], context["opponent"] = due, state.members[due.member_ids[1 - seat]]
@@ -113,6 +116,17 @@ def status_context(request: HttpRequest, state: State) -> dict[str, Any]:
             handicap = wording.handicap_from_seat(due.series.handicap, seat, context["opponent"])
             context["head_start"] = handicap
     return context
+
+
+def _waiting(state: State, me: Member | None) -> dict[str, Any]:
+    current = waits.current(state, besides=me)
+    return {
+        "waits": current,
+        "awaited": [each for each in waits.everyone_awaited(state) if each != me],
+        "is_awaited": any(me in wait.members for wait in current),
+        "must_decide": any(wait.is_overdue for wait in current) and not waits.extra_time(state),
+        "countdown": waits.countdown(state),
+    }
 
 
 def _earlier_numbers(state: State) -> list[int]:

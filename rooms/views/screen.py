@@ -1,4 +1,4 @@
-"""The big screen. It has no user, and nobody touches it."""
+"""The big screen. It needs no user, and nobody touches it."""
 
 from datetime import timedelta
 from http import HTTPStatus
@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.models import Series
-from rooms import access, snapshots
+from rooms import access, members, snapshots, waits
 from rooms.models import Room
 from rooms.scoreboard import Scoreboard, Stage, Tie
 from rooms.state import Outcome, State
@@ -42,6 +42,7 @@ def page(request: HttpRequest, visit: access.Visit) -> HttpResponse:
     if reason := access.why_refused(request, visit, as_screen=True):
         return refused(request, room, reason) if visit.was_removed else _ask_for_key(request, room)
     state = snapshots.of(room)
+    members.note_presence(state, request.user.pk, as_player=False)
     showing = request.GET.getlist("showing")[:MAX_TABLES]
     if "X-Live" in request.headers:
         # A screen takes only the parts, which do not depend on who is asking.
@@ -76,6 +77,8 @@ def _draw(request: HttpRequest, state: State, showing: list[str], template: str)
         "unnamed": max(len(state.in_room) - MAX_NAMES, 0),
         "columns": [column for column in (lines[:rows], lines[rows:]) if column],
         "unlisted": len(board.lines) - len(lines),
+        "awaited": waits.everyone_awaited(state),
+        "countdown": waits.countdown(state),
         "stages": _stages(board),
         "tables": _tables(state, showing),
     }

@@ -138,6 +138,8 @@ ARRANGED_SCREENS = {
     name: position | ARRANGED
     for name, position in {
         "waiting": ALONE | {"ends_at": 132_000},
+        "kept waiting": ALONE,
+        "paused by the host": FRESH | {"phase": "closed", "close_reason": "paused"},
         "stalling": STALLING | {"ends_at": 140_000, "watchers": 3},
         "idle": {"ends_at": 100_000},
         "away": AWAY | {"ends_at": 140_000},

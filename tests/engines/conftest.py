@@ -18,6 +18,7 @@ SETTINGS = {
     "SPEED_COUNTDOWN_MS": 0,
     "SPEED_INTERMISSION_MS": 0,
     "SPEED_IDLE_MS": 7_200_000,  # The household's tables wait for the last engine.
+    "SPEED_NO_SHOW_MS": 7_200_000,
     "SPEED_RATE_LIMITS": "off",
     "SPEED_ALLOWED_HOSTS": HOST,
     "EMAIL_URL": "consolemail://",

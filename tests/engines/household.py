@@ -142,7 +142,7 @@ class Household:
         )
 
     def _open_rooms(self):
-        """One that is gathering, a knockout that is paused, one that is over and one locked."""
+        """Gathering, paused, waiting for players, over, and locked."""
         host, pupil = (
             self.visitors.setdefault(who, Visitor(self.site.url)) for who in ("host", "pupil")
         )
@@ -150,6 +150,7 @@ class Household:
         rooms = {
             "gathering": host.go("/rooms/", format="arena", **everything),
             "paused": host.go("/rooms/", format="knockout"),
+            "waiting": host.go("/rooms/", format="knockout"),
             "finished": host.go("/rooms/"),
         }
         others = {name: Visitor(self.site.url) for name in ("Leo", "Cy", "Di", "Ed")}
@@ -162,7 +163,9 @@ class Household:
         host.go(locked + "lock/")
         for action in "start/", "pause/":
             host.go(rooms["paused"] + action)
-        host.go(rooms["finished"] + "start/")
+        for name in "waiting", "finished":
+            host.go(rooms[name] + "start/")
+        self.site.sql("UPDATE rooms_pairing SET created_at = datetime(created_at, '-1 minute')")
         asyncio.run(play_to_the_end(host, rooms["finished"], [pupil, others["Leo"], others["Cy"]]))
         [(self.ids["leo"],)] = self.site.sql(
             "SELECT MIN(id) FROM rooms_member WHERE nickname = 'Leo'"

@@ -79,6 +79,7 @@ PAGES = [
     Page("rooms", "host"),
     Page("room", "host", "{gathering}"),
     Page("room", "host", "{paused}"),
+    Page("room", "host", "{waiting}"),
     Page("room_terms", "host", "{gathering}"),
     Page("room_players", "host", "{gathering}"),
     Page("room_player", "host", "{gathering}", "{leo}"),

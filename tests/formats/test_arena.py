@@ -1,9 +1,11 @@
+from collections import Counter
 from itertools import combinations
 
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rooms.formats.arena import Waiting, is_repeat, pair
+from rooms.formats.arena import NEW_OPPONENT_S, OTHER_OPPONENT_S, Waiting, is_repeat, pair, waiting
+from rooms.formats.standings import Result
 
 
 @st.composite
@@ -14,7 +16,10 @@ def crowds(draw, least=0):
     last = {}
     for one, other in zip(order[: draw(st.integers(0, size)) : 2], order[1::2], strict=False):
         last[one], last[other] = other, one
-    return [Waiting(each, draw(st.integers(0, 20)), last.get(each)) for each in range(size)]
+    return [
+        Waiting(each, draw(st.integers(0, 20)), last.get(each), Counter([last.get(each)]), 0)
+        for each in range(size)
+    ]
 
 
 def gap(one, other):
@@ -52,13 +57,34 @@ def test_a_blocked_pair_is_never_made_and_holds_up_no_other(free, data):
     everyone = [*map(frozenset, combinations(range(len(free)), 2))]
     blocked = data.draw(st.sets(st.sampled_from(everyone)))
 
-    tables = pair(free, blocked)
+    tables = pair(free, blocked=blocked)
 
     assert not blocked & {*map(frozenset, tables)}
     left = set(range(len(free))).difference(*tables)
     assert {*map(frozenset, combinations(left, 2))} <= blocked
 
 
-def test_two_who_have_just_met_wait_for_a_choice_and_then_play_again():
-    assert pair([Waiting(1, 2, 2, may_repeat=False), Waiting(2, 0, 1)]) == []
-    assert pair([Waiting(1, 2, 2), Waiting(2, 0, 1)]) == [(1, 2)]
+def after(waited_s, *met):
+    """Players 1 and 2, when these pairs have met."""
+    results = [Result(*each, None) for each in met]
+    return waiting({1: waited_s, 2: waited_s}, Counter(), results)
+
+
+def test_two_who_have_just_met_wait_for_another_table_but_not_for_ever():
+    assert pair(after(OTHER_OPPONENT_S - 1, (1, 2)), busy=[3, 4]) == []
+    assert pair(after(OTHER_OPPONENT_S, (1, 2)), busy=[3, 4]) == [(1, 2)]
+    assert pair(after(0, (1, 2))) == [(1, 2)]
+
+
+def test_two_who_met_earlier_wait_a_while_for_someone_new():
+    met = (1, 2), (1, 3), (2, 4)
+
+    assert pair(after(NEW_OPPONENT_S - 1, *met), busy=[3, 4]) == []
+    assert pair(after(NEW_OPPONENT_S, *met), busy=[3, 4]) == [(1, 2)]
+    assert pair(after(0, *met, (1, 4), (2, 3)), busy=[3, 4]) == [(1, 2)]
+
+
+def test_nobody_waits_for_someone_they_may_not_meet():
+    blocked = {frozenset((one, other)) for one in (1, 2) for other in (3, 4)}
+
+    assert pair(after(0, (1, 2)), [3, 4], blocked) == [(1, 2)]

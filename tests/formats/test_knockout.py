@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rooms.formats.knockout import bracket, due, is_over, reached, still_in
-from rooms.formats.standings import Result, rank
+from rooms.formats.knockout import bracket, due, is_over, rank, still_in
+from rooms.formats.standings import Result
 
 sizes = st.integers(2, 70)
 
@@ -28,7 +28,8 @@ def test_all_but_one_lose_exactly_once_and_that_one_comes_first(size, rng):
     assert is_over(rounds)
     assert losers == [each for each in seeds if each != champion]
     final = results[-1]
-    first, second, *_ = rank(seeds, results, reached(rounds))
+    first, second, *rest = rank(seeds, results, rounds)
+    assert [line.place for line in (first, second, *rest[:3])] == [1, 2, 3, 3, 5][:size]
     assert (first.player, {first.player, second.player}) == (champion, {final.first, final.second})
 
 
@@ -40,6 +41,14 @@ def test_byes_are_the_fewest_and_go_to_the_top_seeds_in_the_first_round_only(siz
     assert byes == list(range(1, 2 * len(first) - size + 1))
     assert len(first) < size
     assert not any(slot.is_bye for slots in later for slot in slots)
+
+
+def test_a_bye_lifts_nobody_who_then_never_comes():
+    results = [Result(2, 3, 2, 1), Result(1, 2, 2, is_walkover=True)]
+
+    lines = rank([1, 2, 3], results, bracket([1, 2, 3], results))
+
+    assert [(line.player, line.place) for line in lines] == [(2, 1), (3, 2), (1, 3)]
 
 
 @given(sizes)

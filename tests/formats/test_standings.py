@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -13,7 +14,8 @@ PLAYERS = range(6)
 def results(draw):
     first, second, *_ = draw(st.permutations(PLAYERS))
     winner = draw(st.sampled_from([first, second, None]))
-    return Result(first, second, winner, draw(st.integers(-20, 20)), draw(st.booleans()))
+    flags = [draw(st.booleans()) for _ in range(3)]
+    return Result(first, second, winner, draw(st.integers(-20, 20)), *flags)
 
 
 def order(players, *played):
@@ -41,8 +43,29 @@ def test_three_who_beat_each_other_are_parted_by_cards():
     assert order([1, 2, 3], Result(1, 2, 1, 1), Result(2, 3, 2, 9), Result(3, 1, 3, 2)) == [2, 1, 3]
 
 
-def test_the_lot_decides_last():
-    assert order([2, 1], Result(1, 2, None)) == [2, 1]
+def test_those_who_are_level_on_everything_share_a_place():
+    played = Result(1, 2, 1, 3), Result(2, 3, 2, 3), Result(3, 1, 3, 3)
+
+    assert [line.place for line in rank([4, 3, 2, 1], played)] == [1, 1, 1, 4]
+
+
+@given(st.lists(results()), st.permutations(PLAYERS))
+def test_no_place_depends_on_the_draw(played, drawn):
+    def places(players):
+        return {line.player: line.place for line in rank(players, played)}
+
+    assert places(drawn) == places(PLAYERS)
+
+
+@pytest.mark.parametrize(
+    "instead",
+    [[], [Result(1, 3, 1, is_walkover=True)], [Result(1, 3, 1, is_cut_short=True)]],
+    ids=["no match", "walkover", "resigned"],
+)
+def test_not_playing_is_worse_than_losing_by_any_number_of_cards(instead):
+    lines = rank([1, 3, 2], [Result(1, 2, 1, 20), *instead])
+
+    assert [(line.player, line.place) for line in lines] == [(1, 1), (2, 2), (3, 3)]
 
 
 def test_a_player_who_keeps_winning_easily_comes_to_give_a_head_start():

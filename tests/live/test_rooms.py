@@ -87,12 +87,31 @@ async def test_killed_workers_and_a_restart_make_and_score_no_pairing_twice(star
 async def test_players_who_never_come_hold_nobody_up_even_if_neither_does(start_site):
     site = start_site(SPEED_NO_SHOW_MS=4000)
     night = Night(site, 4, format="knockout").start()
+    night.host = Visitor(site.url)  # The real one has gone.
 
     async with playing(night.players[:1]):
         state = await night.finished()
 
     assert sorted(night.pairings()) == [("both_out", 1), ("walkover", 1)]
-    assert state["standings"][0] == {"name": "P0", "played": 1, "won": 1, "points": 2}
+    assert standings_given(state)["P0"] == (1, 1)
+
+
+async def test_a_table_waits_for_a_locked_phone_until_the_host_calls_it(start_site):
+    site = start_site(SPEED_NO_SHOW_MS=2000)
+    night = Night(site, 2, format="knockout").start()
+    (table,) = night.state()["tables"]
+    present = await night.players[0].visitor.sit(table)
+
+    await eventually(lambda: "data-asks" in night.host.get(night.path).text, "the limit to pass")
+    await eventually(lambda: "P0</bdi> the win" in night.host.get(night.path).text)
+    assert (present.state["phase"], present.state["ends_at"]) == ("waiting", None)
+    [(absent,)] = site.sql("SELECT id FROM rooms_member WHERE nickname = 'P1'")
+    night.host.go(f"{night.path}players/{absent}/stop-waiting/")
+
+    closed = await present.until(phase="closed", close_reason="no_show")
+    assert closed["result"] == {"winner": closed["seat"], "how": "forfeited"}
+    assert standings_given(await night.finished()) == {"P0": (1, 1), "P1": (1, 0)}
+    await present.close()
 
 
 async def test_the_screen_and_members_watch_until_one_is_removed(site):

@@ -24,6 +24,7 @@ class Visit(NamedTuple):
     called_at: float
     opened_at: float
     has_won: bool | None = None
+    ended_at: float | None = None
 
 
 class RoomPlayer:
@@ -69,7 +70,7 @@ class RoomPlayer:
             self.free_at = time.monotonic()
             if (result := player.state["result"]) and result["winner"] is not None:
                 self.visits[table] = visit._replace(
-                    has_won=result["winner"] == player.state["seat"]
+                    has_won=result["winner"] == player.state["seat"], ended_at=self.free_at
                 )
         finally:
             await player.close()

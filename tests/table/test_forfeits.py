@@ -40,6 +40,37 @@ def test_someone_who_never_comes_forfeits_at_the_time_shown(waiting):
     assert waiting.table.result == MatchResult(0, Ending.FORFEITED)
 
 
+def test_nobody_forfeits_while_it_is_kept_waiting_and_then_there_is_a_countdown(waiting):
+    waiting.do(c.KeepWaiting(on=True))
+    waiting.wait(10 * LIMIT)
+    assert (waiting.table.phase, waiting.view().ends_at) == (Phase.WAITING, None)
+
+    waiting.do(c.KeepWaiting(on=False))
+    assert waiting.view().ends_at == waiting.now + LIMIT // 2
+    waiting.wait(LIMIT // 2)
+
+    assert waiting.table.result == MatchResult(0, Ending.FORFEITED)
+
+
+def test_being_kept_waiting_for_a_moment_shortens_no_wait(waiting):
+    waiting.do(c.KeepWaiting(on=True))
+    waiting.do(c.KeepWaiting(on=False))
+
+    assert waiting.view().ends_at == LIMIT
+
+
+def test_once_it_is_dealt_the_usual_limits_hold(waiting):
+    waiting.do(c.KeepWaiting(on=True))
+    waiting.join(1)
+    waiting.do(c.Ready(1))
+    waiting.leave(0)
+    waiting.leave(1)
+
+    waiting.wait(LIMIT)
+
+    assert waiting.table.phase is Phase.CLOSED
+
+
 def test_reloading_without_getting_ready_buys_no_time(waiting):
     for _ in range(5):
         waiting.join(1)

@@ -32,10 +32,10 @@ function pollLater() {
 
 function goWhenDue() {
   clearTimeout(timer);
-  const due = attribute("[data-moves-on] [data-table]", "href") ?? "";
+  const due = attribute("[data-table]", "href") ?? "";
   if (due !== table) [table, calledAt] = [due, performance.now()];
-  // Leaving the page now would drop the answer to a form.
-  if (!table || document.querySelector("[aria-busy]")) return;
+  // Leaving the page now would drop the answer to a form, or a question for the host.
+  if (!table || document.querySelector("[aria-busy], [data-asks]")) return;
   const wait = touchedAt > calledAt - READING_MS ? TOUCHING_MS : READING_MS;
   timer = setTimeout(() => location.replace(table), calledAt + wait - performance.now());
 }
@@ -47,7 +47,7 @@ function follow() {
 }
 
 const observer = new MutationObserver(follow);
-for (const part of document.querySelectorAll("#heading, #due")) {
+for (const part of document.querySelectorAll("#heading, #due, #waiting")) {
   observer.observe(part, { childList: true });
 }
 addEventListener("pointerdown", () => {

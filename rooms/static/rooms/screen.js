@@ -8,6 +8,7 @@ const FETCH_TIMEOUT_MS = 10_000;
 /** Only a whole page renews the cookie that lets it watch, which lasts a day. */
 const RELOAD_MS = 12 * 3600_000;
 const MISSES_UNTIL_SAID = 3;
+const NOTE_MS = 60_000;
 
 const drawn = new Map(
   [...document.querySelectorAll("[data-part]")].map((part) => [part, part.innerHTML]),
@@ -36,6 +37,8 @@ async function refresh() {
 }
 
 async function poll() {
+  // A tab that the host has forgotten must not say that they are there.
+  if (document.hidden) return pollLater();
   misses = (await refresh().catch(() => false)) ? 0 : misses + 1;
   document.getElementById("offline")?.toggleAttribute("hidden", misses < MISSES_UNTIL_SAID);
   if (misses === 0 && performance.now() > RELOAD_MS) location.reload();
@@ -48,3 +51,4 @@ function pollLater() {
 
 pollLater();
 stayAwake();
+setTimeout(() => document.getElementById("may-sleep")?.remove(), NOTE_MS);

@@ -1,21 +1,16 @@
 from datetime import UTC, datetime, timedelta
+from random import Random
 
 import pytest
 from django.test import Client
 from django.utils import timezone
 
-from games import events, records
+from games import events, oversight, records
 from games.models import Series
-from games.table.results import (
-    ClosedBy,
-    Ending,
-    MatchEnded,
-    MatchResult,
-    MatchStarted,
-    TableClosed,
-)
+from games.table.machine import step
+from games.table.results import Ending, MatchEnded, MatchResult, MatchStarted, TableClosed
 from rooms import director, jobs
-from rooms.models import Room
+from rooms.models import Pairing, Room
 from tests.support.positions import HandDriven
 
 
@@ -72,7 +67,16 @@ class Evening:
         return phone
 
     def do(self, action, name=None, **fields):
-        return (self.phones[name] if name else self.host).post(f"{self.path}{action}/", fields)
+        response = (self.phones[name] if name else self.host).post(f"{self.path}{action}/", fields)
+        self.obey_orders()
+        return response
+
+    def obey_orders(self):
+        """A table that was ordered to close, closes."""
+        for table_id, order in oversight.close_orders().items():
+            table = records.rebuild(table_id, _now_ms())
+            records.save(table_id, step(table, order, table.clock, Random(0)).table.unsaved)
+            events.deliver()
 
     def do_to(self, name, action, **fields):
         return self.do(f"players/{self.member(name).pk}/{action}", **fields)
@@ -110,17 +114,22 @@ class Evening:
         return next(other for other in self.table_of(name).names if other != name)
 
     def wait(self, seconds, step=2):
-        """Phones that are awake keep asking. A table that was ordered to close, closes."""
+        """Phones that are awake keep asking."""
         while seconds > 0:
             self.clock.ahead += timedelta(seconds=min(step, seconds))
             seconds -= step
             for name, phone in (*self.phones.items(), ("host", self.host)):
                 if name not in self.asleep:
                     phone.get(self.path + "state.json")
-            for series in Series.objects.open().filter(close_ordered=True):
-                self.close(series, ClosedBy.PLAYER)
+            self.obey_orders()
             for room_id in jobs.due_room_ids():
                 director.direct(room_id)
+
+    def sit(self, name):
+        """What the director's timer notes of someone who is at a table that has not been dealt."""
+        table = self.table_of(name)
+        side = ("first", "second")[table.names.index(name)]
+        Pairing.objects.filter(series=table).update(**{f"{side}_is_there": True})
 
     def deal(self, table):
         records.save(table.pk, [MatchStarted(1, _now_ms(), 1)])

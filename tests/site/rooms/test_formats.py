@@ -19,8 +19,8 @@ def test_a_family_of_five_all_meet_once_and_the_odd_one_out_watches(open_room):
 
     assert sorted(met) == [" ".join(pair) for pair in combinations(FIVE.split(), 2)]
     assert evening.state()["standings"][:2] == [
-        {"name": "Ann", "played": 4, "won": 4, "points": 8},
-        {"name": "Bob", "played": 4, "won": 3, "points": 6},
+        {"place": 1, "name": "Ann", "played": 4, "won": 4, "points": 8},
+        {"place": 2, "name": "Bob", "played": 4, "won": 3, "points": 6},
     ]
     page = without_name_tags(evening.phones["Cy"].get(evening.path))
     assert "Ann wins!" in page
@@ -77,6 +77,19 @@ def test_an_arena_pairs_the_free_within_three_seconds_winner_with_winner(open_ro
     assert " ".join(winners) in evening.pairs
 
 
+def test_two_who_have_just_met_in_an_arena_wait_for_another_table_to_finish(open_room):
+    evening = open_room("Ann Bob Cy Di", format="arena").start()
+    quick, slow = evening.tables
+    evening.deal(slow)
+    evening.win(quick.names[0])
+
+    evening.wait(30, step=3)
+    assert evening.tables == [slow]
+
+    evening.win(slow.names[0])
+    assert evening.opponent_of(quick.names[0]) == slow.names[0]
+
+
 def test_in_an_arena_the_odd_one_out_plays_next(open_room):
     evening = open_room("Ann Bob Cy", format="arena").start()
     for _ in range(4):
@@ -101,8 +114,9 @@ def test_at_the_bell_a_dealt_match_counts_and_one_not_yet_dealt_is_called_off(op
     evening = open_room("Ann Bob Cy Di", format="arena", minutes=1).start()
     dealt, undealt = evening.tables
     evening.deal(dealt)
+    evening.asleep.add("host")
 
-    evening.wait(61, step=5)
+    evening.wait(63, step=3)
 
     assert (evening.phase, evening.tables) == ("running", [dealt])
     assert "The last matches are finishing" in evening.page(undealt.names[0])

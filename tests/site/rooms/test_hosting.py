@@ -140,11 +140,9 @@ def test_its_host_members_and_screen_may_watch_and_those_of_another_room_may_not
         assert not may_watch(phone, table)
 
 
-def test_before_a_start_the_host_sees_who_is_still_on_a_break(open_room):
-    evening = open_room("Ann Bob Cy").start()
+def test_before_a_start_the_host_sees_who_is_on_a_break(open_room):
+    evening = open_room("Ann Bob Cy")
     evening.do("break", "Cy")
-    evening.do("end")
-    evening.do("again")
     assert evening.page().count("On a break") == 1
 
     evening.join("Cy")

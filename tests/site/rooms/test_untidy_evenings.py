@@ -119,8 +119,9 @@ def test_a_knockout_has_no_breaks(open_room):
 
 
 @pytest.mark.parametrize("how", ["break", "asleep"])
-def test_a_round_robin_waits_under_a_minute_for_the_last_player(open_room, how):
+def test_with_no_host_a_round_robin_waits_under_a_minute_for_the_last_player(open_room, how):
     evening = open_room("Ann Bob Cy").start()
+    evening.asleep.add("host")
     away, other = evening.tables[0].names
     (third,) = {"Ann", "Bob", "Cy"} - {away, other}
     evening.deal(evening.tables[0])
@@ -190,6 +191,7 @@ def test_someone_who_never_comes_keeps_only_one_table_waiting(open_room):
 
 def test_a_phone_left_lying_open_goes_on_a_break_until_it_is_tapped(open_room):
     evening = open_room("Ann Bob", format="arena").start()
+    evening.asleep.add("host")
     evening.wait(50)
     evening.forfeit("Bob")
 
@@ -203,7 +205,7 @@ def test_a_phone_left_lying_open_goes_on_a_break_until_it_is_tapped(open_room):
 
 def test_a_phone_that_was_off_is_paired_again_when_it_is_back(open_room):
     evening = open_room("Ann Bob", format="arena").start()
-    evening.asleep.add("Bob")
+    evening.asleep |= {"Bob", "host"}
     evening.wait(50)
     evening.forfeit("Bob")
 
@@ -248,7 +250,7 @@ def test_two_with_a_block_are_never_paired(open_room, kind):
         assert evening.pairs <= {"Bob Cy"}
         for table in evening.tables:
             evening.win(table.names[0])
-        evening.wait(16, step=4)
+        evening.wait(18, step=3)
 
     assert evening.phase == "finished"
 

@@ -185,6 +185,10 @@ function whyEnded(view) {
     case "claimed":
       return won ? gettext("%(name)s stayed away.") : gettext("You stayed away.");
     case "forfeited":
+      if (view.close_reason === "left")
+        return won ? gettext("%(name)s left the room.") : gettext("You left the room.");
+      if (view.close_reason === "removed")
+        return won ? gettext("The host removed %(name)s.") : gettext("The host removed you.");
       if (view.one_match && view.rounds.length === 0)
         return won ? gettext("%(name)s didn’t come to play.") : gettext("You missed this match.");
       return won ? gettext("%(name)s forfeited.") : gettext("You forfeited.");

@@ -77,8 +77,20 @@ const CLOSED_BY = {
   account_gone: gettext("A player’s account has been closed."),
 };
 
+const CLOSE_REASONS = {
+  left: gettext("A player left the room."),
+  removed: gettext("The host removed a player."),
+  break: gettext("A player is taking a break. Nobody loses."),
+  no_show: gettext("A player didn’t come. Nobody loses."),
+  paused: gettext("The host has paused. Nobody loses."),
+  ended: gettext("The tournament was ended early."),
+  time_up: gettext("Time’s up."),
+  called_off: gettext("This match is off. Nobody loses."),
+};
+
 /** @param {State} view */
-export function whyClosed({ closed_by, one_match }) {
+export function whyClosed({ closed_by, close_reason, one_match }) {
+  if (close_reason) return CLOSE_REASONS[close_reason];
   if (one_match && closed_by === "idle") return gettext("Nobody played in time.");
   return closed_by ? CLOSED_BY[closed_by] : "";
 }
@@ -155,10 +167,16 @@ function reconnecting({ view, clock, opponent, silentMs, handedOver, resigning }
 function waiting(view, clock, opponent) {
   const { seat, here, ready } = view;
   if (here[1 - seat] && ready[1 - seat]) return LINK_STATUS.connecting;
+  const title = fill(gettext("Waiting for %(name)s"), { name: opponent });
+  if (view.one_match && !view.ends_at) {
+    const text = gettext(
+      "If their phone is locked, tell them! The host decides how long to wait, on the room’s page.",
+    );
+    return { title, text, actions: ["lobby"], busy: true };
+  }
   const text = here[1 - seat]
     ? fill(gettext("%(name)s is reading the rules."), { name: opponent })
     : gettext("The cards are dealt as soon as you’re both here.");
-  const title = fill(gettext("Waiting for %(name)s"), { name: opponent });
   return { title, text, timer: noShowWarning(view, clock, opponent), busy: true };
 }
 

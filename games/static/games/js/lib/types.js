@@ -68,6 +68,8 @@
  * @property {boolean[]} holding
  * @property {(number | null)[]} away_left
  * @property {"idle" | "staff" | "player" | "account_gone" | null} closed_by
+ * @property {"left" | "removed" | "break" | "no_show" | "paused" | "ended" | "time_up"
+ *   | "called_off" | null} close_reason
  */
 
 /**

@@ -44,9 +44,9 @@ function ending({ result, rounds, one_match }, names) {
   const winner = result?.winner ?? null;
   if (winner === null)
     return result?.how === "played" ? gettext("It’s a draw") : gettext("Match abandoned");
-  const isNoShow = one_match && result?.how === "forfeited" && rounds.length === 0;
-  const sentence = isNoShow
-    ? gettext("%(name)s wins by no-show")
+  const isWalkover = one_match && result?.how === "forfeited" && rounds.length === 0;
+  const sentence = isWalkover
+    ? gettext("%(name)s wins by walkover")
     : gettext("%(name)s wins the match");
   return fill(sentence, { name: names[winner] });
 }

@@ -1,0 +1,52 @@
+"""Being called to a table, and waiting for a phone that has locked."""
+
+from playwright.sync_api import expect
+
+from tests.browser.phone import SMALL_PHONE, assert_usable
+from tests.browser.test_rooms import TV, fill_room, open_room
+
+
+def join(phone, nickname):
+    phone.page.get_by_label("Your nickname").fill(nickname)
+    phone.page.locator("form[action$='join/'] button").tap()
+    expect(phone.page.locator(".names .mine")).to_be_visible()
+
+
+def test_someone_reading_the_results_is_called_and_taken_to_their_table(site, new_phone):
+    host, reader = new_phone(), new_phone(SMALL_PHONE)
+    room = open_room(site, host, format="arena")
+    fill_room(site, room, 1)
+    reader.page.goto(site.url + room)
+    join(reader, "Wren")
+    reader.page.goto(f"{site.url}{room}results/1/")
+    reader.page.get_by_role("link", name="Back to the room").scroll_into_view_if_needed()
+
+    host.button("Start").tap()
+
+    expect(reader.page.get_by_role("link", name="Go to the table")).to_be_in_viewport(ratio=1)
+    reader.page.wait_for_url("**/t/*/")
+
+
+def test_a_host_who_is_kept_waiting_at_their_own_table_can_call_it(start_site, new_phone):
+    site = start_site(SPEED_NO_SHOW_MS=3_000)
+    host, tv = new_phone(SMALL_PHONE), new_phone(TV, is_mobile=False)
+    room = open_room(site, host, format="knockout")
+    join(host, "Mum")
+    fill_room(site, room, 1)
+    tv.page.goto(f"{site.url}{room}screen/")
+    host.button("Start").tap()
+    # With so short a limit, the page may ask the host before it has moved them.
+    expect(tv.page.locator("[data-showing]")).to_be_visible()
+    table = tv.page.locator("[data-showing]").get_attribute("data-showing")
+    host.page.goto(f"{site.url}/t/{table}/")
+    expect(host.status).to_contain_text("The host decides how long to wait")
+    expect(tv.page.locator(".awaited")).to_have_text("Waiting for: Player 0")
+    assert_usable(tv)
+
+    host.status.get_by_role("link", name="Back to the room").tap()
+    expect(host.page.locator("[data-asks]")).to_be_visible()
+    assert_usable(host)
+    host.button("Give Mum the win").tap()
+
+    for phone in host, tv:
+        expect(phone.page.locator(".winner")).to_have_text("Mum wins by walkover")
