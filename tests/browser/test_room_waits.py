@@ -45,6 +45,7 @@ def test_a_host_who_is_kept_waiting_at_their_own_table_can_call_it(start_site, n
 
     host.status.get_by_role("link", name="Back to the room").tap()
     expect(host.page.locator("[data-asks]")).to_be_visible()
+    host.page.get_by_text("Stop waiting").tap()
     assert_usable(host)
     host.button("Give Mum the win").tap()
 
