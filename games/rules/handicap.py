@@ -12,6 +12,8 @@ CARDS_FOR_ONE_LEFT = 0.85
 """Cards to move for each that the loser had left. From the simulator: see bench/handicaps.py."""
 MIN_CHANGE = 2
 """Luck alone often makes a difference of one."""
+MIN_EVIDENCE = 8
+"""The difference times the rounds that show it. One round says little, unless it was a rout."""
 LOPSIDED = 3
 """The winner of a lopsided match took more than this many rounds for each of the loser's."""
 
@@ -42,9 +44,10 @@ def fair_handicap(rounds: Sequence[Finish]) -> int:
 
 
 def instead_of(handicap: int, rounds: Sequence[Finish]) -> int | None:
-    """The fair handicap, if it differs enough from this one to be worth offering."""
+    """The fair handicap, if it differs from this one by more than luck would explain."""
     fair = fair_handicap(rounds)
-    return fair if rounds and abs(fair - handicap) >= MIN_CHANGE else None
+    change = abs(fair - handicap)
+    return fair if change >= MIN_CHANGE and change * len(rounds) >= MIN_EVIDENCE else None
 
 
 def after_match(score: Pair[int], handicap: int, rounds: Sequence[Finish]) -> int | None:

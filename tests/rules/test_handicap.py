@@ -1,6 +1,6 @@
 import pytest
 
-from games.rules.handicap import Finish, after_match, fair_handicap
+from games.rules.handicap import Finish, after_match, fair_handicap, instead_of
 
 
 def rounds(*left, handicap=0):
@@ -34,4 +34,14 @@ def test_a_child_who_gets_quicker_needs_less():
     ],
 )
 def test_it_is_offered_after_a_lopsided_match_and_never_helps_its_winner(score, left, offer):
-    assert after_match(score, 0, rounds(left)) == offer
+    assert after_match(score, 0, rounds(left) * 4) == offer
+
+
+@pytest.mark.parametrize(
+    ("count", "left", "offer"),
+    [(1, 2, None), (1, 8, None), (1, 9, 8), (2, 4, None), (2, 5, 4), (3, 2, None), (4, 2, 2)],
+)
+def test_the_fewer_the_rounds_the_wider_the_gap_must_be(count, left, offer):
+    played = rounds((0, left)) * count
+
+    assert after_match((count, 0), 0, played) == instead_of(0, played) == offer
