@@ -88,6 +88,26 @@ def test_the_front_page_says_and_remembers_the_terms_but_not_a_lessons(mia, leo)
     assert '<li data-rule="jokers" hidden>' in leo.get("/how-to-play/").text
 
 
+@pytest.mark.parametrize(
+    ("form", "true", "false"),
+    [
+        ({}, "is a draw", "the other player with"),
+        ({"decider": "on"}, '<span data-rule="decider">', "is a draw"),
+        ({"all_six": "on"}, '<span data-rule="all_six">', "Four rounds win"),
+        ({"jokers": "on"}, "each start with 21 cards", "20 cards"),
+        ({"head_start": "me", "head_start_cards": "3"}, "start with 17 cards", "each start"),
+        ({"rounds": "3", "decider": "on"}, '<span data-rule="decider" hidden>', "is a draw"),
+    ],
+)
+def test_how_to_play_is_true_of_the_chosen_terms(mia, form, true, false):
+    mia.post("/play/bot/", form)
+
+    page = mia.get("/how-to-play/").text
+
+    assert true in page
+    assert false not in page
+
+
 @pytest.mark.parametrize("rules", [Ruleset(3), Ruleset(same_rank=True), Ruleset(jokers=True)])
 def test_only_the_standard_rules_are_rated(mia, leo, rules):
     played(mia, leo, *[0] * rules.rounds_to_win, rules=rules)

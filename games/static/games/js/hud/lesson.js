@@ -1,6 +1,6 @@
 // What the table says about its rules: the terms, How to play, and a beginner's tips.
 
-/** @import {State} from "../lib/types.js" */
+/** @import {State, Terms} from "../lib/types.js" */
 /** @import {Game} from "../play/game.js" */
 import { cardName } from "../board/cards.js";
 import { find, findAll, write } from "../lib/dom.js";
@@ -14,17 +14,17 @@ const TEACHER = "patient";
  * @param {State} view
  * @param {string} opponent
  */
-export function drawRules({ rules, terms, seat, solo }, opponent) {
+export function drawRules({ terms, seat, solo }, opponent) {
   for (const place of findAll(document, "[data-terms]")) {
     // The line between the cards has no room for a long name.
     const name = place.closest(".line") ? "" : opponent;
     write(place, solo || areUsual(terms) ? "" : describe(terms, seat, name));
   }
   for (const step of findAll(document, "[data-rule]")) {
-    step.hidden = !rules[/** @type {"same_rank" | "jokers"} */ (step.dataset.rule)];
+    step.hidden = !terms[/** @type {keyof Terms} */ (step.dataset.rule)];
   }
   for (const ending of findAll(document, "[data-rounds]")) {
-    ending.hidden = ending.dataset.rounds !== String(rules.rounds);
+    ending.hidden = ending.dataset.rounds !== String(terms.rounds);
   }
   suggest("hints", terms.level === TEACHER);
 }
