@@ -13,7 +13,9 @@ SMALL_LANDSCAPE = (568, 320)
 LANDSCAPE = (844, 390)
 DESKTOP = (1280, 720)
 
-UNARMED = "[data-overlay] :is(a, button):not([data-armed]):visible"
+# What a dialog covers stays unarmed.
+_UNCOVERED = ":is(dialog[open], body:not(:has(dialog[open])) [data-overlay])"
+UNARMED = f"{_UNCOVERED} :is(a, button):not([data-armed]):visible"
 # A control that moves is dimmed until it is armed again, and has too little contrast meanwhile.
 _NEVER_DIM = """() => {
     const sheet = new CSSStyleSheet();

@@ -95,6 +95,7 @@ SCREENS = {
     "playing": {},
     "playing with jokers": JOKERS,
     "playing while watched": {"watchers": 200},
+    "playing slowly while watched": {"watchers": 200, "links": [420, 420]},
     "stalling": STALLING | {"links": [20, 420]},
     "round claimable": {"asked": [True, False], "claim": {"seat": 0, "prize": "round", "at": 0}},
     "away": AWAY,
@@ -108,6 +109,7 @@ SCREENS = {
     "over": OVER,
     "rematch offered": OVER | {"rematch": [False, True]},
     "other terms offered": OVER | {"rematch": [False, True], "proposals": [None, LONGEST_TERMS]},
+    "other terms asked for": OVER | {"rematch": [True, False], "proposals": [LONGEST_TERMS, None]},
     "closed by an admin": ABANDONED | {"rounds": ROUNDS[:3], "closed_by": "staff"},
     "closed before the deal": FRESH | {"phase": "closed", "closed_by": "player"},
 }

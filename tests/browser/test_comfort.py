@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.geometry import overlap
+from tests.browser.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
 from tests.browser.scripted import COUNTDOWN, POSITION, SCREENS, WAITING, with_rules
 from tests.support.machine import wait_until
 
@@ -135,10 +137,27 @@ def test_a_links_time_shows_on_a_tap_or_when_it_is_poor_with_a_note_if_too_slow(
     expect(links).to_have_text(["300 ms", "20 ms"])
     script.wait(4000)
     expect(links).to_have_text(["300 ms", ""])
-    expect(note).to_be_empty()
+    expect(note).to_be_hidden()
     script.update(links=[301, None])
-    expect(note).to_have_text("Your link is slower than the 300 ms that can be evened out.")
+    expect(note).to_be_visible()
+    expect(note).to_have_text("Slow connection")
     expect(phone.page.locator(".far .link")).to_be_hidden()
+
+
+def test_slow_connection_keeps_away_from_the_cards_and_moves_none(scripted):
+    phone, script = scripted()
+    parts = [phone.page.locator(part) for part in (".middle", ".hand.near", ".hand.far")]
+    for size in (SMALL_PHONE, PHONE, SMALL_LANDSCAPE):
+        phone.resize(size)
+        script.update(links=[20, 20])
+        cards = [part.bounding_box() for part in parts]
+        script.update(links=[420, 420])
+        assert [part.bounding_box() for part in parts] == cards
+        # Nor may it come between the hand and the piles.
+        piles, hand = cards[:2]
+        between = piles | {"height": hand["y"] + hand["height"] - piles["y"]}
+        note = phone.page.locator(".slow-link").bounding_box()
+        assert not any(overlap(note, box) for box in [between, *cards]), size
 
 
 def test_a_screen_reader_hears_the_cards_and_what_changes(scripted):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from games.rules.handicap import CARDS_FOR_ONE_LEFT
 from tests.browser.phone import SMALL_PHONE, assert_usable
-from tests.browser.scripted import HOUSE_TERMS, JOKERS, OVER, SCREENS, TERMS
+from tests.browser.scripted import HOUSE_TERMS, JOKERS, LONGEST_TERMS, OVER, SCREENS, TERMS
 from tests.browser.thumbs import win_round
 
 
@@ -37,6 +37,35 @@ def test_how_to_play_and_the_score_bar_follow_the_rules(scripted):
     expect(jokers).not_to_have_attribute("hidden", "")
     expect(phone.page.locator("[data-round]")).to_have_text("3 of 3")
     expect(phone.card("XR")).to_have_accessible_name("joker")
+
+
+def test_how_to_play_at_the_table_tells_of_every_house_rule_in_force(scripted):
+    phone, script = scripted(against="Leo")
+    phone.button("Menu").tap()
+    script.press("How to play")
+    rules = ["Doubles", "Jokers", "Head start", "All six are played", "seventh round"]
+
+    for terms, told in [(TERMS, []), (LONGEST_TERMS, rules)]:
+        script.update(terms=terms)
+        lesson = phone.page.locator("#rules").inner_text()
+        assert [rule for rule in rules if rule in lesson] == told
+
+
+def test_rematch_asks_for_the_terms_on_the_sheet_until_they_are_taken_back(scripted):
+    phone, script = scripted(OVER, against="Leo")
+    phone.page.locator(".after-match").evaluate(
+        """e => e.innerHTML = '<button data-proposes-handicap="6">Even it up</button>'"""
+    )
+    evened = TERMS | {"handicap": 6}
+
+    script.press("Even it up")
+    phone.button("Rematch").tap()  # Before the server has answered.
+    script.update(rematch=[True, False], proposals=[evened, None])
+    script.press("Rematch")
+    assert [message.get("terms") for message in script.heard("rematch")] == [evened] * 3
+
+    script.press("As before")
+    assert script.heard("rematch")[-1] == {"type": "rematch"}
 
 
 def test_the_patient_bot_comes_with_hints_and_tips(scripted):
@@ -122,6 +151,7 @@ def test_one_round_then_even_it_up_and_the_front_page_remembers(hasty_site, new_
 
     child.button("Even it up").and_(child.page.locator("[data-armed]")).tap()
     expect(parent.page.locator(".proposal")).to_contain_text(f": {cards} cards")
+    child.button("Rematch").tap()
     assert_usable(parent)
     parent.button("Agree").tap()
 

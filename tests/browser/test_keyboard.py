@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.phone import DESKTOP
-from tests.browser.scripted import BETWEEN, COUNTDOWN, OVER
+from tests.browser.scripted import BETWEEN, COUNTDOWN, OVER, PAUSED_BY_ME, SCREENS, TERMS
 
 ZERO_STAMPS = "Object.defineProperty(Event.prototype, 'timeStamp', {get: () => 0})"
 SEND_KEY = "key => dispatchEvent(new KeyboardEvent('keydown', key))"
@@ -90,3 +90,27 @@ def test_keys_work_on_any_layout(at_a_desk, rematch, first_card):
     phone.page.evaluate(SEND_KEY, rematch)
 
     assert (len(script.plays()), len(script.heard("rematch"))) == (1, 1)
+
+
+def test_the_focus_outlives_a_control_that_is_hidden_replaced_or_switched_off(at_a_desk):
+    phone, script = at_a_desk(OVER)
+    expect(phone.button("Rematch")).to_be_focused()
+    for handicap in (2, 3):
+        script.update(rematch=[False, True], proposals=[None, TERMS | {"handicap": handicap}])
+        expect(phone.button("Agree")).to_be_focused()
+    script.show(OVER)
+    expect(phone.button("Rematch")).to_be_focused()
+    script.update(phase="closed")
+    expect(phone.page.locator(".story")).to_be_focused()
+
+
+def test_the_focus_outlives_a_sheets_other_buttons(at_a_desk):
+    phone, script = at_a_desk(SCREENS["held"])
+    phone.button("One moment").focus()
+    script.show(SCREENS["held too long"])
+    expect(phone.button("Ready")).to_be_focused()
+
+    script.show(PAUSED_BY_ME)
+    phone.button("Carry on").focus()
+    script.show(COUNTDOWN)
+    expect(phone.page.locator(".hand.near")).to_be_focused()

@@ -230,6 +230,7 @@ def test_with_play_on_release_nothing_is_sent_until_the_finger_lifts(scripted):
     phone.button("Menu").tap()
     script.press("Play on release")
     script.press("Back to the game")
+    script.wait(400)
 
     phone.press("AS")
     phone.slide(phone.pile(1))
@@ -252,7 +253,7 @@ def test_a_player_whose_earlier_tap_was_held_too_long_is_told_so(scripted):
     script.refuse("7H", early_ms=40)
 
     expect(phone.flash).to_have_text("You were 40 ms quicker, but your tap was held up")
-    expect(phone.page.locator(".slow-link")).to_contain_text("Your link is slower")
+    expect(phone.page.locator(".slow-link")).to_be_visible()
 
 
 def test_a_flip_that_the_server_missed_does_not_look_asked_for(scripted):

@@ -135,3 +135,26 @@ def test_the_menu_does_not_pause_a_person(scripted):
     script.press("Back to the game")
 
     assert script.heard("hold") + script.heard("ready") == []
+
+
+def test_closing_the_menu_leaves_one_moment_standing(scripted):
+    phone, script = scripted(BETWEEN)
+    script.press("One moment")
+    script.update(until=None, holding=[True, False])
+
+    phone.button("Menu").tap()
+    script.press("Back to the game")
+    expect(phone.page.get_by_role("dialog")).to_be_hidden()
+    script.update()
+
+    assert (len(script.heard("hold")), script.heard("ready")) == (1, [])
+
+
+def test_no_dialog_stays_over_a_round_with_a_person(scripted):
+    phone, script = scripted(against="Leo")
+    for before, after in [(BETWEEN, COUNTDOWN), (COUNTDOWN, {})]:
+        for dialog in phone.page.locator("dialog").all():
+            script.show(before)
+            dialog.evaluate("e => e.showModal()")
+            script.show(after)
+            assert not dialog.evaluate("e => e.open"), dialog.get_attribute("id")

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.phone import SMALL_LANDSCAPE
-from tests.browser.scripted import CLAIMABLE, SCREENS
+from tests.browser.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
+from tests.browser.scripted import CLAIMABLE, SCREENS, WAITING
 
 UNGUARDED = """() => [...document.querySelectorAll("a, button, label")]
     .filter(e => !e.closest("[data-overlay], .hand, .flip, .bar > .tool")).map(e => e.outerHTML)"""
@@ -12,6 +12,42 @@ PLACES = """() => [...document.querySelectorAll(".sheet :is(a, button), .stall b
     .filter(e => e.checkVisibility())
     .map(e => e.getBoundingClientRect()).map(b => [b.x + b.width / 2, b.y + b.height / 2])"""
 TABLE_MESSAGES = ("claim", "resign", "rematch", "hold", "ready", "react")
+SHEETS = [
+    "round claimable",
+    "match claimable",
+    "paused by me",
+    "between",
+    "held too long",
+    "over",
+    "other terms offered",
+    "closed before the deal",
+]
+# Gives each closing button's dialog, and notes every click beneath that the guard lets through.
+CLOSERS = """() => {
+    window.reached = [];
+    document.querySelector(".table").addEventListener("click", event => {
+        const control = event.target.closest("[data-overlay] :is(a, button)");
+        if (!control) return;
+        reached.push(control.innerText);
+        event.preventDefault();
+        event.stopPropagation();
+    }, true);
+    return [...document.querySelectorAll("[data-closes]")].map(e => e.closest("dialog").id);
+}"""
+# Not every dialog has a button on every sheet, but any can be open when a sheet comes.
+OPEN = """index => {
+    const button = document.querySelectorAll("[data-closes]")[index];
+    button.closest("dialog").showModal();
+    button.scrollIntoView({block: "nearest"});
+    const box = button.getBoundingClientRect();
+    return [box.x + box.width / 2, box.y + box.height / 2];
+}"""
+# Wherever the words of another language would put them.
+CLICK_EVERY_CONTROL = """() => {
+    const isOpen = Boolean(document.querySelector("dialog[open]"));
+    document.querySelectorAll(".table [data-overlay] :is(a, button)").forEach(e => e.click());
+    return [isOpen, reached.splice(0)];
+}"""
 
 
 @pytest.fixture
@@ -90,3 +126,54 @@ def test_a_tap_that_follows_resign_at_once_does_not_confirm_it(table):
 
     expect(phone.button("Yes, resign")).to_be_visible()
     assert script.heard("resign") == []
+
+
+@pytest.mark.parametrize("size", [SMALL_PHONE, PHONE, SMALL_LANDSCAPE], ids=str)
+def test_a_double_tap_that_closes_a_dialog_reaches_no_sheet(scripted, size):
+    phone, script = scripted(size=size, against="Leo")
+    page, faults = phone.page, []
+    page.evaluate("window.watchdogIsOff = true")
+    # Only the closing is wanted of Yes, resign and Suggest.
+    page.evaluate("WebSocket.prototype.send = () => {}")
+    page.locator("[data-sends=resign]").evaluate("e => e.dataset.sends = 'ready'")
+    dialogs = page.evaluate(CLOSERS)
+    assert len(set(dialogs)) == page.locator("dialog").count()
+    for sheet in SHEETS:
+        script.show(SCREENS[sheet])
+        for index, dialog in enumerate(dialogs):
+            place = tuple(page.evaluate(OPEN, index))
+            page.clock.run_for(1200)
+            if not page.locator("dialog[open]").count():
+                continue  # This state closes that dialog.
+            phone.tap(place)
+            page.clock.run_for(250)
+            phone.tap(place)
+            if (found := page.evaluate(CLICK_EVERY_CONTROL)) != [False, []]:
+                faults.append((sheet, dialog, *found))
+        page.clock.run_for(1200)
+        assert page.evaluate(CLICK_EVERY_CONTROL)[1], f"{sheet} takes no press afterwards"
+    assert faults == []
+
+
+def test_a_double_tap_that_closes_a_dialog_reaches_no_card(table):
+    phone, script = table
+    phone.button("Menu").tap()
+    script.press("Back to the game")
+    script.wait(250)
+    phone.tap("7H")
+    phone.tap(phone.flip_button)
+    assert script.heard("play") + script.heard("flip") == []
+
+    script.wait(250)
+    phone.tap("7H")
+
+    assert script.next("play")
+
+
+def test_one_dialog_never_lies_over_another(scripted):
+    phone, script = scripted(newcomer=True, against="Leo")
+    phone.button("Menu").tap()
+
+    script.show(WAITING)
+
+    expect(phone.page.locator("dialog[open]")).to_have_id("rules")

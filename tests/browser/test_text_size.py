@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.browser import scripted as positions
 from tests.browser.geometry import layout_faults, set_text_size
@@ -27,6 +28,22 @@ def test_nothing_at_the_table_overlaps_or_is_cut_off(scripted, size, percent):
     set_text_size(phone, percent)
     faults = {screen: layout_faults(phone) for screen in every_screen(phone, script)}
     assert {screen: found for screen, found in faults.items() if found} == {}
+
+
+def test_a_button_that_a_clock_waits_for_is_on_screen_at_twice_the_text_size(scripted):
+    phone, script = scripted(against="Leo")
+    set_text_size(phone, 200)
+    for size in (SMALL_PHONE, PHONE, SMALL_LANDSCAPE):
+        phone.resize(size)
+        for screen, names in {
+            "between": ["Ready", "One moment"],
+            "held too long": ["Ready", "Claim the match"],
+            "paused by me": ["Carry on"],
+            "match claimable": ["Claim the match"],
+        }.items():
+            script.show(positions.SCREENS[screen])
+            for name in names:
+                expect(phone.button(name)).to_be_in_viewport(ratio=0.99)
 
 
 def test_overlapping_and_cut_off_text_would_be_noticed(scripted):

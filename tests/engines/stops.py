@@ -115,6 +115,12 @@ TABLE = [
     Table("watch link", taps=WATCH_LINK, shows="#watch-link"),
     Table("terms", scripted.OVER | scripted.JOKERS, taps=["[data-opens=terms]"], shows="#terms"),
     Table("newcomer", scripted.WAITING, newcomer=True, shows="#rules"),
+    Table(
+        "newcomer with every option",
+        scripted.WAITING | {"terms": scripted.LONGEST_TERMS},
+        newcomer=True,
+        shows="#rules",
+    ),
     LinkDown("lost"),
     LinkDown("lost", away_left=0),
     LinkDown("signed-out", 4401),

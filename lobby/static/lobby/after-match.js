@@ -47,8 +47,6 @@ part.addEventListener("click", async ({ target }) => {
   if (!button || posting) return;
   posting = true;
   button.setAttribute("aria-busy", "true");
-  // The button is about to be drawn over, which would drop the focus out of the sheet.
-  /** @type {HTMLElement | null} */ (part.closest("[tabindex]"))?.focus({ preventScroll: true });
   showProblem(await post(button.getAttribute("data-posts") ?? ""));
   button.removeAttribute("aria-busy");
   posting = false;

@@ -3,16 +3,17 @@
 /** @import {State} from "../lib/types.js" */
 /** @import {Name} from "../lib/preferences.js" */
 import { find, findAll } from "../lib/dom.js";
+import { focusOnGame } from "../input/focus.js";
 import { prefer, preferences } from "../lib/preferences.js";
+
+export { focusOnGame };
 
 export class Dialogs {
   #rules = dialog("rules");
   #resign = dialog("resign");
   #menu = dialog("menu");
-  #language = dialog("language");
   #terms = optionalDialog("terms");
   #safety = optionalDialog("safety");
-  #watchLink = optionalDialog("watch-link");
   #all = [...document.querySelectorAll("dialog")];
   #phase = "";
   #offeredRules = false;
@@ -37,9 +38,7 @@ export class Dialogs {
     this.#rules.addEventListener("close", () => prefer("taught", true));
     for (const button of findAll(document, "[data-opens]")) {
       button.addEventListener("click", () => {
-        this.#menu.close();
-        this.#drawSwitches();
-        dialog(button.dataset.opens ?? "").showModal();
+        this.#open(dialog(button.dataset.opens ?? ""));
         changed();
       });
     }
@@ -78,21 +77,33 @@ export class Dialogs {
     find(this.#menu, "[data-opens=resign]").hidden = !canResign;
     if (!canResign) this.#resign.close();
     if (view.phase !== "over") this.#terms?.close();
+    if (view.phase === this.#phase) return;
     // A dialog that was opened in a quiet moment must not hide a round that starts, or the end.
-    const starts = !waits && (view.phase === "countdown" || this.#phase === "waiting");
-    if (view.phase !== this.#phase && (starts || view.phase === "closed")) {
-      for (const each of [this.#rules, this.#menu, this.#language, this.#watchLink]) each?.close();
-    }
-    // This one outlasts the table, which a block may close before the name has been reported.
-    if (view.phase !== this.#phase && starts && view.phase !== "closed") this.#safety?.close();
+    if (!waits && (view.phase === "countdown" || view.phase === "playing")) this.#closeAll();
+    // A block may close the table before the name has been reported.
+    if (view.phase === "closed") this.#closeAll(this.#safety);
     this.#phase = view.phase;
   }
 
   /** Shows How to play to a newcomer. Only once: a state can come before its close event does. */
   teach() {
-    this.#drawSwitches();
-    if (!preferences.taught && !this.#offeredRules) this.#rules.showModal();
+    if (!preferences.taught && !this.#offeredRules) this.#open(this.#rules);
     this.#offeredRules = true;
+  }
+
+  /**
+   * One at a time, which the guard relies on.
+   * @param {HTMLDialogElement} chosen
+   */
+  #open(chosen) {
+    this.#closeAll(chosen);
+    this.#drawSwitches();
+    if (!chosen.open) chosen.showModal();
+  }
+
+  /** @param {HTMLDialogElement | null} [except] */
+  #closeAll(except) {
+    for (const each of this.#all) if (each !== except) each.close();
   }
 
   #drawSwitches() {
@@ -100,15 +111,6 @@ export class Dialogs {
     this.#mute.setAttribute("aria-pressed", String(!preferences.sound));
     find(document, ".table").toggleAttribute("data-left-handed", preferences.leftHanded);
   }
-}
-
-/** Puts the focus where the keys do the most good: on the result, or else on the hand. */
-export function focusOnGame() {
-  const shown = findAll(document, "[data-takes-focus]:not(:disabled)").filter(
-    (each) => each.offsetParent,
-  );
-  // A sheet comes later in the page than the hand that it covers.
-  shown.pop()?.focus({ preventScroll: true });
 }
 
 /** @param {string} id */

@@ -57,12 +57,12 @@ export class Gauges {
         link,
         ms === null ? gettext("Connection: away") : fill(gettext("Connection: %(ms)s ms"), { ms }),
       );
-      write(find(link, "[data-ms]"), asked || bars < 3 ? reading : "");
       // The usual round trip is evened out up to the limit, and so is a hold on top of it.
-      return ms !== null && Math.max(ms - held[owner], held[owner]) > FAIR_LINK_MS;
+      const isSlow = ms !== null && Math.max(ms - held[owner], held[owner]) > FAIR_LINK_MS;
+      write(find(link, "[data-ms]"), asked || (bars < 3 && !isSlow) ? reading : "");
+      return isSlow;
     });
-    const values = { name: this.#opponent(), ms: FAIR_LINK_MS };
-    write(find(this.#root, ".slow-link"), fillUnbroken(slowLinkNote(slow), values));
+    find(this.#root, ".slow-link").hidden = !slow.includes(true);
   }
 
   /**
@@ -114,17 +114,6 @@ export class Gauges {
     write(find(banner, "[role=timer]"), seconds ? fill(gettext("%(seconds)s s"), { seconds }) : "");
     find(banner, "button").hidden = one_match || !mine || seconds > 0;
   }
-}
-
-/** @param {boolean[]} slow */
-function slowLinkNote([mine, theirs]) {
-  // Translators: A link is a connection. These notes have two short lines.
-  const both = gettext("Both links are slower than the %(ms)s ms that can be evened out.");
-  if (mine && theirs) return both;
-  if (mine) return gettext("Your link is slower than the %(ms)s ms that can be evened out.");
-  return theirs
-    ? gettext("%(name)s’s link is slower than the %(ms)s ms that can be evened out.")
-    : "";
 }
 
 /**

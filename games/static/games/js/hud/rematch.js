@@ -36,7 +36,7 @@ export class Rematch {
     find(dialog, "[data-proposes]").addEventListener("click", () => this.#propose(fields.terms));
     find(sheet, "[data-opens=terms]").addEventListener("click", () => {
       const view = this.#view;
-      if (view) fields.terms = view.proposals[1 - seat] ?? view.proposals[seat] ?? view.terms;
+      if (view) fields.terms = this.#shown ?? view.proposals[seat] ?? view.terms;
     });
     sheet.addEventListener("click", (event) => this.#clicked(event));
   }
@@ -65,7 +65,7 @@ export class Rematch {
     const button = this.#part("rematch");
     button.hidden = differ;
     button.toggleAttribute("disabled", !isOpen);
-    button.setAttribute("aria-pressed", String(rematch[seat] && !proposals[seat]));
+    button.setAttribute("aria-pressed", String(rematch[seat]));
     button.classList.toggle("wanted", rematch[1 - seat] && !rematch[seat]);
     for (const each of findAll(this.#sheet, "[data-opens=terms], [data-proposes-handicap]")) {
       each.toggleAttribute("disabled", !isOpen);
@@ -101,7 +101,7 @@ export class Rematch {
     this.#sheet.toggleAttribute("data-has-proposal", Boolean(terms));
     this.#part("agree").hidden = !theirs;
     const askedPlainly = rematch[seat] && !proposals[seat];
-    this.#part("as-before").hidden = !theirs || !proposals[1 - seat] || askedPlainly;
+    this.#part("as-before").hidden = Boolean(theirs) && (!proposals[1 - seat] || askedPlainly);
   }
 
   /** @param {State} view */
@@ -131,10 +131,19 @@ export class Rematch {
     if (view?.phase !== "over" || !button) return;
     const { part, proposesHandicap, proposesLevel } = button.dataset;
     if (part === "agree" && this.#shown) this.#propose(this.#shown);
+    else if (part === "rematch") this.#askAsShown(view);
     else if (proposesHandicap) this.#propose({ ...view.terms, handicap: Number(proposesHandicap) });
     else if (proposesLevel) this.#propose({ ...view.terms, level: proposesLevel });
     else return;
     event.preventDefault();
+  }
+
+  /**
+   * For this player's own suggestion, even one that has yet to show. Only As before takes it back.
+   * @param {State} view
+   */
+  #askAsShown({ seat, proposals }) {
+    this.#requests.repeat("rematch", { terms: proposals[seat] ?? undefined });
   }
 
   /** @param {Terms} terms */

@@ -3,7 +3,7 @@
 /** @import {Command, Round, State} from "../lib/types.js" */
 /** @import {Voice} from "./voice.js" */
 import { confetti } from "./confetti.js";
-import { focusOnGame } from "./dialogs.js";
+import { focusOnGame } from "../input/focus.js";
 import { find, findAll, write } from "../lib/dom.js";
 import { Reactions } from "./reactions.js";
 import { claimOnTheMatch, whyClosed } from "./status.js";
@@ -36,11 +36,9 @@ export class Results {
    */
   draw(view, clock) {
     const due = view && (view.result || (view.phase === "between" && view.rounds.length > 0));
-    const hadFocus = this.#sheet.contains(document.activeElement);
     const appears = due && this.#sheet.hidden;
     this.#sheet.hidden = !due;
     if (!due) {
-      if (hadFocus) focusOnGame();
       // A result that a reconnection has only hidden is not news when it shows again.
       if (view) this.#showing = "";
       return;

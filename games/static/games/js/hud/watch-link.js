@@ -32,10 +32,9 @@ export function listenToWatchLink(dialog) {
   }
 
   for (const button of findAll(dialog, "[data-url]")) {
-    button.addEventListener("click", async () => {
-      await ask(button.dataset.url ?? "", { method: "POST", body: new FormData(form) });
-      if (!button.offsetParent) find(dialog, "[data-closes]").focus();
-    });
+    button.addEventListener("click", () =>
+      ask(button.dataset.url ?? "", { method: "POST", body: new FormData(form) }),
+    );
   }
   // The other player may have made it, or stopped it.
   find(document, `[data-opens=${dialog.id}]`).addEventListener("click", () => ask(form.action));

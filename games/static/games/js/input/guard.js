@@ -1,5 +1,6 @@
 // The one rule for everything that can appear over the cards: a control in a [data-overlay] takes a
 // press only once it has been in plain view, in one place, for long enough to have been meant.
+// An open dialog covers everything else, the cards included.
 
 import { findAll } from "../lib/dom.js";
 
@@ -17,10 +18,13 @@ export class Guard {
   /** @type {Map<Element, Sighting>} */
   #seen = new Map();
   #press = { began: 0, ended: -Infinity };
+  /** When a dialog was last seen open. */
+  #coveredAt = -Infinity;
 
   constructor() {
     const early = { capture: true };
     addEventListener("pointerdown", () => this.#pressed(), early);
+    addEventListener("pointerdown", (event) => this.#shieldCards(event), early);
     addEventListener("keydown", (event) => this.#keyPressed(event), early);
     for (const type of ["pointerup", "pointercancel", "keyup"]) {
       addEventListener(type, () => (this.#press.ended = performance.now()), early);
@@ -32,7 +36,10 @@ export class Guard {
   watch() {
     const now = performance.now();
     const seen = new Map();
+    const dialog = document.querySelector("dialog[open]");
+    if (dialog) this.#coveredAt = now;
     for (const overlay of findAll(document, "[data-overlay]:not([hidden])")) {
+      if (dialog && overlay !== dialog) continue;
       const fadeMs = Number(overlay.dataset.overlay);
       for (const control of findAll(overlay, CONTROLS)) {
         if (!control.getClientRects().length) continue;
@@ -62,6 +69,15 @@ export class Guard {
       const quiet = Math.min(now + DRUMMING_MS, sighting.since + MAX_WAIT_MS);
       sighting.armedAt = Math.max(sighting.armedAt, quiet);
     }
+  }
+
+  /**
+   * The cards and Flip act as a finger lands, which the second tap of a double tap would do.
+   * @param {PointerEvent} event
+   */
+  #shieldCards(event) {
+    const onGame = event.target instanceof Element && event.target.closest(".hand, .flip");
+    if (onGame && performance.now() - this.#coveredAt < DRUMMING_MS) event.stopPropagation();
   }
 
   /** @param {MouseEvent} event */

@@ -11,6 +11,7 @@ import { Game } from "../play/game.js";
 import { Gauges } from "../hud/gauges.js";
 import { Guard } from "../input/guard.js";
 import { Hand } from "../play/hand.js";
+import { keepFocus } from "../input/focus.js";
 import { listenToKeys } from "../input/keyboard.js";
 import { drawRules, drawTip } from "../hud/lesson.js";
 import { Opponent } from "../hud/opponent.js";
@@ -114,12 +115,19 @@ function sayReady() {
   if (isHurried || !dialogs.anyOpen) send({ type: "ready" });
 }
 
+/** A dialog ends only the pause that it began, and not One moment. */
 function pauseForDialogs() {
   const view = game.view;
-  const inMatch = view !== null && view.phase !== "waiting" && !view.result;
-  const wanted = inMatch && dialogs.anyOpen;
-  if (inMatch && wanted !== pausedForDialog) requests.make(wanted ? "hold" : "ready");
-  pausedForDialog = wanted;
+  if (!view || view.phase === "waiting" || view.result) {
+    pausedForDialog = false;
+  } else if (dialogs.anyOpen) {
+    if (requests.has("hold") || (view.holding[view.seat] && !requests.has("ready"))) return;
+    requests.make("hold");
+    pausedForDialog = true;
+  } else if (pausedForDialog) {
+    requests.make("ready");
+    pausedForDialog = false;
+  }
 }
 
 /** Offline, a round is drawn as the server has it by now: paused, with the cards covered. */
@@ -183,6 +191,7 @@ function tick() {
   }
   drawTip(root, game);
   wayBack?.draw(view, connection.link, dialogs.isReporting);
+  keepFocus();
   guard.watch();
 }
 

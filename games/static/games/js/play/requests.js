@@ -51,6 +51,15 @@ export class Requests {
     this.#send(command);
   }
 
+  /**
+   * Like `make`, but a request that stands is sent again as it was.
+   * @param {Kind} kind
+   * @param {object} fields
+   */
+  repeat(kind, fields) {
+    this.make(kind, this.#kept.get(kind)?.command ?? fields);
+  }
+
   /** @param {Kind} kind */
   has(kind) {
     return this.#kept.has(kind);

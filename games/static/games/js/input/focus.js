@@ -1,0 +1,33 @@
+// Where the keyboard's focus goes when the page moves it, or takes away the control that has it.
+
+import { findAll } from "../lib/dom.js";
+
+/** What had the focus last, and the group around it, which may outlast it. */
+let last = /** @type {{control: Element, group?: Element | null} | null} */ (null);
+
+addEventListener("focusin", ({ target }) => {
+  if (!(target instanceof Element)) return;
+  last = { control: target, group: target.parentElement?.closest("[tabindex]") };
+});
+
+/** Puts the focus where the keys do the most good: on the result, or else on the hand. */
+export function focusOnGame() {
+  // A sheet comes later in the page than the hand that it covers.
+  const shown = findAll(document, "[data-takes-focus]").filter(canTakeFocus);
+  shown.pop()?.focus({ preventScroll: true });
+}
+
+/** Call after every drawing, which may have hidden, replaced or disabled the focused control. */
+export function keepFocus() {
+  if (!last || canTakeFocus(last.control)) return;
+  const heir = document.querySelector("dialog[open] [autofocus]") ?? last.group;
+  last = null;
+  if (heir instanceof HTMLElement && canTakeFocus(heir)) heir.focus({ preventScroll: true });
+  else focusOnGame();
+}
+
+/** @param {Element} element */
+function canTakeFocus(element) {
+  if (!element.getClientRects().length || element.matches(":disabled")) return false;
+  return getComputedStyle(element).visibility === "visible";
+}
