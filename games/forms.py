@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,9 +12,10 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from games.bidi import isolate
-from games.names import BOT_NAMES, TWIN, TWIN_NAME
+from games.names import BOT_NAMES, FORMER, FORMER_PLAYER, TWIN, TWIN_NAME
 
 NOT_PLAYED = _("You haven't played anyone of that name.")
+SHARED_NAME = _("More than one player has that name. Choose one from the list.")
 NOT_A_CHOICE = _("Select a valid choice. %(value)s is not one of the available choices.")
 
 
@@ -79,7 +81,13 @@ class HistoryFilter(forms.Form):
         self._query = data.copy()
         super().__init__(self._query, label_suffix="")
         self._names = {pk: name for name, pk in opponents.items()}
-        shown = {name: (labels or self._names).get(pk, name) for name, pk in opponents.items()}
+        self._labels = labels or self._names
+        uses = Counter(self._labels.values())
+        shown = {
+            name: label if uses[label] == 1 or label == name else f"{label} ({name})"
+            for name, pk in opponents.items()
+            if (label := self._labels[pk])
+        }
         in_order = sorted(shown, key=lambda name: shown[name].casefold())
         self.fields["opponent"].widget.choices = [
             ("", pgettext_lazy("any opponent", "Anyone")),
@@ -90,10 +98,12 @@ class HistoryFilter(forms.Form):
         """A name in the address may be typed any way: the user model knows which are the same."""
         if not (typed := self.cleaned_data["opponent"]):
             return None
-        users = get_user_model()
-        try:
-            user_id = users.objects.get_by_natural_key(typed).pk
-            self._query["opponent"] = self._names[user_id]  # So that the list shows it as chosen.
-        except (users.DoesNotExist, KeyError):
-            raise forms.ValidationError(NOT_PLAYED) from None
-        return user_id
+        if typed == FORMER_PLAYER:
+            self.fields["opponent"].widget.choices += [(typed, _(FORMER_PLAYER))]
+            return FORMER
+        users = get_user_model().objects
+        found = users.called(typed, self._names) or users.called(typed, self._labels)
+        if len(found) != 1:
+            raise forms.ValidationError(SHARED_NAME if found else NOT_PLAYED)
+        self._query["opponent"] = self._names[found[0]]  # So that the list shows it as chosen.
+        return found[0]

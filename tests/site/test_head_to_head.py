@@ -80,6 +80,21 @@ def test_deleted_opponents_share_a_line(mia, leo, outsider):
 
     assert listed(mia) == [("Former player", (1, 1, 0)), ("Gentle bot", (1, 0, 0))]
     assert "Former player" in mia.get("/profile/").text
+    former = mia.get(PAGE).context["opponents"][0]
+    history = mia.get(former.matches_url).context
+    assert history["opponent"] == former
+    assert [run.sides[0].opponent for run in history["runs"]] == ["Former player"] * 2
+
+
+def test_history_is_filtered_by_a_guests_nickname(rivals, mia):
+    won_by(0, mia, Person("Kind Fox 2", is_guest=True, nickname="Zoë B"))
+    [run] = mia.get("/history/", {"opponent": "zoeb"}).context["runs"]
+    assert run.sides[0].opponent == "Zoë B"
+
+    won_by(0, mia, Person("Kind Fox 3", is_guest=True, nickname="Zoë B"))
+    page = mia.get("/history/", {"opponent": "zoeb"}).text
+    assert "More than one player" in page
+    assert ">Zoë B (Kind Fox 3)<" in page
 
 
 def test_players_go_by_the_name_that_they_show(rivals, mia, monkeypatch):

@@ -74,6 +74,7 @@ const connection = new Connection(root.dataset.socket ?? "", {
     update();
   },
   refused: (refusal) => hand.refused(refusal, performance.now()),
+  names: (key) => opponent.followNames(key),
   error(why) {
     if (why === "no_rematch") {
       requests.drop("rematch");

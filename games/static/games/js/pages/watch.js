@@ -5,6 +5,7 @@ import { Board } from "../board/board.js";
 import { commentOn } from "../watch/commentary.js";
 import { asName, find, findAll, write } from "../lib/dom.js";
 import { Feed } from "../watch/feed.js";
+import { followNames } from "../hud/names.js";
 import { stayAwake } from "../input/screen.js";
 import { areUsual, describeForSpectator } from "../lib/terms.js";
 import { drawWatchers } from "../hud/watchers.js";
@@ -15,11 +16,17 @@ const TICK_MS = 200;
 const root = find(document, ".table");
 const board = new Board(root);
 const plates = ["near", "far"].map((end) => find(root, `.seat.${end} .name`));
-const names = plates.map((plate) => asName(plate.textContent ?? ""));
+const readNames = () => plates.map((plate) => asName(plate.textContent ?? ""));
+let names = readNames();
 /** @type {Record<string, string>} */
 const botNames = JSON.parse(find(document, "#bot_names").textContent ?? "");
-const feed = new Feed(root.dataset.socket ?? "", draw);
+const feed = new Feed(root.dataset.socket ?? "", draw, (key) => followNames(key, renamed));
 const wayBack = root.dataset.backTo ? new WayBack(root.dataset.backTo) : null;
+
+function renamed() {
+  names = readNames();
+  draw();
+}
 
 function draw() {
   const { state, link } = feed;

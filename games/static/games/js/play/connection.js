@@ -23,6 +23,7 @@ const FINAL_CODES = { [SIGNED_OUT]: "signed-out", 4403: "barred", 4409: "taken" 
  * @property {() => void} down
  * @property {(refusal: Refusal) => void} [refused]
  * @property {(why: string) => void} [error]
+ * @property {(key: string) => void} [names]
  * @property {(clock: number) => void} [heartbeat] Only a spectator is sent these.
  * @property {() => number | undefined} [clock] The table's time as this screen has it, if it does.
  */
@@ -100,7 +101,7 @@ export class Connection {
 
   /**
    * @param {State | Refusal | {type: "ping", n: number} | {type: "heartbeat", clock: number}
-   *   | {type: "error", why: string}} message
+   *   | {type: "names", key: string} | {type: "error", why: string}} message
    */
   #receive(message) {
     if (message.type === "ping")
@@ -116,6 +117,8 @@ export class Connection {
       this.#listener.state(message);
     } else if (message.type === "refused") {
       this.#listener.refused?.(message);
+    } else if (message.type === "names") {
+      this.#listener.names?.(message.key);
     } else if (message.type === "heartbeat") {
       this.#listener.heartbeat?.(message.clock);
     } else if (message.type === "error" && message.why === "banned") {

@@ -16,8 +16,9 @@ export class Feed {
   /**
    * @param {string} path
    * @param {() => void} changed
+   * @param {(key: string) => void} [names]
    */
-  constructor(path, changed) {
+  constructor(path, changed, names) {
     this.#connection = new Connection(path, {
       state: (state) => {
         this.#receive(/** @type {PublicState} */ (/** @type {unknown} */ (state)));
@@ -25,6 +26,7 @@ export class Feed {
       },
       heartbeat: (clock) => this.#setClock(clock),
       down: changed,
+      names,
     });
   }
 
