@@ -49,8 +49,11 @@ def start(process: Process) -> None:
     told: WeakKeyDictionary[SiteConsumer, str] = WeakKeyDictionary()
 
     async def check() -> None:
-        everyone = [*process.connections.sockets(), *audience_of(process).sockets()]
-        sockets = [each for each in everyone if isinstance(each, TableConsumer | WatchConsumer)]
+        sockets = [
+            each
+            for each in (*process.connections.sockets(), *audience_of(process).sockets())
+            if isinstance(each, WatchConsumer) or (isinstance(each, TableConsumer) and each.player)
+        ]
         if not sockets:
             return
         with contextlib.suppress(UnavailableError):

@@ -146,6 +146,7 @@ async def test_a_table_that_staff_close_is_abandoned_and_says_why(site, game, se
 
 KNOWN_FIELDS = {
     "ping": {"n"},
+    "names": {"key"},
     "refused": {"card", "why", "by_ms", "early_ms"},
     "state": {
         *("version", "clock", "window", "phase", "seat", "match", "round", "score", "series"),

@@ -93,7 +93,7 @@ async def test_a_spectator_follows_a_whole_match_and_gets_no_hidden_card(
 
     seen = {state["version"]: state for state in game.players[1].received("state")}
     states = spectator.received("state")
-    assert {message["type"] for message in spectator.messages} == {"state", "heartbeat"}
+    assert {message["type"] for message in spectator.messages} - {"names"} == {"state", "heartbeat"}
     assert {state["round"] for state in states} == {1, 2}
     assert [state["version"] for state in states] == sorted({state["version"] for state in states})
     for state in states:

@@ -12,6 +12,7 @@ from django.db import OperationalError, connection
 
 from games import even_up, history, opponents, profiles, ratings, records, summaries, totals
 from games.models import Match, PlayerSummary, Round, Series
+from games.names import FORMER
 from games.rules.ruleset import STANDARD
 from games.table import commands as c
 from lobby.accounts.deletion import delete_account
@@ -75,7 +76,7 @@ def grouped(sides, key):
 def who(side):
     series = side.match.series
     person = (series.player_1_id, series.player_0_id)[side.seat]
-    return None if series.uses_aliases else side.match.bot_level or person
+    return None if series.uses_aliases else side.match.bot_level or person or FORMER
 
 
 def plain_figures(sides, with_trend):

@@ -41,12 +41,11 @@ def filed():
 @pytest.mark.parametrize("known_as", ["a friend", "an opponent"])
 def test_block_finds_the_player_after_their_name_has_changed_hands(mia, leo, outsider, known_as):
     befriend(mia, leo) if known_as == "a friend" else played(mia, leo, 0)
-    page = mia.get("/friends/").text
-    [button] = re.findall(r'form="act" formaction="([^"]+/block/)"', page)
+    [page] = re.findall(r'href="(/players/[^/"]+/)"', mia.get("/friends/").text)
     rename(leo, "leon")
     rename(outsider, "leo")
 
-    assert mia.post(button).url == "/friends/"
+    assert mia.post(f"{page}block/").url == "/friends/"
 
     assert blocks() == {(mia.user, leo.user)}
 
