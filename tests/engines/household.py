@@ -168,7 +168,8 @@ class Household:
         self.site.sql("UPDATE rooms_pairing SET created_at = datetime(created_at, '-1 minute')")
         asyncio.run(play_to_the_end(host, rooms["finished"], [pupil, others["Leo"], others["Cy"]]))
         [(self.ids["leo"],)] = self.site.sql(
-            "SELECT MIN(id) FROM rooms_member WHERE nickname = 'Leo'"
+            "SELECT m.id FROM rooms_member m JOIN rooms_room r ON r.id = room_id "
+            f"WHERE nickname = 'Leo' AND code = '{self.ids['gathering']}'"
         )
 
     def _play_daily(self, member, friend):
