@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from games import even_up
 from games.oversight import close_table
 from games.rules.pairs import Pair
-from games.rules.ruleset import STANDARD
 from games.series import arrange_table, record_walkovers
 from games.table.results import ClosedBy, CloseReason
 from lobby.live import news
@@ -29,8 +28,7 @@ def give_walkovers(state: State, pairs: list[Pair[int]]) -> None:
         # A guest who signed in to the winner's account has left a place behind.
         loser_id = None if loser.user_id == winner.user_id else loser.user_id
         sides.append(((winner.user_id, loser_id), (winner.nickname, loser.nickname)))
-    options = replace(state.tournament.options, handicap=0)
-    matches = record_walkovers(sides, options, state.room.get_absolute_url())
+    matches = record_walkovers(sides, state.tournament.table_options, state.room.get_absolute_url())
     Pairing.objects.bulk_create(
         _settled(state, pair, Outcome.WALKOVER, winner_id=pair[0], series=match.series, match=match)
         for pair, match in zip(pairs, matches, strict=True)
@@ -81,16 +79,14 @@ def _with_table(state: State, first: Member, second: Member) -> Pairing:
         first, second = second, first
     assert first.user_id
     assert second.user_id
-    options = state.tournament.options
-    handicap = options.handicap if state.room.is_hosted_by(first.user_id) else 0
+    handicap = state.tournament.handicap if state.room.is_hosted_by(first.user_id) else 0
     if state.tournament.even_up and not handicap:
         known = even_up.between(first.user_id, second.user_id)
         handicap = strength.handicap(first.strength, second.strength) if known is None else known
-    could_be_drawn = state.is_knockout and options.rules.rounds == STANDARD.rounds
     series = arrange_table(
         (first.user_id, second.user_id),
         (first.nickname, second.nickname),
-        replace(options, handicap=handicap, decider=options.decider or could_be_drawn),
+        replace(state.tournament.table_options, handicap=handicap),
         back_to=state.room.get_absolute_url(),
     )
     return _pairing(state, (first.pk, second.pk), series=series)

@@ -4,8 +4,11 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import pgettext_lazy
+from msgspec.structs import replace
 
 from games.models import Match, Series, TableOptions
+from games.rules.ruleset import STANDARD
+from games.rules.score import Options
 from rooms.models.rooms import Member, Room
 
 USUAL_MINUTES = 10
@@ -70,6 +73,12 @@ class Tournament(TableOptions):
         if self.finished_at:
             return Phase.FINISHED
         return Phase.RUNNING if self.started_at else Phase.GATHERING
+
+    @property
+    def table_options(self) -> Options:
+        """A knockout's match cannot be drawn. Each pair's head start is settled as they meet."""
+        could_be_drawn = self.format == Format.KNOCKOUT and self.best_of == STANDARD.rounds
+        return replace(self.options, handicap=0, decider=self.decider or could_be_drawn)
 
     def time_left(self, now: datetime) -> timedelta | None:
         """On an arena's clock, which stands still in a pause."""

@@ -85,7 +85,7 @@ def draw(request: HttpRequest, room: Room, status: int = HTTPStatus.OK) -> HttpR
         "lines": board.top(LISTED_PLAYERS, me),
         "names": present[-LISTED_NAMES:],
         "unnamed": max(len(present) - LISTED_NAMES, 0),
-        "rules": Terms.of(state.tournament.options),
+        "rules": Terms.of(state.tournament.table_options),
         "earlier": _earlier_numbers(state),
         "may_move_on": hosting.may_move_on(state, request.user.pk),
         "here": request.get_full_path() if request.method == "GET" else room.get_absolute_url(),

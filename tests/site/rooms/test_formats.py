@@ -137,9 +137,11 @@ def test_a_knockout_of_five_has_four_matches_and_one_winner(open_room):
 
 
 def test_a_knockouts_match_cannot_be_drawn(open_room):
-    (table,) = open_room("Ann Bob", format="knockout", rounds=6).start().tables
+    evening = open_room("Ann Bob", format="knockout", rounds=6)
+    rules = evening.page("Ann")
 
-    assert table.decider
+    assert evening.start().tables[0].decider
+    assert '<span data-rule="decider">' in rules
 
 
 def test_play_again_keeps_everyone_and_a_final_gives_its_bye_to_the_last_winner(open_room):

@@ -6,8 +6,6 @@ import { find, findAll } from "../lib/dom.js";
 import { focusOnGame } from "../input/focus.js";
 import { prefer, preferences } from "../lib/preferences.js";
 
-export { focusOnGame };
-
 export class Dialogs {
   #rules = dialog("rules");
   #resign = dialog("resign");

@@ -3,9 +3,9 @@
 /** @import {State} from "../lib/types.js" */
 /** @import {Voice} from "./voice.js" */
 import { confetti } from "./confetti.js";
-import { focusOnGame } from "./dialogs.js";
 import { Ghost } from "./ghost.js";
 import { find, write } from "../lib/dom.js";
+import { focusOnGame } from "../input/focus.js";
 import { decimal, fill, fillUnbroken } from "../lib/words.js";
 
 const LEAD_LABELS = {
