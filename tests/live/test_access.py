@@ -152,7 +152,7 @@ KNOWN_FIELDS = {
         *("version", "clock", "window", "phase", "seat", "match", "round", "score", "series"),
         *("flips", "piles", "depths", "sides", "hand", "left", "asked", "until", "here", "ready"),
         *("links", "claim", "rounds", "result", "rematch", "reactions"),
-        *("ready_next", "holding", "away_left", "closed_by", "held"),
+        *("ready_next", "holding", "away_left", "closed_by", "close_reason", "held"),
         *("rules", "goes_on", "terms", "proposals", "one_match", "ends_at", "watchers", "solo"),
     },
 }
