@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from rooms.models import Room
+from rooms.models import Format, Room
 from rooms.models.rooms import LARGE_ROOM
 from rooms.state import State
 
@@ -39,7 +39,8 @@ def _read(room: Room) -> State:
     if len(state.in_room) < LARGE_ROOM:
         _kept.pop(room.code, None)
         return state
-    for part in "in_play", "pairing_of", "standings":
+    is_round_robin = state.tournament.format == Format.ROUND_ROBIN
+    for part in "in_play", "pairing_of", "standings", *(["to_meet"] if is_round_robin else []):
         getattr(state, part)
     for code, other in list(_kept.items()):
         if state.now - other.now > 60 * LIFE:
