@@ -17,7 +17,7 @@ from lobby.live import news
 from rooms import faults, scoring, tables, waits
 from rooms.formats import arena, knockout, round_robin
 from rooms.models import Format, Member, Pairing, Phase, Room, Tournament
-from rooms.models.rooms import IN_ROOM, LARGE_ROOM, PRESENT_FOR
+from rooms.models.rooms import IN_ROOM, LARGE_ROOM
 from rooms.state import Outcome, State
 
 LOOK_AGAIN = timedelta(seconds=3)
@@ -203,14 +203,13 @@ def _play_round_robin(state: State) -> bool:
     if waits.does_round_robin_wait(state):
         tournament.waiting_since = max(tournament.waiting_since, state.now - waits.patience() / 2)
     ends_at = waits.round_robin_ends_at(state) or state.now + LOOK_AGAIN
-    # Just after a fault, someone who is owed a walkover may not have been heard from yet.
-    may_be_here = state.now - faults.last_at() < PRESENT_FOR and any(
-        to_meet[each.pk] for each in state.in_room if not (each.missed or each.pk in free)
-    )
-    if state.now < ends_at and (may_be_here or waits.last_to_play(state)):
+    awaited = waits.last_to_play(state)
+    if awaited and state.now < ends_at:
         tournament.due_at = min(ends_at, state.now + LOOK_AGAIN)
         return False
-    tables.give_walkovers(state, round_robin.walkovers(to_meet, free, state.results))
+    # Someone who has kept nobody waiting gets theirs even if their phone is asleep.
+    owed = [each.pk for each in state.in_room if not (each.missed or each in awaited)]
+    tables.give_walkovers(state, round_robin.walkovers(to_meet, owed, state.results))
     return True
 
 

@@ -141,6 +141,16 @@ def test_a_break_runs_out_with_a_countdown_on_every_screen(one_match_left):
     assert (evening.phase, evening.points["Cy"]) == ("finished", 2)
 
 
+def test_a_locked_phone_still_gets_its_walkover_from_someone_who_leaves(one_match_left):
+    evening = one_match_left
+    evening.asleep.add("Cy")
+    evening.wait(30)
+
+    evening.do("leave", "Bob")
+
+    assert (evening.phase, evening.points["Cy"]) == ("finished", 2)
+
+
 def test_a_break_ends_with_its_tournament(one_match_left):
     one_match_left.do("end")
 
