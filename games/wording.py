@@ -45,6 +45,11 @@ def cause(ending: str, reason: str, *, is_walkover: bool) -> str:
     return causes.get(ending, "")
 
 
+def why_abandoned(reason: str) -> str:
+    # Translators: Why a match at a game night was not finished. No full stop.
+    return _("The tournament was ended early") if reason == CloseReason.ENDED else ""
+
+
 def house_rules(ruleset: Ruleset) -> list[str]:
     """Nothing for the standard rules."""
     described = {

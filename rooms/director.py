@@ -194,23 +194,26 @@ def _open(state: State, pairs: list[Pair[int]]) -> None:
 
 def _play_round_robin(state: State) -> bool:
     tournament, free = state.tournament, [member.pk for member in _free(state)]
-    to_meet = state.to_meet
-    _open(state, round_robin.pair(free, to_meet))
-    if state.open_pairings or (any(to_meet.values()) and not _is_anyone_here(state)):
+    _open(state, round_robin.pair(free, state.to_meet))
+    if state.open_pairings or (any(state.to_meet.values()) and not _is_anyone_here(state)):
         tournament.waiting_since = None
         return False
     tournament.waiting_since = tournament.waiting_since or state.now
     if waits.does_round_robin_wait(state):
         tournament.waiting_since = max(tournament.waiting_since, state.now - waits.patience() / 2)
     ends_at = waits.round_robin_ends_at(state) or state.now + LOOK_AGAIN
-    awaited = waits.last_to_play(state)
-    if awaited and state.now < ends_at:
+    if state.now < ends_at and waits.last_to_play(state):
         tournament.due_at = min(ends_at, state.now + LOOK_AGAIN)
         return False
-    # Someone who has kept nobody waiting gets theirs even if their phone is asleep.
-    owed = [each.pk for each in state.in_room if not (each.missed or each in awaited)]
-    tables.give_walkovers(state, round_robin.walkovers(to_meet, owed, state.results))
+    give_last_walkovers(state)
     return True
+
+
+def give_last_walkovers(state: State) -> None:
+    """In a round robin. Someone who has kept nobody waiting gets theirs even while asleep."""
+    awaited = waits.last_to_play(state)
+    owed = [each.pk for each in state.in_room if not (each.missed or each in awaited)]
+    tables.give_walkovers(state, round_robin.walkovers(state.to_meet, owed, state.results))
 
 
 def _play_arena(state: State) -> bool:
@@ -236,6 +239,8 @@ def _stop_waiting_in_arena(state: State) -> None:
         if wait.is_overdue and state.now - faults.last_at() >= waits.patience():
             for member in wait.members:
                 scoring.note_absence(member, wait.pairing)
+            if wait.opponent:
+                wait.opponent.change(seen_at=state.now)
             tables.call_off(state, wait.pairing, CloseReason.NO_SHOW)
 
 

@@ -116,8 +116,8 @@ def stop_waiting(state: State, member: Member) -> None:
     if not (wait := next((each for each in found if member in each.members), None)):
         return
     if not wait.pairing:
-        for each in wait.members:
-            each.change(missed=True)
+        director.give_last_walkovers(state)
+        director.finish(state, is_early=False)
     elif wait.opponent:
         tables.forfeit(state, wait.pairing, member.pk, CloseReason.NO_SHOW)
     else:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 
+from rooms.formats import knockout
 from rooms.models import Format, Member, Phase
 from rooms.state import State
 
@@ -69,13 +70,14 @@ def does_round_robin_wait(state: State) -> bool:
 
 def last_to_play(state: State) -> list[Member]:
     """Those who are away or on a break, and have a match left in a round robin."""
-    # Whoever has kept a table waiting has had their time.
-    expected = {each.pk for each in state.in_room if not each.missed}
+    # Whoever has kept a table waiting has had their time, unless the host is there to say.
+    is_hosts_choice = do_tables_wait(state)
+    expected = {each.pk for each in state.in_room if is_hosts_choice or not each.missed}
     return [
         each
         for each in state.in_room
         if each.pk in expected
-        and not each.can_play(state.now)
+        and (each.missed or not each.can_play(state.now))
         and state.to_meet.get(each.pk, set()) & expected
     ]
 
@@ -115,7 +117,7 @@ def current(state: State, besides: Member | None = None) -> list[Wait]:
 def everyone_awaited(state: State) -> list[Member]:
     """With those who would be paired if their phones were awake."""
     awaited = [member for wait in current(state) for member in wait.members]
-    if state.phase != Phase.RUNNING or state.tournament.paused_at or state.is_knockout:
+    if state.phase != Phase.RUNNING or state.tournament.paused_at:
         return awaited
     asleep = [
         each
@@ -123,5 +125,9 @@ def everyone_awaited(state: State) -> list[Member]:
         if not (each.is_present(state.now) or each.is_on_break or each.pk in state.pairing_of)
     ]
     if asleep and state.tournament.format == Format.ROUND_ROBIN:
-        asleep = [each for each in asleep if state.to_meet.get(each.pk)]
+        in_room = {each.pk for each in state.in_room}
+        asleep = [each for each in asleep if state.to_meet.get(each.pk, set()) & in_room]
+    elif asleep and state.is_knockout:
+        due = {pk for pair in knockout.due(state.bracket) for pk in pair}
+        asleep = [each for each in asleep if each.pk in due]
     return [*dict.fromkeys(awaited + asleep)]

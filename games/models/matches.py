@@ -151,9 +151,14 @@ class Match(models.Model):
     @property
     def cause(self) -> str:
         """What cut it short, if anything did, as HTML."""
+        series = self.series
         if self.winner is None:
-            return ""
-        loser, series = other(self.winner), self.series
+            return (
+                wording.why_abandoned(series.close_reason)
+                if self.ending == Ending.ABANDONED
+                else ""
+            )
+        loser = other(self.winner)
         reason = series.close_reason if series.forfeited_by == loser else ""
         sentence = wording.cause(self.ending, reason, is_walkover=self.is_walkover)
         return with_names(sentence, winner=self.names[self.winner], loser=self.names[loser])

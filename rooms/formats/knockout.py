@@ -78,10 +78,10 @@ def still_in(rounds: Bracket) -> set[int]:
 def rank(seeds: Sequence[int], results: Sequence[Result], rounds: Bracket) -> list[Standing]:
     """Those who go out in the same round share a place, unless one of them did not come.
 
-    A bye lifts nobody who then never plays.
+    A bye lifts nobody who then never plays, and a final that nobody won leaves first place empty.
     """
     how_far, alive = reached(rounds), still_in(rounds)
-    return in_order(
+    lines = in_order(
         add_up(seeds, results).values(),
         lambda line: (
             line.player in alive or line.contested > 0 or not line.missed,
@@ -89,6 +89,9 @@ def rank(seeds: Sequence[int], results: Sequence[Result], rounds: Bracket) -> li
             -line.missed,
         ),
     )
+    for line in [] if alive else lines:
+        line.place = max(line.place, 2)
+    return lines
 
 
 def _next_slot(upper: Slot, lower: Slot, winners: dict[frozenset[int], int | None]) -> Slot:

@@ -120,11 +120,12 @@ def status_context(request: HttpRequest, state: State) -> dict[str, Any]:
 
 def _waiting(state: State, me: Member | None) -> dict[str, Any]:
     current = waits.current(state, besides=me)
+    is_pressing = any(wait.is_overdue for wait in current) and not waits.extra_time(state)
     return {
         "waits": current,
         "awaited": [each for each in waits.everyone_awaited(state) if each != me],
         "is_awaited": any(me in wait.members for wait in current),
-        "must_decide": any(wait.is_overdue for wait in current) and not waits.extra_time(state),
+        "must_decide": is_pressing or any(me and wait.opponent == me for wait in current),
         "countdown": waits.countdown(state),
     }
 

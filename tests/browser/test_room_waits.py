@@ -5,6 +5,12 @@ from playwright.sync_api import expect
 from tests.browser.phone import SMALL_PHONE, assert_usable
 from tests.browser.test_rooms import TV, fill_room, open_room
 
+_UNDER_THE_THUMB = """addEventListener("DOMContentLoaded", () => {
+    const button = document.querySelector("[formaction$='unlock/']");
+    for (const each of button.getAnimations()) each.currentTime = 600;
+    window.couldBePressed = getComputedStyle(button).pointerEvents !== "none";
+})"""
+
 
 def join(phone, nickname):
     phone.page.get_by_label("Your nickname").fill(nickname)
@@ -27,6 +33,19 @@ def test_someone_reading_the_results_is_called_and_taken_to_their_table(site, ne
     reader.page.wait_for_url("**/t/*/")
 
 
+def test_a_double_tap_on_lock_leaves_the_door_locked(site, new_phone):
+    host = new_phone()
+    open_room(site, host)
+    # Once the next page is there, as a thumb that comes down again would find it.
+    host.page.add_init_script(_UNDER_THE_THUMB)
+
+    host.button("Lock the door").tap()
+
+    expect(host.button("Unlock the door")).to_be_visible()
+    host.page.wait_for_function("window.couldBePressed !== undefined")
+    assert host.page.evaluate("couldBePressed") is False
+
+
 def test_a_host_who_is_kept_waiting_at_their_own_table_can_call_it(start_site, new_phone):
     site = start_site(SPEED_NO_SHOW_MS=3_000)
     host, tv = new_phone(SMALL_PHONE), new_phone(TV, is_mobile=False)
@@ -39,7 +58,7 @@ def test_a_host_who_is_kept_waiting_at_their_own_table_can_call_it(start_site, n
     expect(tv.page.locator("[data-showing]")).to_be_visible()
     table = tv.page.locator("[data-showing]").get_attribute("data-showing")
     host.page.goto(f"{site.url}/t/{table}/")
-    expect(host.status).to_contain_text("The host decides how long to wait")
+    expect(host.status).to_contain_text("The host can stop waiting")
     expect(tv.page.locator(".awaited")).to_have_text("Waiting for: Player 0")
     assert_usable(tv)
 

@@ -153,7 +153,7 @@ STORIES = {
     removed: Story("Ann", "The host removed Bob", close_reason="removed"),
     banned: Story("Ann", "Bob forfeited"),
     left_just_after_winning: Story("Bob", close_reason="left"),
-    ended_early: Story(None, close_reason="ended"),
+    ended_early: Story(None, "The tournament was ended early", close_reason="ended"),
     ended_just_after_the_last_card: Story("Ann", close_reason="ended"),
     closed_by_staff: Story(None),
     both_dropped_out: Story(None),
@@ -229,7 +229,8 @@ def test_every_place_tells_the_same_story(open_room, ending):
     shown = winners_shown(scene)
     assert shown == dict.fromkeys(shown, story.winner)
     assert scene.game.view().close_reason == story.close_reason
-    for path in "/history/", Match.objects.get().get_absolute_url(), f"{evening.path}results/1/":
+    paths = ["/history/", Match.objects.get().get_absolute_url()]
+    for path in paths + [f"{evening.path}results/1/"] * bool(story.winner):
         assert story.cause in without_name_tags(evening.phones["Ann"].get(path))
     today = timezone.now().date()
     (on_dashboard,) = room_figures.within(Span(today, today)).formats

@@ -95,7 +95,7 @@ def test_a_final_that_nobody_won_has_no_champion(final, how):
     final.wait(4)
 
     assert ceremony(final) == ("Nobody won the final", {})
-    assert [places(final)[name] for name in table.names] == [1, 1]
+    assert [places(final)[name] for name in table.names] == [2, 2]
 
 
 def test_a_final_that_one_came_to_is_won_by_walkover(final):

@@ -179,7 +179,7 @@ def test_leaving_in_the_middle_of_a_match_loses_it(open_room, kind):
 
 def test_someone_who_never_comes_keeps_only_one_table_waiting(open_room):
     evening = open_room("Ann Bob Cy Di").start()
-    evening.asleep.add("Di")
+    evening.asleep |= {"Di", "host"}
     evening.wait(50)
 
     evening.forfeit("Di")
@@ -197,7 +197,7 @@ def test_a_phone_left_lying_open_goes_on_a_break_until_it_is_tapped(open_room):
 
     evening.wait(10)
     assert evening.tables == []
-    assert "You missed your table" in evening.page("Bob")
+    assert "had to wait for you" in evening.page("Bob")
 
     evening.join("Bob")
     assert evening.pairs == {"Ann Bob"}

@@ -46,7 +46,31 @@ def test_the_host_and_the_big_screen_see_who_is_late_and_the_host_can_call_it(op
     evening.do_to("Bob", "stop-waiting")
 
     assert evening.points == {"Ann": 2, "Bob": 0}
-    assert "You lost 1 match by not being there" in shown(evening, "Bob")
+    assert "You lost 1 match by not playing" in shown(evening, "Bob")
+
+
+def test_calling_one_match_gives_away_no_other(open_room):
+    evening = open_room("Ann Bob Cy Di").start()
+    evening.asleep.add("Di")
+    evening.sit(evening.opponent_of("Di"))
+    evening.wait(14)
+
+    evening.do_to("Di", "stop-waiting")
+    evening.play_out()
+
+    assert evening.phase == "running"
+    assert "Wait longer" in shown(evening)
+
+
+def test_a_knockout_whose_phones_have_all_locked_names_who_is_next(open_room):
+    evening = open_room("Ann Bob", format="knockout").start()
+    evening.do("pause")
+    evening.asleep |= {"Ann", "Bob"}
+    evening.wait(30)
+
+    evening.do("resume")
+
+    assert "Waiting for: Ann, Bob" in shown(evening, page="screen/")
 
 
 def test_calling_it_does_nothing_once_the_cards_are_dealt(open_room):
@@ -72,7 +96,7 @@ def test_if_neither_has_come_the_host_can_go_on_without_both(open_room):
 def test_a_host_who_leaves_their_own_table_to_call_it_wins(open_room):
     evening = open_room("Bob", format="knockout")
     evening.join("Mum", evening.host)
-    evening.start().wait(52)
+    evening.start().wait(14)
 
     assert "data-asks" in shown(evening)
     evening.do_to("Bob", "stop-waiting")
@@ -112,6 +136,7 @@ def test_an_arena_goes_on_without_a_locked_phone_and_nobody_loses(open_room):
 
     evening.wait(54)
     assert (evening.tables, evening.points) == ([], {"Ann": 0, "Bob": 0})
+    assert re.search(r"Waiting for: Bob\s*<", shown(evening, page="screen/"))
 
     evening.asleep.clear()
     evening.wait(2)

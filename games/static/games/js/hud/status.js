@@ -170,7 +170,7 @@ function waiting(view, clock, opponent) {
   const title = fill(gettext("Waiting for %(name)s"), { name: opponent });
   if (view.one_match && !view.ends_at) {
     const text = gettext(
-      "If their phone is locked, tell them! The host decides how long to wait, on the room’s page.",
+      "If their phone is locked, tell them! The host can stop waiting, on the room’s page.",
     );
     return { title, text, actions: ["lobby"], busy: true };
   }
