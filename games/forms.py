@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django import forms
@@ -75,9 +75,18 @@ class HistoryFilter(forms.Form):
     )
 
     def __init__(
-        self, data: QueryDict, opponents: dict[str, int], labels: Mapping[int, str] | None = None
+        self,
+        data: QueryDict,
+        opponents: dict[str, int],
+        labels: Mapping[int, str] | None = None,
+        aliases: Iterable[str] = (),
     ) -> None:
-        """`opponents` are ids by username. `labels` are the names that others see, by id."""
+        """`opponents` are ids by username. `labels` are the names that others see, by id.
+
+        `aliases` are read only for a name that is nobody else's.
+        """
+        self._aliases = aliases
+        self.chosen_aliases: list[str] = []
         self._query = data.copy()
         super().__init__(self._query, label_suffix="")
         self._names = {pk: name for name, pk in opponents.items()}
@@ -103,6 +112,11 @@ class HistoryFilter(forms.Form):
             return FORMER
         users = get_user_model().objects
         found = users.called(typed, self._names) or users.called(typed, self._labels)
+        if not found and (aliases := dict(enumerate(self._aliases))):
+            self.chosen_aliases = [aliases[each] for each in users.called(typed, aliases)]
+        if self.chosen_aliases:
+            self.fields["opponent"].widget.choices += [(typed, isolate(self.chosen_aliases[0]))]
+            return None
         if len(found) != 1:
             raise forms.ValidationError(SHARED_NAME if found else NOT_PLAYED)
         self._query["opponent"] = self._names[found[0]]  # So that the list shows it as chosen.

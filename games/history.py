@@ -20,7 +20,7 @@ from games.models.series import NAMED_PEOPLE, SeriesQuerySet
 from games.names import FORMER
 from games.opponents import NO_RECORDS, records
 from games.opponents import HeadToHead as HeadToHead
-from games.rules.pairs import Pair, other
+from games.rules.pairs import BOTH, Pair, other
 from games.table.results import Ending
 from games.totals import DATES_KEPT, Kind, Totals, as_datetime
 
@@ -143,6 +143,18 @@ def matches_of(user_id: int) -> MatchQuerySet:
 def search(user_id: int, *, opponent_id: int | None, result: str, against: str) -> MatchQuerySet:
     """The newest series first, and in each the newest match. An empty filter lets everything by."""
     return _matches_at(_tables(user_id, opponent_id), user_id, result, against)
+
+
+def aliases_met(user_id: int) -> Iterator[str]:
+    """What this player's opponents were called in rooms."""
+    for seat in BOTH:
+        tables = Series.objects.filter(uses_aliases=True, **{f"player_{seat}": user_id})
+        yield from tables.values_list(f"alias_{other(seat)}", flat=True).distinct()
+
+
+def search_aliases(user_id: int, aliases: list[str], *, result: str, against: str) -> MatchQuerySet:
+    theirs = Q(player_0=user_id, alias_1__in=aliases) | Q(player_1=user_id, alias_0__in=aliases)
+    return _matches_at(Series.objects.filter(theirs, uses_aliases=True), user_id, result, against)
 
 
 def _tables(user_id: int, opponent_id: int | None) -> SeriesQuerySet:

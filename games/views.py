@@ -67,13 +67,16 @@ def match_history(request: HttpRequest) -> HttpResponse:
     totals = summaries.totals_of(user_id)
     met = get_user_model().objects.in_bulk(totals.met)
     names = {user.get_username(): pk for pk, user in met.items()}
-    form = HistoryFilter(request.GET, names, {pk: str(user) for pk, user in met.items()})
+    labels = {pk: str(user) for pk, user in met.items()}
+    form = HistoryFilter(request.GET, names, labels, history.aliases_met(user_id))
     if not form.is_valid():
         return render(request, "games/history.html", {"form": form}, status=400)
     wanted = form.cleaned_data
-    matches: Any = history.Found(
-        totals, opponent_id=wanted["opponent"], result=wanted["result"], against=wanted["against"]
-    )
+    kind = {"result": wanted["result"], "against": wanted["against"]}
+    matches: Any = history.Found(totals, opponent_id=wanted["opponent"], **kind)
+    if form.chosen_aliases:
+        found = history.search_aliases(user_id, form.chosen_aliases, **kind)
+        matches = found.values_list("pk", flat=True)
     page = Paginator(matches, MATCHES_A_PAGE).get_page(request.GET.get("page"))
     context = {"form": form, "page": page, "runs": history.runs(list(page), user_id)}
     level = wanted["against"] if wanted["against"] in dict(BOTS) else None

@@ -165,12 +165,17 @@ def cancel(invite: Invite, by: User) -> None:
         _announce(invite)
 
 
+def crossed_table(invite: Invite, user_id: int) -> Series | None:
+    """Where its host waits, having taken this player's own invite. Both agreed to those terms."""
+    return tables.undealt(invite.host_id, user_id).filter(player_0=user_id).first()
+
+
 def _table_for(invite: Invite, player: User | Level) -> Series:
     if isinstance(player, Level):
         return tables.start(invite.host_id, player, invite.options)
-    # If the host has taken this player's own invite, both have agreed to that table's terms.
-    waiting = tables.undealt(invite.host_id, player.pk).filter(player_0=player).first()
-    return waiting or tables.start(invite.host_id, player.pk, invite.options)
+    return crossed_table(invite, player.pk) or tables.start(
+        invite.host_id, player.pk, invite.options
+    )
 
 
 def _from_other_seat(options: Options) -> Options:

@@ -25,8 +25,8 @@ _PLAIN_MARKS = str.maketrans(
     | dict.fromkeys(DOTS, "·")
     | dict.fromkeys(HYPHENS, "-")
 )
-# All but the Armenian, Thai and Lao letters that NFKC would take apart, and so misspell.
-_TO_NORMALIZE = re.compile("[^\u0587\u0e33\u0eb3\u0edc\u0edd]+")
+# All but the letters that NFKC would misspell: the ª of Mª, and some Armenian, Thai and Lao ones.
+_TO_NORMALIZE = re.compile("[^ªº\u0587\u0e33\u0eb3\u0edc\u0edd]+")
 _BLANKS = ("FILLER", "VARIATION SELECTOR", "GRAPHEME JOINER", "KHMER VOWEL INHERENT")
 _KANA_VOICING = "\u3099\u309a"
 # Unicode has I pass for l. Case does not count either, so i does too.

@@ -57,7 +57,10 @@ def invite(request: HttpRequest, code: str) -> HttpResponse:
     if obstacle := invites.obstacle(found, request.user):
         return _gone(request, found, obstacle)
     if request.user != found.host:
-        return render(request, "lobby/invite_join.html", _page(request, found))
+        crossed = request.user.pk and invites.crossed_table(found, request.user.pk)
+        return render(
+            request, "lobby/invite_join.html", _page(request, found) | {"crossed": crossed}
+        )
     return _waiting_room(request, found)
 
 

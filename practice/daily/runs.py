@@ -62,6 +62,7 @@ class Keeper:
         ghost = run and run.ghost
         context: dict[str, Any] = {
             "run": run,
+            "is_of_earlier_day": run and run.deal.day != deals.today(),
             "penalty_s": FLIP_PENALTY_MS // 1000,
             "exit_url": reverse("daily"),
             "exit_label": _("Daily deal"),

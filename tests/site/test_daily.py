@@ -126,6 +126,7 @@ def test_a_run_paused_over_midnight_can_be_finished_and_keeps_the_streak(mia, se
     assert "You can still finish the deal of January 10." in without_name_tags(page)
     assert page.context["streak"] == 4
     assert mia.post("/play/daily/", {"day": "2027-01-11"}).url == run.series.get_absolute_url()
+    assert "Its day is over" in mia.get(run.series.get_absolute_url()).text
 
     records.save(run.series_id, game.clear().table.unsaved)
     assert finish(mia).counts

@@ -9,6 +9,7 @@ from games.table import commands as c
 from lobby import friends
 from lobby.accounts.deletion import delete_account
 from lobby.models import User
+from tests.site.arranged import played_in_room
 from tests.site.conftest import Person, played, without_name_tags
 
 PAGE = "/history/opponents/"
@@ -95,6 +96,16 @@ def test_history_is_filtered_by_a_guests_nickname(rivals, mia):
     page = mia.get("/history/", {"opponent": "zoeb"}).text
     assert "More than one player" in page
     assert ">Zoë B (Kind Fox 3)<" in page
+
+
+def test_history_is_filtered_by_a_nickname_in_a_room_which_ties_it_to_no_account(mia, leo):
+    played(mia, leo, 0)
+    in_room = played_in_room(leo, mia, 0)
+
+    [run] = mia.get("/history/", {"opponent": " comet"}).context["runs"]
+
+    assert [side.match.series for side in run.sides] == [in_room]
+    assert mia.get("/history/", {"opponent": "Pickle"}).status_code == 400
 
 
 def test_players_go_by_the_name_that_they_show(rivals, mia, monkeypatch):

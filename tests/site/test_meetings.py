@@ -201,7 +201,9 @@ def test_old_guests_are_kept_while_their_link_lasts():
 
 def test_two_who_join_each_others_links_meet_at_one_table(mia, leo, link, table):
     other_link = leo.post("/play/friend/", {"rounds": 3}).url
+    page = mia.get(other_link).text
 
+    assert ("already joined your game" in page, "Best of three</" in page) == (True, False)
     assert mia.post(other_link).url == table
     assert {each.get(path).url for each in (mia, leo) for path in (link, other_link)} == {table}
     assert Series.objects.count() == len(meetings.expected(mia.user)) == 1
