@@ -7,10 +7,6 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        # 0.2.0 reads the column, so it is for a later release to drop.
-        migrations.SeparateDatabaseAndState(
-            state_operations=[migrations.RemoveField(model_name="member", name="back_at")]
-        ),
         migrations.AddField(
             model_name="pairing",
             name="first_is_there",

@@ -79,7 +79,7 @@ def test_the_big_screen_follows_untouched_and_all_of_it_can_be_read(
     asyncio.run(_play(f"/t/{shown}/", tables[f"/t/{shown}/"]))
     check("result", ".tile-comment[data-kind=result]")
     host.go(room + "end/")
-    check("podium", ".podium")
+    check("podium", ".ceremony")
 
 
 @pytest.mark.parametrize("engine", ["webkit"])
