@@ -100,7 +100,7 @@ def tv_key(room: Room) -> str:
 
 
 def _tv_keys(room: Room) -> list[str]:
-    """Up to the first that is fit to show. The others work too, since 0.2.0 showed the first."""
+    """Up to the first that is fit to show. The others work too, in case one is already out."""
     keys: list[str] = []
     while not keys or is_rude(keys[-1]):
         seed = f"{_pass(room)} {room.host_id}" + "+" * len(keys)

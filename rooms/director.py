@@ -137,8 +137,7 @@ def _follow_members(state: State) -> None:
     for pairing in state.in_play:
         players = [members[pk] for pk in pairing.member_ids]
         if gone := [each for each in players if not each.is_in_room]:
-            was_removed = gone[0].status == Member.Status.REMOVED
-            reason = CloseReason.REMOVED if was_removed else CloseReason.LEFT
+            reason = CloseReason.REMOVED if gone[0].is_removed else CloseReason.LEFT
             if len(gone) == 1 and pairing.is_dealt:
                 tables.forfeit(state, pairing, gone[0].pk, reason)
             else:
