@@ -1,1 +1,0 @@
-import old_names  # noqa: F401

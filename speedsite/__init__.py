@@ -1,3 +1,1 @@
-import old_names  # noqa: F401
-
 __version__ = "0.2.0"

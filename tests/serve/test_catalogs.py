@@ -18,7 +18,6 @@ LANGUAGES = [code for code, _ in settings.LANGUAGES if code != "en"]
 SOURCE = [
     "games",
     "lobby",
-    "old_names",
     "practice",
     "realtime",
     "rooms",

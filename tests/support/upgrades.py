@@ -8,7 +8,7 @@ from tests.support.machine import ROOT, free_port
 from tests.support.nginx import nginx
 from tests.support.servers import Site
 
-PACKAGES = "games lobby old_names practice realtime rooms speedsite stats templates"
+PACKAGES = "games lobby practice realtime rooms speedsite stats templates"
 CHANGED_SCRIPT = "games/static/games/js/play/connection.js"
 MIGRATION = """
 from django.db import migrations, models
