@@ -14,8 +14,8 @@ from games.live import codec
 from games.live.stores.base import Stored
 from games.live.stores.cluster import ClusterStore
 from games.table.state import Table, seat_for
-from realtime.brokers import ClusterBroker
 from realtime.bus import encode, user_topic
+from realtime.redis.brokers import ClusterBroker
 from tests.support.cluster import Cluster
 from tests.support.players import open_table, play_until
 from tests.support.servers import PostgresServer, Site

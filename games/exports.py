@@ -23,9 +23,9 @@ from django.http import HttpRequest, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from xlsxwriter import Workbook
 
-from realtime.cursors import cursor_scope
-from realtime.query_timeout import long_queries
-from realtime.table_locks import wait_for_tables
+from realtime.db.cursors import cursor_scope
+from realtime.db.query_timeout import long_queries
+from realtime.db.sql_table_locks import wait_for_tables
 
 ROWS_A_CHUNK = 250
 MAX_BYTES_IN_MEMORY = 1024 * 1024

@@ -13,7 +13,7 @@ from games.models import Series
 from games.rules.pairs import BOTH
 from games.table.commands import Close
 from games.table.results import ClosedBy, CloseReason
-from realtime import sessions
+from realtime.access import sessions
 from realtime.bus import ANYONE, tell
 
 CHECK_TABLES = "tables.check"

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from games.models import ReplayLink, Round
 from games.models.links import TOKEN_LENGTH
 from games.rules.pairs import Pair
-from realtime.privacy import is_private
+from realtime.access.privacy import is_private
 
 NEUTRAL_NAMES = (_("Player 1"), _("Player 2"))
 

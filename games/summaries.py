@@ -17,7 +17,7 @@ from games.models import Match, PlayerSummary, Series
 from games.models.series import SEATING, SeriesQuerySet, is_unsummed
 from games.rules.pairs import BOTH
 from games.totals import OutOfOrderError, Totals
-from realtime.query_timeout import long_queries
+from realtime.db.query_timeout import long_queries
 
 VERSION = 2
 """Raise this when `Totals` changes, and every summary is made again."""

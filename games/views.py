@@ -20,7 +20,7 @@ from games.models import BOTS, LEVELS, Match, Round, Series
 from games.rules.log import BrokenLogError
 from games.rules.pairs import BOTH, Pair, other
 from games.table.terms import Terms
-from realtime.privacy import is_private
+from realtime.access.privacy import is_private
 
 MATCHES_A_PAGE = 20
 OPPONENTS_A_PAGE = 30

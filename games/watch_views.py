@@ -16,7 +16,7 @@ from games.names import BOT_NAMES
 from games.rules.pairs import Pair
 from games.table.terms import Terms
 from games.watching import LINK_FIELD, Viewer
-from realtime.session_cookies import cookie_options
+from realtime.access.session_cookies import cookie_options
 
 COOKIE_AGE_S = 7 * 24 * 3600
 

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from games.models import Series, WatchLink
 from games.models.links import LINK_FIELD as LINK_FIELD
 from games.models.links import TOKEN_LENGTH
-from realtime import session_cookies
+from realtime.access import session_cookies
 from realtime.bus import tell
 
 CHECK_VIEWERS = "viewers.check"

@@ -17,7 +17,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import ngettext
 
 from lobby.models import Tally
-from realtime.clients import client_at
+from realtime.access.clients import client_at
 
 
 class TooManyError(Exception):

@@ -12,8 +12,8 @@ from django.http import HttpRequest, HttpResponse
 
 from lobby import welcome
 from lobby.models import Invite, User, WelcomeLink
-from realtime.privacy import is_private
-from realtime.session_cookies import cookie_options, own_name
+from realtime.access.privacy import is_private
+from realtime.access.session_cookies import cookie_options, own_name
 
 VISIT_LIFE = timedelta(days=1)
 """How long after opening an invite a visitor may still start playing, or sign up."""

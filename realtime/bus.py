@@ -16,8 +16,8 @@ from django.conf import settings
 from django.db import transaction
 
 from realtime import metrics
-from realtime.brokers import Broker, Letter, Topics, broker_for
 from realtime.errors import UnavailableError
+from realtime.redis.brokers import Broker, Letter, Topics, broker_for
 
 logger = logging.getLogger(__name__)
 

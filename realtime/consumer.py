@@ -13,12 +13,14 @@ from django.http import parse_cookie
 from django.http.request import split_domain_port, validate_host
 from msgspec import Struct
 
-from realtime import db, messages, runtime, session_cookies, sessions
+from realtime import db, runtime
+from realtime.access import session_cookies, sessions
 from realtime.bus import user_topic
 from realtime.errors import UnavailableError
-from realtime.messages import CloseCode, Error
 from realtime.process import Process
-from realtime.throttle import BURST, MAX_PER_SECOND, Throttle
+from realtime.sockets import messages
+from realtime.sockets.messages import CloseCode, Error
+from realtime.sockets.throttle import BURST, MAX_PER_SECOND, Throttle
 
 MAX_SOCKETS = 20
 """For one player on one process."""

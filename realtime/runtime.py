@@ -8,13 +8,13 @@ from weakref import WeakKeyDictionary
 
 from django.conf import settings
 
-from realtime.brokers import broker_for
 from realtime.clock import Clock
-from realtime.cluster import ClusterLeases
-from realtime.lease import Lease
-from realtime.lease_stores import LeaseStore, MemoryLeases, RedisLeases
 from realtime.process import Process
-from realtime.session_checks import SessionChecker
+from realtime.process.lease import Lease
+from realtime.process.session_checks import SessionChecker
+from realtime.redis.brokers import broker_for
+from realtime.redis.cluster import ClusterLeases
+from realtime.redis.lease_stores import LeaseStore, MemoryLeases, RedisLeases
 
 STOP_WITHIN_S = 1.5
 

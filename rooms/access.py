@@ -18,8 +18,8 @@ from lobby.codes import ALPHABET, INVITE_LENGTH, find_invite_code
 from lobby.limits import address
 from lobby.rude_words import is_rude
 from lobby.views.lookup import WRONG_CODES
-from realtime import session_cookies, sessions
-from realtime.session_cookies import cookie_options, own_name
+from realtime.access import session_cookies, sessions
+from realtime.access.session_cookies import cookie_options, own_name
 from rooms import members, phones, snapshots
 from rooms.models import Member, Room
 from rooms.models.rooms import CODE_LIFE, IN_ROOM, LATELY

@@ -6,9 +6,9 @@ from datetime import UTC, datetime
 
 from django.utils import timezone
 
-from realtime import outages
+from realtime.db import outages
+from realtime.db.write_check import writes
 from realtime.process import Process
-from realtime.write_check import writes
 
 CHECK_S = 0.25
 WATCH_FOR_S = 5

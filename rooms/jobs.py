@@ -12,9 +12,9 @@ from games.live.codec import NewerStateError
 from games.live.repository import NoSuchTableError
 from games.table.commands import KeepWaiting
 from realtime import db
+from realtime.db.write_check import writes
 from realtime.errors import UnavailableError
 from realtime.process import Process
-from realtime.write_check import writes
 from rooms import director, faults, waits
 from rooms.models import Pairing, Tournament
 

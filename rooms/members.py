@@ -11,8 +11,8 @@ from lobby import guests
 from lobby.live import news
 from lobby.models import User
 from lobby.refusals import RefusedError
-from realtime import outages, query_timeout
-from realtime.write_check import writes
+from realtime.db import outages, query_timeout
+from realtime.db.write_check import writes
 from rooms import director, faults, nicknames, waits
 from rooms.models import MAX_PLAYERS, Member, Phase, Room
 from rooms.state import State

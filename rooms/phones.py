@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
-from realtime.session_cookies import cookie_options, own_name
+from realtime.access.session_cookies import cookie_options, own_name
 from rooms.models import Member, Room
 
 REMEMBERED_PLACES = 30

@@ -19,7 +19,8 @@ from games.live import patrol  # noqa: E402
 from games.live.arbiter import arbiter_of  # noqa: E402
 from lobby.live import jobs as lobby_jobs  # noqa: E402
 from practice.coaching import retiming  # noqa: E402
-from realtime import query_timeout, runtime  # noqa: E402
+from realtime import runtime  # noqa: E402
+from realtime.db import query_timeout  # noqa: E402
 from rooms import jobs as rooms_jobs  # noqa: E402
 from speedsite import unplayed  # noqa: E402
 from speedsite.diagnostics.sockets import log_faults  # noqa: E402

@@ -8,8 +8,8 @@ from django.views.decorators.cache import never_cache
 
 from games.live.arbiter import arbiter_of
 from realtime import db, runtime
+from realtime.db.write_check import writes
 from realtime.errors import UnavailableError
-from realtime.write_check import writes
 
 ANSWER_WITHIN_S = 3
 

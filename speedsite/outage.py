@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.views.defaults import bad_request, server_error
 
-from realtime import outages
+from realtime.db import outages
 from speedsite.diagnostics.pages import unknown_host
 
 

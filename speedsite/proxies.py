@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from ipaddress import IPv4Network, IPv6Network
 from typing import Any
 
-from realtime.clients import parse_address
+from realtime.access.clients import parse_address
 
 Application = Callable[..., Awaitable[None]]
 

@@ -27,7 +27,7 @@ SPEED_DATABASE_TIMEOUT_MS = env.milliseconds("SPEED_DATABASE_TIMEOUT_MS", 10_000
 SPEED_REQUEST_TIMEOUT_MS = env.milliseconds("SPEED_REQUEST_TIMEOUT_MS", 10_000, least=100)
 SPEED_RATE_LIMITS = env.switch("SPEED_RATE_LIMITS", True)
 SPEED_OPEN_TABLES = env.switch("SPEED_OPEN_TABLES", True)
-# Unset, it depends on the address and the visitor: see realtime.privacy.
+# Unset, it depends on the address and the visitor: see realtime.access.privacy.
 SPEED_PRIVATE = env.switch("SPEED_PRIVATE", False) if env.text("SPEED_PRIVATE") else None
 SPEED_METRICS_TOKEN = env.text("SPEED_METRICS_TOKEN")
 SPEED_PUBLIC_URL = env.origin("SPEED_PUBLIC_URL")
@@ -99,7 +99,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "lobby.accounts.middleware.keep_pages_private",
-    "games.middleware.end_sockets_with_session",
+    "realtime.access.middleware.end_sockets_with_session",
     "lobby.accounts.shared_phone.keep_player_aside",
     "lobby.private.remember_invited",
     "django.contrib.messages.middleware.MessageMiddleware",

@@ -14,8 +14,8 @@ from games.models.series import NAMED_PEOPLE
 from lobby.models import Invite
 from practice.models import Run
 from realtime import db
+from realtime.db.query_timeout import long_queries
 from realtime.process import Process
-from realtime.query_timeout import long_queries
 from rooms.models import Pairing, Room, Tournament
 
 CLEAR_S = 3_600

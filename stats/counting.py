@@ -33,7 +33,7 @@ from games.rules.log import BrokenLogError, RoundLog, check_format
 from games.rules.pairs import BOTH
 from games.rules.ruleset import Ruleset
 from games.table.results import WonBy
-from realtime.cursors import cursor_scope
+from realtime.db.cursors import cursor_scope
 from stats import bands
 from stats.days import DayOf, Span
 from stats.models import Bucket, Figure, PlayerDay

@@ -14,7 +14,7 @@ from django.db.models import Count, F, Max, Sum
 from django.utils import timezone
 
 from games.models import Match, Round
-from realtime.query_timeout import long_queries
+from realtime.db.query_timeout import long_queries
 from stats import counting
 from stats.days import ONE_DAY, DayOf, Span
 from stats.models import Bucket, Day, PlayerDay

@@ -5,8 +5,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from games.models.matches import IMPLAUSIBLE_MS
-from realtime.query_timeout import long_queries
-from realtime.table_locks import wait_for_tables
+from realtime.db.query_timeout import long_queries
+from realtime.db.sql_table_locks import wait_for_tables
 from stats import forms, report
 
 

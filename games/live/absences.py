@@ -12,8 +12,8 @@ from games.table.claims import absent_seat
 from games.table.commands import Excuse
 from games.table.state import Table
 from realtime import db
+from realtime.db.write_check import writes
 from realtime.errors import UnavailableError
-from realtime.write_check import writes
 
 CHECK_S = 0.5
 ANSWER_WITHIN_S = 1

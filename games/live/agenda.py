@@ -11,7 +11,7 @@ from games.table.commands import Command
 from games.table.moves import Refused
 from games.table.ordering import Tap, TapQueue
 from realtime.clock import local_ms
-from realtime.scheduler import Scheduler
+from realtime.process.scheduler import Scheduler
 
 MAX_TIMER_MS = 30_000
 """A deadline further off than this gets no timer. The sweep will find it."""

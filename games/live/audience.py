@@ -12,11 +12,12 @@ from games import watching
 from games.live.arbiter import arbiter_of
 from games.live.spectator import Feeds
 from games.watching import Viewer
-from realtime import db, sessions
+from realtime import db
+from realtime.access import sessions
+from realtime.access.sessions import Credentials
 from realtime.errors import UnavailableError
-from realtime.messages import CloseCode
 from realtime.process import Process
-from realtime.sessions import Credentials
+from realtime.sockets.messages import CloseCode
 
 LIMITS = {"account": 200, "address": 600, "table": 500, "server": 2_000}
 """Spectators' sockets on one process. The address counts only for those with no account."""

@@ -14,8 +14,8 @@ from games.rules.round import Refusal
 from games.table.moves import Refused
 from realtime import db
 from realtime.consumer import SiteConsumer
-from realtime.messages import CloseCode
 from realtime.process import Process
+from realtime.sockets.messages import CloseCode
 
 _COMMONEST = (protocol.Play, protocol.Pong, protocol.Flip)
 

@@ -28,8 +28,8 @@ from games.table.stamps import Stamp, Stamper
 from games.table.state import IN_MATCH, Phase, Table
 from games.table.timing import BURST_GAP_MS, PING_GAP_MS, SILENCE_MS
 from realtime.clock import local_ms
-from realtime.connections import Socket
-from realtime.messages import CloseCode
+from realtime.sockets.connections import Socket
+from realtime.sockets.messages import CloseCode
 
 
 class Player:

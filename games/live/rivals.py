@@ -10,8 +10,8 @@ from typing import Protocol
 from games.table.state import Table
 from realtime.bus import Message
 from realtime.clock import local_ms
-from realtime.lease import process_of
 from realtime.process import Process
+from realtime.process.lease import process_of
 
 ASK, CLEAR = "table.ask", "table.clear"
 ASK_AGAIN_MS = 250

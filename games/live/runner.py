@@ -33,8 +33,8 @@ from realtime import metrics
 from realtime.bus import Message
 from realtime.clock import local_ms
 from realtime.errors import UnavailableError, WriteRefusedError
-from realtime.lease import process_of
 from realtime.process import Process
+from realtime.process.lease import process_of
 
 logger = logging.getLogger(__name__)
 

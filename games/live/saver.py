@@ -13,7 +13,7 @@ from games.table.commands import Command, Saved
 from games.table.results import MatchEnded, Record, RoundEnded
 from realtime import db
 from realtime.errors import UnavailableError
-from realtime.jobs import Jobs
+from realtime.process.jobs import Jobs
 
 logger = logging.getLogger(__name__)
 

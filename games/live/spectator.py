@@ -16,9 +16,9 @@ from games.live.repository import NoSuchTableError, Snapshot
 from games.table.public import public_view
 from games.table.state import Phase, Table
 from games.table.timing import PING_GAP_MS
-from realtime import messages
 from realtime.clock import local_ms
-from realtime.messages import CloseCode
+from realtime.sockets import messages
+from realtime.sockets.messages import CloseCode
 
 SLICE = 16
 """Sockets written to before the loop is given back."""

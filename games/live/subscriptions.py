@@ -11,8 +11,8 @@ from typing import NamedTuple, Protocol
 from games.live.repository import Snapshot
 from realtime.bus import Message
 from realtime.clock import local_ms
-from realtime.lease import LEASE_MS
 from realtime.process import Process
+from realtime.process.lease import LEASE_MS
 
 WATCHED = "table.watched"
 REPEAT_S = 0.5

@@ -16,11 +16,12 @@ from games.live.codec import NewerStateError
 from games.live.repository import NoSuchTableError
 from games.live.spectator import Spectator
 from games.watching import Viewer
-from realtime import db, runtime, session_cookies, sessions
+from realtime import db, runtime
+from realtime.access import session_cookies, sessions
+from realtime.access.clients import client_at
 from realtime.bus import user_topic
-from realtime.clients import client_at
 from realtime.consumer import SiteConsumer
-from realtime.messages import CloseCode, Error
+from realtime.sockets.messages import CloseCode, Error
 
 
 class WatchConsumer(SiteConsumer):

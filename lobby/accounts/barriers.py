@@ -10,7 +10,7 @@ from django.utils.deprecation import MiddlewareMixin
 from lobby import private
 from lobby.accounts import shared_phone
 from lobby.accounts.middleware import was_signed_in
-from realtime import sessions
+from realtime.access import sessions
 
 
 class Barrier(StrEnum):

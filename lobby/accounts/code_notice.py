@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponseBase
 
 from lobby.accounts import recovery
 from lobby.models import User
-from realtime.session_cookies import cookie_options
+from realtime.access.session_cookies import cookie_options
 
 COOKIE = "recovery_code"
 LIFE = timedelta(days=1)

@@ -11,12 +11,12 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.cache import add_never_cache_headers
 
 from lobby.accounts.races import RetryMixin
-from realtime import session_cookies
-from realtime.session_store import SessionStore
+from realtime.access import session_cookies
+from realtime.access.session_store import SessionStore
 
 
 class SessionMiddleware(RetryMixin, middleware.SessionMiddleware):
-    """Django's, with renewal and the spare cookie of `realtime.session_cookies`."""
+    """Django's, with renewal and the spare cookie of `realtime.access.session_cookies`."""
 
     def process_request(self, request: HttpRequest) -> None:
         request.session = SessionStore(session_cookies.session_key(request.COOKIES) or None)

@@ -8,7 +8,7 @@ from django.contrib.auth.hashers import Argon2PasswordHasher
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from realtime.priority import lower_thread_priority
+from realtime.process.priority import lower_thread_priority
 
 # The same few threads every time, because each one that hashes keeps its 19 MiB afterwards.
 _hashers = ThreadPoolExecutor(

@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from lobby.accounts import races
 from lobby.accounts.middleware import lasting
 from lobby.models import User
-from realtime.session_cookies import own_name
+from realtime.access.session_cookies import own_name
 
 ANSWER, KEEP, LEAVE = "guest_games", "keep", "leave"
 SALT = "id and date joined"

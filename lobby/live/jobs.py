@@ -8,8 +8,8 @@ from lobby import friends, guests, limits, meetings, presence
 from lobby.live import blocks, news, renames
 from lobby.models import Invite
 from realtime import db
-from realtime.connections import Socket
 from realtime.process import Process
+from realtime.sockets.connections import Socket
 
 PUBLISH_S = 0.5
 LINGER_S = 2

@@ -9,7 +9,7 @@ from django.utils import timezone
 from games import oversight
 from lobby.accounts import name_rules, name_search, spelling
 from lobby.models.welcome import WelcomeLink
-from realtime import privacy
+from realtime.access import privacy
 
 SAVED_WITH = {
     "username": "skeleton",

@@ -20,7 +20,7 @@ from lobby.invites import Obstacle
 from lobby.models import Invite, User
 from lobby.refusals import RefusedError
 from lobby.views.lookup import look_up, look_up_other
-from realtime.privacy import is_private
+from realtime.access.privacy import is_private
 
 
 @require_safe

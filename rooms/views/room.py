@@ -13,7 +13,7 @@ from games import wording
 from games.table.terms import Terms
 from lobby import private
 from lobby.models import User
-from realtime.privacy import is_private
+from realtime.access.privacy import is_private
 from rooms import access, hosting, members, situations, snapshots, waits
 from rooms.models import Member, Phase, Room
 from rooms.state import State

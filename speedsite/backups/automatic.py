@@ -17,7 +17,7 @@ from django.db import Error, connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from realtime.priority import lower_thread_priority
+from realtime.process.priority import lower_thread_priority
 from speedsite.backups.writing import back_up
 
 logger = logging.getLogger(__name__)

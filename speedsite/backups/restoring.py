@@ -20,7 +20,7 @@ from django.utils import timezone
 from games.models import Restore
 from lobby.models import WelcomeLink
 from realtime import runtime
-from realtime.lease import LEASE_MS
+from realtime.process.lease import LEASE_MS
 from speedsite.backups import postgresql, sqlite
 from speedsite.backups.engine import KEY, Migrations, UnusableError
 from speedsite.backups.finding import find_database

@@ -52,7 +52,7 @@ def _sqlite(path: Path, timeout_s: float) -> dict[str, Any]:
             "SPEED_DATA_DIR."
         ) from error
     return {
-        "ENGINE": "realtime.sqlite",
+        "ENGINE": "realtime.db.sqlite",
         "NAME": path,
         "TEST": {"NAME": ":memory:"},  # pytest-django assumes that only of Django's own engine.
         "CONN_MAX_AGE": 60,  # See speedsite.page_threads.

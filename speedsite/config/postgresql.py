@@ -11,7 +11,7 @@ from typing import Any
 import psycopg
 from psycopg.errors import _WaitTimeout
 
-from realtime import query_timeout
+from realtime.db import query_timeout
 
 WAIT_FOR_CANCEL_S = 1
 MAX_CANCEL_S = 600

@@ -9,7 +9,7 @@ from django.db import DatabaseError, connection
 
 from lobby import welcome
 from lobby.addresses import lan_addresses
-from realtime.privacy import is_home_site
+from realtime.access.privacy import is_home_site
 from speedsite.config.hosts import bracketed, local_name
 from speedsite.serving import wsl
 

@@ -13,7 +13,7 @@ from daphne.ws_protocol import WebSocketProtocol
 from twisted.internet.defer import Deferred
 
 from realtime import runtime
-from realtime.messages import MAX_FRAME_BYTES, MAX_UNSENT_BYTES
+from realtime.sockets.messages import MAX_FRAME_BYTES, MAX_UNSENT_BYTES
 from speedsite.proxies import Application
 from speedsite.serving import frames
 from speedsite.serving.daphne_http import SiteChannel

@@ -8,8 +8,8 @@ from django.core.signals import request_started
 
 from games.live.arbiter import arbiter_of
 from realtime import runtime
-from realtime.priority import lower_thread_priority
 from realtime.process import Process
+from realtime.process.priority import lower_thread_priority
 
 COLLECT_NEW_S = 0.25
 NEVER = 2**31 - 1

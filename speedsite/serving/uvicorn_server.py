@@ -10,7 +10,7 @@ import uvicorn
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
 from realtime import runtime
-from realtime.messages import MAX_FRAME_BYTES, MAX_UNSENT_BYTES
+from realtime.sockets.messages import MAX_FRAME_BYTES, MAX_UNSENT_BYTES
 from speedsite.proxies import Application
 from speedsite.serving import frames
 from speedsite.serving.siblings import Siblings

@@ -10,8 +10,8 @@ from games.table import commands as c
 from games.table.state import Phase
 from lobby.models import User
 from realtime import db
-from realtime.brokers import MemoryBroker
 from realtime.process import Process
+from realtime.redis.brokers import MemoryBroker
 from tests.support.players import eventually
 
 

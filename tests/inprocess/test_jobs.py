@@ -3,8 +3,9 @@
 import asyncio
 import logging
 
-from realtime import bus, jobs, metrics
+from realtime import bus, metrics
 from realtime.errors import UnavailableError
+from realtime.process import jobs
 from tests.support.players import eventually
 
 

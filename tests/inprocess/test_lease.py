@@ -1,9 +1,9 @@
 import pytest
 
-from realtime import lease as leases
 from realtime.clock import Clock
-from realtime.lease import LEASE_MS, Lease
-from realtime.lease_stores import MemoryLeases
+from realtime.process import lease as leases
+from realtime.process.lease import LEASE_MS, Lease
+from realtime.redis.lease_stores import MemoryLeases
 
 
 class SlowStore(MemoryLeases):

@@ -10,8 +10,8 @@ from games.rules.score import Options
 from games.series import arrange_table
 from games.table import commands as c
 from lobby.models import User
-from realtime import write_check
-from realtime.write_check import WriteCheck
+from realtime.db import write_check
+from realtime.db.write_check import WriteCheck
 from rooms import faults
 from tests.support.players import eventually
 

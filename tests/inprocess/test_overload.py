@@ -8,8 +8,8 @@ from games.live.stores.base import Stored
 from games.live.stores.file import FileStore
 from games.table.commands import Ready
 from games.table.state import Table, seat_for
-from realtime.brokers import MemoryBroker
 from realtime.process import Process
+from realtime.redis.brokers import MemoryBroker
 from tests.support.players import eventually
 
 

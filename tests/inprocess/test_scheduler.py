@@ -3,7 +3,7 @@ from functools import partial
 
 import pytest
 
-from realtime import scheduler
+from realtime.process import scheduler
 
 
 class Timer:

@@ -10,9 +10,9 @@ import pytest
 from django.db import IntegrityError, OperationalError, connections, transaction
 from django.db.utils import ConnectionHandler
 
-from realtime import query_timeout
-from realtime.outages import is_outage
-from realtime.sqlite import base
+from realtime.db import query_timeout
+from realtime.db.outages import is_outage
+from realtime.db.sqlite import base
 from speedsite.config import backends
 from tests.support.machine import wait_until
 

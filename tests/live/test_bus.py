@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from realtime import bus
-from realtime.brokers import broker_for
+from realtime.redis.brokers import broker_for
 from tests.support.cluster import Cluster
 from tests.support.players import eventually
 

@@ -11,7 +11,7 @@ from redis.crc import key_slot
 from games.live.stores.base import REVISION_BYTES, Stored
 from games.live.stores.cluster import ClusterStore, key_of
 from realtime.errors import UnavailableError
-from realtime.lease_stores import LEASES
+from realtime.redis.lease_stores import LEASES
 from tests.support.claimer import Claimer
 from tests.support.cluster import SLOTS, Cluster, Node
 from tests.support.players import eventually

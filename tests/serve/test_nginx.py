@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import httpx
 
-from realtime.lease import process_of
+from realtime.process.lease import process_of
 from tests.support.game import Game
 from tests.support.machine import free_port
 from tests.support.nginx import nginx

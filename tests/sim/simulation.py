@@ -18,7 +18,7 @@ from games.table.stamps import Stamper
 from games.table.state import Level, Pace, Table, seat_for, twin_seat
 from games.table.timing import BURST_GAP_MS, PING_GAP_MS
 from games.table.view import view
-from realtime.stalls import BEAT_MS, Stalls
+from realtime.process.stalls import BEAT_MS, Stalls
 from tests.sim.player import Player
 from tests.sim.world import Wire, World
 from tests.support.invariants import check_step

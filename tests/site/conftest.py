@@ -13,8 +13,8 @@ from games.rules.score import Options
 from games.series import open_table
 from games.table.state import Level
 from lobby.models import User
-from realtime import outages
-from realtime.write_check import writes
+from realtime.db import outages
+from realtime.db.write_check import writes
 from rooms import faults
 from tests.support.positions import HandDriven
 

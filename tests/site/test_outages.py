@@ -14,9 +14,9 @@ from django.db.utils import DatabaseErrorWrapper
 from django.test import AsyncRequestFactory
 
 from games import exports
-from realtime import write_check
-from realtime.outages import is_outage
-from realtime.write_check import WriteCheck
+from realtime.db import write_check
+from realtime.db.outages import is_outage
+from realtime.db.write_check import WriteCheck
 from tests.site.conftest import sqlite_error
 
 

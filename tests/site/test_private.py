@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from lobby import private, welcome
 from lobby.models import User, WelcomeLink
-from realtime.session_cookies import own_name
+from realtime.access.session_cookies import own_name
 from tests.site.accounts.conftest import Guest, sign_in, sign_up, who
 from tests.site.conftest import Person, played
 

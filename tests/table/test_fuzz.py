@@ -15,7 +15,7 @@ from games.table.machine import next_deadline
 from games.table.state import Level, Phase
 from games.table.terms import Terms
 from games.table.timing import Link
-from realtime.messages import encode
+from realtime.sockets.messages import encode
 from tests.support.invariants import check_step
 from tests.support.positions import HandDriven
 

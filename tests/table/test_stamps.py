@@ -5,7 +5,7 @@ import pytest
 from games.table.credit import Credit
 from games.table.misfits import MisfitLock
 from games.table.stamps import Stamp, Stamper
-from realtime.stalls import Stalls
+from realtime.process.stalls import Stalls
 
 
 class Line:

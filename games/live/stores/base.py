@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol, TypeAlias
 
-from realtime.lease_stores import LeaseStore
+from realtime.redis.lease_stores import LeaseStore
 
 REVISION_BYTES = 16
 

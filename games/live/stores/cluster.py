@@ -16,7 +16,7 @@ from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 from games.live.stores.base import REVISION_BYTES, Stored, Write
 from games.live.stores.batches import Batches
 from games.live.stores.redis import COMMIT_SCRIPT, REVISIONS_SCRIPT, script_arguments
-from realtime.cluster import ClusterLeases, call
+from realtime.redis.cluster import ClusterLeases, call
 
 BUCKETS = 256
 """Stored keys depend on it."""

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 
 from games.live.stores.base import Stored, Write
 from realtime.errors import WriteRefusedError
-from realtime.lease_stores import MemoryLeases
+from realtime.redis.lease_stores import MemoryLeases
 
 logger = logging.getLogger(__name__)
 

@@ -15,8 +15,8 @@ from redis.exceptions import RedisError
 from games.live.stores.base import REVISION_BYTES, Stored, Write
 from games.live.stores.batches import Batches
 from realtime.errors import UnavailableError
-from realtime.lease_stores import RedisLeases
-from realtime.redis_client import TIMEOUT_S, call
+from realtime.redis.client import TIMEOUT_S, call
+from realtime.redis.lease_stores import RedisLeases
 
 TABLE, DUE = "speed:table:", "speed:due"
 

@@ -8,9 +8,9 @@ from django.contrib.sessions.models import Session
 from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 
-from realtime import query_timeout
-from realtime.session_cookies import own_name
-from realtime.session_store import RENEW_WITHIN_S
+from realtime.access.session_cookies import own_name
+from realtime.access.session_store import RENEW_WITHIN_S
+from realtime.db import query_timeout
 from tests.site.accounts.conftest import sign_in
 
 YEAR = timedelta(seconds=settings.SESSION_COOKIE_AGE)

@@ -12,7 +12,7 @@ from lobby import guest_passes
 from lobby.accounts import recovery
 from lobby.accounts.deletion import delete_account
 from lobby.models import User
-from realtime.session_cookies import own_name
+from realtime.access.session_cookies import own_name
 from tests.site.accounts.conftest import NEW_PASSWORD, Guest, sign_in, sign_up, who
 from tests.site.conftest import PASSWORD, without_name_tags
 

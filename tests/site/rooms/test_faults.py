@@ -10,7 +10,7 @@ from django.utils import timezone
 from games import records
 from games.models import Series
 from games.table.results import ClosedBy, Ending, MatchEnded, MatchResult
-from realtime import outages
+from realtime.db import outages
 from rooms import director, faults, jobs
 from rooms.models import Tournament
 from tests.site.conftest import sqlite_error

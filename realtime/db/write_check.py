@@ -12,7 +12,7 @@ from django.db import Error, connection, transaction
 from django.utils import timezone
 from django.utils.crypto import get_random_string
 
-from realtime import outages
+from realtime.db import outages
 
 logger = logging.getLogger(__name__)
 

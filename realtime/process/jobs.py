@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, TypeAlias
 
 from realtime.errors import UnavailableError
-from realtime.lease_stores import LeaseStore
+from realtime.redis.lease_stores import LeaseStore
 
 logger = logging.getLogger(__name__)
 

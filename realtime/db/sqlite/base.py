@@ -15,7 +15,7 @@ from typing import Any
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
 
-from realtime import outages, query_timeout
+from realtime.db import outages, query_timeout
 
 POLL_MS = 10
 """SQLite's own wait, after which we ask again. Any longer, and other processes would starve us."""

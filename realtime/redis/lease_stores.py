@@ -9,7 +9,7 @@ import time
 from collections.abc import Callable, Collection
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from realtime.redis_client import call, connect, reconnect
+from realtime.redis.client import call, connect, reconnect
 
 LEASES = "speed:leases"
 JOB = "job:"

@@ -7,7 +7,7 @@ from django.contrib.sessions.backends import db
 from django.db import Error
 from django.utils import timezone
 
-from realtime import query_timeout
+from realtime.db import query_timeout
 
 RENEW_EVERY = timedelta(days=1)
 RENEW_WITHIN_S = 0.1

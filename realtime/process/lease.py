@@ -13,7 +13,7 @@ from collections.abc import Awaitable, Callable, Collection
 
 from realtime.clock import Clock, local_ms
 from realtime.errors import UnavailableError
-from realtime.lease_stores import JOB, MAX_GAP_MS, Among, LeaseReport, LeaseStore
+from realtime.redis.lease_stores import JOB, MAX_GAP_MS, Among, LeaseReport, LeaseStore
 
 LEASE_MS = 3_000
 REMEMBERED_LAPSES = 64

@@ -3,7 +3,7 @@ from collections.abc import Callable
 from django.contrib.auth import SESSION_KEY
 from django.http import HttpRequest, HttpResponse
 
-from realtime import sessions
+from realtime.access import sessions
 
 
 def end_sockets_with_session(

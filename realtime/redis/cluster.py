@@ -13,8 +13,8 @@ from redis.crc import key_slot
 from redis.exceptions import RedisClusterException, RedisError
 
 from realtime.errors import WriteRefusedError
-from realtime.lease_stores import LEASE_SCRIPT, LEASES, Among, LeaseReport, RedisLeases
-from realtime.redis_client import TIMEOUT_S
+from realtime.redis.client import TIMEOUT_S
+from realtime.redis.lease_stores import LEASE_SCRIPT, LEASES, Among, LeaseReport, RedisLeases
 
 FAILURES = (RedisError, RedisClusterException, OSError)
 

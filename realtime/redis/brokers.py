@@ -12,8 +12,8 @@ from redis.asyncio import ConnectionPool
 from redis.asyncio.connection import AbstractConnection, parse_url
 from redis.exceptions import MovedError
 
-from realtime import cluster, redis_client
 from realtime.errors import UnavailableError
+from realtime.redis import client, cluster
 
 Letter: TypeAlias = tuple[str, bytes]
 """A topic, and a message for it."""
@@ -93,7 +93,7 @@ class RedisBroker:
 
     def __init__(self, url: str) -> None:
         self._url = url
-        self._redis = redis_client.connect(url)
+        self._redis = client.connect(url)
         # Pub/sub ignores the database number, so this keeps two sites on one Redis apart.
         self.prefix = f"speed:bus:{parse_url(url).get('db', 0)}:"
 
@@ -101,13 +101,13 @@ class RedisBroker:
         pipeline = self._redis.pipeline(transaction=False)
         for topic, message in letters:
             pipeline.publish(self.prefix + topic, message)
-        await redis_client.call(pipeline.execute())
+        await client.call(pipeline.execute())
 
     async def listen(self, topics: Topics, deliver: Deliver) -> None:
         await _Listener(self, topics, deliver).run()
 
     async def reconnect(self) -> None:
-        await redis_client.reconnect(self._redis, self._url)
+        await client.reconnect(self._redis, self._url)
 
     async def aclose(self) -> None:
         await self._redis.aclose()
@@ -191,7 +191,7 @@ class _Listener:
             node = await broker.node_of(topic)
             if node not in self._connections:
                 self._connections[node] = connection = broker.connection_to(node)
-                async with asyncio.timeout(redis_client.TIMEOUT_S):
+                async with asyncio.timeout(client.TIMEOUT_S):
                     await connection.connect()  # type: ignore[no-untyped-call]
                 readers.create_task(self._read(connection))
             self._joined[topic] = self._connections[node]

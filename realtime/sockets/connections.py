@@ -5,8 +5,8 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from realtime.messages import CloseCode
-from realtime.sessions import Credentials
+from realtime.access.sessions import Credentials
+from realtime.sockets.messages import CloseCode
 
 
 class Socket(Protocol):

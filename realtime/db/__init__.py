@@ -12,7 +12,7 @@ from typing import TypeVar, TypeVarTuple
 
 from django.db import DataError, Error, IntegrityError, connection
 
-from realtime import outages
+from realtime.db import outages
 from realtime.errors import UnavailableError
 
 logger = logging.getLogger(__name__)

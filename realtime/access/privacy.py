@@ -9,7 +9,7 @@ import ifaddr
 from django.conf import settings
 from django.http import HttpRequest
 
-from realtime.clients import parse_address
+from realtime.access.clients import parse_address
 
 Address = IPv4Address | IPv6Address
 

@@ -5,17 +5,17 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from realtime import metrics
-from realtime.brokers import Broker
 from realtime.bus import EVERYONE, Bus
 from realtime.clock import Clock
-from realtime.connections import Connections
 from realtime.errors import UnavailableError
-from realtime.handover import Handover
-from realtime.jobs import Jobs
-from realtime.lease import Lease
-from realtime.lease_stores import LeaseStore
-from realtime.scheduler import Scheduler
-from realtime.stalls import Stalls
+from realtime.process.handover import Handover
+from realtime.process.jobs import Jobs
+from realtime.process.lease import Lease
+from realtime.process.scheduler import Scheduler
+from realtime.process.stalls import Stalls
+from realtime.redis.brokers import Broker
+from realtime.redis.lease_stores import LeaseStore
+from realtime.sockets.connections import Connections
 
 logger = logging.getLogger(__name__)
 

@@ -4,12 +4,13 @@ import asyncio
 
 from django.conf import settings
 
-from realtime import db, sessions
+from realtime import db
+from realtime.access import sessions
 from realtime.bus import Message
-from realtime.connections import Socket
 from realtime.errors import UnavailableError
-from realtime.messages import CloseCode
 from realtime.process import Process
+from realtime.sockets.connections import Socket
+from realtime.sockets.messages import CloseCode
 
 REST_S = 0.1
 """Checking thousands in one go would take the CPU from the tables for long enough to show."""
