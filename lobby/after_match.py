@@ -3,7 +3,8 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from games import even_up, wording
+from games import wording
+from games.history import even_up
 from games.models import Match, Rating, Series
 from games.models.ratings import START_POINTS
 from games.rules.pairs import other

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from games.bidi import with_names
 from games.models import Series
 from games.models.series import SeriesQuerySet
-from games.oversight import close_table
+from games.series.closing import close_table
 from games.table.results import ClosedBy
 from lobby import tables
 from lobby.live import news

@@ -10,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest
 from django.utils import timezone, translation
 
-from games import summaries
+from games.history import stored_totals
 from games.models import Series
 from lobby import friends, private, reports
 from lobby.accounts import barriers, budgets, extensions, races, shared_phone
@@ -100,7 +100,7 @@ def bring_along(request: HttpRequest, account: User) -> None:
     Invite.objects.filter(accepted_by=guest).exclude(host=account).update(accepted_by=account)
     Series.objects.filter(player_0=guest).exclude(player_1=account).update(player_0=account)
     Series.objects.filter(player_1=guest).exclude(player_0=account).update(player_1=account)
-    summaries.forget(guest.pk)
+    stored_totals.forget(guest.pk)
     friends.move_blocks(guest, account)
     reports.move_reports(guest, account)
     for extension in extensions.registered:

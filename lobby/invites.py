@@ -11,12 +11,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from msgspec.structs import replace
 
-from games import even_up
 from games.bidi import with_names
+from games.history import even_up
 from games.models import Series
 from games.models.options import as_fields
-from games.oversight import close_table
 from games.rules.score import Options
+from games.series.closing import close_table
 from games.table.results import ClosedBy
 from games.table.state import Level
 from lobby import friends, other_codes, tables

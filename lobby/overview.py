@@ -7,10 +7,10 @@ from uuid import UUID
 from django.conf import settings
 from django.db.models import QuerySet
 
-from games import opponents
+from games.history import opponents
+from games.history.opponents import NO_RECORDS, HeadToHead, Records
 from games.models import Series
 from games.models.series import NAMED_PEOPLE, SeriesQuerySet
-from games.opponents import NO_RECORDS, HeadToHead, Records
 from lobby import friends, meetings, presence, sightings, tables
 from lobby.meetings import Meeting
 from lobby.models import Block, FriendRequest, Invite, User

@@ -4,9 +4,9 @@ from django.utils.translation import ngettext
 
 from games.models import Series
 from games.models.series import SeriesQuerySet
-from games.oversight import close_table
 from games.rules.score import Options
-from games.series import MAX_TABLES, has_too_many_tables, open_table
+from games.series.closing import close_table
+from games.series.opening import MAX_TABLES, has_too_many_tables, open_table
 from games.table.results import ClosedBy
 from games.table.state import Level
 from lobby.refusals import RefusedError

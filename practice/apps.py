@@ -6,7 +6,8 @@ class PracticeConfig(AppConfig):
 
     def ready(self) -> None:
         # These import models, which are not there until now.
-        from games import events, time_trials
+        from games import events
+        from games.series import time_trials
         from lobby.accounts import extensions
         from practice.coaching import accounts as coach_accounts
         from practice.coaching import summaries

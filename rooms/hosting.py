@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from games import watching
 from games.models.options import OPTION_FIELDS
-from games.oversight import close_table
+from games.series.closing import close_table
 from games.table.results import ClosedBy, CloseReason
 from lobby import guests, other_codes
 from lobby.codes import make_code

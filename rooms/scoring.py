@@ -2,8 +2,8 @@
 
 from django.db.models import Q
 
-from games import ratings
 from games.models import Match, Series
+from games.results import ratings
 from games.rules.handicap import Finish
 from games.table.results import ClosedBy, CloseReason, Ending, WonBy
 from rooms import tables

@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from games import even_up
-from games.oversight import close_table
+from games.history import even_up
 from games.rules.pairs import Pair
-from games.series import arrange_table, record_walkovers
+from games.series.closing import close_table
+from games.series.opening import arrange_table, record_walkovers
 from games.table.results import ClosedBy, CloseReason
 from lobby.live import news
 from rooms.formats import strength

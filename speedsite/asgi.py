@@ -14,9 +14,9 @@ pages = limit_bodies(PageHandler(), settings.SPEED_REQUEST_TIMEOUT_MS / 1000)
 # The consumers import models, so Django must be set up first.
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 
-from games import jobs as games_jobs  # noqa: E402
-from games.live import patrol  # noqa: E402
+from games.live import table_sweeper  # noqa: E402
 from games.live.arbiter import arbiter_of  # noqa: E402
+from games.results import rating_repair as games_jobs  # noqa: E402
 from lobby.live import jobs as lobby_jobs  # noqa: E402
 from practice.coaching import retiming  # noqa: E402
 from realtime import runtime  # noqa: E402
@@ -31,7 +31,7 @@ query_timeout.enable(settings.SPEED_DATABASE_TIMEOUT_MS / 1000)
 runtime.extensions.extend(
     [
         arbiter_of,
-        patrol.start,
+        table_sweeper.start,
         games_jobs.start,
         lobby_jobs.start,
         retiming.start,

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.urls import path, re_path
 
-from games.live.watch_consumer import WatchConsumer
+from games.live.spectators.consumer import WatchConsumer
 from lobby.live.consumers import GuardedTableConsumer, LobbyConsumer
 from realtime.consumer import NoSuchSocket
 from speedsite.diagnostics.sockets import check_socket

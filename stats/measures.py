@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from math import sqrt
 from typing import NamedTuple
 
-from games.charts import Chart
+from games.history.charts import Chart
 from stats.bands import Bands
 
 Z_95 = 1.96

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet, Sum
 
 from games import wording
-from games.charts import Chart
+from games.history.charts import Chart
 from games.models import LEVELS, Match, Round, Series
 from games.table.results import Ending
 from lobby import presence

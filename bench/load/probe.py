@@ -14,7 +14,7 @@ class Probe(AppConfig):
     name = "bench.load"
 
     def ready(self) -> None:
-        from games.live import patrol
+        from games.live import table_sweeper
         from realtime.process import Process
         from speedsite.serving import frames, tuning
 
@@ -26,7 +26,7 @@ class Probe(AppConfig):
 
         Process._stalled = report_stall
         # It would load the tables that wait for a later load, in the middle of this one's sample.
-        patrol.ADOPT_S = 86_400
+        table_sweeper.ADOPT_S = 86_400
         match os.environ.get("BENCH_WITHOUT"):
             case "shortcut":
                 frames.FrameSplitter.feed = lambda _, data, on_text, on_rest: on_rest(data)

@@ -8,7 +8,7 @@ from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
 
 from games.admin import search
-from games.exports import csv_response
+from games.history.exports import csv_response
 
 EXPORT_BATCH = 1_000
 

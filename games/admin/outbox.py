@@ -4,10 +4,10 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from games import records
 from games.admin.base import ReadOnly, TableListing
 from games.admin.search import SEARCH_HELP, player_names
 from games.models import MatchEvent, RefusedRecord
+from games.results import records
 
 
 @admin.register(RefusedRecord)

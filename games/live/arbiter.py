@@ -6,13 +6,13 @@ import logging
 
 from django.conf import settings
 
-from games.live import absences, codec, figures, rivals, saver
+from games.live import absences, codec, earlier_taps, saver, table_metrics
 from games.live.repository import NoSuchTableError, Repository, Snapshot
 from games.live.runner import TABLE_STATE, TableRunner
+from games.live.spectators.subscriptions import Subscriptions
 from games.live.stores.base import Store, Stored
 from games.live.stores.choice import open_store
 from games.live.stores.file import FileStore
-from games.live.subscriptions import Subscriptions
 from games.table import forfeits
 from games.table.claims import open_claim
 from games.table.commands import Excuse
@@ -49,8 +49,8 @@ class Arbiter:
     def start(self) -> None:
         process = self.process
         process.bus.handlers[TABLE_STATE] = self._receive_state
-        process.bus.handlers[rivals.ASK] = self._receive_question
-        process.bus.handlers[rivals.CLEAR] = self._receive_answer
+        process.bus.handlers[earlier_taps.ASK] = self._receive_question
+        process.bus.handlers[earlier_taps.CLEAR] = self._receive_answer
         process.bus.handlers[EXCUSE] = self._receive_excuse
         process.on_lease_lost.append(self._show_outage)
         process.on_lease_taken.append(self._catch_up)
@@ -112,7 +112,7 @@ class Arbiter:
 
     def _receive_answer(self, message: Message) -> None:
         if table := self.tables.get(message["table"]):
-            table.rivals.note_clear(message["seat"], message["stamp"])
+            table.earlier_taps.note_clear(message["seat"], message["stamp"])
             table.schedule()
 
     def _receive_excuse(self, message: Message) -> None:
@@ -155,7 +155,7 @@ class Arbiter:
 
     async def _set_gauges(self) -> None:
         known = [(each, each.snapshot.table) for each in self.tables.values() if each.snapshot]
-        figures.note_tables(
+        table_metrics.note_tables(
             seated=[table for runner, table in known if runner.watchers],
             saving=[table for runner, table in known if runner.saving],
             lease=self.process.lease.name,

@@ -8,7 +8,7 @@ from games.live.codec import NewerStateError
 from games.live.player import Player
 from games.live.protocol import ClientMessage
 from games.live.repository import NoSuchTableError
-from games.live.subscriptions import seats_topic
+from games.live.spectators.subscriptions import seats_topic
 from games.models import Series
 from games.rules.round import Refusal
 from games.table.moves import Refused

@@ -14,9 +14,9 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from games.live import protocol
-from games.live.agenda import Answer
 from games.live.arbiter import Arbiter
 from games.live.protocol import ClientMessage
+from games.live.table_queue import Answer
 from games.rules.round import Refusal
 from games.table import commands, phases
 from games.table.claims import absent_seat
@@ -66,7 +66,7 @@ class Player:
 
     async def sit_down(self) -> None:
         self._runner.watchers.append(self)
-        self._runner.rivals.local[self._name] = self
+        self._runner.earlier_taps.local[self._name] = self
         table = await self._runner.apply(self._join())
         self._table = self._table or table
         self.show(table)
@@ -80,7 +80,7 @@ class Player:
         self._gone = True
         for timer in self._timers.values():
             timer.cancel()
-        self._runner.rivals.local.pop(self._name, None)
+        self._runner.earlier_taps.local.pop(self._name, None)
         self._after_taps(commands.Leave(self._seat, self._name))
         self._runner.unwatch(self)
 
@@ -191,7 +191,7 @@ class Player:
         now = self._process.clock.now() - self._table.opened_at if self._table else 0
         if now < self._last_now - CLOCK_TOLERANCE_MS:
             self.stamper.forget_times()
-            self._runner.rivals.forget_times()
+            self._runner.earlier_taps.forget_times()
         self._last_now = now
         return now
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from games import records
 from games.live import codec, newer
 from games.live.stores.base import REVISION_BYTES, Store, Stored, Write
 from games.live.stores.batches import Batches
 from games.models import Restore
+from games.results import records
 from games.rules.pairs import BOTH
 from games.table.machine import next_deadline
 from games.table.state import Table

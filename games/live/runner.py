@@ -1,4 +1,4 @@
-"""One table in this process: carries out each job on its agenda, with one commit.
+"""One table in this process: carries out each job in its queue, with one commit.
 
 No process owns a table. This is only a cache; the store's compare-and-set decides.
 """
@@ -12,14 +12,14 @@ from math import inf
 from random import SystemRandom
 from typing import Protocol
 
-from games import records
-from games.live import figures
-from games.live.agenda import Agenda, Answer, Job, OnAnswer
+from games.live import table_metrics
 from games.live.codec import NewerStateError
+from games.live.earlier_taps import EarlierTaps
 from games.live.repository import NoSuchTableError, Repository, Snapshot
-from games.live.rivals import Rivals
 from games.live.saver import Saver
-from games.live.subscriptions import Subscriptions
+from games.live.spectators.subscriptions import Subscriptions
+from games.live.table_queue import Answer, Job, OnAnswer, TableQueue
+from games.results import records
 from games.rules.pairs import other
 from games.table.commands import Claim, Command, Excuse, Flip, Lost, Play
 from games.table.credit import Credit
@@ -55,7 +55,7 @@ class Watcher(Protocol):
         """This process cannot serve it. A new connection may fare better."""
 
 
-class TableRunner(Agenda):
+class TableRunner(TableQueue):
     def __init__(
         self,
         table_id: str,
@@ -69,7 +69,7 @@ class TableRunner(Agenda):
         self.id = table_id
         self.snapshot: Snapshot | None = None
         self.watchers: list[Watcher] = []
-        self.rivals = Rivals(table_id, process)
+        self.earlier_taps = EarlierTaps(table_id, process)
         # By seat and not by socket, or reconnecting would reset them.
         self.credits = (Credit(), Credit())
         self.misfit_locks = (MisfitLock(), MisfitLock())
@@ -88,9 +88,9 @@ class TableRunner(Agenda):
         self.saving = False
 
     def receive_question(self, question: Message) -> None:
-        """From the process that holds the other seat: see `games.live.rivals`."""
+        """From the process that holds the other seat: see `games.live.earlier_taps`."""
         asker = other(question["seat"])
-        self._taps.add(question["stamp"], asker, None, self.rivals.answerer(question))
+        self._taps.add(question["stamp"], asker, None, self.earlier_taps.answerer(question))
         self.schedule()
 
     async def apply(self, command: Command | None) -> Table:
@@ -162,7 +162,7 @@ class TableRunner(Agenda):
             return self._taps.first() or inf
         table = self.snapshot.table
         now = self._process.clock.now() - table.opened_at
-        return self._taps.peek(table, now, partial(self.rivals.time_to_clear, table))
+        return self._taps.peek(table, now, partial(self.earlier_taps.time_to_clear, table))
 
     def _should_reload(self) -> bool:
         return self.stale and self._process.lease.held
@@ -252,7 +252,7 @@ class TableRunner(Agenda):
             self.receive(after)
             self._announce(before, after)
             if lost_race:
-                figures.note_lost_race(after.table)
+                table_metrics.note_lost_race(after.table)
             self._finish(job, refused)
         self._work()
 
@@ -265,7 +265,7 @@ class TableRunner(Agenda):
             if job.stamp is not None and isinstance(job.command, Play | Flip):
                 table = self.snapshot.table
                 due = table.opened_at + job.stamp + table.window
-                figures.note_tap(self._process.clock.now() - due)
+                table_metrics.note_tap(self._process.clock.now() - due)
         try:
             job.on_answer(answer)
         except Exception:

@@ -5,10 +5,11 @@ import contextlib
 import logging
 from collections.abc import Awaitable, Callable
 
-from games import events, new_rounds, records
+from games import events
 from games.live.codec import NewerStateError
 from games.live.repository import NoSuchTableError
 from games.live.stores.batches import Batches
+from games.results import new_rounds, records
 from games.table.commands import Command, Saved
 from games.table.results import MatchEnded, Record, RoundEnded
 from realtime import db

@@ -7,7 +7,7 @@ from games.models.outbox import MatchEvent, RefusedRecord
 from games.models.ratings import Rating, StaleRating
 from games.models.restores import Restore
 from games.models.series import BOTS, LEVELS, Series
-from games.models.summaries import PlayerSummary
+from games.models.totals import PlayerSummary
 from games.names import FORMER_PLAYER
 
 __all__ = [

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from games import wording
-from games.charts import Chart
+from games.history.charts import Chart
 from games.names import BOT_NAMES, LEVEL_NAMES
 from games.rules.ruleset import LENGTHS, STANDARD
 from games.rules.score import MAX_HANDICAP

@@ -4,8 +4,8 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 
-from games import oversight
 from games.models import FORMER_PLAYER, Match, Series
+from games.series import closing
 from lobby import aliases, friends, meetings
 from lobby.accounts import extensions, races
 from lobby.live import news
@@ -23,7 +23,7 @@ def delete_account(user: User) -> None:
     about_user.update(object_repr=FORMER_PLAYER)
     news.tell(*friends.friend_ids(user.pk), *meetings.partner_ids(user.pk))
     about_games = _logged_games(user)
-    oversight.account_changed(user.pk)
+    closing.account_changed(user.pk)
     delete_users([user])
     for entry in about_games:
         entry.object_repr = str(entry.get_edited_object())

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import Q
 
-from games import history
+from games.history import listing
 from lobby import friends
 from lobby.accounts import extensions
 from lobby.models import Block, FriendRequest, Friendship, Invite, Report, User
@@ -47,7 +47,7 @@ def data_of(user: User) -> dict[str, Any]:
             _invite_data(invite)
             for invite in invites.select_related("host", "invitee", "accepted_by").order_by("-pk")
         ],
-        "matches": [history.as_data(match, user.pk) for match in history.matches_of(user.pk)],
+        "matches": [listing.as_data(match, user.pk) for match in listing.matches_of(user.pk)],
     }
     for extension in extensions.registered:
         data |= extension.export(user)

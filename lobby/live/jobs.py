@@ -19,7 +19,7 @@ TIDY_S = 3_600
 
 
 def start(process: Process) -> None:
-    news.Newsroom(process).start()
+    news.Notifier(process).start()
     blocks.start(process)
     renames.start(process)
     process.jobs.every(PUBLISH_S, PresencePublisher(process).publish)

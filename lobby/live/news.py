@@ -29,7 +29,7 @@ def tell_everyone() -> None:
     bus.tell(bus.ANYONE, {"type": FOR_EVERYONE})
 
 
-class Newsroom:
+class Notifier:
     def __init__(self, process: Process) -> None:
         self._process = process
         self._has_news_for_everyone = False

@@ -14,9 +14,9 @@ from django.db.models.functions import Coalesce, NullIf
 from django.utils.crypto import salted_hmac
 
 from games.live import protocol
-from games.live.audience import audience_of
 from games.live.consumer import TableConsumer
-from games.live.watch_consumer import WatchConsumer
+from games.live.spectators.audience import audience_of
+from games.live.spectators.consumer import WatchConsumer
 from games.models import Series
 from games.rules.pairs import BOTH
 from realtime import db

@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from games import oversight
+from games.series import closing
 from lobby.accounts import name_rules, name_search, spelling
 from lobby.models.welcome import WelcomeLink
 from realtime.access import privacy
@@ -130,7 +130,7 @@ class User(auth_models.AbstractUser):
         super().save(**kwargs)
         # Here, because the admin's forms and `changepassword` go through nothing else of ours.
         if existed and (fields is None or {"password", "is_active"} & set(fields)):
-            oversight.account_changed(self.pk)
+            closing.account_changed(self.pk)
         if existed and not self.is_active and (fields is None or "is_active" in fields):
             WelcomeLink.objects.revoke_all()  # They may have kept one.
 

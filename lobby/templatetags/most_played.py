@@ -2,9 +2,9 @@ from typing import Any
 
 from django import template
 
-from games import opponents
-from games.opponents import HeadToHead, Records
-from games.profiles import Figures, Variant
+from games.history import opponents
+from games.history.opponents import HeadToHead, Records
+from games.history.profiles import Figures, Variant
 from lobby.friends import blocked_ids
 from lobby.models import User
 

@@ -5,10 +5,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from games import profiles, ratings
+from games.history import profiles
+from games.history.opponents import HeadToHead
 from games.models import Rating
 from games.models.ratings import PROVISIONAL_MATCHES
-from games.opponents import HeadToHead
+from games.results import ratings
 from lobby.friends import friend_ids
 from lobby.models import User
 from lobby.views.access import account_of

@@ -2,7 +2,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from games.models import Series
-from games.series import open_twin_table
+from games.series.opening import open_twin_table
 from lobby import tables
 from lobby.forms import StartForm
 from lobby.refusals import RefusedError

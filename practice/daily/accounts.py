@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
-from games.oversight import close_table
+from games.series.closing import close_table
 from games.table.results import ClosedBy
 from lobby.accounts.extensions import Extension
 from lobby.models import User

@@ -8,10 +8,11 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
-from games import records, time_trials
 from games.models import Series
+from games.results import records
 from games.rules.log import Asked
 from games.rules.solo import FLIP_PENALTY_MS, splits
+from games.series import time_trials
 from games.table.results import (
     ClosedBy,
     Ending,
@@ -52,7 +53,7 @@ def under_way(user_id: int) -> Run | None:
 
 
 class Keeper:
-    """See `games.time_trials`."""
+    """See `games.series.time_trials`."""
 
     template = "practice/daily/table.html"
 

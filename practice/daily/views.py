@@ -14,7 +14,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
 from msgspec.structs import asdict
 
-from games import replays
+from games.replays import replays
 from games.rules.log import RoundLog
 from games.rules.solo import FLIP_PENALTY_MS
 from games.table.solo import MAX_PAUSE_COST_MS

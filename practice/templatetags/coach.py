@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
-from games.charts import Chart
+from games.history.charts import Chart
 from games.models import Match, Round
 from games.rules.log import BrokenLogError
 from games.rules.screens import sight_of

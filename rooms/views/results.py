@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils import translation
 from django.views.decorators.http import require_safe
 
-from games.exports import SPREADSHEETS
+from games.history.exports import SPREADSHEETS
 from rooms import snapshots
 from rooms.models import Pairing, Room
 from rooms.scoreboard import Scoreboard

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from games.models import Match
-from games.records import round_row
+from games.results.records import round_row
 from games.rules import round as rules
 from games.rules.cards import DECK, Card
 from games.rules.log import LOG_FORMAT, Asked, Beaten, Entry, Played, RoundLog

@@ -6,8 +6,8 @@ from random import Random
 
 from django.db import transaction
 
-from games import ratings
 from games.models import Match, Rating, Round, Series
+from games.results import ratings
 from games.rules.pairs import Pair
 from games.rules.score import is_over, leader, tally
 from games.table.bot import MEDIAN_MS

@@ -3,9 +3,9 @@
 import pytest
 
 from games.live.arbiter import Arbiter
+from games.live.spectators.subscriptions import seats_topic
 from games.live.stores.file import FileStore
-from games.live.subscriptions import seats_topic
-from games.series import open_table
+from games.series.opening import open_table
 from games.table import commands as c
 from games.table.state import Phase
 from lobby.models import User

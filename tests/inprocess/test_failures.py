@@ -6,11 +6,11 @@ import msgspec
 import pytest
 from msgspec.structs import replace
 
-from games import records
 from games.live import codec
 from games.live import runner as runner_module
 from games.live.stores.base import Stored
 from games.models import Match, RefusedRecord, Round
+from games.results import records
 from games.table import commands as c
 from games.table.state import Phase
 from tests.inprocess.conftest import Screen, in_sql

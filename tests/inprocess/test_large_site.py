@@ -2,7 +2,7 @@
 
 from types import SimpleNamespace
 
-from games.live import patrol
+from games.live import table_sweeper
 from games.models import Series
 from lobby.live import news
 from lobby.models import User
@@ -18,9 +18,9 @@ def open_tables(count, **fields):
 
 
 async def test_a_beat_goes_round_every_open_table_a_few_at_a_time(transactional_db):
-    tables, beat = await in_sql(lambda: open_tables(25)), patrol.Beat(10)
+    tables, cursor = await in_sql(lambda: open_tables(25)), table_sweeper.TableCursor(10)
 
-    turns = [await beat.next_tables() for _ in range(3)]
+    turns = [await cursor.next_tables() for _ in range(3)]
 
     assert [len(set(turn)) for turn in turns] == [10, 10, 10]
     assert set().union(*turns) == tables
@@ -29,11 +29,11 @@ async def test_a_beat_goes_round_every_open_table_a_few_at_a_time(transactional_
 async def test_an_order_whose_message_was_lost_reaches_a_process_own_table_first(
     arbiter, runner, monkeypatch
 ):
-    monkeypatch.setattr(patrol, "CHECKED_AT_ONCE", 0)
+    monkeypatch.setattr(table_sweeper, "CHECKED_AT_ONCE", 0)
     await in_sql(lambda: open_tables(3))
     await in_sql(lambda: Series.objects.update(close_ordered=True))
 
-    await patrol.Patrol(arbiter).look_for_orders()
+    await table_sweeper.TableSweeper(arbiter).look_for_orders()
 
     await eventually(lambda: runner.snapshot.table.is_finished)
     assert await in_sql(Series.objects.open().count) == 3
@@ -42,7 +42,7 @@ async def test_an_order_whose_message_was_lost_reaches_a_process_own_table_first
 async def test_an_order_for_a_table_that_nobody_is_at_is_found(arbiter, transactional_db):
     await in_sql(lambda: open_tables(3, close_ordered=True))
 
-    await patrol.Patrol(arbiter).look_for_orders()
+    await table_sweeper.TableSweeper(arbiter).look_for_orders()
 
     await eventually(lambda: not arbiter.tables)
     assert not await in_sql(Series.objects.open().exists)
@@ -53,17 +53,17 @@ async def test_news_for_everyone_is_gathered_however_many_processes_have_some(
 ):
     monkeypatch.setattr(news, "EVERYONE_GAP_MS", 3_600_000)
     processes, said = [(await start_arbiter()).process for _ in range(3)], []
-    newsrooms = [news.Newsroom(process) for process in processes]
+    notifiers = [news.Notifier(process) for process in processes]
     processes[0].connections.add(1, SimpleNamespace(at_table=False, say=said.append))
-    for process, newsroom in zip(processes, newsrooms, strict=True):
-        newsroom.start()
+    for process, notifier in zip(processes, notifiers, strict=True):
+        notifier.start()
         for _ in range(10):
             process.bus.send(bus.ANYONE, {"type": news.FOR_EVERYONE})
     await eventually(lambda: len(processes[0].bus._broker._listeners) == 3)
 
     async def heard_after_a_turn():
-        for newsroom in newsrooms[::-1]:
-            await newsroom._announce()
+        for notifier in notifiers[::-1]:
+            await notifier._announce()
         await eventually(lambda: not any(each.bus._outgoing for each in processes))
         await processes[0].store.end_lease(f"job:{news.CHANGED}")
         return len(said)

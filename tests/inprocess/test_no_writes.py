@@ -7,7 +7,7 @@ from django.db import OperationalError
 
 from games.live import absences
 from games.rules.score import Options
-from games.series import arrange_table
+from games.series.opening import arrange_table
 from games.table import commands as c
 from lobby.models import User
 from realtime.db import write_check

@@ -12,7 +12,7 @@ from django.test import Client
 
 from games.live import codec, consumer
 from games.rules.pairs import BOTH
-from games.series import open_table
+from games.series.opening import open_table
 from games.table.view import view
 from lobby.live.consumers import GuardedTableConsumer
 from realtime import runtime

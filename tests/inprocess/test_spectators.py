@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from games.live import audience, spectator
-from games.live.audience import Admission, Audience
-from games.live.spectator import Feeds, Spectator
+from games.live.spectators import audience, feed
+from games.live.spectators.audience import Admission, Audience
+from games.live.spectators.feed import Feeds, Spectator
 from games.table import commands as c
 from games.watching import Viewer
 from tests.support.players import eventually
@@ -34,9 +34,9 @@ async def crowd_at(arbiter, table_id, size):
 
 
 async def test_a_state_is_encoded_once_however_many_watch(arbiter, runner, monkeypatch):
-    versions, public_view = [], spectator.public_view
+    versions, public_view = [], feed.public_view
     monkeypatch.setattr(
-        spectator, "public_view", lambda table: versions.append(table.version) or public_view(table)
+        feed, "public_view", lambda table: versions.append(table.version) or public_view(table)
     )
     sockets = await crowd_at(arbiter, runner.id, 200)
 

@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
-from games import records
+from games.results import records
 from games.rules.score import Options
-from games.series import arrange_table
+from games.series.opening import arrange_table
 from games.table import commands as c
 from tests.support.positions import HandDriven
 

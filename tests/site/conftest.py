@@ -8,9 +8,9 @@ from django.db import OperationalError, connection
 from django.test import Client
 from django.utils import translation
 
-from games import records
+from games.results import records
 from games.rules.score import Options
-from games.series import open_table
+from games.series.opening import open_table
 from games.table.state import Level
 from lobby.models import User
 from realtime.db import outages

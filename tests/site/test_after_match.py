@@ -4,8 +4,8 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from games import ratings
 from games.models import Match, Round, Series
+from games.results import ratings
 from games.table import commands as c
 from tests.site.conftest import Person, answer, befriend, played
 

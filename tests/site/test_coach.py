@@ -8,12 +8,13 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from msgspec.structs import replace
 
-from games import events, records
+from games import events
 from games.live import codec
 from games.models import Match, MatchEvent, Round, Series
+from games.results import records
 from games.rules.ruleset import Ruleset
 from games.rules.score import Options
-from games.series import open_table
+from games.series.opening import open_table
 from games.table import commands as c
 from games.table.results import Ending, MatchEnded, MatchResult, MatchStarted
 from games.table.state import Level, Phase

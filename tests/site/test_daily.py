@@ -6,9 +6,10 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from games import oversight, records, time_trials
 from games.models import Match
+from games.results import records
 from games.rules import solo
+from games.series import closing, time_trials
 from games.table import commands as c
 from games.table.results import ClosedBy, TableClosed
 from games.table.state import Phase
@@ -244,7 +245,7 @@ def test_a_finished_run_is_rebuilt_as_finished(mia):
 def test_its_table_is_no_game_with_a_former_player(mia):
     run, _ = begin(mia)
 
-    assert oversight.close_orders() == {}
+    assert closing.close_orders() == {}
     for path in "/", "/history/", "/friends/", "/players/", run.series.get_absolute_url():
         assert "Former player" not in mia.get(path).text
     assert mia.post(f"/t/{run.series_id}/share/").status_code == 404

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from games import ratings
 from games.models import Match, Round, Series
+from games.results import ratings
 from lobby import invites
 from lobby.models import Invite
 from tests.site.conftest import befriend, challenge, played, without_name_tags

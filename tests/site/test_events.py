@@ -4,8 +4,9 @@ import pytest
 from django.db import OperationalError
 from django.utils import timezone
 
-from games import events, records
+from games import events
 from games.models import MatchEvent
+from games.results import records
 from games.table import commands as c
 from lobby.models import Tally
 from tests.site.conftest import played

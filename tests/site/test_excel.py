@@ -9,7 +9,7 @@ from asgiref.sync import async_to_sync, sync_to_async
 from django.test import AsyncRequestFactory
 from openpyxl.utils.escape import unescape
 
-from games.exports import xlsx_response
+from games.history.exports import xlsx_response
 from tests.site.conftest import played
 from tests.site.spreadsheets import assert_offers_both, sheet_of
 

@@ -4,8 +4,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games import ratings, views
+from games.results import ratings
 from games.table import commands as c
+from games.views import history
 from lobby import friends
 from lobby.accounts.deletion import delete_account
 from lobby.models import User
@@ -116,7 +117,7 @@ def test_players_go_by_the_name_that_they_show(rivals, mia, monkeypatch):
 
 
 def test_a_long_list_is_paged_at_a_fixed_cost(mia, monkeypatch):
-    monkeypatch.setattr(views, "OPPONENTS_A_PAGE", 3)
+    monkeypatch.setattr(history, "OPPONENTS_A_PAGE", 3)
     for number in range(4):
         won_by(0, mia, Person(f"pal {number}"))
 

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from games import profiles
+from games.history import profiles
 from games.models import Round
 from stats import counting
 from tests.site.conftest import download, played, without_name_tags

@@ -3,9 +3,9 @@ import json
 
 import pytest
 
-from games import ratings, records
-from games.exports import csv_response
+from games.history.exports import csv_response
 from games.models import Match
+from games.results import ratings, records
 from games.table import commands as c
 from tests.site.conftest import Person, download, played, without_name_tags
 

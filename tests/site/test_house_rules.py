@@ -6,8 +6,9 @@ import re
 
 import pytest
 
-from games import profiles, records
+from games.history import profiles
 from games.models import Match, Rating, Round, Series
+from games.results import records
 from games.rules.ruleset import Ruleset
 from games.rules.score import Options
 from games.table import commands as c

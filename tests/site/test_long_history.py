@@ -10,9 +10,10 @@ import pytest
 from django.core.paginator import Paginator
 from django.db import OperationalError, connection
 
-from games import even_up, history, opponents, profiles, ratings, records, summaries, totals
+from games.history import even_up, listing, opponents, profiles, stored_totals, totals
 from games.models import Match, PlayerSummary, Round, Series
 from games.names import FORMER
+from games.results import ratings, records
 from games.rules.ruleset import STANDARD
 from games.table import commands as c
 from lobby.accounts.deletion import delete_account
@@ -52,11 +53,11 @@ def past(mia, leo):
 def summed(past, monkeypatch):
     """With a stored summary, and limits that a short history reaches."""
     monkeypatch.setattr(totals, "LATEST_KEPT", profiles.TREND_MATCHES)
-    for module in (totals, history):
+    for module in (totals, listing):
         monkeypatch.setattr(module, "DATES_KEPT", 14)
     past.add(250)
     for user in (past.mia, *past.others):
-        summaries.totals_of(user.pk)
+        stored_totals.totals_of(user.pk)
     assert PlayerSummary.objects.count() == 4
     return past
 
@@ -108,8 +109,8 @@ def plain_profile(sides, with_trend=False):
 
 
 def assert_true_to_the_matches(user):
-    matches = history.matches_of(user.pk).counted().order_by("ended_at", "pk")
-    sides = [history.side_of(match, user.pk) for match in matches]
+    matches = listing.matches_of(user.pk).counted().order_by("ended_at", "pk")
+    sides = [listing.side_of(match, user.pk) for match in matches]
 
     skilled = [side for side in sides if not side.match.is_walkover]
     by_rules = grouped(skilled, lambda side: side.match.options.rules)
@@ -129,15 +130,15 @@ def assert_true_to_the_matches(user):
 
     tables = Series.objects.named().played_by(user.pk).select_related("player_0", "player_1")
     met = {each for series in tables for each in (series.player_0, series.player_1)} - {user, None}
-    assert history.opponents(user.pk) == {each.username: each.pk for each in met}
+    assert listing.opponents(user.pk) == {each.username: each.pk for each in met}
 
-    found = summaries.totals_of(user.pk)
+    found = stored_totals.totals_of(user.pk)
     filters = [(None, against) for against in ("", "people", "bots", "gentle")]
     filters += [(each.pk, "") for each in met]
     for (opponent_id, against), result in itertools.product(filters, RESULTS):
         wanted = {"opponent_id": opponent_id, "result": result, "against": against}
-        ids = list(history.search(user.pk, **wanted).values_list("pk", flat=True))
-        pages = Paginator(history.Found(found, **wanted), 7)
+        ids = list(listing.search(user.pk, **wanted).values_list("pk", flat=True))
+        pages = Paginator(listing.Found(found, **wanted), 7)
         assert pages.count == len(ids), wanted
         assert [pk for number in pages.page_range[:3] for pk in pages.page(number)] == ids[:21]
 
@@ -168,7 +169,7 @@ def test_a_guests_merge_is_noticed_by_all_three(summed, mia):
     guest, ann = Person("guest", is_guest=True), summed.others[1]
     add_history(guest.user, [ann, mia.user], 150, START + timedelta(days=1), Random(2))
     for user in (guest.user, ann, mia.user):
-        summaries.totals_of(user.pk)
+        stored_totals.totals_of(user.pk)
 
     guest.post("/accounts/login/", {"login": "mia", "password": PASSWORD, "guest_games": "keep"})
 
@@ -199,7 +200,7 @@ def test_an_open_table_is_followed_until_it_closes(summed, mia, leo):
 def test_a_record_saved_after_its_table_closed_is_noticed(summed, mia, leo):
     series = Series.objects.create(player_0=mia.user, player_1=leo.user, closed_at=START)
     summed.add(40)
-    summaries.totals_of(mia.user.pk)
+    stored_totals.totals_of(mia.user.pk)
     assert Series.objects.summed_for(mia.user.pk).contains(series)
 
     records.save(series.pk, HandDriven.playing().win_rounds(0, 0, 0, 0).table.unsaved)
@@ -212,22 +213,22 @@ def test_a_summary_is_made_again(summed, lost):
     if lost == "deleted":
         PlayerSummary.objects.all().delete()
     else:
-        PlayerSummary.objects.update(version=summaries.VERSION + 1, totals=b"unknown")
+        PlayerSummary.objects.update(version=stored_totals.VERSION + 1, totals=b"unknown")
 
     assert_true_to_the_matches(summed.mia)
-    assert PlayerSummary.objects.get(player=summed.mia).version == summaries.VERSION
+    assert PlayerSummary.objects.get(player=summed.mia).version == stored_totals.VERSION
 
 
 def test_series_that_another_request_stores_meanwhile_count_once(summed, monkeypatch):
     summed.add(5)
-    voids = summaries._voids
+    voids = stored_totals._voids
 
     def overtaken(user_id):
-        monkeypatch.setattr(summaries, "_voids", voids)
-        summaries._store(user_id)
+        monkeypatch.setattr(stored_totals, "_voids", voids)
+        stored_totals._store(user_id)
         return voids(user_id)
 
-    monkeypatch.setattr(summaries, "_voids", overtaken)
+    monkeypatch.setattr(stored_totals, "_voids", overtaken)
 
     assert_true_to_the_matches(summed.mia)
 

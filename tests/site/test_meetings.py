@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from games import records
 from games.models import Series
-from games.series import MAX_TABLES
+from games.results import records
+from games.series.opening import MAX_TABLES
 from games.table.results import ClosedBy, MatchStarted, TableClosed
 from lobby import friends, guests, meetings, presence
 from lobby.accounts.deletion import delete_account

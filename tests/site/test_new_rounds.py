@@ -4,8 +4,8 @@ import pytest
 from django.utils import timezone
 from msgspec.structs import replace
 
-from games import new_rounds, records
 from games.models import Round, Series
+from games.results import new_rounds, records
 from games.table.results import RoundEnded
 from tests.site.conftest import played
 

@@ -13,7 +13,7 @@ from django.db import DatabaseError, connection
 from django.db.utils import DatabaseErrorWrapper
 from django.test import AsyncRequestFactory
 
-from games import exports
+from games.history import exports
 from realtime.db import write_check
 from realtime.db.outages import is_outage
 from realtime.db.write_check import WriteCheck

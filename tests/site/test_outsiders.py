@@ -8,7 +8,8 @@ import pytest
 from django.core.management import call_command
 from django.test import Client
 
-from games import sharing, watching
+from games import watching
+from games.replays import sharing
 from lobby.models import User
 from tests.site.accounts.conftest import Guest, sign_in, sign_up
 from tests.site.conftest import Person, played

@@ -6,8 +6,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games import profiles, ratings
+from games.history import profiles
 from games.models import Match, Round
+from games.results import ratings
 from games.rules.ruleset import Ruleset
 from games.table import commands as c
 from tests.site.conftest import Person, befriend, played

@@ -2,8 +2,8 @@
 
 import pytest
 
-from games import ratings
 from games.models import Match, Rating, StaleRating
+from games.results import ratings
 from tests.site.conftest import Person
 from tests.site.test_ratings import beats
 

@@ -1,8 +1,8 @@
 import pytest
 from openskill.models import PlackettLuce
 
-from games import ratings, records
 from games.models import Match, Rating
+from games.results import ratings, records
 from games.table import commands as c
 from lobby.accounts.deletion import delete_account
 from tests.site.conftest import Person, befriend, played

@@ -6,9 +6,11 @@ import pytest
 from asgiref.sync import async_to_sync
 from msgspec.structs import replace
 
-from games import events, profiles, records
+from games import events
+from games.history import profiles
 from games.models import Round
-from games.series import open_table
+from games.results import records
+from games.series.opening import open_table
 from games.table.results import Ending, MatchEnded, MatchResult, MatchStarted
 from games.table.state import Level
 from practice.coaching import bests, retiming, summaries

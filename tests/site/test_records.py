@@ -2,8 +2,8 @@ import pytest
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from games import records
 from games.models import Match, Round, Series
+from games.results import records
 from games.rules.log import replay
 from games.table import commands as c
 from games.table.state import Phase

@@ -5,8 +5,8 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.html import escape
 
-from games import captions
 from games.models import Match
+from games.replays import captions
 from games.rules.log import Beaten, Played
 from games.templatetags.games import seconds
 from tests.site.conftest import Person, download, played, without_name_tags

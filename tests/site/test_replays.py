@@ -4,10 +4,10 @@ import re
 
 import pytest
 
-from games import ratings, records
 from games.bidi import mark
 from games.models import Match, Round
-from games.replays import cards_left_chart
+from games.replays.replays import cards_left_chart
+from games.results import ratings, records
 from games.table import commands as c
 from tests.site.conftest import Person, played
 

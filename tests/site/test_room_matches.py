@@ -5,8 +5,9 @@ import json
 
 import pytest
 
-from games import even_up, profiles, ratings
+from games.history import even_up, profiles
 from games.models import Match, Rating, Round
+from games.results import ratings
 from games.table import commands as c
 from tests.site.arranged import ROOM, no_show, played_in_room
 from tests.site.conftest import download, played, without_name_tags

@@ -3,7 +3,7 @@
 import pytest
 
 from games.models import Series
-from games.series import MAX_TABLES
+from games.series.opening import MAX_TABLES
 from lobby.models import Invite
 from tests.site.conftest import befriend, challenge, played
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from games import watching
 from games.models import WatchLink
-from games.series import NO_OPTIONS, arrange_table, open_table
+from games.series.opening import NO_OPTIONS, arrange_table, open_table
 from games.watching import Viewer
 from tests.site.conftest import Person
 

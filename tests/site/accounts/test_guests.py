@@ -7,7 +7,7 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from games.models import Series
-from games.series import open_table
+from games.series.opening import open_table
 from games.table.state import Level
 from lobby.models import Invite, User
 from tests.site.accounts.conftest import Guest, sign_in, sign_up, who

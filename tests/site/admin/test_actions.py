@@ -2,8 +2,9 @@ import pytest
 from django.contrib.admin.models import LogEntry
 
 from games import admin as games_admin
-from games import oversight, ratings
 from games.models import Match, Series
+from games.results import ratings
+from games.series import closing
 from lobby.models import User
 from tests.site.admin.conftest import act, listing, match, staff, table
 from tests.site.conftest import Person, played, without_name_tags
@@ -23,7 +24,7 @@ def test_a_ban_signs_the_player_out_forfeits_their_table_and_can_be_lifted(mia, 
     assert "Players banned: 1." in act(helper, "ban", leo.user).text
     assert "Players banned: 0." in act(helper, "ban", leo.user).text
     assert leo.get("/profile/").status_code == 302
-    assert oversight.tables_to_close() == {str(series.pk): 1}
+    assert closing.tables_to_close() == {str(series.pk): 1}
 
     act(helper, "unban", leo.user, mia.user)
     assert (banned(), logged()) == (set(), [("leo", "Banned."), ("leo", "Unbanned.")])
@@ -60,7 +61,7 @@ def test_closing_orders_only_open_tables_closed(mia, leo):
     assert "None of those tables is open." in act(helper, "close_tables", closed).text
     act(helper, "close_tables", stuck, closed)
 
-    assert oversight.tables_to_close() == {str(stuck.pk): None}
+    assert closing.tables_to_close() == {str(stuck.pk): None}
     assert logged() == [("mia v leo", "Closed the table.")]
 
 

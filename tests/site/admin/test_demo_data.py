@@ -5,8 +5,8 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from games import ratings
 from games.models import Match, Rating, Round, Series
+from games.results import ratings
 from games.rules.log import replay
 from games.rules.score import is_over, leader, tally
 from lobby.models import Friendship, Invite, User

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from games import ratings
+from games.results import ratings
 from lobby import presence
 from lobby.models import Invite, Presence, User
 from stats import report

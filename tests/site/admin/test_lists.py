@@ -4,8 +4,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games import ratings
 from games.models import Match, Round, Series
+from games.results import ratings
 from lobby.models import Invite, User
 from tests.site.admin.conftest import act, at, listing, match, staff, table
 from tests.site.conftest import Person, played, without_name_tags

@@ -4,8 +4,8 @@ import pytest
 from asgiref.sync import async_to_sync
 from django.utils import timezone
 
-from games import ratings, records
 from games.models import Round, Series
+from games.results import ratings, records
 from lobby.accounts.deletion import delete_account
 from stats import jobs, summaries
 from stats.days import all_time

@@ -5,8 +5,10 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from games import events, oversight, records
+from games import events
 from games.models import Series
+from games.results import records
+from games.series import closing
 from games.table.machine import step
 from games.table.results import Ending, MatchEnded, MatchResult, MatchStarted, TableClosed
 from rooms import director, jobs
@@ -73,7 +75,7 @@ class Evening:
 
     def obey_orders(self):
         """A table that was ordered to close, closes."""
-        for table_id, order in oversight.close_orders().items():
+        for table_id, order in closing.close_orders().items():
             table = records.rebuild(table_id, _now_ms())
             records.save(table_id, step(table, order, table.clock, Random(0)).table.unsaved)
             events.deliver()

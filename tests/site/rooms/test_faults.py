@@ -7,8 +7,8 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from games import records
 from games.models import Series
+from games.results import records
 from games.table.results import ClosedBy, Ending, MatchEnded, MatchResult
 from realtime.db import outages
 from rooms import director, faults, jobs

@@ -11,8 +11,11 @@ from django.apps import apps
 from django.test import Client
 from django.utils import timezone
 
-from games import events, oversight, ratings, records, summaries
+from games import events
+from games.history import stored_totals
 from games.models import Match, Series
+from games.results import ratings, records
+from games.series import closing
 from games.table import commands as c
 from games.table.public import public_view
 from games.table.state import Phase
@@ -60,7 +63,7 @@ class Scene:
         self.press(f"players/{self.evening.member('Bob').pk}/{action}")
 
     def obey(self):
-        if order := oversight.close_orders().get(str(self.series.pk)):
+        if order := closing.close_orders().get(str(self.series.pk)):
             self.game.do(order)
         return self.save()
 
@@ -120,7 +123,7 @@ def ended_just_after_the_last_card(scene):
 
 
 def closed_by_staff(scene):
-    oversight.close_table(scene.under_way().series)
+    closing.close_table(scene.under_way().series)
 
 
 def both_dropped_out(scene):
@@ -187,7 +190,7 @@ def winners_shown(scene):
 
     (own_row,) = rows(ann, "/history/export.csv")
     (data,) = json.loads(download(ann, "/history/export.json"))["matches"]
-    (kind,) = summaries.totals_of(evening.member("Ann").user_id).tallies
+    (kind,) = stored_totals.totals_of(evening.member("Ann").user_id).tallies
     rebuilt = records.rebuild(match.series_id, scene.game.table.opened_at + scene.game.now)
     opened = ann.get(match.series.get_absolute_url())
     page = without_name_tags(ann.get(results))
@@ -257,8 +260,8 @@ def test_a_walkover_that_an_earlier_release_stored_joins_history(open_room, monk
     Pairing.objects.update(match=None)
     Series.objects.exclude(pk=scene.series.pk).delete()
     Match.objects.update(ending="abandoned", winner=None)
-    monkeypatch.setattr(summaries, "MAX_UNSUMMED", 0)
-    summaries.totals_of(scene.evening.member("Ann").user_id)
+    monkeypatch.setattr(stored_totals, "MAX_UNSUMMED", 0)
+    stored_totals.totals_of(scene.evening.member("Ann").user_id)
 
     importlib.import_module("rooms.migrations.0004_walkovers_in_history").add_matches(apps, None)
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from django.test import Client
 
-from games import ratings
+from games.results import ratings
 from games.table.results import ClosedBy, Ending
 from lobby.models import Block
 from tests.site.conftest import without_name_tags

@@ -8,9 +8,9 @@ from asgiref.sync import async_to_sync, sync_to_async
 from django.core.management import call_command
 from django.utils import timezone
 
-from games import summaries
+from games.history import stored_totals
 from games.models import Series
-from games.series import open_table
+from games.series.opening import open_table
 from games.table.results import ClosedBy
 from games.table.state import Level
 from lobby.models import Invite
@@ -40,16 +40,16 @@ def clear_after(clock, monkeypatch):
 
 def test_tables_with_no_deal_go_after_a_week(mia, leo, clear_after):
     kept, _ = played(mia, "gentle", 0)
-    for _ in range(summaries.MAX_UNSUMMED):
+    for _ in range(stored_totals.MAX_UNSUMMED):
         open_table(mia.user.pk, Level.GENTLE)
     open_table(mia.user.pk, leo.user.pk)
 
     clear_after(days=6)
-    assert summaries.totals_of(mia.user.pk).met == {leo.user.pk}
+    assert stored_totals.totals_of(mia.user.pk).met == {leo.user.pk}
 
     clear_after(days=2)
     assert list(Series.objects.all()) == [kept]
-    assert summaries.totals_of(mia.user.pk).met == set()
+    assert stored_totals.totals_of(mia.user.pk).met == set()
 
 
 def test_an_invites_table_goes_too_and_the_invite_still_says_what_became_of_it(mia, leo, clock):

@@ -3,7 +3,8 @@
 import pytest
 from django.db import IntegrityError, transaction
 
-from games import events, ratings
+from games import events
+from games.results import ratings
 from games.table.results import ClosedBy, Ending
 from lobby.models import Block
 from rooms import director

@@ -1,4 +1,4 @@
-// Draws each .chart from the description inside it: see games/charts.py.
+// Draws each .chart from the description inside it: see games/history/charts.py.
 
 import { find, findAll } from "../lib/dom.js";
 

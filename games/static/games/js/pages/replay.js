@@ -1,4 +1,4 @@
-// Plays a finished round on the real table: see games/replays.py for its data.
+// Plays a finished round on the real table: see games/replays/replays.py for its data.
 
 /** @import {Card, Position} from "../lib/types.js" */
 import { Board } from "../board/board.js";

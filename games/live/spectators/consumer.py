@@ -11,10 +11,10 @@ from django.conf import settings
 
 from games import watching
 from games.live import newer
-from games.live.audience import LIMITS, Admission, audience_of
 from games.live.codec import NewerStateError
 from games.live.repository import NoSuchTableError
-from games.live.spectator import Spectator
+from games.live.spectators.audience import LIMITS, Admission, audience_of
+from games.live.spectators.feed import Spectator
 from games.watching import Viewer
 from realtime import db, runtime
 from realtime.access import session_cookies, sessions

@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from games import summaries, wording
-from games.charts import Chart
+from games import wording
+from games.history import stored_totals
+from games.history.charts import Chart
+from games.history.opponents import HeadToHead
+from games.history.totals import Form, Kind, Outcome, Tally, Totals, Who
 from games.models import Rating, Round
 from games.models.ratings import START_POINTS
-from games.opponents import HeadToHead
 from games.rules.ruleset import STANDARD, Ruleset
 from games.table.results import WonBy
 from games.table.state import Level
-from games.totals import Form, Kind, Outcome, Tally, Totals, Who
 
 TREND_MATCHES = 30
 RATINGS_CHARTED = 100
@@ -105,7 +106,7 @@ def profile(user_id: int) -> Profile:
 
 def with_variants(user_id: int) -> tuple[Profile, list[Variant]]:
     """Also each set of house rules that was played, the most played first."""
-    totals = summaries.totals_of(user_id)
+    totals = stored_totals.totals_of(user_id)
     # In the order first played, which settles ties.
     tallies: dict[Ruleset, list[tuple[Kind, Tally]]] = defaultdict(list)
     for kind, tally in sorted(totals.counted(), key=lambda item: item[1].first):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from games import records
 from games.models import Match, Round, Series
+from games.results import records
 from games.rules.score import tally
 from games.table.results import RoundEnded
 

@@ -1,97 +1,24 @@
+"""One match's page, and its rounds' replays."""
+
 from collections.abc import Callable
 from http import HTTPStatus
-from typing import Any, TypeVar, cast
-from uuid import UUID
+from typing import Any, TypeVar
 
 from django.contrib import messages
-from django.contrib.auth import get_user_model
-from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from games import exports, history, opponents, replays, sharing, summaries, time_trials, watching
-from games.forms import HistoryFilter
-from games.models import BOTS, LEVELS, Match, Round, Series
+from games.history import listing, opponents
+from games.models import Match, Round
+from games.replays import replays, sharing
 from games.rules.log import BrokenLogError
 from games.rules.pairs import BOTH, Pair, other
-from games.table.terms import Terms
 from realtime.access.privacy import is_private
 
-MATCHES_A_PAGE = 20
-OPPONENTS_A_PAGE = 30
-
 T = TypeVar("T")
-
-
-@require_safe
-@never_cache
-def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
-    series = get_object_or_404(Series.objects.select_related("player_0", "player_1"), pk=table_id)
-    if (seat := series.seat_of(request.user.pk)) is None:
-        viewer = watching.Viewer.of(request.user.pk, request.COOKIES)
-        # With a pass, it is a player who has come from the site's other address.
-        if "pass" not in request.GET and watching.may_watch(series, viewer):
-            return redirect("watch", series.pk)
-        return render(request, "games/not_your_table.html", status=403)
-    if series.closed_at and (last := series.matches.order_by("number").last()) and last.voided_at:
-        return redirect(last)  # The table would announce its winner.
-    context = {
-        "series": series,
-        "seat": seat,
-        "names": series.names,
-        "bot_level": series.bot_level,
-        "socket_path": f"/ws/t/{series.pk}/",
-        "options": series.terms,
-        "terms": Terms.of(series.options),
-        "levels": LEVELS if series.bot_level in dict(LEVELS) else None,
-        "can_share": watching.can_share(series),
-        "is_private": is_private(request),
-        "exit_url": series.back_to or reverse("lobby"),
-        "exit_label": _("Back to the room") if series.back_to else _("Back to the lobby"),
-    }
-    if series.solo:
-        keeper = time_trials.keeper
-        return render(request, keeper.template, context | keeper.context(series))
-    return render(request, "games/table.html", context)
-
-
-@require_safe
-def match_history(request: HttpRequest) -> HttpResponse:
-    if (user_id := request.user.pk) is None:
-        return render(request, "games/history.html")
-    totals = summaries.totals_of(user_id)
-    met = get_user_model().objects.in_bulk(totals.met)
-    names = {user.get_username(): pk for pk, user in met.items()}
-    labels = {pk: str(user) for pk, user in met.items()}
-    form = HistoryFilter(request.GET, names, labels, history.aliases_met(user_id))
-    if not form.is_valid():
-        return render(request, "games/history.html", {"form": form}, status=400)
-    wanted = form.cleaned_data
-    kind = {"result": wanted["result"], "against": wanted["against"]}
-    matches: Any = history.Found(totals, opponent_id=wanted["opponent"], **kind)
-    if form.chosen_aliases:
-        found = history.search_aliases(user_id, form.chosen_aliases, **kind)
-        matches = found.values_list("pk", flat=True)
-    page = Paginator(matches, MATCHES_A_PAGE).get_page(request.GET.get("page"))
-    context = {"form": form, "page": page, "runs": history.runs(list(page), user_id)}
-    level = wanted["against"] if wanted["against"] in dict(BOTS) else None
-    if chosen := wanted["opponent"] or level:
-        context["opponent"] = opponents.one_in(totals, chosen)
-    return render(request, "games/history.html", context)
-
-
-@require_safe
-@login_required
-def head_to_head(request: HttpRequest) -> HttpResponse:
-    records = opponents.records(cast(int, request.user.pk))
-    page = Paginator(list(records.items()), OPPONENTS_A_PAGE).get_page(request.GET.get("page"))
-    context = {"page": page, "opponents": opponents.named(page)}
-    return render(request, "games/head_to_head.html", context)
 
 
 @require_safe
@@ -172,30 +99,16 @@ def shared_replay(request: HttpRequest, token: str) -> HttpResponse:
     return response
 
 
-@require_safe
-def export_json(request: HttpRequest) -> StreamingHttpResponse:
-    user_id = request.user.pk
-    matches = (history.as_data(match, user_id) for match in history.every_match(user_id))
-    return exports.json_response(request, "speed-matches.json", "matches", matches)
-
-
-@require_safe
-def export_spreadsheet(request: HttpRequest, kind: str) -> StreamingHttpResponse:
-    user_id = request.user.pk
-    rows = (history.as_row(match, user_id) for match in history.every_match(user_id))
-    return exports.SPREADSHEETS[kind](request, f"speed-matches.{kind}", history.CSV_HEADINGS, rows)
-
-
-def _side(request: HttpRequest, match_id: int) -> history.Side | None:
+def _side(request: HttpRequest, match_id: int) -> listing.Side | None:
     """The match, for its two players and for staff. For anyone else it does not exist."""
     matches = Match.objects.select_related("series__player_0", "series__player_1")
     match = matches.filter(pk=match_id).first()
     if match and (request.user.is_staff or match.series.seat_of(request.user.pk) is not None):
-        return history.side_of(match, request.user.pk)
+        return listing.side_of(match, request.user.pk)
     return None
 
 
-def _own_side(request: HttpRequest, match_id: int) -> history.Side | None:
+def _own_side(request: HttpRequest, match_id: int) -> listing.Side | None:
     """The match, for its two players alone."""
     side = _side(request, match_id)
     return side if side and side.match.series.seat_of(request.user.pk) is not None else None

@@ -10,9 +10,10 @@ from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from games import sharing, watching
+from games import watching
 from games.models import Series, WatchLink
 from games.names import BOT_NAMES
+from games.replays import sharing
 from games.rules.pairs import Pair
 from games.table.terms import Terms
 from games.watching import LINK_FIELD, Viewer

@@ -32,7 +32,7 @@ def _ignore(answer: Answer) -> None:
     pass
 
 
-class Agenda(ABC):
+class TableQueue(ABC):
     def __init__(self, scheduler: Scheduler) -> None:
         self.working = False
         self._scheduler = scheduler

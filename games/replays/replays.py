@@ -6,15 +6,15 @@ from typing import Any
 from django.utils.translation import gettext as _
 from msgspec.structs import asdict
 
-from games import captions
 from games.bidi import isolate_both, mark
-from games.charts import Chart
+from games.history.charts import Chart
 from games.models import Round
+from games.replays import captions
 from games.rules.log import Beaten, Played, RoundLog, replay
 from games.rules.pairs import BOTH, Pair, other
 from games.rules.score import tally
 
-# English, for callers. A replay's own sentences are in `games.captions`.
+# English, for callers. A replay's own sentences are in `games.replays.captions`.
 RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
 SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 

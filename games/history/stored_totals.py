@@ -13,10 +13,10 @@ import msgspec
 from django.db import DatabaseError, transaction
 from django.db.models import Exists, OuterRef
 
+from games.history.totals import OutOfOrderError, Totals
 from games.models import Match, PlayerSummary, Series
 from games.models.series import SEATING, SeriesQuerySet, is_unsummed
 from games.rules.pairs import BOTH
-from games.totals import OutOfOrderError, Totals
 from realtime.db.query_timeout import long_queries
 
 VERSION = 2

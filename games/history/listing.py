@@ -13,16 +13,17 @@ from django.utils.safestring import SafeString
 from django.utils.translation import pgettext_lazy
 from msgspec.structs import asdict
 
-from games import summaries, wording
+from games import wording
+from games.history import stored_totals
+from games.history.opponents import NO_RECORDS, records
+from games.history.opponents import HeadToHead as HeadToHead
+from games.history.totals import DATES_KEPT, Kind, Totals, as_datetime
 from games.models import Match, MatchQuerySet, Round, Series
 from games.models.matches import term
 from games.models.series import NAMED_PEOPLE, SeriesQuerySet
 from games.names import FORMER
-from games.opponents import NO_RECORDS, records
-from games.opponents import HeadToHead as HeadToHead
 from games.rules.pairs import BOTH, Pair, other
 from games.table.results import Ending
-from games.totals import DATES_KEPT, Kind, Totals, as_datetime
 
 EXPORT_BATCH = 250
 CSV_HEADINGS = [
@@ -197,7 +198,7 @@ def runs(match_ids: Collection[int], user_id: int) -> list[Run]:
 
 def opponents(user_id: int) -> dict[str, int]:
     """The id of everyone whom this player has sat down with, by name, but not under aliases."""
-    met = get_user_model().objects.filter(pk__in=summaries.totals_of(user_id).met)
+    met = get_user_model().objects.filter(pk__in=stored_totals.totals_of(user_id).met)
     return dict(met.values_list("username", "pk"))
 
 

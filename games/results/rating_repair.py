@@ -1,6 +1,6 @@
 """Finishes putting ratings right, if the process that voided a match could not."""
 
-from games.ratings import Repair
+from games.results.ratings import Repair
 from realtime import db
 from realtime.process import Process
 

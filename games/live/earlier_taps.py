@@ -23,7 +23,7 @@ class LocalSeat(Protocol):
     def time_to_clear(self, stamp: int) -> float: ...
 
 
-class Rivals:
+class EarlierTaps:
     def __init__(self, table_id: str, process: Process) -> None:
         self.local: dict[str, LocalSeat] = {}
         """By connection."""

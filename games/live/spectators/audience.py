@@ -10,7 +10,7 @@ from django.conf import settings
 
 from games import watching
 from games.live.arbiter import arbiter_of
-from games.live.spectator import Feeds
+from games.live.spectators.feed import Feeds
 from games.watching import Viewer
 from realtime import db
 from realtime.access import sessions

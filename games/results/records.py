@@ -11,12 +11,15 @@ from django.db import DataError, Error, IntegrityError, transaction
 from django.db.models import F
 from msgspec.structs import replace
 
-from games import events, ratings, summaries, time_trials
+from games import events
+from games.history import stored_totals
 from games.models import Match, RefusedRecord, Round, Series
 from games.models.matches import TERM_FIELDS
 from games.models.options import as_fields
 from games.names import TWIN
+from games.results import ratings
 from games.rules.score import tally
+from games.series import time_trials
 from games.table.reflexes import Reflexes
 from games.table.results import (
     ClosedBy,
@@ -50,7 +53,7 @@ def save(table_id: str, records: Iterable[Record]) -> None:
         return
     [(is_solo, closed_at)] = found
     if closed_at:
-        summaries.series_changed(table_id)
+        stored_totals.series_changed(table_id)
     for record in records:
         if is_solo:
             time_trials.keeper.save(table_id, record)

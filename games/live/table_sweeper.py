@@ -1,4 +1,4 @@
-"""Carries out the orders in `games.oversight` to close tables, and finds tables that are forgotten.
+"""Carries out the orders in `games.series.closing` to close tables, and finds tables that are forgotten.
 
 A process checks its own tables, and each time the next few of the site's, from a random start. So
 its work does not grow with the site, and a larger site has more processes to go round it.
@@ -10,8 +10,9 @@ from uuid import uuid4
 
 from django.conf import settings
 
-from games import oversight, records
 from games.live.arbiter import Arbiter, arbiter_of
+from games.results import records
+from games.series import closing
 from realtime import db
 from realtime.errors import UnavailableError
 from realtime.process import Process
@@ -21,7 +22,7 @@ ADOPT_S = 60
 ADOPTED_AT_ONCE = 500
 
 
-class Beat:
+class TableCursor:
     """Goes round the site's open tables."""
 
     def __init__(self, stride: int) -> None:
@@ -34,11 +35,11 @@ class Beat:
         return found
 
 
-class Patrol:
+class TableSweeper:
     def __init__(self, arbiter: Arbiter) -> None:
         self._arbiter = arbiter
-        self._for_orders = Beat(CHECKED_AT_ONCE)
-        self._for_orphans = Beat(ADOPTED_AT_ONCE)
+        self._for_orders = TableCursor(CHECKED_AT_ONCE)
+        self._for_orphans = TableCursor(ADOPTED_AT_ONCE)
 
     async def look_for_orders(self) -> None:
         """In case their message was lost."""
@@ -47,7 +48,7 @@ class Patrol:
     async def close(self, table_ids: Collection[str]) -> None:
         """Those of them that are to be closed."""
         with contextlib.suppress(UnavailableError):
-            for table_id, order in (await db.read(oversight.close_orders, table_ids)).items():
+            for table_id, order in (await db.read(closing.close_orders, table_ids)).items():
                 self._arbiter.table(table_id).submit(order)
 
     async def adopt_orphans(self) -> None:
@@ -55,9 +56,9 @@ class Patrol:
 
 
 def start(process: Process) -> None:
-    patrol, jobs = Patrol(arbiter_of(process)), process.jobs
-    process.bus.handlers[oversight.CHECK_TABLES] = lambda message: jobs.start(
-        patrol.close(message["tables"])
+    sweeper, jobs = TableSweeper(arbiter_of(process)), process.jobs
+    process.bus.handlers[closing.CHECK_TABLES] = lambda message: jobs.start(
+        sweeper.close(message["tables"])
     )
-    jobs.every(settings.SPEED_RECHECK_MS / 1000, patrol.look_for_orders)
-    jobs.every(ADOPT_S, patrol.adopt_orphans)
+    jobs.every(settings.SPEED_RECHECK_MS / 1000, sweeper.look_for_orders)
+    jobs.every(ADOPT_S, sweeper.adopt_orphans)

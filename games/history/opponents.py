@@ -8,13 +8,13 @@ from django.contrib.auth import get_user_model
 from django.urls import reverse
 from django.utils.translation import gettext
 
-from games import summaries
+from games.history import stored_totals
+from games.history.totals import Outcome, Totals
+from games.history.totals import Who as Who
 from games.models import Match, Series
 from games.names import FORMER, FORMER_PLAYER
 from games.rules.pairs import other
 from games.rules.ruleset import STANDARD
-from games.totals import Outcome, Totals
-from games.totals import Who as Who
 
 
 class HeadToHead(NamedTuple):
@@ -52,7 +52,7 @@ class Opponent(NamedTuple):
 def records(user_id: int, only: Collection[Who] | None = None) -> dict[Who, Records]:
     if only is not None and not only:
         return {}
-    return records_in(summaries.totals_of(user_id), only)
+    return records_in(stored_totals.totals_of(user_id), only)
 
 
 def records_in(totals: Totals, only: Collection[Who] | None = None) -> dict[Who, Records]:
@@ -92,7 +92,7 @@ def named(found: Iterable[tuple[Who, Records]]) -> list[Opponent]:
 
 def one(user_id: int, who: Who) -> Opponent | None:
     """None until the two have finished a match."""
-    return one_in(summaries.totals_of(user_id), who)
+    return one_in(stored_totals.totals_of(user_id), who)
 
 
 def one_in(totals: Totals, who: Who) -> Opponent | None:

@@ -1,0 +1,63 @@
+from typing import Any, cast
+
+from django.contrib.auth import get_user_model
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from games.forms import HistoryFilter
+from games.history import exports, listing, opponents, stored_totals
+from games.models import BOTS
+
+MATCHES_A_PAGE = 20
+OPPONENTS_A_PAGE = 30
+
+
+@require_safe
+def match_history(request: HttpRequest) -> HttpResponse:
+    if (user_id := request.user.pk) is None:
+        return render(request, "games/history.html")
+    totals = stored_totals.totals_of(user_id)
+    met = get_user_model().objects.in_bulk(totals.met)
+    names = {user.get_username(): pk for pk, user in met.items()}
+    labels = {pk: str(user) for pk, user in met.items()}
+    form = HistoryFilter(request.GET, names, labels, listing.aliases_met(user_id))
+    if not form.is_valid():
+        return render(request, "games/history.html", {"form": form}, status=400)
+    wanted = form.cleaned_data
+    kind = {"result": wanted["result"], "against": wanted["against"]}
+    matches: Any = listing.Found(totals, opponent_id=wanted["opponent"], **kind)
+    if form.chosen_aliases:
+        found = listing.search_aliases(user_id, form.chosen_aliases, **kind)
+        matches = found.values_list("pk", flat=True)
+    page = Paginator(matches, MATCHES_A_PAGE).get_page(request.GET.get("page"))
+    context = {"form": form, "page": page, "runs": listing.runs(list(page), user_id)}
+    level = wanted["against"] if wanted["against"] in dict(BOTS) else None
+    if chosen := wanted["opponent"] or level:
+        context["opponent"] = opponents.one_in(totals, chosen)
+    return render(request, "games/history.html", context)
+
+
+@require_safe
+@login_required
+def head_to_head(request: HttpRequest) -> HttpResponse:
+    records = opponents.records(cast(int, request.user.pk))
+    page = Paginator(list(records.items()), OPPONENTS_A_PAGE).get_page(request.GET.get("page"))
+    context = {"page": page, "opponents": opponents.named(page)}
+    return render(request, "games/head_to_head.html", context)
+
+
+@require_safe
+def export_json(request: HttpRequest) -> StreamingHttpResponse:
+    user_id = request.user.pk
+    matches = (listing.as_data(match, user_id) for match in listing.every_match(user_id))
+    return exports.json_response(request, "speed-matches.json", "matches", matches)
+
+
+@require_safe
+def export_spreadsheet(request: HttpRequest, kind: str) -> StreamingHttpResponse:
+    user_id = request.user.pk
+    rows = (listing.as_row(match, user_id) for match in listing.every_match(user_id))
+    return exports.SPREADSHEETS[kind](request, f"speed-matches.{kind}", listing.CSV_HEADINGS, rows)
