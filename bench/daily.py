@@ -7,7 +7,7 @@ from contextlib import closing
 from statistics import mean, median
 
 from bench.report import print_table, progress
-from practice.solver import solve
+from practice.daily.solver import solve
 from tests.sim.player import Player
 from tests.sim.time_trials import Careful, time_posted
 from tests.support.delay_line import DelayLine

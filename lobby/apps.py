@@ -7,6 +7,6 @@ class LobbyConfig(AppConfig):
     def ready(self) -> None:
         # These import models, which are not there until now.
         from games import events
-        from lobby.live import news
+        from lobby import notifications
 
-        events.on_match_end("lobby", news.tell_players)
+        events.on_match_end("lobby", notifications.tell_players)

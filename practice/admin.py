@@ -1,2 +1,2 @@
-import practice.coaching.admin
+import practice.coach.admin
 import practice.daily.admin  # noqa: F401

@@ -9,11 +9,11 @@ class PracticeConfig(AppConfig):
         from games import events
         from games.series import time_trials
         from lobby.accounts import extensions
-        from practice.coaching import accounts as coach_accounts
-        from practice.coaching import summaries
+        from practice.coach import accounts as coach_accounts
+        from practice.coach import round_records
         from practice.daily import accounts as daily_accounts
         from practice.daily import runs
 
         time_trials.keeper = runs.Keeper()
-        events.on_match_end("coach", summaries.match_ended)
+        events.on_match_end("coach", round_records.match_ended)
         extensions.registered.extend([daily_accounts.EXTENSION, coach_accounts.EXTENSION])

@@ -2,7 +2,7 @@ from datetime import date
 
 from django.urls import path, register_converter
 
-from practice.coaching.views import play_twin
+from practice.coach.views import play_twin
 from practice.daily import views as daily
 
 

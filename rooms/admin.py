@@ -9,9 +9,9 @@ from django.utils.html import format_html
 
 from games.admin import search
 from games.admin.base import Listing, ReadOnly
-from rooms import hosting
 from rooms.models import Member, Room, Tournament
-from rooms.state import State
+from rooms.people import hosting
+from rooms.tournaments.state import State
 
 
 class TournamentInline(ReadOnly, admin.TabularInline[Tournament, Room]):

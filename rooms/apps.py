@@ -9,7 +9,8 @@ class RoomsConfig(AppConfig):
         from games import events, watching
         from lobby import other_codes
         from lobby.accounts import extensions
-        from rooms import access, accounts, director
+        from rooms.people import access, accounts
+        from rooms.tournaments import director
 
         events.on_match_end("rooms", director.match_ended, only_if=director.may_be_in_a_room)
         watching.allow(access.may_watch)

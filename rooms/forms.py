@@ -7,10 +7,10 @@ from django.utils.translation import gettext_lazy
 
 from games.forms import ForgivingChoiceField
 from games.models.options import as_fields
-from lobby.forms import StartForm
-from rooms import nicknames
+from lobby.invites.forms import StartForm
 from rooms.models import Format
 from rooms.models.tournaments import MAX_MINUTES, USUAL_MINUTES
+from rooms.people import nicknames
 
 USUAL_ROUNDS = 1
 _BAD_MINUTES = format_lazy(

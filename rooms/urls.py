@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from rooms import hosting, members
+from rooms.people import hosting, members
 from rooms.views import actions, opening, players, results, room, screen
 
 of_a_tournament = [

@@ -3,9 +3,9 @@ import os
 import django
 from django.conf import settings
 
-from speedsite.bodies import limit_bodies
-from speedsite.handler import PageHandler
-from speedsite.proxies import behind
+from speedsite.http.bodies import limit_bodies
+from speedsite.http.handler import PageHandler
+from speedsite.http.proxies import behind
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "speedsite.settings")
 django.setup(set_prefix=False)
@@ -18,12 +18,12 @@ from games.live import table_sweeper  # noqa: E402
 from games.live.arbiter import arbiter_of  # noqa: E402
 from games.results import rating_repair as games_jobs  # noqa: E402
 from lobby.live import jobs as lobby_jobs  # noqa: E402
-from practice.coaching import retiming  # noqa: E402
+from practice.coach import retiming  # noqa: E402
 from realtime import runtime  # noqa: E402
 from realtime.db import query_timeout  # noqa: E402
-from rooms import jobs as rooms_jobs  # noqa: E402
-from speedsite import unplayed  # noqa: E402
-from speedsite.diagnostics.sockets import log_faults  # noqa: E402
+from rooms.tournaments import jobs as rooms_jobs  # noqa: E402
+from speedsite.http.diagnostics.sockets import log_faults  # noqa: E402
+from speedsite.ops import unplayed  # noqa: E402
 from speedsite.routing import socket_patterns  # noqa: E402
 from stats import jobs as stats_jobs  # noqa: E402
 

@@ -11,8 +11,8 @@ from django.db import DatabaseError, connection
 
 from speedsite import __version__
 from speedsite.config import data_folder, env
-from speedsite.database import site
-from speedsite.serving.prepare import migrate, require_database
+from speedsite.ops.database import site
+from speedsite.ops.prepare import migrate, require_database
 
 # These need no tables, or see to them themselves. Any other needs a site.
 _WORK_WITHOUT_TABLES = {

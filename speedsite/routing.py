@@ -7,7 +7,7 @@ from django.urls import path, re_path
 from games.live.spectators.consumer import WatchConsumer
 from lobby.live.consumers import GuardedTableConsumer, LobbyConsumer
 from realtime.consumer import NoSuchSocket
-from speedsite.diagnostics.sockets import check_socket
+from speedsite.http.diagnostics.sockets import check_socket
 
 socket_patterns: list[Any] = [
     path("ws/t/<uuid:table_id>/", GuardedTableConsumer.as_asgi()),  # type: ignore[arg-type]

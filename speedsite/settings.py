@@ -35,14 +35,14 @@ SPEED_LOOPBACK_ONLY = env.switch("SPEED_LOOPBACK_ONLY", False)  # `serve` tells 
 SPEED_TUNNEL = env.switch("SPEED_TUNNEL", False)  # So does `serve --tunnel`.
 SPEED_TRUSTED_PROXIES = env.networks("SPEED_TRUSTED_PROXIES")
 
-CSRF_FAILURE_VIEW = "speedsite.diagnostics.pages.csrf_failure"
+CSRF_FAILURE_VIEW = "speedsite.http.diagnostics.pages.csrf_failure"
 CSRF_TRUSTED_ORIGINS = [SPEED_PUBLIC_URL] if SPEED_PUBLIC_URL else []
 ALLOWED_HOSTS = AllowedHosts(
     [*env.host_names("SPEED_ALLOWED_HOSTS"), *map(env.host_of, CSRF_TRUSTED_ORIGINS)]
 )
 
 # On plain http, as at home, browsers would drop secure cookies. A tunnel has both kinds of visitor:
-# see speedsite.tunnel.
+# see speedsite.http.tunnel.
 _https = SPEED_PUBLIC_URL.startswith("https:") and not SPEED_TUNNEL
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
 SECURE_SSL_HOST = SPEED_PUBLIC_URL.removeprefix("https://") if _https else None
@@ -87,21 +87,21 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "speedsite.languages.middleware.LanguageMiddleware",
-    "speedsite.diagnostics.middleware.ProxyFaultMiddleware",
+    "speedsite.http.diagnostics.middleware.ProxyFaultMiddleware",
     "django.middleware.security.SecurityMiddleware",
-    "speedsite.static_files.StaticFilesMiddleware",
-    "speedsite.tunnel.TunnelMiddleware",
+    "speedsite.http.static_files.StaticFilesMiddleware",
+    "speedsite.http.tunnel.TunnelMiddleware",
     "csp.middleware.CSPMiddleware",
     "lobby.live.middleware.leave_cookies_alone",
     "lobby.accounts.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "speedsite.untidy_links.UntidyLinkMiddleware",
+    "speedsite.http.untidy_links.UntidyLinkMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "lobby.accounts.middleware.keep_pages_private",
     "realtime.access.middleware.end_sockets_with_session",
     "lobby.accounts.shared_phone.keep_player_aside",
-    "lobby.private.remember_invited",
+    "lobby.accounts.private_site.remember_invited",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
@@ -160,7 +160,7 @@ STORAGES = {
     "staticfiles": {
         "BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"
         if DEBUG
-        else "speedsite.storage.HashedStaticFiles"
+        else "speedsite.http.storage.HashedStaticFiles"
     },
 }
 

@@ -7,10 +7,10 @@ from django.views.decorators.http import require_POST
 from django.views.generic import TemplateView
 from django.views.i18n import set_language
 
-from speedsite.diagnostics.check import check
-from speedsite.diagnostics.pages import not_upgraded
-from speedsite.health import healthz
-from speedsite.metrics import metrics
+from speedsite.http.diagnostics.check import check
+from speedsite.http.diagnostics.pages import not_upgraded
+from speedsite.ops.health import healthz
+from speedsite.ops.metrics import metrics
 from stats.views import dashboard
 
 admin.site.site_header = admin.site.site_title = "Speed admin"
@@ -19,8 +19,8 @@ manifest = TemplateView.as_view(
     template_name="manifest.webmanifest", content_type="application/manifest+json"
 )
 
-handler400 = "speedsite.outage.bad_request_page"
-handler500 = "speedsite.outage.failure_page"
+handler400 = "speedsite.http.outage.bad_request_page"
+handler500 = "speedsite.http.outage.failure_page"
 
 urlpatterns = [
     path("", include("lobby.urls")),

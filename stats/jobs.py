@@ -2,7 +2,7 @@
 
 from realtime import db
 from realtime.process import Process
-from stats import summaries
+from stats import day_cache
 from stats.days import ONE_DAY, Span, all_time
 
 SUMMARISE_S = 3_600
@@ -14,5 +14,5 @@ def start(process: Process) -> None:
 
 async def summarise_past_days() -> None:
     first, today = all_time()
-    for batch in await db.read(summaries.stale_batches, Span(first, today - ONE_DAY)):
-        await db.write(summaries.store, await db.read(summaries.summarise, batch))
+    for batch in await db.read(day_cache.stale_batches, Span(first, today - ONE_DAY)):
+        await db.write(day_cache.store, await db.read(day_cache.summarise, batch))

@@ -1,4 +1,4 @@
-"""Summaries of each day's play. They are a cache: `stats.summaries` rebuilds any that is wrong."""
+"""Summaries of each day's play. They are a cache: `stats.day_cache` rebuilds any that is wrong."""
 
 from django.db import models
 

@@ -12,10 +12,10 @@ from games import wording
 from games.history.charts import Chart
 from games.models import LEVELS, Match, Round, Series
 from games.table.results import Ending
-from lobby import presence
+from lobby.friends import presence
 from lobby.models import Invite, User
 from rooms.models import Tournament
-from stats import bands, counting, room_figures, summaries
+from stats import bands, counting, day_cache, room_figures
 from stats.days import DayOf, Span
 from stats.measures import Histogram, Share
 from stats.models import Bucket, Figure, PlayerDay
@@ -98,7 +98,7 @@ def has_real_play() -> bool:
 
 class Report:
     def __init__(self, span: Span, *, simulated: bool) -> None:
-        summaries.refresh(span)
+        day_cache.refresh(span)
         self.span = span
         kinds = [False, True] if simulated else [False]
         self._users = User.objects.filter(

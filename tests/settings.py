@@ -19,4 +19,4 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 
 # Only real servers collect and serve static files. Each test client would scan them all.
 STORAGES["staticfiles"] = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}  # noqa: F405
-MIDDLEWARE.remove("speedsite.static_files.StaticFilesMiddleware")  # noqa: F405
+MIDDLEWARE.remove("speedsite.http.static_files.StaticFilesMiddleware")  # noqa: F405

@@ -17,7 +17,7 @@ from games.admin.search import SEARCH_HELP, player_names
 from games.models import Match, Round, Series
 from games.models.matches import term
 from games.results import ratings
-from games.series import closing as close_tables
+from games.series.closing import close_table
 from games.table.results import Ending
 
 MAX_VOIDED_AT_ONCE = 50
@@ -110,7 +110,7 @@ class SeriesAdmin(ReadOnly, TableListing[Series]):
     def close_tables(self, request: HttpRequest, chosen: QuerySet[Series]) -> None:
         closing = 0
         for series in chosen.filter(closed_at=None):
-            if close_tables.close_table(series):
+            if close_table(series):
                 self.log_change(request, series, "Closed the table.")
                 closing += 1
         if closing:

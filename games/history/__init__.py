@@ -1,0 +1,1 @@
+"""What a player has played: their matches, totals, opponents and profile."""

@@ -108,7 +108,7 @@ class Form(Struct, array_like=True):
 
 
 class Totals(Struct, array_like=True):
-    """Stored: raise `games.history.stored_totals.VERSION` with any change to what it holds or means."""
+    """Stored: raise `stored_totals.VERSION` with any change to what it holds or means."""
 
     player_id: int
     met: set[int] = set()

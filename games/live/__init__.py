@@ -1,0 +1,1 @@
+"""Tables in play: the stores, the arbiter, and players' and spectators' sockets."""

@@ -1,4 +1,4 @@
-"""Carries out the orders in `games.series.closing` to close tables, and finds tables that are forgotten.
+"""Closes the tables that `games.series.closing` names, and finds those that no process attends.
 
 A process checks its own tables, and each time the next few of the site's, from a random start. So
 its work does not grow with the site, and a larger site has more processes to go round it.

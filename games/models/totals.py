@@ -3,7 +3,7 @@ from django.db import models
 
 
 class PlayerSummary(models.Model):
-    """A player's closed series, added up. Any row can be deleted: see `games.history.stored_totals`."""
+    """A player's closed series, added up. A cache: see `games.history.stored_totals`."""
 
     # No constraint, so that a server that does not know this table can still delete an account.
     player = models.OneToOneField(

@@ -1,0 +1,1 @@
+"""Replays of finished rounds, and links that share them."""

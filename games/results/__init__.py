@@ -1,0 +1,1 @@
+"""From a live table to SQL: saving rounds and matches, and rating them."""

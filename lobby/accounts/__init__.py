@@ -1,0 +1,1 @@
+"""Guests and accounts: signing up and in, recovery, merging and deletion."""

@@ -4,7 +4,7 @@ from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from lobby import guests
+from lobby.accounts import guests
 from lobby.models import User
 
 

@@ -7,8 +7,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 
 from lobby.accounts import budgets
+from lobby.accounts.names import accounts_signing_in_as
 from lobby.models import User
-from lobby.names import accounts_signing_in_as
 
 
 class NameBackend(ModelBackend):

@@ -7,8 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
-from lobby import private
-from lobby.accounts import shared_phone
+from lobby.accounts import private_site, shared_phone
 from lobby.accounts.middleware import was_signed_in
 from realtime.access import sessions
 
@@ -41,7 +40,7 @@ def was_signed_out(request: HttpRequest) -> bool:
 def check_may_join(request: HttpRequest) -> None:
     if is_banned(request):
         raise BarredError(Barrier.BANNED)
-    if not private.is_allowed_in(request):
+    if not private_site.is_allowed_in(request):
         raise BarredError(Barrier.NOT_INVITED)
 
 
@@ -50,7 +49,7 @@ def check_may_play(request: HttpRequest) -> None:
     if was_signed_out(request):
         raise BarredError(Barrier.SIGNED_OUT)
     check_may_join(request)
-    private.keep_in(request)
+    private_site.keep_in(request)
 
 
 class BarredMiddleware(MiddlewareMixin):

@@ -4,8 +4,8 @@ from contextlib import AbstractContextManager
 
 from django.http import HttpRequest
 
-from lobby.accounts.spelling import skeleton
 from lobby.limits import Limit, address, browser, guess
+from lobby.names.spelling import skeleton
 
 GUESTS = Limit("guests", most=250, minutes=30)
 SIGN_UPS = Limit("sign-ups", most=100, minutes=30)

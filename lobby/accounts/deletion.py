@@ -6,10 +6,12 @@ from django.db import transaction
 
 from games.models import FORMER_PLAYER, Match, Series
 from games.series import closing
-from lobby import aliases, friends, meetings
+from lobby import notifications
 from lobby.accounts import extensions, races
-from lobby.live import news
+from lobby.friends import friends
+from lobby.invites import waiting_room
 from lobby.models import User
+from lobby.moderation import aliases
 
 
 @transaction.atomic
@@ -21,7 +23,7 @@ def delete_account(user: User) -> None:
         content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)
     )
     about_user.update(object_repr=FORMER_PLAYER)
-    news.tell(*friends.friend_ids(user.pk), *meetings.partner_ids(user.pk))
+    notifications.tell(*friends.friend_ids(user.pk), *waiting_room.partner_ids(user.pk))
     about_games = _logged_games(user)
     closing.account_changed(user.pk)
     delete_users([user])

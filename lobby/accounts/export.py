@@ -5,8 +5,8 @@ from typing import Any
 from django.db.models import Q
 
 from games.history import listing
-from lobby import friends
 from lobby.accounts import extensions
+from lobby.friends import friends
 from lobby.models import Block, FriendRequest, Friendship, Invite, Report, User
 
 

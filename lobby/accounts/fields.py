@@ -7,7 +7,7 @@ from django.contrib.auth.password_validation import validate_password
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from lobby.names import MAX_TYPED_LENGTH
+from lobby.accounts.names import MAX_TYPED_LENGTH
 
 AS_TYPED = {"autocapitalize": "none", "autocorrect": "off", "spellcheck": "false"}
 # In place of Django's own message, which is too formal.

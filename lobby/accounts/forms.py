@@ -12,9 +12,9 @@ from django.utils.translation import gettext_lazy as _
 
 from lobby import limits
 from lobby.accounts import budgets, fields, races, recovery
+from lobby.accounts.names import save_with_name
 from lobby.accounts.whose_games import AsksWhoseGames
 from lobby.models import User
-from lobby.names import save_with_name
 
 
 class Form(forms.Form):

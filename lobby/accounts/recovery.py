@@ -11,10 +11,10 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from lobby.addresses import reachable_origin
+from lobby.accounts.names import accounts_signing_in_as
 from lobby.codes import clean_code, make_code
+from lobby.codes.addresses import reachable_origin
 from lobby.models import User
-from lobby.names import accounts_signing_in_as
 
 
 def issue_code(user: User) -> str:

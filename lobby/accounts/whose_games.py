@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from games.models import Series
 from lobby.accounts import extensions, shared_phone
-from lobby.guests import guest_of
+from lobby.accounts.guests import guest_of
 from lobby.models import User
 
 

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from lobby.rude_words import is_rude
+from lobby.codes.rude_words import is_rude
 
 ALPHABET = "ACDEFHJKMNPRTUVWXY3479"
 """No letter or digit that is mistaken for another, such as O and 0, S and 5, or B and 8."""

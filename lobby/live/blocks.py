@@ -6,7 +6,7 @@ import contextlib
 from django.conf import settings
 
 from games.live.consumer import TableConsumer
-from lobby import friends
+from lobby.friends import friends
 from realtime import db
 from realtime.errors import UnavailableError
 from realtime.process import Process

@@ -4,8 +4,8 @@ from contextlib import suppress
 from games.live import protocol
 from games.live.consumer import TableConsumer
 from games.live.protocol import ClientMessage
-from lobby import friends
-from lobby.live.news import Changed
+from lobby.friends import friends
+from lobby.live.notifier import Changed
 from realtime import db
 from realtime.consumer import SiteConsumer
 from realtime.errors import UnavailableError

@@ -4,8 +4,12 @@ import time
 from uuid import UUID
 
 from games.live.consumer import TableConsumer
-from lobby import friends, guests, limits, meetings, presence
-from lobby.live import blocks, news, renames
+from lobby import limits, notifications
+from lobby.accounts import guests
+from lobby.friends import friends, presence
+from lobby.invites import waiting_room
+from lobby.live import blocks, renames
+from lobby.live.notifier import Notifier
 from lobby.models import Invite
 from realtime import db
 from realtime.process import Process
@@ -19,7 +23,7 @@ TIDY_S = 3_600
 
 
 def start(process: Process) -> None:
-    news.Notifier(process).start()
+    Notifier(process).start()
     blocks.start(process)
     renames.start(process)
     process.jobs.every(PUBLISH_S, PresencePublisher(process).publish)
@@ -67,8 +71,8 @@ def _publish(process: str, places: dict[int, str | None]) -> None:
     if not (changed := presence.publish(process, playing, tables)):
         return
     if Invite.objects.open().filter(kind=Invite.Kind.OPEN, host__in=changed).exists():
-        news.tell_everyone()
-    news.tell(*friends.friend_ids(*changed), *meetings.partner_ids(*changed))
+        notifications.tell_everyone()
+    notifications.tell(*friends.friend_ids(*changed), *waiting_room.partner_ids(*changed))
 
 
 async def _tidy() -> None:

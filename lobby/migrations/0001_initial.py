@@ -3,10 +3,10 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import lobby.accounts.name_rules
 import lobby.codes
 import lobby.models.invites
 import lobby.models.users
+import lobby.names.rules
 
 
 class Migration(migrations.Migration):
@@ -89,7 +89,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         max_length=30,
                         unique=True,
-                        validators=[lobby.accounts.name_rules.validate_name],
+                        validators=[lobby.names.rules.validate_name],
                         verbose_name="name",
                     ),
                 ),

@@ -2,8 +2,8 @@
 
 from django.db import migrations, models
 
-import lobby.accounts.name_rules
 import lobby.models.users
+import lobby.names.rules
 
 
 class Migration(migrations.Migration):
@@ -22,7 +22,7 @@ class Migration(migrations.Migration):
                 default="",
                 help_text="What a guest is called in place of their name. Others may have it too.",
                 max_length=30,
-                validators=[lobby.accounts.name_rules.validate_name],
+                validators=[lobby.names.rules.validate_name],
             ),
         ),
         migrations.AddField(

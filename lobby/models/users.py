@@ -7,8 +7,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from games.series import closing
-from lobby.accounts import name_rules, name_search, spelling
 from lobby.models.welcome import WelcomeLink
+from lobby.names import rules, search, spelling
 from realtime.access import privacy
 
 SAVED_WITH = {
@@ -47,11 +47,11 @@ class UserManager(auth_models.UserManager["User"]):
 
     def named(self, part: str) -> models.QuerySet["User"]:
         """The admin's search asks this."""
-        return name_search.containing(self.all(), part)
+        return search.containing(self.all(), part)
 
     def rows_naming(self, rows: models.QuerySet[Any], column: str, part: str) -> Q:
         """The same search, for a name that another table keeps."""
-        return name_search.in_column(rows, column, part)
+        return search.in_column(rows, column, part)
 
     def called(self, typed: str, names: Mapping[int, str]) -> list[int]:
         """The ids whose name in `names` this is, however it is typed. History's filter asks."""
@@ -61,20 +61,20 @@ class UserManager(auth_models.UserManager["User"]):
 
 class User(auth_models.AbstractUser):
     username = models.CharField(
-        "name", max_length=name_rules.MAX_LENGTH, unique=True, validators=[name_rules.validate_name]
+        "name", max_length=rules.MAX_LENGTH, unique=True, validators=[rules.validate_name]
     )
     skeleton = SkeletonField(unique=True, editable=False)
     nickname = models.CharField(
-        max_length=name_rules.MAX_LENGTH,
+        max_length=rules.MAX_LENGTH,
         blank=True,
         db_default="",
         default="",
-        validators=[name_rules.validate_name],
+        validators=[rules.validate_name],
         help_text="What a guest is called in place of their name. Others may have it too.",
     )
     nickname_skeleton = NicknameSkeletonField(db_default="", default="", editable=False)
     replaced_name = models.CharField(
-        max_length=name_rules.MAX_LENGTH,
+        max_length=rules.MAX_LENGTH,
         db_default="",
         default="",
         editable=False,
@@ -141,14 +141,14 @@ class User(auth_models.AbstractUser):
     def check_name(self, typed: str) -> str:
         """`typed` as this user's new name, or a `ValidationError` that says why not."""
         name = spelling.tidy(typed)
-        name_rules.check_length(name)
-        name_rules.validate_name(name)
+        rules.check_length(name)
+        rules.validate_name(name)
         if not self.is_staff:
-            name_rules.refuse_staff_name(name)
+            rules.refuse_staff_name(name)
         if (
             twin := User.objects.filter(skeleton=spelling.skeleton(name))
             .exclude(pk=self.pk)
             .first()
         ):
-            raise name_rules.taken(name, by=twin.username)
+            raise rules.taken(name, by=twin.username)
         return name

@@ -10,11 +10,13 @@ from games import wording
 from games.bidi import untranslated
 from games.models import Series
 from games.table.terms import Terms
-from lobby import friends, guest_passes, invites, last_terms, overview
-from lobby.accounts import barriers
-from lobby.addresses import local_name, local_origin
-from lobby.guests import guest_of
+from lobby.accounts import barriers, guest_passes
+from lobby.accounts.guests import guest_of
+from lobby.codes.addresses import local_name, local_origin
+from lobby.friends import friends
+from lobby.invites import invites, last_terms
 from lobby.models import Invite, User
+from lobby.views import overview
 
 register = template.Library()
 

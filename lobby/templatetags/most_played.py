@@ -5,7 +5,7 @@ from django import template
 from games.history import opponents
 from games.history.opponents import HeadToHead, Records
 from games.history.profiles import Figures, Variant
-from lobby.friends import blocked_ids
+from lobby.friends.friends import blocked_ids
 from lobby.models import User
 
 MAX_SHOWN = 5

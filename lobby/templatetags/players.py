@@ -6,10 +6,10 @@ from django import template
 from django.contrib.auth.models import AnonymousUser
 
 from games.models import Series
-from lobby import friends, sightings
+from lobby.friends import friends, player_tokens
+from lobby.friends.player_tokens import Sighting
 from lobby.live import renames
 from lobby.models import Report, User
-from lobby.sightings import Sighting
 
 register = template.Library()
 register.filter("names_key", renames.key_of)
@@ -19,18 +19,18 @@ register.filter("names_key", renames.key_of)
 def seen_by(shown: User | Sighting, viewer: User) -> str:
     """The token in the addresses of this player's buttons. A `Sighting` is of an alias."""
     if isinstance(shown, Sighting):
-        return sightings.token_for_alias(viewer, shown.player.pk, shown.name)
-    return sightings.token_for(viewer, shown)
+        return player_tokens.token_for_alias(viewer, shown.player.pk, shown.name)
+    return player_tokens.token_for(viewer, shown)
 
 
 @register.simple_tag
 def opponent_of(viewer: User | AnonymousUser, series: Series) -> dict[str, Any] | None:
     """The person in the other seat, if there is one."""
-    if not isinstance(viewer, User) or not (seen := sightings.seen_at(series, viewer)):
+    if not isinstance(viewer, User) or not (seen := player_tokens.seen_at(series, viewer)):
         return None
     return {
         "name": seen.name,
-        "token": sightings.token_for(viewer, seen.player, series),
+        "token": player_tokens.token_for(viewer, seen.player, series),
         "is_blocked": friends.has_blocked(viewer, seen.player, seen.alias),
     }
 
@@ -43,7 +43,7 @@ def block_or_report(context: template.Context, shown: User | Series) -> dict[str
         return opponent_of(viewer, shown) or {}
     if not isinstance(viewer, User) or viewer == shown:
         return {}
-    return {"name": str(shown), "token": sightings.token_for(viewer, shown)}
+    return {"name": str(shown), "token": player_tokens.token_for(viewer, shown)}
 
 
 @register.inclusion_tag("lobby/block_or_report.html", takes_context=True)
@@ -54,7 +54,7 @@ def block_or_report_alias(
     viewer, player_id = context["user"], player.pk if isinstance(player, User) else player
     if not isinstance(viewer, User) or not player_id or player_id == viewer.pk:
         return {}
-    return {"name": alias, "token": sightings.token_for_alias(viewer, player_id, alias)}
+    return {"name": alias, "token": player_tokens.token_for_alias(viewer, player_id, alias)}
 
 
 @register.simple_tag

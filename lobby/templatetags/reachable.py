@@ -1,6 +1,6 @@
 from django import template
 
-from lobby.addresses import reachable_origin
+from lobby.codes.addresses import reachable_origin
 
 register = template.Library()
 

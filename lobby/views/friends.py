@@ -11,11 +11,13 @@ from django.views.decorators.http import require_safe
 
 from games import wording
 from games.models import Series
-from lobby import friends, last_terms, overview, sightings
+from lobby.accounts.names import find_account
+from lobby.errors import RefusedError
+from lobby.friends import friends, player_tokens
+from lobby.friends.player_tokens import Sighting
+from lobby.invites import last_terms
 from lobby.models import User
-from lobby.names import find_account
-from lobby.refusals import RefusedError
-from lobby.sightings import Sighting
+from lobby.views import overview
 from lobby.views.access import account_action, account_of, account_required
 from lobby.views.players import ACTIONS, LIMITS
 from lobby.views.players import REQUESTS as REQUESTS
@@ -59,7 +61,7 @@ def answer(request: HttpRequest, user_id: int, action: str) -> HttpResponse:
     user, back = account_of(request), "lobby" if "from_lobby" in request.POST else "friends"
     other = User.objects.filter(pk=user_id).first()
     if other is None or (action == "accept" and not other.is_active):
-        return reply(request, str(sightings.GONE), back, HTTPStatus.GONE)
+        return reply(request, str(player_tokens.GONE), back, HTTPStatus.GONE)
     ANSWERS[action](user, other)
     if action == "accept" and not friends.are_friends(user.pk, other.pk):
         return reply(request, _("That request isn't here any more."), back, HTTPStatus.GONE)
@@ -88,11 +90,11 @@ def ask_opponent(request: HttpRequest, table_id: UUID) -> HttpResponse:
     """Answers in JSON, because the player stays at the table."""
     user = account_of(request)
     series = get_object_or_404(Series.objects.named().played_by(user.pk), pk=table_id)
-    opponent = sightings.opponent_at(series, user)
+    opponent = player_tokens.opponent_at(series, user)
     if series.bot_level or (opponent and opponent.is_guest):
         raise Http404
     if opponent is None:
-        return as_json(str(sightings.GONE), HTTPStatus.BAD_REQUEST)
+        return as_json(str(player_tokens.GONE), HTTPStatus.BAD_REQUEST)
     REQUESTS.spend(user.pk)
     try:
         return as_json(ACTIONS["request"](request, Sighting(opponent, str(opponent))))

@@ -15,23 +15,15 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.models import LEVELS, Series
 from games.table.terms import Level, Terms
-from lobby import (
-    guests,
-    invites,
-    last_terms,
-    levels,
-    meetings,
-    overview,
-    private,
-    sightings,
-    tables,
-)
-from lobby.accounts import barriers
+from lobby.accounts import barriers, guests, private_site
 from lobby.codes import clean_code
-from lobby.forms import StartForm
+from lobby.errors import RefusedError
+from lobby.friends import player_tokens
+from lobby.invites import invites, last_terms, levels, tables, waiting_room
+from lobby.invites.forms import StartForm
 from lobby.limits import Limit, address, spend_all
 from lobby.models import Invite, User
-from lobby.refusals import RefusedError
+from lobby.views import overview
 from lobby.views.access import account_action, account_of
 
 GAMES_BY_PLAYER = Limit("games by player", most=120, minutes=10)
@@ -42,7 +34,7 @@ GAMES_BY_ADDRESS = Limit("games by address", most=2_000, minutes=10)
 @never_cache
 @ensure_csrf_cookie
 def lobby(request: HttpRequest) -> HttpResponse:
-    if private.is_allowed_in(request) or barriers.is_banned(request):
+    if private_site.is_allowed_in(request) or barriers.is_banned(request):
         return _lobby_page(request)
     return render(request, "account/barred.html", {"barrier": barriers.Barrier.NOT_INVITED})
 
@@ -116,7 +108,7 @@ def play_anyone(request: HttpRequest, form: StartForm) -> Invite:
 @starts_a_game
 def challenge(request: HttpRequest, form: StartForm, user_id: int) -> Invite | Series:
     if (friend := User.objects.filter(pk=user_id).first()) is None:
-        raise RefusedError(sightings.GONE)
+        raise RefusedError(player_tokens.GONE)
     return invites.challenge(account_of(request), friend, form.options)
 
 
@@ -131,7 +123,7 @@ def _lobby_page(
     }
     if isinstance(user := request.user, User):
         context |= {"games": overview.games_of(user), "invites": overview.invites_from(user)}
-        context |= {"expected": meetings.expected(user), "missed": overview.missed_games(user)}
+        context |= {"expected": waiting_room.expected(user), "missed": overview.missed_games(user)}
         if not user.is_guest:
             context |= {"friends": overview.friend_lines(user), "asking": overview.asking(user)}
             if settings.SPEED_OPEN_TABLES:

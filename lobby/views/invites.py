@@ -12,13 +12,16 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from games.models import LEVELS, Series
 from games.table.state import Level
-from lobby import guests, invites, levels, meetings, presence, private, qr, tables, welcome
+from lobby.accounts import guests, private_site, welcome_links
 from lobby.accounts.barriers import BarredError, Barrier
-from lobby.addresses import reachable_origin
-from lobby.forms import StartForm
-from lobby.invites import Obstacle
+from lobby.codes import qr
+from lobby.codes.addresses import reachable_origin
+from lobby.errors import RefusedError
+from lobby.friends import presence
+from lobby.invites import invites, levels, tables, waiting_room
+from lobby.invites.forms import StartForm
+from lobby.invites.invites import Obstacle
 from lobby.models import Invite, User
-from lobby.refusals import RefusedError
 from lobby.views.lookup import look_up, look_up_other
 from realtime.access.privacy import is_private
 
@@ -26,7 +29,7 @@ from realtime.access.privacy import is_private
 @require_safe
 def find(request: HttpRequest, rest: str = "") -> HttpResponse:
     """Where the code box leads, and a link with `rest` of a message stuck to it."""
-    if welcome_path := welcome.find_path(request.GET.get("code", "")):
+    if welcome_path := welcome_links.find_path(request.GET.get("code", "")):
         return redirect(welcome_path)
     pasted = f"/i/{rest}" if rest else request.GET.get("code", "")
     found = look_up_other(request, pasted) or look_up(request, pasted)
@@ -41,8 +44,8 @@ def invite(request: HttpRequest, code: str) -> HttpResponse:
         return _unknown(request)
     is_usable = not invites.obstacle(found, request.user)
     if is_usable and request.user != found.host:
-        private.let_in(request, found.code)
-        if not private.is_allowed_in(request):
+        private_site.let_in(request, found.code)
+        if not private_site.is_allowed_in(request):
             raise BarredError(Barrier.NOT_INVITED)
     if is_usable and request.method == "POST":
         found = _accept(request, found, guests.player_for(request))
@@ -103,7 +106,7 @@ def cancel(request: HttpRequest, code: str) -> HttpResponse:
         return _unknown(request)
     if found.series_id:
         # Too late if someone has just joined: they are waiting at the table.
-        return redirect("lobby" if meetings.call_off(found) else found)
+        return redirect("lobby" if waiting_room.call_off(found) else found)
     invites.cancel(found, user)
     return redirect("lobby")
 
@@ -123,22 +126,25 @@ def _page(request: HttpRequest, found: Invite) -> dict[str, Any]:
 
 def _once_joined(request: HttpRequest, found: Invite, user: User) -> HttpResponse:
     """The table, or the way to another if it has idled out."""
-    idle = meetings.idle_table(found)
+    idle = waiting_room.idle_table(found)
     if idle is None:
         if not Series.objects.filter(pk=str(found.series_id)).exists():
             return _gone(request, found, Obstacle.EXPIRED)  # Never played at, and cleared away.
         return redirect("table", found.series_id)
     played = idle.matches.exists()
-    if obstacle := meetings.obstacle(found):
+    if obstacle := waiting_room.obstacle(found):
         return redirect(idle) if played else _gone(request, found, obstacle)
     if request.method == "POST":
         if not _has_room(request):
             return redirect(found)
-        if table := meetings.reopen(found):
+        if table := waiting_room.reopen(found):
             return redirect(table)
         found.refresh_from_db()  # The other player was quicker.
         return redirect("table", found.series_id)
-    context = _page(request, found) | {"meeting": meetings.meeting(found, user), "played": played}
+    context = _page(request, found) | {
+        "meeting": waiting_room.meeting(found, user),
+        "played": played,
+    }
     return render(request, "lobby/invite_joined.html", context)
 
 

@@ -13,11 +13,13 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from games.bidi import with_names
-from lobby import friends, overview, reports, sightings
+from lobby.errors import RefusedError
+from lobby.friends import friends, player_tokens
+from lobby.friends.player_tokens import Sighting
 from lobby.limits import Limit, TooManyError, address
 from lobby.models import User
-from lobby.refusals import RefusedError
-from lobby.sightings import Sighting
+from lobby.moderation import reports
+from lobby.views import overview
 from lobby.views.access import account_of
 from lobby.views.replies import as_json, reply, wants_json
 
@@ -33,7 +35,7 @@ def _ask(request: HttpRequest, seen: Sighting) -> str:
     if user.is_guest or seen.player.is_guest:
         raise RefusedError(_("You both need an account to be friends."))
     if not seen.player.is_active:
-        raise RefusedError(sightings.GONE)
+        raise RefusedError(player_tokens.GONE)
     if friends.request(user, seen.player):
         return with_names(_("You and {name} are friends."), name=seen.name)
     # Translators: You have sent this player a friend request.
@@ -84,7 +86,7 @@ def listing(request: HttpRequest) -> HttpResponse:
 def page(request: HttpRequest, token: str) -> HttpResponse:
     user = account_of(request)
     try:
-        seen = sightings.read(user, token)
+        seen = player_tokens.read(user, token)
     except RefusedError as refusal:
         return reply(request, str(refusal), _list_for(user), HTTPStatus.BAD_REQUEST)
     context = {
@@ -106,7 +108,7 @@ def act(request: HttpRequest, token: str, action: str) -> HttpResponse:
         return redirect_to_login(player_page)
     back = _list_for(user)
     try:
-        seen = sightings.read(user, token)
+        seen = player_tokens.read(user, token)
         if "from_player" in request.POST:
             back = player_page
         if action in LIMITS:

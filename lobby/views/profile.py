@@ -10,7 +10,7 @@ from games.history.opponents import HeadToHead
 from games.models import Rating
 from games.models.ratings import PROVISIONAL_MATCHES
 from games.results import ratings
-from lobby.friends import friend_ids
+from lobby.friends.friends import friend_ids
 from lobby.models import User
 from lobby.views.access import account_of
 

@@ -14,8 +14,10 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.models import Series
 from games.table.results import ClosedBy
-from lobby import after_match, guest_passes, meetings, overview
+from lobby.accounts import guest_passes
+from lobby.invites import waiting_room
 from lobby.models import User
+from lobby.views import after_match, overview
 
 MAX_PASS_LENGTH = 200
 
@@ -53,7 +55,7 @@ def whereabouts(request: HttpRequest, table_id: UUID) -> HttpResponse:
     if not isinstance(user, User):
         raise Http404
     series = get_object_or_404(Series.objects.played_by(user.pk), pk=table_id)
-    meeting = None if series.matches.exists() else meetings.at_table(series, user)
+    meeting = None if series.matches.exists() else waiting_room.at_table(series, user)
     if meeting and series.closed_by == ClosedBy.IDLE:
         return redirect(meeting.invite)
     context = {"series": series, "meeting": None if series.closed_at else meeting}

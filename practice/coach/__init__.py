@@ -1,1 +1,1 @@
-"""Advice from round logs. It is pure, and reads a log only through `games.rules.screens`."""
+"""Advice from round logs. `comparison`, `report` and `tips` are pure."""

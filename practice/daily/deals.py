@@ -7,7 +7,7 @@ import msgspec
 from django.conf import settings
 from django.utils import timezone
 
-from practice import solver
+from practice.daily import solver
 from practice.models import DailyDeal, Run
 
 

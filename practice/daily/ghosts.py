@@ -2,8 +2,8 @@
 
 from django.utils.translation import gettext as _
 
+from lobby.errors import RefusedError
 from lobby.models import User
-from lobby.refusals import RefusedError
 from practice.daily import deals, results
 from practice.models import Run
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Count, Q
 
-from lobby import friends
+from lobby.friends import friends
 from practice.models import Run
 from practice.models.daily import RunQuerySet
 

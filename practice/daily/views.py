@@ -18,12 +18,11 @@ from games.replays import replays
 from games.rules.log import RoundLog
 from games.rules.solo import FLIP_PENALTY_MS
 from games.table.solo import MAX_PAUSE_COST_MS
-from lobby import guests
-from lobby.accounts import barriers
-from lobby.addresses import reachable_origin
+from lobby.accounts import barriers, guests
+from lobby.codes.addresses import reachable_origin
+from lobby.errors import RefusedError
 from lobby.limits import Limit
 from lobby.models import User
-from lobby.refusals import RefusedError
 from practice.daily import deals, ghosts, results, runs, wording
 from practice.models import DailyDeal, Run
 

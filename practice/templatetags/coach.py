@@ -15,9 +15,9 @@ from games.models import Match, Round
 from games.rules.log import BrokenLogError
 from games.rules.screens import sight_of
 from games.templatetags.games import seconds
+from practice.coach import bests, round_records, wording
 from practice.coach.report import MIN_CARDS, Report, reflexes, report
 from practice.coach.tips import Tip, tips
-from practice.coaching import bests, summaries, words
 
 register = template.Library()
 
@@ -41,7 +41,7 @@ def match_tips(context: Context, match: Match, seat: int) -> dict[str, Any]:
         "tips": [
             {
                 "round": tip.round,
-                "words": words.tip(tip),
+                "words": wording.tip(tip),
                 "url": reverse(
                     "replay", args=[match.pk, tip.round], query={"at": tip.at, "tip": tip.kind}
                 ),
@@ -60,7 +60,7 @@ def replay_tip(context: Context, round_: Round) -> dict[str, Any]:
     for tip in _tips(match, seat):
         if (tip.kind, tip.round) == (kind, round_.number):
             return {
-                "tip": {"at": tip.at, "caption": words.tip(tip), "marked": [*tip.cards, tip.on]}
+                "tip": {"at": tip.at, "caption": wording.tip(tip), "marked": [*tip.cards, tip.on]}
             }
     return {}
 
@@ -82,14 +82,14 @@ def coach_news(context: Context, match: Match) -> dict[str, Any]:
 @register.inclusion_tag("practice/coach/report.html", takes_context=True)
 def coach_report(context: Context) -> dict[str, Any]:
     user_id = context["user"].pk
-    timings = summaries.latest_timings(user_id)
+    timings = round_records.latest_timings(user_id)
     shown = {"bests": bests.of(user_id), "cards": len(timings), "cards_needed": MIN_CARDS}
     if (found := report(timings)) is None:
         return shown
     return shown | {
         "report": found,
-        "finding": words.finding(found.finding),
-        "trend": words.trend(found.change),
+        "finding": wording.finding(found.finding),
+        "trend": wording.trend(found.change),
         "rank_chart": _rank_chart(found),
         "has_twin": reflexes(timings) is not None,
     }
@@ -99,7 +99,7 @@ def coach_report(context: Context) -> dict[str, Any]:
 def twin_offer(context: Context) -> dict[str, Any]:
     """Nothing for a visitor, or until there is enough play."""
     user_id = context["user"].pk
-    return {"has_twin": user_id and reflexes(summaries.latest_timings(user_id)) is not None}
+    return {"has_twin": user_id and reflexes(round_records.latest_timings(user_id)) is not None}
 
 
 def _tips(match: Match, seat: int) -> list[Tip]:
@@ -112,7 +112,7 @@ def _tips(match: Match, seat: int) -> list[Tip]:
 
 def _rank_chart(found: Report) -> Chart:
     times = [None if ms is None else round(ms / 1000, 2) for ms in found.by_rank.values()]
-    labels = [words.rank_label(rank) for rank in found.by_rank]
+    labels = [wording.rank_label(rank) for rank in found.by_rank]
     return Chart(
         _("Time for each card"), "bar", {_("Seconds"): times}, labels, y_title=_("Seconds")
     )

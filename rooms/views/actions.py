@@ -10,13 +10,14 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from lobby import guests, private
+from lobby.accounts import guests, private_site
+from lobby.errors import RefusedError
 from lobby.limits import Limit
-from lobby.refusals import RefusedError
-from rooms import access, hosting, members, snapshots
 from rooms.forms import NicknameForm
 from rooms.models import Member, Room
-from rooms.state import State
+from rooms.people import access, hosting, members
+from rooms.tournaments import snapshots
+from rooms.tournaments.state import State
 from rooms.views.base import View, in_room
 from rooms.views.room import draw
 
@@ -37,7 +38,7 @@ def join(request: HttpRequest, room: Room) -> HttpResponse:
     if not form.is_valid():
         return refuse(request, room, form.problem, HTTPStatus.BAD_REQUEST)
     if not room.is_hosted_by(request.user.pk):
-        private.let_in(request, room.code)
+        private_site.let_in(request, room.code)
     user = guests.player_for(request)
     COMINGS_AND_GOINGS.spend(user.pk)
     nickname = form.cleaned_data["nickname"]

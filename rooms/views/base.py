@@ -10,13 +10,13 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
-from lobby import qr
-from lobby.addresses import reachable_origin
-from lobby.codes import find_codes
-from rooms import access, phones, wording
+from lobby.codes import find_codes, qr
+from lobby.codes.addresses import reachable_origin
 from rooms.models import Room
-from rooms.scoreboard import Scoreboard
-from rooms.state import State
+from rooms.people import access, phones
+from rooms.tournaments.state import State
+from rooms.views import wording
+from rooms.views.scoreboard import Scoreboard
 
 View = Callable[..., HttpResponseBase]
 

@@ -11,13 +11,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from games.table.terms import Terms
-from lobby import guests
-from lobby.accounts import barriers
+from lobby.accounts import barriers, guests
 from lobby.limits import Limit, address, spend_all
-from rooms import hosting
 from rooms.forms import USUAL_ROUNDS, TermsForm
 from rooms.models import MAX_PLAYERS, Room, Tournament
-from rooms.state import State
+from rooms.people import hosting
+from rooms.tournaments.state import State
 from rooms.views import actions
 from rooms.views.base import in_room
 

@@ -8,10 +8,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from rooms import hosting, snapshots
 from rooms.forms import NicknameForm
 from rooms.models import Member, Room
-from rooms.state import State
+from rooms.people import hosting
+from rooms.tournaments import snapshots
+from rooms.tournaments.state import State
 from rooms.views import actions
 from rooms.views.base import View, in_room
 from rooms.views.room import status_context

@@ -7,12 +7,12 @@ from django.utils import translation
 from django.views.decorators.http import require_safe
 
 from games.history.exports import SPREADSHEETS
-from rooms import snapshots
 from rooms.models import Pairing, Room
-from rooms.scoreboard import Scoreboard
-from rooms.state import Outcome, State
+from rooms.tournaments import snapshots
+from rooms.tournaments.state import Outcome, State
 from rooms.views.base import context_of, in_room
 from rooms.views.room import status_context
+from rooms.views.scoreboard import Scoreboard
 
 LISTED_MATCHES = 100
 

@@ -11,12 +11,14 @@ from django.views.decorators.http import require_safe
 
 from games import wording
 from games.table.terms import Terms
-from lobby import private
+from lobby.accounts import private_site
 from lobby.models import User
 from realtime.access.privacy import is_private
-from rooms import access, hosting, members, situations, snapshots, waits
 from rooms.models import Member, Phase, Room
-from rooms.state import State
+from rooms.people import access, hosting, members
+from rooms.tournaments import snapshots, waits
+from rooms.tournaments.state import State
+from rooms.views import situations
 from rooms.views.base import at_door, context_of, find_room, in_room, refused, unknown, ways_in
 
 LISTED_PLAYERS, LISTED_NAMES, LISTED_TABLES, UNFOLDED_TABLES = 12, 40, 12, 4
@@ -163,7 +165,7 @@ def _door(request: HttpRequest, state: State) -> dict[str, Any]:
     user = request.user
     why_not = members.why_not_join(state, user.pk)
     if not why_not and not state.room.is_hosted_by(user.pk):
-        private.let_in(request, state.room.code)
+        private_site.let_in(request, state.room.code)
     before = state.member_for(user.pk)
     usual = before.nickname if before else user.nickname if isinstance(user, User) else ""
     keeps_name = before and (before.was_renamed or state.phase == Phase.RUNNING)

@@ -13,11 +13,12 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from games.models import Series
-from rooms import access, members, snapshots, waits
 from rooms.models import Room
-from rooms.scoreboard import Scoreboard, Stage, Tie
-from rooms.state import Outcome, State
+from rooms.people import access, members
+from rooms.tournaments import snapshots, waits
+from rooms.tournaments.state import Outcome, State
 from rooms.views.base import at_door, context_of, find_room, refused, ways_in
+from rooms.views.scoreboard import Scoreboard, Stage, Tie
 
 # What can be read from a sofa.
 MAX_TABLES, MAX_NAMES, MAX_LINES, LINES_A_COLUMN, MAX_TIES = 6, 60, 40, 20, 16

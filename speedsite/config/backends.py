@@ -55,7 +55,7 @@ def _sqlite(path: Path, timeout_s: float) -> dict[str, Any]:
         "ENGINE": "realtime.db.sqlite",
         "NAME": path,
         "TEST": {"NAME": ":memory:"},  # pytest-django assumes that only of Django's own engine.
-        "CONN_MAX_AGE": 60,  # See speedsite.page_threads.
+        "CONN_MAX_AGE": 60,  # See speedsite.http.page_threads.
         "OPTIONS": {
             # Writers queue from the start of a transaction, instead of failing halfway through.
             "transaction_mode": "IMMEDIATE",

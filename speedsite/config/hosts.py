@@ -4,7 +4,7 @@ import socket
 import time
 from collections.abc import Iterable, Iterator
 
-from lobby.addresses import lan_addresses, local_name
+from lobby.codes.addresses import lan_addresses, local_name
 
 __all__ = ["AllowedHosts", "bracketed", "local_name"]
 

@@ -4,8 +4,8 @@ import logging
 import re
 from typing import Any
 
-from speedsite.diagnostics.pages import EXPLAINED
-from speedsite.outage import is_outage
+from speedsite.http.diagnostics.pages import EXPLAINED
+from speedsite.http.outage import is_outage
 
 _SECRETS = re.compile(
     r"""(/[ir]/|/replay/|/accounts/(?:password|welcome)/|\?(?=\w+=))(?!\S*\.py")[^\s'"]+""",

@@ -7,8 +7,8 @@ import segno
 from django.conf import settings
 from django.db import DatabaseError, connection
 
-from lobby import welcome
-from lobby.addresses import lan_addresses
+from lobby.accounts import welcome_links
+from lobby.codes.addresses import lan_addresses
 from realtime.access.privacy import is_home_site
 from speedsite.config.hosts import bracketed, local_name
 from speedsite.serving import wsl
@@ -96,7 +96,7 @@ def banner(host: str, port: int, *, terminal: bool, tunnel: str = "", private: b
 def _welcome_path() -> str:
     """Empty if it cannot be stored, as on a full disk, which must not stop the site."""
     try:
-        return welcome.fresh_link().get_absolute_url()
+        return welcome_links.fresh_link().get_absolute_url()
     except DatabaseError:
         return ""
     finally:

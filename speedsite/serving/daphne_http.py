@@ -6,7 +6,7 @@ from typing import Any
 from daphne.http_protocol import WebRequest
 from twisted.web.http import HTTPChannel
 
-from speedsite.bodies import MAX_BODY_BYTES
+from speedsite.http.bodies import MAX_BODY_BYTES
 from speedsite.serving.deadlines import Deadlines
 from speedsite.serving.siblings import Siblings
 

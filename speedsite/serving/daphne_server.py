@@ -14,7 +14,7 @@ from twisted.internet.defer import Deferred
 
 from realtime import runtime
 from realtime.sockets.messages import MAX_FRAME_BYTES, MAX_UNSENT_BYTES
-from speedsite.proxies import Application
+from speedsite.http.proxies import Application
 from speedsite.serving import frames
 from speedsite.serving.daphne_http import SiteChannel
 from speedsite.serving.siblings import Siblings

@@ -6,7 +6,7 @@ import logging
 from typing import Any
 
 from realtime import runtime
-from speedsite.proxies import Application
+from speedsite.http.proxies import Application
 from speedsite.serving.deadlines import Deadlines
 
 logger = logging.getLogger(__name__)

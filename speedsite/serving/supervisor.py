@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from django.core.management import CommandError
 from prometheus_client.multiprocess import mark_process_dead
 
-from speedsite import metrics
+from speedsite.ops import metrics
 from speedsite.serving import siblings
 from speedsite.serving.private_redis import PrivateRedis
 from speedsite.serving.worker import STOP_SECONDS, on_stop_signals

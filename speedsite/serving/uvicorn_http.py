@@ -1,4 +1,4 @@
-"""Limits on a request's headers and time, which uvicorn lacks. `speedsite.bodies` does the rest."""
+"""Limits on a request's headers and time, which uvicorn lacks. `http.bodies` does the rest."""
 
 import asyncio
 from typing import Any

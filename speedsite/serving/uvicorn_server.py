@@ -11,7 +11,7 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 
 from realtime import runtime
 from realtime.sockets.messages import MAX_FRAME_BYTES, MAX_UNSENT_BYTES
-from speedsite.proxies import Application
+from speedsite.http.proxies import Application
 from speedsite.serving import frames
 from speedsite.serving.siblings import Siblings
 from speedsite.serving.stopping import Requests, wind_down
@@ -98,7 +98,7 @@ def serve(application: Application, listener: socket.socket) -> None:
         lifespan="off",
         log_config=None,
         access_log=False,
-        proxy_headers=False,  # See speedsite.proxies.
+        proxy_headers=False,  # See speedsite.http.proxies.
         http=partial(SiteHttp, deadlines=requests.deadlines, siblings=siblings),  # type: ignore[arg-type]
         ws=SiteSocket,
         ws_max_size=MAX_FRAME_BYTES,

@@ -1,7 +1,7 @@
 from django import template
 
-from speedsite.diagnostics import faults
-from speedsite.diagnostics.arrival import Arrival
+from speedsite.http.diagnostics import faults
+from speedsite.http.diagnostics.arrival import Arrival
 
 register = template.Library()
 

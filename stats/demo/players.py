@@ -9,9 +9,9 @@ from django.contrib.auth.hashers import make_password
 
 from games.table.bot import MEDIAN_MS
 from games.table.state import Level
-from lobby.accounts.spelling import skeleton
-from lobby.guests import ADJECTIVES, ANIMALS
+from lobby.accounts.guests import ADJECTIVES, ANIMALS
 from lobby.models import User
+from lobby.names.spelling import skeleton
 
 MARK = "(simulated)"
 """Nobody can sign up with brackets in a name, so no person has, or can take, one of these."""

@@ -4,7 +4,8 @@ from types import SimpleNamespace
 
 from games.live import table_sweeper
 from games.models import Series
-from lobby.live import news
+from lobby import notifications
+from lobby.live.notifier import Notifier
 from lobby.models import User
 from realtime import bus
 from tests.inprocess.conftest import in_sql
@@ -51,21 +52,21 @@ async def test_an_order_for_a_table_that_nobody_is_at_is_found(arbiter, transact
 async def test_news_for_everyone_is_gathered_however_many_processes_have_some(
     start_arbiter, monkeypatch
 ):
-    monkeypatch.setattr(news, "EVERYONE_GAP_MS", 3_600_000)
+    monkeypatch.setattr(notifications, "EVERYONE_GAP_MS", 3_600_000)
     processes, said = [(await start_arbiter()).process for _ in range(3)], []
-    notifiers = [news.Notifier(process) for process in processes]
+    notifiers = [Notifier(process) for process in processes]
     processes[0].connections.add(1, SimpleNamespace(at_table=False, say=said.append))
     for process, notifier in zip(processes, notifiers, strict=True):
         notifier.start()
         for _ in range(10):
-            process.bus.send(bus.ANYONE, {"type": news.FOR_EVERYONE})
+            process.bus.send(bus.ANYONE, {"type": notifications.FOR_EVERYONE})
     await eventually(lambda: len(processes[0].bus._broker._listeners) == 3)
 
     async def heard_after_a_turn():
         for notifier in notifiers[::-1]:
             await notifier._announce()
         await eventually(lambda: not any(each.bus._outgoing for each in processes))
-        await processes[0].store.end_lease(f"job:{news.CHANGED}")
+        await processes[0].store.end_lease(f"job:{notifications.CHANGED}")
         return len(said)
 
     assert [await heard_after_a_turn() for _ in range(4)] == [1, 2, 3, 3]

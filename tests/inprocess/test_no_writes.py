@@ -12,7 +12,7 @@ from games.table import commands as c
 from lobby.models import User
 from realtime.db import write_check
 from realtime.db.write_check import WriteCheck
-from rooms import faults
+from rooms.tournaments import faults
 from tests.support.players import eventually
 
 

@@ -12,8 +12,8 @@ from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.http import HttpResponse, StreamingHttpResponse
 from django.urls import path
 
-from speedsite import page_threads
-from speedsite.handler import PageHandler
+from speedsite.http import page_threads
+from speedsite.http.handler import PageHandler
 
 connections_used = []
 

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from django.test import RequestFactory
 
-from speedsite import handler
+from speedsite.http import handler
 from tests.support.players import eventually
 
 

@@ -3,7 +3,7 @@ import pytest
 from games.rules import round as rules
 from games.rules import solo
 from games.rules.log import Asked, replay
-from practice.solver import solve
+from practice.daily.solver import solve
 
 
 def can_clear(cards, seed, flips):

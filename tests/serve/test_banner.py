@@ -6,7 +6,8 @@ import segno
 from django.db import OperationalError
 from django.test import Client
 
-from lobby import addresses, welcome
+from lobby.accounts import welcome_links
+from lobby.codes import addresses
 from lobby.models import WelcomeLink
 from speedsite.config.hosts import AllowedHosts
 from speedsite.serving import banner, wsl
@@ -92,7 +93,7 @@ def test_a_link_that_cannot_be_stored_does_not_stop_the_site(wifi, db, monkeypat
     def disk_is_full():
         raise OperationalError
 
-    monkeypatch.setattr(welcome, "make_link", disk_is_full)
+    monkeypatch.setattr(welcome_links, "make_link", disk_is_full)
 
     assert "welcome_link" in banner.banner("0.0.0.0", 8000, terminal=True, private=True)
 

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 from django.db import DatabaseError
 
-from speedsite.backups import automatic
+from speedsite.ops.backups import automatic
 from tests.support.machine import wait_until
 from tests.support.players import Visitor
 

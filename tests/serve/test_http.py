@@ -7,7 +7,7 @@ import httpx
 import pytest
 from django.core.management import call_command
 
-from lobby.addresses import lan_addresses
+from lobby.codes.addresses import lan_addresses
 from tests.support.players import Visitor
 
 
@@ -38,7 +38,7 @@ def test_imports_are_hashed_at_any_depth_and_type_imports_are_left_alone(setting
     settings.STATICFILES_FINDERS = ["django.contrib.staticfiles.finders.FileSystemFinder"]
     settings.STATICFILES_DIRS = [source]
     settings.STATIC_ROOT = collected
-    settings.STORAGES = {"staticfiles": {"BACKEND": "speedsite.storage.HashedStaticFiles"}}
+    settings.STORAGES = {"staticfiles": {"BACKEND": "speedsite.http.storage.HashedStaticFiles"}}
     call_command("collectstatic", interactive=False, verbosity=0)
 
     (module,) = collected.glob("m0.*.js")

@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from speedsite.bodies import MAX_BODY_BYTES, limit_bodies
+from speedsite.http.bodies import MAX_BODY_BYTES, limit_bodies
 from speedsite.serving import open_files
 from tests.support.machine import ROOT, wait_until
 from tests.support.players import Visitor, open_table

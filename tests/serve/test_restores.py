@@ -10,8 +10,8 @@ from contextlib import closing
 
 import pytest
 
-from speedsite.backups import finding, sqlite
-from speedsite.backups.engine import UnusableError
+from speedsite.ops.backups import finding, sqlite
+from speedsite.ops.backups.engine import UnusableError
 from tests.support.game import Game
 from tests.support.machine import ROOT
 from tests.support.players import Visitor, eventually

@@ -7,7 +7,7 @@ import httpx
 import pytest
 
 from speedsite.config.logs import logging_config
-from speedsite.proxies import behind
+from speedsite.http.proxies import behind
 
 PUBLIC = "https://speed.test"
 

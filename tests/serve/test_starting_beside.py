@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from speedsite.serving import static_sets
+from speedsite.ops import static_sets
 from tests.support.machine import is_listening, wait_until
 from tests.support.players import Visitor
 

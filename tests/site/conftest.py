@@ -15,7 +15,7 @@ from games.table.state import Level
 from lobby.models import User
 from realtime.db import outages
 from realtime.db.write_check import writes
-from rooms import faults
+from rooms.tournaments import faults
 from tests.support.positions import HandDriven
 
 PASSWORD = "correct horse"

@@ -3,9 +3,10 @@
 import pytest
 
 from games.models import Series
-from lobby import aliases, friends, sightings
 from lobby.accounts.deletion import delete_account
+from lobby.friends import friends, player_tokens
 from lobby.models import Block, FriendRequest, Report
+from lobby.moderation import aliases
 from lobby.templatetags.players import block_or_report_alias
 from tests.site.accounts.conftest import Guest, sign_in
 from tests.site.arranged import arrange, played_in_room
@@ -14,7 +15,7 @@ from tests.site.test_players import JSON, shown, shown_on
 
 
 def as_alias(viewer, other, alias="Pickle"):
-    return f"/players/{sightings.token_for_alias(viewer.user, other.user.pk, alias)}/"
+    return f"/players/{player_tokens.token_for_alias(viewer.user, other.user.pk, alias)}/"
 
 
 def blocked_names(person):
@@ -140,7 +141,7 @@ def test_the_tag_for_a_rooms_page_makes_no_query_and_skips_the_reader(
     with django_assert_num_queries(0):
         token = link(leo.user.pk)["token"]
 
-    assert sightings.read(mia.user, token) == (leo.user, "Pickle", True)
+    assert player_tokens.read(mia.user, token) == (leo.user, "Pickle", True)
     assert outsider.get(f"/players/{token}/").status_code == 302
     assert link(mia.user) == link(None) == {}
 

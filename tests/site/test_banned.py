@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from lobby import guests
+from lobby.accounts import guests
 from lobby.models import User
 from tests.site.accounts.conftest import Guest, sign_in, sign_up, who
 from tests.site.conftest import played

@@ -21,9 +21,9 @@ from games.table.state import Level, Phase
 from games.table.terms import Terms
 from lobby.accounts.deletion import delete_account
 from lobby.models import User
+from practice.coach import bests, round_records
 from practice.coach.report import ROUNDS_READ
-from practice.coaching import bests, summaries
-from practice.coaching.words import card_label
+from practice.coach.wording import card_label
 from practice.models import CatchUp, RoundSummary
 from practice.templatetags.coach import best_time
 from tests.sim.pupils import Pupil
@@ -118,10 +118,10 @@ def test_hinted_and_voided_rounds_feed_nothing(mia):
     play(mia, hinted=True)
     voided = play(mia)
     events.deliver()
-    assert summaries.latest_timings(mia.user.pk)
+    assert round_records.latest_timings(mia.user.pk)
 
     Match.objects.filter(pk=voided.pk).update(voided_at=timezone.now())
-    assert summaries.latest_timings(mia.user.pk) == bests.of(mia.user.pk) == []
+    assert round_records.latest_timings(mia.user.pk) == bests.of(mia.user.pk) == []
 
 
 @pytest.mark.slow
@@ -179,7 +179,7 @@ def test_a_twin_keeps_its_name_and_times_through_a_rematch_and_out_of_the_levels
 
 def test_summaries_are_downloaded_listed_and_deleted_with_the_account(mia):
     play(mia)
-    summaries.latest_timings(mia.user.pk)
+    round_records.latest_timings(mia.user.pk)
     row, viewer = RoundSummary.objects.get(), staff("view_roundsummary")
 
     [exported] = json.loads(download(mia, "/accounts/data.json"))["round_summaries"]
@@ -196,16 +196,16 @@ def test_a_guest_brings_their_rounds_to_an_account(mia):
     guest = Client()
     guest.post("/play/bot/")
     guest.user = User.objects.get(is_guest=True)
-    summaries.catch_up(mia.user.pk)
+    round_records.catch_up(mia.user.pk)
     play(guest)
     MatchEvent.objects.all().delete()  # As if from before the coach.
     play(guest, seed=1)
     events.deliver()
 
     guest.post("/accounts/login/", {"login": "mia", "password": PASSWORD, "guest_games": "keep"})
-    assert summaries.of(mia.user.pk).count() == 1
+    assert round_records.of(mia.user.pk).count() == 1
     guest.get("/profile/")
-    assert summaries.of(mia.user.pk).count() == 2
+    assert round_records.of(mia.user.pk).count() == 2
 
 
 @pytest.mark.parametrize(

@@ -13,12 +13,11 @@ from games.series import closing, time_trials
 from games.table import commands as c
 from games.table.results import ClosedBy, TableClosed
 from games.table.state import Phase
-from lobby import guests
+from lobby.accounts import guests
 from lobby.accounts.deletion import delete_account
 from lobby.accounts.export import data_of
 from lobby.models import User
-from practice import solver
-from practice.daily import deals
+from practice.daily import deals, solver
 from practice.models import DailyDeal, Run
 from tests.site.conftest import PASSWORD, Person, befriend, download, without_name_tags
 from tests.support.positions import HandDriven

@@ -6,7 +6,7 @@ import pytest
 
 from games.models import Match, Round, Series
 from games.results import ratings
-from lobby import invites
+from lobby.invites import invites
 from lobby.models import Invite
 from tests.site.conftest import befriend, challenge, played, without_name_tags
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from games.models import Series
-from lobby import friends
+from lobby.friends import friends
 from lobby.models import FriendRequest, Friendship, Invite, User
 from tests.site.conftest import (
     PASSWORD,

@@ -7,8 +7,8 @@ from django.test.utils import CaptureQueriesContext
 from games.results import ratings
 from games.table import commands as c
 from games.views import history
-from lobby import friends
 from lobby.accounts.deletion import delete_account
+from lobby.friends import friends
 from lobby.models import User
 from tests.site.arranged import played_in_room
 from tests.site.conftest import Person, played, without_name_tags

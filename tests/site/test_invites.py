@@ -8,8 +8,8 @@ from django.test import Client
 from django.utils import timezone
 
 from games.models import Series
-from lobby import invites
 from lobby.codes import ALPHABET
+from lobby.invites import invites
 from lobby.models import Invite, Tally, User
 from tests.site.conftest import without_name_tags
 

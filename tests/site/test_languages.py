@@ -14,9 +14,9 @@ from django.utils import translation
 
 from games.models import Series
 from games.table.state import Level
-from lobby.guests import NAME_WORDS
-from speedsite.diagnostics import faults
-from speedsite.diagnostics.sockets import check_socket
+from lobby.accounts.guests import NAME_WORDS
+from speedsite.http.diagnostics import faults
+from speedsite.http.diagnostics.sockets import check_socket
 from tests.site.accounts.conftest import problems, sign_up
 from tests.site.conftest import Person, played
 from tests.support.catalogs import read
@@ -151,7 +151,7 @@ def test_a_page_drawn_without_the_request_is_translated(monkeypatch, error, stat
     def fail(request):
         raise error
 
-    monkeypatch.setattr("speedsite.diagnostics.check.local_origin", fail)
+    monkeypatch.setattr("speedsite.http.diagnostics.check.local_origin", fail)
     # As it is served: the error page is drawn in another thread than the view.
     get = async_to_sync(AsyncClient(raise_request_exception=False).get)
 

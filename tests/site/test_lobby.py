@@ -7,10 +7,11 @@ import pytest
 from django.utils import timezone
 
 from games.models import Series
-from lobby import overview, presence
 from lobby.accounts.deletion import delete_account
+from lobby.friends import presence
+from lobby.friends.presence import Status
 from lobby.models import Invite, Presence, User
-from lobby.presence import Status
+from lobby.views import overview
 from tests.site.conftest import Person, befriend, challenge, played, without_name_tags
 
 

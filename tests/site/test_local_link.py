@@ -8,8 +8,8 @@ from django.contrib.auth import get_user
 from django.template.loader import render_to_string
 from django.test import Client, RequestFactory
 
-from lobby import guest_passes
-from lobby.addresses import local_name
+from lobby.accounts import guest_passes
+from lobby.codes.addresses import local_name
 from lobby.models import User
 from tests.site.conftest import Person, played, without_name_tags
 

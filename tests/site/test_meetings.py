@@ -9,8 +9,10 @@ from games.models import Series
 from games.results import records
 from games.series.opening import MAX_TABLES
 from games.table.results import ClosedBy, MatchStarted, TableClosed
-from lobby import friends, guests, meetings, presence
+from lobby.accounts import guests
 from lobby.accounts.deletion import delete_account
+from lobby.friends import friends, presence
+from lobby.invites import waiting_room
 from lobby.models import Invite, User
 from tests.site.conftest import Person, befriend, challenge, played, without_name_tags
 
@@ -107,7 +109,7 @@ def test_the_front_page_says_that_the_friend_is_at_the_table(mia, leo, outsider,
     presence.publish("process", {leo.user.pk: True}, {leo.user.pk: Series.objects.get().pk})
 
     assert "leo is at the table!" in read(mia, "/")
-    assert meetings.partner_ids(leo.user.pk, outsider.user.pk) == {mia.user.pk}
+    assert waiting_room.partner_ids(leo.user.pk, outsider.user.pk) == {mia.user.pk}
 
 
 def test_a_challenge_is_kept_in_the_same_way(mia, leo):
@@ -206,10 +208,10 @@ def test_two_who_join_each_others_links_meet_at_one_table(mia, leo, link, table)
     assert ("already joined your game" in page, "Best of three</" in page) == (True, False)
     assert mia.post(other_link).url == table
     assert {each.get(path).url for each in (mia, leo) for path in (link, other_link)} == {table}
-    assert Series.objects.count() == len(meetings.expected(mia.user)) == 1
+    assert Series.objects.count() == len(waiting_room.expected(mia.user)) == 1
 
     close(table)
-    assert len(meetings.missed(mia.user, limit=3)) == 1
+    assert len(waiting_room.missed(mia.user, limit=3)) == 1
     assert leo.post(other_link).url == mia.get(link).url != table
 
 
@@ -219,5 +221,5 @@ def test_calling_off_a_shared_table_ends_both_links(mia, leo, link, table):
 
     mia.post(f"{link}cancel/")
 
-    assert meetings.missed(leo.user, limit=3) == []
+    assert waiting_room.missed(leo.user, limit=3) == []
     assert leo.post(other_link).status_code == 410

@@ -6,9 +6,10 @@ import pytest
 from django.test import Client
 
 from games.models import Series
-from lobby import friends, reports, sightings
 from lobby.accounts.deletion import delete_account
+from lobby.friends import friends, player_tokens
 from lobby.models import Block, FriendRequest, Report, User
+from lobby.moderation import reports
 from lobby.views.players import BLOCKS
 from tests.site.accounts.conftest import Guest, sign_in, sign_up
 from tests.site.conftest import Person, befriend, played, without_name_tags
@@ -23,7 +24,7 @@ def shown_on(viewer, path):
 
 
 def shown(viewer, other):
-    return f"/players/{sightings.token_for(viewer.user, other.user)}/"
+    return f"/players/{player_tokens.token_for(viewer.user, other.user)}/"
 
 
 def rename(person, name):

@@ -9,7 +9,7 @@ from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
-from lobby import private, welcome
+from lobby.accounts import private_site, welcome_links
 from lobby.models import User, WelcomeLink
 from realtime.access.session_cookies import own_name
 from tests.site.accounts.conftest import Guest, sign_in, sign_up, who
@@ -67,7 +67,7 @@ def test_a_guest_who_came_by_invite_stays_welcome(mia, monkeypatch):
     assert can_play(only_looked)
     assert joined.post(invite).url.startswith("/t/")
 
-    monkeypatch.setattr(private, "VISIT_LIFE", timedelta(seconds=-1))
+    monkeypatch.setattr(private_site, "VISIT_LIFE", timedelta(seconds=-1))
 
     assert [can_play(each) for each in (joined, only_looked, came_late)] == [True, True, False]
 
@@ -182,7 +182,7 @@ def signed_link():
 
 
 def stored_link():
-    return welcome.make_link().get_absolute_url()
+    return welcome_links.make_link().get_absolute_url()
 
 
 def ban_someone():
@@ -209,7 +209,7 @@ def test_revoking_ends_a_welcome_link_for_all_who_have_not_come_in(settings, mak
 
 
 def test_a_signed_link_lasts_only_its_week(monkeypatch):
-    monkeypatch.setattr(welcome, "WELCOME_LIFE", timedelta(seconds=-1))
+    monkeypatch.setattr(welcome_links, "WELCOME_LIFE", timedelta(seconds=-1))
 
     assert Client().get(signed_link()).status_code == 410
 
@@ -232,14 +232,14 @@ def test_other_text_is_no_welcome_link(client, token):
 def test_old_links_are_cleared_away():
     WelcomeLink.objects.create(expires_at=timezone.now() - timedelta(days=8))
 
-    link = welcome.make_link()
+    link = welcome_links.make_link()
 
     assert WelcomeLink.objects.get() == link
 
 
 @pytest.mark.parametrize("stuck", [")", ",", "!", "%20", ").", "%20see%20you"])
 def test_the_welcome_link_works_with_a_message_stuck_to_it(stuck):
-    tapped, pasted, path = Client(), Client(), welcome.make_link().get_absolute_url()
+    tapped, pasted, path = Client(), Client(), welcome_links.make_link().get_absolute_url()
 
     tapped.get(path + stuck, follow=True)
     pasted.get("/i/", {"code": f"(http://testserver{path}{stuck}"}, follow=True)

@@ -16,13 +16,13 @@ from django.core.handlers.asgi import ASGIHandler
 from django.db import close_old_connections
 from django.test import Client
 
-from lobby.addresses import local_name
+from lobby.codes.addresses import local_name
 from lobby.limits import Limit, TooManyError
 from lobby.models import User
 from speedsite.config.logs import logging_config
 from speedsite.config.tunnel import tunnel_environment
-from speedsite.diagnostics import sockets
-from speedsite.proxies import behind
+from speedsite.http.diagnostics import sockets
+from speedsite.http.proxies import behind
 from tests.support.tls_proxy import TUNNELS, VISITOR, cloudflared, ngrok_rewriting_host, without
 
 NAME = "fox.example"

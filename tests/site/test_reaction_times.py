@@ -13,11 +13,11 @@ from games.results import records
 from games.series.opening import open_table
 from games.table.results import Ending, MatchEnded, MatchResult, MatchStarted
 from games.table.state import Level
-from practice.coaching import bests, retiming, summaries
+from practice.coach import bests, retiming, round_records
 from practice.models import RoundSummary
+from stats.day_cache import refresh
 from stats.days import all_time
 from stats.models import PlayerDay
-from stats.summaries import refresh
 from tests.sim.player import Intent, Person, Player
 from tests.sim.simulation import Simulation
 
@@ -78,7 +78,7 @@ def test_a_slow_link_flatters_no_figure(mia, jitter_ms):
 def test_every_card_is_timed_from_when_it_showed(mia):
     play(mia, 5)
 
-    assert {timing.ms for timing in summaries.latest_timings(mia.user.pk)} <= set(HALF_A_SECOND)
+    assert {timing.ms for timing in round_records.latest_timings(mia.user.pk)} <= set(HALF_A_SECOND)
 
 
 @pytest.mark.django_db(transaction=True)

@@ -1,9 +1,9 @@
 """The key by which an open table learns that a name has changed."""
 
 from games.models import Series
-from lobby import aliases
+from lobby.accounts.names import save_with_name
 from lobby.live import renames
-from lobby.names import save_with_name
+from lobby.moderation import aliases
 from tests.site.conftest import PASSWORD, Person, played
 
 

@@ -4,10 +4,10 @@ import pytest
 from django.test import Client
 
 from lobby import codes
+from lobby.codes.rude_words import is_rude
 from lobby.models import Invite
-from lobby.rude_words import is_rude
-from rooms import access
 from rooms.models import Room
+from rooms.people import access
 
 RUDE = ["FUCKED", "XFVCK7", "7W4TXH", "HF49MM", "PU74XX", "M3RD3H", "XPUT3H", "FYCKHH", "K4CK3H"]
 

@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 
 from games.models import Series
-from lobby import addresses
+from lobby.codes import addresses
 from lobby.models import Invite, User
 from tests.site.conftest import PASSWORD, played
 

@@ -8,7 +8,7 @@ from django.test import Client
 
 from games.bidi import with_names
 from games.table import commands as c
-from lobby import guest_passes
+from lobby.accounts import guest_passes
 from lobby.models import Invite, User
 from tests.site.conftest import PASSWORD, Person, answer, befriend, challenge, played
 

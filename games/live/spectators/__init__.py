@@ -1,0 +1,1 @@
+"""Spectators' sockets, and the feed of states that they get."""

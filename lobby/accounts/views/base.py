@@ -9,8 +9,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.generic import FormView
 
+from lobby.accounts.names import MAX_TYPED_LENGTH
 from lobby.limits import TooManyError
-from lobby.names import MAX_TYPED_LENGTH
 
 
 @method_decorator([sensitive_post_parameters(), never_cache], name="dispatch")

@@ -20,9 +20,9 @@ from django.views.generic import TemplateView, View
 
 from lobby.accounts import budgets, code_notice, export, forms
 from lobby.accounts.deletion import delete_account
+from lobby.accounts.names import save_with_name
 from lobby.accounts.views.base import FormPage
 from lobby.models import User
-from lobby.names import save_with_name
 
 
 class ForOwner(View):

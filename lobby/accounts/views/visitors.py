@@ -7,8 +7,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpRespons
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from lobby import guests, private, welcome
-from lobby.accounts import barriers, budgets, forms
+from lobby.accounts import barriers, budgets, forms, guests, private_site, welcome_links
 from lobby.accounts.views.base import FormPage
 from lobby.models import User
 
@@ -37,8 +36,8 @@ class NicknameView(FormPage):
 
 @require_safe
 def come_in(request: HttpRequest, token: str) -> HttpResponse:
-    if welcome.works(token):
-        private.let_in(request, token)
-    if private.is_allowed_in(request):
+    if welcome_links.works(token):
+        private_site.let_in(request, token)
+    if private_site.is_allowed_in(request):
         return redirect("lobby")
     return render(request, "account/welcome_gone.html", status=HTTPStatus.GONE)

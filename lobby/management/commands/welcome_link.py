@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand
 
-from lobby import welcome
+from lobby.accounts import welcome_links
 from lobby.models import WelcomeLink
 
 
@@ -21,6 +21,6 @@ class Command(BaseCommand):
             WelcomeLink.objects.revoke_all()
             self.stdout.write("No welcome link works now. Those who have come in stay in.")
             return
-        self.stdout.write(settings.SPEED_PUBLIC_URL + welcome.make_link().get_absolute_url())
+        self.stdout.write(settings.SPEED_PUBLIC_URL + welcome_links.make_link().get_absolute_url())
         if not settings.SPEED_PUBLIC_URL:
             self.stderr.write("Put the site's address in front of that.")

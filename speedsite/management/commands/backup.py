@@ -6,8 +6,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.utils import timezone
 
-from speedsite.backups.writing import back_up
-from speedsite.database.site import location
+from speedsite.ops.backups.writing import back_up
+from speedsite.ops.database.site import location
 
 
 class Command(BaseCommand):

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from lobby import guests
-from speedsite import unplayed
+from lobby.accounts import guests
+from speedsite.ops import unplayed
 
 
 class Command(BaseCommand):

@@ -6,8 +6,8 @@ from django.core.management import CommandError, CommandParser
 from django.core.management.commands import migrate
 from django.db import Error, connection, transaction
 
-from speedsite.backups import automatic
-from speedsite.database import ids, schema, site
+from speedsite.ops.backups import automatic
+from speedsite.ops.database import ids, schema, site
 
 
 class Command(migrate.Command):

@@ -4,10 +4,10 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from django.db import Error
 
-from speedsite.backups.engine import UnusableError
-from speedsite.backups.finding import path_of
-from speedsite.backups.restoring import restore
-from speedsite.database.site import location
+from speedsite.ops.backups.engine import UnusableError
+from speedsite.ops.backups.finding import path_of
+from speedsite.ops.backups.restoring import restore
+from speedsite.ops.database.site import location
 
 
 class Command(BaseCommand):

@@ -5,16 +5,16 @@ from daphne.management.commands.runserver import Command as DaphneRunserver
 from django.conf import settings
 from django.utils.autoreload import DJANGO_AUTORELOAD_ENV
 
-from speedsite.serving import open_files
-from speedsite.serving.daphne_server import SiteServer
-from speedsite.serving.preflight import (
+from speedsite.ops.preflight import (
     IN_PROCESS_NOTICE,
     bind,
     bring_tables_to,
     claim_data_folder,
     require_redis,
 )
-from speedsite.serving.prepare import prepared
+from speedsite.ops.prepare import prepared
+from speedsite.serving import open_files
+from speedsite.serving.daphne_server import SiteServer
 
 
 class Command(DaphneRunserver):  # type: ignore[misc]

@@ -11,14 +11,12 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from speedsite import metrics
-from speedsite.backups import automatic
 from speedsite.config import env
 from speedsite.config.hosts import bracketed
 from speedsite.config.tunnel import tunnel_environment, tunnel_origin
-from speedsite.serving import open_files, systemd
-from speedsite.serving.banner import banner
-from speedsite.serving.preflight import (
+from speedsite.ops import metrics
+from speedsite.ops.backups import automatic
+from speedsite.ops.preflight import (
     IN_PROCESS_NOTICE,
     NO_PROXY_NOTICE,
     bind,
@@ -26,7 +24,9 @@ from speedsite.serving.preflight import (
     claim_data_folder,
     require_redis,
 )
-from speedsite.serving.prepare import prepared
+from speedsite.ops.prepare import prepared
+from speedsite.serving import open_files, systemd
+from speedsite.serving.banner import banner
 from speedsite.serving.private_redis import PrivateRedis, find_redis
 from speedsite.serving.supervisor import Supervisor
 

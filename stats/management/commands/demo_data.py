@@ -7,7 +7,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
 from lobby.models import User
-from stats import summaries
+from stats import day_cache
 from stats.days import all_time
 from stats.demo import site
 
@@ -62,11 +62,11 @@ class Command(BaseCommand):
         self.stdout.write(done)
 
     def _summarise(self) -> None:
-        batches = summaries.stale_batches(all_time())
+        batches = day_cache.stale_batches(all_time())
 
         def steps() -> Iterator[int]:
             for batch in batches:
-                summaries.store(summaries.summarise(batch))
+                day_cache.store(day_cache.summarise(batch))
                 yield len(batch)
 
         self._follow("Summarising", steps(), sum(map(len, batches)), unit=" days")

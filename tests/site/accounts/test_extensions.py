@@ -9,10 +9,11 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from games.models import Series
-from lobby import guests, reports
-from lobby.accounts import extensions, name_rules
+from lobby.accounts import extensions, guests
 from lobby.accounts.deletion import delete_account
 from lobby.models import User
+from lobby.moderation import reports
+from lobby.names import rules
 from tests.site.accounts.conftest import Guest, sign_in
 from tests.site.arranged import arrange
 
@@ -87,7 +88,7 @@ def test_a_made_up_name_keeps_the_rules_and_makes_no_user():
 
 
 def test_the_length_of_a_name_can_be_checked_alone():
-    name_rules.check_length("x" * name_rules.MAX_LENGTH)
+    rules.check_length("x" * rules.MAX_LENGTH)
 
     with pytest.raises(ValidationError, match="up to 30 letters"):
-        name_rules.check_length("x" * (name_rules.MAX_LENGTH + 1))
+        rules.check_length("x" * (rules.MAX_LENGTH + 1))

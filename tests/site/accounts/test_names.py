@@ -7,11 +7,11 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError
 
-from lobby import guests
+from lobby.accounts import guests
 from lobby.accounts.forms import SignupForm
+from lobby.accounts.names import find_account
 from lobby.models import User
-from lobby.names import find_account
-from rooms import nicknames
+from rooms.people import nicknames
 from tests.site.accounts.conftest import phone, problems, sign_in, sign_up, who
 from tests.site.conftest import PASSWORD, Person
 

@@ -9,10 +9,12 @@ from django.test import Client
 from psycopg.errors import DeadlockDetected
 
 from games.models import Series
-from lobby import guests, invites, last_terms, reports
-from lobby.accounts import admin, backend, budgets, forms, races
+from lobby.accounts import backend, budgets, forms, guests, races
 from lobby.accounts.deletion import delete_account
+from lobby.admin import users
+from lobby.invites import invites, last_terms
 from lobby.models import User
+from lobby.moderation import reports
 from tests.site.accounts.conftest import NEW_PASSWORD, sign_in, sign_up, who
 from tests.site.conftest import PASSWORD, befriend, challenge
 
@@ -128,7 +130,7 @@ def test_a_merge_that_meets_a_deadlock_is_made_again_whole(player, mia, after):
 @commits
 def test_a_password_set_by_staff_does_not_bring_back_a_deleted_user(boss, mia, after):
     address = f"/admin/lobby/user/{mia.user.pk}/password/"
-    after(admin.UserAdmin, "get_object", lambda: delete_account(mia.user))
+    after(users.UserAdmin, "get_object", lambda: delete_account(mia.user))
 
     response = boss.post(address, {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD})
 
@@ -136,7 +138,7 @@ def test_a_password_set_by_staff_does_not_bring_back_a_deleted_user(boss, mia, a
 
 
 def test_an_edit_by_staff_does_not_undo_a_sign_up(boss, guest, after):
-    after(admin.ChangeForm, "is_valid", lambda: sign_up(guest, "zoe"))
+    after(users.ChangeForm, "is_valid", lambda: sign_up(guest, "zoe"))
     typed = {"username": guest.user.username, "is_active": "on", "email": "zoe@example.com"}
 
     boss.post(f"/admin/lobby/user/{guest.user.pk}/change/", typed)

@@ -8,8 +8,7 @@ from django.http import HttpResponse
 from django.utils import timezone
 
 from games.models import Series
-from lobby import guest_passes
-from lobby.accounts import recovery
+from lobby.accounts import guest_passes, recovery
 from lobby.accounts.deletion import delete_account
 from lobby.models import User
 from realtime.access.session_cookies import own_name

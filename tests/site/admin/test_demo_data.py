@@ -10,7 +10,7 @@ from games.results import ratings
 from games.rules.log import replay
 from games.rules.score import is_over, leader, tally
 from lobby.models import Friendship, Invite, User
-from stats import summaries
+from stats import day_cache
 from stats.days import all_time
 from stats.demo import rounds
 from stats.models import Bucket, PlayerDay
@@ -50,7 +50,7 @@ def test_simulated_play_keeps_the_rules_and_every_log_replays_to_its_result(monk
     assert Round.objects.filter(races__gt=0).exists()
     assert Friendship.objects.exists()
     assert not Series.objects.open().exists()
-    assert summaries.stale_batches(all_time()) == []
+    assert day_cache.stale_batches(all_time()) == []
 
 
 def test_ratings_are_those_that_the_site_itself_would_give():

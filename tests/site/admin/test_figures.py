@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from games.results import ratings
-from lobby import presence
+from lobby.friends import presence
 from lobby.models import Invite, Presence, User
 from stats import report
 from stats.measures import Share

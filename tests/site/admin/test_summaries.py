@@ -7,7 +7,7 @@ from django.utils import timezone
 from games.models import Round, Series
 from games.results import ratings, records
 from lobby.accounts.deletion import delete_account
-from stats import jobs, summaries
+from stats import day_cache, jobs
 from stats.days import all_time
 from stats.models import Bucket, Day, PlayerDay
 from stats.report import Report
@@ -16,7 +16,7 @@ from tests.site.conftest import PASSWORD, Person, played
 
 
 def stale():
-    return [seen.day.day for batch in summaries.stale_batches(MARCH) for seen in batch]
+    return [seen.day.day for batch in day_cache.stale_batches(MARCH) for seen in batch]
 
 
 def test_only_the_day_that_changed_is_summarised_again(mia, leo):
@@ -86,10 +86,10 @@ def test_a_day_whose_matches_are_gone_leaves_nothing(mia, leo):
 
 @pytest.mark.django_db(transaction=True)
 def test_the_chore_summarises_past_days_in_lots(mia, leo, monkeypatch):
-    monkeypatch.setattr(summaries, "BATCH_MATCHES", 2)
+    monkeypatch.setattr(day_cache, "BATCH_MATCHES", 2)
     for day in (1, 2, 3):
         match(table(mia, leo), 0, day=day)
-    assert [len(batch) for batch in summaries.stale_batches(MARCH)] == [2, 1]
+    assert [len(batch) for batch in day_cache.stale_batches(MARCH)] == [2, 1]
 
     async_to_sync(jobs.summarise_past_days)()
 

@@ -11,8 +11,8 @@ from games.results import records
 from games.series import closing
 from games.table.machine import step
 from games.table.results import Ending, MatchEnded, MatchResult, MatchStarted, TableClosed
-from rooms import director, jobs
 from rooms.models import Pairing, Room
+from rooms.tournaments import director, jobs
 from tests.support.positions import HandDriven
 
 

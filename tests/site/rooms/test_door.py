@@ -8,8 +8,8 @@ from django.contrib.auth import get_user
 from django.test import Client
 
 from lobby.accounts.deletion import delete_account
-from rooms import hosting
-from rooms.state import State
+from rooms.people import hosting
+from rooms.tournaments.state import State
 from tests.site.accounts.conftest import sign_up
 from tests.site.conftest import PASSWORD
 from tests.site.rooms.test_shut_out import leaks, under_way

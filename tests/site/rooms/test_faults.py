@@ -11,8 +11,8 @@ from games.models import Series
 from games.results import records
 from games.table.results import ClosedBy, Ending, MatchEnded, MatchResult
 from realtime.db import outages
-from rooms import director, faults, jobs
 from rooms.models import Tournament
+from rooms.tournaments import director, faults, jobs
 from tests.site.conftest import sqlite_error
 
 pytestmark = pytest.mark.slow

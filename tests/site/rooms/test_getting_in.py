@@ -5,8 +5,8 @@ from django.contrib.auth import get_user
 from django.test import Client
 
 from lobby.models import Invite, User
-from rooms import members
 from rooms.models import Room, Tournament
+from rooms.people import members
 from tests.site.conftest import Person, without_name_tags
 
 

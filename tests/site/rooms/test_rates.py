@@ -4,7 +4,7 @@ import pytest
 
 from games.models import Series
 from lobby.views import home
-from rooms import hosting
+from rooms.people import hosting
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from lobby import guests
+from lobby.accounts import guests
 from lobby.accounts.deletion import delete_account
 from lobby.accounts.export import data_of
 from lobby.models import Block

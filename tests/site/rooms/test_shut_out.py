@@ -9,7 +9,7 @@ from django.test import Client
 
 from games import watching
 from lobby.accounts.deletion import delete_account
-from rooms import members
+from rooms.people import members
 from tests.site.accounts.conftest import sign_up
 from tests.site.conftest import Person
 

@@ -17,7 +17,7 @@ from lobby.models import Invite
 from practice.models import Run
 from realtime import db
 from rooms.models import Pairing, Room, Tournament
-from speedsite import unplayed
+from speedsite.ops import unplayed
 from tests.site.conftest import played
 
 

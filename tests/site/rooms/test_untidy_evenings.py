@@ -7,8 +7,8 @@ from games import events
 from games.results import ratings
 from games.table.results import ClosedBy, Ending
 from lobby.models import Block
-from rooms import director
 from rooms.models import Pairing
+from rooms.tournaments import director
 from tests.site.conftest import PASSWORD
 
 pytestmark = pytest.mark.slow

@@ -5,7 +5,7 @@ import re
 import pytest
 from django.test import Client
 
-from rooms import jobs
+from rooms.tournaments import jobs
 from tests.site.conftest import without_name_tags
 
 pytestmark = pytest.mark.slow

@@ -1,0 +1,106 @@
+"""A private site: who has been invited in.
+
+A visitor's cookie holds the codes that they have shown. Each is looked up again whenever it is
+needed, so it stops working when its invitation does.
+"""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from lobby.accounts import welcome_links
+from lobby.models import Invite, User, WelcomeLink
+from realtime.access.privacy import is_private
+from realtime.access.session_cookies import cookie_options, own_name
+
+VISIT_LIFE = timedelta(days=1)
+"""How long after opening an invite a visitor may still start playing, or sign up."""
+REMEMBERED_CODES = 5
+JUST_SHOWN = "speed.invited"
+UNNAMED = "yes"
+"""What 0.2.0 put in the cookie, whatever the invitation was."""
+
+Check = Callable[[str], bool]
+
+_other_checks: list[Check] = []
+
+
+def invitation_check(check: Check) -> Check:
+    """Registers `check(code)`, for an app that the lobby cannot import, whose codes invite too."""
+    _other_checks.append(check)
+    return check
+
+
+def is_allowed_in(request: HttpRequest) -> bool:
+    user = request.user
+    if not is_private(request) or (isinstance(user, User) and _has_come_in(user)):
+        return True
+    return came_by_invite(request)
+
+
+def may_invite(host: User) -> bool:
+    """On a home site every guest may, having come from its own network or by an invite."""
+    return host.is_active and (not settings.SPEED_PRIVATE or _has_come_in(host))
+
+
+def came_by_invite(request: HttpRequest) -> bool:
+    return any(map(_is_invitation, _codes(request)))
+
+
+def let_in(request: HttpRequest, code: str) -> None:
+    """The visitor has shown this code or token. It lets them in while it is an invitation."""
+    if is_private(request) and _is_invitation(code):
+        request.META[JUST_SHOWN] = code
+
+
+def keep_in(request: HttpRequest) -> None:
+    """A guest who plays on an invitation needs it no longer."""
+    user = request.user
+    if (
+        isinstance(user, User)
+        and user.is_guest
+        and not user.was_invited
+        and came_by_invite(request)
+    ):
+        User.objects.filter(pk=user.pk).update(was_invited=True)
+        user.was_invited = True
+
+
+def remember_invited(
+    get_response: Callable[[HttpRequest], HttpResponse],
+) -> Callable[[HttpRequest], HttpResponse]:
+    """In a cookie and not a session, so that a chat app's preview of a link stores nothing."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if JUST_SHOWN in request.META:
+            response.set_signed_cookie(
+                own_name("invited"),
+                "|".join(code for code in _codes(request) if code != UNNAMED),
+                **cookie_options(request, VISIT_LIFE),
+            )
+        return response
+
+    return middleware
+
+
+def _has_come_in(user: User) -> bool:
+    return not user.is_guest or user.was_invited or Invite.objects.filter(accepted_by=user).exists()
+
+
+def _codes(request: HttpRequest) -> list[str]:
+    """The latest first."""
+    remembered = request.get_signed_cookie(own_name("invited"), "", max_age=VISIT_LIFE) or ""
+    codes = filter(None, [request.META.get(JUST_SHOWN), *remembered.split("|")])
+    return [*dict.fromkeys(codes)][:REMEMBERED_CODES]
+
+
+def _is_invitation(code: str) -> bool:
+    if code == UNNAMED:
+        return not WelcomeLink.objects.any_revoked()
+    links = Invite.objects.open().filter(kind=Invite.Kind.LINK).select_related("host")
+    if invite := links.filter(code=code).first():
+        return may_invite(invite.host)
+    return welcome_links.works(code) or any(check(code) for check in _other_checks)

@@ -1,0 +1,1 @@
+"""Friend requests, friendships, and who is online."""

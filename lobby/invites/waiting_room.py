@@ -1,0 +1,149 @@
+"""Bringing an invite's two players together, from when it is joined until it expires.
+
+A table closes after some idle minutes, and a link is often joined while its host is away for hours.
+So the invite outlasts its table, and either player can have another.
+"""
+
+from enum import StrEnum
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from games.models import Series
+from games.table.results import ClosedBy
+from lobby import notifications
+from lobby.friends import friends, presence
+from lobby.invites import tables
+from lobby.invites.invites import Obstacle
+from lobby.models import Block, Invite, User
+
+
+class Where(StrEnum):
+    AT_TABLE = "at_table"
+    OTHER_GAME = "other_game"
+    ONLINE = "online"
+    AWAY = "away"
+
+
+class Meeting(NamedTuple):
+    """A joined invite, as one of its two players sees it."""
+
+    invite: Invite
+    other: User
+    where: Where
+
+
+def meeting(invite: Invite, user: User) -> Meeting:
+    other = invite.accepted_by if invite.accepted_by and user == invite.host else invite.host
+    return Meeting(invite, other, _where(other, invite.series_id))
+
+
+def expected(user: User) -> list[Meeting]:
+    """Those whose table is open, with nothing dealt yet."""
+    undealt = tables.going(user.pk).filter(matches=None)
+    return [
+        meeting(each, user) for each in _joined(user).filter(series_id__in=undealt.values("pk"))
+    ]
+
+
+def missed(user: User, limit: int) -> list[Meeting]:
+    """Those whose table closed before a deal, unless the two have had another table since."""
+    since = Series.objects.named().filter(
+        Q(player_0=OuterRef("player_0"), player_1=OuterRef("player_1"))
+        | Q(player_0=OuterRef("player_1"), player_1=OuterRef("player_0")),
+        created_at__gt=OuterRef("created_at"),
+    )
+    unused = _idled_out().filter(~Exists(since), pk=OuterRef("series_id"), matches=None)
+    return [meeting(each, user) for each in _joined(user).filter(Exists(unused))[:limit]]
+
+
+def at_table(table: Series, user: User) -> Meeting | None:
+    """The meeting that `table` was opened for, even if it has a later table by now."""
+    if table.uses_aliases:
+        return None
+    pair = (table.player_0_id, table.player_1_id)
+    joined = _joined(user).filter(host__in=pair, accepted_by__in=pair)
+    made_before = joined.filter(created_at__lte=table.created_at)
+    invite = joined.filter(series_id=table.pk).first() or made_before.first()
+    return meeting(invite, user) if invite else None
+
+
+def partner_ids(*user_ids: int) -> set[int]:
+    """Everyone whose pages may say where one of these users is."""
+    joined = Invite.objects.joined().filter(Q(host__in=user_ids) | Q(accepted_by__in=user_ids))
+    pairs, given = joined.values_list("host", "accepted_by"), set(user_ids)
+    return {other for pair in pairs for one, other in (pair, pair[::-1]) if one in given}
+
+
+def idle_table(invite: Invite) -> Series | None:
+    """The invite's table for two people, if it closed only because nothing happened there."""
+    if invite.series_id is None:
+        return None
+    return _idled_out().filter(pk=invite.series_id, bot_level="").first()
+
+
+def obstacle(invite: Invite) -> Obstacle | None:
+    """Why the two who shared this invite cannot have another table from it."""
+    friend = invite.accepted_by
+    if not (friend and friend.is_active and invite.host.is_active):
+        return Obstacle.PLAYER_GONE
+    if invite.called_off or friends.is_blocked(invite.host_id, friend.pk):
+        return Obstacle.CANCELLED
+    return None if invite.is_joined else Obstacle.EXPIRED
+
+
+@transaction.atomic
+def reopen(invite: Invite) -> Series | None:
+    """A table on the same terms for one that idled out. None if none is needed or allowed."""
+    # The locks give one table to two players who press Play together.
+    friends.lock_pair(invite.host, invite.accepted_by or invite.host)
+    invite = Invite.objects.select_for_update().get(pk=invite.pk)
+    if not invite.accepted_by_id or obstacle(invite) or not idle_table(invite):
+        return None
+    # Two friends with two links must not wait at a table each.
+    if waiting := tables.undealt(invite.host_id, invite.accepted_by_id).first():
+        return waiting
+    table = tables.start(invite.host_id, invite.accepted_by_id, invite.options)
+    Invite.objects.filter(series_id=invite.series_id).update(series_id=table.pk)
+    notifications.tell(invite.host_id, invite.accepted_by_id)
+    return table
+
+
+def call_off(invite: Invite) -> bool:
+    """False if it is too late, because there is a table to go to."""
+    idle = _idled_out().filter(pk=OuterRef("series_id"))
+    alike = Invite.objects.filter(Exists(idle), series_id=invite.series_id)
+    if done := alike.update(called_off=True):
+        notifications.tell(invite.host_id, invite.accepted_by_id)
+    return bool(done)
+
+
+def _joined(user: User) -> QuerySet[Invite]:
+    """One for each table, which several invites may lead to."""
+    earlier = Invite.objects.joined().filter(series_id=OuterRef("series_id"), pk__lt=OuterRef("pk"))
+    host, friend = OuterRef("host"), OuterRef("accepted_by")
+    blocks = Block.objects.filter(Q(blocker=host, blocked=friend) | Q(blocker=friend, blocked=host))
+    return (
+        Invite.objects.joined()
+        .filter(
+            Q(host=user) | Q(accepted_by=user), host__is_active=True, accepted_by__is_active=True
+        )
+        .exclude(Exists(blocks) | Exists(earlier))
+        .select_related("host", "accepted_by")
+        .order_by("-accepted_at")
+    )
+
+
+def _idled_out() -> QuerySet[Series]:
+    return Series.objects.filter(closed_by=ClosedBy.IDLE)
+
+
+def _where(user: User, table_id: UUID | None) -> Where:
+    seen = list(presence.current().filter(user=user))
+    if any(each.table_id == table_id for each in seen):
+        return Where.AT_TABLE
+    if any(each.playing for each in seen):
+        return Where.OTHER_GAME
+    return Where.ONLINE if seen else Where.AWAY

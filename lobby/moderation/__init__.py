@@ -1,0 +1,1 @@
+"""Blocks, reported names, and aliases."""

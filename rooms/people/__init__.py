@@ -1,0 +1,1 @@
+"""Who is in a room, and what its host and members can do."""

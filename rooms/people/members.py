@@ -1,0 +1,140 @@
+"""What a player does in a room. Each takes a locked `State`, and may raise `RefusedError`."""
+
+from datetime import timedelta
+
+from django.db import Error
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
+
+from games import watching
+from lobby import notifications
+from lobby.accounts import guests
+from lobby.errors import RefusedError
+from lobby.models import User
+from realtime.db import outages, query_timeout
+from realtime.db.write_check import writes
+from rooms.models import MAX_PLAYERS, Member, Phase, Room
+from rooms.people import nicknames
+from rooms.tournaments import director, faults, waits
+from rooms.tournaments.state import State
+
+CLOSED = gettext_lazy("This room has closed. Open a new one to play again.")
+NOTE_EVERY = timedelta(seconds=10)
+"""Presence is a write, so it is not made for every request."""
+NOTE_WITHIN_S = 1
+SMALL_ROOM = 12
+"""Up to this size every phone hears at once who came and went. The rest see it when they ask."""
+
+
+def why_not_join(state: State, user_id: int | None) -> str:
+    """Empty if they may."""
+    member, room = state.member_for(user_id), state.room
+    if member and member.is_in_room:
+        return ""
+    if member and member.is_removed:
+        return _("The host has removed you from this room.")
+    if room.has_expired:
+        return str(CLOSED)
+    if room.locked and not room.is_hosted_by(user_id):
+        return _("The door is locked. Ask the host to open it.")
+    if len(state.in_room) >= MAX_PLAYERS:
+        sentence = ngettext(
+            "This room is full. It takes %(count)s player.",
+            "This room is full. It takes %(count)s players.",
+            MAX_PLAYERS,
+        )
+        return sentence % {"count": MAX_PLAYERS}
+    return ""
+
+
+def join(state: State, user: User, nickname: str) -> Member:
+    """Also the way back from a break, or after leaving."""
+    if reason := why_not_join(state, user.pk):
+        raise RefusedError(reason)
+    member = state.member_for(user.pk)
+    others = [each for each in state.members.values() if each != member and _is_named(state, each)]
+    if member is None:
+        name = nicknames.distinct(nickname or user.nickname or guests.made_up_name(), others)
+        nicknames.make_way(name, state.members.values())
+        member = state.room.members.create(user=user, nickname=name)
+        state.members[member.pk] = member
+    else:
+        may_choose = not member.was_renamed and state.phase != Phase.RUNNING
+        name = nicknames.distinct(nickname if nickname and may_choose else member.nickname, others)
+        if name != member.nickname:
+            nicknames.rename(member, name)
+        if member.status != Member.Status.IN:
+            member.change(status=Member.Status.IN, free_since=state.now)
+        member.change(missed=False, seen_at=state.now)
+    _announce(state, member)
+    return member
+
+
+def take_break(state: State, member: Member) -> None:
+    """A match that has been dealt is played first."""
+    if state.is_knockout and state.phase == Phase.RUNNING:
+        raise RefusedError(_("A knockout has no breaks. Ask the host to pause."))
+    if member.is_in_room:
+        set_status(state, member, Member.Status.ON_BREAK)
+
+
+def leave(state: State, member: Member) -> None:
+    if member.is_in_room:
+        set_status(state, member, Member.Status.LEFT)
+
+
+def set_status(state: State, member: Member, status: Member.Status) -> None:
+    member.change(status=status)
+    _announce(state, member)
+    if not member.is_in_room:
+        for pairing in state.in_play:
+            watching.recheck(pairing.series)
+
+
+def note_presence(state: State, user_id: int | None, *, as_player: bool = True) -> None:
+    """They have the room's page open. This one needs no lock, and the page goes on without it.
+
+    Not `as_player` on a page that would not call them to their table.
+    """
+    if writes.is_failing:
+        return
+    try:
+        with query_timeout.at_most(NOTE_WITHIN_S):
+            _write_presence(state, user_id, state.member_for(user_id) if as_player else None)
+    except Error as error:
+        if not outages.is_outage(error):
+            raise
+        faults.watch_database()
+        if outages.is_full(error):
+            outages.note(error)
+
+
+def _write_presence(state: State, user_id: int | None, member: Member | None) -> None:
+    now, room = state.now, state.room
+    note_every = min(NOTE_EVERY, waits.host_stays_for() / 3)
+    if room.is_hosted_by(user_id) and abs(now - room.host_seen_at) > note_every:
+        room.host_seen_at = now
+        Room.objects.filter(pk=room.pk).update(host_seen_at=now)
+    if not (member and member.is_in_room):
+        return
+    pairing = state.pairing_of.get(member.pk)
+    has_missed = member.missed and not member.is_on_break
+    is_overlooked = director.is_resting(state) and not member.is_on_break
+    is_back = has_missed or not member.is_present(now)
+    if not pairing and (is_back or is_overlooked):
+        member.change(seen_at=now, missed=member.missed and not has_missed)
+        director.hurry(state.tournament)
+    elif now - member.seen_at > NOTE_EVERY or (pairing and member.seen_at <= pairing.created_at):
+        member.change(seen_at=now)
+
+
+def _is_named(state: State, member: Member) -> bool:
+    """Whether their name is still on the room's page."""
+    return member.is_in_room or member.pk in state.tournament.entrants
+
+
+def _announce(state: State, member: Member) -> None:
+    director.run(state)
+    if len(state.in_room) <= SMALL_ROOM:
+        director.tell_everyone(state)
+    notifications.tell(member.user_id)

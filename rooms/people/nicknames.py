@@ -1,0 +1,49 @@
+"""What people are called in a room. It has nothing to do with their accounts."""
+
+from collections.abc import Collection, Iterable
+from itertools import count
+
+from games.models import Series
+from lobby.names import rules, spelling
+from rooms.models import Member, Pairing
+
+
+def clean(typed: str) -> str:
+    """Raises `ValidationError`."""
+    if name := spelling.tidy(typed):
+        rules.check_length(name)
+        rules.validate_name(name)
+        rules.refuse_staff_name(name)
+    return name
+
+
+def distinct(name: str, others: Iterable[Member]) -> str:
+    """With a number after it, if it could be taken for one of the `others` who hold theirs."""
+    return _numbered(name, (member for member in others if member.holds_name))
+
+
+def make_way(name: str, everyone: Collection[Member]) -> None:
+    """Whoever gives up this name gets a number, so that the results still tell the two apart."""
+    for member in everyone:
+        if not member.holds_name and spelling.skeleton(member.nickname) == spelling.skeleton(name):
+            _write(member, _numbered(member.nickname, everyone))
+
+
+def rename(member: Member, name: str) -> None:
+    make_way(name, list(Member.objects.filter(room=member.room_id)))
+    _write(member, name)
+
+
+def _numbered(name: str, others: Iterable[Member]) -> str:
+    taken = {spelling.skeleton(member.nickname) for member in others}
+    endings = (f" {number}" if number > 1 else "" for number in count(1))
+    tries = (name[: rules.MAX_LENGTH - len(ending)].rstrip() + ending for ending in endings)
+    return next(each for each in tries if spelling.skeleton(each) not in taken)
+
+
+def _write(member: Member, name: str) -> None:
+    """At their tables too, so that a name that the host took away is not left in histories."""
+    member.change(nickname=name)
+    for side, alias in ("first", "alias_0"), ("second", "alias_1"):
+        theirs = Pairing.objects.filter(**{side: member}).values("series")
+        Series.objects.filter(pk__in=theirs).update(**{alias: name})

@@ -1,0 +1,1 @@
+"""Running a room's tournament: pairing, opening tables and scoring."""

@@ -1,0 +1,280 @@
+"""Moves a running tournament on. Running it twice, or in two processes at once, changes nothing.
+
+All that it knows is in SQL and each run is one transaction, so any process can die at any moment.
+"""
+
+import secrets
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from games.models import Match
+from games.rules.pairs import Pair
+from games.table.results import CloseReason, Ending
+from lobby import notifications
+from rooms.formats import arena, knockout, round_robin
+from rooms.models import Format, Member, Pairing, Phase, Room, Tournament
+from rooms.models.rooms import IN_ROOM, LARGE_ROOM
+from rooms.tournaments import faults, scoring, tables, waits
+from rooms.tournaments.state import Outcome, State
+
+LOOK_AGAIN = timedelta(seconds=3)
+"""A table that closes with no match tells nobody."""
+SOON = timedelta(seconds=0.3)
+"""For a table that has just opened, which has to be told whether to wait for the host."""
+LATE = timedelta(seconds=3)
+"""A run that is this overdue shows that no server could make it."""
+DESERTED = timedelta(hours=2)
+
+
+@transaction.atomic
+def direct(room_id: int) -> State:
+    state = State.locked(room_id)
+    run(state)
+    return state
+
+
+def may_be_in_a_room(match: Match) -> bool:
+    """A walkover whose table never opened is the room's own doing."""
+    return bool(match.series.back_to) and not match.series.closed_at
+
+
+def match_ended(match: Match) -> None:
+    pairings = Pairing.objects.filter(series=match.series_id, match=None)
+    # Locked first, or it could be called off between this look and the director's.
+    rooms = Room.objects.select_for_update().filter(pk__in=pairings.values("tournament__room"))
+    if not ((room := rooms.first()) and (pairing := pairings.select_related("tournament").first())):
+        return
+    if pairing.outcome == Outcome.SET_ASIDE and match.ending != Ending.ABANDONED:
+        state = State(State.locked(room.pk).room, pairing.tournament)
+        scoring.take_late_result(state, pairing, match)
+    if len(pairing.tournament.entrants) < LARGE_ROOM:
+        direct(room.pk)
+    else:
+        hurry(pairing.tournament)
+
+
+def hurry(tournament: Tournament) -> None:
+    """Have the timer's next turn include it."""
+    now = timezone.now()
+    Tournament.objects.filter(pk=tournament.pk, due_at__gt=now).update(due_at=now)
+
+
+def run(state: State) -> None:
+    """With the room locked."""
+    tournament = state.tournament
+    if state.phase != Phase.RUNNING:
+        return
+    has_rested = _has_rested(state)
+    allow_for_outage(state)
+    scoring.settle_finished(state)
+    scoring.set_aside_voided(state)
+    _follow_members(state)
+    tournament.due_at = state.now + LOOK_AGAIN
+    if tournament.paused_at:
+        tables.call_off_undealt(state, CloseReason.PAUSED)
+    is_over = not tournament.paused_at and _PLAYS[tournament.format](state)
+    is_idle = not state.open_pairings and (tournament.paused_at or not _is_anyone_here(state))
+    is_deserted = is_idle and has_rested and _deserted_at(state) <= state.now
+    if is_over or is_deserted:
+        finish(state, is_early=not is_over)
+        return
+    if is_idle:
+        _rest(state)
+    tournament.save()
+
+
+def is_resting(state: State) -> bool:
+    """Whether it has found nobody to pair, and will not look again by itself."""
+    due_at = state.tournament.due_at
+    return bool(
+        due_at and due_at > state.now + LOOK_AGAIN + LATE and not state.tournament.paused_at
+    )
+
+
+def finish(state: State, *, is_early: bool) -> None:
+    """Matches that are still in play are called off."""
+    scoring.settle_finished(state)
+    for pairing in state.open_pairings:
+        tables.call_off(state, pairing, CloseReason.ENDED)
+    tournament = state.tournament
+    tournament.finished_at, tournament.ended_early = state.now, is_early
+    tournament.due_at = tournament.paused_at = tournament.waiting_since = None
+    tournament.save()
+    tell_everyone(state)
+
+
+def tell_everyone(state: State) -> None:
+    notifications.tell(state.room.host_id, *(member.user_id for member in state.in_room))
+
+
+def allow_for_outage(state: State) -> None:
+    """Time that the site lost is taken from nobody. Nor is a clock that was set back a gift."""
+    tournament, now = state.tournament, state.now
+    last, due_at = tournament.directed_at or now, tournament.due_at or now
+    lost = max(faults.last_at() - last, timedelta(0))
+    was_set_back = last > now + LATE
+    if was_set_back or last < due_at < now - LATE:
+        # When it began is not known, so a rest is given back whole.
+        lost = now - last if was_set_back else max(lost, now - min(due_at, last + LOOK_AGAIN))
+    if tournament.waiting_since:
+        tournament.waiting_since = max(tournament.waiting_since + lost, faults.last_at())
+    if tournament.bell_at and not tournament.paused_at and tournament.time_left(last):
+        tournament.bell_at += lost
+    tournament.directed_at = now
+
+
+def _follow_members(state: State) -> None:
+    """Enter those who joined late, and free the opponents of those who have stopped."""
+    members, entrants = state.members, state.tournament.entrants
+    barred = state.room.members.filter(status__in=IN_ROOM).exclude(user__is_active=True)
+    for pk in barred.values_list("pk", flat=True):
+        members[pk].change(status=Member.Status.LEFT)
+    if not state.is_knockout:
+        entrants += sorted({member.pk for member in state.in_room} - {*entrants})
+    for pairing in state.in_play:
+        players = [members[pk] for pk in pairing.member_ids]
+        if gone := [each for each in players if not each.is_in_room]:
+            reason = CloseReason.REMOVED if gone[0].is_removed else CloseReason.LEFT
+            if len(gone) == 1 and pairing.is_dealt:
+                tables.forfeit(state, pairing, gone[0].pk, reason)
+            else:
+                tables.call_off(state, pairing, reason)
+        elif pairing.is_dealt:
+            pass
+        elif any(each.is_on_break for each in players) and not state.is_knockout:
+            tables.call_off(state, pairing, CloseReason.BREAK)
+        elif frozenset(pairing.member_ids) in state.blocked:
+            tables.call_off(state, pairing)
+
+
+def _rest(state: State) -> None:
+    """Nothing happens until someone does something, and that runs the director."""
+    tournament, due_at = state.tournament, _deserted_at(state)
+    if due_at <= state.now + LOOK_AGAIN:
+        due_at = state.now + DESERTED
+    bell_at = None if tournament.paused_at else tournament.bell_at
+    tournament.due_at = min(due_at, bell_at or due_at)
+
+
+def _has_rested(state: State) -> bool:
+    """And woken on time. After a closed lid, nobody has had the chance to be seen."""
+    last, due_at = state.tournament.directed_at, state.tournament.due_at
+    return bool(last and due_at and last + LOOK_AGAIN < due_at <= state.now <= due_at + LATE)
+
+
+def _deserted_at(state: State) -> datetime:
+    seen = (member.seen_at for member in state.members.values())
+    return max(faults.last_at(), state.room.host_seen_at, *seen) + DESERTED
+
+
+def _is_anyone_here(state: State) -> bool:
+    """If not, nobody is being held up, and there is no reason to hurry anyone."""
+    return any(member.can_play(state.now) for member in state.members.values())
+
+
+def _free(state: State) -> list[Member]:
+    """The longest wait first."""
+    entered = (state.members[pk] for pk in state.tournament.entrants)
+    free = [
+        each for each in entered if each.can_play(state.now) and each.pk not in state.pairing_of
+    ]
+    # Someone who has just missed a table may still count as present.
+    return sorted((each for each in free if not each.missed), key=lambda each: each.free_since)
+
+
+def _open(state: State, pairs: list[Pair[int]]) -> None:
+    if pairs:
+        tables.open_tables(state, pairs)
+        state.tournament.due_at = state.now + SOON
+
+
+def _play_round_robin(state: State) -> bool:
+    tournament, free = state.tournament, [member.pk for member in _free(state)]
+    _open(state, round_robin.pair(free, state.to_meet))
+    if state.open_pairings or (any(state.to_meet.values()) and not _is_anyone_here(state)):
+        tournament.waiting_since = None
+        return False
+    tournament.waiting_since = tournament.waiting_since or state.now
+    if waits.does_round_robin_wait(state):
+        tournament.waiting_since = max(tournament.waiting_since, state.now - waits.patience() / 2)
+    ends_at = waits.round_robin_ends_at(state) or state.now + LOOK_AGAIN
+    if state.now < ends_at and waits.last_to_play(state):
+        tournament.due_at = min(ends_at, state.now + LOOK_AGAIN)
+        return False
+    give_last_walkovers(state)
+    return True
+
+
+def give_last_walkovers(state: State) -> None:
+    """In a round robin. Someone who has kept nobody waiting gets theirs even while asleep."""
+    awaited = waits.last_to_play(state)
+    owed = [each.pk for each in state.in_room if not (each.missed or each in awaited)]
+    tables.give_walkovers(state, round_robin.walkovers(state.to_meet, owed, state.results))
+
+
+def _play_arena(state: State) -> bool:
+    tournament = state.tournament
+    assert tournament.bell_at
+    if state.now >= tournament.bell_at:
+        tables.call_off_undealt(state, CloseReason.TIME_UP)
+        return not state.open_pairings
+    tournament.due_at = min(tournament.bell_at, state.now + LOOK_AGAIN)
+    if waits.is_host_there(state) and not waits.extra_time(state):
+        _stop_waiting_in_arena(state)
+    waited = {each.pk: (state.now - each.free_since).total_seconds() for each in _free(state)}
+    if len(waited) >= 2:
+        points = {line.player: line.points for line in state.standings}
+        free = arena.waiting(waited, points, state.results)
+        _open(state, arena.pair(free, state.pairing_of, state.blocked))
+    return False
+
+
+def _stop_waiting_in_arena(state: State) -> None:
+    """Its clock is running, and nobody is owed a match. So nobody loses one, and play goes on."""
+    for wait in waits.current(state):
+        if wait.is_overdue and state.now - faults.last_at() >= waits.patience():
+            for member in wait.members:
+                scoring.note_absence(member, wait.pairing)
+            if wait.opponent:
+                wait.opponent.change(seen_at=state.now)
+            tables.call_off(state, wait.pairing, CloseReason.NO_SHOW)
+
+
+def _play_knockout(state: State) -> bool:
+    while True:
+        due = [pair for pair in knockout.due(state.bracket) if pair[0] not in state.pairing_of]
+        if not (impossible := [pair for pair in due if not _can_meet(state, pair)]):
+            break
+        for pair in impossible:
+            _settle_unplayed(state, pair)
+    # Even for someone who is away: it is the table that gives them their time, and no more.
+    if _is_anyone_here(state):
+        _open(state, due)
+    return knockout.is_over(state.bracket)
+
+
+def _can_meet(state: State, pair: Pair[int]) -> bool:
+    return all(state.members[pk].is_in_room for pk in pair) and frozenset(pair) not in state.blocked
+
+
+def _settle_unplayed(state: State, pair: Pair[int]) -> None:
+    staying = [pk for pk in pair if state.members[pk].is_in_room]
+    if len(staying) == 1:
+        tables.give_walkovers(state, [pair if pair[0] in staying else (pair[1], pair[0])])
+    elif not staying:
+        tables.skip(state, pair, Outcome.BOTH_OUT)
+    else:
+        # By lot, since any rule would either punish a block or make it a way to win.
+        is_final = knockout.final(state.bracket)[:2] == pair
+        tables.skip(state, pair, Outcome.UNPLAYED, None if is_final else secrets.choice(pair))
+
+
+_PLAYS: dict[str, Callable[[State], bool]] = {
+    Format.ROUND_ROBIN: _play_round_robin,
+    Format.ARENA: _play_arena,
+    Format.KNOCKOUT: _play_knockout,
+}
+"""Each opens the tables that are due, and says whether the tournament is over."""

@@ -1,0 +1,49 @@
+"""A room's `State` for pages. Two hundred phones and their screens share one reading of it."""
+
+import copy
+import threading
+from datetime import timedelta
+
+from django.utils import timezone
+
+from rooms.models import Format, Room
+from rooms.models.rooms import LARGE_ROOM
+from rooms.tournaments.state import State
+
+LIFE = timedelta(seconds=1)
+"""Presence and the tables' own news change without the room's revision."""
+
+_kept: dict[str, State] = {}
+_reading = threading.Lock()
+
+
+def of(room: Room) -> State:
+    if not (shared := _fresh(room)):
+        if room.code not in _kept:
+            return _read(room)
+        with _reading:  # Or all who were told of a change would read it at once.
+            shared = _fresh(room) or _read(room)
+    state = copy.copy(shared)
+    state.room, state.now = room, timezone.now()
+    return state
+
+
+def _fresh(room: Room) -> State | None:
+    kept = _kept.get(room.code)
+    is_current = kept and kept.room.revision >= room.revision
+    return kept if kept and is_current and timezone.now() - kept.now < LIFE else None
+
+
+def _read(room: Room) -> State:
+    state = State(room)
+    if len(state.in_room) < LARGE_ROOM:
+        _kept.pop(room.code, None)
+        return state
+    is_round_robin = state.tournament.format == Format.ROUND_ROBIN
+    for part in "in_play", "pairing_of", "standings", *(["to_meet"] if is_round_robin else []):
+        getattr(state, part)
+    for code, other in list(_kept.items()):
+        if state.now - other.now > 60 * LIFE:
+            _kept.pop(code, None)
+    _kept[room.code] = state
+    return state

@@ -1,0 +1,1 @@
+"""Looking after a site: start-up checks, health, metrics, migrating and backups."""
