@@ -1,5 +1,5 @@
 # Put SPEED_PUBLIC_URL and POSTGRES_PASSWORD (letters and digits) in deploy/.env, with any other
-# settings from docs/settings.md, then:
+# settings from docs/hosting/settings.md, then:
 #   docker compose -f deploy/compose.yaml up -d
 
 name: speed

@@ -1,4 +1,4 @@
-"""All settings, read from the environment. docs/settings.md lists the variables."""
+"""All settings, read from the environment. docs/hosting/settings.md lists the variables."""
 
 import os
 from pathlib import Path

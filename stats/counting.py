@@ -1,4 +1,4 @@
-"""From matches and rounds to a day's summary rows. docs/admin.md defines each figure."""
+"""From matches and rounds to a day's summary rows. docs/hosting/admin.md defines each figure."""
 
 import contextlib
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""The dashboard's figures for a range of days. docs/admin.md defines each."""
+"""The dashboard's figures for a range of days. docs/hosting/admin.md defines each."""
 
 from collections import defaultdict
 from collections.abc import Iterable

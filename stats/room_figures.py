@@ -1,4 +1,4 @@
-"""The dashboard's figures for rooms. docs/admin.md defines each."""
+"""The dashboard's figures for rooms. docs/hosting/admin.md defines each."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,5 @@
-// Speed for the peers: docs/rules.md without pauses, claims or table options. Changes are in place.
+// Speed for the peers: docs/playing/rules.md without pauses, claims or table options.
+// Changes are in place.
 
 /** @typedef {(cards: string[]) => string[]} Shuffle */
 /** @typedef {(string | null)[]} Hand */

@@ -1,4 +1,4 @@
-"""The messages on a table's socket. docs/protocol.md is their manual."""
+"""The messages on a table's socket. docs/developing/protocol.md is their manual."""
 
 import re
 from typing import Annotated, Literal, TypeAlias

@@ -1,4 +1,4 @@
-"""What live play reports at `/metrics`. docs/hosting.md lists it."""
+"""What live play reports at `/metrics`. docs/hosting/monitoring.md lists it."""
 
 from collections.abc import Collection
 

@@ -1,5 +1,6 @@
-"""Every change of phase. Each function acts at `table.clock`. docs/architecture.md draws them.
+"""Every change of phase. docs/developing/architecture.md draws them.
 
+Each function acts at `table.clock`.
 A round ends only in `end_round`, a match only in `end_match`, and each leaves its record.
 """
 

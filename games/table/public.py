@@ -27,7 +27,7 @@ class CloseRace(Struct, frozen=True):
 
 
 class PublicView(Struct, frozen=True, tag="state"):
-    """Sent as it is to every spectator. docs/watching.md says how it differs from a seat's view."""
+    """Sent as it is to every spectator. docs/developing/protocol.md explains the fields."""
 
     version: int
     clock: int

@@ -1,4 +1,4 @@
-"""The clock of a time trial. docs/daily.md says why it runs as it does.
+"""The clock of a time trial. docs/developing/methods.md says why it runs as it does.
 
 The round's own clock, plus a penalty for each flip, is the player's time.
 """

@@ -1,6 +1,6 @@
 """One socket's taps in time: the stamp that each gets, and up to when they have all arrived.
 
-Times are the table's. docs/fairness.md explains the method.
+Times are the table's. docs/developing/fairness.md explains the method.
 """
 
 import math

@@ -1,6 +1,6 @@
 """A connection's round trips, and how far back they let a tap be stamped.
 
-docs/fairness.md explains why this works.
+docs/developing/fairness.md explains why this works.
 """
 
 import math

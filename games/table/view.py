@@ -22,7 +22,7 @@ FACE_DOWN = (None, None)
 
 
 class View(Struct, frozen=True, tag="state"):
-    """Sent as it is to a player's socket. docs/protocol.md explains the fields."""
+    """Sent as it is to a player's socket. docs/developing/protocol.md explains the fields."""
 
     version: int
     clock: int

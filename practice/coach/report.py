@@ -1,4 +1,4 @@
-"""What a player's latest rounds say of their reactions. docs/coach.md has the method."""
+"""What a player's latest rounds say of their reactions. See docs/developing/methods.md."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import StrEnum

@@ -1,4 +1,4 @@
-"""Sends a stopping process's sockets to the other servers. docs/upgrading.md has the steps."""
+"""Sends a stopping process's sockets to the other servers. See docs/developing/faults.md."""
 
 import asyncio
 import contextlib

@@ -1,1 +1,1 @@
-"""The site in the reader's language. docs/languages.md is the manual."""
+"""The site in the reader's language. docs/developing/translations.md is the manual."""

@@ -124,7 +124,7 @@ class LinkDown:
 
 
 def walk(phone, household, stops, language="en"):
-    """Gives a line for each fault. TEST_SCREENSHOTS is in contributing.md."""
+    """Gives a line for each fault. TEST_SCREENSHOTS is in docs/developing/contributing.md."""
     phone.proxy.language = language
     faults, who = [], None
     for stop in stops:

@@ -1,4 +1,4 @@
-"""Play on a real Redis Cluster, while a primary dies or slots move. See docs/faults.md."""
+"""Play on a Redis Cluster, while a primary dies or slots move. See docs/developing/faults.md."""
 
 import asyncio
 import secrets

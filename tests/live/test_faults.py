@@ -1,4 +1,4 @@
-"""Real processes are killed in the middle of play. docs/faults.md makes these promises."""
+"""Real processes are killed during play. docs/developing/faults.md makes these promises."""
 
 import asyncio
 import os

@@ -1,4 +1,4 @@
-"""The README's first command, on a laptop with no Redis, keeps the promises of docs/faults.md."""
+"""`scripts/run`, on a laptop with no Redis, keeps the promises of docs/developing/faults.md."""
 
 import asyncio
 import os

@@ -1,4 +1,4 @@
-"""What in a migration would break a server of the release before it: see docs/upgrading.md."""
+"""What in a migration would break the last release's servers: see docs/developing/migrations.md."""
 
 from django.db import migrations as m
 from django.db import models

@@ -26,7 +26,7 @@ SOURCE = [
     "stats",
     "templates",
 ]
-ADVICE = "Run scripts/translate, and see docs/languages.md."
+ADVICE = "Run scripts/translate, and see docs/developing/translations.md."
 
 every_catalog = pytest.mark.parametrize(
     ("language", "domain"), [(language, domain) for language in LANGUAGES for domain in DOMAINS]

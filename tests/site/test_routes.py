@@ -1,4 +1,4 @@
-"""docs/routes.md lists every route, and no other."""
+"""docs/developing/routes.md lists every route, and no other."""
 
 import re
 
@@ -21,7 +21,8 @@ def served(patterns, prefix="/"):
 
 def documented():
     """The paths in the tables' first column, with * for a name in capitals."""
-    first_cells = re.findall(r"^\|([^|]+)", (ROOT / "docs/routes.md").read_text(), re.MULTILINE)
+    page = (ROOT / "docs/developing/routes.md").read_text()
+    first_cells = re.findall(r"^\|([^|]+)", page, re.MULTILINE)
     paths = re.findall(r"`(?:[A-Z]+ )?(/[^`?]*)[^`]*`", " ".join(first_cells))
     return {re.sub(r"(?!TV/)\b[A-Z][A-Z_]+", "*", path) for path in paths}
 

@@ -1,4 +1,4 @@
-"""A server gives up its seats. docs/upgrading.md makes these promises."""
+"""A server gives up its seats. docs/developing/faults.md makes these promises."""
 
 import pytest
 from msgspec.structs import replace

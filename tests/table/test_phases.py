@@ -48,7 +48,7 @@ class Recorded(HandDriven):
 
 
 def test_the_diagram_has_every_change_of_phase_and_no_other():
-    page = (ROOT / "docs" / "architecture.md").read_text()
+    page = (ROOT / "docs/developing/architecture.md").read_text()
     drawn = set(re.findall(r"^ *([a-z]+) --> ([a-z]+)", page.partition("stateDiagram")[2], re.M))
     drawn |= {(phase.value, "closed") for phase in Phase if phase is not Phase.CLOSED}
     changes = set()

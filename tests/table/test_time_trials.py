@@ -1,4 +1,4 @@
-"""A table for one. docs/daily.md makes these promises."""
+"""A table for one. docs/playing/daily.md makes these promises."""
 
 import re
 

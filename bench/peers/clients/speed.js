@@ -1,4 +1,4 @@
-// Speed, as docs/protocol.md describes it.
+// Speed, as docs/developing/protocol.md describes it.
 //
 // A tap is due at its clamped stamp plus the window. The clamp depends on when the server read the
 // tap, which a client cannot know, so this takes the earliest that the due time can be: `at` plus

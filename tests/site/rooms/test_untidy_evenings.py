@@ -1,4 +1,4 @@
-"""docs/rooms.md states each of these outcomes."""
+"""docs/playing/rooms.md states each of these outcomes."""
 
 import pytest
 from django.db import IntegrityError, transaction

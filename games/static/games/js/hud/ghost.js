@@ -1,4 +1,4 @@
-// The pace of another run, and the gap to it. docs/daily.md says how that is worked out.
+// The pace of another run, and the gap to it. docs/developing/methods.md has the method.
 // No DOM and no clock: every `ms` is a time on the run's own clock, with penalties.
 
 export class Ghost {

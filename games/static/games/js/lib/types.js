@@ -1,4 +1,4 @@
-// The shapes in docs/protocol.md, for the type checker. No page loads this file.
+// The shapes in docs/developing/protocol.md, for the type checker. No page loads this file.
 
 /**
  * @typedef {string} Card A rank and a suit, such as "7H".
