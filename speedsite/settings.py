@@ -93,20 +93,20 @@ MIDDLEWARE = [
     "speedsite.http.tunnel.TunnelMiddleware",
     "csp.middleware.CSPMiddleware",
     "lobby.live.middleware.leave_cookies_alone",
-    "lobby.accounts.middleware.SessionMiddleware",
+    "lobby.accounts.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "speedsite.http.untidy_links.UntidyLinkMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "lobby.accounts.middleware.keep_pages_private",
+    "lobby.accounts.sessions.middleware.keep_pages_private",
     "realtime.access.middleware.end_sockets_with_session",
-    "lobby.accounts.shared_phone.keep_player_aside",
-    "lobby.accounts.private_site.remember_invited",
+    "lobby.accounts.sessions.shared_phone.keep_player_aside",
+    "lobby.accounts.access.private_site.remember_invited",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "lobby.limits.TooManyMiddleware",
-    "lobby.accounts.barriers.BarredMiddleware",
+    "lobby.accounts.access.barriers.BarredMiddleware",
 ]
 
 ROOT_URLCONF = "speedsite.urls"
@@ -128,8 +128,8 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "lobby.accounts.code_notice.context",
-                "lobby.accounts.middleware.context",
+                "lobby.accounts.passwords.code_notice.context",
+                "lobby.accounts.sessions.middleware.context",
             ],
         },
     },
@@ -183,10 +183,10 @@ LANGUAGE_COOKIE_SECURE = _https
 
 AUTH_USER_MODEL = "lobby.User"
 AUTHENTICATION_BACKENDS = ["lobby.accounts.backend.NameBackend"]
-PASSWORD_HASHERS = ["lobby.accounts.passwords.LightArgon2Hasher"]
+PASSWORD_HASHERS = ["lobby.accounts.passwords.hashers.LightArgon2Hasher"]
 AUTH_PASSWORD_VALIDATORS = [
-    {"NAME": "lobby.accounts.passwords.LongEnough"},
-    {"NAME": "lobby.accounts.passwords.HardToGuess"},
+    {"NAME": "lobby.accounts.passwords.validators.LongEnough"},
+    {"NAME": "lobby.accounts.passwords.validators.HardToGuess"},
 ]
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 LOGIN_REDIRECT_URL = "lobby"
@@ -198,7 +198,7 @@ ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_UNIQUE_EMAIL = False
-ACCOUNT_RATE_LIMITS = False  # They need a cache. See lobby.accounts.budgets.
+ACCOUNT_RATE_LIMITS = False  # They need a cache. See lobby.accounts.rate_limits.
 
 _mail = mail.server(env.url("EMAIL_URL"))
 SPEED_SENDS_EMAIL = _mail is not mail.NO_SERVER

@@ -5,6 +5,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from lobby.accounts import guests
+from lobby.accounts.guests.merge import merge_guest
 from lobby.models import User
 
 
@@ -24,7 +25,7 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         return User()
 
     def login(self, request: HttpRequest, user: User) -> None:
-        guests.bring_along(request, user)
+        merge_guest(request, user)
         super().login(request, user)
 
     def is_safe_url(self, url: str) -> bool:

@@ -6,7 +6,7 @@ from django.contrib.auth.hashers import make_password
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 
-from lobby.accounts import budgets
+from lobby.accounts import rate_limits
 from lobby.accounts.names import accounts_signing_in_as
 from lobby.models import User
 
@@ -26,7 +26,7 @@ class NameBackend(ModelBackend):
     ) -> User | None:
         if not username or not password:
             return None
-        with budgets.guessing("password", request, username) if request else nullcontext():
+        with rate_limits.guessing("password", request, username) if request else nullcontext():
             accounts = accounts_signing_in_as(username)
             if not accounts:
                 make_password(password)  # Takes as long as a wrong password.

@@ -1,14 +1,18 @@
 """Finding and changing players' names. What a name may be is in `lobby.names.rules`."""
 
-from django.db import IntegrityError, transaction
-from django.utils.crypto import get_random_string
+from contextlib import suppress
 
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+
+from lobby import notifications
+from lobby.accounts import extensions
 from lobby.models import User
+from lobby.moderation import aliases
+from lobby.names.generated import with_number
 from lobby.names.spelling import plain, skeleton, tidy
 
 MAX_TYPED_LENGTH = 200
-NAME_DIGITS = "1234579"
-"""Without 0, 6 and 8, which are in the numbers that have a rude or hateful meaning."""
 
 
 def find_account(typed: str) -> User | None:
@@ -25,10 +29,6 @@ def accounts_signing_in_as(typed: str) -> list[User]:
     ]
 
 
-def with_number(name: str, digits: int) -> str:
-    return f"{name} {get_random_string(digits, NAME_DIGITS)}"
-
-
 def save_with_name(user: User, name: str, *, only_name: bool = False, replaced: str = "") -> None:
     """Raises `ValidationError` if someone has taken the name since it was checked."""
     user.username, user.replaced_name = tidy(name), replaced
@@ -40,6 +40,28 @@ def save_with_name(user: User, name: str, *, only_name: bool = False, replaced: 
         raise
 
 
+def replace_name(player: User) -> None:
+    """Give `player` a name that says nothing."""
+    replaced = player.replaced_name or str(player)  # They may not have seen the last change yet.
+    if player.nickname:
+        player.nickname, player.replaced_name = "", replaced
+        player.save(update_fields=["nickname", "replaced_name"])
+    else:
+        _rename(player, replaced)
+    notifications.tell_everyone()
+
+
+@transaction.atomic
+def replace_alias(player: User, alias: str) -> str:
+    """Put a name that says nothing wherever `player` is known as `alias`. Gives that name."""
+    new = _neutral_name()
+    aliases.replace(player, alias, new)
+    for extension in extensions.registered:
+        extension.replace_alias(player, alias, new)
+    notifications.tell_everyone()
+    return new
+
+
 def _accounts_with(typed: str, field: str, key: str) -> list[User]:
     wanted = plain(typed) if len(typed) <= MAX_TYPED_LENGTH else ""
     if not (wanted and wanted.isprintable()):
@@ -47,3 +69,15 @@ def _accounts_with(typed: str, field: str, key: str) -> list[User]:
     alike = User.objects.filter(is_guest=False, **{key: skeleton(typed)})
     # Lian and Ilan cannot both sign up, but whoever types one does not mean the other.
     return [account for account in alike if plain(getattr(account, field)) == wanted]
+
+
+def _rename(player: User, replaced: str) -> None:
+    while True:
+        with suppress(ValidationError):  # It is taken.
+            save_with_name(player, _neutral_name(), only_name=True, replaced=replaced)
+            return
+
+
+def _neutral_name() -> str:
+    """A word of all the site's languages, since the player's own is not known."""
+    return with_number("Koala", digits=6)

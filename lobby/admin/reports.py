@@ -12,6 +12,7 @@ from django.utils.html import format_html
 from games.admin import search
 from games.admin.base import Listing, ReadOnly
 from games.bidi import untranslated, with_names
+from lobby.accounts import names
 from lobby.admin.users import UserAdmin
 from lobby.models import Report, User
 from lobby.moderation import reports
@@ -89,7 +90,7 @@ class ReportAdmin(ReadOnly, Listing[Report]):
 
     def _replace_name(self, request: HttpRequest, player: User) -> None:
         old = str(player)
-        reports.replace_name(player)
+        names.replace_name(player)
         self._users.log_change(request, player, "Replaced a reported name.")
         told = "{old} is now {new}."
         if not player.is_guest:
@@ -97,7 +98,7 @@ class ReportAdmin(ReadOnly, Listing[Report]):
         messages.success(request, with_names(told, old=old, new=player))
 
     def _replace_alias(self, request: HttpRequest, player: User, alias: str) -> None:
-        new = reports.replace_alias(player, alias)
+        new = names.replace_alias(player, alias)
         self._users.log_change(request, player, "Replaced a reported room nickname.")
         told = "The room nickname {old} is now {new}."
         messages.success(request, with_names(told, old=alias, new=new))

@@ -17,9 +17,10 @@ from django.utils.html import format_html
 from games.admin.base import Listing
 from games.admin.filters import OneOf
 from games.bidi import with_names
-from lobby.accounts import guests, recovery
-from lobby.accounts.deletion import delete_account
-from lobby.accounts.whose_games import AsksWhoseGames
+from lobby.accounts.data.deletion import delete_account
+from lobby.accounts.forms.whose_games import AsksWhoseGames
+from lobby.accounts.guests.merge import merge_guest
+from lobby.accounts.passwords import recovery
 from lobby.models import User, WelcomeLink
 
 
@@ -28,7 +29,7 @@ class LoginForm(AsksWhoseGames, AdminAuthenticationForm):
         """The last step before the admin's sign-in replaces a guest's session."""
         super().confirm_login_allowed(user)
         if self.request:
-            guests.bring_along(self.request, user)
+            merge_guest(self.request, user)
 
 
 class ChecksName(ModelForm[User]):

@@ -24,7 +24,7 @@ from lobby.errors import RefusedError
 from lobby.friends import friends
 from lobby.invites import tables
 from lobby.limits import Limit
-from lobby.models import Invite, User
+from lobby.models import Block, Invite, User
 from lobby.models.invites import INVITE_LIFE
 
 Kind = Invite.Kind
@@ -67,7 +67,7 @@ def obstacle(invite: Invite, visitor: User | AnonymousUser) -> Obstacle | None:
         return Obstacle.SIGN_IN
     if invite.invitee_id not in (None, visitor.pk):
         return Obstacle.NOT_FOR_YOU
-    blocked = visitor.pk is not None and friends.is_blocked(invite.host_id, visitor.pk)
+    blocked = visitor.pk is not None and Block.objects.between(invite.host_id, visitor.pk).exists()
     return Obstacle.NOT_FOR_YOU if blocked else None
 
 
@@ -78,7 +78,7 @@ def make_link(host: User, options: Options) -> Invite:
 @transaction.atomic
 def list_open_table(host: User, options: Options) -> Invite:
     """A host has one open table. Listing another takes the first down."""
-    friends.lock_pair(host, host)
+    User.objects.lock_pair(host, host)
     host.invites.open().filter(kind=Kind.OPEN).update(cancelled_at=timezone.now())
     return _create(host, Kind.OPEN, options)
 
@@ -86,7 +86,7 @@ def list_open_table(host: User, options: Options) -> Invite:
 @transaction.atomic
 def challenge(host: User, friend: User, options: Options) -> Invite | Series:
     """Where to send `host`. Two friends who challenge each other get one table."""
-    friends.lock_pair(host, friend)
+    User.objects.lock_pair(host, friend)
     if not friend.is_active or not friends.are_friends(host.pk, friend.pk):
         raise RefusedError(_("You can only challenge a friend."))
     if theirs := friend.invites.open().filter(invitee=host).first():
@@ -123,7 +123,7 @@ def counter(invite: Invite, by: User, handicap: int) -> Invite | Series:
     friend = invite.invitee if by == invite.host else invite.host
     if friend is None:
         return invite
-    friends.lock_pair(by, friend)
+    User.objects.lock_pair(by, friend)
     COUNTER_OFFERS.spend(by.pk)
     if not Invite.objects.open().filter(pk=invite.pk).update(cancelled_at=timezone.now()):
         return invite
@@ -144,7 +144,7 @@ def replacement(invite: Invite, user_id: int | None) -> Invite | None:
 def accept(invite: Invite, player: User | Level) -> Invite:
     """Give `player` the second seat if they may have it. Gives the invite as it then stands."""
     if isinstance(player, User):
-        friends.lock_pair(invite.host, player)  # Each may be taking the other's invite.
+        User.objects.lock_pair(invite.host, player)  # Each may be taking the other's invite.
     # The lock lets only one of two people who press Join together find the invite open.
     invite = Invite.objects.select_for_update().get(pk=invite.pk)
     if player == invite.host or obstacle(

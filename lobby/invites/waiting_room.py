@@ -14,7 +14,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from games.models import Series
 from games.table.results import ClosedBy
 from lobby import notifications
-from lobby.friends import friends, presence
+from lobby.friends import presence
 from lobby.invites import tables
 from lobby.invites.invites import Obstacle
 from lobby.models import Block, Invite, User
@@ -89,7 +89,7 @@ def obstacle(invite: Invite) -> Obstacle | None:
     friend = invite.accepted_by
     if not (friend and friend.is_active and invite.host.is_active):
         return Obstacle.PLAYER_GONE
-    if invite.called_off or friends.is_blocked(invite.host_id, friend.pk):
+    if invite.called_off or Block.objects.between(invite.host_id, friend.pk).exists():
         return Obstacle.CANCELLED
     return None if invite.is_joined else Obstacle.EXPIRED
 
@@ -98,7 +98,7 @@ def obstacle(invite: Invite) -> Obstacle | None:
 def reopen(invite: Invite) -> Series | None:
     """A table on the same terms for one that idled out. None if none is needed or allowed."""
     # The locks give one table to two players who press Play together.
-    friends.lock_pair(invite.host, invite.accepted_by or invite.host)
+    User.objects.lock_pair(invite.host, invite.accepted_by or invite.host)
     invite = Invite.objects.select_for_update().get(pk=invite.pk)
     if not invite.accepted_by_id or obstacle(invite) or not idle_table(invite):
         return None
@@ -123,8 +123,7 @@ def call_off(invite: Invite) -> bool:
 def _joined(user: User) -> QuerySet[Invite]:
     """One for each table, which several invites may lead to."""
     earlier = Invite.objects.joined().filter(series_id=OuterRef("series_id"), pk__lt=OuterRef("pk"))
-    host, friend = OuterRef("host"), OuterRef("accepted_by")
-    blocks = Block.objects.filter(Q(blocker=host, blocked=friend) | Q(blocker=friend, blocked=host))
+    blocks = Block.objects.between(OuterRef("host"), OuterRef("accepted_by"))
     return (
         Invite.objects.joined()
         .filter(

@@ -6,7 +6,7 @@ import contextlib
 from django.conf import settings
 
 from games.live.consumer import TableConsumer
-from lobby.friends import friends
+from lobby.moderation import blocks
 from realtime import db
 from realtime.errors import UnavailableError
 from realtime.process import Process
@@ -23,11 +23,11 @@ def start(process: Process) -> None:
         async with in_turn:
             with contextlib.suppress(UnavailableError):
                 table_ids = {each.table_id for each in seated}
-                blocked = await db.read(friends.blocked_table_ids, table_ids)
+                blocked = await db.read(blocks.blocked_table_ids, table_ids)
                 for socket in seated:
                     socket.set_blocked(socket.table_id in blocked)
 
-    process.bus.handlers[friends.CHECK_BLOCKS] = lambda news: process.jobs.start(
+    process.bus.handlers[blocks.CHECK_BLOCKS] = lambda news: process.jobs.start(
         check([news["user"]])
     )
     process.jobs.every(settings.SPEED_RECHECK_MS / 1000, check)  # In case that message is lost.

@@ -4,8 +4,8 @@ from contextlib import suppress
 from games.live import protocol
 from games.live.consumer import TableConsumer
 from games.live.protocol import ClientMessage
-from lobby.friends import friends
 from lobby.live.notifier import Changed
+from lobby.moderation import blocks
 from realtime import db
 from realtime.consumer import SiteConsumer
 from realtime.errors import UnavailableError
@@ -45,7 +45,7 @@ class GuardedTableConsumer(TableConsumer):
 
     async def opened(self, process: Process, user_id: int) -> None:
         self._process = process
-        self.set_blocked(await db.read(friends.is_table_blocked, self.table_id))
+        self.set_blocked(await db.read(blocks.is_table_blocked, self.table_id))
         await super().opened(process, user_id)
 
     async def pass_on(self, message: ClientMessage) -> None:
@@ -70,5 +70,5 @@ class GuardedTableConsumer(TableConsumer):
         """Play goes on without the database, on what was last known."""
         with suppress(UnavailableError, TimeoutError):
             async with asyncio.timeout(1):
-                self.set_blocked(await db.read(friends.is_table_blocked, self.table_id))
+                self.set_blocked(await db.read(blocks.is_table_blocked, self.table_id))
         return self.blocked

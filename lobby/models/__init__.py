@@ -1,8 +1,8 @@
 """Nothing here has a foreign key into `games`, so the two apps migrate apart."""
 
-from lobby.models.friends import Block, FriendRequest, Friendship
+from lobby.models.friends import FriendRequest, Friendship
 from lobby.models.invites import Invite
-from lobby.models.reports import Report
+from lobby.models.moderation import Block, Report
 from lobby.models.traffic import Presence, Tally
 from lobby.models.users import User
 from lobby.models.welcome import WelcomeLink

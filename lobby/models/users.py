@@ -45,6 +45,19 @@ class UserManager(auth_models.UserManager["User"]):
         """`createsuperuser` asks this whether a name is taken."""
         return self.get(skeleton=spelling.skeleton(username or ""))
 
+    def lock(self, *users: "User") -> list["User"]:
+        """Lock these rows, and return those that still exist, freshly read.
+
+        Until the transaction ends, nobody else can change them or commit a row that points at them.
+        """
+        rows = self.filter(pk__in=[user.pk for user in users])
+        return list(rows.order_by("pk").select_for_update())
+
+    def lock_pair(self, one: "User", other: "User") -> None:
+        """A weaker lock, so that two people who act on each other at once take turns."""
+        pair = self.filter(pk__in=(one.pk, other.pk)).order_by("pk")
+        list(pair.select_for_update(no_key=True).values_list("pk"))
+
     def named(self, part: str) -> models.QuerySet["User"]:
         """The admin's search asks this."""
         return search.containing(self.all(), part)

@@ -6,7 +6,6 @@ from django.db import transaction
 
 from games.models import Series
 from games.rules.pairs import BOTH
-from lobby.accounts import extensions
 from lobby.models import Block, User
 
 
@@ -26,5 +25,3 @@ def replace(player: User, old: str, new: str) -> None:
     under_both = blocks.filter(alias=new).values("blocker")
     blocks.filter(alias=old).exclude(blocker__in=under_both).update(alias=new)
     blocks.filter(alias=old).exclude(alias=new).delete()
-    for extension in extensions.registered:
-        extension.replace_alias(player, old, new)

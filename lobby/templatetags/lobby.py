@@ -10,8 +10,8 @@ from games import wording
 from games.bidi import untranslated
 from games.models import Series
 from games.table.terms import Terms
-from lobby.accounts import barriers, guest_passes
-from lobby.accounts.guests import guest_of
+from lobby.accounts.access import barriers
+from lobby.accounts.guests import guest_of, passes
 from lobby.codes.addresses import local_name, local_origin
 from lobby.friends import friends
 from lobby.invites import invites, last_terms
@@ -94,10 +94,10 @@ def local_link(context: template.RequestContext, series: Series) -> dict[str, st
     if (origin := local_origin(context.request)) is None:
         return None
     guest = guest_of(context.request)
-    query = f"?pass={guest_passes.issue(guest, series.pk)}" if guest else ""
+    query = f"?pass={passes.issue(guest, series.pk)}" if guest else ""
     return {"name": local_name(), "url": origin + series.get_absolute_url() + query}
 
 
 @register.simple_tag
 def pass_holder(token: str, table_id: UUID) -> User | None:
-    return guest_passes.holder(token, table_id)
+    return passes.holder(token, table_id)

@@ -5,8 +5,8 @@ from django import template
 from games.history import opponents
 from games.history.opponents import HeadToHead, Records
 from games.history.profiles import Figures, Variant
-from lobby.friends.friends import blocked_ids
 from lobby.models import User
+from lobby.moderation.blocks import blocked_ids
 
 MAX_SHOWN = 5
 

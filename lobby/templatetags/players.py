@@ -6,10 +6,10 @@ from django import template
 from django.contrib.auth.models import AnonymousUser
 
 from games.models import Series
-from lobby.friends import friends, player_tokens
-from lobby.friends.player_tokens import Sighting
 from lobby.live import renames
 from lobby.models import Report, User
+from lobby.moderation import blocks, player_tokens
+from lobby.moderation.player_tokens import Sighting
 
 register = template.Library()
 register.filter("names_key", renames.key_of)
@@ -31,7 +31,7 @@ def opponent_of(viewer: User | AnonymousUser, series: Series) -> dict[str, Any] 
     return {
         "name": seen.name,
         "token": player_tokens.token_for(viewer, seen.player, series),
-        "is_blocked": friends.has_blocked(viewer, seen.player, seen.alias),
+        "is_blocked": blocks.has_blocked(viewer, seen.player, seen.alias),
     }
 
 

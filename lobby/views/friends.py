@@ -13,10 +13,11 @@ from games import wording
 from games.models import Series
 from lobby.accounts.names import find_account
 from lobby.errors import RefusedError
-from lobby.friends import friends, player_tokens
-from lobby.friends.player_tokens import Sighting
+from lobby.friends import friends
 from lobby.invites import last_terms
 from lobby.models import User
+from lobby.moderation import blocks, player_tokens
+from lobby.moderation.player_tokens import Sighting
 from lobby.views import overview
 from lobby.views.access import account_action, account_of, account_required
 from lobby.views.players import ACTIONS, LIMITS
@@ -28,7 +29,7 @@ ANSWERS: dict[str, Callable[[User, User], object]] = {
     "decline": friends.decline,
     "withdraw": friends.withdraw,
     "remove": friends.remove,
-    "unblock": friends.unblock,
+    "unblock": blocks.unblock,
 }
 
 

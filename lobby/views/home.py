@@ -15,14 +15,15 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.models import LEVELS, Series
 from games.table.terms import Level, Terms
-from lobby.accounts import barriers, guests, private_site
+from lobby.accounts import guests
+from lobby.accounts.access import barriers, private_site
 from lobby.codes import clean_code
 from lobby.errors import RefusedError
-from lobby.friends import player_tokens
 from lobby.invites import invites, last_terms, levels, tables, waiting_room
 from lobby.invites.forms import StartForm
 from lobby.limits import Limit, address, spend_all
 from lobby.models import Invite, User
+from lobby.moderation import player_tokens
 from lobby.views import overview
 from lobby.views.access import account_action, account_of
 

@@ -12,8 +12,9 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from games.models import LEVELS, Series
 from games.table.state import Level
-from lobby.accounts import guests, private_site, welcome_links
-from lobby.accounts.barriers import BarredError, Barrier
+from lobby.accounts import guests
+from lobby.accounts.access import private_site, welcome_links
+from lobby.accounts.access.barriers import BarredError, Barrier
 from lobby.codes import qr
 from lobby.codes.addresses import reachable_origin
 from lobby.errors import RefusedError

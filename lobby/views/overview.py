@@ -11,12 +11,13 @@ from games.history import opponents
 from games.history.opponents import NO_RECORDS, HeadToHead, Records
 from games.models import Series
 from games.models.series import NAMED_PEOPLE, SeriesQuerySet
-from lobby.friends import friends, player_tokens, presence
-from lobby.friends.player_tokens import Sighting
+from lobby.friends import friends, presence
 from lobby.friends.presence import Status
 from lobby.invites import tables, waiting_room
 from lobby.invites.waiting_room import Meeting
 from lobby.models import Block, FriendRequest, Invite, User
+from lobby.moderation import blocks, player_tokens
+from lobby.moderation.player_tokens import Sighting
 
 MAX_LISTED = 20
 MAX_GAMES = 3
@@ -100,7 +101,7 @@ def open_tables_for(user: User) -> QuerySet[Invite]:
     return (
         Invite.objects.open()
         .filter(kind=Invite.Kind.OPEN, host__in=waiting, host__is_active=True)
-        .exclude(host__in=[user.pk, *friends.blocked_ids(user.pk)])
+        .exclude(host__in=[user.pk, *blocks.blocked_ids(user.pk)])
         .select_related("host")
         .order_by("created_at")[:MAX_LISTED]
     )
@@ -129,8 +130,8 @@ def recent_opponents(user: User, *, guests_too: bool = False) -> QuerySet[User]:
 
 def known_aliases(user: User) -> dict[str, list[Sighting]]:
     """Recent opponents and blocked players whom this user knows only by an alias."""
-    blocks = Block.objects.filter(blocker=user).exclude(alias="").select_related("blocked")
-    blocked = [Sighting(block.blocked, block.alias, True) for block in blocks.order_by("pk")]
+    rows = Block.objects.filter(blocker=user).exclude(alias="").select_related("blocked")
+    blocked = [Sighting(block.blocked, block.alias, True) for block in rows.order_by("pk")]
     latest = _recent(user, Series.objects.filter(uses_aliases=True))
     met = dict.fromkeys(
         player_tokens.seen_at(series, user)

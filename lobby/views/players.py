@@ -14,11 +14,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.bidi import with_names
 from lobby.errors import RefusedError
-from lobby.friends import friends, player_tokens
-from lobby.friends.player_tokens import Sighting
+from lobby.friends import friends
 from lobby.limits import Limit, TooManyError, address
 from lobby.models import User
-from lobby.moderation import reports
+from lobby.moderation import blocks, player_tokens, reports
+from lobby.moderation.player_tokens import Sighting
 from lobby.views import overview
 from lobby.views.access import account_of
 from lobby.views.replies import as_json, reply, wants_json
@@ -43,12 +43,12 @@ def _ask(request: HttpRequest, seen: Sighting) -> str:
 
 
 def _block(request: HttpRequest, seen: Sighting) -> str:
-    friends.block(account_of(request), seen.player, seen.alias)
+    blocks.block(account_of(request), seen.player, seen.alias)
     return with_names(_("{name} is blocked."), name=seen.name)
 
 
 def _unblock(request: HttpRequest, seen: Sighting) -> str:
-    friends.unblock(account_of(request), seen.player, seen.alias)
+    blocks.unblock(account_of(request), seen.player, seen.alias)
     return with_names(_("{name} is not blocked any more."), name=seen.name)
 
 
@@ -92,7 +92,7 @@ def page(request: HttpRequest, token: str) -> HttpResponse:
     context = {
         "token": token,
         "name": seen.name,
-        "is_blocked": friends.has_blocked(user, seen.player, seen.alias),
+        "is_blocked": blocks.has_blocked(user, seen.player, seen.alias),
         "is_reported": reports.is_waiting(user, seen.player, seen.name, is_alias=seen.is_alias),
         "list_url": _list_for(user),
     }

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.models import Series
 from games.table.results import ClosedBy
-from lobby.accounts import guest_passes
+from lobby.accounts.guests import passes
 from lobby.invites import waiting_room
 from lobby.models import User
 from lobby.views import after_match, overview
@@ -68,7 +68,7 @@ def whereabouts(request: HttpRequest, table_id: UUID) -> HttpResponse:
 def carry_on(request: HttpRequest, table_id: UUID) -> HttpResponse:
     """Sign in the guest whose pass this is. The table's page says why a pass is no good."""
     token = request.POST.get("pass", "")
-    if guest := guest_passes.redeem(token, table_id):
+    if guest := passes.redeem(token, table_id):
         auth.login(request, guest)
         return redirect("table", table_id)
     return redirect(reverse("table", args=[table_id], query={"pass": token[:MAX_PASS_LENGTH]}))

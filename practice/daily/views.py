@@ -18,7 +18,8 @@ from games.replays import replays
 from games.rules.log import RoundLog
 from games.rules.solo import FLIP_PENALTY_MS
 from games.table.solo import MAX_PAUSE_COST_MS
-from lobby.accounts import barriers, guests
+from lobby.accounts import guests
+from lobby.accounts.access import barriers
 from lobby.codes.addresses import reachable_origin
 from lobby.errors import RefusedError
 from lobby.limits import Limit

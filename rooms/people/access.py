@@ -12,7 +12,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.translation import gettext as _
 
 from games.models import Series
-from lobby.accounts import barriers, private_site
+from lobby.accounts.access import barriers, private_site
 from lobby.codes import ALPHABET, INVITE_LENGTH, find_invite_code
 from lobby.codes.rude_words import is_rude
 from lobby.limits import address

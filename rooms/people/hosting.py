@@ -15,11 +15,11 @@ from games.models.options import OPTION_FIELDS
 from games.series.closing import close_table
 from games.table.results import ClosedBy, CloseReason
 from lobby import other_codes
-from lobby.accounts import guests
 from lobby.codes import make_code
 from lobby.errors import RefusedError
 from lobby.limits import Limit
 from lobby.models import Invite, User
+from lobby.names import generated
 from rooms.models import Format, Member, Phase, Room, Tournament
 from rooms.people import members, nicknames
 from rooms.tournaments import director, faults, tables, waits
@@ -191,7 +191,7 @@ def hand_over(state: State, member: Member) -> None:
         raise RefusedError(_("Only someone who is in the room can be its host."))
     if (host := state.room.host) and not state.member_for(host.pk):
         # They count as having been in the room, so that a later ban still ends its invitation.
-        name = nicknames.distinct(host.nickname or guests.made_up_name(), state.members.values())
+        name = nicknames.distinct(host.nickname or generated.made_up_name(), state.members.values())
         state.room.members.create(user=host, nickname=name, status=Member.Status.LEFT)
     director.tell_everyone(state)
     Room.objects.filter(pk=state.room.pk).update(host=member.user_id, host_seen_at=state.now)

@@ -8,9 +8,9 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from games import watching
 from lobby import notifications
-from lobby.accounts import guests
 from lobby.errors import RefusedError
 from lobby.models import User
+from lobby.names import generated
 from realtime.db import outages, query_timeout
 from realtime.db.write_check import writes
 from rooms.models import MAX_PLAYERS, Member, Phase, Room
@@ -54,7 +54,7 @@ def join(state: State, user: User, nickname: str) -> Member:
     member = state.member_for(user.pk)
     others = [each for each in state.members.values() if each != member and _is_named(state, each)]
     if member is None:
-        name = nicknames.distinct(nickname or user.nickname or guests.made_up_name(), others)
+        name = nicknames.distinct(nickname or user.nickname or generated.made_up_name(), others)
         nicknames.make_way(name, state.members.values())
         member = state.room.members.create(user=user, nickname=name)
         state.members[member.pk] = member

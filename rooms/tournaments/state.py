@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from games.models import Match
 from games.table.results import Ending
-from lobby.friends import friends
+from lobby.moderation import blocks
 from rooms.formats import knockout, round_robin, standings
 from rooms.formats.standings import Result, Standing
 from rooms.models import Format, Member, Pairing, Phase, Room, Tournament
@@ -73,7 +73,7 @@ class State:
     def blocked(self) -> set[frozenset[int]]:
         """The pairs of members who must not meet."""
         member_ids = {each.user_id: each.pk for each in self.in_room if each.user_id}
-        pairs = friends.blocked_pairs(member_ids)
+        pairs = blocks.blocked_pairs(member_ids)
         return {frozenset(member_ids[user_id] for user_id in pair) for pair in pairs}
 
     def member_for(self, user_id: int | None) -> Member | None:

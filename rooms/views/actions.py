@@ -10,7 +10,8 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST
 
-from lobby.accounts import guests, private_site
+from lobby.accounts import guests
+from lobby.accounts.access import private_site
 from lobby.errors import RefusedError
 from lobby.limits import Limit
 from rooms.forms import NicknameForm

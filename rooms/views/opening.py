@@ -11,7 +11,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from games.table.terms import Terms
-from lobby.accounts import barriers, guests
+from lobby.accounts import guests
+from lobby.accounts.access import barriers
 from lobby.limits import Limit, address, spend_all
 from rooms.forms import USUAL_ROUNDS, TermsForm
 from rooms.models import MAX_PLAYERS, Room, Tournament

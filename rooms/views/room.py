@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 
 from games import wording
 from games.table.terms import Terms
-from lobby.accounts import private_site
+from lobby.accounts.access import private_site
 from lobby.models import User
 from realtime.access.privacy import is_private
 from rooms.models import Member, Phase, Room

@@ -7,7 +7,7 @@ import segno
 from django.conf import settings
 from django.db import DatabaseError, connection
 
-from lobby.accounts import welcome_links
+from lobby.accounts.access import welcome_links
 from lobby.codes.addresses import lan_addresses
 from realtime.access.privacy import is_home_site
 from speedsite.config.hosts import bracketed, local_name

@@ -9,8 +9,8 @@ from django.contrib.auth.hashers import make_password
 
 from games.table.bot import MEDIAN_MS
 from games.table.state import Level
-from lobby.accounts.guests import ADJECTIVES, ANIMALS
 from lobby.models import User
+from lobby.names.generated import ADJECTIVES, ANIMALS
 from lobby.names.spelling import skeleton
 
 MARK = "(simulated)"

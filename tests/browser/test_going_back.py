@@ -82,7 +82,7 @@ def test_after_a_guest_carried_on_at_another_address(site, new_phone):
     first.expect_phase("playing")
     table_id = first.page.url.split("/")[-2]
     issue = (
-        "from lobby.accounts.guest_passes import issue;"
+        "from lobby.accounts.guests.passes import issue;"
         f"series = Series.objects.get(pk='{table_id}'); print(issue(series.player_0, series.pk))"
     )
     token = site.manage("shell", "-c", issue).stdout.split()[-1]

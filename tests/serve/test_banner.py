@@ -6,7 +6,7 @@ import segno
 from django.db import OperationalError
 from django.test import Client
 
-from lobby.accounts import welcome_links
+from lobby.accounts.access import welcome_links
 from lobby.codes import addresses
 from lobby.models import WelcomeLink
 from speedsite.config.hosts import AllowedHosts

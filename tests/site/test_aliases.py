@@ -3,10 +3,10 @@
 import pytest
 
 from games.models import Series
-from lobby.accounts.deletion import delete_account
-from lobby.friends import friends, player_tokens
+from lobby.accounts.data.deletion import delete_account
+from lobby.friends import friends
 from lobby.models import Block, FriendRequest, Report
-from lobby.moderation import aliases
+from lobby.moderation import aliases, blocks, player_tokens
 from lobby.templatetags.players import block_or_report_alias
 from tests.site.accounts.conftest import Guest, sign_in
 from tests.site.arranged import arrange, played_in_room
@@ -75,7 +75,7 @@ def test_an_alias_is_blocked_and_unblocked_wherever_it_shows(mia, leo, page):
     said = mia.post(f"{shown_on(mia, paths[page])}block/", headers=JSON).json()
 
     assert said == {"message": "Pickle is blocked."}
-    assert friends.is_blocked(leo.user.pk, mia.user.pk)
+    assert Block.objects.between(leo.user.pk, mia.user.pk).exists()
     assert blocked_names(mia) == ["Pickle"]
     mia.post(f"{shown_on(mia, '/players/')}unblock/")
     assert not Block.objects.exists()
@@ -90,7 +90,7 @@ def test_a_block_by_name_and_one_by_alias_say_nothing_of_each_other(mia, leo):
 
     answer(mia, "unblock", leo)
     assert blocked_names(mia) == ["Pickle"]
-    assert friends.is_blocked(mia.user.pk, leo.user.pk)
+    assert Block.objects.between(mia.user.pk, leo.user.pk).exists()
 
 
 @pytest.mark.parametrize("sender_blocks", [True, False])
@@ -122,14 +122,14 @@ def test_blocked_pairs_gives_each_pair_among_the_users_once(
     mia, leo, outsider, django_assert_num_queries
 ):
     one, two, three = (each.user for each in (mia, leo, outsider))
-    friends.block(two, one)
-    friends.block(one, two, "Pickle")
-    friends.block(three, two, "Pickle")
+    blocks.block(two, one)
+    blocks.block(one, two, "Pickle")
+    blocks.block(three, two, "Pickle")
 
     with django_assert_num_queries(1):
-        assert friends.blocked_pairs(user.pk for user in (one, two)) == [(one.pk, two.pk)]
-    assert friends.blocked_pairs([two.pk, three.pk]) == [(two.pk, three.pk)]
-    assert friends.blocked_pairs([one.pk, three.pk]) == []
+        assert blocks.blocked_pairs(user.pk for user in (one, two)) == [(one.pk, two.pk)]
+    assert blocks.blocked_pairs([two.pk, three.pk]) == [(two.pk, three.pk)]
+    assert blocks.blocked_pairs([one.pk, three.pk]) == []
 
 
 def test_the_tag_for_a_rooms_page_makes_no_query_and_skips_the_reader(
@@ -154,7 +154,7 @@ def test_a_block_and_a_report_follow_a_guest_to_their_account_under_the_alias(mi
 
     sign_in(guest, "leo", guest_games="keep")
 
-    assert friends.is_blocked(mia.user.pk, leo.user.pk)
+    assert Block.objects.between(mia.user.pk, leo.user.pk).exists()
     assert blocked_names(mia) == ["Pickle"]
     report = Report.objects.get()
     assert (report.player, report.name, report.is_alias) == (leo.user, "Pickle", True)
@@ -162,7 +162,7 @@ def test_a_block_and_a_report_follow_a_guest_to_their_account_under_the_alias(mi
 
 def test_replacing_an_alias_with_one_that_is_blocked_too_leaves_one_block(mia, leo):
     for alias in ("Pickle", "Gherkin"):
-        friends.block(mia.user, leo.user, alias)
+        blocks.block(mia.user, leo.user, alias)
 
     aliases.replace(leo.user, "Pickle", "Gherkin")
 

@@ -19,7 +19,7 @@ from games.table import commands as c
 from games.table.results import Ending, MatchEnded, MatchResult, MatchStarted
 from games.table.state import Level, Phase
 from games.table.terms import Terms
-from lobby.accounts.deletion import delete_account
+from lobby.accounts.data.deletion import delete_account
 from lobby.models import User
 from practice.coach import bests, round_records
 from practice.coach.report import ROUNDS_READ

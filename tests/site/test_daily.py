@@ -14,8 +14,8 @@ from games.table import commands as c
 from games.table.results import ClosedBy, TableClosed
 from games.table.state import Phase
 from lobby.accounts import guests
-from lobby.accounts.deletion import delete_account
-from lobby.accounts.export import data_of
+from lobby.accounts.data.deletion import delete_account
+from lobby.accounts.data.export import data_of
 from lobby.models import User
 from practice.daily import deals, solver
 from practice.models import DailyDeal, Run

@@ -14,7 +14,7 @@ from django.utils import translation
 
 from games.models import Series
 from games.table.state import Level
-from lobby.accounts.guests import NAME_WORDS
+from lobby.names.generated import NAME_WORDS
 from speedsite.http.diagnostics import faults
 from speedsite.http.diagnostics.sockets import check_socket
 from tests.site.accounts.conftest import problems, sign_up

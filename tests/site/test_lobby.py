@@ -7,7 +7,7 @@ import pytest
 from django.utils import timezone
 
 from games.models import Series
-from lobby.accounts.deletion import delete_account
+from lobby.accounts.data.deletion import delete_account
 from lobby.friends import presence
 from lobby.friends.presence import Status
 from lobby.models import Invite, Presence, User

@@ -8,7 +8,7 @@ from django.contrib.auth import get_user
 from django.template.loader import render_to_string
 from django.test import Client, RequestFactory
 
-from lobby.accounts import guest_passes
+from lobby.accounts.guests import passes
 from lobby.codes.addresses import local_name
 from lobby.models import User
 from tests.site.conftest import Person, played, without_name_tags
@@ -71,7 +71,7 @@ def test_a_guest_carries_on_by_a_post_and_only_once(guest, series):
 
 def test_an_old_pass_says_what_to_do(guest, series, monkeypatch):
     token = pass_of(guest, series)
-    monkeypatch.setattr(guest_passes, "LIFE", timedelta(seconds=-1))
+    monkeypatch.setattr(passes, "LIFE", timedelta(seconds=-1))
 
     assert "reload it" in Client().get(series.get_absolute_url(), {"pass": token}).text
     assert carry_on(Client(), series, token).status_code == 403

@@ -16,7 +16,7 @@ from games.names import FORMER
 from games.results import ratings, records
 from games.rules.ruleset import STANDARD
 from games.table import commands as c
-from lobby.accounts.deletion import delete_account
+from lobby.accounts.data.deletion import delete_account
 from lobby.models import User
 from lobby.views.overview import RECENT_TABLES
 from tests.site.conftest import PASSWORD, Person, befriend, played

@@ -10,10 +10,11 @@ from games.results import records
 from games.series.opening import MAX_TABLES
 from games.table.results import ClosedBy, MatchStarted, TableClosed
 from lobby.accounts import guests
-from lobby.accounts.deletion import delete_account
-from lobby.friends import friends, presence
+from lobby.accounts.data.deletion import delete_account
+from lobby.friends import presence
 from lobby.invites import waiting_room
 from lobby.models import Invite, User
+from lobby.moderation import blocks
 from tests.site.conftest import Person, befriend, challenge, played, without_name_tags
 
 
@@ -146,7 +147,7 @@ ENDINGS = {
     "expired": (lambda mia, leo, link: Invite.objects.update(expires_at=timezone.now()), "expired"),
     "called off by the host": (lambda mia, leo, link: mia.post(f"{link}cancel/"), "cancelled"),
     "called off by the friend": (lambda mia, leo, link: leo.post(f"{link}cancel/"), "cancelled"),
-    "blocked": (lambda mia, leo, link: friends.block(leo.user, mia.user), "cancelled"),
+    "blocked": (lambda mia, leo, link: blocks.block(leo.user, mia.user), "cancelled"),
     "deleted": (lambda mia, leo, link: delete_account(leo.user), "account has been closed"),
     "banned": (
         lambda mia, leo, link: User.objects.filter(pk=leo.user.pk).update(is_active=False),

@@ -6,10 +6,10 @@ import pytest
 from django.test import Client
 
 from games.models import Series
-from lobby.accounts.deletion import delete_account
-from lobby.friends import friends, player_tokens
+from lobby.accounts.data.deletion import delete_account
+from lobby.friends import friends
 from lobby.models import Block, FriendRequest, Report, User
-from lobby.moderation import reports
+from lobby.moderation import player_tokens, reports
 from lobby.views.players import BLOCKS
 from tests.site.accounts.conftest import Guest, sign_in, sign_up
 from tests.site.conftest import Person, befriend, played, without_name_tags

@@ -9,7 +9,7 @@ from django.core.management import call_command
 from django.test import Client
 from django.utils import timezone
 
-from lobby.accounts import private_site, welcome_links
+from lobby.accounts.access import private_site, welcome_links
 from lobby.models import User, WelcomeLink
 from realtime.access.session_cookies import own_name
 from tests.site.accounts.conftest import Guest, sign_in, sign_up, who

@@ -4,7 +4,7 @@ from openskill.models import PlackettLuce
 from games.models import Match, Rating
 from games.results import ratings, records
 from games.table import commands as c
-from lobby.accounts.deletion import delete_account
+from lobby.accounts.data.deletion import delete_account
 from tests.site.conftest import Person, befriend, played
 
 

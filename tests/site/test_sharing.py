@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 
 from games.models import ReplayLink, Round
-from lobby.accounts.deletion import delete_account
+from lobby.accounts.data.deletion import delete_account
 from tests.site.conftest import PASSWORD, Person, played, without_name_tags
 
 

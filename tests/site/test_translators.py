@@ -8,7 +8,7 @@ from django.test import Client
 
 from games.bidi import with_names
 from games.table import commands as c
-from lobby.accounts import guest_passes
+from lobby.accounts.guests import passes
 from lobby.models import Invite, User
 from tests.site.conftest import PASSWORD, Person, answer, befriend, challenge, played
 
@@ -73,7 +73,7 @@ def test_no_page_has_a_name_or_a_code_in_translatable_text():
         rose.post("/friends/request/", {"name": "Sky"}, follow=True),
         rose.post("/friends/block/", {"name": ivy.user.username}, follow=True),
         ivy.post("/friends/request/", {"name": "Rose"}),
-        sky.get(table.get_absolute_url(), {"pass": guest_passes.issue(guest.user, table.pk)}),
+        sky.get(table.get_absolute_url(), {"pass": passes.issue(guest.user, table.pk)}),
         Client().post(
             "/accounts/signup/", {"username": "Dawn", "password1": PASSWORD}, follow=True
         ),

@@ -6,8 +6,10 @@ from allauth.account import views as allauth_views
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect
 from django.urls import reverse
 
-from lobby.accounts import barriers, code_notice, forms, guests
+from lobby.accounts import forms, guests
+from lobby.accounts.access import barriers
 from lobby.accounts.names import MAX_TYPED_LENGTH
+from lobby.accounts.passwords import code_notice
 from lobby.accounts.views.base import FormPage
 from lobby.models import User
 

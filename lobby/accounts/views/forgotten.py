@@ -16,7 +16,8 @@ from django.utils.translation import gettext as _
 
 from games.bidi import with_names
 from lobby import limits
-from lobby.accounts import budgets, code_notice, forms, recovery
+from lobby.accounts import forms, rate_limits
+from lobby.accounts.passwords import code_notice, recovery
 from lobby.accounts.views.base import FormPage
 from lobby.models import User
 
@@ -54,7 +55,7 @@ class ByLinkView(ResetPage):
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         account = recovery.account_with_link(kwargs["user_id"], kwargs["token"])
         if account is None:
-            budgets.WRONG_LINKS.spend(limits.address(request))
+            rate_limits.WRONG_LINKS.spend(limits.address(request))
             return render(request, "account/reset_link_gone.html", status=HTTPStatus.GONE)
         self.account = account
         return super().dispatch(request, *args, **kwargs)
@@ -76,16 +77,16 @@ class ByEmailView(FormPage):
         inbox = form.cleaned_data["email"].lower()
         limits.spend_all(
             {
-                budgets.EMAILS_BY_BROWSER: limits.browser(self.request),
-                budgets.EMAILS_BY_ADDRESS: limits.address(self.request),
-                budgets.EMAILS_TO_INBOX: inbox,
+                rate_limits.EMAILS_BY_BROWSER: limits.browser(self.request),
+                rate_limits.EMAILS_BY_ADDRESS: limits.address(self.request),
+                rate_limits.EMAILS_TO_INBOX: inbox,
             }
         )
         try:
             recovery.email_links(self.request, inbox)
         except (OSError, ValueError) as error:  # ValueError: an address that SMTP cannot spell.
             logger.warning("A password email was not sent: %r", error)
-            budgets.EMAILS_TO_INBOX.refund(inbox)
+            rate_limits.EMAILS_TO_INBOX.refund(inbox)
             raise ValidationError(
                 _("We could not send the email. Try again later, or use your recovery code.")
             ) from error

@@ -18,9 +18,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django.views.generic import TemplateView, View
 
-from lobby.accounts import budgets, code_notice, export, forms
-from lobby.accounts.deletion import delete_account
+from lobby.accounts import forms, rate_limits
+from lobby.accounts.data import export
+from lobby.accounts.data.deletion import delete_account
 from lobby.accounts.names import save_with_name
+from lobby.accounts.passwords import code_notice
 from lobby.accounts.views.base import FormPage
 from lobby.models import User
 
@@ -65,7 +67,7 @@ class NameView(ChangePage):
     template_name = "account/change_name.html"
 
     def form_valid(self, form: forms.NameForm) -> HttpResponse:
-        budgets.RENAMES.spend(self.user.pk)
+        rate_limits.RENAMES.spend(self.user.pk)
         save_with_name(self.user, form.cleaned_data["username"], only_name=True)
         return self.done(_("Your new name is saved. Use it to sign in."))
 

@@ -7,7 +7,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpRespons
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from lobby.accounts import barriers, budgets, forms, guests, private_site, welcome_links
+from lobby.accounts import forms, guests, rate_limits
+from lobby.accounts.access import barriers, private_site, welcome_links
 from lobby.accounts.views.base import FormPage
 from lobby.models import User
 
@@ -28,7 +29,7 @@ class NicknameView(FormPage):
 
     def form_valid(self, form: forms.NicknameForm) -> HttpResponse:
         guest = guests.player_for(self.request)
-        budgets.RENAMES.spend(guest.pk)
+        rate_limits.RENAMES.spend(guest.pk)
         guest.nickname, guest.replaced_name = form.cleaned_data["nickname"], ""
         guest.save(update_fields=["nickname", "replaced_name"])
         return HttpResponseRedirect(self.next_url or "/")

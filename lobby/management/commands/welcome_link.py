@@ -4,7 +4,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand
 
-from lobby.accounts import welcome_links
+from lobby.accounts.access import welcome_links
 from lobby.models import WelcomeLink
 
 

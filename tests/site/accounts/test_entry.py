@@ -79,7 +79,7 @@ def test_a_switched_off_account_is_told_so_only_with_its_password(guest):
 
 
 def test_passwords_are_hashed_with_argon2id_on_one_thread(settings):
-    settings.PASSWORD_HASHERS = ["lobby.accounts.passwords.LightArgon2Hasher"]
+    settings.PASSWORD_HASHERS = ["lobby.accounts.passwords.hashers.LightArgon2Hasher"]
     hashed = make_password(PASSWORD)
 
     assert hashed.startswith("argon2$argon2id$v=19$m=19456,t=2,p=1$")

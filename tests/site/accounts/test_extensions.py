@@ -9,11 +9,10 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from games.models import Series
-from lobby.accounts import extensions, guests
-from lobby.accounts.deletion import delete_account
+from lobby.accounts import extensions, guests, names
+from lobby.accounts.data.deletion import delete_account
 from lobby.models import User
-from lobby.moderation import reports
-from lobby.names import rules
+from lobby.names import generated, rules
 from tests.site.accounts.conftest import Guest, sign_in
 from tests.site.arranged import arrange
 
@@ -55,7 +54,7 @@ def test_it_moves_a_guests_rows_before_the_guest_is_deleted(app, mia):
 
 
 def test_it_hears_of_a_replaced_alias(app, mia):
-    new = reports.replace_alias(mia.user, "Pickle")
+    new = names.replace_alias(mia.user, "Pickle")
 
     assert app.replace_alias.mock_calls == [call(mia.user, "Pickle", new)]
 
@@ -82,7 +81,7 @@ def test_it_can_keep_a_guest_from_being_cleared(app):
 
 
 def test_a_made_up_name_keeps_the_rules_and_makes_no_user():
-    for name in (guests.made_up_name() for _ in range(20)):
+    for name in (generated.made_up_name() for _ in range(20)):
         assert User().check_name(name) == name
     assert not User.objects.exists()
 

@@ -2,7 +2,8 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from lobby.accounts import budgets, recovery
+from lobby.accounts import rate_limits
+from lobby.accounts.passwords import recovery
 from lobby.models import Tally, User
 from tests.site.accounts.conftest import NEW_PASSWORD, phone, problems, sign_in, sign_up
 from tests.site.conftest import PASSWORD
@@ -87,7 +88,7 @@ def test_a_child_who_is_locked_out_can_still_use_their_code(mia):
 
 
 def test_new_guests_and_sign_ups_are_limited_by_address():
-    for limit in (budgets.GUESTS, budgets.SIGN_UPS):
+    for limit in (rate_limits.GUESTS, rate_limits.SIGN_UPS):
         for _ in range(limit.most):
             limit.spend("127.0.0.1")
 

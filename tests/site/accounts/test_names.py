@@ -7,10 +7,10 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError
 
-from lobby.accounts import guests
 from lobby.accounts.forms import SignupForm
 from lobby.accounts.names import find_account
 from lobby.models import User
+from lobby.names import generated
 from rooms.people import nicknames
 from tests.site.accounts.conftest import phone, problems, sign_in, sign_up, who
 from tests.site.conftest import PASSWORD, Person
@@ -153,8 +153,8 @@ def test_the_marks_open_no_twin_and_no_disguise(name):
         User().check_name(name)
 
 
-@pytest.mark.parametrize("language", guests.NAME_WORDS)
+@pytest.mark.parametrize("language", generated.NAME_WORDS)
 def test_every_made_up_name_keeps_the_rules_and_is_short(language):
-    for words in product(*map(str.split, guests.NAME_WORDS[language])):
+    for words in product(*map(str.split, generated.NAME_WORDS[language])):
         assert nicknames.clean(name := " ".join(words)) == name
         assert len(name) <= 13

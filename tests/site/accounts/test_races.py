@@ -9,8 +9,9 @@ from django.test import Client
 from psycopg.errors import DeadlockDetected
 
 from games.models import Series
-from lobby.accounts import backend, budgets, forms, guests, races
-from lobby.accounts.deletion import delete_account
+from lobby.accounts import backend, forms, guests, rate_limits
+from lobby.accounts.data.deletion import delete_account
+from lobby.accounts.sessions import retries
 from lobby.admin import users
 from lobby.invites import invites, last_terms
 from lobby.models import User
@@ -147,9 +148,11 @@ def test_an_edit_by_staff_does_not_undo_a_sign_up(boss, guest, after):
 
 
 def test_an_error_that_keeps_coming_is_still_reported(guest, monkeypatch):
-    monkeypatch.setattr(budgets, "RENAMES", broken := Mock(**{"spend.side_effect": IntegrityError}))
+    monkeypatch.setattr(
+        rate_limits, "RENAMES", broken := Mock(**{"spend.side_effect": IntegrityError})
+    )
 
     with pytest.raises(IntegrityError):
         guest.post("/accounts/nickname/", {"nickname": "Ben"})
 
-    assert broken.spend.call_count == 1 + races.RETRIES
+    assert broken.spend.call_count == 1 + retries.RETRIES

@@ -11,7 +11,7 @@ from django.contrib.auth.tokens import default_token_generator
 from django.contrib.sessions.models import Session
 from django.core.exceptions import ImproperlyConfigured
 
-from lobby.accounts import recovery
+from lobby.accounts.passwords import recovery
 from lobby.models import User
 from speedsite.config import mail
 from tests.site.accounts.conftest import (

@@ -8,8 +8,9 @@ from django.http import HttpResponse
 from django.utils import timezone
 
 from games.models import Series
-from lobby.accounts import guest_passes, recovery
-from lobby.accounts.deletion import delete_account
+from lobby.accounts.data.deletion import delete_account
+from lobby.accounts.guests import passes
+from lobby.accounts.passwords import recovery
 from lobby.models import User
 from realtime.access.session_cookies import own_name
 from tests.site.accounts.conftest import NEW_PASSWORD, Guest, sign_in, sign_up, who
@@ -155,7 +156,7 @@ def test_a_guest_whom_a_pass_replaces_is_set_aside(player):
     other = Guest()
     table = Series.objects.get()
 
-    player.post(f"/t/{table.pk}/carry-on/", {"pass": guest_passes.issue(other.user, table.pk)})
+    player.post(f"/t/{table.pk}/carry-on/", {"pass": passes.issue(other.user, table.pk)})
     assert who(player) == other.user
 
     player.post("/accounts/logout/")

@@ -3,7 +3,7 @@
 from django.contrib.admin.models import LogEntry
 
 from games.models import Match, Series
-from lobby.accounts.deletion import delete_account
+from lobby.accounts.data.deletion import delete_account
 from lobby.models import Report, User
 from stats import counting
 from stats.models import Figure

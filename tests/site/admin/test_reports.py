@@ -4,8 +4,8 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.core.management import call_command
 
-from lobby.accounts import recovery
-from lobby.accounts.deletion import delete_account
+from lobby.accounts.data.deletion import delete_account
+from lobby.accounts.passwords import recovery
 from lobby.models import Report, User
 from tests.site.accounts.conftest import phone, sign_in, who
 from tests.site.admin.conftest import act, listing, staff

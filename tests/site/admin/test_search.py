@@ -1,7 +1,7 @@
 import pytest
 
 from games.models import Match, MatchEvent, RefusedRecord, Round, Series
-from lobby.accounts.deletion import delete_account
+from lobby.accounts.data.deletion import delete_account
 from lobby.models import Invite, User
 from tests.site.admin.conftest import listing, match, table
 from tests.site.conftest import Person

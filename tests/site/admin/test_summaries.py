@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from games.models import Round, Series
 from games.results import ratings, records
-from lobby.accounts.deletion import delete_account
+from lobby.accounts.data.deletion import delete_account
 from stats import day_cache, jobs
 from stats.days import all_time
 from stats.models import Bucket, Day, PlayerDay

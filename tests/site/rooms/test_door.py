@@ -7,7 +7,7 @@ import pytest
 from django.contrib.auth import get_user
 from django.test import Client
 
-from lobby.accounts.deletion import delete_account
+from lobby.accounts.data.deletion import delete_account
 from rooms.people import hosting
 from rooms.tournaments.state import State
 from tests.site.accounts.conftest import sign_up

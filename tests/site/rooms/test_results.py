@@ -8,8 +8,8 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from lobby.accounts import guests
-from lobby.accounts.deletion import delete_account
-from lobby.accounts.export import data_of
+from lobby.accounts.data.deletion import delete_account
+from lobby.accounts.data.export import data_of
 from lobby.models import Block
 from tests.site.conftest import Person, download
 from tests.site.spreadsheets import assert_offers_both

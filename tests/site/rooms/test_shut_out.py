@@ -8,7 +8,7 @@ from django.contrib.auth import get_user
 from django.test import Client
 
 from games import watching
-from lobby.accounts.deletion import delete_account
+from lobby.accounts.data.deletion import delete_account
 from rooms.people import members
 from tests.site.accounts.conftest import sign_up
 from tests.site.conftest import Person

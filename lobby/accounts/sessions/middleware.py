@@ -10,7 +10,7 @@ from django.contrib.sessions.exceptions import SessionInterrupted
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import add_never_cache_headers
 
-from lobby.accounts.races import RetryMixin
+from lobby.accounts.sessions.retries import RetryMixin
 from realtime.access import session_cookies
 from realtime.access.session_store import SessionStore
 

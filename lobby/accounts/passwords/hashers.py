@@ -1,12 +1,7 @@
-"""How passwords are hashed, and what a new one must be."""
-
 import os
 from concurrent.futures import ThreadPoolExecutor
 
-from django.contrib.auth import password_validation
 from django.contrib.auth.hashers import Argon2PasswordHasher
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from realtime.process.priority import lower_thread_priority
 
@@ -31,17 +26,3 @@ class LightArgon2Hasher(Argon2PasswordHasher):
 
     def verify(self, password: str, encoded: str) -> bool:
         return _hashers.submit(super().verify, password, encoded).result()
-
-
-class LongEnough(password_validation.MinimumLengthValidator):
-    def get_error_message(self) -> str:
-        return ngettext(
-            "That password is too short. Use %(count)s or more letters or numbers.",
-            "That password is too short. Use %(count)s or more letters or numbers.",
-            self.min_length,
-        ) % {"count": self.min_length}
-
-
-class HardToGuess(password_validation.CommonPasswordValidator):
-    def get_error_message(self) -> str:
-        return _("That password is too easy to guess. Try three silly words in a row.")

@@ -7,8 +7,9 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from games.models import Series
-from lobby.accounts import extensions, shared_phone
+from lobby.accounts import extensions
 from lobby.accounts.guests import guest_of
+from lobby.accounts.sessions import shared_phone
 from lobby.models import User
 
 

@@ -5,6 +5,42 @@ from django.utils import timezone
 from lobby.models.users import User
 
 
+class BlockQuerySet(models.QuerySet["Block"]):
+    def between(self, one: object, other: object) -> "BlockQuerySet":
+        """By either of the other. Each is a user, an id or an `OuterRef`."""
+        return self.filter(Q(blocker=one, blocked=other) | Q(blocker=other, blocked=one))
+
+
+class Block(models.Model):
+    """Any row parts the two everywhere.
+
+    There is one for each name that the player was blocked under, and each is lifted by itself.
+    With one for the pair, blocking a guessed name would show whether it is behind an alias.
+    """
+
+    blocker = models.ForeignKey(User, models.CASCADE, related_name="+", db_index=False)
+    blocked = models.ForeignKey(User, models.CASCADE, related_name="+")
+    alias = models.TextField(
+        blank=True, default="", db_default="", help_text="All that the blocker knows them by."
+    )
+
+    objects = BlockQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(name="block_once", fields=["blocker", "blocked", "alias"]),
+            models.CheckConstraint(name="block_not_self", condition=~Q(blocker=F("blocked"))),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.blocker} blocks {self.blocked}"
+
+    @property
+    def shown_name(self) -> str:
+        """For the blocker."""
+        return self.alias or str(self.blocked)
+
+
 class ReportQuerySet(models.QuerySet["Report"]):
     def waiting(self) -> "ReportQuerySet":
         return self.filter(state=Report.State.WAITING)

@@ -7,8 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
-from lobby.accounts import private_site, shared_phone
-from lobby.accounts.middleware import was_signed_in
+from lobby.accounts.access import private_site
+from lobby.accounts.sessions import shared_phone
+from lobby.accounts.sessions.middleware import was_signed_in
 from realtime.access import sessions
 
 

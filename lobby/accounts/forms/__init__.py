@@ -11,9 +11,11 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from lobby import limits
-from lobby.accounts import budgets, fields, races, recovery
+from lobby.accounts import rate_limits
+from lobby.accounts.forms import fields
+from lobby.accounts.forms.whose_games import AsksWhoseGames
 from lobby.accounts.names import save_with_name
-from lobby.accounts.whose_games import AsksWhoseGames
+from lobby.accounts.passwords import recovery
 from lobby.models import User
 
 
@@ -55,11 +57,13 @@ class SignupForm(Form, AsksWhoseGames, allauth_forms.SignupForm):  # type: ignor
 
     def save(self, request: HttpRequest) -> User:
         """The email stays on the user alone: allauth's own copy is for verifying addresses."""
-        budgets.SIGN_UPS.spend(limits.address(request))
+        rate_limits.SIGN_UPS.spend(limits.address(request))
         get_adapter().save_user(request, self.user, self, commit=False)
         with transaction.atomic():
             # The save writes the whole row, which must still be that of a guest who may play.
-            if self.user.pk and not any(u.is_guest and u.is_active for u in races.lock(self.user)):
+            if self.user.pk and not any(
+                u.is_guest and u.is_active for u in User.objects.lock(self.user)
+            ):
                 raise User.DoesNotExist
             save_with_name(self.user, self.cleaned_data["username"])
         return self.user
@@ -105,7 +109,7 @@ class RecoveryCodeForm(NewPasswordForm):
 
     def account(self) -> User:
         name = self.cleaned_data["login"]
-        with budgets.guessing("recovery code", self.request, name):
+        with rate_limits.guessing("recovery code", self.request, name):
             if account := recovery.account_with_code(name, self.cleaned_data["code"]):
                 return account
             raise ValidationError(_("That name and code don't go together. Check them both."))
@@ -138,7 +142,9 @@ class ConfirmForm(OwnerForm):
     password = fields.password(_("Your password"))
 
     def clean_password(self) -> None:
-        with limits.guess({budgets.OWN_PASSWORD: (self.user.pk, self.request.session.session_key)}):
+        with limits.guess(
+            {rate_limits.OWN_PASSWORD: (self.user.pk, self.request.session.session_key)}
+        ):
             if not self.user.check_password(self.cleaned_data["password"]):
                 raise ValidationError(_("That is not your password. Try again."))
 

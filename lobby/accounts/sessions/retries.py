@@ -14,22 +14,11 @@ from django.db import DatabaseError, IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
-from lobby.models import User
-
 logger = logging.getLogger(__name__)
 
 RETRIES = 3
 RETRIES_LEFT = "speed.retries_left"
 DEADLOCK = "40P01"
-
-
-def lock(*users: User) -> list[User]:
-    """Inside a transaction. Those who are still there, as they are now.
-
-    Until it ends, nobody else can change them or commit a row that points at them.
-    """
-    rows = User.objects.filter(pk__in=[user.pk for user in users])
-    return list(rows.order_by("pk").select_for_update())
 
 
 class _Retry(HttpResponse):

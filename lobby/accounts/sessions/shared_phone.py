@@ -9,8 +9,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 
-from lobby.accounts import races
-from lobby.accounts.middleware import lasting
+from lobby.accounts.sessions.middleware import lasting
 from lobby.models import User
 from realtime.access.session_cookies import own_name
 
@@ -75,7 +74,7 @@ def _bring_back(request: HttpRequest) -> bool:
     if not ((guest := set_aside(request)) and guest.is_guest):
         return False
     with transaction.atomic():
-        if is_there := any(each.is_guest for each in races.lock(guest)):
+        if is_there := any(each.is_guest for each in User.objects.lock(guest)):
             auth.login(request, guest)
     return is_there
 

@@ -7,7 +7,7 @@ from django.db import transaction
 from games.models import FORMER_PLAYER, Match, Series
 from games.series import closing
 from lobby import notifications
-from lobby.accounts import extensions, races
+from lobby.accounts import extensions
 from lobby.friends import friends
 from lobby.invites import waiting_room
 from lobby.models import User
@@ -17,7 +17,7 @@ from lobby.moderation import aliases
 @transaction.atomic
 def delete_account(user: User) -> None:
     """Friends, blocks and invites go with the user. Series stay, with an empty seat."""
-    if not races.lock(user):
+    if not User.objects.lock(user):
         return
     about_user = LogEntry.objects.filter(
         content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponseBase
 
-from lobby.accounts import recovery
+from lobby.accounts.passwords import recovery
 from lobby.models import User
 from realtime.access.session_cookies import cookie_options
 

@@ -10,7 +10,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from lobby.accounts import welcome_links
+from lobby.accounts.access import welcome_links
 from lobby.models import Invite, User, WelcomeLink
 from realtime.access.privacy import is_private
 from realtime.access.session_cookies import cookie_options, own_name

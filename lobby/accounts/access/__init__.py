@@ -1,0 +1,1 @@
+"""Who may play: bans, and invitations to a private site."""

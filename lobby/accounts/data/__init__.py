@@ -1,0 +1,1 @@
+"""Downloading and deleting a player's data."""

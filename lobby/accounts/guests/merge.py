@@ -1,0 +1,36 @@
+"""Moving a guest's games to the account that they sign in to."""
+
+from django.db import transaction
+from django.http import HttpRequest
+
+from games.history import stored_totals
+from games.models import Series
+from lobby.accounts import extensions
+from lobby.accounts.data.deletion import delete_account
+from lobby.accounts.guests import own_guest
+from lobby.models import Invite, User
+from lobby.moderation import blocks, reports
+
+
+@transaction.atomic
+def merge_guest(request: HttpRequest, account: User) -> None:
+    """Give `account` the tables and invites of the guest who is signing in to it."""
+    guest = own_guest(request)
+    locked = User.objects.lock(account, guest or account)
+    if account not in locked:
+        raise User.DoesNotExist
+    # Another tab may have signed the guest in or up since this request began.
+    if guest is None or guest == account or not any(user.is_guest for user in locked):
+        return
+    Invite.objects.filter(host=guest).exclude(accepted_by=account).update(host=account)
+    Invite.objects.filter(accepted_by=guest).exclude(host=account).update(accepted_by=account)
+    Series.objects.filter(player_0=guest).exclude(player_1=account).update(player_0=account)
+    Series.objects.filter(player_1=guest).exclude(player_0=account).update(player_1=account)
+    stored_totals.forget(guest.pk)
+    blocks.move_blocks(guest, account)
+    reports.move_reports(guest, account)
+    for extension in extensions.registered:
+        extension.move(guest, account)
+    # A guest who played against the account stays, as that opponent.
+    if not Series.objects.played_by(guest.pk).exists():
+        delete_account(guest)

@@ -1,0 +1,1 @@
+"""Hashing and validating passwords, and recovering an account."""

@@ -1,0 +1,90 @@
+"""Blocks, between any two players."""
+
+from collections.abc import Collection, Iterable
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext as _
+
+from games.models import Series
+from games.series.closing import close_table
+from games.table.results import ClosedBy
+from lobby import notifications
+from lobby.errors import RefusedError
+from lobby.friends import friends
+from lobby.invites import tables
+from lobby.models import Block, User
+from realtime.bus import tell_users
+
+CHECK_BLOCKS = "blocks.check"
+
+
+def blocked_ids(user_id: int, *, by_alias_too: bool = True) -> set[int]:
+    """Everyone whom this user has blocked, or is blocked by."""
+    blocks = Block.objects.filter(Q(blocker=user_id) | Q(blocked=user_id))
+    if not by_alias_too:
+        blocks = blocks.filter(alias="")
+    return {pk for pair in blocks.values_list("blocker", "blocked") for pk in pair} - {user_id}
+
+
+def blocked_pairs(user_ids: Iterable[int]) -> list[tuple[int, int]]:
+    """The pairs among these users where either has blocked the other. Each once, lower id first."""
+    among = set(user_ids)
+    rows = Block.objects.filter(blocker__in=among, blocked__in=among)
+    return sorted({(min(pair), max(pair)) for pair in rows.values_list("blocker", "blocked")})
+
+
+def has_blocked(blocker: User, blocked: User, alias: str = "") -> bool:
+    """Under this alias or, with none, under their real name."""
+    return Block.objects.filter(blocker=blocker, blocked=blocked, alias=alias).exists()
+
+
+def blocked_table_ids(among: Collection[str]) -> set[str]:
+    """Those of these tables where one player has blocked the other."""
+    first, second = OuterRef("player_0"), OuterRef("player_1")
+    blocked = Series.objects.filter(
+        Exists(Block.objects.filter(blocker=first, blocked=second))
+        | Exists(Block.objects.filter(blocker=second, blocked=first)),
+        pk__in=among,
+    )
+    return {str(pk) for pk in blocked.values_list("pk", flat=True)}
+
+
+def is_table_blocked(table_id: str) -> bool:
+    """Asked for every socket and rematch. Two plain queries cost less to build than subqueries."""
+    players = Series.objects.filter(pk=table_id).values_list("player_0", "player_1")
+    return any(Block.objects.between(*pair).exists() for pair in players)
+
+
+@transaction.atomic
+def block(blocker: User, blocked: User, alias: str = "") -> None:
+    """With `alias`, that is all that `blocker` knows them by."""
+    if blocker == blocked:
+        raise RefusedError(_("That is you."))
+    friends.remove(blocker, blocked)
+    if not alias:  # Else `friends.requests_to` holds them back.
+        friends.requests_between(blocker, blocked).update(pending=False)
+    Block.objects.get_or_create(blocker=blocker, blocked=blocked, alias=alias)
+    # If a typed name could close a table with aliases, that would be a test of a guess.
+    for table in tables.undealt(blocker.pk, blocked.pk, with_aliases=bool(alias)):
+        close_table(table, ClosedBy.PLAYER)
+    tell_users([blocker.pk, blocked.pk], CHECK_BLOCKS)
+
+
+def unblock(blocker: User, blocked: User, alias: str = "") -> None:
+    """A block under any other name stays."""
+    if Block.objects.filter(blocker=blocker, blocked=blocked, alias=alias).delete()[0]:
+        notifications.tell(blocker.pk, blocked.pk)
+        tell_users([blocker.pk, blocked.pk], CHECK_BLOCKS)
+
+
+@transaction.atomic
+def move_blocks(guest: User, account: User) -> None:
+    """Blocks by and of a guest follow their games to `account`. One between the two stays."""
+    blocks = Block.objects.select_related("blocker", "blocked")
+    for made in blocks.filter(blocker=guest).exclude(blocked=account):
+        block(account, made.blocked, made.alias)
+        made.delete()
+    for received in blocks.filter(blocked=guest).exclude(blocker=account):
+        block(received.blocker, account, received.alias)
+        received.delete()
