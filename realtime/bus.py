@@ -41,7 +41,7 @@ def user_topic(user_id: int) -> str:
 
 class Bus:
     def __init__(self, broker: Broker, process: str) -> None:
-        self.handlers: dict[str, Callable[[Message], None]] = {}
+        self._handlers: dict[str, list[Callable[[Message], None]]] = {}
         self._broker = broker
         self._process = process
         self._topics = Topics()
@@ -50,6 +50,9 @@ class Bus:
         self._has_outgoing = asyncio.Event()
         for topic in (process, EVERYONE):
             self.listen(topic)
+
+    def on(self, message_type: str, handler: Callable[[Message], None]) -> None:
+        self._handlers.setdefault(message_type, []).append(handler)
 
     def listen(self, topic: str) -> Callable[[], None]:
         """Gives the function that stops it, to be called once."""
@@ -109,7 +112,7 @@ class Bus:
 
     def _handle(self, message: Message) -> None:
         try:
-            if handler := self.handlers.get(message["type"]):
+            for handler in self._handlers.get(message["type"], ()):
                 handler(message)
         except Exception:
             metrics.count(DROPPED)

@@ -11,7 +11,6 @@ from django.conf import settings
 from realtime.clock import Clock
 from realtime.process import Process
 from realtime.process.lease import Lease
-from realtime.process.session_checks import SessionChecker
 from realtime.redis.brokers import broker_for
 from realtime.redis.cluster import ClusterLeases
 from realtime.redis.lease_stores import LeaseStore, MemoryLeases, RedisLeases
@@ -63,7 +62,6 @@ def _open_leases() -> LeaseStore:
 async def _start() -> Process:
     broker = broker_for(settings.REDIS_URL, is_cluster=settings.SPEED_REDIS_CLUSTER)
     process = Process(_open_leases(), broker)
-    SessionChecker(process).start()
     for extend in extensions:
         extend(process)
     await process.start()

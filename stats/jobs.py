@@ -1,15 +1,8 @@
 """Summarises in the background, so that the dashboard finds little left to do."""
 
 from realtime import db
-from realtime.process import Process
 from stats import day_cache
 from stats.days import ONE_DAY, Span, all_time
-
-SUMMARISE_S = 3_600
-
-
-def start(process: Process) -> None:
-    process.jobs.once_per_site("summarise", SUMMARISE_S, summarise_past_days)
 
 
 async def summarise_past_days() -> None:

@@ -1,5 +1,6 @@
 """Settings for a measured server, which reports its stalls and can go without a piece of tuning."""
 
+import gc
 import os
 
 from django.apps import AppConfig
@@ -10,13 +11,18 @@ from speedsite.settings import INSTALLED_APPS
 INSTALLED_APPS = [*INSTALLED_APPS, f"{__name__}.Probe"]
 
 
+async def skip(*_: object) -> None:
+    pass
+
+
 class Probe(AppConfig):
     name = "bench.load"
 
     def ready(self) -> None:
         from games.live import table_sweeper
         from realtime.process import Process
-        from speedsite.serving import frames, tuning
+        from speedsite.ops import tuning
+        from speedsite.serving import frames
 
         note_stall = Process._stalled
 
@@ -26,10 +32,11 @@ class Probe(AppConfig):
 
         Process._stalled = report_stall
         # It would load the tables that wait for a later load, in the middle of this one's sample.
-        table_sweeper.ADOPT_S = 86_400
+        table_sweeper.OrphanSweeper.sweep = skip
         match os.environ.get("BENCH_WITHOUT"):
             case "shortcut":
                 frames.FrameSplitter.feed = lambda _, data, on_text, on_rest: on_rest(data)
                 frames.Shortcut.offer = lambda *_: None
             case "collector":
-                tuning.Collector.start = lambda *_: None
+                gc.set_threshold = lambda *_: None
+                tuning.Collector.collect_new = tuning.Collector.collect_if_grown = skip

@@ -15,7 +15,6 @@ from realtime import db
 from realtime.db.write_check import writes
 from realtime.errors import UnavailableError
 
-CHECK_S = 0.5
 ANSWER_WITHIN_S = 1
 
 

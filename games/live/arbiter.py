@@ -6,7 +6,7 @@ import logging
 
 from django.conf import settings
 
-from games.live import absences, codec, earlier_taps, saver, table_metrics
+from games.live import codec, earlier_taps, saver, table_metrics
 from games.live.repository import NoSuchTableError, Repository, Snapshot
 from games.live.runner import TABLE_STATE, TableRunner
 from games.live.spectators.subscriptions import Subscriptions
@@ -27,11 +27,9 @@ logger = logging.getLogger(__name__)
 
 EXCUSE = "table.excuse"
 """A process could not let someone in at this table."""
-SWEEP_S = 0.5
 BOTH_HERE_SWEEP_MS = 2_000
 """With both players in this process, another seldom has a reason to write."""
 OVERDUE_AT_ONCE = 1_000
-DELIVER_S = 5
 GRACE_MS = 250
 """How long a deadline is left to the process that set it."""
 LAST_SAVES_S, POLL_S = 3, 0.05
@@ -48,10 +46,10 @@ class Arbiter:
 
     def start(self) -> None:
         process = self.process
-        process.bus.handlers[TABLE_STATE] = self._receive_state
-        process.bus.handlers[earlier_taps.ASK] = self._receive_question
-        process.bus.handlers[earlier_taps.CLEAR] = self._receive_answer
-        process.bus.handlers[EXCUSE] = self._receive_excuse
+        process.bus.on(TABLE_STATE, self._receive_state)
+        process.bus.on(earlier_taps.ASK, self._receive_question)
+        process.bus.on(earlier_taps.CLEAR, self._receive_answer)
+        process.bus.on(EXCUSE, self._receive_excuse)
         process.on_lease_lost.append(self._show_outage)
         process.on_lease_taken.append(self._catch_up)
         process.on_interruption.append(self._excuse_everyone)
@@ -62,14 +60,6 @@ class Arbiter:
         process.on_stop.append(self._stop)
         self.subscriptions.on_recount = self._tell_of_spectators
         self.subscriptions.on_subscribed = self._send_latest
-        self.subscriptions.start()
-        process.jobs.every(SWEEP_S, self._sweep)
-        process.jobs.once_per_site("overdue tables", SWEEP_S, self._attend_to_overdue)
-        if settings.SPEED_METRICS_TOKEN:
-            process.jobs.every(metrics.SAMPLE_S, self._set_gauges)
-        process.jobs.every(absences.CHECK_S, absences.Absences(self.tables).check)
-        # Those that a listener failed on, or whose process died just after saving the match.
-        process.jobs.once_per_site("deliver match events", DELIVER_S, saver.deliver_events)
 
     def table(self, table_id: str) -> TableRunner:
         """The table's queue. It is dropped when idle, so watch it or give it work at once."""
@@ -153,7 +143,7 @@ class Arbiter:
         self._saver.close()
         await self.store.aclose()
 
-    async def _set_gauges(self) -> None:
+    async def set_gauges(self) -> None:
         known = [(each, each.snapshot.table) for each in self.tables.values() if each.snapshot]
         table_metrics.note_tables(
             seated=[table for runner, table in known if runner.watchers],
@@ -166,7 +156,7 @@ class Arbiter:
         spectators = sum(each.count for each in self.subscriptions.local.values())
         metrics.SOCKETS.labels("spectator").set(spectators)
 
-    async def _attend_to_overdue(self) -> None:
+    async def wake_overdue(self) -> None:
         if not self.process.lease.held:
             return
         due_by = int(self.process.clock.now()) - GRACE_MS
@@ -175,7 +165,7 @@ class Arbiter:
             if not (table.working or table.saving):
                 table.catch_up()
 
-    async def _sweep(self) -> None:
+    async def sweep(self) -> None:
         """Attend to this process's tables that changed unannounced, or that lost a process."""
         lease, now = self.process.lease, local_ms()
         known = [(t, t.snapshot) for t in self.tables.values() if _is_in_doubt(t, now)]

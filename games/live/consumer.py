@@ -26,11 +26,6 @@ class TableConsumer(SiteConsumer):
     _was_kept_out = False
     blocked = False
     """Whether one player has blocked the other. Blocks are the lobby's, whose subclass sets it."""
-    takes_shortcut = True
-    """Whether taps and pongs skip `receive` and `pass_on`. A subclass has to say so itself."""
-
-    def __init_subclass__(cls) -> None:
-        cls.takes_shortcut = vars(cls).get("takes_shortcut", False)
 
     @cached_property
     def table_id(self) -> str:
@@ -76,7 +71,8 @@ class TableConsumer(SiteConsumer):
             await self.pass_on(message)
 
     def receive_now(self, text: str) -> bool:
-        if not (self.player and self.takes_shortcut):
+        """Taps and pongs skip `receive` and `pass_on`."""
+        if not self.player:
             return False
         if not isinstance(message := protocol.decode(text), _COMMONEST):
             return False

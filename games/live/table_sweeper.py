@@ -4,26 +4,22 @@ A process checks its own tables, and each time the next few of the site's, from 
 its work does not grow with the site, and a larger site has more processes to go round it.
 """
 
-import contextlib
-from collections.abc import Collection
+from collections.abc import Iterable
 from uuid import uuid4
 
-from django.conf import settings
-
-from games.live.arbiter import Arbiter, arbiter_of
+from games.live.arbiter import Arbiter
 from games.results import records
 from games.series import closing
 from realtime import db
-from realtime.errors import UnavailableError
-from realtime.process import Process
+from realtime.bus import Message
+from realtime.process.rechecks import Recheck
 
 CHECKED_AT_ONCE = 100
-ADOPT_S = 60
 ADOPTED_AT_ONCE = 500
 
 
 class TableCursor:
-    """Goes round the site's open tables."""
+    """Pages through the site's open tables, and starts again after the last."""
 
     def __init__(self, stride: int) -> None:
         self._stride = stride
@@ -35,30 +31,28 @@ class TableCursor:
         return found
 
 
-class TableSweeper:
+class CloseOrderCheck(Recheck[str]):
+    message_types = (closing.CHECK_TABLES,)
+
+    def __init__(self, arbiter: Arbiter) -> None:
+        super().__init__(arbiter.process)
+        self._arbiter = arbiter
+        self._cursor = TableCursor(CHECKED_AT_ONCE)
+
+    async def items(self, message: Message | None) -> Iterable[str]:
+        if message:
+            return list(message["tables"])
+        return [*await self._cursor.next_tables(), *self._arbiter.tables]
+
+    async def check(self, batch: list[str]) -> None:
+        for table_id, order in (await db.read(closing.close_orders, batch)).items():
+            self._arbiter.table(table_id).submit(order)
+
+
+class OrphanSweeper:
     def __init__(self, arbiter: Arbiter) -> None:
         self._arbiter = arbiter
-        self._for_orders = TableCursor(CHECKED_AT_ONCE)
-        self._for_orphans = TableCursor(ADOPTED_AT_ONCE)
+        self._cursor = TableCursor(ADOPTED_AT_ONCE)
 
-    async def look_for_orders(self) -> None:
-        """In case their message was lost."""
-        await self.close({*await self._for_orders.next_tables(), *self._arbiter.tables})
-
-    async def close(self, table_ids: Collection[str]) -> None:
-        """Those of them that are to be closed."""
-        with contextlib.suppress(UnavailableError):
-            for table_id, order in (await db.read(closing.close_orders, table_ids)).items():
-                self._arbiter.table(table_id).submit(order)
-
-    async def adopt_orphans(self) -> None:
-        await self._arbiter.adopt(await self._for_orphans.next_tables())
-
-
-def start(process: Process) -> None:
-    sweeper, jobs = TableSweeper(arbiter_of(process)), process.jobs
-    process.bus.handlers[closing.CHECK_TABLES] = lambda message: jobs.start(
-        sweeper.close(message["tables"])
-    )
-    jobs.every(settings.SPEED_RECHECK_MS / 1000, sweeper.look_for_orders)
-    jobs.every(ADOPT_S, sweeper.adopt_orphans)
+    async def sweep(self) -> None:
+        await self._arbiter.adopt(await self._cursor.next_tables())

@@ -46,11 +46,6 @@ def close_table(
     return bool(ordered) or still_open.exists()
 
 
-def tables_to_close() -> dict[str, int | None]:
-    """Open tables that must close, each with the seat that forfeits, if one does."""
-    return {table_id: order.forfeited_by for table_id, order in close_orders().items()}
-
-
 def close_orders(among: Collection[str] | None = None) -> dict[str, Close]:
     """The command for each open table that must close."""
     gone = [

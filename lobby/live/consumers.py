@@ -39,7 +39,6 @@ class LobbyConsumer(SiteConsumer):
 class GuardedTableConsumer(TableConsumer):
     """The table's socket, which passes no reaction and no rematch across a block."""
 
-    takes_shortcut = True
     _process: Process
     _reacting = False
 

@@ -18,11 +18,8 @@ class Notifier:
     def __init__(self, process: Process) -> None:
         self._process = process
         self._has_news_for_everyone = False
-
-    def start(self) -> None:
-        self._process.bus.handlers[CHANGED] = self._deliver
-        self._process.bus.handlers[FOR_EVERYONE] = self._note_news_for_everyone
-        self._process.jobs.every(EVERYONE_GAP_MS / 1000, self._announce)
+        process.bus.on(CHANGED, self._deliver)
+        process.bus.on(FOR_EVERYONE, self._note_news_for_everyone)
 
     def _deliver(self, message: bus.Message) -> None:
         user_ids = [message["user"]] if "user" in message else None
@@ -33,7 +30,7 @@ class Notifier:
     def _note_news_for_everyone(self, message: bus.Message) -> None:
         self._has_news_for_everyone = True
 
-    async def _announce(self) -> None:
+    async def announce(self) -> None:
         process = self._process
         if self._has_news_for_everyone and await process.store.take_turn(CHANGED, EVERYONE_GAP_MS):
             self._has_news_for_everyone = False

@@ -4,11 +4,9 @@ They get only a key, and fetch the names as they did at first: which ones a read
 what language, is for the page to decide.
 """
 
-import contextlib
 from collections.abc import Collection, Iterable
 from weakref import WeakKeyDictionary
 
-from django.conf import settings
 from django.db.models import Value
 from django.db.models.functions import Coalesce, NullIf
 from django.utils.crypto import salted_hmac
@@ -20,9 +18,10 @@ from games.live.spectators.consumer import WatchConsumer
 from games.models import Series
 from games.rules.pairs import BOTH
 from realtime import db
+from realtime.bus import Message
 from realtime.consumer import SiteConsumer
-from realtime.errors import UnavailableError
 from realtime.process import Process
+from realtime.process.rechecks import Recheck
 
 
 def key_of(series: Series) -> str:
@@ -45,25 +44,24 @@ def keys_of(table_ids: Collection[str]) -> dict[str, str]:
     return {str(pk): _key(pk, shown) for pk, *shown in rows}
 
 
-def start(process: Process) -> None:
-    told: WeakKeyDictionary[SiteConsumer, str] = WeakKeyDictionary()
+class NameCheck(Recheck[TableConsumer | WatchConsumer]):
+    def __init__(self, process: Process) -> None:
+        super().__init__(process)
+        self._sent: WeakKeyDictionary[SiteConsumer, str] = WeakKeyDictionary()
 
-    async def check() -> None:
-        sockets = [
+    async def items(self, message: Message | None) -> list[TableConsumer | WatchConsumer]:
+        return [
             each
-            for each in (*process.connections.sockets(), *audience_of(process).sockets())
+            for each in (*self.process.connections.sockets(), *audience_of(self.process).sockets())
             if isinstance(each, WatchConsumer) or (isinstance(each, TableConsumer) and each.player)
         ]
-        if not sockets:
-            return
-        with contextlib.suppress(UnavailableError):
-            keys = await db.read(keys_of, {each.table_id for each in sockets})
-            for socket in sockets:
-                if (key := keys.get(socket.table_id)) and key != told.get(socket):
-                    told[socket] = key
-                    socket.say(protocol.Names(key))
 
-    process.jobs.every(settings.SPEED_RECHECK_MS / 1000, check)
+    async def check(self, batch: list[TableConsumer | WatchConsumer]) -> None:
+        keys = await db.read(keys_of, {each.table_id for each in batch})
+        for socket in batch:
+            if (key := keys.get(socket.table_id)) and key != self._sent.get(socket):
+                self._sent[socket] = key
+                socket.say(protocol.Names(key))
 
 
 def _key(table_id: object, names: Iterable[object]) -> str:

@@ -11,20 +11,14 @@ from games.models import Round
 from practice.coach import round_records
 from practice.models import CatchUp, RoundSummary
 from realtime import db
-from realtime.process import Process
 
-TURN_S = 5
 BATCH = 50
 BATCHES_A_TURN = 12
 REST_S = 0.25
 """Replaying logs takes the CPU from the tables in play."""
 
 
-def start(process: Process) -> None:
-    process.jobs.once_per_site("retime rounds", TURN_S, take_turn)
-
-
-async def take_turn() -> None:
+async def retime_some() -> None:
     for _ in range(BATCHES_A_TURN):
         if not (rounds := await db.read(next_batch)):
             return

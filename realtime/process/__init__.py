@@ -20,7 +20,6 @@ from realtime.sockets.connections import Connections
 logger = logging.getLogger(__name__)
 
 RENEW_S = 0.5
-LOG_COUNTS_S = 60
 LONG_STALL_MS = 1_000
 TURNING_AWAY = "process.turning_away"
 
@@ -46,18 +45,15 @@ class Process:
         """Play stays paused for as long as one raises `UnavailableError`."""
         self.on_reconnect: list[Callable[[], Awaitable[None]]] = []
         """For whoever has connections of their own to the store."""
-        self.on_sessions_ended: list[Callable[[int], None]] = []
-        """With the user's id, for whoever has sockets that are not among `connections`."""
         self.before_stop: list[Callable[[], Awaitable[None]]] = []
         """While the lease and the jobs still run. Each keeps to a time limit of its own."""
         self.on_stop: list[Callable[[], Awaitable[None]]] = []
-        self.bus.handlers[TURNING_AWAY] = lambda _: self._interrupted()
+        self.bus.on(TURNING_AWAY, lambda _: self._interrupted())
 
     async def start(self) -> None:
         await self._keep_lease()
         self.jobs.keep_running(self.bus.keep_receiving)
         self.jobs.keep_running(self.bus.keep_sending)
-        self.jobs.every(LOG_COUNTS_S, metrics.log_increases)
         self.jobs.keep_running(self._watch_for_stalls)
         self.jobs.every(RENEW_S, self._keep_lease)
 

@@ -19,21 +19,22 @@ _last_at = _LONG_AGO
 _watch_until = -math.inf
 
 
-def start(process: Process) -> None:
+class FaultWatch:
     """A start, a closed lid, a jump of the clock and a stall all show in the process's lease."""
 
-    async def check() -> None:
-        if not process.lease.held:  # Nobody can play.
+    def __init__(self, process: Process) -> None:
+        self._process = process
+        process.on_interruption.append(note)
+        process.on_lease_taken.append(note)
+
+    async def check(self) -> None:
+        if not self._process.lease.held:  # Nobody can play.
             note()
         should_ask = time.monotonic() < _watch_until or writes.is_waiting or writes.is_failing
         is_refusing = should_ask and not await writes.is_prompt()
         if is_refusing or outages.seconds_since_met() < 2 * CHECK_S:
             # This reaches every process, and even the tables that neither player has opened.
-            process.report_turning_away()
-
-    process.on_interruption.append(note)
-    process.on_lease_taken.append(note)
-    process.jobs.every(CHECK_S, check)
+            self._process.report_turning_away()
 
 
 def note() -> None:

@@ -20,30 +20,25 @@ from rooms.tournaments import director, faults, waits
 
 logger = logging.getLogger(__name__)
 
-DIRECT_S = 0.5
 DIRECTED_AT_ONCE = 100
 RETRY = timedelta(seconds=15)
 
 
-def start(process: Process) -> None:
-    async def direct_rooms() -> None:
-        room_ids = await db.read(due_room_ids)
-        if room_ids:
-            faults.watch_database()
-        # A small write may fit on a disk that has no room for the results.
-        for room_id in [] if writes.is_failing else room_ids:
-            try:
-                undealt, should_wait = await db.write(_direct, room_id)
-            except UnavailableError:
-                raise
-            except Exception:
-                logger.exception("Room %s could not be moved on.", room_id)
-                await db.write(_put_off, room_id)
-            else:
-                await _visit(arbiter_of(process), undealt, should_wait)
-
-    faults.start(process)
-    process.jobs.once_per_site("direct rooms", DIRECT_S, direct_rooms)
+async def direct_rooms(process: Process) -> None:
+    room_ids = await db.read(due_room_ids)
+    if room_ids:
+        faults.watch_database()
+    # A small write may fit on a disk that has no room for the results.
+    for room_id in [] if writes.is_failing else room_ids:
+        try:
+            undealt, should_wait = await db.write(_direct, room_id)
+        except UnavailableError:
+            raise
+        except Exception:
+            logger.exception("Room %s could not be moved on.", room_id)
+            await db.write(_put_off, room_id)
+        else:
+            await _visit(arbiter_of(process), undealt, should_wait)
 
 
 def due_room_ids() -> list[int]:

@@ -15,18 +15,12 @@ from lobby.models import Invite
 from practice.models import Run
 from realtime import db
 from realtime.db.query_timeout import long_queries
-from realtime.process import Process
 from rooms.models import Pairing, Room, Tournament
 
-CLEAR_S = 3_600
 KEPT_FOR = timedelta(days=7)
 FOUND_AT_ONCE = 10_000
 TABLES_AT_ONCE, ROOMS_AT_ONCE = 200, 5
 """On SQLite, each batch holds up every other write."""
-
-
-def start(process: Process) -> None:
-    process.jobs.once_per_site("clear unplayed", CLEAR_S, clear)
 
 
 async def clear() -> None:

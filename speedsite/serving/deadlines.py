@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 from django.conf import settings
 
-from speedsite.serving import open_files
+from speedsite.ops import open_files
 
 logger = logging.getLogger(__name__)
 

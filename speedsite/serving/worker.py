@@ -39,14 +39,17 @@ def main() -> None:
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
 
     # Imported late: they are slow, and must not be interrupted by a KeyboardInterrupt.
-    from speedsite.asgi import application
-    from speedsite.serving import open_files
-    from speedsite.serving.tuning import favour_the_event_loop
+    from speedsite.asgi import application  # First, because it sets Django up.
+
+    # isort: split
+    from realtime import runtime
+    from speedsite import jobs
+    from speedsite.ops.tuning import favour_the_event_loop
 
     fd, name = sys.argv[1:]
     server = import_module(f"speedsite.serving.{name}_server")
     favour_the_event_loop()
-    open_files.watch_limit()
+    runtime.extensions.append(jobs.start_for_serve)
     server.serve(application, socket.socket(fileno=int(fd)))
 
 

@@ -12,6 +12,7 @@ from lobby.models import User
 from realtime import db
 from realtime.process import Process
 from realtime.redis.brokers import MemoryBroker
+from speedsite import jobs
 from tests.support.players import eventually
 
 
@@ -40,6 +41,7 @@ async def start_arbiter(tmp_path):
         processes.append(Process(store, broker))
         arbiter = Arbiter(processes[-1], store)
         arbiter.start()
+        jobs.start_for_tables(arbiter)
         await arbiter.process.start()
         return arbiter
 

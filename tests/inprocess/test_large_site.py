@@ -18,7 +18,7 @@ def open_tables(count, **fields):
     return {str(each.pk) for each in Series.objects.bulk_create(tables)}
 
 
-async def test_a_beat_goes_round_every_open_table_a_few_at_a_time(transactional_db):
+async def test_a_cursor_goes_round_every_open_table_a_few_at_a_time(transactional_db):
     tables, cursor = await in_sql(lambda: open_tables(25)), table_sweeper.TableCursor(10)
 
     turns = [await cursor.next_tables() for _ in range(3)]
@@ -34,7 +34,7 @@ async def test_an_order_whose_message_was_lost_reaches_a_process_own_table_first
     await in_sql(lambda: open_tables(3))
     await in_sql(lambda: Series.objects.update(close_ordered=True))
 
-    await table_sweeper.TableSweeper(arbiter).look_for_orders()
+    await table_sweeper.CloseOrderCheck(arbiter).run()
 
     await eventually(lambda: runner.snapshot.table.is_finished)
     assert await in_sql(Series.objects.open().count) == 3
@@ -43,7 +43,7 @@ async def test_an_order_whose_message_was_lost_reaches_a_process_own_table_first
 async def test_an_order_for_a_table_that_nobody_is_at_is_found(arbiter, transactional_db):
     await in_sql(lambda: open_tables(3, close_ordered=True))
 
-    await table_sweeper.TableSweeper(arbiter).look_for_orders()
+    await table_sweeper.CloseOrderCheck(arbiter).run()
 
     await eventually(lambda: not arbiter.tables)
     assert not await in_sql(Series.objects.open().exists)
@@ -52,19 +52,18 @@ async def test_an_order_for_a_table_that_nobody_is_at_is_found(arbiter, transact
 async def test_news_for_everyone_is_gathered_however_many_processes_have_some(
     start_arbiter, monkeypatch
 ):
-    monkeypatch.setattr(notifications, "EVERYONE_GAP_MS", 3_600_000)
+    monkeypatch.setattr("lobby.live.notifier.EVERYONE_GAP_MS", 3_600_000)
     processes, said = [(await start_arbiter()).process for _ in range(3)], []
     notifiers = [Notifier(process) for process in processes]
     processes[0].connections.add(1, SimpleNamespace(at_table=False, say=said.append))
-    for process, notifier in zip(processes, notifiers, strict=True):
-        notifier.start()
+    for process in processes:
         for _ in range(10):
             process.bus.send(bus.ANYONE, {"type": notifications.FOR_EVERYONE})
     await eventually(lambda: len(processes[0].bus._broker._listeners) == 3)
 
     async def heard_after_a_turn():
         for notifier in notifiers[::-1]:
-            await notifier._announce()
+            await notifier.announce()
         await eventually(lambda: not any(each.bus._outgoing for each in processes))
         await processes[0].store.end_lease(f"job:{notifications.CHANGED}")
         return len(said)

@@ -68,7 +68,8 @@ async def test_a_fault_that_begins_while_the_write_is_awaited_is_noticed(check, 
 async def test_a_table_that_nobody_has_opened_outwaits_it(
     full_disk, room_table, arbiter, start_arbiter
 ):
-    faults.start((await start_arbiter()).process)
+    director = (await start_arbiter()).process
+    director.jobs.every(faults.CHECK_S, faults.FaultWatch(director).check)
     faults.watch_database()
     await arbiter.adopt([room_table])
 

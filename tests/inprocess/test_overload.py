@@ -51,7 +51,7 @@ async def test_the_sweep_does_not_reload_a_table_whose_commit_is_on_its_way(
     live.submit(Ready(0))
     while await store.revisions(["busy"]) == [first.revision]:  # noqa: ASYNC110
         await asyncio.sleep(0)
-    await arbiter._sweep()
+    await arbiter.sweep()
     store.answering.set()
     await eventually(lambda: not live.working)
 

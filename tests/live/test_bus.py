@@ -33,7 +33,7 @@ async def start_bus(store, settings):
         def start(name):
             broker = broker_for(store.url, is_cluster=settings.SPEED_REDIS_CLUSTER)
             started, heard = bus.Bus(broker, name), []
-            started.handlers["news"] = lambda message: heard.append(message["about"])
+            started.on("news", lambda message: heard.append(message["about"]))
             stack.push_async_callback(started.aclose)
             tasks = asyncio.gather(started.keep_sending(), started.keep_receiving())
             stack.push_async_callback(asyncio.wait, [tasks])

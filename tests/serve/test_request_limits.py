@@ -11,7 +11,7 @@ import sys
 import pytest
 
 from speedsite.http.bodies import MAX_BODY_BYTES, limit_bodies
-from speedsite.serving import open_files
+from speedsite.ops import open_files
 from tests.support.machine import ROOT, wait_until
 from tests.support.players import Visitor, open_table
 from tests.support.servers import Site

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 import pytest
 from django.dispatch import Signal
 
-from speedsite.serving import tuning
+from speedsite.ops import tuning
 
 
 class Cycle:

@@ -1,12 +1,8 @@
 """This process's spectators: how many it takes, and whether each may still watch."""
 
-import asyncio
-import contextlib
 from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
-
-from django.conf import settings
 
 from games import watching
 from games.live.arbiter import arbiter_of
@@ -15,14 +11,13 @@ from games.watching import Viewer
 from realtime import db
 from realtime.access import sessions
 from realtime.access.sessions import Credentials
-from realtime.errors import UnavailableError
+from realtime.bus import Message
 from realtime.process import Process
+from realtime.process.rechecks import Recheck
 from realtime.sockets.messages import CloseCode
 
 LIMITS = {"account": 200, "address": 600, "table": 500, "server": 2_000}
 """Spectators' sockets on one process. The address counts only for those with no account."""
-CHECKED_AT_ONCE = 100
-"""So that a player who is sitting down never waits long for a thread."""
 
 
 class Admission(NamedTuple):
@@ -42,26 +37,11 @@ class Socket(Protocol):
 class Audience:
     def __init__(self, process: Process) -> None:
         self.feeds = Feeds(arbiter_of(process))
-        self._process = process
-        self._sockets: dict[Admission, set[Socket]] = {}
+        self.admitted: dict[Admission, set[Socket]] = {}
         self._counts: Counter[tuple[str, object]] = Counter()
-        self._unchecked: set[Admission] = set()
-        self._checking = asyncio.Lock()
-
-    def start(self) -> None:
-        process = self._process
-        self.feeds.start()
-        process.bus.handlers[watching.CHECK_VIEWERS] = lambda message: self._check_soon(
-            each for each in self._sockets if each.table_id == message["table"]
-        )
-        process.on_sessions_ended.append(
-            lambda pk: self._check_soon(each for each in self._sockets if each.viewer.user_id == pk)
-        )
-        # In case those messages are lost.
-        process.jobs.every(settings.SPEED_RECHECK_MS / 1000, self._check_everyone)
 
     def sockets(self) -> list[Socket]:
-        return [socket for alike in self._sockets.values() for socket in alike]
+        return [socket for alike in self.admitted.values() for socket in alike]
 
     def limit_reached(self, admission: Admission, address: str) -> str | None:
         """The name in `LIMITS` of one that leaves no room for this socket."""
@@ -69,36 +49,36 @@ class Audience:
         return next((name for name, key in keys if self._counts[name, key] >= LIMITS[name]), None)
 
     def add(self, socket: Socket, admission: Admission, address: str) -> None:
-        self._sockets.setdefault(admission, set()).add(socket)
+        self.admitted.setdefault(admission, set()).add(socket)
         self._counts.update(_limit_keys(admission, address))
 
     def remove(self, socket: Socket, admission: Admission, address: str) -> None:
-        self._sockets[admission].remove(socket)
-        if not self._sockets[admission]:
-            del self._sockets[admission]
+        self.admitted[admission].remove(socket)
+        if not self.admitted[admission]:
+            del self.admitted[admission]
         for key in _limit_keys(admission, address):
             self._counts[key] -= 1
             if not self._counts[key]:
                 del self._counts[key]
 
-    def _check_soon(self, admissions: Iterable[Admission]) -> None:
-        self._unchecked.update(admissions)
-        if self._unchecked:
-            self._process.jobs.start(self._check())
 
-    async def _check_everyone(self) -> None:
-        self._unchecked.update(self._sockets)
-        await self._check()
+class ViewerCheck(Recheck[Admission]):
+    message_types = (watching.CHECK_VIEWERS, sessions.CHECK_SESSIONS)
+    batch_size = 100  # So that a player who is sitting down never waits long for a thread.
 
-    async def _check(self) -> None:
-        """One batch at a time, however many ask. After an outage, the next check sees to it."""
-        async with self._checking:
-            with contextlib.suppress(UnavailableError):
-                while self._unchecked:
-                    size = min(CHECKED_AT_ONCE, len(self._unchecked))
-                    await self._check_batch([self._unchecked.pop() for _ in range(size)])
+    def __init__(self, process: Process, audience: Audience) -> None:
+        super().__init__(process)
+        self._sockets = audience.admitted
 
-    async def _check_batch(self, batch: list[Admission]) -> None:
+    async def items(self, message: Message | None) -> Iterable[Admission]:
+        match message:
+            case {"table": table_id}:
+                return [each for each in self._sockets if each.table_id == table_id]
+            case {"user": user_id}:
+                return [each for each in self._sockets if each.viewer.user_id == user_id]
+        return self._sockets
+
+    async def check(self, batch: list[Admission]) -> None:
         for admission, code in (await db.read(_lapsed, batch)).items():
             for socket in tuple(self._sockets.get(admission, ())):
                 if code is CloseCode.SIGNED_OUT:
@@ -130,5 +110,4 @@ def audience_of(process: Process) -> Audience:
     """The process's one audience, which the first call starts."""
     if process not in _audiences:
         _audiences[process] = Audience(process)
-        _audiences[process].start()
     return _audiences[process]

@@ -99,10 +99,7 @@ class Feeds:
         """Those with something to send, longest waiting first."""
         self._wake = asyncio.Event()
         self._written = 0
-
-    def start(self) -> None:
         self._process.jobs.keep_running(self._keep_sending)
-        self._process.jobs.every(SWEEP_S, self._sweep)
 
     async def join(self, table_id: str, spectator: Spectator) -> None:
         """Call `leave` afterwards, even if this raises, as `TableRunner.apply` may."""
@@ -173,7 +170,7 @@ class Feeds:
         self._written = 0
         await asyncio.sleep(PAUSE_S)
 
-    async def _sweep(self) -> None:
+    async def sweep(self) -> None:
         """Catch up with commits that the bus lost, and then say that the feed is still good.
 
         While the store is out of reach there is no heartbeat, so no page passes for live.

@@ -15,7 +15,7 @@ from realtime.process import Process
 from realtime.process.lease import LEASE_MS
 
 WATCHED = "table.watched"
-REPEAT_S = 0.5
+REPORT_S = 0.5
 RECOUNT_S = 1
 """A new count costs a commit for each seat, so it changes no more often than this."""
 
@@ -47,11 +47,7 @@ class Subscriptions:
         self._remote: dict[str, dict[str, _Report]] = {}
         """By table, and then by process."""
         self._counts: Counter[str] = Counter()
-
-    def start(self) -> None:
-        self._process.bus.handlers[WATCHED] = self._receive_report
-        self._process.jobs.every(REPEAT_S, self._report_all)
-        self._process.jobs.every(RECOUNT_S, self._recount)
+        process.bus.on(WATCHED, self._receive_report)
 
     def subscribe(self, table_id: str, subscriber: Subscriber) -> None:
         self.local[table_id] = subscriber
@@ -78,7 +74,7 @@ class Subscriptions:
         report = {"type": WATCHED, "table": table_id, "process": sender, "count": spectators}
         self._process.bus.send(seats_topic(table_id), report)
 
-    async def _report_all(self) -> None:
+    async def report_all(self) -> None:
         for table_id, subscriber in self.local.items():
             self._report(table_id, subscriber.count)
 
@@ -93,7 +89,7 @@ class Subscriptions:
             if not was_known:
                 self.on_subscribed(table_id, sender)
 
-    async def _recount(self) -> None:
+    async def recount(self) -> None:
         heard_since = local_ms() - LEASE_MS
         before = self._counts
         self._counts = Counter({table_id: each.count for table_id, each in self.local.items()})

@@ -5,6 +5,7 @@ from daphne.management.commands.runserver import Command as DaphneRunserver
 from django.conf import settings
 from django.utils.autoreload import DJANGO_AUTORELOAD_ENV
 
+from speedsite.ops import open_files
 from speedsite.ops.preflight import (
     IN_PROCESS_NOTICE,
     bind,
@@ -13,7 +14,6 @@ from speedsite.ops.preflight import (
     require_redis,
 )
 from speedsite.ops.prepare import prepared
-from speedsite.serving import open_files
 from speedsite.serving.daphne_server import SiteServer
 
 

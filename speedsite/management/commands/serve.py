@@ -14,7 +14,7 @@ from django.core.management import BaseCommand, CommandError
 from speedsite.config import env
 from speedsite.config.hosts import bracketed
 from speedsite.config.tunnel import tunnel_environment, tunnel_origin
-from speedsite.ops import metrics
+from speedsite.ops import metrics, open_files
 from speedsite.ops.backups import automatic
 from speedsite.ops.preflight import (
     IN_PROCESS_NOTICE,
@@ -25,7 +25,7 @@ from speedsite.ops.preflight import (
     require_redis,
 )
 from speedsite.ops.prepare import prepared
-from speedsite.serving import open_files, systemd
+from speedsite.serving import systemd
 from speedsite.serving.banner import banner
 from speedsite.serving.private_redis import PrivateRedis, find_redis
 from speedsite.serving.supervisor import Supervisor

@@ -7,16 +7,13 @@ import math
 import os
 import resource
 import time
-from functools import partial
 
-from realtime import runtime
 from realtime.process import Process
 
 logger = logging.getLogger(__name__)
 
 WANTED_FILES = 65_536
 MACOS_OPEN_MAX = 10_240
-CHECK_S = 0.5
 WARN_EVERY_S = 60
 
 
@@ -36,24 +33,24 @@ def raise_limit() -> None:
                 resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))
 
 
-def watch_limit() -> None:
+class LimitWatch:
     """Twisted and uvloop both turn connections away without a word, so this tries for itself."""
-    warned_at = -math.inf
 
-    async def check(process: Process) -> None:
-        nonlocal warned_at
+    def __init__(self, process: Process) -> None:
+        self._process = process
+        self._warned_at = -math.inf
+
+    async def check(self) -> None:
         if not _none_left():
             return
-        process.report_turning_away()
-        if time.monotonic() > warned_at + WARN_EVERY_S:
-            warned_at = time.monotonic()
+        self._process.report_turning_away()
+        if time.monotonic() > self._warned_at + WARN_EVERY_S:
+            self._warned_at = time.monotonic()
             logger.error(
                 "This worker has reached its limit of %d open files, and is turning connections "
                 "away: raise the hard limit (ulimit -Hn, or LimitNOFILE), or add workers.",
                 limit(),
             )
-
-    runtime.extensions.append(lambda process: process.jobs.every(CHECK_S, partial(check, process)))
 
 
 def _none_left() -> bool:

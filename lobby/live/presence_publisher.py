@@ -1,38 +1,23 @@
-"""The lobby's background work in each server process."""
+"""Keeps this process's `Presence` rows in step with its sockets, in one write for them all."""
 
 import time
 from uuid import UUID
 
 from games.live.consumer import TableConsumer
-from lobby import limits, notifications
-from lobby.accounts import guests
+from lobby import notifications
 from lobby.friends import friends, presence
 from lobby.invites import waiting_room
-from lobby.live import blocks, renames
-from lobby.live.notifier import Notifier
 from lobby.models import Invite
 from realtime import db
 from realtime.process import Process
 from realtime.sockets.connections import Socket
 
-PUBLISH_S = 0.5
 LINGER_S = 2
 """Going from one page to the next closes a socket, but is not going offline."""
 RENEW_S = presence.LIFE.total_seconds() / 3
-TIDY_S = 3_600
-
-
-def start(process: Process) -> None:
-    Notifier(process).start()
-    blocks.start(process)
-    renames.start(process)
-    process.jobs.every(PUBLISH_S, PresencePublisher(process).publish)
-    process.jobs.once_per_site("tidy", TIDY_S, _tidy)
 
 
 class PresencePublisher:
-    """Keeps this process's `Presence` rows in step with its sockets, in one write for them all."""
-
     def __init__(self, process: Process) -> None:
         self._process = process
         self._changed_at = dict.fromkeys(process.connections.by_user, time.monotonic())
@@ -73,8 +58,3 @@ def _publish(process: str, places: dict[int, str | None]) -> None:
     if Invite.objects.open().filter(kind=Invite.Kind.OPEN, host__in=changed).exists():
         notifications.tell_everyone()
     notifications.tell(*friends.friend_ids(*changed), *waiting_room.partner_ids(*changed))
-
-
-async def _tidy() -> None:
-    await db.write(guests.clear_unused)
-    await db.write(limits.forget_expired)

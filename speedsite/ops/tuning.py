@@ -11,9 +11,7 @@ from realtime import runtime
 from realtime.process import Process
 from realtime.process.priority import lower_thread_priority
 
-COLLECT_NEW_S = 0.25
 NEVER = 2**31 - 1
-CHECK_HEAP_S = 10
 GROWTH = 1.5
 MORE_SOCKETS = 1.2
 BUSY_TABLES = 50
@@ -23,20 +21,13 @@ BUSY_TABLES = 50
 class Collector:
     """Examines each object once, while it is new, and again only when garbage has built up.
 
-    A look at them all stops every table. Python would take one whenever a quarter more have
-    lasted, as each move's state does for a second or so.
+    A full collection stops every table. Python would run one whenever the surviving objects have
+    grown by a quarter, and each move's state survives for a second or so.
     """
 
     def __init__(self) -> None:
         self._min_blocks = _collect_all()
         self._max_sockets = 0
-
-    def start(self, process: Process) -> None:
-        gc.set_threshold(20_000, NEVER, NEVER)
-        process.jobs.every(COLLECT_NEW_S, self.collect_new)
-        process.jobs.every(
-            CHECK_HEAP_S, lambda: self.collect_if_grown(len(process.connections.by_user))
-        )
 
     async def collect_new(self) -> None:
         gc.collect(generation=1)
@@ -55,7 +46,7 @@ def _collect_all() -> int:
 
 
 def lower_page_priority(process: Process) -> None:
-    """The signal is heard on the thread that draws the page."""
+    """The signal is heard on the thread that renders the page."""
 
     def give_way_if_busy(**_: object) -> None:
         if len(arbiter_of(process).tables) >= BUSY_TABLES:
@@ -66,8 +57,10 @@ def lower_page_priority(process: Process) -> None:
 
 def favour_the_event_loop() -> None:
     # The loop gives up the GIL at every system call, and by default waits 5 ms to get it back from
-    # a thread that is drawing a page.
+    # a thread that is rendering a page.
     sys.setswitchinterval(0.0002)
     import_module("speedsite.urls")  # Now, and not in the first page's time.
-    runtime.extensions.extend([Collector().start, lower_page_priority])
+    runtime.extensions.append(lower_page_priority)
+    gc.set_threshold(20_000, NEVER, NEVER)  # A `Collector` does the rest.
+    gc.collect()
     gc.freeze()  # The code that is loaded by now never becomes garbage.
