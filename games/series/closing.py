@@ -46,15 +46,13 @@ def close_table(
     return bool(ordered) or still_open.exists()
 
 
-def close_orders(among: Collection[str] | None = None) -> dict[str, Close]:
-    """The command for each open table that must close."""
+def close_orders(among: Collection[str]) -> dict[str, Close]:
+    """The command for each of these tables that is open and must close."""
     gone = [
         Q(player_0=None) | Q(player_0__is_active=False),
         Q(player_1=None, bot_level="", solo=False) | Q(player_1__is_active=False),
     ]
-    doomed = Series.objects.open().filter(Q(close_ordered=True) | gone[0] | gone[1])
-    if among is not None:
-        doomed = doomed.filter(pk__in=among)
+    doomed = Series.objects.open().filter(Q(close_ordered=True) | gone[0] | gone[1], pk__in=among)
     orders = {}
     for pk, bot, solo, by, reason, loser, *active in doomed.values_list(
         *("pk", "bot_level", "solo", "closed_by", "close_reason", "forfeited_by"),

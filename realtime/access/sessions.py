@@ -12,7 +12,6 @@ from django.utils import timezone
 from realtime.bus import tell_users
 
 CHECK_SESSIONS = "sessions.check"
-BATCH = 500
 
 
 class Credentials(NamedTuple):
@@ -44,24 +43,18 @@ def is_banned(session_key: str) -> bool:
     return user_id is not None and banned.filter(pk=user_id).exists()
 
 
-def lapsed(passes: Collection[Credentials]) -> list[Credentials]:
+def lapsed(batch: Collection[Credentials]) -> set[Credentials]:
     """Those that no longer stand for a signed-in, active user."""
-    found, listed = [], list(passes)
-    for start in range(0, len(listed), BATCH):
-        batch = listed[start : start + BATCH]
-        sessions = Session.objects.filter(
-            pk__in=[each.session_key for each in batch], expire_date__gt=timezone.now()
-        )
-        users = auth.get_user_model().objects.filter(
-            pk__in=[each.user_id for each in batch], is_active=True
-        )
-        keys, passwords = (
-            set(sessions.values_list("pk", flat=True)),
-            dict(users.values_list("pk", "password")),
-        )
-        found += [
-            each
-            for each in batch
-            if each.session_key not in keys or passwords.get(each.user_id) != each.password
-        ]
-    return found
+    sessions = Session.objects.filter(
+        pk__in=[each.session_key for each in batch], expire_date__gt=timezone.now()
+    )
+    users = auth.get_user_model().objects.filter(
+        pk__in=[each.user_id for each in batch], is_active=True
+    )
+    keys = set(sessions.values_list("pk", flat=True))
+    passwords = dict(users.values_list("pk", "password"))
+    return {
+        each
+        for each in batch
+        if each.session_key not in keys or passwords.get(each.user_id) != each.password
+    }

@@ -11,7 +11,7 @@ from realtime.redis.lease_stores import LeaseStore
 
 logger = logging.getLogger(__name__)
 
-Work: TypeAlias = Callable[[], Awaitable[None]]
+Work: TypeAlias = Callable[[], Awaitable[object]]
 
 RESTART_S = 0.5
 MAX_POLL_S = 30

@@ -3,14 +3,14 @@
 import asyncio
 import contextlib
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from typing import ClassVar, Generic, TypeVar
 
 from realtime.bus import Message
 from realtime.errors import UnavailableError
 from realtime.process import Process
 
-Item = TypeVar("Item", bound=Hashable)
+Item = TypeVar("Item")
 
 REST_S_AN_ITEM = 0.0002
 """Checking thousands without a break would take enough CPU from the tables to show."""

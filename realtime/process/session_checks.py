@@ -15,7 +15,7 @@ class SessionCheck(Recheck[Socket]):
         return self.process.connections.sockets([message["user"]] if message else None)
 
     async def check(self, batch: list[Socket]) -> None:
-        lapsed = set(await db.read(sessions.lapsed, {each.admitted_on for each in batch}))
+        lapsed = await db.read(sessions.lapsed, {each.admitted_on for each in batch})
         for socket in batch:
             if socket.admitted_on in lapsed:
                 await socket.hang_up_with_reason(CloseCode.SIGNED_OUT)

@@ -2,10 +2,12 @@
 
 import asyncio
 import logging
+import re
 
 from realtime import bus, metrics
 from realtime.errors import UnavailableError
 from realtime.process import jobs
+from tests.support.machine import ROOT
 from tests.support.players import eventually
 
 
@@ -63,3 +65,13 @@ async def test_messages_that_the_bus_drops_are_counted_and_logged(arbiter, monke
     with caplog.at_level(logging.WARNING):
         await metrics.log_increases()
     assert bus.DROPPED in caplog.text
+
+
+def test_every_periodic_job_is_listed_in_one_place():
+    apps = ("games", "lobby", "practice", "realtime", "rooms", "speedsite", "stats")
+    sources = (path for app in apps for path in (ROOT / app).rglob("*.py"))
+    repeats = re.compile(r"\bjobs\.(every|once_per_site)\b")
+
+    found = {str(path.relative_to(ROOT)) for path in sources if repeats.search(path.read_text())}
+
+    assert found == {"speedsite/jobs.py", "realtime/process/__init__.py"}  # The lease's renewal.

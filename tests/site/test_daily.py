@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from games.models import Match
+from games.models import Match, Series
 from games.results import records
 from games.rules import solo
 from games.series import closing, time_trials
@@ -244,7 +244,7 @@ def test_a_finished_run_is_rebuilt_as_finished(mia):
 def test_its_table_is_no_game_with_a_former_player(mia):
     run, _ = begin(mia)
 
-    assert closing.close_orders() == {}
+    assert closing.close_orders(Series.objects.all()) == {}
     for path in "/", "/history/", "/friends/", "/players/", run.series.get_absolute_url():
         assert "Former player" not in mia.get(path).text
     assert mia.post(f"/t/{run.series_id}/share/").status_code == 404

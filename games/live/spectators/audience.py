@@ -94,7 +94,7 @@ def _limit_keys(admission: Admission, address: str) -> list[tuple[str, object]]:
 
 
 def _lapsed(batch: list[Admission]) -> dict[Admission, CloseCode]:
-    signed_out = set(sessions.lapsed({each.credentials for each in batch if each.credentials}))
+    signed_out = sessions.lapsed({each.credentials for each in batch if each.credentials})
     refused = watching.refused({(each.table_id, each.viewer) for each in batch})
     return {
         each: CloseCode.SIGNED_OUT if each.credentials in signed_out else CloseCode.NOT_YOURS

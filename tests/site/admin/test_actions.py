@@ -24,7 +24,7 @@ def test_a_ban_signs_the_player_out_forfeits_their_table_and_can_be_lifted(mia, 
     assert "Players banned: 1." in act(helper, "ban", leo.user).text
     assert "Players banned: 0." in act(helper, "ban", leo.user).text
     assert leo.get("/profile/").status_code == 302
-    assert closing.tables_to_close() == {str(series.pk): 1}
+    assert closing.close_orders([series.pk])[str(series.pk)].forfeited_by == 1
 
     act(helper, "unban", leo.user, mia.user)
     assert (banned(), logged()) == (set(), [("leo", "Banned."), ("leo", "Unbanned.")])
@@ -61,7 +61,8 @@ def test_closing_orders_only_open_tables_closed(mia, leo):
     assert "None of those tables is open." in act(helper, "close_tables", closed).text
     act(helper, "close_tables", stuck, closed)
 
-    assert closing.tables_to_close() == {str(stuck.pk): None}
+    orders = closing.close_orders(Series.objects.all())
+    assert {pk: order.forfeited_by for pk, order in orders.items()} == {str(stuck.pk): None}
     assert logged() == [("mia v leo", "Closed the table.")]
 
 

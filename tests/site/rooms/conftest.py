@@ -75,7 +75,7 @@ class Evening:
 
     def obey_orders(self):
         """A table that was ordered to close, closes."""
-        for table_id, order in closing.close_orders().items():
+        for table_id, order in closing.close_orders(Series.objects.all()).items():
             table = records.rebuild(table_id, _now_ms())
             records.save(table_id, step(table, order, table.clock, Random(0)).table.unsaved)
             events.deliver()

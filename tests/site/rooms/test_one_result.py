@@ -63,7 +63,7 @@ class Scene:
         self.press(f"players/{self.evening.member('Bob').pk}/{action}")
 
     def obey(self):
-        if order := closing.close_orders().get(str(self.series.pk)):
+        if order := closing.close_orders([self.series.pk]).get(str(self.series.pk)):
             self.game.do(order)
         return self.save()
 
