@@ -27,7 +27,7 @@ class Socket:
 
 async def crowd_at(arbiter, table_id, size):
     feeds, sockets = Feeds(arbiter), [Socket() for _ in range(size)]
-    feeds.start()
+    arbiter.process.jobs.every(feed.SWEEP_S, feeds.sweep)
     for socket in sockets:
         await feeds.join(table_id, Spectator(socket))
     return sockets
