@@ -83,7 +83,7 @@ class HistoryFilter(forms.Form):
     ) -> None:
         """`opponents` are ids by username. `labels` are the names that others see, by id.
 
-        `aliases` are read only for a name that is nobody else's.
+        `aliases` are searched only if the typed name is no opponent's.
         """
         self._aliases = aliases
         self.chosen_aliases: list[str] = []

@@ -111,7 +111,7 @@ def stop(series: Series) -> None:
 
 
 def working_links() -> QuerySet[WatchLink]:
-    """Those whose maker has not been banned or deleted."""
+    """The links whose maker has not been banned or deleted."""
     return WatchLink.objects.filter(
         Q(seat=0, series__player_0__is_active=True) | Q(seat=1, series__player_1__is_active=True)
     )

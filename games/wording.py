@@ -98,7 +98,7 @@ def head_start(cards: int, other: str = "") -> str:
 
 
 def terms(options: Options, names: Pair[str]) -> list[str]:
-    """For anyone to read."""
+    """A match's terms, from neither player's side."""
     if not options.handicap:
         return rules(options)
     shares = options.shares

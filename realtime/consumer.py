@@ -27,7 +27,7 @@ MAX_SOCKETS = 20
 MAX_QUEUED = 500
 """Messages waiting for a client that has stopped reading, on a server without `WRITE_NOW`."""
 ADMIT_WITHIN_S = 4
-"""Sooner than a page gives up, so that it is told why."""
+"""Shorter than the page's own time-out, so that the page gets a close code."""
 SLOW_ADMISSION_S = 1
 WRITE_NOW = "speed.write_now"
 """An ASGI extension of `speedsite serve`, which takes texts in and out with no task in between.
@@ -149,7 +149,7 @@ class SiteConsumer(AsyncWebsocketConsumer):
         raise NotImplementedError
 
     def kept_out(self, process: Process) -> None:
-        """The server could not let this socket in, or is slow to, whoever it is."""
+        """Called when admission fails or is slow, before the user is known."""
 
     def belongs_elsewhere(self) -> bool:
         """Whether to refuse the handshake, so that a proxy tries its next server."""

@@ -52,7 +52,7 @@ def main() -> None:
 
 def _run(argv: list[str]) -> None:
     command = argv[1] if len(argv) > 1 else "help"
-    if command == "version" or "--version" in argv:  # Django would answer with its own.
+    if command == "version" or "--version" in argv:  # Django would print its own.
         print(f"speedsite {__version__}")
         return
     if command == "restore":
@@ -84,7 +84,7 @@ def _require_site(command: str, argv: list[str]) -> None:
 
 
 def _names_a_new_place() -> bool:
-    """A folder that was served from, and has no site, has lost its DATABASE_URL."""
+    """False for a folder that has been served from: it only lacks its DATABASE_URL."""
     is_named = env.text("SPEED_DATA_DIR") or env.text("DATABASE_URL")
     return bool(is_named) and not (settings.DATA_DIR / data_folder.SERVER_LOCK).exists()
 

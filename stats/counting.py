@@ -134,7 +134,7 @@ def _of_matches(matches: MatchQuerySet) -> Iterator[Bucket]:
 
 
 def _of_series(matches: MatchQuerySet) -> Iterator[Bucket]:
-    matches = matches.filter(series__one_match=False)  # Their players had no choice to go on.
+    matches = matches.filter(series__one_match=False)  # Those offer no rematch.
     same_table = Match.objects.filter(series=OuterRef("series"))
     followed = Exists(same_table.filter(number__gt=OuterRef("number")))
     rematches = Count("pk", filter=Q(followed))

@@ -47,7 +47,7 @@ def refresh(span: Span) -> None:
 
 @long_queries()
 def stale_batches(span: Span) -> list[list[Seen]]:
-    """The days to summarise, in lots small enough that storing one holds up no other write."""
+    """The days to summarise, in batches small enough that storing one holds up no other write."""
     stored = dict(Day.objects.filter(date__range=span).values_list("date", "fingerprint"))
     present = {seen.day: seen for seen in _look(span)}
     emptied = [Seen(day, 0, "") for day in stored.keys() - present.keys()]

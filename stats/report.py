@@ -73,7 +73,7 @@ class Suspect(NamedTuple):
 
 
 class HeldLink(NamedTuple):
-    """A player whose link drew credit."""
+    """A player whose taps were moved earlier to allow for a slow link."""
 
     user: User
     held_ms: int
@@ -214,7 +214,7 @@ class Report:
 
     @cached_property
     def held_links(self) -> list[HeldLink]:
-        """Those that drew the most credit first."""
+        """Those with the largest allowance first."""
         rows = (
             self._players.filter(held_ms__gt=0)
             .values_list("player_id")

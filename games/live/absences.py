@@ -1,4 +1,4 @@
-"""Time away counts only while the absent player could have sat down, which takes the database."""
+"""Stops an absent player's clock while the database is down, since they could not rejoin."""
 
 import asyncio
 
@@ -47,7 +47,7 @@ def _awaits_someone(table: Table) -> bool:
 
 
 async def can_seat_players() -> bool:
-    """On the threads that a returning player would wait for, and without waiting long.
+    """Whether the database answers promptly, on the threads that a returning player needs.
 
     A page on their way may need to write, too. The read comes last, or a fault that began while
     the write was awaited would let a claim through.

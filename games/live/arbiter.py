@@ -93,7 +93,7 @@ class Arbiter:
             table.show_again()
 
     def _send_latest(self, table_id: str, process: str) -> None:
-        """It may have missed a commit between reading the store and being heard here."""
+        """A new subscriber may have missed a commit between reading the store and subscribing."""
         if (table := self.tables.get(table_id)) and table.snapshot:
             table.send_state(process, table.snapshot)
 
@@ -124,7 +124,7 @@ class Arbiter:
                 table.submit(Excuse(stalling_too=True))
 
     async def _finish_saving(self) -> None:
-        """The store would keep them, but a backup taken next would not."""
+        """Wait for unsaved results: the store keeps them, but a backup reads only SQL."""
         give_up_at = local_ms() + LAST_SAVES_S * 1000
         while waiting := sum(table.saving for table in self.tables.values()):
             if local_ms() > give_up_at:
@@ -173,7 +173,7 @@ class Arbiter:
             return
         try:
             revisions = await self.store.revisions([table.id for table, _ in known])
-        except WriteRefusedError as error:  # One shard may be down while the leases' is up.
+        except WriteRefusedError as error:  # In a cluster, a table's shard may be down alone.
             self.process.give_up_lease(error)
             return
         for (table, snapshot), revision in zip(known, revisions, strict=True):

@@ -40,7 +40,7 @@ class TableConsumer(SiteConsumer):
         self.player = Player(self, arbiter_of(process), self.table_id, seat, blocked=self.blocked)
         try:
             if self._was_kept_out:
-                self.player.excuse_absence(stalling_too=True)  # In case the bus dropped the word.
+                self.player.excuse_absence(stalling_too=True)  # The bus may have lost `EXCUSE`.
             await self.player.sit_down()
         except NoSuchTableError:
             self.hang_up(CloseCode.NOT_YOURS)

@@ -117,7 +117,7 @@ class Player:
     def show_outage(self) -> None:
         table = self._table
         if table and table.phase in IN_MATCH and table.seats[self._seat].connection:
-            # Never stored. When the store is back the seat is `Lost`, which skips this version.
+            # This pause is not stored. The `Lost` command that follows skips its version.
             paused = replace(phases.pause(table, table.clock), phase=Phase.PAUSED, until=None)
             self._send_view(replace(paused, version=table.version + 1))
 
@@ -247,7 +247,7 @@ class Player:
         return commands.Join(self._seat, self._name, self._process.lease.name, self._blocked)
 
     def _correction(self, table: Table) -> commands.Command | None:
-        """The first thing about this socket that the table has wrong."""
+        """The command for the first way in which the stored seat differs from this socket."""
         seat, measure = table.seats[self._seat], self.stamper.link.measure
         if self._silent:
             return commands.Leave(self._seat, self._name) if seat.connection else None
@@ -284,7 +284,7 @@ class Player:
             return
         if (late := local_ms() - self._ping_due) >= 0:
             self._ping()
-            # Each keeps its own beat, or a hiccup would make all that were due come together.
+            # Keep this socket's phase, or after a stall all sockets would ping together.
             self._ping_due -= late % PING_GAP_MS
         self._check_silence()
         self._process.scheduler.call_at(self._ping_due, self._keep_in_touch)
@@ -300,7 +300,7 @@ class Player:
         quiet_ms = local_ms() - self._heard_at
         if quiet_ms + PING_GAP_MS <= SILENCE_MS:
             return  # The next ping is soon enough.
-        # While we stood still, we sent no ping and read no answer.
+        # Leave out the event loop's stalls, in which no ping was sent or pong read.
         patience = self._process.stalls.extend(SILENCE_MS) - quiet_ms
         if patience <= 0:
             self._silent = True

@@ -45,7 +45,8 @@ class Repository:
     def __init__(self, store: Store, clock: Clock) -> None:
         self._store = store
         self._clock = clock
-        self._revisions = Random()  # They need only be unique, which saves a system call a move.
+        # Revisions need only be unique, so this spares a system call a move.
+        self._revisions = Random()
         self._commits: Batches[Write, bool] = Batches(store.commit_all)
         self._mark: bytes | None = None
         """Of the latest `Restore`. It is read once, since no server runs during one."""

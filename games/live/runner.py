@@ -119,7 +119,7 @@ class TableRunner(TableQueue):
             self.schedule()
 
     def show_again(self) -> None:
-        """So that each seat looks again for what the table has wrong."""
+        """Show the same state again, so that each `Player` checks its seat."""
         if snapshot := self.snapshot:
             self._tell_watchers(lambda watcher: watcher.show(snapshot.table))
 
@@ -132,7 +132,7 @@ class TableRunner(TableQueue):
         self._tell_watchers(lambda watcher: watcher.show_outage())
 
     def look_at_taps(self) -> None:
-        """A link has been heard from, which is all that a tap may have been waiting for."""
+        """A pong has come, which may release a queued tap."""
         if self._taps or (self.snapshot and self.snapshot.table.seats[1].mind.plan):
             self.schedule()
 
@@ -189,7 +189,7 @@ class TableRunner(TableQueue):
         return self._step(job, self.snapshot, frozenset())
 
     async def _check_claim(self, job: Job) -> None:
-        """A fault may have gone unnoticed so far. Its excuse has to come first."""
+        """Renew the lease before a claim, so that an unnoticed outage is excused first."""
         try:
             await self._process.renew_lease()
         finally:
@@ -215,7 +215,7 @@ class TableRunner(TableQueue):
             wall_ms = int(self._process.clock.now())
             table, refused = follow_clock(before.table, wall_ms), None
             now = wall_ms - table.opened_at
-            # Seats that the server has failed go first, so that no play is made behind their backs.
+            # Vacate seats with a lapsed lease first, so that the table pauses before any play.
             if lapsed:
                 table = step(table, Lost(lapsed), now, _rng).table
             if table.opened_at + table.clock < self._process.interrupted_at:

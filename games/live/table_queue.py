@@ -116,7 +116,7 @@ class TableQueue(ABC):
         self._sleep(job)
 
     def _next_job(self) -> Job | float:
-        """Or else how long until there may be one."""
+        """The job that is due, or else how long until one may be."""
         if self._stopped:
             return inf
         if self._commands:
@@ -130,6 +130,7 @@ class TableQueue(ABC):
             self._reloaded_for = tap
             return Job(None, _ignore)  # Once the table is known, the tap may have to wait.
         self._taps.remove(tap)
-        if tap.command is None:  # Another process's question, which is answered by coming up.
+        # Another process's question about earlier taps: at the queue's front, all of them are done.
+        if tap.command is None:
             return Job(None, tap.sender or _ignore, is_question=True)
         return Job(tap.command, tap.sender or _ignore, tap.stamp)

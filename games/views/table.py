@@ -25,7 +25,7 @@ def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
             return redirect("watch", series.pk)
         return render(request, "games/not_your_table.html", status=403)
     if series.closed_at and (last := series.matches.order_by("number").last()) and last.voided_at:
-        return redirect(last)  # The table would announce its winner.
+        return redirect(last)  # The table's page would announce a voided win.
     context = {
         "series": series,
         "seat": seat,

@@ -22,7 +22,7 @@ class SessionStore(db.SessionStore):
         return row
 
     def renew(self) -> bool:
-        """Move the end of a session that has been read, if that is due. Whether it moved.
+        """Extend a loaded session's expiry if that is due, and say whether it was.
 
         Unlike a save, this cannot undo what another request has done to the session meanwhile.
         """
@@ -34,4 +34,4 @@ class SessionStore(db.SessionStore):
             with query_timeout.at_most(RENEW_WITHIN_S):
                 return bool(row.update(expire_date=end))
         except Error:
-            return False  # It is locked or full, and the next page tries again.
+            return False  # The database is locked or full. The next page tries again.

@@ -15,7 +15,7 @@ CHECK_SESSIONS = "sessions.check"
 
 
 class Credentials(NamedTuple):
-    """What a socket was let in on."""
+    """The session and user that a socket was admitted with."""
 
     user_id: int
     session_key: str

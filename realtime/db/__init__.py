@@ -42,7 +42,7 @@ def _run(call: Callable[[], T]) -> T:
         connection.close()
         if outages.is_full(error):
             outages.note(error)
-        # Such as a missing column. It is no outage, but it too can end without us.
+        # Such as a missing column: no outage, but a migration may mend it, so callers retry.
         if not outages.is_outage(error) and type(error) not in _reported:
             _reported.add(type(error))
             logger.exception("The database refused a statement.")

@@ -20,7 +20,7 @@ _OUTAGES = _NO_ROOM | {
 # Connections, resources, and the operator: a shutdown, or the server's own statement_timeout.
 _OUTAGE_CLASSES = ("08", "53", "57")
 
-_met_at = _found_full_at = -math.inf
+_outage_at = _found_full_at = -math.inf
 
 
 def is_outage(error: BaseException | None) -> bool:
@@ -31,16 +31,16 @@ def is_outage(error: BaseException | None) -> bool:
 
 
 def is_lock_held(error: DatabaseError) -> bool:
-    """By another of SQLite's connections, so that the same statement may work in a moment."""
+    """Whether another SQLite connection has the lock, so that a retry may work."""
     is_stale = getattr(error.__cause__, "sqlite_errorcode", 0) == sqlite3.SQLITE_BUSY_SNAPSHOT
     return _code(error) == sqlite3.SQLITE_BUSY and not is_stale
 
 
 def note(error: BaseException | None) -> None:
-    """Real work has failed. A probe may pass all the same, being small and on another table."""
-    global _met_at, _found_full_at
+    """Record a failed query. The small write of a health check may succeed all the same."""
+    global _outage_at, _found_full_at
     if is_outage(error):
-        _met_at = time.monotonic()
+        _outage_at = time.monotonic()
     if is_full(error):
         _found_full_at = time.monotonic()
 
@@ -49,9 +49,9 @@ def is_full(error: BaseException | None) -> bool:
     return _code(error) in _NO_ROOM
 
 
-def seconds_since_met() -> float:
-    """In this process."""
-    return time.monotonic() - _met_at
+def seconds_since_outage() -> float:
+    """Since this process last met an outage."""
+    return time.monotonic() - _outage_at
 
 
 def seconds_since_full() -> float:

@@ -20,7 +20,7 @@ def enable(timeout_s: float) -> None:
 
 
 def seconds() -> float | None:
-    """For PostgreSQL's answer."""
+    """How long to wait for PostgreSQL's answer."""
     return _timeout_s and shortened(_timeout_s * _factor.get())
 
 
@@ -30,7 +30,7 @@ def shortened(timeout_s: float) -> float:
 
 @contextmanager
 def at_most(timeout_s: float) -> Iterator[None]:
-    """For a write that a page can do without."""
+    """Shorten the time-out, for a write that a page can do without."""
     token = _most_s.set(timeout_s)
     try:
         yield

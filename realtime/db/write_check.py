@@ -23,7 +23,7 @@ STUCK_S = 1
 
 class WriteCheck:
     def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1, "speed-health")  # No result queues behind it.
+        self._thread = ThreadPoolExecutor(1, "speed-health")  # So that it delays no game's result.
         self._attempt: Future[None] | None = None
         self._started_at = -math.inf
         self._worked = True
@@ -31,18 +31,18 @@ class WriteCheck:
         """When each recent write got through, and how long it had waited."""
 
     async def passes(self) -> bool:
-        """While a write waits its turn the last answer stands, so busy is down only if it lasts."""
+        """For /healthz. The last result stands while a write waits, until that times out."""
         await self._ask(MAX_WAIT_S)
         return self._is_working
 
     async def is_prompt(self) -> bool:
-        """For clocks, which cannot wait for the time-out to learn of a lock."""
+        """For game clocks, which must learn of a lock sooner than the time-out would tell."""
         await self._ask(STUCK_S)
         return not self.is_failing
 
     @property
     def is_failing(self) -> bool:
-        """As far as is known without asking.
+        """From the latest attempt, without making another.
 
         A wait like those just before it is only a busy database. Were it a fault, it could restart
         the wait for a no-show for ever.

@@ -40,13 +40,13 @@ class Process:
         self.on_interruption: list[Callable[[], None]] = []
         """A process or the store was held up, though perhaps not until a lease lapsed."""
         self.interrupted_at = 0.0
-        """When that was last seen, or the lease last taken: nobody knows what went before."""
+        """The time of the last interruption. Taking a lease counts as one."""
         self.before_resuming: list[Callable[[], Awaitable[None]]] = []
         """Play stays paused for as long as one raises `UnavailableError`."""
         self.on_reconnect: list[Callable[[], Awaitable[None]]] = []
-        """For whoever has connections of their own to the store."""
+        """Run after an outage, by code that has its own connections to the store."""
         self.before_stop: list[Callable[[], Awaitable[None]]] = []
-        """While the lease and the jobs still run. Each keeps to a time limit of its own."""
+        """Run while the lease and the jobs are still alive. Each must limit its own time."""
         self.on_stop: list[Callable[[], Awaitable[None]]] = []
         self.bus.on(TURNING_AWAY, lambda _: self._interrupted())
 
@@ -69,14 +69,14 @@ class Process:
         await self.store.aclose()
 
     def give_up_lease(self, reason: UnavailableError) -> None:
-        """Until the store answers again."""
+        """Pause this process's tables until the store answers again."""
         if self.lease.drop():
             logger.warning("Play is paused. %s", reason)
             for callback in self.on_lease_lost:
                 callback()
 
     async def renew_lease(self) -> None:
-        """Do it now, to learn of any fault since the last time."""
+        """Renew now, which also reveals any outage since the last renewal."""
         try:
             if self.lease.held:
                 await self.lease.renew()
@@ -84,7 +84,7 @@ class Process:
             self.give_up_lease(error)
 
     def report_turning_away(self) -> None:
-        """Whoever is being turned away may be due at any process's table."""
+        """Tell every process that players cannot connect, so that no clock counts against them."""
         self._interrupted()
         self.bus.send(EVERYONE, {"type": TURNING_AWAY})
 

@@ -6,11 +6,11 @@ from collections.abc import Callable
 
 from realtime.clock import local_ms
 
-BEAT_MS = 20
-IDLE_BEAT_MS = 250
+HEARTBEAT_MS = 20
+IDLE_HEARTBEAT_MS = 250
 LATE_MS = 10
-"""A beat later than this shows a stall."""
-CATCH_UP_MS = BEAT_MS + LATE_MS
+"""A heartbeat later than this shows a stall."""
+CATCH_UP_MS = HEARTBEAT_MS + LATE_MS
 """A stall lasts until what piled up during it has been read. Any slower is another stall."""
 REMEMBERED = 32
 
@@ -19,23 +19,23 @@ class Stalls:
     def __init__(self, clock: Callable[[], float] = local_ms) -> None:
         self._clock = clock
         self._spans: deque[tuple[float, float]] = deque(maxlen=REMEMBERED)
-        self._beat_at = clock()
+        self._heartbeat_at = clock()
         self._gap = float("inf")
 
-    def beat(self, next_in_ms: float) -> float:
-        """Note that the loop is running, and when it will say so again. Gives the stall before."""
+    def heartbeat(self, next_in_ms: float) -> float:
+        """Record a heartbeat, and when the next is due. Gives the length of any stall before it."""
         now = self._clock()
         stalled = self._stalled_now(now)
         if stalled:
-            self._spans.append((self._beat_at, now + CATCH_UP_MS))
-        late = now - self._beat_at - self._gap
-        self._beat_at, self._gap = now, next_in_ms
+            self._spans.append((self._heartbeat_at, now + CATCH_UP_MS))
+        late = now - self._heartbeat_at - self._gap
+        self._heartbeat_at, self._gap = now, next_in_ms
         return late if stalled else 0
 
     def extend(self, running_ms: float) -> float:
-        """How far back the last `running_ms` of running time reach."""
+        """`running_ms`, lengthened by the stalls that fell within that much running time."""
         now = self._clock()
-        cursor = self._beat_at if self._stalled_now(now) else now
+        cursor = self._heartbeat_at if self._stalled_now(now) else now
         for start, end in reversed(self._spans):
             ran = max(0, cursor - end)
             if ran > running_ms:
@@ -48,10 +48,10 @@ class Stalls:
         self, is_busy: Callable[[], bool], on_stall: Callable[[float], None]
     ) -> None:
         while True:
-            gap = BEAT_MS if is_busy() else IDLE_BEAT_MS
-            if stalled_ms := self.beat(gap):
+            gap = HEARTBEAT_MS if is_busy() else IDLE_HEARTBEAT_MS
+            if stalled_ms := self.heartbeat(gap):
                 on_stall(stalled_ms)
             await asyncio.sleep(gap / 1000)
 
     def _stalled_now(self, now: float) -> bool:
-        return now - self._beat_at > self._gap + LATE_MS
+        return now - self._heartbeat_at > self._gap + LATE_MS

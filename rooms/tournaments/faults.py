@@ -32,7 +32,7 @@ class FaultWatch:
             note()
         should_ask = time.monotonic() < _watch_until or writes.is_waiting or writes.is_failing
         is_refusing = should_ask and not await writes.is_prompt()
-        if is_refusing or outages.seconds_since_met() < 2 * CHECK_S:
+        if is_refusing or outages.seconds_since_outage() < 2 * CHECK_S:
             # This reaches every process, and even the tables that neither player has opened.
             self._process.report_turning_away()
 

@@ -30,7 +30,7 @@ def make_data_folder() -> Path:
 
 
 def remove_unfinished(folder: Path) -> None:
-    """What a restore that was killed has left."""
+    """Delete the working copies that a killed restore left."""
     for path in folder.glob(f"*{UNFINISHED}*"):
         if path.is_dir():
             shutil.rmtree(path, ignore_errors=True)

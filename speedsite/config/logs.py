@@ -11,7 +11,7 @@ _SECRETS = re.compile(
     r"""(/[ir]/|/replay/|/accounts/(?:password|welcome)/|\?(?=\w+=))(?!\S*\.py")[^\s'"]+""",
     re.IGNORECASE,
 )
-"""Codes and tokens are in paths and queries. A traceback's file is neither."""
+"""Matches the codes and tokens in paths and queries, but no file in a traceback."""
 
 
 def _shorten_refusals(record: logging.LogRecord) -> bool:

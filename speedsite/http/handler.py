@@ -1,4 +1,4 @@
-"""Django's ASGI handler, made to draw few pages at once, each on one thread from start to end."""
+"""Django's ASGI handler, made to render few pages at once, each on one thread from start to end."""
 
 import asyncio
 from http import HTTPStatus
@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponseBase
 
 from speedsite.http.page_threads import PageThreads
 
-DRAWN_AT_ONCE = 2
+RENDERED_AT_ONCE = 2
 TURN_S = 0.15
 POLL_TRIES, POLL_TRY_S = 10, 0.2
 
@@ -35,12 +35,12 @@ class PageHandler(ASGIHandler):
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
         """Each page has a thread, and hundreds at once would starve the tables of the GIL.
 
-        A page that outlasts its turn is probably waiting for something, and lets the next begin.
+        A page that takes longer than `TURN_S` is probably blocked, so the next may begin.
         """
         if request.path.startswith((settings.STATIC_URL, "/healthz")):
-            return await self._draw(request)
+            return await self._render(request)
         loop = asyncio.get_running_loop()
-        turns = self._turns.setdefault(loop, asyncio.Semaphore(DRAWN_AT_ONCE))
+        turns = self._turns.setdefault(loop, asyncio.Semaphore(RENDERED_AT_ONCE))
         if request.headers.get("X-Live") == "poll":
             await _let_others_go_first(turns)
         await turns.acquire()
@@ -48,7 +48,7 @@ class PageHandler(ASGIHandler):
         over.add_done_callback(lambda _: turns.release())
         timer = loop.call_later(TURN_S, over.cancel)
         try:
-            return await self._draw(request)
+            return await self._render(request)
         finally:
             timer.cancel()
             over.cancel()
@@ -57,16 +57,16 @@ class PageHandler(ASGIHandler):
         try:
             await super().send_response(response, send)
         finally:
-            # A query that was left half read would show the thread's next page the past.
+            # A half-read query would keep an old snapshot open for this thread's next page.
             if response.streaming or response.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR:
                 await sync_to_async(connections.close_all)()
 
-    async def _draw(self, request: HttpRequest) -> HttpResponseBase:
+    async def _render(self, request: HttpRequest) -> HttpResponseBase:
         return await sync_to_async(self.get_response)(request)
 
 
 async def _let_others_go_first(turns: asyncio.Semaphore) -> None:
-    """Nobody is waiting for a poll, so it joins a queue only after a while."""
+    """A background poll gives way to pages that a person is waiting for, for a while."""
     for _ in range(POLL_TRIES):
         if not turns.locked():
             return

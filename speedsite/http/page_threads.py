@@ -14,7 +14,7 @@ from django.db import connections
 
 MAX_IDLE = 16
 LIFE_S = 60
-"""A thread whose priority was lowered on a busy server cannot raise it again."""
+"""Threads are replaced, because one whose priority was lowered cannot raise it again."""
 
 
 class PageThreads:

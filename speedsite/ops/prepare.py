@@ -96,7 +96,7 @@ def _folder_lock() -> Iterator[None]:
 
 @contextmanager
 def database_lock() -> Iterator[None]:
-    """So do servers that share nothing but a PostgreSQL database."""
+    """Servers that start together on one PostgreSQL database take turns."""
     if connection.vendor != "postgresql":
         try:
             yield

@@ -33,7 +33,7 @@ def use(folder: Path) -> IO[str]:
 
 
 def prune() -> None:
-    """A set's age counts from when it is first found unused: a killed server leaves no word."""
+    """A set's age counts from when it is first found unused: a killed server records nothing."""
     folders = settings.SPEED_STATIC_SETS.glob("[0-9a-f]*/")
     unused = [(_unused_since(folder), folder) for folder in folders if not _is_in_use(folder)]
     for rank, (since, folder) in enumerate(sorted(unused, reverse=True)):

@@ -34,7 +34,7 @@ class Collector:
 
     async def collect_if_grown(self, sockets: int) -> None:
         self._min_blocks = min(self._min_blocks, blocks := sys.getallocatedblocks())
-        if sockets > MORE_SOCKETS * self._max_sockets:  # They account for the growth.
+        if sockets > MORE_SOCKETS * self._max_sockets:  # New sockets explain the growth.
             self._min_blocks, self._max_sockets = blocks, sockets
         elif blocks > GROWTH * self._min_blocks:
             self._min_blocks, self._max_sockets = _collect_all(), sockets
@@ -46,7 +46,7 @@ def _collect_all() -> int:
 
 
 def lower_page_priority(process: Process) -> None:
-    """The signal is heard on the thread that renders the page."""
+    """`request_started` is sent on the thread that renders the page."""
 
     def give_way_if_busy(**_: object) -> None:
         if len(arbiter_of(process).tables) >= BUSY_TABLES:

@@ -67,7 +67,7 @@ def _delete_tables(tables: QuerySet[Series]) -> None:
 
 
 def _played() -> QuerySet[Pairing]:
-    """By now, only a table with a match is left."""
+    """Unplayed tables are deleted first, so a pairing that still has one was played."""
     return Pairing.objects.filter(series__isnull=False)
 
 

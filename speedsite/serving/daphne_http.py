@@ -47,14 +47,14 @@ class SiteChannel(HTTPChannel):
 
     def connectionMade(self) -> None:  # noqa: N802
         self.requestFactory = SiteRequest
-        self.timeOut = None  # Twisted's own starts again at every byte.
+        self.timeOut = None  # Twisted's time-out restarts at every byte.
         super().connectionMade()  # type: ignore[no-untyped-call]
         self._deadlines.start(self.loseConnection)
 
     def dataReceived(self, data: bytes) -> None:  # noqa: N802
         was_new, self._is_new = self._is_new, False
         if was_new and self._siblings.pass_on(data, self.transport.fileno):
-            self.transport._shouldShutdown = False  # Or Twisted would end it for both workers.
+            self.transport._shouldShutdown = False  # A shutdown would end it for both workers.
             self.loseConnection()  # type: ignore[no-untyped-call]
         else:
             super().dataReceived(data)  # type: ignore[no-untyped-call]

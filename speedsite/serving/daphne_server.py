@@ -79,13 +79,13 @@ class SiteServer(Server):  # type: ignore[misc]
         self._listener = listener
         self._port: Any = None
         if listener:
-            self.endpoints: list[str] = []  # Its own way to adopt a socket knows only IPv4.
+            self.endpoints: list[str] = []  # Daphne's `fd:` endpoint is IPv4 only.
 
     def _on_ready(self) -> None:
         self.http_factory.protocol = partial(SiteChannel, self._requests.deadlines, self._siblings)
         self.ws_factory.protocol = SiteSocket
-        self.ws_factory.failByDrop = False  # Or a bad frame's close code is never sent.
-        # Its 1 s is rounded down to almost none, and the reset then wipes out the close code.
+        self.ws_factory.failByDrop = False  # So a bad frame gets its close code.
+        # Autobahn rounds its default of 1 s down to almost none, and the close code is lost.
         self.ws_factory.closeHandshakeTimeout = 10
         self._starting = twisted_loop.create_task(self._start())
 

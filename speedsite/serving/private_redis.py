@@ -40,7 +40,7 @@ class PrivateRedis:
         self._log = self._folder / "redis.log"
         self._socket = _socket_folder(self._folder) / "redis.sock"
         self._first_socket = self._socket.with_name("start.sock")
-        """Until it has answered. So a Redis that ends before that has had no worker's write."""
+        """Used until Redis first answers, so that no worker writes to one that fails to start."""
         self._child: subprocess.Popen[bytes] | None = None
         self._retry_at = 0.0
         self._last_problem = ""

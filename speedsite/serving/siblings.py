@@ -20,7 +20,7 @@ from pathlib import Path
 logger = logging.getLogger(__name__)
 
 FOLDER, NUMBER, COUNT = "SPEED_WORKER_FOLDER", "SPEED_WORKER_NUMBER", "SPEED_WORKER_COUNT"
-BEAT_S = 0.25
+HEARTBEAT_S = 0.25
 HELD_UP_S = 1
 MAX_REQUEST_BYTES = 16 * 1024
 
@@ -34,7 +34,7 @@ def environment(folder: str, number: int, count: int) -> dict[str, str]:
 
 
 class Siblings:
-    """Each has a Unix socket in the folder, whose time it keeps fresh while its loop is running."""
+    """Each worker has a Unix socket in the folder, whose mtime is its heartbeat."""
 
     def __init__(self) -> None:
         self._folder = Path(os.environ.get(FOLDER, ""))
@@ -42,7 +42,7 @@ class Siblings:
         self._socket: socket.socket | None = None
 
     def start(self, adopt: Adopt) -> None:
-        """`adopt` is to serve a connection, of which these bytes have been read already."""
+        """`adopt` serves a connection from another worker, given the bytes already read."""
         if self._count == 1 or sys.platform != "linux":
             return
         own = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
@@ -56,7 +56,7 @@ class Siblings:
             return
         self._socket = own
         asyncio.get_running_loop().add_reader(own, self._receive, own, adopt)
-        self._beat()
+        self._heartbeat()
 
     def stop(self) -> None:
         if self._socket:
@@ -65,7 +65,7 @@ class Siblings:
             self._socket = None
 
     def pass_on(self, data: bytes, connection: Callable[[], int]) -> bool:
-        """If so, the caller must close its file of the connection, and not shut it down."""
+        """True if another worker took it. The caller then closes it, without a shutdown."""
         if not (self._socket and (found := _FOR_A_TABLE.match(data))):
             return False
         owner = zlib.crc32(found[1]) % self._count
@@ -84,15 +84,15 @@ class Siblings:
     def _path(self, number: int) -> Path:
         return self._folder / str(number)
 
-    def _beat(self) -> None:
+    def _heartbeat(self) -> None:
         if self._socket:
-            with contextlib.suppress(OSError):  # The others then keep what they are asked for.
+            with contextlib.suppress(OSError):  # The others then stop passing connections.
                 os.utime(self._path(self._number))
-            asyncio.get_running_loop().call_later(BEAT_S, self._beat)
+            asyncio.get_running_loop().call_later(HEARTBEAT_S, self._heartbeat)
 
     def _receive(self, own: socket.socket, adopt: Adopt) -> None:
         data, files, *_ = socket.recv_fds(own, MAX_REQUEST_BYTES, 1)
-        for file in files:  # None comes if this worker has run out of them.
+        for file in files:  # Empty if this worker is out of file descriptors.
             connection = socket.socket(fileno=file)
             connection.setblocking(False)
             adopt(connection, data)

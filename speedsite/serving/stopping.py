@@ -37,7 +37,7 @@ class Requests:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(FINISH_WITHIN_S):
                 while True:
-                    await asyncio.sleep(POLL_S)  # First, for connections just accepted to show.
+                    await asyncio.sleep(POLL_S)  # First, so that new connections are counted.
                     if not (self._answering or self.deadlines.any_waiting):
                         return
 

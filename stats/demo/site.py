@@ -26,7 +26,7 @@ BATCH = 100
 
 
 def fill(matches: int, rng: Random) -> Iterator[int]:
-    """Add new players and exactly `matches` matches. Yields the size of each lot once saved."""
+    """Add new players and exactly `matches` matches. Yields the size of each batch once saved."""
     lengths = list(_series_lengths(matches, rng))
     latest = timezone.now() - TIME_TO_FINISH
     ages = [0, *(1 - rng.random() ** (1 / GROWTH) for _ in lengths[1:])]
@@ -52,7 +52,7 @@ def simulated_matches() -> int:
 
 
 def remove() -> Iterator[int]:
-    """Yields how many matches went with each lot."""
+    """Yields how many matches went with each batch."""
     yield from _delete(Series.objects.filter(simulated=True))
     yield from _delete(User.objects.filter(is_simulated=True))
 

@@ -18,7 +18,7 @@ from games.table.stamps import Stamper
 from games.table.state import Level, Pace, Table, seat_for, twin_seat
 from games.table.timing import BURST_GAP_MS, PING_GAP_MS
 from games.table.view import view
-from realtime.process.stalls import BEAT_MS, Stalls
+from realtime.process.stalls import HEARTBEAT_MS, Stalls
 from tests.sim.player import Player
 from tests.sim.world import Wire, World
 from tests.support.invariants import check_step
@@ -85,7 +85,7 @@ class Simulation:
 
     def _start(self):
         if self._stalls:
-            self._beat()
+            self._heartbeat()
         for seat in self.players:
             self.connect(seat)
         if not self.players:
@@ -127,9 +127,9 @@ class Simulation:
         else:
             action(*arguments)
 
-    def _beat(self):
-        self.loop.beat(BEAT_MS)
-        self.world.after(BEAT_MS, self.on_server, self._beat)
+    def _heartbeat(self):
+        self.loop.heartbeat(HEARTBEAT_MS)
+        self.world.after(HEARTBEAT_MS, self.on_server, self._heartbeat)
 
     def _to_clear(self, seat, stamp):
         socket = self.sockets.get(seat)

@@ -94,7 +94,7 @@ def test_a_tap_that_nobody_could_contest_draws_no_credit(line):
 
 
 def test_a_stall_of_ours_is_made_up_for_in_full_and_costs_nothing(line):
-    line.stalls.beat(20)
+    line.stalls.heartbeat(20)
     line.wait(800)
 
     assert line.stamper.stamp(10_010, line.now, contested=True) == Stamp(10_010, 0, 0)
@@ -103,9 +103,9 @@ def test_a_stall_of_ours_is_made_up_for_in_full_and_costs_nothing(line):
 def test_a_stall_is_made_up_for_however_long_we_then_take_to_read_the_tap():
     for read_after in range(60):
         line = Line()
-        line.stalls.beat(20)
+        line.stalls.heartbeat(20)
         line.wait(800)
-        line.stalls.beat(20)
+        line.stalls.heartbeat(20)
         line.wait(read_after)
 
         # A link with next to no allowance has nothing else to cover the delay.

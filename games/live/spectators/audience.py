@@ -21,7 +21,7 @@ LIMITS = {"account": 200, "address": 600, "table": 500, "server": 2_000}
 
 
 class Admission(NamedTuple):
-    """What a socket was let in on. Those that have the same are checked as one."""
+    """Why a spectator was admitted. Sockets with equal admissions share one check."""
 
     table_id: str
     viewer: Viewer

@@ -81,7 +81,7 @@ class WatchConsumer(SiteConsumer):
 def _find_admission(
     table_id: str, cookies: dict[str, str], token: str
 ) -> tuple[str, Admission | CloseCode]:
-    """With the session's key."""
+    """The session's key, and the viewer's admission or the code to close with."""
     key = session_cookies.session_key(cookies)
     credentials = sessions.admit(key) if key else None
     if key and credentials is None and sessions.is_banned(key):

@@ -23,7 +23,10 @@ from realtime.sockets.messages import CloseCode
 SLICE = 16
 """Sockets written to before the loop is given back."""
 PAUSE_S = 0.001
-"""A tap takes several turns of the loop. Merely yielding would put a slice before each of them."""
+"""A tap takes several turns of the loop.
+
+Merely yielding would put a slice of writes before each.
+"""
 STATE_GAP_MS = 50
 """Of a table's states that come closer together than this, only the last is sent."""
 SWEEP_S = 0.5
@@ -173,7 +176,7 @@ class Feeds:
     async def sweep(self) -> None:
         """Catch up with commits that the bus lost, and then say that the feed is still good.
 
-        While the store is out of reach there is no heartbeat, so no page passes for live.
+        While the store is out of reach there is no heartbeat, so pages show that they are stale.
         """
         feeds, lease = list(self._feeds.values()), self._process.lease
         if not (feeds and lease.held):

@@ -25,7 +25,7 @@ class Subscriber(Protocol):
     def count(self) -> int: ...
 
     def receive(self, snapshot: Snapshot) -> None:
-        """It is stored. It may be older than one that came before. This must return at once."""
+        """Take a committed state, perhaps older than the last. This must not block."""
 
 
 class _Report(NamedTuple):

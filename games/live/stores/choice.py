@@ -17,7 +17,10 @@ def open_store(redis_url: str) -> Store:
 
 
 async def move_to_redis(redis_url: str) -> None:
-    """For a site that last ran without Redis. The file goes, or it could one day be used stale."""
+    """For a site that last ran without Redis.
+
+    The file is deleted, so that its old states are never read.
+    """
     file = FileStore(settings.DATA_DIR)
     if not file.path.exists():
         return

@@ -72,7 +72,7 @@ class FileStore(MemoryLeases):
         return [table_id for (table_id,) in await self._select(query, before, limit)]
 
     async def try_a_write(self) -> None:
-        """The leases are in memory, so unlike Redis's they show nothing about the disk."""
+        """Probe the disk. Renewing a lease does not, because leases are kept in memory."""
         trial = Stored(b"trial", bytes(TRIAL_BYTES))
         await self.commit_all([("", None, trial, 0), ("", trial.revision, None, 0)])
 

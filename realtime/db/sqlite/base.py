@@ -31,7 +31,7 @@ class Queue:
         self._changing = threading.Lock()
 
     def join(self) -> threading.Event:
-        """It is set when its turn comes."""
+        """Gives an event that is set when this writer's turn comes."""
         with self._changing:
             self._turns.append(turn := threading.Event())
             self._turns[0].set()
@@ -67,7 +67,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         began_at, timeout_s = time.monotonic(), query_timeout.shortened(self._timeout_s)
 
         def time_left() -> float:
-            """A queue that moves is no outage, however long it is."""
+            """The time-out starts again whenever a writer ahead gets through."""
             return max(began_at, self._queue.moved_at) + timeout_s - time.monotonic()
 
         try:

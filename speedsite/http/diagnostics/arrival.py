@@ -81,6 +81,6 @@ def _unmapped(address: str) -> str:
 
 
 def _valid_host(text: str) -> str:
-    """Or nothing, because it goes into the log and into commands that people will paste."""
+    """Empty if malformed, since it goes into the log and into commands that people paste."""
     name, port = split_domain_port(text)
     return f"{name}:{port}" if name and port else name

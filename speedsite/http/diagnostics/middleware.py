@@ -31,7 +31,8 @@ class ProxyFaultMiddleware(MiddlewareMixin):
                 response[HEADER] = build_policy()
             else:
                 response.set_cookie(REDIRECTED_COOKIE, "1", max_age=5, secure=True, httponly=True)
-                add_never_cache_headers(response)  # Or the browser would loop without asking.
+                # A cached redirect would loop without reaching us.
+                add_never_cache_headers(response)
         return response
 
 

@@ -67,4 +67,4 @@ def _all_or_nothing() -> Iterator[None]:
     with connection.constraint_checks_disabled(), transaction.atomic(), ids.kept():
         yield
         if connection.vendor == "postgresql":
-            connection.check_constraints()  # In a restore, the next migration must find none due.
+            connection.check_constraints()  # A restore's next migration fails on deferred ones.
