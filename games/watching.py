@@ -93,7 +93,7 @@ def is_allowed_by_an_app(series: Series, viewer: Viewer) -> bool:
 def can_share(series: Series) -> bool:
     """Who watches an arranged table is for whatever arranged it to say, and a time trial's
     cards are everyone's that day."""
-    return not (series.back_to or series.solo)
+    return not (series.is_arranged or series.solo)
 
 
 def share(series: Series, seat: int) -> WatchLink:

@@ -12,7 +12,7 @@ class RoomsConfig(AppConfig):
         from rooms.people import access, accounts
         from rooms.tournaments import director
 
-        events.on_match_end("rooms", director.match_ended, only_if=director.may_be_in_a_room)
+        events.on_match_end("rooms", director.match_ended, only_if=director.needs_scoring)
         watching.allow(access.may_watch)
         other_codes.finders.append(access.path_for)
         extensions.registered.append(accounts.EXTENSION)

@@ -263,6 +263,6 @@ def as_row(match: Match, user_id: int | None) -> Iterable[object]:
         *(sum(r.races_won[seat] for r in rounds) for seat in (side.seat, other(side.seat))),
         *(options.rules.rounds, options.rules.same_rank, options.rules.jokers),
         options.handicap if side.seat else -options.handicap,
-        bool(match.series.back_to),
+        match.series.is_arranged,
         sum(round_.hinted[side.seat] for round_ in rounds),
     ]

@@ -181,6 +181,11 @@ class Series(TableOptions):
         return reverse("table", args=[self.pk])
 
     @property
+    def is_arranged(self) -> bool:
+        """Whether a tournament opened it. Only a time trial also has no rematch."""
+        return self.one_match and not self.solo
+
+    @property
     def names(self) -> Pair[str]:
         """For pages: a bot or a former player is named in the reader's language."""
         return self.names_with(self.bot_level)

@@ -141,7 +141,7 @@ def _set_screens(request: HttpRequest, response: HttpResponse, passes: list[str]
 
 
 def may_watch(series: Series, user_id: int | None, cookies: Mapping[str, str]) -> bool:
-    if not series.back_to:
+    if not series.is_arranged:
         return False
     rooms = Room.objects.filter(tournaments__pairings__series=series)
     is_there = Q(members__user=user_id, members__status__in=IN_ROOM) | Q(host=user_id)

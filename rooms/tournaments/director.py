@@ -36,9 +36,9 @@ def direct(room_id: int) -> State:
     return state
 
 
-def may_be_in_a_room(match: Match) -> bool:
-    """A walkover whose table never opened is the room's own doing."""
-    return bool(match.series.back_to) and not match.series.closed_at
+def needs_scoring(match: Match) -> bool:
+    """Makes no query. A walkover's table is created closed, and is scored as it is given."""
+    return match.series.is_arranged and not match.series.closed_at
 
 
 def match_ended(match: Match) -> None:
