@@ -45,7 +45,7 @@ def tables_with_stand_in(word: str) -> QuerySet[Series]:
     """Those where `word` is in a name that is not a user's: an alias, a bot or a former player."""
     seats = {Series(bot_level=level).names[1]: Q(bot_level=level) for level, _ in BOTS}
     seats[FORMER_PLAYER] = Q(player_0=None) | Q(player_1=None, bot_level="")
-    aliased = Series.objects.filter(uses_aliases=True)
+    aliased = Series.objects.aliased()
     found = in_names(aliased, "alias_0", word) | in_names(aliased, "alias_1", word)
     for name, tables in seats.items():
         if word.casefold() in name.casefold().replace(" ", ""):

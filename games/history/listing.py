@@ -22,7 +22,7 @@ from games.models import Match, MatchQuerySet, Round, Series
 from games.models.matches import term
 from games.models.series import NAMED_PEOPLE, SeriesQuerySet
 from games.names import FORMER
-from games.rules.pairs import BOTH, Pair, other
+from games.rules.pairs import Pair, other
 from games.table.results import Ending
 
 EXPORT_BATCH = 250
@@ -109,7 +109,7 @@ class Found:
             tables = _tables(self._user_id, self._opponent_id)
         else:
             tables = Series.objects.filter(pk__in=self._newest_tables(page.stop))
-        matches = _matches_at(tables, self._user_id, self._result, self._against)
+        matches = matches_at(tables, self._user_id, self._result, self._against)
         return list(matches.values_list("pk", flat=True)[page])
 
     def _newest_tables(self, matches: int) -> list[UUID]:
@@ -143,19 +143,7 @@ def matches_of(user_id: int) -> MatchQuerySet:
 
 def search(user_id: int, *, opponent_id: int | None, result: str, against: str) -> MatchQuerySet:
     """The newest series first, and in each the newest match. An empty filter lets everything by."""
-    return _matches_at(_tables(user_id, opponent_id), user_id, result, against)
-
-
-def aliases_met(user_id: int) -> Iterator[str]:
-    """What this player's opponents were called in rooms."""
-    for seat in BOTH:
-        tables = Series.objects.filter(uses_aliases=True, **{f"player_{seat}": user_id})
-        yield from tables.values_list(f"alias_{other(seat)}", flat=True).distinct()
-
-
-def search_aliases(user_id: int, aliases: list[str], *, result: str, against: str) -> MatchQuerySet:
-    theirs = Q(player_0=user_id, alias_1__in=aliases) | Q(player_1=user_id, alias_0__in=aliases)
-    return _matches_at(Series.objects.filter(theirs, uses_aliases=True), user_id, result, against)
+    return matches_at(_tables(user_id, opponent_id), user_id, result, against)
 
 
 def _tables(user_id: int, opponent_id: int | None) -> SeriesQuerySet:
@@ -165,7 +153,7 @@ def _tables(user_id: int, opponent_id: int | None) -> SeriesQuerySet:
     return tables if opponent_id is None else tables.named().played_by(opponent_id)
 
 
-def _matches_at(tables: SeriesQuerySet, user_id: int, result: str, against: str) -> MatchQuerySet:
+def matches_at(tables: SeriesQuerySet, user_id: int, result: str, against: str) -> MatchQuerySet:
     if against:
         tables = tables.filter(Q(bot_level="") if against == "people" else ~Q(bot_level=""))
     matches = Match.objects.filter(series__in=tables)

@@ -102,7 +102,7 @@ def one_in(totals: Totals, who: Who) -> Opponent | None:
 def in_match(match: Match, user_id: int | None) -> Opponent | None:
     """Whoever sat across from this user, if the user had a seat and was told who it was."""
     series = match.series
-    if user_id is None or series.uses_aliases or (seat := series.seat_of(user_id)) is None:
+    if user_id is None or not series.is_named or (seat := series.seat_of(user_id)) is None:
         return None
     who = match.bot_level or (series.player_0_id, series.player_1_id)[other(seat)]
     return one(user_id, who) if who else None

@@ -36,6 +36,8 @@ SEATING = Func(
     template="(%(expressions)s)",
 )
 NAMED_PEOPLE = Q(bot_level="", solo=False, uses_aliases=False)
+NAME_FIELDS = ("bot_level", "solo", "uses_aliases", "alias_0", "alias_1")
+"""What `Series.names` reads, besides the players."""
 
 
 def is_unsummed(seat: int) -> Q:
@@ -77,6 +79,9 @@ class SeriesQuerySet(models.QuerySet["Series"]):
     def named(self) -> "SeriesQuerySet":
         """Those where the two saw each other's real names. No other may tie one to the other."""
         return self.filter(uses_aliases=False)
+
+    def aliased(self) -> "SeriesQuerySet":
+        return self.filter(uses_aliases=True)
 
     def open(self) -> "SeriesQuerySet":
         return self.filter(closed_at=None)
@@ -179,6 +184,11 @@ class Series(TableOptions):
 
     def get_absolute_url(self) -> str:
         return reverse("table", args=[self.pk])
+
+    @property
+    def is_named(self) -> bool:
+        """See `SeriesQuerySet.named`."""
+        return not self.uses_aliases
 
     @property
     def is_arranged(self) -> bool:

@@ -49,8 +49,8 @@ def rate(match: Match) -> None:
     first, second = series.player_0, series.player_1
     if not (first and second) or first.is_guest or second.is_guest or not match.options.is_rated:
         return
-    if series.uses_aliases:
-        return  # A change of rating would tell of the account behind the alias.
+    if not series.is_named:
+        return  # A change of rating would give away whose account it was.
     take_turn()
     if Match.objects.counted().filter(pk=match.pk, ratings=None).exists():
         players = (first.pk, second.pk)

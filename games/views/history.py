@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from games.forms import HistoryFilter
 from games.history import exports, listing, opponents, stored_totals
 from games.models import BOTS
+from games.series import aliases
 
 MATCHES_A_PAGE = 20
 OPPONENTS_A_PAGE = 30
@@ -23,15 +24,15 @@ def match_history(request: HttpRequest) -> HttpResponse:
     met = get_user_model().objects.in_bulk(totals.met)
     names = {user.get_username(): pk for pk, user in met.items()}
     labels = {pk: str(user) for pk, user in met.items()}
-    form = HistoryFilter(request.GET, names, labels, listing.aliases_met(user_id))
+    form = HistoryFilter(request.GET, names, labels, aliases.met_by(user_id))
     if not form.is_valid():
         return render(request, "games/history.html", {"form": form}, status=400)
     wanted = form.cleaned_data
     kind = {"result": wanted["result"], "against": wanted["against"]}
     matches: Any = listing.Found(totals, opponent_id=wanted["opponent"], **kind)
     if form.chosen_aliases:
-        found = listing.search_aliases(user_id, form.chosen_aliases, **kind)
-        matches = found.values_list("pk", flat=True)
+        tables = aliases.tables_against(user_id, form.chosen_aliases)
+        matches = listing.matches_at(tables, user_id, **kind).values_list("pk", flat=True)
     page = Paginator(matches, MATCHES_A_PAGE).get_page(request.GET.get("page"))
     context = {"form": form, "page": page, "runs": listing.runs(list(page), user_id)}
     level = wanted["against"] if wanted["against"] in dict(BOTS) else None

@@ -5,10 +5,11 @@ from contextlib import suppress
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 
+from games.series import aliases
 from lobby import notifications
 from lobby.accounts import extensions
 from lobby.models import User
-from lobby.moderation import aliases
+from lobby.moderation import blocks
 from lobby.names.generated import with_number
 from lobby.names.spelling import plain, skeleton, tidy
 
@@ -55,7 +56,8 @@ def replace_name(player: User) -> None:
 def replace_alias(player: User, alias: str) -> str:
     """Put a name that says nothing wherever `player` is known as `alias`. Gives that name."""
     new = _neutral_name()
-    aliases.replace(player, alias, new)
+    aliases.replace(player.pk, alias, new)
+    blocks.replace_alias(player, alias, new)
     for extension in extensions.registered:
         extension.replace_alias(player, alias, new)
     notifications.tell_everyone()

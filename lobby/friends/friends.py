@@ -64,7 +64,7 @@ def request(sender: User, recipient: User) -> bool:
         sentence = _("{name} only takes requests from people they have played. Play a game first!")
         raise RefusedError(with_names(sentence, name=recipient))
     earlier = FriendRequest.objects.filter(sender=sender, recipient=recipient)
-    by_name = Block.objects.between(sender.pk, recipient.pk).filter(alias="")
+    by_name = Block.objects.between(sender.pk, recipient.pk).by_name()
     # One answer for both, so that nobody learns that they have been blocked.
     if by_name.exists() or earlier.filter(declines__gte=MAX_DECLINES).exists():
         raise RefusedError(with_names(_("You can't send {name} a request."), name=recipient))

@@ -18,9 +18,8 @@ def going(user_id: int) -> SeriesQuerySet:
     return tables.order_by("-created_at")
 
 
-def undealt(one_id: int, other_id: int, *, with_aliases: bool = False) -> SeriesQuerySet:
-    shared = going(one_id).played_by(other_id).filter(matches=None)
-    return shared if with_aliases else shared.named()
+def undealt(one_id: int, other_id: int) -> SeriesQuerySet:
+    return going(one_id).named().played_by(other_id).filter(matches=None)
 
 
 def check_room(user_id: int | None) -> None:

@@ -61,7 +61,7 @@ def missed(user: User, limit: int) -> list[Meeting]:
 
 def at_table(table: Series, user: User) -> Meeting | None:
     """The meeting that `table` was opened for, even if it has a later table by now."""
-    if table.uses_aliases:
+    if not table.is_named:
         return None
     pair = (table.player_0_id, table.player_1_id)
     joined = _joined(user).filter(host__in=pair, accepted_by__in=pair)

@@ -10,6 +10,10 @@ class BlockQuerySet(models.QuerySet["Block"]):
         """By either of the other. Each is a user, an id or an `OuterRef`."""
         return self.filter(Q(blocker=one, blocked=other) | Q(blocker=other, blocked=one))
 
+    def by_name(self) -> "BlockQuerySet":
+        """Without those of an alias, which must not change how a real name is treated."""
+        return self.filter(alias="")
+
 
 class Block(models.Model):
     """Any row parts the two everywhere.

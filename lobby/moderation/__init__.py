@@ -1,1 +1,1 @@
-"""Blocks, reported names, and aliases."""
+"""Blocks and reported names."""

@@ -14,6 +14,7 @@ from lobby.errors import RefusedError
 from lobby.friends import friends
 from lobby.invites import tables
 from lobby.models import Block, User
+from lobby.moderation.known_players import KnownPlayer
 from realtime.bus import tell_users
 
 CHECK_BLOCKS = "blocks.check"
@@ -23,7 +24,7 @@ def blocked_ids(user_id: int, *, by_alias_too: bool = True) -> set[int]:
     """Everyone whom this user has blocked, or is blocked by."""
     blocks = Block.objects.filter(Q(blocker=user_id) | Q(blocked=user_id))
     if not by_alias_too:
-        blocks = blocks.filter(alias="")
+        blocks = blocks.by_name()
     return {pk for pair in blocks.values_list("blocker", "blocked") for pk in pair} - {user_id}
 
 
@@ -34,9 +35,9 @@ def blocked_pairs(user_ids: Iterable[int]) -> list[tuple[int, int]]:
     return sorted({(min(pair), max(pair)) for pair in rows.values_list("blocker", "blocked")})
 
 
-def has_blocked(blocker: User, blocked: User, alias: str = "") -> bool:
-    """Under this alias or, with none, under their real name."""
-    return Block.objects.filter(blocker=blocker, blocked=blocked, alias=alias).exists()
+def has_blocked(blocker: User, known: KnownPlayer) -> bool:
+    """Under this name."""
+    return Block.objects.filter(blocker=blocker, blocked=known.player, alias=known.alias).exists()
 
 
 def blocked_table_ids(among: Collection[str]) -> set[str]:
@@ -57,23 +58,25 @@ def is_table_blocked(table_id: str) -> bool:
 
 
 @transaction.atomic
-def block(blocker: User, blocked: User, alias: str = "") -> None:
-    """With `alias`, that is all that `blocker` knows them by."""
+def block(blocker: User, known: KnownPlayer) -> None:
+    blocked = known.player
     if blocker == blocked:
         raise RefusedError(_("That is you."))
     friends.remove(blocker, blocked)
-    if not alias:  # Else `friends.requests_to` holds them back.
+    if not known.is_alias:  # Else `friends.requests_to` holds them back.
         friends.requests_between(blocker, blocked).update(pending=False)
-    Block.objects.get_or_create(blocker=blocker, blocked=blocked, alias=alias)
-    # If a typed name could close a table with aliases, that would be a test of a guess.
-    for table in tables.undealt(blocker.pk, blocked.pk, with_aliases=bool(alias)):
+    Block.objects.get_or_create(blocker=blocker, blocked=blocked, alias=known.alias)
+    undealt = tables.going(blocker.pk).played_by(blocked.pk).filter(matches=None)
+    # If blocking a real name closed a room's table, it would show who is behind the alias there.
+    for table in undealt if known.is_alias else undealt.named():
         close_table(table, ClosedBy.PLAYER)
     tell_users([blocker.pk, blocked.pk], CHECK_BLOCKS)
 
 
-def unblock(blocker: User, blocked: User, alias: str = "") -> None:
+def unblock(blocker: User, known: KnownPlayer) -> None:
     """A block under any other name stays."""
-    if Block.objects.filter(blocker=blocker, blocked=blocked, alias=alias).delete()[0]:
+    blocked = known.player
+    if Block.objects.filter(blocker=blocker, blocked=blocked, alias=known.alias).delete()[0]:
         notifications.tell(blocker.pk, blocked.pk)
         tell_users([blocker.pk, blocked.pk], CHECK_BLOCKS)
 
@@ -83,8 +86,15 @@ def move_blocks(guest: User, account: User) -> None:
     """Blocks by and of a guest follow their games to `account`. One between the two stays."""
     blocks = Block.objects.select_related("blocker", "blocked")
     for made in blocks.filter(blocker=guest).exclude(blocked=account):
-        block(account, made.blocked, made.alias)
+        block(account, KnownPlayer(made.blocked, made.shown_name, bool(made.alias)))
         made.delete()
     for received in blocks.filter(blocked=guest).exclude(blocker=account):
-        block(received.blocker, account, received.alias)
+        block(received.blocker, KnownPlayer(account, received.shown_name, bool(received.alias)))
         received.delete()
+
+
+def replace_alias(player: User, old: str, new: str) -> None:
+    blocks = Block.objects.filter(blocked=player)
+    under_both = blocks.filter(alias=new).values("blocker")
+    blocks.filter(alias=old).exclude(blocker__in=under_both).update(alias=new)
+    blocks.filter(alias=old).exclude(alias=new).delete()

@@ -1,12 +1,10 @@
-"""Signed tokens by which a page's buttons point at a player whose name it shows.
+"""Signed tokens that tell a page's buttons which player they act on.
 
 A name can change hands, and a bare id would let anyone read every name by blocking each id in
 turn. A token says who was shown, to whom and under what name.
 
 Anyone can read a token. So one for an alias holds neither the real name nor a readable id.
 """
-
-from typing import NamedTuple
 
 from django.core.signing import BadSignature, Signer
 from django.utils.crypto import salted_hmac
@@ -16,76 +14,43 @@ from django.utils.translation import gettext_lazy
 from games.models import FORMER_PLAYER, Series
 from lobby.errors import RefusedError
 from lobby.models import User
+from lobby.moderation.known_players import KnownPlayer, opponent_at
 
+SALT = "lobby.sightings"
+"""Tokens on open pages were signed with this, so it cannot follow the module's name."""
 GONE = gettext_lazy("That player isn't here any more.")
 
 
-class Sighting(NamedTuple):
-    player: User
-    name: str
-    """As it was shown."""
-    is_alias: bool = False
-    """The viewer must learn nothing else about the player."""
-
-    @property
-    def alias(self) -> str:
-        return self.name if self.is_alias else ""
-
-
-def opponent_at(series: Series, viewer: User) -> User | None:
-    """None for a bot or a former player, and for a viewer with no seat."""
-    seat = series.seat_of(viewer.pk)
-    return None if seat is None else (series.player_1, series.player_0)[seat]
-
-
-def seen_at(series: Series, viewer: User) -> Sighting | None:
-    """The viewer's opponent, under the name that this table shows."""
-    if (player := opponent_at(series, viewer)) is None:
-        return None
-    return Sighting(player, _name_at(series, player), series.uses_aliases)
-
-
-def token_for(viewer: User, player: User, table: Series | None = None) -> str:
-    """With `table`, it follows the seat, which moves if a guest signs in to an account.
-
-    It holds no time, so a live part that has not changed is not drawn again.
-    """
-    if table:
-        return _signer(viewer).sign_object({"name": _name_at(table, player), "table": table.pk.hex})
-    return _signer(viewer).sign_object({"name": str(player), "player": player.pk})
-
-
-def token_for_alias(viewer: User, player_id: int, alias: str) -> str:
-    """For a player whom the viewer knows only as `alias`. It makes no query."""
-    alias = alias or FORMER_PLAYER  # A block with an empty alias would show the real name.
-    # Derived and not random, so that the token is the same each time.
-    nonce = _digest("nonce", f"{viewer.pk}:{player_id}:{alias}")[:24]
-    masked = f"{player_id ^ _mask(nonce):016x}"
+def token_for(viewer: User, known: KnownPlayer) -> str:
+    """It holds no time and nothing random, so an unchanged part of a page is not replaced."""
+    if not known.is_alias:
+        return _signer(viewer).sign_object({"name": known.name, "player": known.player.pk})
+    alias = known.name or FORMER_PLAYER  # A block with an empty alias would show the real name.
+    nonce = _digest("nonce", f"{viewer.pk}:{known.player.pk}:{alias}")[:24]
+    masked = f"{known.player.pk ^ _mask(nonce):016x}"
     return _signer(viewer).sign_object({"name": alias, "nonce": nonce, "masked": masked})
 
 
-def read(viewer: User, token: str) -> Sighting:
+def token_at(table: Series, viewer: User, opponent: KnownPlayer) -> str:
+    """This one follows the seat, which changes hands if a guest signs in to an account."""
+    return _signer(viewer).sign_object({"name": opponent.name, "table": table.pk.hex})
+
+
+def read(viewer: User, token: str) -> KnownPlayer:
     try:
         signed = _signer(viewer).unsign_object(token)
     except BadSignature:
         raise RefusedError(_("That page was out of date. Find the player and try again.")) from None
     if "table" in signed:
         series = Series.objects.filter(pk=signed["table"]).first()
-        player = opponent_at(series, viewer) if series else None
-        is_alias = bool(series and series.uses_aliases)
+        if series and (opponent := opponent_at(series, viewer)):
+            return opponent._replace(name=signed["name"])
     else:
         is_alias = "masked" in signed
         pk = int(signed["masked"], 16) ^ _mask(signed["nonce"]) if is_alias else signed["player"]
-        player = User.objects.filter(pk=pk).first()
-    if player is None:
-        raise RefusedError(GONE)
-    return Sighting(player, signed["name"], is_alias)
-
-
-def _name_at(table: Series, player: User) -> str:
-    if not table.uses_aliases:
-        return str(player)
-    return table.english_names[table.player_1_id == player.pk]
+        if player := User.objects.filter(pk=pk).first():
+            return KnownPlayer(player, signed["name"], is_alias)
+    raise RefusedError(GONE)
 
 
 def _mask(nonce: str) -> int:
@@ -94,8 +59,8 @@ def _mask(nonce: str) -> int:
 
 
 def _digest(purpose: str, text: str) -> str:
-    return salted_hmac(f"lobby.sightings.{purpose}", text, algorithm="sha256").hexdigest()
+    return salted_hmac(f"{SALT}.{purpose}", text, algorithm="sha256").hexdigest()
 
 
 def _signer(viewer: User) -> Signer:
-    return Signer(salt=f"lobby.sightings:{viewer.pk}")
+    return Signer(salt=f"{SALT}:{viewer.pk}")

@@ -1,4 +1,4 @@
-"""Names that players have reported, and what staff do about them."""
+"""Names that players have reported."""
 
 from django.db import transaction
 from django.db.models import Q
@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from lobby.errors import RefusedError
 from lobby.limits import Limit, spend_all
 from lobby.models import Report, User
+from lobby.moderation.known_players import KnownPlayer
 
 BY_PLAYER = Limit("reports by player", most=10, minutes=60)
 BY_ADDRESS = Limit("reports by address", most=100, minutes=60)
@@ -15,21 +16,20 @@ BY_ADDRESS = Limit("reports by address", most=100, minutes=60)
 
 
 @transaction.atomic
-def report(
-    reporter: User, player: User, name: str, address: str, *, is_alias: bool = False
-) -> None:
-    """Put `name` before staff. A repeat of a report that is still waiting counts for nothing."""
+def report(reporter: User, known: KnownPlayer, address: str) -> None:
+    """Report the name to staff. A repeat of a report that is still waiting is ignored."""
+    player, name, is_alias = known
     if reporter == player:
         raise RefusedError(_("That is you."))
     User.objects.lock_pair(reporter, player)
-    if not is_waiting(reporter, player, name, is_alias=is_alias):
+    if not is_waiting(reporter, known):
         spend_all({BY_PLAYER: reporter.pk, BY_ADDRESS: address})
         Report.objects.create(reporter=reporter, player=player, name=name, is_alias=is_alias)
 
 
-def is_waiting(reporter: User, player: User, name: str, *, is_alias: bool = False) -> bool:
+def is_waiting(reporter: User, known: KnownPlayer) -> bool:
     own = Report.objects.waiting().filter(reporter=reporter)
-    return own.filter(player=player, name=name, is_alias=is_alias).exists()
+    return own.filter(player=known.player, name=known.name, is_alias=known.is_alias).exists()
 
 
 def close(report: Report, state: Report.State) -> bool:
@@ -48,11 +48,8 @@ def move_reports(guest: User, account: User) -> None:
         else:
             moved.reporter = account
         waits = moved.state == Report.State.WAITING
-        if (
-            waits
-            and moved.reporter
-            and is_waiting(moved.reporter, moved.player, moved.name, is_alias=moved.is_alias)
-        ):
+        known = KnownPlayer(moved.player, moved.name, moved.is_alias)
+        if waits and moved.reporter and is_waiting(moved.reporter, known):
             moved.delete()
         else:
             moved.save(update_fields=["player", "reporter"])

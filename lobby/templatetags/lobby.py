@@ -2,7 +2,6 @@ from typing import Any
 from uuid import UUID
 
 from django import template
-from django.contrib.auth.models import AnonymousUser
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
@@ -13,7 +12,6 @@ from games.table.terms import Terms
 from lobby.accounts.access import barriers
 from lobby.accounts.guests import guest_of, passes
 from lobby.codes.addresses import local_name, local_origin
-from lobby.friends import friends
 from lobby.invites import invites, last_terms
 from lobby.models import Invite, User
 from lobby.views import overview
@@ -27,15 +25,6 @@ def alerts(context: template.Context) -> dict[str, Any]:
     is_lobby, besides = context.get("is_lobby"), context.get("besides") or ""
     waiting = overview.alerts_for(context["user"], besides, with_games=not is_lobby)
     return waiting | {"is_lobby": is_lobby}
-
-
-@register.simple_tag
-def possible_friend(series: Series, user: User | AnonymousUser) -> User | None:
-    """The opponent, if both have accounts and are not friends yet."""
-    if not isinstance(user, User) or user.is_guest:
-        return None
-    opponent = overview.opponent_account(series, user)
-    return opponent if opponent and not friends.are_friends(user.pk, opponent.pk) else None
 
 
 @register.inclusion_tag("lobby/terms.html")

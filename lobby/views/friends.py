@@ -16,12 +16,11 @@ from lobby.errors import RefusedError
 from lobby.friends import friends
 from lobby.invites import last_terms
 from lobby.models import User
-from lobby.moderation import blocks, player_tokens
-from lobby.moderation.player_tokens import Sighting
+from lobby.moderation import blocks, known_players, player_tokens
+from lobby.moderation.known_players import KnownPlayer
 from lobby.views import overview
 from lobby.views.access import account_action, account_of, account_required
-from lobby.views.players import ACTIONS, LIMITS
-from lobby.views.players import REQUESTS as REQUESTS
+from lobby.views.players import ACTIONS, LIMITS, REQUESTS
 from lobby.views.replies import as_json, reply
 
 ANSWERS: dict[str, Callable[[User, User], object]] = {
@@ -29,7 +28,7 @@ ANSWERS: dict[str, Callable[[User, User], object]] = {
     "decline": friends.decline,
     "withdraw": friends.withdraw,
     "remove": friends.remove,
-    "unblock": blocks.unblock,
+    "unblock": lambda user, other: blocks.unblock(user, KnownPlayer.by_name(other)),
 }
 
 
@@ -49,7 +48,7 @@ def by_name(request: HttpRequest, action: str) -> HttpResponse:
     try:
         if (other := find_account(typed)) is None:
             raise RefusedError(_("Nobody has that name. A guest has to sign up first."))
-        messages.success(request, ACTIONS[action](request, Sighting(other, str(other))))
+        messages.success(request, ACTIONS[action](request, KnownPlayer.by_name(other)))
     except RefusedError as refusal:
         return _page(request, status=400, typed=typed, refusal=str(refusal))
     return redirect("friends")
@@ -91,14 +90,14 @@ def ask_opponent(request: HttpRequest, table_id: UUID) -> HttpResponse:
     """Answers in JSON, because the player stays at the table."""
     user = account_of(request)
     series = get_object_or_404(Series.objects.named().played_by(user.pk), pk=table_id)
-    opponent = player_tokens.opponent_at(series, user)
-    if series.bot_level or (opponent and opponent.is_guest):
+    opponent = known_players.opponent_at(series, user)
+    if series.bot_level or (opponent and opponent.player.is_guest):
         raise Http404
     if opponent is None:
         return as_json(str(player_tokens.GONE), HTTPStatus.BAD_REQUEST)
     REQUESTS.spend(user.pk)
     try:
-        return as_json(ACTIONS["request"](request, Sighting(opponent, str(opponent))))
+        return as_json(ACTIONS["request"](request, opponent))
     except RefusedError as refusal:
         return as_json(str(refusal), HTTPStatus.BAD_REQUEST)
 
@@ -117,15 +116,17 @@ def who_can_ask(request: HttpRequest) -> HttpResponse:
 
 def _page(request: HttpRequest, status: int = 200, **extra: str) -> HttpResponse:
     user = account_of(request)
-    listed = overview.friend_lines(user)
-    lists = {
-        "asking": overview.asking(user),
-        "asked": overview.asked_by(user),
-        "blocked": overview.blocked_by(user),
+    listed = overview.friends_of(user)
+    asking, asked = overview.asking(user), overview.asked_by(user)
+    shown = [*map(KnownPlayer.by_name, [*(friend.user for friend in listed), *asking, *asked])]
+    context = {
+        "friends": listed,
+        "asking": asking,
+        "asked": asked,
+        "met": [each for each in known_players.recent_opponents(user) if each not in shown],
+        "blocked": known_players.blocked_by(user),
+        **extra,
     }
-    known = {friend.user for friend in listed}.union(*lists.values())
-    met = [each for each in overview.recent_opponents(user, guests_too=True) if each not in known]
-    context = {"friends": listed, "met": met, **lists, **overview.known_aliases(user), **extra}
     chosen = last_terms.recall(request)
     terms = {"chosen": chosen, "terms": wording.from_seat(chosen.options, 0, None)}
     return render(request, "lobby/friends.html", context | terms, status=status)

@@ -126,7 +126,7 @@ def _lobby_page(
         context |= {"games": overview.games_of(user), "invites": overview.invites_from(user)}
         context |= {"expected": waiting_room.expected(user), "missed": overview.missed_games(user)}
         if not user.is_guest:
-            context |= {"friends": overview.friend_lines(user), "asking": overview.asking(user)}
+            context |= {"friends": overview.friends_of(user), "asking": overview.asking(user)}
             if settings.SPEED_OPEN_TABLES:
                 context |= {"has_open_tables": True, "open_tables": overview.open_tables_for(user)}
     return render(request, "lobby/lobby.html", context, status=status)

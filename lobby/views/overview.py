@@ -8,30 +8,20 @@ from django.conf import settings
 from django.db.models import QuerySet
 
 from games.history import opponents
-from games.history.opponents import NO_RECORDS, HeadToHead, Records
+from games.history.opponents import NO_RECORDS, Records
 from games.models import Series
-from games.models.series import NAMED_PEOPLE, SeriesQuerySet
 from lobby.friends import friends, presence
 from lobby.friends.presence import Status
 from lobby.invites import tables, waiting_room
 from lobby.invites.waiting_room import Meeting
-from lobby.models import Block, FriendRequest, Invite, User
-from lobby.moderation import blocks, player_tokens
-from lobby.moderation.player_tokens import Sighting
+from lobby.models import FriendRequest, Invite, User
+from lobby.moderation import blocks
 
 MAX_LISTED = 20
 MAX_GAMES = 3
-RECENT_TABLES = 30
 
 
 class Friend(NamedTuple):
-    user: User
-    status: Status
-    record: HeadToHead
-    """Under the standard rules."""
-
-
-class FriendLine(NamedTuple):
     user: User
     status: Status
     records: Records
@@ -43,16 +33,11 @@ class Game(NamedTuple):
 
 
 def friends_of(user: User) -> list[Friend]:
-    return [Friend(line.user, line.status, line.records.standard) for line in friend_lines(user)]
-
-
-def friend_lines(user: User) -> list[FriendLine]:
     """Those who could play now come first."""
     users = User.objects.filter(pk__in=friends.friend_ids(user.pk), is_active=True).in_bulk()
     statuses, records = presence.statuses(users), opponents.records(user.pk, only=users)
     listed = [
-        FriendLine(friend, statuses[pk], records.get(pk, NO_RECORDS))
-        for pk, friend in users.items()
+        Friend(friend, statuses[pk], records.get(pk, NO_RECORDS)) for pk, friend in users.items()
     ]
     return sorted(listed, key=lambda friend: (friend.status, friend.user.username.casefold()))
 
@@ -116,61 +101,10 @@ def asked_by(user: User) -> QuerySet[User]:
     return _accounts(FriendRequest.objects.filter(sender=user, pending=True).values("recipient"))
 
 
-def blocked_by(user: User) -> QuerySet[User]:
-    """Under their real names."""
-    return _players(Block.objects.filter(blocker=user, alias="").values("blocked"))
-
-
-def recent_opponents(user: User, *, guests_too: bool = False) -> QuerySet[User]:
-    """Under their real names."""
-    pairs = _recent(user, Series.objects.filter(NAMED_PEOPLE)).values_list("player_0", "player_1")
-    ids = {pk for pair in pairs for pk in pair} - {user.pk, None}
-    return _players(ids) if guests_too else _accounts(ids)
-
-
-def known_aliases(user: User) -> dict[str, list[Sighting]]:
-    """Recent opponents and blocked players whom this user knows only by an alias."""
-    rows = Block.objects.filter(blocker=user).exclude(alias="").select_related("blocked")
-    blocked = [Sighting(block.blocked, block.alias, True) for block in rows.order_by("pk")]
-    latest = _recent(user, Series.objects.filter(uses_aliases=True))
-    met = dict.fromkeys(
-        player_tokens.seen_at(series, user)
-        for series in latest.select_related("player_0", "player_1")
-    )
-    return {
-        "met_aliases": _by_alias(seen for seen in met if seen and seen not in blocked),
-        "blocked_aliases": _by_alias(blocked),
-    }
-
-
-def opponent_account(series: Series, user: User) -> User | None:
-    """None at a table with aliases."""
-    if series.uses_aliases:
-        return None
-    opponent = series.player_1 if series.player_0_id == user.pk else series.player_0
-    return opponent if opponent and opponent.is_active and not opponent.is_guest else None
-
-
 def _games(user: User, going: QuerySet[Series], limit: int) -> list[Game]:
     newest = going.select_related("player_0", "player_1")[:limit]
     return [Game(series, series.names[series.player_0_id == user.pk]) for series in newest]
 
 
-def _recent(user: User, tables: SeriesQuerySet) -> SeriesQuerySet:
-    newest = tables.newest_ids(RECENT_TABLES, user.pk)
-    return Series.objects.filter(pk__in=newest).order_by("-created_at")
-
-
-def _by_alias(shown: Iterable[Sighting]) -> list[Sighting]:
-    """The order of the real names would be a clue to them."""
-    return sorted(
-        (seen for seen in shown if seen.player.is_active), key=lambda seen: seen.name.casefold()
-    )
-
-
 def _accounts(ids: Iterable[Any]) -> QuerySet[User]:
-    return _players(ids).filter(is_guest=False)
-
-
-def _players(ids: Iterable[Any]) -> QuerySet[User]:
-    return User.objects.filter(pk__in=ids, is_active=True).order_by("username")
+    return User.objects.filter(pk__in=ids, is_active=True, is_guest=False).order_by("username")

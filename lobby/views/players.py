@@ -17,9 +17,8 @@ from lobby.errors import RefusedError
 from lobby.friends import friends
 from lobby.limits import Limit, TooManyError, address
 from lobby.models import User
-from lobby.moderation import blocks, player_tokens, reports
-from lobby.moderation.player_tokens import Sighting
-from lobby.views import overview
+from lobby.moderation import blocks, known_players, player_tokens, reports
+from lobby.moderation.known_players import KnownPlayer
 from lobby.views.access import account_of
 from lobby.views.replies import as_json, reply, wants_json
 
@@ -28,37 +27,37 @@ BLOCKS = Limit("blocks", most=60, minutes=60)
 """Apart from requests, so that a child who has sent too many can still block."""
 
 
-def _ask(request: HttpRequest, seen: Sighting) -> str:
+def _ask(request: HttpRequest, known: KnownPlayer) -> str:
     user = account_of(request)
-    if seen.is_alias:
+    if known.is_alias:
         raise RefusedError(_("You can't add a friend from a room."))
-    if user.is_guest or seen.player.is_guest:
+    if user.is_guest or known.player.is_guest:
         raise RefusedError(_("You both need an account to be friends."))
-    if not seen.player.is_active:
+    if not known.player.is_active:
         raise RefusedError(player_tokens.GONE)
-    if friends.request(user, seen.player):
-        return with_names(_("You and {name} are friends."), name=seen.name)
+    if friends.request(user, known.player):
+        return with_names(_("You and {name} are friends."), name=known.name)
     # Translators: You have sent this player a friend request.
-    return with_names(_("You asked {name}."), name=seen.name)
+    return with_names(_("You asked {name}."), name=known.name)
 
 
-def _block(request: HttpRequest, seen: Sighting) -> str:
-    blocks.block(account_of(request), seen.player, seen.alias)
-    return with_names(_("{name} is blocked."), name=seen.name)
+def _block(request: HttpRequest, known: KnownPlayer) -> str:
+    blocks.block(account_of(request), known)
+    return with_names(_("{name} is blocked."), name=known.name)
 
 
-def _unblock(request: HttpRequest, seen: Sighting) -> str:
-    blocks.unblock(account_of(request), seen.player, seen.alias)
-    return with_names(_("{name} is not blocked any more."), name=seen.name)
+def _unblock(request: HttpRequest, known: KnownPlayer) -> str:
+    blocks.unblock(account_of(request), known)
+    return with_names(_("{name} is not blocked any more."), name=known.name)
 
 
-def _report(request: HttpRequest, seen: Sighting) -> str:
+def _report(request: HttpRequest, known: KnownPlayer) -> str:
     user = account_of(request)
-    reports.report(user, seen.player, seen.name, address(request), is_alias=seen.is_alias)
+    reports.report(user, known, address(request))
     return _("Thank you. The person who runs this site will look at that name.")
 
 
-ACTIONS: dict[str, Callable[[HttpRequest, Sighting], str]] = {
+ACTIONS: dict[str, Callable[[HttpRequest, KnownPlayer], str]] = {
     "request": _ask,
     "block": _block,
     "unblock": _unblock,
@@ -74,9 +73,10 @@ LIMITS = {"request": REQUESTS, "block": BLOCKS}
 def listing(request: HttpRequest) -> HttpResponse:
     """What a guest has in place of the friends page."""
     user = account_of(request)
-    blocked = overview.blocked_by(user)
-    met = [each for each in overview.recent_opponents(user, guests_too=True) if each not in blocked]
-    context = {"met": met, "blocked": blocked, **overview.known_aliases(user)}
+    context = {
+        "met": known_players.recent_opponents(user),
+        "blocked": known_players.blocked_by(user),
+    }
     return render(request, "lobby/players.html", context)
 
 
@@ -86,14 +86,14 @@ def listing(request: HttpRequest) -> HttpResponse:
 def page(request: HttpRequest, token: str) -> HttpResponse:
     user = account_of(request)
     try:
-        seen = player_tokens.read(user, token)
+        known = player_tokens.read(user, token)
     except RefusedError as refusal:
         return reply(request, str(refusal), _list_for(user), HTTPStatus.BAD_REQUEST)
     context = {
         "token": token,
-        "name": seen.name,
-        "is_blocked": blocks.has_blocked(user, seen.player, seen.alias),
-        "is_reported": reports.is_waiting(user, seen.player, seen.name, is_alias=seen.is_alias),
+        "name": known.name,
+        "is_blocked": blocks.has_blocked(user, known),
+        "is_reported": reports.is_waiting(user, known),
         "list_url": _list_for(user),
     }
     return render(request, "lobby/player.html", context)
@@ -108,12 +108,12 @@ def act(request: HttpRequest, token: str, action: str) -> HttpResponse:
         return redirect_to_login(player_page)
     back = _list_for(user)
     try:
-        seen = player_tokens.read(user, token)
+        known = player_tokens.read(user, token)
         if "from_player" in request.POST:
             back = player_page
         if action in LIMITS:
             LIMITS[action].spend(user.pk)
-        return reply(request, ACTIONS[action](request, seen), back)
+        return reply(request, ACTIONS[action](request, known), back)
     except RefusedError as refusal:
         return reply(request, str(refusal), back, HTTPStatus.BAD_REQUEST)
     except TooManyError as error:

@@ -17,7 +17,8 @@ from games.table.results import ClosedBy
 from lobby.accounts.guests import passes
 from lobby.invites import waiting_room
 from lobby.models import User
-from lobby.views import after_match, overview
+from lobby.moderation.known_players import opponent_at
+from lobby.views import after_match
 
 MAX_PASS_LENGTH = 200
 
@@ -31,9 +32,9 @@ def result_extras(request: HttpRequest, table_id: UUID) -> HttpResponse:
         raise Http404
     series = get_object_or_404(Series.objects.played_by(user.pk), pk=table_id)
     context: dict[str, Any] = {"series": series}
-    if not user.is_guest and (opponent := overview.opponent_account(series, user)):
-        context["opponent"] = opponent
-        context["friend_state"] = after_match.friend_state(series, user, opponent)
+    if not user.is_guest and (known := opponent_at(series, user)) and known.can_be_a_friend:
+        context["opponent"] = known.player
+        context["friend_state"] = after_match.friend_state(series, user, known.player)
     if match := series.matches.filter(number=number).exclude(ending="").first():
         context["rating"] = after_match.rating_change(match, user)
         context["last_round"] = match.rounds.defer("log").last()

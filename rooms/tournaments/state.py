@@ -9,6 +9,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from games.models import Match
+from games.models.series import NAME_FIELDS
 from games.table.results import Ending
 from lobby.moderation import blocks
 from rooms.formats import knockout, round_robin, standings
@@ -19,8 +20,7 @@ Outcome = Pairing.Outcome
 # Reading a hundred whole rows would be most of the director's work.
 _OF_OPEN_PAIRINGS = [
     *("tournament", "first", "second", "created_at", "first_is_there", "second_is_there"),
-    *(f"series__{name}" for name in ("handicap", "closed_at", "bot_level", "solo", "uses_aliases")),
-    *("series__alias_0", "series__alias_1", "series__close_ordered"),
+    *(f"series__{name}" for name in ("handicap", "closed_at", "close_ordered", *NAME_FIELDS)),
 ]
 _FROM_PAIRINGS = [
     *("results", "open_pairings", "in_play", "pairing_of", "to_meet", "bracket", "standings")

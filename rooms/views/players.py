@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from lobby.moderation.known_players import KnownPlayer
 from rooms.forms import NicknameForm
 from rooms.models import Member, Room
 from rooms.people import hosting
@@ -74,6 +75,8 @@ def _draw(request: HttpRequest, room: Room, member_id: int, status: int) -> Http
         "nickname": request.POST.get("nickname", member.nickname),
         "playing": state.table_for(member),
     }
+    if member.user and member.user != request.user:
+        context["other"] = KnownPlayer(member.user, member.nickname, is_alias=True)
     return render(request, "rooms/player.html", context, status=status)
 
 

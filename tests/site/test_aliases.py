@@ -6,8 +6,8 @@ from games.models import Series
 from lobby.accounts.data.deletion import delete_account
 from lobby.friends import friends
 from lobby.models import Block, FriendRequest, Report
-from lobby.moderation import aliases, blocks, player_tokens
-from lobby.templatetags.players import block_or_report_alias
+from lobby.moderation import blocks, player_tokens
+from lobby.moderation.known_players import KnownPlayer
 from tests.site.accounts.conftest import Guest, sign_in
 from tests.site.arranged import arrange, played_in_room
 from tests.site.conftest import answer, befriend, played, without_name_tags
@@ -15,12 +15,12 @@ from tests.site.test_players import JSON, shown, shown_on
 
 
 def as_alias(viewer, other, alias="Pickle"):
-    return f"/players/{player_tokens.token_for_alias(viewer.user, other.user.pk, alias)}/"
+    known = KnownPlayer(other.user, alias, True)
+    return f"/players/{player_tokens.token_for(viewer.user, known)}/"
 
 
 def blocked_names(person):
-    page = person.get("/players/").context
-    return [*map(str, page["blocked"]), *(seen.name for seen in page["blocked_aliases"])]
+    return [known.name for known in person.get("/players/").context["blocked"]]
 
 
 def test_neither_can_ask_the_other_to_be_a_friend(mia, leo):
@@ -122,9 +122,9 @@ def test_blocked_pairs_gives_each_pair_among_the_users_once(
     mia, leo, outsider, django_assert_num_queries
 ):
     one, two, three = (each.user for each in (mia, leo, outsider))
-    blocks.block(two, one)
-    blocks.block(one, two, "Pickle")
-    blocks.block(three, two, "Pickle")
+    blocks.block(two, KnownPlayer.by_name(one))
+    blocks.block(one, KnownPlayer(two, "Pickle", True))
+    blocks.block(three, KnownPlayer(two, "Pickle", True))
 
     with django_assert_num_queries(1):
         assert blocks.blocked_pairs(user.pk for user in (one, two)) == [(one.pk, two.pk)]
@@ -132,18 +132,12 @@ def test_blocked_pairs_gives_each_pair_among_the_users_once(
     assert blocks.blocked_pairs([one.pk, three.pk]) == []
 
 
-def test_the_tag_for_a_rooms_page_makes_no_query_and_skips_the_reader(
-    mia, leo, outsider, django_assert_num_queries
-):
-    def link(player):
-        return block_or_report_alias({"user": mia.user}, player, "Pickle")
+def test_an_alias_token_is_read_only_for_the_viewer_it_was_made_for(mia, leo, outsider):
+    known = KnownPlayer(leo.user, "Pickle", True)
+    token = player_tokens.token_for(mia.user, known)
 
-    with django_assert_num_queries(0):
-        token = link(leo.user.pk)["token"]
-
-    assert player_tokens.read(mia.user, token) == (leo.user, "Pickle", True)
+    assert player_tokens.read(mia.user, token) == known
     assert outsider.get(f"/players/{token}/").status_code == 302
-    assert link(mia.user) == link(None) == {}
 
 
 def test_a_block_and_a_report_follow_a_guest_to_their_account_under_the_alias(mia, leo):
@@ -162,9 +156,9 @@ def test_a_block_and_a_report_follow_a_guest_to_their_account_under_the_alias(mi
 
 def test_replacing_an_alias_with_one_that_is_blocked_too_leaves_one_block(mia, leo):
     for alias in ("Pickle", "Gherkin"):
-        blocks.block(mia.user, leo.user, alias)
+        blocks.block(mia.user, KnownPlayer(leo.user, alias, True))
 
-    aliases.replace(leo.user, "Pickle", "Gherkin")
+    blocks.replace_alias(leo.user, "Pickle", "Gherkin")
 
     assert blocked_names(mia) == ["Gherkin"]
 

@@ -5,6 +5,7 @@ import pytest
 from games.models import Series
 from lobby.friends import friends
 from lobby.models import FriendRequest, Friendship, Invite, User
+from lobby.moderation.known_players import KnownPlayer
 from tests.site.conftest import (
     PASSWORD,
     Person,
@@ -91,7 +92,7 @@ def test_an_opponent_is_asked_from_the_table(mia, leo, outsider):
     table = series.get_absolute_url()
     assert "Add as a friend" in mia.get(f"{table}after/?match=1").text
     assert outsider.post(f"{table}befriend/").status_code == 404
-    assert mia.get("/friends/").context["met"] == [leo.user]
+    assert mia.get("/friends/").context["met"] == [KnownPlayer.by_name(leo.user)]
 
     assert mia.post(f"{table}befriend/").json() == {"message": "You asked leo."}
     assert leo.post(f"{table}befriend/").json() == {"message": "You and mia are friends."}

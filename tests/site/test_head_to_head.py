@@ -10,6 +10,7 @@ from games.views import history
 from lobby.accounts.data.deletion import delete_account
 from lobby.models import User
 from lobby.moderation import blocks
+from lobby.moderation.known_players import KnownPlayer
 from tests.site.arranged import played_in_room
 from tests.site.conftest import Person, played, without_name_tags
 
@@ -67,7 +68,7 @@ def test_a_match_shows_its_players_their_record_and_staff_none(rivals, mia, leo)
 def test_the_profile_shows_people_who_are_not_friends_unless_blocked(rivals, mia, leo):
     assert "Won 2, lost 1, drew 1" in mia.get("/profile/").text
 
-    blocks.block(mia.user, leo.user)
+    blocks.block(mia.user, KnownPlayer.by_name(leo.user))
 
     page = mia.get("/profile/").text
     assert (">leo<" in page, ">LuckyOtter1<" in page) == (False, True)

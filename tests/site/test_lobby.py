@@ -170,8 +170,9 @@ def test_friends_are_listed_with_their_status_and_the_head_to_head(pals, mia, le
     presence.publish("one", {leo.user.pk: False})
     presence.publish("another", {leo.user.pk: True})
 
-    assert overview.friends_of(mia.user) == [(leo.user, Status.PLAYING, (2, 1, 1))]
-    assert overview.friends_of(leo.user) == [(mia.user, Status.OFFLINE, (1, 2, 1))]
+    [hers], [his] = overview.friends_of(mia.user), overview.friends_of(leo.user)
+    assert (hers.user, hers.status, hers.records.standard) == (leo.user, Status.PLAYING, (2, 1, 1))
+    assert (his.user, his.status, his.records.standard) == (mia.user, Status.OFFLINE, (1, 2, 1))
     assert "Won 2, lost 1, drew 1" in mia.get("/").text
 
 

@@ -15,6 +15,7 @@ from lobby.friends import presence
 from lobby.invites import waiting_room
 from lobby.models import Invite, User
 from lobby.moderation import blocks
+from lobby.moderation.known_players import KnownPlayer
 from tests.site.conftest import Person, befriend, challenge, played, without_name_tags
 
 
@@ -147,7 +148,10 @@ ENDINGS = {
     "expired": (lambda mia, leo, link: Invite.objects.update(expires_at=timezone.now()), "expired"),
     "called off by the host": (lambda mia, leo, link: mia.post(f"{link}cancel/"), "cancelled"),
     "called off by the friend": (lambda mia, leo, link: leo.post(f"{link}cancel/"), "cancelled"),
-    "blocked": (lambda mia, leo, link: blocks.block(leo.user, mia.user), "cancelled"),
+    "blocked": (
+        lambda mia, leo, link: blocks.block(leo.user, KnownPlayer.by_name(mia.user)),
+        "cancelled",
+    ),
     "deleted": (lambda mia, leo, link: delete_account(leo.user), "account has been closed"),
     "banned": (
         lambda mia, leo, link: User.objects.filter(pk=leo.user.pk).update(is_active=False),

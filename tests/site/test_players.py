@@ -10,6 +10,7 @@ from lobby.accounts.data.deletion import delete_account
 from lobby.friends import friends
 from lobby.models import Block, FriendRequest, Report, User
 from lobby.moderation import player_tokens, reports
+from lobby.moderation.known_players import KnownPlayer
 from lobby.views.players import BLOCKS
 from tests.site.accounts.conftest import Guest, sign_in, sign_up
 from tests.site.conftest import Person, befriend, played, without_name_tags
@@ -24,7 +25,7 @@ def shown_on(viewer, path):
 
 
 def shown(viewer, other):
-    return f"/players/{player_tokens.token_for(viewer.user, other.user)}/"
+    return f"/players/{player_tokens.token_for(viewer.user, KnownPlayer.by_name(other.user))}/"
 
 
 def rename(person, name):
@@ -97,7 +98,7 @@ def test_two_guests_can_be_parted_and_reported_from_every_page_that_names_one():
         address = shown_on(one, path)
         assert one.post(f"{address}report/").url == one.post(f"{address}block/").url == "/players/"
         assert one.post(invite).status_code == 403
-        assert list(one.get("/players/").context["blocked"]) == [other.user]
+        assert one.get("/players/").context["blocked"] == [KnownPlayer.by_name(other.user)]
         one.post(f"{address}unblock/")
         assert blocks() == set()
 
@@ -116,7 +117,7 @@ def test_an_account_sees_guests_among_its_opponents_and_blocks_but_cannot_befrie
     mia.post(f"{address}block/")
     sign_up(guest, "sam", guest_games="keep")
 
-    assert list(mia.get("/friends/").context["blocked"]) == [guest.user]
+    assert mia.get("/friends/").context["blocked"] == [KnownPlayer(guest.user, "sam")]
     assert guest.post("/friends/request/", {"name": "mia"}).status_code == 400
 
 

@@ -1,9 +1,9 @@
 """The key by which an open table learns that a name has changed."""
 
 from games.models import Series
+from games.series import aliases
 from lobby.accounts.names import save_with_name
 from lobby.live import renames
-from lobby.moderation import aliases
 from tests.site.conftest import PASSWORD, Person, played
 
 
@@ -37,5 +37,5 @@ def test_under_aliases_only_they_change_it(mia, leo):
 
     save_with_name(mia.user, "Mimi")
     assert key(series) == before
-    aliases.replace(mia.user, "Pickle", "Plum")
+    aliases.replace(mia.user.pk, "Pickle", "Plum")
     assert key(series) != before

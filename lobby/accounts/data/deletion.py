@@ -5,13 +5,12 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 
 from games.models import FORMER_PLAYER, Match, Series
-from games.series import closing
+from games.series import aliases, closing
 from lobby import notifications
 from lobby.accounts import extensions
 from lobby.friends import friends
 from lobby.invites import waiting_room
 from lobby.models import User
-from lobby.moderation import aliases
 
 
 @transaction.atomic

@@ -121,6 +121,14 @@ def test_a_member_can_be_blocked_by_their_nickname(open_room):
     assert evening.start().tables == []
 
 
+def test_nobody_is_offered_a_block_of_themselves(open_room):
+    evening = open_room("Ann Bob")
+    anns_page = f"{evening.path}players/{evening.member('Ann').pk}/"
+
+    assert 'href="/players/' in evening.phones["Bob"].get(anns_page).text
+    assert 'href="/players/' not in evening.phones["Ann"].get(anns_page).text
+
+
 @pytest.mark.slow
 def test_the_screens_tables_keep_their_places_and_a_result_stays_for_a_moment(open_room, client):
     evening = open_room(" ".join(f"P{n}" for n in range(16)), format="knockout").start()
