@@ -12,6 +12,7 @@ from websockets.exceptions import ConnectionClosed, InvalidHandshake
 
 from games.rules.round import moves
 from games.rules.ruleset import Ruleset
+from tests.support.idle_player import IdlePlayer
 from tests.support.machine import wait_until
 
 PATIENCE_S = 20
@@ -166,16 +167,17 @@ class Player:
         await self._reader
 
     async def keep_playing(self, stop, *, cards=True, think=0.0):
-        """Play until `stop(state)`. Without `cards`, only agree to flips."""
+        """Play until `stop(state)`. Without `cards`, as an `IdlePlayer`."""
+        idle = IdlePlayer()
         while not stop(self.state):
             state, seat, errors = self.state, self.state["seat"], self._errors
             if think and state["phase"] == "playing":
                 await asyncio.sleep(think)
                 if self.state is not state:
                     continue
-            # A player who never plays may sit on every card that the other needs.
-            blocking = state["flips"] > 40 and state["left"][seat] > 1
-            if state["phase"] == "playing" and (cards or blocking) and self.moves:
+            left = state["left"]
+            plays = cards or idle.should_play(state["piles"], left[seat], left[1 - seat])
+            if state["phase"] == "playing" and plays and self.moves:
                 await self.play_and_wait(*self.moves[0])
                 continue
             wants_flip = cards or state["asked"][1 - seat]
@@ -266,5 +268,5 @@ async def eventually(condition, what="a condition"):
 
 
 async def play_until(stop, winner, loser):
-    """`winner` plays every card that it can, and `loser` only agrees to flips."""
+    """`winner` plays every card that it can, and `loser` is idle."""
     await asyncio.gather(winner.keep_playing(stop), loser.keep_playing(stop, cards=False))

@@ -11,6 +11,7 @@ from games.table import commands as c
 from games.table.machine import next_deadline, step
 from games.table.state import Phase, Solo, Table, seat_for
 from games.table.view import view
+from tests.support.idle_player import IdlePlayer
 
 
 def cards(text):
@@ -120,19 +121,19 @@ class HandDriven:
             self.wait(next_deadline(self.table) - self.now)
 
     def win_rounds(self, *winners):
-        """Each winner plays the round out by the rules, against an opponent who holds back."""
+        """Each winner plays the round out by the rules, against an `IdlePlayer`."""
         for winner in winners:
             self.wait_for(Phase.PLAYING)
+            idle, loser = IdlePlayer(), 1 - winner
             while self.table.phase is Phase.PLAYING:
                 self.now += 500
+                left = self.cards.left
+                helps = idle.should_play(self.cards.tops, left[loser], left[winner])
                 if options := self.moves(winner):
                     self.play(winner, *options[0])
-                elif self.cards.flips > 40 and (spare := self._spare_moves(1 - winner)):
-                    self.play(1 - winner, *spare[0])  # It may hold the cards that the winner needs.
+                elif helps and (options := self.moves(loser)):
+                    self.play(loser, *options[0])
                 else:
                     self.ask(0)
                     self.ask(1)
         return self
-
-    def _spare_moves(self, seat):
-        return self.cards.left[seat] > 1 and self.moves(seat)
