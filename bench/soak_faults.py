@@ -10,8 +10,9 @@ from contextlib import AbstractContextManager, closing
 from random import Random
 
 from tests.support import faults
+from tests.support.machine import wait_until
 from tests.support.managed_redis import CLOCK_KEY, ManagedRedis, ask
-from tests.support.servers import PostgresServer, RedisServer, Site, wait_until
+from tests.support.servers import PostgresServer, RedisServer, Site
 
 FAULT_S = (1, 5)
 HOUR_S = 3_600

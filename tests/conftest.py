@@ -10,6 +10,8 @@ import pytest
 
 from tests.support.servers import PostgresServer, RedisServer, Site
 
+pytest_plugins = ["tests.support.repeatable"]
+
 QUICK_PLAY = {"SPEED_COUNTDOWN_MS": 150, "SPEED_INTERMISSION_MS": 300, "SPEED_RATE_LIMITS": "off"}
 QUICK_RECHECK = {"SPEED_RECHECK_MS": 500}
 # Long tests, and those that mostly wait, start first. The short ones then fill the gaps at the end.

@@ -23,7 +23,7 @@ main()
 UNRECORDED = """
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
-from speedsite.database import schema
+from speedsite.ops.database import schema
 executor = MigrationExecutor(connection)
 plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
 state = executor._create_project_state()

@@ -18,7 +18,7 @@ def test_a_first_start_sets_everything_up_privately_and_sigterm_ends_it_all(star
     need("redis")
     too_long_for_a_socket = tmp_path / ("a folder with spaces, 100% too long " * 3).strip()
     site = start_site(prepared=None, SPEED_DATA_DIR=too_long_for_a_socket)
-    wait_until(lambda: f"Speed is ready at {site.url}/" in site.output, "the banner")
+    assert f"Speed is ready at {site.url}/" in site.output
     assert site.sql("SELECT count(*) FROM lobby_user") == [(0,)]
     data = [site.data_dir, *site.data_dir.iterdir(), *site.data_dir.glob("redis/**/*")]
     shared = [path.name for path in data if stat.S_IMODE(path.stat().st_mode) & 0o077]
@@ -35,8 +35,6 @@ def test_dead_processes_are_replaced_and_ctrl_c_ends_them_all(start_site):
     need("redis")
     site = start_site("--workers", 2)
     site.allow_tracebacks = True  # A worker may log that it lost Redis.
-    # Until then, a dead worker counts as a failed start.
-    wait_until(lambda: "Speed is ready" in site.output, "the banner")
     with private_redis(site) as store:
         store.set("kept", "on disk")
     (victim, survivor), old_redis = site.worker_pids, site.private_redis_pid
@@ -81,10 +79,8 @@ def test_without_redis_one_line_says_so_and_the_folder_is_not_shared(start_site)
     assert second.returncode == 1
     assert "Another server is using the data folder" in second.stderr
 
-    manifest = site.data_dir / "static" / "staticfiles.json"
-    before = manifest.stat().st_mtime_ns
-    site.restart()
-    assert manifest.stat().st_mtime_ns == before, "unchanged static files were collected again"
+    collected = [path.name for path in (site.data_dir / "static").iterdir()]
+    assert collected == [".fingerprint"], "unchanged static files were collected again"
 
 
 def test_two_servers_can_start_together_on_an_empty_postgresql(make_site, postgres, redis_server):

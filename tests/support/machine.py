@@ -1,11 +1,13 @@
 """What the tests ask of this machine: programs, ports and a little patience."""
 
+import contextlib
+import itertools
 import os
-import random
 import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -14,6 +16,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 # scripts/test puts each program that it gets from conda-forge in a folder here.
 CONDA_PROGRAMS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "speed-tests"
+PORTS_PER_PROCESS = 250
 
 
 def _on_path(*names):
@@ -105,16 +108,24 @@ def need_chromium():
     return find("chromium-headless-shell") or need("chromium")
 
 
+def _own_ports():
+    """A block below the ephemeral range. Holding its first port keeps other test runs out of it."""
+    for first in range(15_000, 32_000, PORTS_PER_PROCESS):
+        with contextlib.suppress(OSError), socket.create_server(("127.0.0.1", first)):
+            yield from itertools.cycle(range(first + 1, first + PORTS_PER_PROCESS))
+
+
+_ports, _ports_lock = _own_ports(), threading.Lock()
+
+
 def free_port():
-    """A loopback port below the ephemeral range, so no outgoing connection takes it meanwhile."""
-    while True:
-        port = random.SystemRandom().randrange(15000, 32000)
-        with socket.socket() as probe:
-            try:
+    """A loopback port that no other test or outgoing connection takes before it is used."""
+    with _ports_lock:
+        for port in _ports:
+            with contextlib.suppress(OSError), socket.socket() as probe:
                 probe.bind(("127.0.0.1", port))
-            except OSError:
-                continue
-        return port
+                return port
+    raise OSError("Every block of ports is taken.")
 
 
 def is_listening(port):

@@ -10,7 +10,9 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
+from typing import ClassVar
 
 import httpx
 import psycopg
@@ -18,9 +20,8 @@ import redis
 
 from tests.support.machine import ROOT, free_port, is_listening, is_running, need, wait_until
 
-__all__ = ["PostgresServer", "RedisServer", "Site", "need", "wait_until"]
-
 MANAGE = (sys.executable, ROOT / "manage.py")
+BANNER = "Speed is ready at"
 
 # Under nohup a site would ignore a closed terminal too. A handler is not inherited.
 if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN:
@@ -141,6 +142,8 @@ class Site:
     Without REDIS_URL it runs its private Redis; with PATH="" as well, the in-process store.
     """
 
+    open: ClassVar[set["Site"]] = set()
+
     def __init__(self, *flags, prepared=None, program=MANAGE, **env):
         self.program = program
         self.flags = ["--server", os.environ.get("TEST_SERVER", "daphne"), *map(str, flags)]
@@ -154,10 +157,11 @@ class Site:
         self.allow_tracebacks = False
         self._log = self.folder / "output.log"
         self._log.touch()
+        self._banners_due = 0
         if prepared and not self.data_dir.exists():
-            self.data_dir.mkdir(mode=0o700, parents=True)
-            shutil.copy(prepared / "speed.sqlite3", self.data_dir)
-            shutil.copytree(prepared / "static", self.data_dir / "static")
+            _copy_data(prepared, self.data_dir)
+        self.made_at = time.time()
+        Site.open.add(self)
 
     @property
     def output(self):
@@ -184,6 +188,7 @@ class Site:
     def launch(self, *command):
         """Start `serve`, or another command, without waiting for it."""
         command = command or ("serve", "--host", "127.0.0.1", "--port", str(self.port), *self.flags)
+        self._banners_due = self.output.count(BANNER) + (command[0] == "serve")
         with self._log.open("ab") as log:
             self.process = subprocess.Popen(
                 [*self.program, *command],
@@ -246,8 +251,21 @@ class Site:
             cursor = connection.execute(query)
             return cursor.fetchall() if cursor.description else []
 
+    def deals(self, since):
+        """The logs of its rounds since that Unix time, or why they cannot be read."""
+        script = f"from tests.support.deals import print_logs; print_logs({since})"
+        env = {"PYTHONPATH": str(ROOT)}
+        if self.private_redis_pid:
+            env["REDIS_URL"] = f"unix://{self.data_dir}/redis/redis.sock"
+        try:
+            result = self.manage("shell", "-v0", "-c", script, check=False, **env)
+        except subprocess.TimeoutExpired as error:
+            return str(error)
+        return result.stdout + "".join(result.stderr.splitlines()[-1:])
+
     def close(self):
         """End every process, remove the files, and fail if the server logged a traceback."""
+        Site.open.discard(self)
         output = self.output
         self.kill()
         if (pid := self.private_redis_pid) and is_running(pid):
@@ -257,8 +275,22 @@ class Site:
 
     def _is_healthy(self, client):
         assert self.process.poll() is None, f"The server ended:\n{self.output}"
+        # Until its banner, the supervisor takes a worker that is killed for a failed start.
+        if self.output.count(BANNER) < self._banners_due:
+            return False
         with contextlib.suppress(httpx.TransportError):
             return client.get(f"{self.url}/healthz").status_code == 200
+
+
+def _copy_data(prepared, data_dir):
+    """The static files are a link: there are a thousand, and a server only reads them."""
+    data_dir.mkdir(mode=0o700, parents=True)
+    shutil.copy(prepared / "speed.sqlite3", data_dir)
+    for folder in ("static", "static-sets"):
+        (data_dir / folder).mkdir()
+    shutil.copy(prepared / "static" / ".fingerprint", data_dir / "static")
+    [static_set] = (prepared / "static-sets").iterdir()
+    (data_dir / "static-sets" / static_set.name).symlink_to(static_set)
 
 
 def _clean_environment():
