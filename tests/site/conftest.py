@@ -43,7 +43,7 @@ def _database(db):
 @pytest.fixture(autouse=True)
 def _no_fault_so_far(monkeypatch):
     """A process remembers them."""
-    monkeypatch.setattr(outages, "_met_at", -math.inf)
+    monkeypatch.setattr(outages, "_outage_at", -math.inf)
     monkeypatch.setattr(outages, "_found_full_at", -math.inf)
     monkeypatch.setattr(faults, "_last_at", faults._LONG_AGO)
     monkeypatch.setattr(writes, "_worked", True)
