@@ -6,7 +6,8 @@ from typing import Any
 from django.contrib.auth import get_user_model
 from django.db.models import Q, QuerySet
 
-from games.models import BOTS, FORMER_PLAYER, Series
+from games.models import BOTS, Series
+from games.names import FORMER_PLAYER
 from games.rules.pairs import BOTH
 
 SEARCH_HELP = "A player's or a bot's name, a nickname in a room, two names, or a table's ID."

@@ -8,11 +8,9 @@ from games.models.ratings import Rating, StaleRating
 from games.models.restores import Restore
 from games.models.series import BOTS, LEVELS, Series
 from games.models.totals import PlayerSummary
-from games.names import FORMER_PLAYER
 
 __all__ = [
     "BOTS",
-    "FORMER_PLAYER",
     "LEVELS",
     "Match",
     "MatchEvent",

@@ -11,7 +11,8 @@ from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from games.models import FORMER_PLAYER, Series
+from games.models import Series
+from games.names import FORMER_PLAYER
 from lobby.errors import RefusedError
 from lobby.models import User
 from lobby.moderation.known_players import KnownPlayer, opponent_at

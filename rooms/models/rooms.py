@@ -6,8 +6,8 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 
-from games.models import FORMER_PLAYER
 from games.models.series import ALIAS_LENGTH
+from games.names import FORMER_PLAYER
 from lobby.codes import INVITE_LENGTH
 from lobby.models import User
 from rooms.formats.strength import Strength

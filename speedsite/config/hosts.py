@@ -6,8 +6,6 @@ from collections.abc import Iterable, Iterator
 
 from lobby.codes.addresses import lan_addresses, local_name
 
-__all__ = ["AllowedHosts", "bracketed", "local_name"]
-
 _REFRESH_SECONDS = 2
 
 

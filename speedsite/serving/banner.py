@@ -8,9 +8,9 @@ from django.conf import settings
 from django.db import DatabaseError, connection
 
 from lobby.accounts.access import welcome_links
-from lobby.codes.addresses import lan_addresses
+from lobby.codes.addresses import lan_addresses, local_name
 from realtime.access.privacy import is_home_site
-from speedsite.config.hosts import bracketed, local_name
+from speedsite.config.hosts import bracketed
 from speedsite.serving import wsl
 
 _BLACK_ON_WHITE = "\x1b[38;5;16;48;5;231m"  # Not the basic eight colours, which themes change.

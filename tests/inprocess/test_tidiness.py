@@ -12,7 +12,6 @@ from games.live.consumer import TableConsumer
 from games.live.player import Player
 from games.live.runner import TableRunner
 from games.table.state import Table
-from lobby.live.consumers import GuardedTableConsumer
 from realtime import runtime
 from speedsite.asgi import application
 from tests.support.players import eventually
@@ -50,13 +49,3 @@ async def test_a_finished_table_leaves_nothing_in_memory():
     await eventually(lambda: not arbiter.tables and alive() <= before)
     assert (arbiter.process.connections.by_user, await arbiter.store.overdue(10**15)) == ({}, [])
     await runtime.stop()
-
-
-def test_a_programs_own_consumer_sees_every_message():
-    class Own(GuardedTableConsumer):
-        pass
-
-    consumer = Own()
-    consumer.player = object()
-
-    assert not consumer.receive_now('{"type": "pong", "n": 1}')

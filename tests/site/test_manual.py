@@ -40,7 +40,7 @@ def test_every_page_that_the_source_names_exists():
         (file, link)
         for folder in SOURCE
         for file in folder.rglob("*.*")
-        if file.suffix in {".py", ".js", ".html", ".yaml", ".env"}
+        if file.suffix in {".py", ".js", ".html", ".yaml", ".env", ".po"}
         and not {"node_modules", "vendor"} & set(file.parts)
         for link in re.findall(r"\bdocs/[a-z/-]+\.md(?:#[a-z0-9-]+)?", file.read_text())
     ]

@@ -4,7 +4,8 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 
-from games.models import FORMER_PLAYER, Match, Series
+from games.models import Match, Series
+from games.names import FORMER_PLAYER
 from games.series import aliases, closing
 from lobby import notifications
 from lobby.accounts import extensions
