@@ -35,7 +35,7 @@ def open_table(host_id: int, opponent: int | Level, options: Options = NO_OPTION
     )
 
 
-def open_twin_table(host_id: int, reflexes: Reflexes, options: Options = NO_OPTIONS) -> Series:
+def open_twin_table(host_id: int, reflexes: Reflexes, options: Options) -> Series:
     """Against a bot with these reaction times, which it keeps for the whole series."""
     return Series.objects.create(
         player_0_id=host_id,

@@ -8,7 +8,7 @@ urlpatterns = [
     path("login/", signing_in.LoginView.as_view(), name="account_login"),
     path("logout/", signing_in.LogoutView.as_view(), name="account_logout"),
     path("nickname/", visitors.NicknameView.as_view(), name="account_nickname"),
-    path("welcome/<str:token>/", visitors.come_in, name="account_welcome"),
+    path("welcome/<str:token>/", visitors.welcome, name="account_welcome"),
     path("inactive/", account_inactive, name="account_inactive"),
     path("password/reset/", password_reset.ByCodeView.as_view(), name="account_reset_password"),
     path(

@@ -79,12 +79,12 @@ class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
     list_filter = ["is_guest", "was_guest", Standing, "is_staff", "is_simulated", "date_joined"]
     search_fields = ["username", "email"]
     search_help_text = "A name or an email address."
-    powers = ["is_staff", "is_superuser", "groups", "user_permissions"]
+    permission_fields = ["is_staff", "is_superuser", "groups", "user_permissions"]
     history = ["is_guest", "was_guest", "is_simulated", "date_joined", "signed_up_at", "last_login"]
     readonly_fields = [*history, "matches"]
     fieldsets = [
         (None, {"fields": ["username", "nickname", "password", "email", "is_active"]}),
-        ("Permissions", {"fields": [*powers]}),
+        ("Permissions", {"fields": [*permission_fields]}),
         ("History", {"fields": [*readonly_fields]}),
     ]
     csv_fields = ["id", "username", "email", "is_active", "is_staff", *history]
@@ -98,7 +98,7 @@ class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         fixed = [*self.readonly_fields]
         if not _is_superuser(request) or (obj and (obj.is_guest or obj.is_simulated)):
-            fixed += self.powers
+            fixed += self.permission_fields
         if not (obj and obj.is_guest):
             fixed.append("nickname")
         if obj and obj.is_simulated:

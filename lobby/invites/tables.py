@@ -12,17 +12,17 @@ from games.table.state import Level
 from lobby.errors import RefusedError
 
 
-def going(user_id: int) -> SeriesQuerySet:
+def in_progress(user_id: int) -> SeriesQuerySet:
     """Newest first. A table that is about to close is not one to go back to."""
     tables = Series.objects.open_for(user_id).in_play().filter(close_ordered=False)
     return tables.order_by("-created_at")
 
 
 def undealt(one_id: int, other_id: int) -> SeriesQuerySet:
-    return going(one_id).named().played_by(other_id).filter(matches=None)
+    return in_progress(one_id).named().played_by(other_id).filter(matches=None)
 
 
-def check_room(user_id: int | None) -> None:
+def check_limit(user_id: int | None) -> None:
     if user_id and has_too_many_tables(user_id) and not _oldest_with_a_bot(user_id):
         sentence = ngettext(
             "You have %(count)s game going. Finish or resign it, or wait for it to close.",
@@ -35,14 +35,14 @@ def check_room(user_id: int | None) -> None:
 def start(host_id: int, opponent: int | Level, options: Options) -> Series:
     """Open a table. A player who is at the limit gives up their oldest game with a bot for it."""
     for user_id in [host_id] if isinstance(opponent, Level) else [host_id, opponent]:
-        make_room(user_id)
+        free_a_slot(user_id)
     return open_table(host_id, opponent, options)
 
 
-def make_room(user_id: int) -> None:
+def free_a_slot(user_id: int) -> None:
     if has_too_many_tables(user_id) and (oldest := _oldest_with_a_bot(user_id)):
         close_table(oldest, ClosedBy.PLAYER)
 
 
 def _oldest_with_a_bot(user_id: int) -> Series | None:
-    return going(user_id).exclude(bot_level="").last()
+    return in_progress(user_id).exclude(bot_level="").last()

@@ -27,7 +27,7 @@ class Where(StrEnum):
     AWAY = "away"
 
 
-class Meeting(NamedTuple):
+class JoinedInvite(NamedTuple):
     """A joined invite, as one of its two players sees it."""
 
     invite: Invite
@@ -35,20 +35,20 @@ class Meeting(NamedTuple):
     where: Where
 
 
-def meeting(invite: Invite, user: User) -> Meeting:
+def as_seen_by(invite: Invite, user: User) -> JoinedInvite:
     other = invite.accepted_by if invite.accepted_by and user == invite.host else invite.host
-    return Meeting(invite, other, _where(other, invite.series_id))
+    return JoinedInvite(invite, other, _where(other, invite.series_id))
 
 
-def expected(user: User) -> list[Meeting]:
+def expected(user: User) -> list[JoinedInvite]:
     """Those whose table is open, with nothing dealt yet."""
-    undealt = tables.going(user.pk).filter(matches=None)
+    undealt = tables.in_progress(user.pk).filter(matches=None)
     return [
-        meeting(each, user) for each in _joined(user).filter(series_id__in=undealt.values("pk"))
+        as_seen_by(each, user) for each in _joined(user).filter(series_id__in=undealt.values("pk"))
     ]
 
 
-def missed(user: User, limit: int) -> list[Meeting]:
+def missed(user: User, limit: int) -> list[JoinedInvite]:
     """Those whose table closed before a deal, unless the two have had another table since."""
     since = Series.objects.named().filter(
         Q(player_0=OuterRef("player_0"), player_1=OuterRef("player_1"))
@@ -56,10 +56,10 @@ def missed(user: User, limit: int) -> list[Meeting]:
         created_at__gt=OuterRef("created_at"),
     )
     unused = _idled_out().filter(~Exists(since), pk=OuterRef("series_id"), matches=None)
-    return [meeting(each, user) for each in _joined(user).filter(Exists(unused))[:limit]]
+    return [as_seen_by(each, user) for each in _joined(user).filter(Exists(unused))[:limit]]
 
 
-def at_table(table: Series, user: User) -> Meeting | None:
+def at_table(table: Series, user: User) -> JoinedInvite | None:
     """The meeting that `table` was opened for, even if it has a later table by now."""
     if not table.is_named:
         return None
@@ -67,7 +67,7 @@ def at_table(table: Series, user: User) -> Meeting | None:
     joined = _joined(user).filter(host__in=pair, accepted_by__in=pair)
     made_before = joined.filter(created_at__lte=table.created_at)
     invite = joined.filter(series_id=table.pk).first() or made_before.first()
-    return meeting(invite, user) if invite else None
+    return as_seen_by(invite, user) if invite else None
 
 
 def partner_ids(*user_ids: int) -> set[int]:

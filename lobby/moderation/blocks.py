@@ -66,7 +66,7 @@ def block(blocker: User, known: KnownPlayer) -> None:
     if not known.is_alias:  # Else `friends.requests_to` holds them back.
         friends.requests_between(blocker, blocked).update(pending=False)
     Block.objects.get_or_create(blocker=blocker, blocked=blocked, alias=known.alias)
-    undealt = tables.going(blocker.pk).played_by(blocked.pk).filter(matches=None)
+    undealt = tables.in_progress(blocker.pk).played_by(blocked.pk).filter(matches=None)
     # If blocking a real name closed a room's table, it would show who is behind the alias there.
     for table in undealt if known.is_alias else undealt.named():
         close_table(table, ClosedBy.PLAYER)

@@ -51,9 +51,9 @@ def validate_name(name: str) -> None:
     # Only marks that stack. A Burmese syllable can have five, with some beside the letter.
     if re.search("(M[ne]){5}", "".join(kinds)):
         raise ValidationError(_("That is too many accents on one letter."))
-    if _passes_for(name, [*BOT_NAMES, *_in_every_language(_bot_names)]):
+    if _looks_like(name, [*BOT_NAMES, *_in_every_language(_bot_names)]):
         raise ValidationError(_("That name looks like the bot's. Pick another."))
-    if _passes_for(name, _in_every_language(_former_player)):
+    if _looks_like(name, _in_every_language(_former_player)):
         raise ValidationError(_("That name is kept for players who have left. Pick another."))
     # Greek nu is like v when small and like N as a capital, which no one skeleton can hold.
     mixes = any(len(ALIKE_SCRIPTS & set(map(script_of, word))) > 1 for word in _words(name))
@@ -66,7 +66,7 @@ def validate_name(name: str) -> None:
 def refuse_staff_name(name: str) -> None:
     names = [*STAFF_NAMES, *_in_every_language(_staff_names)]
     words = [*STAFF_WORDS, *_in_every_language(_staff_words)]
-    if _passes_for(name, names) or any(_passes_for(word, words) for word in _words(name)):
+    if _looks_like(name, names) or any(_looks_like(word, words) for word in _words(name)):
         raise ValidationError(_("That name looks like someone who runs this site. Pick another."))
 
 
@@ -114,7 +114,7 @@ def _words(name: str) -> list[str]:
     return re.split(f"[{re.escape(PUNCTUATION)}]", name)
 
 
-def _passes_for(name: str, reserved: list[str]) -> bool:
+def _looks_like(name: str, reserved: list[str]) -> bool:
     """Punctuation, or a number at the end, is no disguise."""
     joined = _joined(name)
     looks = {skeleton(joined), skeleton(joined.rstrip("0123456789"))}

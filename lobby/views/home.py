@@ -70,7 +70,7 @@ def starts_a_game(start: Callable[..., Series | Invite]) -> Callable[..., HttpRe
         try:
             if not form.is_valid():
                 raise RefusedError(form.problem)
-            tables.check_room(request.user.pk)
+            tables.check_limit(request.user.pk)
             by_player = {GAMES_BY_PLAYER: request.user.pk} if request.user.pk else {}
             spend_all({GAMES_BY_ADDRESS: address(request), **by_player})
             started = start(request, form, **route)

@@ -136,14 +136,14 @@ def _once_joined(request: HttpRequest, found: Invite, user: User) -> HttpRespons
     if obstacle := waiting_room.obstacle(found):
         return redirect(idle) if played else _gone(request, found, obstacle)
     if request.method == "POST":
-        if not _has_room(request):
+        if not _is_under_table_limit(request):
             return redirect(found)
         if table := waiting_room.reopen(found):
             return redirect(table)
         found.refresh_from_db()  # The other player was quicker.
         return redirect("table", found.series_id)
     context = _page(request, found) | {
-        "meeting": waiting_room.meeting(found, user),
+        "joined": waiting_room.as_seen_by(found, user),
         "played": played,
     }
     return render(request, "lobby/invite_joined.html", context)
@@ -169,12 +169,12 @@ def _waiting_room(request: HttpRequest, found: Invite) -> HttpResponse:
 
 
 def _accept(request: HttpRequest, found: Invite, player: User | Level) -> Invite:
-    return invites.accept(found, player) if _has_room(request) else found
+    return invites.accept(found, player) if _is_under_table_limit(request) else found
 
 
-def _has_room(request: HttpRequest) -> bool:
+def _is_under_table_limit(request: HttpRequest) -> bool:
     try:
-        tables.check_room(request.user.pk)
+        tables.check_limit(request.user.pk)
     except RefusedError as refusal:
         messages.error(request, str(refusal))
         return False

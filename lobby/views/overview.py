@@ -13,7 +13,7 @@ from games.models import Series
 from lobby.friends import friends, presence
 from lobby.friends.presence import Status
 from lobby.invites import tables, waiting_room
-from lobby.invites.waiting_room import Meeting
+from lobby.invites.waiting_room import JoinedInvite
 from lobby.models import FriendRequest, Invite, User
 from lobby.moderation import blocks
 
@@ -44,16 +44,16 @@ def friends_of(user: User) -> list[Friend]:
 
 def games_of(user: User) -> list[Game]:
     """Those with people, who may be waiting, and then the newest with a bot."""
-    with_bots = tables.going(user.pk).exclude(bot_level="")
+    with_bots = tables.in_progress(user.pk).exclude(bot_level="")
     return games_with_people(user) + _games(user, with_bots, limit=1)
 
 
 def games_with_people(user: User, besides: UUID | None = None) -> list[Game]:
-    others = tables.going(user.pk).filter(bot_level="")
+    others = tables.in_progress(user.pk).filter(bot_level="")
     return _games(user, others.exclude(pk=besides) if besides else others, limit=MAX_GAMES)
 
 
-def missed_games(user: User) -> list[Meeting]:
+def missed_games(user: User) -> list[JoinedInvite]:
     return waiting_room.missed(user, limit=MAX_GAMES)
 
 
@@ -101,8 +101,8 @@ def asked_by(user: User) -> QuerySet[User]:
     return _accounts(FriendRequest.objects.filter(sender=user, pending=True).values("recipient"))
 
 
-def _games(user: User, going: QuerySet[Series], limit: int) -> list[Game]:
-    newest = going.select_related("player_0", "player_1")[:limit]
+def _games(user: User, rows: QuerySet[Series], limit: int) -> list[Game]:
+    newest = rows.select_related("player_0", "player_1")[:limit]
     return [Game(series, series.names[series.player_0_id == user.pk]) for series in newest]
 
 

@@ -56,10 +56,10 @@ def whereabouts(request: HttpRequest, table_id: UUID) -> HttpResponse:
     if not isinstance(user, User):
         raise Http404
     series = get_object_or_404(Series.objects.played_by(user.pk), pk=table_id)
-    meeting = None if series.matches.exists() else waiting_room.at_table(series, user)
-    if meeting and series.closed_by == ClosedBy.IDLE:
-        return redirect(meeting.invite)
-    context = {"series": series, "meeting": None if series.closed_at else meeting}
+    joined = None if series.matches.exists() else waiting_room.at_table(series, user)
+    if joined and series.closed_by == ClosedBy.IDLE:
+        return redirect(joined.invite)
+    context = {"series": series, "joined": None if series.closed_at else joined}
     early = "closed" in request.GET and not series.closed_at
     status = HTTPStatus.ACCEPTED if early else HTTPStatus.OK
     return render(request, "lobby/table_whereabouts.html", context, status=status)

@@ -16,5 +16,5 @@ def play_twin(request: HttpRequest, form: StartForm) -> Series:
     user_id = request.user.pk
     if user_id is None or (measured := reflexes(round_records.latest_timings(user_id))) is None:
         raise RefusedError(_("Play a few more matches, so that the bot can learn your speed."))
-    tables.make_room(user_id)
+    tables.free_a_slot(user_id)
     return open_twin_table(user_id, measured, form.options)

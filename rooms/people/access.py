@@ -95,24 +95,20 @@ def _is_invitation_code(code: str) -> bool:
 
 
 def tv_key(room: Room) -> str:
-    """Opens the big screen of a room that refuses visitors. Each host has their own."""
-    return _tv_keys(room)[-1]
-
-
-def _tv_keys(room: Room) -> list[str]:
-    """Up to the first that is fit to show. The others work too, in case one is already out."""
-    keys: list[str] = []
-    while not keys or is_rude(keys[-1]):
-        seed = f"{_pass(room)} {room.host_id}" + "+" * len(keys)
+    """Opens the big screen of a room that refuses visitors. It changes with the host."""
+    seed = f"{_screen_id(room)} {room.host_id}"
+    while True:
         digest = salted_hmac("tv key", seed, algorithm="sha256").digest()
-        keys.append("".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:INVITE_LENGTH]))
-    return keys
+        key = "".join(ALPHABET[byte % len(ALPHABET)] for byte in digest[:INVITE_LENGTH])
+        if not is_rude(key):
+            return key
+        seed += "+"
 
 
 def is_tv_key(request: HttpRequest, room: Room, typed: str) -> bool:
     """Raises `TooManyError` after many wrong ones."""
     WRONG_CODES.check(address(request))
-    is_right = any(constant_time_compare(find_invite_code(typed), key) for key in _tv_keys(room))
+    is_right = constant_time_compare(find_invite_code(typed), tv_key(room))
     if not is_right:
         WRONG_CODES.spend(address(request))
     return is_right and bool(room.host and room.host.is_active)
@@ -122,20 +118,20 @@ def remember_screen(request: HttpRequest, response: HttpResponse, room: Room) ->
     """A big screen has no session, so a cookie lets its sockets watch, and outlasts a lock."""
     is_player = request.user.pk and room.members.filter(user=request.user.pk, status__in=IN_ROOM)
     if room.is_hosted_by(request.user.pk) or not is_player:
-        _set_screens(request, response, [_pass(room), *_screens(request.COOKIES)])
+        _set_screens(request, response, [_screen_id(room), *_screens(request.COOKIES)])
 
 
 def forget_screen(request: HttpRequest, response: HttpResponse, room: Room) -> None:
     """A player watches as a player, so that removing them is enough even if they sign out."""
-    passes = _screens(request.COOKIES)
-    if _pass(room) in passes and not room.is_hosted_by(request.user.pk):
-        _set_screens(request, response, [each for each in passes if each != _pass(room)])
+    screen_ids = _screens(request.COOKIES)
+    if _screen_id(room) in screen_ids and not room.is_hosted_by(request.user.pk):
+        _set_screens(request, response, [each for each in screen_ids if each != _screen_id(room)])
 
 
-def _set_screens(request: HttpRequest, response: HttpResponse, passes: list[str]) -> None:
+def _set_screens(request: HttpRequest, response: HttpResponse, screen_ids: list[str]) -> None:
     response.set_cookie(
         own_name("screen"),
-        _signer().sign("-".join([*dict.fromkeys(passes)][:REMEMBERED_SCREENS])),
+        _signer().sign("-".join([*dict.fromkeys(screen_ids)][:REMEMBERED_SCREENS])),
         **cookie_options(request, CODE_LIFE),
     )
 
@@ -147,7 +143,7 @@ def may_watch(series: Series, user_id: int | None, cookies: Mapping[str, str]) -
     is_there = Q(members__user=user_id, members__status__in=IN_ROOM) | Q(host=user_id)
     if user_id is not None and rooms.filter(is_there).exists():
         return True
-    if not (passes := _screens(cookies)):
+    if not (screen_ids := _screens(cookies)):
         return False
     if (key := session_cookies.session_key(cookies)) and sessions.is_banned(key):
         return False
@@ -156,12 +152,12 @@ def may_watch(series: Series, user_id: int | None, cookies: Mapping[str, str]) -
     if user_id is not None:
         removed = Member.objects.filter(user=user_id, status=Member.Status.REMOVED)
         shown = shown.exclude(pk__in=removed.values("room"))
-    return any(_pass(room) in passes for room in shown)
+    return any(_screen_id(room) in screen_ids for room in shown)
 
 
 def _visit(request: HttpRequest, room: Room) -> Visit:
     user = request.user
-    is_screen = _pass(room) in _screens(request.COOKIES) and not room.has_expired
+    is_screen = _screen_id(room) in _screens(request.COOKIES) and not room.has_expired
     if room.is_hosted_by(user.pk) or user.is_staff:
         return Visit(room, belongs=True, was_removed=False, is_screen=is_screen)
     theirs = room.members.filter(user=user.pk).values_list("status", flat=True) if user.pk else []
@@ -171,7 +167,7 @@ def _visit(request: HttpRequest, room: Room) -> Visit:
     return Visit(room, bool(theirs) and not was_removed, was_removed, is_screen)
 
 
-def _pass(room: Room) -> str:
+def _screen_id(room: Room) -> str:
     """What a big screen's cookie holds."""
     return f"{room.code}.{room.screen_number}" if room.screen_number else room.code
 

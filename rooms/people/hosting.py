@@ -28,7 +28,7 @@ from rooms.tournaments.state import State
 HOST_GONE_AFTER = timedelta(seconds=55)
 TERMS = ("format", "minutes", "even_up", *OPTION_FIELDS)
 TABLES = Limit("tables by Start and Resume", most=900, minutes=10)
-TABLES_A_PRESS = 15
+MIN_TABLES_COUNTED = 15
 """The least that one counts as."""
 
 
@@ -73,7 +73,7 @@ def start(state: State) -> None:
     if len(entering) < 2:
         raise RefusedError(_("It takes two to start. Wait for someone to join."))
     _count_tables(state)
-    tournament.entrants, tournament.started_at = _draw(state, entering), state.now
+    tournament.entrants, tournament.started_at = _seeds(state, entering), state.now
     if tournament.format == Format.ARENA:
         tournament.bell_at = state.now + timedelta(minutes=tournament.minutes)
     state.room.members.update(free_since=state.now, missed=False)
@@ -108,7 +108,7 @@ def wait_longer(state: State) -> None:
     if state.phase == Phase.RUNNING:
         state.tournament.wait_until = state.now + waits.LONGER
         state.tournament.save(update_fields=["wait_until"])
-        director.hurry(state.tournament)
+        director.run_soon(state.tournament)
         director.tell_everyone(state)
 
 
@@ -199,7 +199,7 @@ def hand_over(state: State, member: Member) -> None:
 
 def _count_tables(state: State) -> None:
     """End and Pause are never refused. By room too, since a host can hand it to another."""
-    tables = max(len(state.in_room) // 2, TABLES_A_PRESS)
+    tables = max(len(state.in_room) // 2, MIN_TABLES_COUNTED)
     TABLES.spend("room", state.room.pk, uses=tables)
     if state.room.host_id:
         TABLES.spend("host", state.room.host_id, uses=tables)
@@ -210,7 +210,7 @@ def _check_not_expired(state: State) -> None:
         raise RefusedError(members.CLOSED)
 
 
-def _draw(state: State, entering: list[int]) -> list[int]:
+def _seeds(state: State, entering: list[int]) -> list[int]:
     """By lot. A knockout that follows another tournament is seeded by that one's standings."""
     secrets.SystemRandom().shuffle(entering)
     before = state.room.tournaments.filter(number=state.tournament.number - 1).first()

@@ -55,7 +55,7 @@ def join(state: State, user: User, nickname: str) -> Member:
     others = [each for each in state.members.values() if each != member and _is_named(state, each)]
     if member is None:
         name = nicknames.distinct(nickname or user.nickname or generated.made_up_name(), others)
-        nicknames.make_way(name, state.members.values())
+        nicknames.free_name(name, state.members.values())
         member = state.room.members.create(user=user, nickname=name)
         state.members[member.pk] = member
     else:
@@ -111,7 +111,7 @@ def note_presence(state: State, user_id: int | None, *, as_player: bool = True) 
 
 def _write_presence(state: State, user_id: int | None, member: Member | None) -> None:
     now, room = state.now, state.room
-    note_every = min(NOTE_EVERY, waits.host_stays_for() / 3)
+    note_every = min(NOTE_EVERY, waits.host_timeout() / 3)
     if room.is_hosted_by(user_id) and abs(now - room.host_seen_at) > note_every:
         room.host_seen_at = now
         Room.objects.filter(pk=room.pk).update(host_seen_at=now)
@@ -119,11 +119,11 @@ def _write_presence(state: State, user_id: int | None, member: Member | None) ->
         return
     pairing = state.pairing_of.get(member.pk)
     has_missed = member.missed and not member.is_on_break
-    is_overlooked = director.is_resting(state) and not member.is_on_break
+    is_overlooked = director.is_backed_off(state) and not member.is_on_break
     is_back = has_missed or not member.is_present(now)
     if not pairing and (is_back or is_overlooked):
         member.change(seen_at=now, missed=member.missed and not has_missed)
-        director.hurry(state.tournament)
+        director.run_soon(state.tournament)
     elif now - member.seen_at > NOTE_EVERY or (pairing and member.seen_at <= pairing.created_at):
         member.change(seen_at=now)
 

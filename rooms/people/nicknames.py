@@ -22,7 +22,7 @@ def distinct(name: str, others: Iterable[Member]) -> str:
     return _numbered(name, (member for member in others if member.holds_name))
 
 
-def make_way(name: str, everyone: Collection[Member]) -> None:
+def free_name(name: str, everyone: Collection[Member]) -> None:
     """Whoever gives up this name gets a number, so that the results still tell the two apart."""
     for member in everyone:
         if not member.holds_name and spelling.skeleton(member.nickname) == spelling.skeleton(name):
@@ -30,7 +30,7 @@ def make_way(name: str, everyone: Collection[Member]) -> None:
 
 
 def rename(member: Member, name: str) -> None:
-    make_way(name, list(Member.objects.filter(room=member.room_id)))
+    free_name(name, list(Member.objects.filter(room=member.room_id)))
     _write(member, name)
 
 

@@ -20,7 +20,7 @@ from rooms.models.rooms import IN_ROOM, LARGE_ROOM
 from rooms.tournaments import faults, scoring, tables, waits
 from rooms.tournaments.state import Outcome, State
 
-LOOK_AGAIN = timedelta(seconds=3)
+RUN_EVERY = timedelta(seconds=3)
 """A table that closes with no match tells nobody."""
 SOON = timedelta(seconds=0.3)
 """For a table that has just opened, which has to be told whether to wait for the host."""
@@ -53,10 +53,10 @@ def match_ended(match: Match) -> None:
     if len(pairing.tournament.entrants) < LARGE_ROOM:
         direct(room.pk)
     else:
-        hurry(pairing.tournament)
+        run_soon(pairing.tournament)
 
 
-def hurry(tournament: Tournament) -> None:
+def run_soon(tournament: Tournament) -> None:
     """Have the timer's next turn include it."""
     now = timezone.now()
     Tournament.objects.filter(pk=tournament.pk, due_at__gt=now).update(due_at=now)
@@ -67,31 +67,29 @@ def run(state: State) -> None:
     tournament = state.tournament
     if state.phase != Phase.RUNNING:
         return
-    has_rested = _has_rested(state)
+    woke_on_time = _woke_on_time(state)
     allow_for_outage(state)
     scoring.settle_finished(state)
     scoring.set_aside_voided(state)
-    _follow_members(state)
-    tournament.due_at = state.now + LOOK_AGAIN
+    _sync_members(state)
+    tournament.due_at = state.now + RUN_EVERY
     if tournament.paused_at:
         tables.call_off_undealt(state, CloseReason.PAUSED)
-    is_over = not tournament.paused_at and _PLAYS[tournament.format](state)
+    is_over = not tournament.paused_at and _STEPS[tournament.format](state)
     is_idle = not state.open_pairings and (tournament.paused_at or not _is_anyone_here(state))
-    is_deserted = is_idle and has_rested and _deserted_at(state) <= state.now
+    is_deserted = is_idle and woke_on_time and _deserted_at(state) <= state.now
     if is_over or is_deserted:
         finish(state, is_early=not is_over)
         return
     if is_idle:
-        _rest(state)
+        _back_off(state)
     tournament.save()
 
 
-def is_resting(state: State) -> bool:
+def is_backed_off(state: State) -> bool:
     """Whether it has found nobody to pair, and will not look again by itself."""
     due_at = state.tournament.due_at
-    return bool(
-        due_at and due_at > state.now + LOOK_AGAIN + LATE and not state.tournament.paused_at
-    )
+    return bool(due_at and due_at > state.now + RUN_EVERY + LATE and not state.tournament.paused_at)
 
 
 def finish(state: State, *, is_early: bool) -> None:
@@ -118,7 +116,7 @@ def allow_for_outage(state: State) -> None:
     was_set_back = last > now + LATE
     if was_set_back or last < due_at < now - LATE:
         # When it began is not known, so a rest is given back whole.
-        lost = now - last if was_set_back else max(lost, now - min(due_at, last + LOOK_AGAIN))
+        lost = now - last if was_set_back else max(lost, now - min(due_at, last + RUN_EVERY))
     if tournament.waiting_since:
         tournament.waiting_since = max(tournament.waiting_since + lost, faults.last_at())
     if tournament.bell_at and not tournament.paused_at and tournament.time_left(last):
@@ -126,7 +124,7 @@ def allow_for_outage(state: State) -> None:
     tournament.directed_at = now
 
 
-def _follow_members(state: State) -> None:
+def _sync_members(state: State) -> None:
     """Enter those who joined late, and free the opponents of those who have stopped."""
     members, entrants = state.members, state.tournament.entrants
     barred = state.room.members.filter(status__in=IN_ROOM).exclude(user__is_active=True)
@@ -150,19 +148,19 @@ def _follow_members(state: State) -> None:
             tables.call_off(state, pairing)
 
 
-def _rest(state: State) -> None:
+def _back_off(state: State) -> None:
     """Nothing happens until someone does something, and that runs the director."""
     tournament, due_at = state.tournament, _deserted_at(state)
-    if due_at <= state.now + LOOK_AGAIN:
+    if due_at <= state.now + RUN_EVERY:
         due_at = state.now + DESERTED
     bell_at = None if tournament.paused_at else tournament.bell_at
     tournament.due_at = min(due_at, bell_at or due_at)
 
 
-def _has_rested(state: State) -> bool:
+def _woke_on_time(state: State) -> bool:
     """And woken on time. After a closed lid, nobody has had the chance to be seen."""
     last, due_at = state.tournament.directed_at, state.tournament.due_at
-    return bool(last and due_at and last + LOOK_AGAIN < due_at <= state.now <= due_at + LATE)
+    return bool(last and due_at and last + RUN_EVERY < due_at <= state.now <= due_at + LATE)
 
 
 def _deserted_at(state: State) -> datetime:
@@ -171,7 +169,7 @@ def _deserted_at(state: State) -> datetime:
 
 
 def _is_anyone_here(state: State) -> bool:
-    """If not, nobody is being held up, and there is no reason to hurry anyone."""
+    """If not, nobody is being held up, and there is no reason to run_soon anyone."""
     return any(member.can_play(state.now) for member in state.members.values())
 
 
@@ -199,10 +197,12 @@ def _play_round_robin(state: State) -> bool:
         return False
     tournament.waiting_since = tournament.waiting_since or state.now
     if waits.does_round_robin_wait(state):
-        tournament.waiting_since = max(tournament.waiting_since, state.now - waits.patience() / 2)
-    ends_at = waits.round_robin_ends_at(state) or state.now + LOOK_AGAIN
+        tournament.waiting_since = max(
+            tournament.waiting_since, state.now - waits.no_show_timeout() / 2
+        )
+    ends_at = waits.round_robin_ends_at(state) or state.now + RUN_EVERY
     if state.now < ends_at and waits.last_to_play(state):
-        tournament.due_at = min(ends_at, state.now + LOOK_AGAIN)
+        tournament.due_at = min(ends_at, state.now + RUN_EVERY)
         return False
     give_last_walkovers(state)
     return True
@@ -221,7 +221,7 @@ def _play_arena(state: State) -> bool:
     if state.now >= tournament.bell_at:
         tables.call_off_undealt(state, CloseReason.TIME_UP)
         return not state.open_pairings
-    tournament.due_at = min(tournament.bell_at, state.now + LOOK_AGAIN)
+    tournament.due_at = min(tournament.bell_at, state.now + RUN_EVERY)
     if waits.is_host_there(state) and not waits.extra_time(state):
         _stop_waiting_in_arena(state)
     waited = {each.pk: (state.now - each.free_since).total_seconds() for each in _free(state)}
@@ -235,7 +235,7 @@ def _play_arena(state: State) -> bool:
 def _stop_waiting_in_arena(state: State) -> None:
     """Its clock is running, and nobody is owed a match. So nobody loses one, and play goes on."""
     for wait in waits.current(state):
-        if wait.is_overdue and state.now - faults.last_at() >= waits.patience():
+        if wait.is_overdue and state.now - faults.last_at() >= waits.no_show_timeout():
             for member in wait.members:
                 scoring.note_absence(member, wait.pairing)
             if wait.opponent:
@@ -272,7 +272,7 @@ def _settle_unplayed(state: State, pair: Pair[int]) -> None:
         tables.skip(state, pair, Outcome.UNPLAYED, None if is_final else secrets.choice(pair))
 
 
-_PLAYS: dict[str, Callable[[State], bool]] = {
+_STEPS: dict[str, Callable[[State], bool]] = {
     Format.ROUND_ROBIN: _play_round_robin,
     Format.ARENA: _play_arena,
     Format.KNOCKOUT: _play_knockout,

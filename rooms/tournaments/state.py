@@ -33,7 +33,7 @@ class State:
         self.room = room
         self.tournament = tournament or room.tournaments.latest("number")
         self.now: datetime = timezone.now()
-        self.drawn: dict[Hashable, str] = {}
+        self.rendered: dict[Hashable, str] = {}
         """Pages that look the same to everyone who shares this reading."""
 
     @classmethod

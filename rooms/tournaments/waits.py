@@ -13,9 +13,9 @@ from rooms.models import Format, Member, Phase
 from rooms.tournaments.state import State
 
 LONGER = timedelta(minutes=2)
-WAY_TO_THE_TABLE = timedelta(seconds=12)
+GRACE_PERIOD = timedelta(seconds=12)
 """Nobody is late until this has passed."""
-SHORTEST_STAY = timedelta(seconds=6)
+MIN_HOST_TIMEOUT = timedelta(seconds=6)
 """A page asks more often than this."""
 
 
@@ -33,13 +33,13 @@ class Countdown(NamedTuple):
     is_extra: bool
 
 
-def patience() -> timedelta:
+def no_show_timeout() -> timedelta:
     return timedelta(milliseconds=settings.SPEED_NO_SHOW_MS)
 
 
-def host_stays_for() -> timedelta:
+def host_timeout() -> timedelta:
     """After they were last seen. The other half of the wait then runs out in plain view."""
-    return max(patience() / 2, SHORTEST_STAY)
+    return max(no_show_timeout() / 2, MIN_HOST_TIMEOUT)
 
 
 def is_host_there(state: State) -> bool:
@@ -49,7 +49,7 @@ def is_host_there(state: State) -> bool:
         if pairing and (pairing.is_dealt or host.pk not in pairing.missing_ids):
             return True
         seen.append(host.seen_at)
-    return bool(state.room.host_id) and abs(state.now - max(seen)) < host_stays_for()
+    return bool(state.room.host_id) and abs(state.now - max(seen)) < host_timeout()
 
 
 def extra_time(state: State) -> timedelta:
@@ -84,7 +84,7 @@ def last_to_play(state: State) -> list[Member]:
 
 def round_robin_ends_at(state: State) -> datetime | None:
     since = state.tournament.waiting_since
-    return since + patience() if since and not does_round_robin_wait(state) else None
+    return since + no_show_timeout() if since and not does_round_robin_wait(state) else None
 
 
 def countdown(state: State) -> Countdown | None:
@@ -105,12 +105,12 @@ def current(state: State, besides: Member | None = None) -> list[Wait]:
     found = []
     for pairing in state.in_play:
         age = state.now - pairing.created_at
-        if pairing.is_dealt or age < min(WAY_TO_THE_TABLE, patience() / 2):
+        if pairing.is_dealt or age < min(GRACE_PERIOD, no_show_timeout() / 2):
             continue
         players = [state.members[pk] for pk in pairing.member_ids]
         if missing := [p for p in players if p.pk in pairing.missing_ids and p != besides]:
             opponent = next((each for each in players if each not in missing), None)
-            found.append(Wait(missing, pairing, opponent, is_overdue=age >= patience()))
+            found.append(Wait(missing, pairing, opponent, is_overdue=age >= no_show_timeout()))
     return found
 
 

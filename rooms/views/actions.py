@@ -20,9 +20,9 @@ from rooms.people import access, hosting, members
 from rooms.tournaments import snapshots
 from rooms.tournaments.state import State
 from rooms.views.base import View, in_room
-from rooms.views.room import draw
+from rooms.views.room import render_room
 
-COMINGS_AND_GOINGS = Limit("comings and goings", most=60, minutes=10)
+JOINS = Limit("comings and goings", most=60, minutes=10)
 
 Change = Callable[[State], object]
 
@@ -34,14 +34,14 @@ def join(request: HttpRequest, room: Room) -> HttpResponse:
         return redirect(room)
     # Checked before the lock too, so that someone who is turned away is not made a guest.
     if members.why_not_join(snapshots.of(room), request.user.pk):
-        return draw(request, room, HTTPStatus.FORBIDDEN)
+        return render_room(request, room, HTTPStatus.FORBIDDEN)
     form = NicknameForm(request.POST)
     if not form.is_valid():
         return refuse(request, room, form.problem, HTTPStatus.BAD_REQUEST)
     if not room.is_hosted_by(request.user.pk):
         private_site.let_in(request, room.code)
     user = guests.player_for(request)
-    COMINGS_AND_GOINGS.spend(user.pk)
+    JOINS.spend(user.pk)
     nickname = form.cleaned_data["nickname"]
     response = _apply(request, room, lambda state: members.join(state, user, nickname))
     access.forget_screen(request, response, room)
@@ -84,7 +84,7 @@ def only_for_host(request: HttpRequest, room: Room) -> HttpResponse:
 
 def refuse(request: HttpRequest, room: Room, reason: str, status: int) -> HttpResponse:
     messages.error(request, reason)
-    return draw(request, room, status)
+    return render_room(request, room, status)
 
 
 def _apply(

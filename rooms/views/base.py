@@ -24,7 +24,7 @@ _qr = lru_cache(maxsize=256)(qr.as_svg)
 """Kept, because a screen asks for it every second or two."""
 
 
-def at_door(view: View) -> View:
+def with_visit(view: View) -> View:
     """`view` is given a `Visit` in place of the code, which may be typed in any way.
 
     It must ask `access.why_refused` itself.
@@ -32,28 +32,28 @@ def at_door(view: View) -> View:
 
     @never_cache
     @wraps(view)
-    def with_visit(request: HttpRequest, code: str, **route: Any) -> HttpResponseBase:
+    def wrapper(request: HttpRequest, code: str, **route: Any) -> HttpResponseBase:
         visit = find_room(request, f"/r/{code}")
         response = view(request, visit, **route) if visit else unknown(request)
         if visit:
-            phones.remember_place(request, response, visit.room)
+            phones.remember_member(request, response, visit.room)
         response["X-Robots-Tag"] = "noindex"
         return response
 
-    return with_visit
+    return wrapper
 
 
 def in_room(view: View) -> View:
     """`view` is given the room, and runs only for a reader whom it does not refuse."""
 
-    @at_door
+    @with_visit
     @wraps(view)
-    def with_room(request: HttpRequest, visit: access.Visit, **route: Any) -> HttpResponseBase:
+    def wrapper(request: HttpRequest, visit: access.Visit, **route: Any) -> HttpResponseBase:
         if reason := access.why_refused(request, visit):
             return refused(request, visit.room, reason)
         return view(request, visit.room, **route)
 
-    return with_room
+    return wrapper
 
 
 def find_room(request: HttpRequest, pasted: str) -> access.Visit | None:
@@ -87,7 +87,7 @@ def context_of(request: HttpRequest, state: State) -> dict[str, Any]:
     }
 
 
-def ways_in(request: HttpRequest, room: Room) -> dict[str, Any]:
+def link_context(request: HttpRequest, room: Room) -> dict[str, Any]:
     origin = reachable_origin(request)
     link = origin + room.get_absolute_url()
     # A template calls `qr` only if it shows it.

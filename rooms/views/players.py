@@ -35,7 +35,7 @@ def listing(request: HttpRequest, room: Room) -> HttpResponse:
 @require_safe
 @in_room
 def page(request: HttpRequest, room: Room, member_id: int) -> HttpResponse:
-    return _draw(request, room, member_id, HTTPStatus.OK)
+    return _render(request, room, member_id, HTTPStatus.OK)
 
 
 @require_POST
@@ -44,7 +44,7 @@ def rename(request: HttpRequest, room: Room, member_id: int) -> HttpResponse:
     form = NicknameForm(request.POST)
     if not form.is_valid():
         messages.error(request, form.problem)
-        return _draw(request, room, member_id, HTTPStatus.BAD_REQUEST)
+        return _render(request, room, member_id, HTTPStatus.BAD_REQUEST)
     nickname = form.cleaned_data["nickname"]
     return actions.as_host(
         request, room, lambda state: hosting.rename(state, _member(state, member_id), nickname)
@@ -65,7 +65,7 @@ def change(do: Callable[[State, Member], None]) -> View:
     return view
 
 
-def _draw(request: HttpRequest, room: Room, member_id: int, status: int) -> HttpResponse:
+def _render(request: HttpRequest, room: Room, member_id: int, status: int) -> HttpResponse:
     if not _has_been_in(request, state := snapshots.of(room)):
         return redirect(room)
     member = _member(state, member_id)

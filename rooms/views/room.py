@@ -19,7 +19,15 @@ from rooms.people import access, hosting, members
 from rooms.tournaments import snapshots, waits
 from rooms.tournaments.state import State
 from rooms.views import situations
-from rooms.views.base import at_door, context_of, find_room, in_room, refused, unknown, ways_in
+from rooms.views.base import (
+    context_of,
+    find_room,
+    in_room,
+    link_context,
+    refused,
+    unknown,
+    with_visit,
+)
 
 LISTED_PLAYERS, LISTED_NAMES, LISTED_TABLES, UNFOLDED_TABLES = 12, 40, 12, 4
 POLL_MS, SLOWEST_POLL_MS, POLL_MS_A_PLAYER = 2_000, 10_000, 40
@@ -29,7 +37,7 @@ TELEVISION = re.compile(r"smart-?tv|\bTV\b|GoogleTV|HbbTV|Web0S|BRAVIA|CrKey|\bA
 
 @require_safe
 @ensure_csrf_cookie
-@at_door
+@with_visit
 def page(request: HttpRequest, visit: access.Visit) -> HttpResponse:
     room = visit.room
     if request.path != room.get_absolute_url():
@@ -38,7 +46,7 @@ def page(request: HttpRequest, visit: access.Visit) -> HttpResponse:
         return redirect("room_screen", room.code)
     if reason := access.why_refused(request, visit):
         return refused(request, room, reason, HTTPStatus.OK)
-    return draw(request, room)
+    return render_room(request, room)
 
 
 @require_safe
@@ -76,12 +84,12 @@ def as_json(request: HttpRequest, room: Room) -> JsonResponse:
     )
 
 
-def draw(request: HttpRequest, room: Room, status: int = HTTPStatus.OK) -> HttpResponse:
+def render_room(request: HttpRequest, room: Room, status: int = HTTPStatus.OK) -> HttpResponse:
     state = snapshots.of(room)
     context = status_context(request, state)
     if context.get("due") and "X-Live" in request.headers and not context["is_host"]:
         return render(request, "rooms/due_alone.html", context)
-    context |= ways_in(request, room)
+    context |= link_context(request, room)
     me, board, present = context["me"], context["board"], state.in_room
     context |= {
         "lines": board.top(LISTED_PLAYERS, me),
@@ -95,9 +103,9 @@ def draw(request: HttpRequest, room: Room, status: int = HTTPStatus.OK) -> HttpR
     if me or context["is_host"]:
         context |= _tables(state, me, request.GET.get("watch", ""))
     if not me:
-        context |= _door(request, state)
+        context |= _join_context(request, state)
     if context["is_host"]:
-        context |= _shut_door(request, state)
+        context |= _tv_key_context(request, state)
     return render(request, "rooms/room.html", context, status=status)
 
 
@@ -153,7 +161,7 @@ def _tables(state: State, me: Member | None, chosen: str) -> dict[str, Any]:
     }
 
 
-def _shut_door(request: HttpRequest, state: State) -> dict[str, Any]:
+def _tv_key_context(request: HttpRequest, state: State) -> dict[str, Any]:
     """For the host of a room that turns visitors away."""
     room = state.room
     if not room.locked and (not is_private(request) or access.is_invitation(room)):
@@ -161,7 +169,7 @@ def _shut_door(request: HttpRequest, state: State) -> dict[str, Any]:
     return {"tv_key": access.tv_key(room), "code_is_spent": not members.why_not_join(state, None)}
 
 
-def _door(request: HttpRequest, state: State) -> dict[str, Any]:
+def _join_context(request: HttpRequest, state: State) -> dict[str, Any]:
     user = request.user
     why_not = members.why_not_join(state, user.pk)
     if not why_not and not state.room.is_hosted_by(user.pk):

@@ -17,7 +17,7 @@ from rooms.models import Room
 from rooms.people import access, members
 from rooms.tournaments import snapshots, waits
 from rooms.tournaments.state import Outcome, State
-from rooms.views.base import at_door, context_of, find_room, refused, ways_in
+from rooms.views.base import context_of, find_room, link_context, refused, with_visit
 from rooms.views.scoreboard import Scoreboard, Stage, Tie
 
 # What can be read from a sofa.
@@ -37,7 +37,7 @@ def ask_for_code(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-@at_door
+@with_visit
 def page(request: HttpRequest, visit: access.Visit) -> HttpResponse:
     room = visit.room
     if reason := access.why_refused(request, visit, as_screen=True):
@@ -48,10 +48,10 @@ def page(request: HttpRequest, visit: access.Visit) -> HttpResponse:
     if "X-Live" in request.headers:
         # A screen takes only the parts, which do not depend on who is asking.
         key = get_language(), request.get_host(), *showing
-        if key not in state.drawn:
-            state.drawn[key] = _draw(request, state, showing, "rooms/screen/parts.html")
-        return HttpResponse(state.drawn[key])
-    response = HttpResponse(_draw(request, state, showing, "rooms/screen/page.html"))
+        if key not in state.rendered:
+            state.rendered[key] = _render(request, state, showing, "rooms/screen/parts.html")
+        return HttpResponse(state.rendered[key])
+    response = HttpResponse(_render(request, state, showing, "rooms/screen/page.html"))
     access.remember_screen(request, response, room)
     return response
 
@@ -66,8 +66,8 @@ def _ask_for_key(request: HttpRequest, room: Room) -> HttpResponse:
     return render(request, "rooms/tv_key.html", context, status=HTTPStatus.FORBIDDEN)
 
 
-def _draw(request: HttpRequest, state: State, showing: list[str], template: str) -> str:
-    context = context_of(request, state) | ways_in(request, state.room)
+def _render(request: HttpRequest, state: State, showing: list[str], template: str) -> str:
+    context = context_of(request, state) | link_context(request, state.room)
     board = context["board"]
     lines = board.top(MAX_LINES)
     # Two columns are as long as each other.

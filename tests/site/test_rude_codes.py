@@ -4,7 +4,6 @@ import pytest
 from django.test import Client
 
 from lobby import codes
-from lobby.codes.rude_words import is_rude
 from lobby.models import Invite
 from rooms.models import Room
 from rooms.people import access
@@ -33,14 +32,11 @@ def test_rude_codes_that_are_out_still_work(mia, leo):
     assert leo.get("/i/", {"code": RUDE[1]}).url == f"/r/{RUDE[1]}/"
 
 
-def test_a_rude_tv_key_is_not_shown_but_still_opens_the_screen(mia):
+def test_a_rude_tv_key_is_replaced_and_does_not_open_the_screen(mia, monkeypatch):
     screen = mia.post("/rooms/").url + "screen/"
-    room = Room.objects.get()
-    room.locked = True
-    while not is_rude(old_key := access._tv_keys(room)[0]):
-        room.screen_number += 1
-    room.save()
+    Room.objects.update(locked=True)
+    rude = access.tv_key(room := Room.objects.get())
+    monkeypatch.setattr(access, "is_rude", lambda key: key == rude)
 
-    assert not is_rude(access.tv_key(room))
-    for key in old_key, access.tv_key(room):
-        assert Client().get(screen, {"key": key}).url == screen
+    assert Client().get(screen, {"key": rude}).status_code == 403
+    assert Client().get(screen, {"key": access.tv_key(room)}).url == screen

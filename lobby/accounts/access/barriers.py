@@ -50,7 +50,7 @@ def check_may_play(request: HttpRequest) -> None:
     if was_signed_out(request):
         raise BarredError(Barrier.SIGNED_OUT)
     check_may_join(request)
-    private_site.keep_in(request)
+    private_site.admit_guest(request)
 
 
 class BarredMiddleware(MiddlewareMixin):

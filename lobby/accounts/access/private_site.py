@@ -19,7 +19,7 @@ VISIT_LIFE = timedelta(days=1)
 """How long after opening an invite a visitor may still start playing, or sign up."""
 REMEMBERED_CODES = 5
 JUST_SHOWN = "speed.invited"
-UNNAMED = "yes"
+OLD_COOKIE_VALUE = "yes"
 """What 0.2.0 put in the cookie, whatever the invitation was."""
 
 Check = Callable[[str], bool]
@@ -35,14 +35,14 @@ def invitation_check(check: Check) -> Check:
 
 def is_allowed_in(request: HttpRequest) -> bool:
     user = request.user
-    if not is_private(request) or (isinstance(user, User) and _has_come_in(user)):
+    if not is_private(request) or (isinstance(user, User) and _is_admitted(user)):
         return True
     return came_by_invite(request)
 
 
 def may_invite(host: User) -> bool:
     """On a home site every guest may, having come from its own network or by an invite."""
-    return host.is_active and (not settings.SPEED_PRIVATE or _has_come_in(host))
+    return host.is_active and (not settings.SPEED_PRIVATE or _is_admitted(host))
 
 
 def came_by_invite(request: HttpRequest) -> bool:
@@ -55,7 +55,7 @@ def let_in(request: HttpRequest, code: str) -> None:
         request.META[JUST_SHOWN] = code
 
 
-def keep_in(request: HttpRequest) -> None:
+def admit_guest(request: HttpRequest) -> None:
     """A guest who plays on an invitation needs it no longer."""
     user = request.user
     if (
@@ -78,7 +78,7 @@ def remember_invited(
         if JUST_SHOWN in request.META:
             response.set_signed_cookie(
                 own_name("invited"),
-                "|".join(code for code in _codes(request) if code != UNNAMED),
+                "|".join(code for code in _codes(request) if code != OLD_COOKIE_VALUE),
                 **cookie_options(request, VISIT_LIFE),
             )
         return response
@@ -86,7 +86,7 @@ def remember_invited(
     return middleware
 
 
-def _has_come_in(user: User) -> bool:
+def _is_admitted(user: User) -> bool:
     return not user.is_guest or user.was_invited or Invite.objects.filter(accepted_by=user).exists()
 
 
@@ -98,7 +98,7 @@ def _codes(request: HttpRequest) -> list[str]:
 
 
 def _is_invitation(code: str) -> bool:
-    if code == UNNAMED:
+    if code == OLD_COOKIE_VALUE:
         return not WelcomeLink.objects.any_revoked()
     links = Invite.objects.open().filter(kind=Invite.Kind.LINK).select_related("host")
     if invite := links.filter(code=code).first():

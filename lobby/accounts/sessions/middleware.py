@@ -35,9 +35,9 @@ class SessionMiddleware(RetryMixin, middleware.SessionMiddleware):
         if session.is_empty() and not session.modified:
             # Django deletes a cookie that it does not know, which may be the other site's.
             response.cookies.pop(settings.SESSION_COOKIE_NAME, None)
-        elif _read_session(request, response):
+        elif _used_session(request, response):
             key = session.session_key or ""
-            _keep_cookie(request, response, "session", key)
+            _sync_cookie(request, response, "session", key)
             # A fetch in the background sets no cookie, so it leaves the renewal to a page.
             if key and "X-Live" not in request.headers and (session.modified or session.renew()):
                 _renew_cookies(request, response, key)
@@ -51,9 +51,9 @@ def keep_pages_private(
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        if _read_session(request, response):
+        if _used_session(request, response):
             viewer = str(request.user.pk or "")
-            _keep_cookie(request, response, "viewer", viewer)
+            _sync_cookie(request, response, "viewer", viewer)
             if viewer:
                 add_never_cache_headers(response)
         return response
@@ -70,16 +70,16 @@ def context(request: HttpRequest) -> dict[str, str]:
     return {"viewer_cookie": session_cookies.own_name("viewer")}
 
 
-def lasting(request: HttpRequest) -> dict[str, Any]:
+def session_cookie_options(request: HttpRequest) -> dict[str, Any]:
     """The options of a cookie that lasts as long as a session."""
     return session_cookies.cookie_options(request, settings.SESSION_COOKIE_AGE)
 
 
-def _read_session(request: HttpRequest, response: HttpResponse) -> bool:
+def _used_session(request: HttpRequest, response: HttpResponse) -> bool:
     return request.session.accessed and response.status_code < HTTPStatus.INTERNAL_SERVER_ERROR
 
 
-def _keep_cookie(request: HttpRequest, response: HttpResponse, purpose: str, value: str) -> None:
+def _sync_cookie(request: HttpRequest, response: HttpResponse, purpose: str, value: str) -> None:
     if request.COOKIES.get(session_cookies.own_name(purpose), "") != value:
         _set_cookie(request, response, purpose, value)
 
@@ -89,7 +89,7 @@ def _renew_cookies(request: HttpRequest, response: HttpResponse, key: str) -> No
     usual = settings.SESSION_COOKIE_NAME
     # If it holds another key, it is the other site's.
     if usual not in response.cookies and request.COOKIES.get(usual, key) == key:
-        response.set_cookie(usual, key, **lasting(request))
+        response.set_cookie(usual, key, **session_cookie_options(request))
     for purpose in ("session", "viewer", "aside"):
         name = session_cookies.own_name(purpose)
         if name not in response.cookies and (value := request.COOKIES.get(name)):
@@ -97,7 +97,7 @@ def _renew_cookies(request: HttpRequest, response: HttpResponse, key: str) -> No
 
 
 def _set_cookie(request: HttpRequest, response: HttpResponse, purpose: str, value: str) -> None:
-    options = lasting(request) | {"httponly": purpose != "viewer"}
+    options = session_cookie_options(request) | {"httponly": purpose != "viewer"}
     if not value:
         options["max_age"] = 0
     response.set_cookie(session_cookies.own_name(purpose), value, **options)

@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 
-from lobby.accounts.sessions.middleware import lasting
+from lobby.accounts.sessions.middleware import session_cookie_options
 from lobby.models import User
 from realtime.access.session_cookies import own_name
 
@@ -26,9 +26,9 @@ def answer(request: HttpRequest) -> str:
 def set_aside(request: HttpRequest) -> User | None:
     """The guest who was left behind on this phone, or the player who was banned on it."""
     cookie = own_name("aside")
-    if mark := request.get_signed_cookie(cookie, None, salt=SALT):
-        user = _guest_or_banned(mark.partition("-")[0])
-        return user if user and _mark(user) == mark else None
+    if identity := request.get_signed_cookie(cookie, None, salt=SALT):
+        user = _guest_or_banned(identity.partition("-")[0])
+        return user if user and _identity(user) == identity else None
     # 0.2.0 signed the bare id. Whoever joined after that second is someone else.
     if (user_id := request.get_signed_cookie(cookie, None)) and (user := _guest_or_banned(user_id)):
         signed_at = signing.b62_decode(request.COOKIES[cookie].split(":")[1])
@@ -54,15 +54,17 @@ def keep_player_aside(
         if before and after and before != after:
             left = None if set_aside(request) else _guest_or_banned(before)
             if left and (answer(request) != KEEP or not left.is_active):
-                response.set_signed_cookie(cookie, _mark(left), SALT, **lasting(request))
-        elif cookie in request.COOKIES and _is_vacant(request) and _bring_back(request):
+                response.set_signed_cookie(
+                    cookie, _identity(left), SALT, **session_cookie_options(request)
+                )
+        elif cookie in request.COOKIES and _has_no_user(request) and _sign_guest_back_in(request):
             response.delete_cookie(cookie, samesite="Lax")
         return response
 
     return middleware
 
 
-def _is_vacant(request: HttpRequest) -> bool:
+def _has_no_user(request: HttpRequest) -> bool:
     """The session of an account that was deleted elsewhere still holds its id."""
     if request.user.is_authenticated:
         return False
@@ -70,7 +72,7 @@ def _is_vacant(request: HttpRequest) -> bool:
     return not (user_id and User.objects.filter(pk=user_id).exists())
 
 
-def _bring_back(request: HttpRequest) -> bool:
+def _sign_guest_back_in(request: HttpRequest) -> bool:
     if not ((guest := set_aside(request)) and guest.is_guest):
         return False
     with transaction.atomic():
@@ -79,7 +81,7 @@ def _bring_back(request: HttpRequest) -> bool:
     return is_there
 
 
-def _mark(user: User) -> str:
+def _identity(user: User) -> str:
     """An id alone could be another's after a restore. `dumpdata` keeps only milliseconds."""
     return f"{user.pk}-{user.date_joined:%Y%m%d%H%M%S%f}"[:-3]
 

@@ -36,7 +36,7 @@ class NicknameView(FormPage):
 
 
 @require_safe
-def come_in(request: HttpRequest, token: str) -> HttpResponse:
+def welcome(request: HttpRequest, token: str) -> HttpResponse:
     if welcome_links.works(token):
         private_site.let_in(request, token)
     if private_site.is_allowed_in(request):

@@ -9,7 +9,9 @@ from rooms.people import hosting
 
 @pytest.fixture
 def three_presses(monkeypatch):
-    monkeypatch.setattr(hosting, "TABLES", hosting.TABLES._replace(most=3 * hosting.TABLES_A_PRESS))
+    monkeypatch.setattr(
+        hosting, "TABLES", hosting.TABLES._replace(most=3 * hosting.MIN_TABLES_COUNTED)
+    )
 
 
 @pytest.mark.parametrize("cycle", [["end", "again", "start"], ["pause", "resume"]])
@@ -39,7 +41,7 @@ def test_neither_a_new_room_nor_a_new_host_starts_the_count_again(open_room, thr
 
 def test_a_large_room_counts_by_its_tables(open_room, monkeypatch):
     monkeypatch.setattr(hosting, "TABLES", hosting.TABLES._replace(most=3))
-    monkeypatch.setattr(hosting, "TABLES_A_PRESS", 1)
+    monkeypatch.setattr(hosting, "MIN_TABLES_COUNTED", 1)
     evening = open_room("Ann Bob Cy Di").start()
 
     evening.do("pause")

@@ -14,7 +14,7 @@ def test_a_link_joined_while_the_host_is_away_outlasts_its_table(start_site, new
     host.page.goto("about:blank")
 
     friend.join(f"{link}).")
-    expect(friend.page.locator("#meeting")).to_contain_text("on Speed right now")
+    expect(friend.page.locator("#other-player")).to_contain_text("on Speed right now")
     assert site.sql("SELECT closed_by FROM games_series") == [("idle",)]
     assert_usable(friend)
     # Or on a busy machine the next table would close too, before its page had loaded.
@@ -23,7 +23,7 @@ def test_a_link_joined_while_the_host_is_away_outlasts_its_table(start_site, new
 
     host.page.goto(site.url)
     expect(host.page.locator("#games")).to_contain_text("said yes to your invite")
-    expect(friend.page.locator("#meeting")).to_contain_text("has Speed open now")
+    expect(friend.page.locator("#other-player")).to_contain_text("has Speed open now")
     host.page.locator("#games").get_by_role("button", name="Play").tap()
     for phone in (host, friend):
         phone.expect_phase("playing")
