@@ -1,4 +1,4 @@
-"""Rate limits. They are counted in SQL, which every process shares and sign-in needs anyway."""
+"""Rate limits, counted in SQL because every process shares it and Redis is optional."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -79,7 +79,7 @@ def spend_all(uses: Mapping[Limit, object]) -> None:
 
 @contextmanager
 def guess(uses: Mapping[Limit, object]) -> Iterator[None]:
-    """Count a try that raises. It is paid for first, so that many at once gain nothing."""
+    """Count a try only if it raises. It is spent first, so that parallel tries gain nothing."""
     spend_all(uses)
     yield
     for limit, who in uses.items():

@@ -6,7 +6,7 @@ An app that the lobby cannot import adds to `finders` in its `AppConfig.ready`.
 from collections.abc import Callable
 
 finders: list[Callable[[str], str | None]] = []
-"""Each gives the address that a clean code leads to, if the code is one of its own."""
+"""Each returns the path that a clean code leads to, or None if the code is not its own."""
 
 
 def path_for(code: str) -> str | None:

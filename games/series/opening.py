@@ -46,7 +46,7 @@ def open_twin_table(host_id: int, reflexes: Reflexes, options: Options) -> Serie
 
 
 def arrange_table(players: Pair[int], aliases: Pair[str], options: Options, back_to: str) -> Series:
-    """One match that others are waiting on, between two who know each other only by `aliases`."""
+    """A tournament's table: one match, between two who know each other only by `aliases`."""
     table = _arranged(players, aliases, options, back_to)
     table.save(force_insert=True)
     return table

@@ -1,4 +1,4 @@
-"""django-allauth, fitted to guests."""
+"""django-allauth's adapter, changed so that a guest can sign up or in."""
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest

@@ -23,7 +23,7 @@ def find_account(typed: str) -> User | None:
 
 
 def accounts_signing_in_as(typed: str) -> list[User]:
-    """The one that has this name, and then any that staff took it from. Banned ones too."""
+    """The account with this name, then any that staff renamed from it. Includes banned ones."""
     return [
         *_accounts_with(typed, "username", "skeleton"),
         *_accounts_with(typed, "replaced_name", "replaced_skeleton"),
@@ -42,7 +42,7 @@ def save_with_name(user: User, name: str, *, only_name: bool = False, replaced: 
 
 
 def replace_name(player: User) -> None:
-    """Give `player` a name that says nothing."""
+    """Give `player` a neutral name in place of a reported one."""
     replaced = player.replaced_name or str(player)  # They may not have seen the last change yet.
     if player.nickname:
         player.nickname, player.replaced_name = "", replaced
@@ -54,7 +54,7 @@ def replace_name(player: User) -> None:
 
 @transaction.atomic
 def replace_alias(player: User, alias: str) -> str:
-    """Put a name that says nothing wherever `player` is known as `alias`. Gives that name."""
+    """Replace `alias` with a neutral name wherever `player` is known by it. Returns that name."""
     new = _neutral_name()
     aliases.replace(player.pk, alias, new)
     blocks.replace_alias(player, alias, new)
@@ -69,7 +69,7 @@ def _accounts_with(typed: str, field: str, key: str) -> list[User]:
     if not (wanted and wanted.isprintable()):
         return []
     alike = User.objects.filter(is_guest=False, **{key: skeleton(typed)})
-    # Lian and Ilan cannot both sign up, but whoever types one does not mean the other.
+    # Lian and Ilan have one skeleton, but whoever types one does not mean the other.
     return [account for account in alike if plain(getattr(account, field)) == wanted]
 
 
@@ -81,5 +81,5 @@ def _rename(player: User, replaced: str) -> None:
 
 
 def _neutral_name() -> str:
-    """A word of all the site's languages, since the player's own is not known."""
+    """Koala is the same in all the site's languages, and the player's own is not known."""
     return with_number("Koala", digits=6)

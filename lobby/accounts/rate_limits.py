@@ -1,4 +1,4 @@
-"""The accounts' rate limits. An address may be a whole class, so the tight ones are narrower."""
+"""Rate limits for accounts. A whole class may share an address, so it gets the loose ones."""
 
 from contextlib import AbstractContextManager
 

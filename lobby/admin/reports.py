@@ -68,7 +68,7 @@ class ReportAdmin(ReadOnly, Listing[Report]):
                 refusal = "{name} is staff, so only a superuser can do that."
                 messages.error(request, with_names(refusal, name=player))
                 continue
-            if str(player) == report.name:  # Else the name is gone already, and the new one stays.
+            if str(player) == report.name:  # Otherwise they have been renamed since.
                 self._replace_name(request, player)
             alike = Report.objects.filter(player=player, name=report.name)
             if self._waiting(alike).filter(is_alias=True).exists():

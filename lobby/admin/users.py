@@ -35,7 +35,7 @@ class LoginForm(AsksWhoseGames, AdminAuthenticationForm):
 class ChecksName(ModelForm[User]):
     def clean_username(self) -> str:
         name: str = self.cleaned_data["username"]
-        if name == unicodedata.normalize("NFKC", self.instance.username):  # As the field has done.
+        if name == unicodedata.normalize("NFKC", self.instance.username):  # As the field does.
             return self.instance.username
         return User(pk=self.instance.pk, is_staff="is_staff" in self.data).check_name(name)
 
@@ -50,7 +50,7 @@ class ChangeForm(ChecksName, auth_forms.UserChangeForm[User]):
 
 class PasswordForm(auth_forms.AdminPasswordChangeForm):  # type: ignore[type-arg]
     def save(self, commit: bool = True) -> Any:
-        """Like `UserAdmin.save_model`."""
+        """Writes only the password, for the reason given in `UserAdmin.save_model`."""
         user = super().save(commit=False)
         if commit:
             user.save(update_fields=["password"])
@@ -121,7 +121,7 @@ class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest
     ) -> tuple[Any, Any, set[str], Any]:
-        """Nobody may delete an invite by itself, which must not keep its host from going."""
+        """Nobody has permission to delete an invite, which must not stop its host's deletion."""
         deleted, counts, lacking, protected = super().get_deleted_objects(objs, request)
         return deleted, counts, lacking & {self.opts.verbose_name}, protected
 

@@ -12,7 +12,7 @@ ALPHABET = "ACDEFHJKMNPRTUVWXY3479"
 """No letter or digit that is mistaken for another, such as O and 0, S and 5, or B and 8."""
 INVITE_LENGTH = 6
 MAX_CANDIDATES = 5
-"""Each one that is tried and is wrong counts as a guess, so one message must not hold many."""
+"""Every wrong candidate counts as a guess, so one message must not yield many."""
 
 _WORD = re.compile("[A-Za-z0-9]+")
 _WORD_FOR_CODE = re.compile("[ck]ode|codigo", re.IGNORECASE)

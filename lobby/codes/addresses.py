@@ -74,7 +74,7 @@ def local_origin(request: HttpRequest) -> str | None:
 
 @lru_cache(maxsize=1)
 def _bonjour_name(minute: int) -> str:
-    """A Mac's host name may be the router's choice. This one changes too, but seldom."""
+    """A Mac's host name may come from the router, so ask Bonjour. Cached for a minute."""
     try:
         return subprocess.check_output(
             ["scutil", "--get", "LocalHostName"], text=True, stderr=subprocess.DEVNULL, timeout=2

@@ -33,7 +33,7 @@ def friends_since(one_id: int, other_id: int) -> datetime | None:
 
 
 def have_played(one_id: int, other_id: int) -> bool:
-    """Whether cards have been dealt to the two. Taking a seat is not enough, nor is an alias."""
+    """Whether cards have been dealt to the two under their real names."""
     return _dealt_tables(one_id).played_by(other_id).exists()
 
 
@@ -42,7 +42,7 @@ def requests_between(one: User, other: User) -> QuerySet[FriendRequest]:
 
 
 def requests_to(recipient: User) -> QuerySet[FriendRequest]:
-    """Those that wait for an answer.
+    """The requests that wait for an answer.
 
     A block by alias holds a request back, and the sender sees it waiting as usual. To refuse or
     cancel it would tell them that they had guessed the name behind the alias.

@@ -37,7 +37,7 @@ def statuses(user_ids: Collection[int]) -> dict[int, Status]:
 def publish(
     process: str, playing: Mapping[int, bool], tables: Mapping[int, UUID | None] | None = None
 ) -> set[int]:
-    """Make `playing`, by user, all that `process` holds. Gives the users whose rows changed."""
+    """Replace the rows of `process` with `playing`, by user id. Returns the ids that changed."""
     now, tables = timezone.now(), tables or {}
     rows = Presence.objects.values_list("pk", "process", "user", "playing", "table_id")
     expired = rows.filter(expires_at__lte=now)[:CLEARED_AT_ONCE]

@@ -1,1 +1,1 @@
-"""From an invite to a table."""
+"""Invites, and opening the tables that they lead to."""

@@ -50,7 +50,7 @@ class StartForm(forms.Form):
     )
     once = forms.BooleanField(required=False)
     """These terms are not to be remembered."""
-    # The front page says the handicap as these two, which needs no script.
+    # The front page posts the handicap as these two fields, so that it needs no script.
     head_start = ForgivingChoiceField(
         choices=[(who, who) for who in HEAD_STARTS],
         required=False,

@@ -85,7 +85,7 @@ def list_open_table(host: User, options: Options) -> Invite:
 
 @transaction.atomic
 def challenge(host: User, friend: User, options: Options) -> Invite | Series:
-    """Where to send `host`. Two friends who challenge each other get one table."""
+    """Returns the invite or table to redirect to. Two who challenge each other get one table."""
     User.objects.lock_pair(host, friend)
     if not friend.is_active or not friends.are_friends(host.pk, friend.pk):
         raise RefusedError(_("You can only challenge a friend."))
@@ -119,7 +119,7 @@ def fairer_handicap(invite: Invite) -> int | None:
 
 @transaction.atomic
 def counter(invite: Invite, by: User, handicap: int) -> Invite | Series:
-    """Either friend puts a challenge with this handicap, from the host's seat, in its place."""
+    """Either friend replaces the challenge with one at this handicap, from the host's seat."""
     friend = invite.invitee if by == invite.host else invite.host
     if friend is None:
         return invite
@@ -142,7 +142,7 @@ def replacement(invite: Invite, user_id: int | None) -> Invite | None:
 
 @transaction.atomic
 def accept(invite: Invite, player: User | Level) -> Invite:
-    """Give `player` the second seat if they may have it. Gives the invite as it then stands."""
+    """Give `player` the second seat if they may have it. Returns the invite, read again."""
     if isinstance(player, User):
         User.objects.lock_pair(invite.host, player)  # Each may be taking the other's invite.
     # The lock lets only one of two people who press Join together find the invite open.
@@ -167,7 +167,7 @@ def cancel(invite: Invite, by: User) -> None:
 
 
 def crossed_table(invite: Invite, user_id: int) -> Series | None:
-    """Where its host waits, having taken this player's own invite. Both agreed to those terms."""
+    """The table where its host already waits, after accepting this player's own invite."""
     return tables.undealt(invite.host_id, user_id).filter(player_0=user_id).first()
 
 

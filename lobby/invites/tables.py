@@ -1,4 +1,4 @@
-"""The tables that a player has going."""
+"""A player's tables in progress, and the limit on their number."""
 
 from django.utils.translation import ngettext
 
@@ -13,7 +13,7 @@ from lobby.errors import RefusedError
 
 
 def in_progress(user_id: int) -> SeriesQuerySet:
-    """Newest first. A table that is about to close is not one to go back to."""
+    """Newest first. Leaves out those that are about to close."""
     tables = Series.objects.open_for(user_id).in_play().filter(close_ordered=False)
     return tables.order_by("-created_at")
 

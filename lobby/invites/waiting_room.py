@@ -41,7 +41,7 @@ def as_seen_by(invite: Invite, user: User) -> JoinedInvite:
 
 
 def expected(user: User) -> list[JoinedInvite]:
-    """Those whose table is open, with nothing dealt yet."""
+    """The user's joined invites whose table is open, with nothing dealt yet."""
     undealt = tables.in_progress(user.pk).filter(matches=None)
     return [
         as_seen_by(each, user) for each in _joined(user).filter(series_id__in=undealt.values("pk"))
@@ -49,7 +49,7 @@ def expected(user: User) -> list[JoinedInvite]:
 
 
 def missed(user: User, limit: int) -> list[JoinedInvite]:
-    """Those whose table closed before a deal, unless the two have had another table since."""
+    """Joined invites whose table closed before a deal, unless the two have had another since."""
     since = Series.objects.named().filter(
         Q(player_0=OuterRef("player_0"), player_1=OuterRef("player_1"))
         | Q(player_0=OuterRef("player_1"), player_1=OuterRef("player_0")),
@@ -60,7 +60,7 @@ def missed(user: User, limit: int) -> list[JoinedInvite]:
 
 
 def at_table(table: Series, user: User) -> JoinedInvite | None:
-    """The meeting that `table` was opened for, even if it has a later table by now."""
+    """The invite that `table` was opened for, even if the invite has a later table by now."""
     if not table.is_named:
         return None
     pair = (table.player_0_id, table.player_1_id)
@@ -121,7 +121,7 @@ def call_off(invite: Invite) -> bool:
 
 
 def _joined(user: User) -> QuerySet[Invite]:
-    """One for each table, which several invites may lead to."""
+    """The user's joined invites. Of several that lead to one table, only the first."""
     earlier = Invite.objects.joined().filter(series_id=OuterRef("series_id"), pk__lt=OuterRef("pk"))
     blocks = Block.objects.between(OuterRef("host"), OuterRef("accepted_by"))
     return (

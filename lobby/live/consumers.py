@@ -12,11 +12,11 @@ from realtime.errors import UnavailableError
 from realtime.process import Process
 
 REFRESH_S = 30
-"""Pub/sub can lose news, so every page is told to look again this often."""
+"""A message can be lost, so every page is told to refresh this often."""
 
 
 class LobbyConsumer(SiteConsumer):
-    """Shows that the player is online, and brings news. A table opens it beside its own."""
+    """Marks the player as online, and tells their page when to refresh. Tables open it too."""
 
     _timer: asyncio.TimerHandle | None = None
 
@@ -66,7 +66,7 @@ class GuardedTableConsumer(TableConsumer):
             self._reacting = False
 
     async def _check_block(self) -> bool:
-        """Play goes on without the database, on what was last known."""
+        """If the database is slow or down, uses the last answer."""
         with suppress(UnavailableError, TimeoutError):
             async with asyncio.timeout(1):
                 self.set_blocked(await db.read(blocks.is_table_blocked, self.table_id))

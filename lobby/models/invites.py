@@ -22,7 +22,7 @@ class InviteQuerySet(models.QuerySet["Invite"]):
         return unanswered.exclude(kind="challenge", invitee=None)
 
     def joined(self) -> "InviteQuerySet":
-        """Taken by a person, and still good for bringing the two together."""
+        """Accepted by a person, and neither called off nor expired."""
         return self.filter(
             accepted_by__isnull=False, called_off=False, expires_at__gt=timezone.now()
         )

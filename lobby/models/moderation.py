@@ -16,7 +16,7 @@ class BlockQuerySet(models.QuerySet["Block"]):
 
 
 class Block(models.Model):
-    """Any row parts the two everywhere.
+    """Any one block keeps the two players apart everywhere.
 
     There is one for each name that the player was blocked under, and each is lifted by itself.
     With one for the pair, blocking a guessed name would show whether it is behind an alias.

@@ -6,7 +6,7 @@ from lobby.models.users import User
 
 
 class Presence(models.Model):
-    """A user with a socket open on one process. It expires: a killed process says nothing."""
+    """A user with a socket open on one process. It expires, in case that process is killed."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     process = models.CharField(max_length=16)

@@ -20,7 +20,7 @@ SAVED_WITH = {
 
 
 class SkeletonField(models.TextField[str, str]):
-    """Follows the name on every insert and save, `bulk_create` included."""
+    """Set from the name on every insert and save, `bulk_create` included."""
 
     source = "username"
 
@@ -59,7 +59,7 @@ class UserManager(auth_models.UserManager["User"]):
         list(pair.select_for_update(no_key=True).values_list("pk"))
 
     def named(self, part: str) -> models.QuerySet["User"]:
-        """The admin's search asks this."""
+        """The users whose name contains `part`, for the admin's search."""
         return search.containing(self.all(), part)
 
     def rows_naming(self, rows: models.QuerySet[Any], column: str, part: str) -> Q:
@@ -67,7 +67,7 @@ class UserManager(auth_models.UserManager["User"]):
         return search.in_column(rows, column, part)
 
     def called(self, typed: str, names: Mapping[int, str]) -> list[int]:
-        """The ids whose name in `names` this is, however it is typed. History's filter asks."""
+        """The ids whose name in `names` matches `typed`, ignoring case, accents and spaces."""
         wanted = spelling.plain(typed)
         return [pk for pk, name in names.items() if spelling.plain(name) == wanted]
 
@@ -134,7 +134,7 @@ class User(auth_models.AbstractUser):
             self.signed_up_at = timezone.now()
             if privacy.is_open_to_strangers() and not kwargs.get("update_fields"):
                 self.requests_from_opponents_only = True
-        # A code would undo a change of password. `_password` is unset for a mere rehash.
+        # An old recovery code could undo a password change. A rehash leaves `_password` unset.
         if self._password is not None or not self.has_usable_password():
             self.recovery_hash = ""
         if named := {*(kwargs.get("update_fields") or ())}:

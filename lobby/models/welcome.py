@@ -25,7 +25,7 @@ class WelcomeLinkQuerySet(models.QuerySet["WelcomeLink"]):
 
     def revoke_all(self) -> None:
         if not (self.revoke() or self.any_revoked()):
-            self.create(revoked_at=timezone.now())  # To end the signed links, which have no rows.
+            self.create(revoked_at=timezone.now())  # Ends 0.2.0's links, which have no rows.
 
 
 class WelcomeLink(models.Model):

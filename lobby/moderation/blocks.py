@@ -52,7 +52,7 @@ def blocked_table_ids(among: Collection[str]) -> set[str]:
 
 
 def is_table_blocked(table_id: str) -> bool:
-    """Asked for every socket and rematch. Two plain queries cost less to build than subqueries."""
+    """Runs for every socket and rematch. Two plain queries cost less to build than subqueries."""
     players = Series.objects.filter(pk=table_id).values_list("player_0", "player_1")
     return any(Block.objects.between(*pair).exists() for pair in players)
 
@@ -63,7 +63,7 @@ def block(blocker: User, known: KnownPlayer) -> None:
     if blocker == blocked:
         raise RefusedError(_("That is you."))
     friends.remove(blocker, blocked)
-    if not known.is_alias:  # Else `friends.requests_to` holds them back.
+    if not known.is_alias:  # For an alias, `friends.requests_to` hides them instead.
         friends.requests_between(blocker, blocked).update(pending=False)
     Block.objects.get_or_create(blocker=blocker, blocked=blocked, alias=known.alias)
     undealt = tables.in_progress(blocker.pk).played_by(blocked.pk).filter(matches=None)

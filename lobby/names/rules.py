@@ -79,7 +79,7 @@ def taken(name: str, by: str) -> ValidationError:
 
 
 def _in_every_language(names: Callable[[], Iterable[str]]) -> list[str]:
-    """A name is read by players in all of them, whichever its owner reads."""
+    """In all of them, because players in any language may read the name."""
     found: list[str] = []
     for code, _name in settings.LANGUAGES:
         with translation.override(code):
@@ -115,7 +115,7 @@ def _words(name: str) -> list[str]:
 
 
 def _looks_like(name: str, reserved: list[str]) -> bool:
-    """Punctuation, or a number at the end, is no disguise."""
+    """Ignores punctuation, and a number at the end."""
     joined = _joined(name)
     looks = {skeleton(joined), skeleton(joined.rstrip("0123456789"))}
     return any(look in looks for each in reserved if (look := _reserved_look(each)))

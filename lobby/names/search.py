@@ -37,7 +37,7 @@ def containing(users: QuerySet[Row], part: str) -> QuerySet[Row]:
 
 
 def in_column(rows: QuerySet[Row], column: str, part: str) -> Q:
-    """For names with no key beside them. SQL finds those that are one word of ASCII."""
+    """For a column with no skeleton. SQL matches plain ASCII words, and Python the rest."""
     if not (wanted := plain(part)):
         return Q(pk__in=[])
     others = rows.filter(**{f"{column}__regex": "[^!-~]"}).order_by().distinct()

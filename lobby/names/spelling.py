@@ -1,4 +1,4 @@
-"""Three ever looser forms of a name: as shown, as typed, and as it looks."""
+"""Three normal forms of a name, each looser than the last: `tidy`, `plain` and `skeleton`."""
 
 import re
 import unicodedata
@@ -12,7 +12,7 @@ APOSTROPHES = "'\N{LEFT SINGLE QUOTATION MARK}\N{HEBREW PUNCTUATION GERESH}\N{AR
 DOTS = "\N{MIDDLE DOT}\N{KATAKANA MIDDLE DOT}\N{HYPHENATION POINT}"
 HYPHENS = "-\N{HEBREW PUNCTUATION MAQAF}\N{ARMENIAN HYPHEN}\N{KATAKANA-HIRAGANA DOUBLE HYPHEN}"
 
-# What keyboards give in place of a mark.
+# What keyboards type in place of the punctuation that was meant.
 _MEANT = str.maketrans(
     dict.fromkeys("\N{RIGHT SINGLE QUOTATION MARK}\N{ACUTE ACCENT}`", "'")
     | dict.fromkeys("\N{HYPHEN}\N{NON-BREAKING HYPHEN}\N{EN DASH}", "-")
@@ -29,7 +29,7 @@ _PLAIN_MARKS = str.maketrans(
 _TO_NORMALIZE = re.compile("[^ªº\u0587\u0e33\u0eb3\u0edc\u0edd]+")
 _BLANKS = ("FILLER", "VARIATION SELECTOR", "GRAPHEME JOINER", "KHMER VOWEL INHERENT")
 _KANA_VOICING = "\u3099\u309a"
-# Unicode has I pass for l. Case does not count either, so i does too.
+# Unicode confuses I with l. Case is ignored here, so i is too.
 _ASCII_LOOKS = str.maketrans({"i": "l", "1": "l", "|": "l", "0": "o", "m": "rn"})
 
 
@@ -54,7 +54,7 @@ def plain(name: str) -> str:
 
 
 def skeleton(name: str) -> str:
-    """The same for names that pass for each other, after Unicode's UTS #39."""
+    """The same for names that look alike, following Unicode's UTS #39."""
     return "".join(map(_look_of, plain(name))).translate(_ASCII_LOOKS)
 
 

@@ -21,7 +21,7 @@ register = template.Library()
 
 @register.inclusion_tag("lobby/alerts.html", takes_context=True)
 def alerts(context: template.Context) -> dict[str, Any]:
-    """What someone else is waiting on, for every page but the table."""
+    """Games and challenges that wait for this player, on every page but the table."""
     is_lobby, besides = context.get("is_lobby"), context.get("besides") or ""
     waiting = overview.alerts_for(context["user"], besides, with_games=not is_lobby)
     return waiting | {"is_lobby": is_lobby}

@@ -50,7 +50,7 @@ def alerts(request: HttpRequest) -> HttpResponse:
 @require_safe
 @never_cache
 def notices(request: HttpRequest, table_id: UUID) -> HttpResponse:
-    """Who is waiting for a player at this table. It is about the player, and not the table."""
+    """Who else is waiting for the player who sits at this table."""
     context: dict[str, Any] = {"table_id": table_id}
     if isinstance(user := request.user, User):
         context["games"] = overview.games_with_people(user, besides=table_id)

@@ -126,7 +126,7 @@ def _page(request: HttpRequest, found: Invite) -> dict[str, Any]:
 
 
 def _once_joined(request: HttpRequest, found: Invite, user: User) -> HttpResponse:
-    """The table, or the way to another if it has idled out."""
+    """Redirect to the table, or offer a new one if it closed from idleness."""
     idle = waiting_room.idle_table(found)
     if idle is None:
         if not Series.objects.filter(pk=str(found.series_id)).exists():

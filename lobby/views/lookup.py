@@ -43,7 +43,7 @@ def look_up(request: HttpRequest, pasted: str) -> Invite | None:
             continue
         is_player = found.has_player(request.user.pk)
         if found.kind == Invite.Kind.LINK and not is_player:
-            # Or a guesser could tell the right code from the rest.
+            # Refuse a right code too once the limit is hit, or guessing could go on.
             WRONG_CODES.check(address(request))
         if found.is_open or (is_player and found.is_joined):
             return found

@@ -58,7 +58,7 @@ def missed_games(user: User) -> list[JoinedInvite]:
 
 
 def alerts_for(user: User, besides: str = "", *, with_games: bool = True) -> dict[str, Any]:
-    """What others are waiting on, but for the invite with the code `besides`, which is on show."""
+    """Games and challenges that wait for `user`, except the invite whose code is `besides`."""
     games = games_with_people(user)[:1] if with_games else []
     missed = missed_games(user) if with_games and not games else []
     return {

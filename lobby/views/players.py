@@ -24,7 +24,7 @@ from lobby.views.replies import as_json, reply, wants_json
 
 REQUESTS = Limit("friend requests", most=60, minutes=60)
 BLOCKS = Limit("blocks", most=60, minutes=60)
-"""Apart from requests, so that a child who has sent too many can still block."""
+"""Separate from requests, so that a child who has sent too many can still block."""
 
 
 def _ask(request: HttpRequest, known: KnownPlayer) -> str:
@@ -63,7 +63,7 @@ ACTIONS: dict[str, Callable[[HttpRequest, KnownPlayer], str]] = {
     "unblock": _unblock,
     "report": _report,
 }
-"""Each gives what to tell the player, or raises `RefusedError`."""
+"""Each returns a message for the player, or raises `RefusedError`."""
 LIMITS = {"request": REQUESTS, "block": BLOCKS}
 
 

@@ -1,4 +1,4 @@
-"""Answers to a button that may be on a page or at a table, where a script posts it."""
+"""Responses for an action that is posted either by a page's form or by the table's script."""
 
 import html
 from http import HTTPStatus

@@ -1,4 +1,4 @@
-"""The lobby's part in a table's page."""
+"""The parts of a table's page that the lobby supplies."""
 
 import re
 from http import HTTPStatus

@@ -14,9 +14,9 @@ from rooms.formats.standings import Result
 NEW_OPPONENT_S = 45
 """How long someone waits for an opponent whom they have met less than those who are free."""
 OTHER_OPPONENT_S = 90
-"""And for anyone but their last."""
+"""How long someone waits for any opponent but their last."""
 
-# Each outweighs any sum of the one before: gaps in points, meetings, repeats, and then the rest.
+# Costs of a pair. Each outweighs any sum of smaller ones, of which the least are gaps in points.
 MEETING, REPEAT, RULED_OUT = 10**9, 10**15, 10**18
 
 
@@ -90,7 +90,7 @@ def _pair_below(
     pairs: list[Pair[Waiting]],
     cost: Callable[[Waiting, Waiting], int],
 ) -> list[Waiting]:
-    """Add to `pairs` those that cost less than `limit`. Gives who is left."""
+    """Add to `pairs` those that cost less than `limit`. Returns the players left over."""
     left = []
     while waiting:
         one = waiting.pop(0)
@@ -103,7 +103,7 @@ def _pair_below(
 
 
 def _swap_partners(pairs: list[Pair[Waiting]], cost: Callable[[Waiting, Waiting], int]) -> bool:
-    """Between any two pairs that are the better for it. False if there were none."""
+    """Swap partners between any two pairs whose total cost it lowers. False if none did."""
     swapped = False
     for i, j in combinations(range(len(pairs)), 2):
         (a, b), (c, d) = pairs[i], pairs[j]

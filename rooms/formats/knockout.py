@@ -8,7 +8,7 @@ from rooms.formats.standings import Result, Standing, add_up, in_order
 
 
 class Slot(NamedTuple):
-    """One match of the bracket. A player is None until known, and for good beside a bye."""
+    """One match of the bracket. A player is None until known, or if the other has a bye."""
 
     first: int | None = None
     second: int | None = None
@@ -29,7 +29,7 @@ def bracket(seeds: Sequence[int], results: Sequence[Result]) -> Bracket:
     places = [0]
     while len(places) < max(len(seeds), 2):
         places = [each for place in places for each in (place, 2 * len(places) - 1 - place)]
-    # The draw itself stands in for a round before the first.
+    # Treat the seeds as the winners of a round before the first.
     slots = [Slot(winner=seeds[at] if at < len(seeds) else None, is_decided=True) for at in places]
     rounds = []
     while len(slots) > 1:

@@ -1,4 +1,4 @@
-"""Results in, players out, best first."""
+"""Ranks players by their results."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -31,7 +31,7 @@ class Standing:
     drawn: int = 0
     margin: int = 0
     contested: int = 0
-    """Matches that were no walkover."""
+    """Matches played, without walkovers."""
     missed: int = 0
     given_up: int = 0
 
@@ -67,7 +67,7 @@ def rank(players: Sequence[int], results: Sequence[Result]) -> list[Standing]:
 def in_order(
     lines: Iterable[Standing], merit: Callable[[Standing], tuple[int, ...]]
 ) -> list[Standing]:
-    """Gives each its place. Those of equal merit share one, and stay in the order given."""
+    """Sort and set each `place`. Equal lines share a place, and stay in the order given."""
     ordered = sorted(lines, key=merit, reverse=True)
     places: dict[tuple[int, ...], int] = {}
     for place, line in enumerate(ordered, 1):

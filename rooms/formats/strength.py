@@ -8,7 +8,7 @@ from games.rules.score import MAX_HANDICAP
 
 FIRST_STEP = 3
 LAST_STEP = 8
-"""A round moves a strength by a third of the surprise at first, and later by an eighth."""
+"""A round moves a strength by a third of the prediction's error at first, later an eighth."""
 
 
 class Strength(NamedTuple):

@@ -14,11 +14,11 @@ from rooms.formats.strength import Strength
 
 MAX_PLAYERS = 200
 LARGE_ROOM = 24
-"""From this many players, work is shared and batched, which costs up to a second."""
+"""From this many players, pages share a cached state and results are scored in batches."""
 CODE_LIFE = timedelta(days=1)
 LATELY = timedelta(hours=3)
 PRESENT_FOR = timedelta(seconds=25)
-"""After a page was last heard from."""
+"""How long a member counts as present after their page's last request."""
 
 
 def code_expiry() -> datetime:
@@ -122,7 +122,7 @@ class Member(models.Model):
 
     @property
     def holds_name(self) -> bool:
-        """One who cannot come back gives it up to whoever asks for it."""
+        """A member who cannot come back loses their name to whoever asks for it."""
         return self.status not in (self.Status.REMOVED, self.Status.REPLACED)
 
     @property

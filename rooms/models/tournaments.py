@@ -31,7 +31,7 @@ class Phase(models.TextChoices):
 
 
 class Tournament(TableOptions):
-    """From Start to the podium. Its `handicap` is for the host's own tables, as seat 0."""
+    """One tournament in a room. Its `handicap` is for the host's own tables, as seat 0."""
 
     room = models.ForeignKey(Room, models.CASCADE, related_name="tournaments", db_index=False)
     number = models.PositiveIntegerField(default=1)

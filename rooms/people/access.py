@@ -28,13 +28,13 @@ REMEMBERED_SCREENS = 5
 
 
 class Visit(NamedTuple):
-    """A room, and what the reader is to it."""
+    """A room, and the reader's relation to it."""
 
     room: Room
     belongs: bool
     """They are its host or staff, or have been in it."""
     was_removed: bool
-    """They were, or they are not in the room and someone who played on this browser was."""
+    """They were removed, or are not in the room and use a browser that a removed player used."""
     is_screen: bool
     """This browser has had its big screen open."""
 
@@ -52,7 +52,7 @@ def look_up(request: HttpRequest, code: str) -> Visit | None:
     if room is None or room.has_expired:
         WRONG_CODES.spend(address(request))
         return None
-    # Or a guesser could tell the right code from the rest.
+    # Refuse a right code too once the limit is hit, or guessing could go on.
     WRONG_CODES.check(address(request))
     return visit
 
@@ -83,7 +83,7 @@ def is_invitation(room: Room) -> bool:
     is_in_use = room.host_seen_at > since or any(each.seen_at > since for each in state.in_room)
     if not is_in_use or members.why_not_join(state, None):
         return False
-    # Someone who has been put out knows the code, and in a new browser looks like anyone else.
+    # A banned or deleted member knows the code, and in a new browser looks like anyone else.
     put_out = room.members.filter(Q(user=None) | Q(user__is_active=False))
     return bool(room.host and private_site.may_invite(room.host)) and not put_out.exists()
 
@@ -115,14 +115,14 @@ def is_tv_key(request: HttpRequest, room: Room, typed: str) -> bool:
 
 
 def remember_screen(request: HttpRequest, response: HttpResponse, room: Room) -> None:
-    """A big screen has no session, so a cookie lets its sockets watch, and outlasts a lock."""
+    """A big screen has no session, so a cookie lets it watch, even after the door is locked."""
     is_player = request.user.pk and room.members.filter(user=request.user.pk, status__in=IN_ROOM)
     if room.is_hosted_by(request.user.pk) or not is_player:
         _set_screens(request, response, [_screen_id(room), *_screens(request.COOKIES)])
 
 
 def forget_screen(request: HttpRequest, response: HttpResponse, room: Room) -> None:
-    """A player watches as a player, so that removing them is enough even if they sign out."""
+    """Drop a player's screen cookie, or they could sign out and watch after being removed."""
     screen_ids = _screens(request.COOKIES)
     if _screen_id(room) in screen_ids and not room.is_hosted_by(request.user.pk):
         _set_screens(request, response, [each for each in screen_ids if each != _screen_id(room)])

@@ -62,7 +62,7 @@ def replace_alias(user: User, old: str, new: str) -> None:
 
 
 def in_use() -> Q:
-    """A host may never have played, and is the one who wants the results."""
+    """Keeps hosts too, who may never have played but want the results."""
     worth_keeping = Q(expires_at__gt=timezone.now()) | Q(tournaments__started_at__isnull=False)
     hosted = Room.objects.filter(worth_keeping, host=OuterRef("pk"))
     joined = Member.objects.filter(user=OuterRef("pk"), room__expires_at__gt=timezone.now())

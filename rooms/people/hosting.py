@@ -29,7 +29,7 @@ HOST_GONE_AFTER = timedelta(seconds=55)
 TERMS = ("format", "minutes", "even_up", *OPTION_FIELDS)
 TABLES = Limit("tables by Start and Resume", most=900, minutes=10)
 MIN_TABLES_COUNTED = 15
-"""The least that one counts as."""
+"""The fewest tables that one Start or Resume counts as."""
 
 
 @transaction.atomic
@@ -104,7 +104,7 @@ def resume(state: State) -> None:
 
 
 def wait_longer(state: State) -> None:
-    """Even if the host's own phone locks meanwhile."""
+    """Nobody forfeits for a while, even if the host's own phone locks meanwhile."""
     if state.phase == Phase.RUNNING:
         state.tournament.wait_until = state.now + waits.LONGER
         state.tournament.save(update_fields=["wait_until"])
@@ -113,7 +113,7 @@ def wait_longer(state: State) -> None:
 
 
 def stop_waiting(state: State, member: Member) -> None:
-    """For `member`, and whoever is awaited with them. Nothing happens if they have come."""
+    """Stop waiting for `member` and anyone awaited with them. Does nothing if they have come."""
     found = waits.current(state, besides=state.member_for(state.room.host_id))
     if not (wait := next((each for each in found if member in each.members), None)):
         return
@@ -159,7 +159,7 @@ def unlock(state: State) -> None:
 
 
 def turn_screens_off(state: State) -> None:
-    """Anyone could open one while the door was open. Each now needs the new TV key."""
+    """Anyone could open a screen while the door was unlocked. Each now needs the new TV key."""
     Room.objects.filter(pk=state.room.pk).update(screen_number=F("screen_number") + 1)
     for pairing in state.in_play:
         watching.recheck(pairing.series)
@@ -190,7 +190,7 @@ def hand_over(state: State, member: Member) -> None:
     if not (member.is_in_room and member.user_id):
         raise RefusedError(_("Only someone who is in the room can be its host."))
     if (host := state.room.host) and not state.member_for(host.pk):
-        # They count as having been in the room, so that a later ban still ends its invitation.
+        # Keep the old host as a member, so that banning them stops the code from inviting.
         name = nicknames.distinct(host.nickname or generated.made_up_name(), state.members.values())
         state.room.members.create(user=host, nickname=name, status=Member.Status.LEFT)
     director.tell_everyone(state)
@@ -198,7 +198,7 @@ def hand_over(state: State, member: Member) -> None:
 
 
 def _count_tables(state: State) -> None:
-    """End and Pause are never refused. By room too, since a host can hand it to another."""
+    """Rate-limit Start and Resume. By room as well as by host, since the host can change."""
     tables = max(len(state.in_room) // 2, MIN_TABLES_COUNTED)
     TABLES.spend("room", state.room.pk, uses=tables)
     if state.room.host_id:
@@ -211,7 +211,7 @@ def _check_not_expired(state: State) -> None:
 
 
 def _seeds(state: State, entering: list[int]) -> list[int]:
-    """By lot. A knockout that follows another tournament is seeded by that one's standings."""
+    """Shuffled. A knockout that follows another tournament is seeded by that one's standings."""
     secrets.SystemRandom().shuffle(entering)
     before = state.room.tournaments.filter(number=state.tournament.number - 1).first()
     if not (state.is_knockout and before):

@@ -20,10 +20,10 @@ from rooms.tournaments.state import State
 
 CLOSED = gettext_lazy("This room has closed. Open a new one to play again.")
 NOTE_EVERY = timedelta(seconds=10)
-"""Presence is a write, so it is not made for every request."""
+"""Presence costs a write, so it is recorded only this often."""
 NOTE_WITHIN_S = 1
 SMALL_ROOM = 12
-"""Up to this size every phone hears at once who came and went. The rest see it when they ask."""
+"""Up to this size, joins and departures are pushed to every phone. Larger rooms poll."""
 
 
 def why_not_join(state: State, user_id: int | None) -> str:
@@ -92,9 +92,9 @@ def set_status(state: State, member: Member, status: Member.Status) -> None:
 
 
 def note_presence(state: State, user_id: int | None, *, as_player: bool = True) -> None:
-    """They have the room's page open. This one needs no lock, and the page goes on without it.
+    """Record that they have the room's page open. Needs no lock, and survives an outage.
 
-    Not `as_player` on a page that would not call them to their table.
+    Pass `as_player=False` for a page that would not send them to their table.
     """
     if writes.is_failing:
         return

@@ -18,12 +18,12 @@ def clean(typed: str) -> str:
 
 
 def distinct(name: str, others: Iterable[Member]) -> str:
-    """With a number after it, if it could be taken for one of the `others` who hold theirs."""
+    """`name`, with a number added if it looks like one that any of `others` still holds."""
     return _numbered(name, (member for member in others if member.holds_name))
 
 
 def free_name(name: str, everyone: Collection[Member]) -> None:
-    """Whoever gives up this name gets a number, so that the results still tell the two apart."""
+    """Add a number to a former member who has this name, so that results tell the two apart."""
     for member in everyone:
         if not member.holds_name and spelling.skeleton(member.nickname) == spelling.skeleton(name):
             _write(member, _numbered(member.nickname, everyone))
@@ -42,7 +42,7 @@ def _numbered(name: str, others: Iterable[Member]) -> str:
 
 
 def _write(member: Member, name: str) -> None:
-    """At their tables too, so that a name that the host took away is not left in histories."""
+    """Rename them at their tables too, so that a name the host removed leaves History."""
     member.change(nickname=name)
     for side, alias in ("first", "alias_0"), ("second", "alias_1"):
         theirs = Pairing.objects.filter(**{side: member}).values("series")

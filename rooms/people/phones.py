@@ -1,4 +1,4 @@
-"""The places that a browser has held in rooms, so that a removal outlasts a change of player."""
+"""The members that a browser has played as, so that a new account cannot dodge a removal."""
 
 from collections.abc import Mapping
 

@@ -1,4 +1,4 @@
-"""Moves a running tournament on. Running it twice, or in two processes at once, changes nothing.
+"""Advances a running tournament. Running it twice, or in two processes at once, is harmless.
 
 All that it knows is in SQL and each run is one transaction, so any process can die at any moment.
 """
@@ -21,11 +21,11 @@ from rooms.tournaments import faults, scoring, tables, waits
 from rooms.tournaments.state import Outcome, State
 
 RUN_EVERY = timedelta(seconds=3)
-"""A table that closes with no match tells nobody."""
+"""It polls, because a table that closes without a match sends no event."""
 SOON = timedelta(seconds=0.3)
-"""For a table that has just opened, which has to be told whether to wait for the host."""
+"""After opening tables, which have yet to be told whether to wait for the host."""
 LATE = timedelta(seconds=3)
-"""A run that is this overdue shows that no server could make it."""
+"""A run that is this overdue means that the site was down."""
 DESERTED = timedelta(hours=2)
 
 
@@ -43,7 +43,7 @@ def needs_scoring(match: Match) -> bool:
 
 def match_ended(match: Match) -> None:
     pairings = Pairing.objects.filter(series=match.series_id, match=None)
-    # Locked first, or it could be called off between this look and the director's.
+    # Lock the room first, or the pairing could be called off after it is read here.
     rooms = Room.objects.select_for_update().filter(pk__in=pairings.values("tournament__room"))
     if not ((room := rooms.first()) and (pairing := pairings.select_related("tournament").first())):
         return
@@ -57,13 +57,13 @@ def match_ended(match: Match) -> None:
 
 
 def run_soon(tournament: Tournament) -> None:
-    """Have the timer's next turn include it."""
+    """Make it due now, so that the periodic job's next run includes it."""
     now = timezone.now()
     Tournament.objects.filter(pk=tournament.pk, due_at__gt=now).update(due_at=now)
 
 
 def run(state: State) -> None:
-    """With the room locked."""
+    """Score what has ended, and open the tables that are due. The room must be locked."""
     tournament = state.tournament
     if state.phase != Phase.RUNNING:
         return
@@ -87,7 +87,7 @@ def run(state: State) -> None:
 
 
 def is_backed_off(state: State) -> bool:
-    """Whether it has found nobody to pair, and will not look again by itself."""
+    """Whether the director found nobody to pair, and has stopped polling."""
     due_at = state.tournament.due_at
     return bool(due_at and due_at > state.now + RUN_EVERY + LATE and not state.tournament.paused_at)
 
@@ -109,13 +109,13 @@ def tell_everyone(state: State) -> None:
 
 
 def allow_for_outage(state: State) -> None:
-    """Time that the site lost is taken from nobody. Nor is a clock that was set back a gift."""
+    """Move the tournament's deadlines by the length of an outage, or of a clock change."""
     tournament, now = state.tournament, state.now
     last, due_at = tournament.directed_at or now, tournament.due_at or now
     lost = max(faults.last_at() - last, timedelta(0))
     was_set_back = last > now + LATE
     if was_set_back or last < due_at < now - LATE:
-        # When it began is not known, so a rest is given back whole.
+        # The outage's start is unknown, so all of a back-off counts as lost.
         lost = now - last if was_set_back else max(lost, now - min(due_at, last + RUN_EVERY))
     if tournament.waiting_since:
         tournament.waiting_since = max(tournament.waiting_since + lost, faults.last_at())
@@ -149,7 +149,7 @@ def _sync_members(state: State) -> None:
 
 
 def _back_off(state: State) -> None:
-    """Nothing happens until someone does something, and that runs the director."""
+    """Stop polling. Whatever a player does next runs the director."""
     tournament, due_at = state.tournament, _deserted_at(state)
     if due_at <= state.now + RUN_EVERY:
         due_at = state.now + DESERTED
@@ -158,7 +158,7 @@ def _back_off(state: State) -> None:
 
 
 def _woke_on_time(state: State) -> bool:
-    """And woken on time. After a closed lid, nobody has had the chance to be seen."""
+    """Whether a back-off has ended on time. If the server slept, nobody could have been seen."""
     last, due_at = state.tournament.directed_at, state.tournament.due_at
     return bool(last and due_at and last + RUN_EVERY < due_at <= state.now <= due_at + LATE)
 
@@ -169,7 +169,7 @@ def _deserted_at(state: State) -> datetime:
 
 
 def _is_anyone_here(state: State) -> bool:
-    """If not, nobody is being held up, and there is no reason to run_soon anyone."""
+    """If nobody is, then nobody is kept waiting, and no absence should count."""
     return any(member.can_play(state.now) for member in state.members.values())
 
 
@@ -209,7 +209,7 @@ def _play_round_robin(state: State) -> bool:
 
 
 def give_last_walkovers(state: State) -> None:
-    """In a round robin. Someone who has kept nobody waiting gets theirs even while asleep."""
+    """End a round robin with walkovers, even for an absent player who kept nobody waiting."""
     awaited = waits.last_to_play(state)
     owed = [each.pk for each in state.in_room if not (each.missed or each in awaited)]
     tables.give_walkovers(state, round_robin.walkovers(state.to_meet, owed, state.results))
@@ -233,7 +233,7 @@ def _play_arena(state: State) -> bool:
 
 
 def _stop_waiting_in_arena(state: State) -> None:
-    """Its clock is running, and nobody is owed a match. So nobody loses one, and play goes on."""
+    """Call off overdue tables, with no forfeit: in an arena nobody is owed a given match."""
     for wait in waits.current(state):
         if wait.is_overdue and state.now - faults.last_at() >= waits.no_show_timeout():
             for member in wait.members:
@@ -250,7 +250,7 @@ def _play_knockout(state: State) -> bool:
             break
         for pair in impossible:
             _settle_unplayed(state, pair)
-    # Even for someone who is away: it is the table that gives them their time, and no more.
+    # Open a table even for an absent player: its own no-show clock then decides.
     if _is_anyone_here(state):
         _open(state, due)
     return knockout.is_over(state.bracket)
@@ -267,7 +267,7 @@ def _settle_unplayed(state: State, pair: Pair[int]) -> None:
     elif not staying:
         tables.skip(state, pair, Outcome.BOTH_OUT)
     else:
-        # By lot, since any rule would either punish a block or make it a way to win.
+        # One has blocked the other. Any rule but chance would punish a block or reward it.
         is_final = knockout.final(state.bracket)[:2] == pair
         tables.skip(state, pair, Outcome.UNPLAYED, None if is_final else secrets.choice(pair))
 

@@ -33,7 +33,7 @@ def settle_finished(state: State) -> None:
 
 
 def take_late_result(state: State, pairing: Pairing, match: Match) -> None:
-    """It ended as it was being called off. It counts, unless the two have been paired again."""
+    """Score a match that ended as it was called off, unless the two have been paired again."""
     standing = state.tournament.pairings.exclude(outcome=Outcome.SET_ASIDE)
     if pairing.only_meeting and standing.filter(only_meeting=pairing.only_meeting).exists():
         ratings.void(match)
@@ -42,7 +42,7 @@ def take_late_result(state: State, pairing: Pairing, match: Match) -> None:
 
 
 def set_aside_voided(state: State) -> None:
-    """So that the two play again. Not in a knockout whose winner has gone on to another table."""
+    """Let a voided match be replayed, unless its winner has gone on in a knockout."""
     if all(result.is_scored for result in state.results):
         return
     standing = state.tournament.pairings.exclude(outcome=Outcome.SET_ASIDE)
@@ -66,7 +66,7 @@ def _score(state: State, pairing: Pairing, series: Series, match: Match) -> None
             note_absence(member, pairing)
         else:
             cards, rounds = strengths[seat]
-            # Being at the table was being present.
+            # Playing counts as being seen.
             member.change(seen_at=state.now, strength_cards=cards, strength_rounds=rounds)
     pairing.match = match
     pairing.winner_id = None if match.winner is None else pairing.member_ids[match.winner]
@@ -76,7 +76,7 @@ def _score(state: State, pairing: Pairing, series: Series, match: Match) -> None
 
 
 def _was_cut_off(state: State, pairing: Pairing) -> bool:
-    """Both came and then both went, as when the Wi-Fi fails. They are believed once."""
+    """Whether both came and then both dropped, as when Wi-Fi fails. Excused once for a pair."""
     pair = pairing.member_ids
     theirs = state.tournament.pairings.filter(first__in=pair, second__in=pair)
     idle = theirs.filter(series__closed_by=ClosedBy.IDLE, series__matches__ending=Ending.ABANDONED)
@@ -85,6 +85,6 @@ def _was_cut_off(state: State, pairing: Pairing) -> bool:
 
 def note_absence(member: Member, pairing: Pairing) -> None:
     member.change(missed=True)
-    # Their phone knew of the table, so an open page is no sign of them. It will take a tap.
+    # Their page was open and they still did not come, so they must tap to be paired again.
     if member.status == Member.Status.IN and member.seen_at > pairing.created_at:
         member.change(status=Member.Status.ON_BREAK)

@@ -1,4 +1,4 @@
-"""A room's `State` for pages. Two hundred phones and their screens share one reading of it."""
+"""A room's `State` for pages. In a large room it is cached briefly, and shared by all."""
 
 import copy
 import threading
@@ -11,7 +11,7 @@ from rooms.models.rooms import LARGE_ROOM
 from rooms.tournaments.state import State
 
 LIFE = timedelta(seconds=1)
-"""Presence and the tables' own news change without the room's revision."""
+"""Short, because presence and tables change without raising the room's revision."""
 
 _kept: dict[str, State] = {}
 _reading = threading.Lock()
@@ -21,7 +21,7 @@ def of(room: Room) -> State:
     if not (shared := _fresh(room)):
         if room.code not in _kept:
             return _read(room)
-        with _reading:  # Or all who were told of a change would read it at once.
+        with _reading:  # One thread reads it, and the rest wait for that.
             shared = _fresh(room) or _read(room)
     state = copy.copy(shared)
     state.room, state.now = room, timezone.now()

@@ -34,7 +34,7 @@ class State:
         self.tournament = tournament or room.tournaments.latest("number")
         self.now: datetime = timezone.now()
         self.rendered: dict[Hashable, str] = {}
-        """Pages that look the same to everyone who shares this reading."""
+        """Rendered pages that are the same for everyone who shares this state."""
 
     @classmethod
     def locked(cls, room_id: int) -> "State":
@@ -108,7 +108,7 @@ class State:
 
     @cached_property
     def in_play(self) -> list[Any]:
-        """The open pairings, without those that the director has yet to find are over."""
+        """The open pairings, without those whose table has ended but is not yet scored."""
         return [
             each
             for each in self.open_pairings

@@ -21,11 +21,11 @@ def open_tables(state: State, pairs: list[Pair[int]]) -> None:
 
 
 def give_walkovers(state: State, pairs: list[Pair[int]]) -> None:
-    """To the first of each pair. No table opens, but the match is in both players' histories."""
+    """The first of each pair wins. No table opens, but the match is in both histories."""
     sides = []
     for pair in pairs:
         winner, loser = (state.members[pk] for pk in pair)
-        # A guest who signed in to the winner's account has left a place behind.
+        # After a guest signs in to the winner's account, both members have the same user.
         loser_id = None if loser.user_id == winner.user_id else loser.user_id
         sides.append(((winner.user_id, loser_id), (winner.nickname, loser.nickname)))
     matches = record_walkovers(sides, state.tournament.table_options, state.room.get_absolute_url())

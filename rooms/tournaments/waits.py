@@ -1,6 +1,6 @@
-"""Who is keeping a tournament waiting, and whether the clock may decide against them.
+"""Who is keeping a tournament waiting, and whether they forfeit automatically.
 
-Phones lock by themselves. So while the host is there, it is the host who decides.
+Phones lock by themselves, so nobody forfeits automatically while the host is there to decide.
 """
 
 from datetime import datetime, timedelta
@@ -16,15 +16,15 @@ LONGER = timedelta(minutes=2)
 GRACE_PERIOD = timedelta(seconds=12)
 """Nobody is late until this has passed."""
 MIN_HOST_TIMEOUT = timedelta(seconds=6)
-"""A page asks more often than this."""
+"""Longer than the gap between a page's polls."""
 
 
 class Wait(NamedTuple):
     members: list[Member]
     pairing: Any = None
-    """With none, they are all that a round robin has left."""
+    """None if they are a round robin's last players, and have no table yet."""
     opponent: Member | None = None
-    """Who would win if the host called it."""
+    """Who wins if the host stops waiting."""
     is_overdue: bool = False
 
 
@@ -38,7 +38,7 @@ def no_show_timeout() -> timedelta:
 
 
 def host_timeout() -> timedelta:
-    """After they were last seen. The other half of the wait then runs out in plain view."""
+    """How long an unseen host counts as there. Half the wait, so the rest has a countdown."""
     return max(no_show_timeout() / 2, MIN_HOST_TIMEOUT)
 
 
@@ -63,14 +63,14 @@ def do_tables_wait(state: State) -> bool:
 
 
 def does_round_robin_wait(state: State) -> bool:
-    """A break does run out, since its phone shows the countdown."""
+    """It waits for a locked phone but not for a break, whose phone shows the countdown."""
     is_anyone_asleep = any(not each.is_present(state.now) for each in last_to_play(state))
     return bool(extra_time(state)) or (is_anyone_asleep and is_host_there(state))
 
 
 def last_to_play(state: State) -> list[Member]:
     """Those who are away or on a break, and have a match left in a round robin."""
-    # Whoever has kept a table waiting has had their time, unless the host is there to say.
+    # A player who has missed a table is not awaited again, unless the host is deciding.
     is_hosts_choice = do_tables_wait(state)
     expected = {each.pk for each in state.in_room if is_hosts_choice or not each.missed}
     return [
@@ -88,7 +88,7 @@ def round_robin_ends_at(state: State) -> datetime | None:
 
 
 def countdown(state: State) -> Countdown | None:
-    """A table shows its own."""
+    """The room's countdown. A table shows its own."""
     if not current(state):
         return None
     if extra := extra_time(state):
@@ -99,7 +99,7 @@ def countdown(state: State) -> Countdown | None:
 
 
 def current(state: State, besides: Member | None = None) -> list[Wait]:
-    """The oldest first. `besides` is reading this, and so counts as having come."""
+    """The oldest first. `besides` is the page's reader, who counts as present."""
     if state.tournament.waiting_since and (last := last_to_play(state)):
         return [Wait(last)]
     found = []
@@ -115,7 +115,7 @@ def current(state: State, besides: Member | None = None) -> list[Wait]:
 
 
 def everyone_awaited(state: State) -> list[Member]:
-    """With those who would be paired if their phones were awake."""
+    """Those in `current`, and those who would be paired if their phones were awake."""
     awaited = [member for wait in current(state) for member in wait.members]
     if state.phase != Phase.RUNNING or state.tournament.paused_at:
         return awaited

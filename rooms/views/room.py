@@ -31,7 +31,7 @@ from rooms.views.base import (
 
 LISTED_PLAYERS, LISTED_NAMES, LISTED_TABLES, UNFOLDED_TABLES = 12, 40, 12, 4
 POLL_MS, SLOWEST_POLL_MS, POLL_MS_A_PLAYER = 2_000, 10_000, 40
-"""A page is told at once of its own table. It asks for the rest, less often in a large room."""
+"""A player's own table is pushed to them. The rest is polled, less often in a large room."""
 TELEVISION = re.compile(r"smart-?tv|\bTV\b|GoogleTV|HbbTV|Web0S|BRAVIA|CrKey|\bAFT[A-Z]", re.I)
 
 

@@ -20,7 +20,7 @@ from rooms.tournaments.state import Outcome, State
 from rooms.views.base import context_of, find_room, link_context, refused, with_visit
 from rooms.views.scoreboard import Scoreboard, Stage, Tie
 
-# What can be read from a sofa.
+# As much as can be read from across a room.
 MAX_TABLES, MAX_NAMES, MAX_LINES, LINES_A_COLUMN, MAX_TIES = 6, 60, 40, 20, 16
 POLL_MS = 1_000
 RESULT_SHOWN = timedelta(seconds=4)
@@ -46,7 +46,7 @@ def page(request: HttpRequest, visit: access.Visit) -> HttpResponse:
     members.note_presence(state, request.user.pk, as_player=False)
     showing = request.GET.getlist("showing")[:MAX_TABLES]
     if "X-Live" in request.headers:
-        # A screen takes only the parts, which do not depend on who is asking.
+        # A poll gets only the live parts, which are the same for every screen.
         key = get_language(), request.get_host(), *showing
         if key not in state.rendered:
             state.rendered[key] = _render(request, state, showing, "rooms/screen/parts.html")
@@ -70,7 +70,7 @@ def _render(request: HttpRequest, state: State, showing: list[str], template: st
     context = context_of(request, state) | link_context(request, state.room)
     board = context["board"]
     lines = board.top(MAX_LINES)
-    # Two columns are as long as each other.
+    # Split the lines evenly between two columns.
     rows = len(lines) if len(lines) <= LINES_A_COLUMN else -(-len(lines) // 2)
     context |= {
         "poll_ms": POLL_MS if len(state.in_room) <= MAX_LINES else 2 * POLL_MS,

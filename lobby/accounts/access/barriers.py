@@ -57,7 +57,7 @@ class BarredMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if not isinstance(error, BarredError):
             return None
-        # These two lead on to their table or room. The other forms' addresses answer no GET.
+        # These two addresses lead back to the table or room. Other forms' refuse a GET.
         name = request.resolver_match and request.resolver_match.url_name
         back_to = request.path if name in ("invite", "room_join") else "/"
         context = {"barrier": error.barrier, "back_to": back_to}

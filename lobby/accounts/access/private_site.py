@@ -20,7 +20,7 @@ VISIT_LIFE = timedelta(days=1)
 REMEMBERED_CODES = 5
 JUST_SHOWN = "speed.invited"
 OLD_COOKIE_VALUE = "yes"
-"""What 0.2.0 put in the cookie, whatever the invitation was."""
+"""What 0.2.0 put in the cookie in place of a code."""
 
 Check = Callable[[str], bool]
 
@@ -41,7 +41,7 @@ def is_allowed_in(request: HttpRequest) -> bool:
 
 
 def may_invite(host: User) -> bool:
-    """On a home site every guest may, having come from its own network or by an invite."""
+    """On a home site any guest may, since they came from its own network or by an invite."""
     return host.is_active and (not settings.SPEED_PRIVATE or _is_admitted(host))
 
 
@@ -50,13 +50,13 @@ def came_by_invite(request: HttpRequest) -> bool:
 
 
 def let_in(request: HttpRequest, code: str) -> None:
-    """The visitor has shown this code or token. It lets them in while it is an invitation."""
+    """Remember a code or token that the visitor brought, if it is a valid invitation."""
     if is_private(request) and _is_invitation(code):
         request.META[JUST_SHOWN] = code
 
 
 def admit_guest(request: HttpRequest) -> None:
-    """A guest who plays on an invitation needs it no longer."""
+    """Record that this guest was invited, so that they stay in after the invitation ends."""
     user = request.user
     if (
         isinstance(user, User)

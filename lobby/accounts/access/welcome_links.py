@@ -13,14 +13,14 @@ FRESH_FOR = timedelta(days=1)
 
 
 def make_link() -> WelcomeLink:
-    # A revoked row stays for a week more, by when no signed link is left for it to end.
+    # Rows are kept for an extra week, because a revoked one also ends 0.2.0's signed links.
     WelcomeLink.objects.filter(expires_at__lt=timezone.now() - WELCOME_LIFE).delete()
     link: WelcomeLink = WelcomeLink.objects.create()
     return link
 
 
 def fresh_link() -> WelcomeLink:
-    """Today's, so that restarts do not pile them up."""
+    """Reuses a link from the last day, so that restarts do not pile them up."""
     fresh = WelcomeLink.objects.working().filter(created_at__gt=timezone.now() - FRESH_FOR)
     return fresh.last() or make_link()
 

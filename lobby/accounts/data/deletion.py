@@ -33,7 +33,7 @@ def delete_account(user: User) -> None:
 
 
 def delete_users(users: Collection[User]) -> None:
-    """Inside a transaction. Their names go too, from the rows that outlive them."""
+    """Call inside a transaction. Also erases their names from the rows that outlive them."""
     for extension in extensions.registered:
         for user in users:
             extension.forget(user)

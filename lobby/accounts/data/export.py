@@ -11,7 +11,7 @@ from lobby.models import Block, FriendRequest, Friendship, Invite, Report, User
 
 
 def data_of(user: User) -> dict[str, Any]:
-    """Who has blocked, reported or declined this user is other people's business."""
+    """Leaves out who has blocked, reported or declined this user, which is private to them."""
     friendships = Friendship.objects.filter(Q(first=user) | Q(second=user))
     requests = FriendRequest.objects.filter(sender=user, pending=True) | friends.requests_to(user)
     invites = Invite.objects.filter(Q(host=user) | Q(invitee=user) | Q(accepted_by=user))

@@ -76,7 +76,7 @@ class LoginForm(AsksWhoseGames, allauth_forms.LoginForm):  # type: ignore[misc]
 
     @transaction.atomic  # The guest's session and games go only if the sign-in works.
     def login(self, request: HttpRequest, redirect_url: str | None = None) -> HttpResponse:
-        """allauth's would note the name in the session, where deleting the account leaves it."""
+        """allauth's would store the name in the session, where it would outlive the account."""
         response: HttpResponse = perform_login(request, self.user, redirect_url=redirect_url)
         return response
 
@@ -85,7 +85,7 @@ class NicknameForm(Form):
     nickname = fields.nickname()
 
     def clean_nickname(self) -> str:
-        """An empty one goes back to the name that the guest was given."""
+        """An empty nickname restores the name that the guest was given."""
         typed = self.cleaned_data["nickname"]
         return User(pk=self.request.user.pk).check_name(typed) if typed else ""
 
@@ -137,7 +137,7 @@ class NameForm(OwnerForm):
 
 
 class ConfirmForm(OwnerForm):
-    """For what whoever picks up a signed-in phone should not be able to do."""
+    """Asks for the password, so that someone who borrows a signed-in phone cannot do this."""
 
     password = fields.password(_("Your password"))
 

@@ -20,7 +20,7 @@ class AsksWhoseGames(forms.Form):
 
     @cached_property
     def guest_name(self) -> str:
-        """Whom to ask about, by a name that they have seen. Empty if there is nothing to ask."""
+        """The guest's name, as they have seen it. Empty if there is nothing to ask."""
         guest = guest_of(self.request) if self.request else None
         if guest is None or not _has_something_to_lose(guest):
             return ""
@@ -36,7 +36,7 @@ class AsksWhoseGames(forms.Form):
             return super().clean()
         for field in self.fields.values():
             if isinstance(field.widget, forms.PasswordInput):
-                field.widget.render_value = True  # Nobody has said that it is wrong.
+                field.widget.render_value = True  # Keep it: the password was not wrong.
         raise forms.ValidationError(_("Tell us if the games on this phone are yours."))
 
 

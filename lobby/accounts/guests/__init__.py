@@ -60,7 +60,7 @@ def create_guest(*, was_invited: bool = False) -> User:
 
 
 def clear_unused() -> int:
-    """Delete expired sessions, and old guests who never played. Gives how many guests."""
+    """Delete expired sessions, and old guests who never played. Returns how many guests."""
     SessionStore.clear_expired()
     kept = Series.objects.filter(Q(closed_at=None) | Q(matches__isnull=False))
     unused = User.objects.filter(
@@ -80,7 +80,7 @@ def clear_unused() -> int:
         # In short transactions, because on SQLite each one holds up every other write.
         with transaction.atomic():
             locked = [guest.pk for guest in unused.select_for_update()[:CLEARED_AT_ONCE]]
-            # Asked again, for one who began a game while this waited for the lock.
+            # Filter again, in case one began a game while this waited for the lock.
             batch = list(unused.filter(pk__in=locked))
             delete_users(batch)
         cleared += len(batch)

@@ -1,4 +1,4 @@
-"""Passes that carry a guest to another of the server's names, where their cookie does not go."""
+"""Signed passes that sign a guest in at the server's other host name, which has no cookie."""
 
 from datetime import timedelta
 from uuid import UUID
@@ -16,7 +16,7 @@ def issue(guest: User, table_id: UUID) -> str:
 
 
 def holder(token: str, table_id: UUID) -> User | None:
-    """The guest whom this pass stands for, while it is good. Asking uses nothing up."""
+    """The guest whose pass this is, if it is still valid. Does not use it up."""
     try:
         guest_id, last_login = signing.loads(token, salt=_salt(table_id), max_age=LIFE)
     except signing.BadSignature:
@@ -29,7 +29,7 @@ def redeem(token: str, table_id: UUID) -> User | None:
     """Like `holder`, but spends the pass, and every other that the guest has."""
     if (guest := holder(token, table_id)) is None:
         return None
-    # Of two requests that bring the same pass together, one finds the row unchanged.
+    # If two requests bring the same pass at once, only one finds the row unchanged.
     unchanged = User.objects.filter(pk=guest.pk, last_login=guest.last_login)
     return guest if unchanged.update(last_login=timezone.now()) else None
 

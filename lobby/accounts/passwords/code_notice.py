@@ -39,6 +39,6 @@ def context(request: HttpRequest) -> dict[str, Any]:
 
 
 def _is_own_page(request: HttpRequest) -> bool:
-    """Any other may be in view of an opponent, or held up for a friend. It gets a link instead."""
+    """Other pages may be seen by an opponent or shown to a friend, so they get only a link."""
     route = request.resolver_match.view_name if request.resolver_match else ""
     return route == "lobby" or route.startswith("account")

@@ -1,4 +1,4 @@
-"""Ways back into an account: a recovery code, or a link from an email or an admin."""
+"""Account recovery: by a recovery code, or by a link from an email or an admin."""
 
 import textwrap
 import unicodedata

@@ -1,4 +1,4 @@
-"""What a browser is told about who is signed in."""
+"""The cookies that say who is signed in."""
 
 from collections.abc import Callable
 from http import HTTPStatus
@@ -29,11 +29,11 @@ class SessionMiddleware(RetryMixin, middleware.SessionMiddleware):
         except SessionInterrupted:
             if session.exists(session.session_key or ""):
                 raise  # An outage.
-            # Another tab has signed in or out. The work here is done, and its cookies stand.
+            # Another tab has signed in or out. Keep this response, but leave that tab's cookies.
             response.cookies.clear()
             return response
         if session.is_empty() and not session.modified:
-            # Django deletes a cookie that it does not know, which may be the other site's.
+            # Django deletes a cookie that it does not know, but it may be another site's.
             response.cookies.pop(settings.SESSION_COOKIE_NAME, None)
         elif _used_session(request, response):
             key = session.session_key or ""
@@ -85,9 +85,9 @@ def _sync_cookie(request: HttpRequest, response: HttpResponse, purpose: str, val
 
 
 def _renew_cookies(request: HttpRequest, response: HttpResponse, key: str) -> None:
-    """All that say who someone is end with the session's row."""
+    """Extend every cookie that identifies the player, so that they expire with the session."""
     usual = settings.SESSION_COOKIE_NAME
-    # If it holds another key, it is the other site's.
+    # If it holds another key, it belongs to another site on this host.
     if usual not in response.cookies and request.COOKIES.get(usual, key) == key:
         response.set_cookie(usual, key, **session_cookie_options(request))
     for purpose in ("session", "viewer", "aside"):

@@ -1,4 +1,4 @@
-"""Requests that meet a merge, a sign-up or a deletion.
+"""Retries a request that raced with a merge, a sign-up or a deletion.
 
 Each of those locks its users first, and is one transaction. A request that read a user just
 before it then fails on a missing row, a constraint or a deadlock. That request is run again, and
@@ -26,7 +26,7 @@ class _Retry(HttpResponse):
 
 
 class RetryMixin(MiddlewareMixin):
-    """For the middleware that loads the session, so that each try finds out anew who is asking."""
+    """For the middleware that loads the session, so that each try loads the user again."""
 
     async_capable = False
 

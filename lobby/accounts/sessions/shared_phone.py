@@ -1,4 +1,4 @@
-"""Whoever was on a phone before someone else signed in there."""
+"""Remembers the guest or banned player who used a phone before someone else signed in there."""
 
 from collections.abc import Callable
 from http import HTTPStatus
@@ -18,7 +18,7 @@ SALT = "id and date joined"
 
 
 def answer(request: HttpRequest) -> str:
-    """What the form says to do with the guest's games. Empty if it says nothing that we know."""
+    """What the form says to do with the guest's games: `KEEP`, `LEAVE` or empty."""
     said = request.POST.get(ANSWER, "").strip().lower()
     return said if said in (KEEP, LEAVE) else ""
 
@@ -29,7 +29,7 @@ def set_aside(request: HttpRequest) -> User | None:
     if identity := request.get_signed_cookie(cookie, None, salt=SALT):
         user = _guest_or_banned(identity.partition("-")[0])
         return user if user and _identity(user) == identity else None
-    # 0.2.0 signed the bare id. Whoever joined after that second is someone else.
+    # 0.2.0 signed only the id. A user who joined after it was signed has reused that id.
     if (user_id := request.get_signed_cookie(cookie, None)) and (user := _guest_or_banned(user_id)):
         signed_at = signing.b62_decode(request.COOKIES[cookie].split(":")[1])
         return user if int(user.date_joined.timestamp()) <= signed_at else None
@@ -82,7 +82,7 @@ def _sign_guest_back_in(request: HttpRequest) -> bool:
 
 
 def _identity(user: User) -> str:
-    """An id alone could be another's after a restore. `dumpdata` keeps only milliseconds."""
+    """An id alone could be someone else's after a restore. `dumpdata` keeps only milliseconds."""
     return f"{user.pk}-{user.date_joined:%Y%m%d%H%M%S%f}"[:-3]
 
 

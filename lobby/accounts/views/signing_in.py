@@ -15,7 +15,7 @@ from lobby.models import User
 
 
 class OpenToGuests(FormPage):
-    """allauth turns away all who are signed in, or none. A guest is signed in, but welcome."""
+    """Turns away accounts but not guests. allauth's own check treats the two alike."""
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if isinstance(request.user, User) and not request.user.is_guest:
