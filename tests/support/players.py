@@ -248,7 +248,7 @@ def arrange_table(site, names, back_to, aliases=("Fox", "Owl")):
     script = f"""
 from games.rules.ruleset import Ruleset
 from games.rules.score import Options
-from games.series import arrange_table
+from games.series.opening import arrange_table
 ids = [User.objects.get(username=name).pk for name in {names}]
 options = Options(rules=Ruleset(rounds=1))
 print(arrange_table(ids, {aliases}, options, {back_to!r}).get_absolute_url())
