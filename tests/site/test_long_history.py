@@ -18,7 +18,7 @@ from games.rules.ruleset import STANDARD
 from games.table import commands as c
 from lobby.accounts.data.deletion import delete_account
 from lobby.models import User
-from lobby.views.overview import RECENT_TABLES
+from lobby.moderation.known_players import RECENT_TABLES
 from tests.site.conftest import PASSWORD, Person, befriend, played
 from tests.support.histories import add_history
 from tests.support.positions import HandDriven
