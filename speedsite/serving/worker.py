@@ -1,5 +1,6 @@
 """One process that serves the site on a socket that the supervisor opened."""
 
+import gc
 import os
 import signal
 import socket
@@ -38,6 +39,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_stop_with_supervisor, daemon=True).start()
 
+    gc.set_threshold(50_000)  # For the imports. `tuning.Collector` takes over after them.
     # Imported late: they are slow, and must not be interrupted by a KeyboardInterrupt.
     from speedsite.asgi import application  # First, because it sets Django up.
 
