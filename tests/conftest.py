@@ -69,21 +69,42 @@ def postgres():
         yield server.start()
 
 
-@pytest.fixture(scope="session")
-def prepared_data(tmp_path_factory):
-    """A data folder that is already migrated and collected, made once for the whole run."""
+def _made_once(tmp_path_factory, name, make):
+    """A path that all workers share. The first to ask calls `make` with a draft of it."""
     shared = tmp_path_factory.getbasetemp()
     if "PYTEST_XDIST_WORKER" in os.environ:
         shared = shared.parent
-    folder = shared / "prepared"
-    with (shared / "prepared.lock").open("w") as lock:
+    with (shared / f"{name}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        if not folder.exists():
-            with closing(Site(SPEED_DATA_DIR=shared / "preparing", PATH="")) as first:
-                first.start().stop()
-                first.sql("PRAGMA wal_checkpoint(TRUNCATE)")
-                first.data_dir.rename(folder)
-    return folder
+        if not (shared / name).exists():
+            make(draft := shared / f"{name}.draft")
+            draft.rename(shared / name)
+    return shared / name
+
+
+@pytest.fixture(scope="session")
+def prepared_data(tmp_path_factory):
+    """A data folder that is already migrated and collected."""
+
+    def make(folder):
+        with closing(Site(SPEED_DATA_DIR=folder, PATH="")) as first:
+            first.start().stop()
+            first.sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    return _made_once(tmp_path_factory, "prepared", make)
+
+
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """`postgres.create_database(migrated)` is ten times quicker than migrating an empty one."""
+
+    def make(dump):
+        with closing(PostgresServer()) as server:
+            with closing(Site(DATABASE_URL=server.start().url)) as first:
+                first.manage("migrate")
+            server.dump(server.url, dump)
+
+    return _made_once(tmp_path_factory, "migrated.sql", make)
 
 
 @pytest.fixture(scope="session")
@@ -127,6 +148,34 @@ def make_site(prepared_data):
 def start_site(make_site):
     """start_site("--workers", 2, REDIS_URL=...) gives a running site for this test alone."""
     return lambda *flags, **env: make_site(*flags, **env).start()
+
+
+@pytest.fixture(scope="module")
+def _sites_of_module():
+    with contextlib.ExitStack() as closing_them:
+        yield {}, closing_them
+
+
+@pytest.fixture
+def reuse_site(_sites_of_module, prepared_data):
+    """As `start_site`, but the tests of a file that ask for the same site take turns on one."""
+    sites, closing_them = _sites_of_module
+    with contextlib.ExitStack() as loans:
+
+        def reuse(*flags, **env):
+            if (key := (flags, *sorted(env.items()))) not in sites:
+                made = Site(*flags, prepared=prepared_data, **QUICK_PLAY | env)
+                sites[key] = closing_them.enter_context(closing(made))
+            return loans.enter_context(sites[key].lent())
+
+        yield reuse
+
+
+@pytest.fixture(scope="module")
+def module_redis():
+    """For `reuse_site`. A test that stops it starts it again."""
+    with closing(RedisServer()) as server:
+        yield server.start()
 
 
 @pytest.fixture(scope="session")

@@ -42,9 +42,9 @@ async def game(site, start_game):
 
 
 @pytest.fixture(scope="session")
-def postgres_site(postgres, prepared_data):
+def postgres_site(postgres, migrated, prepared_data):
     """Two workers on PostgreSQL."""
-    env = QUICK_PLAY | {"DATABASE_URL": postgres.create_database()}
+    env = QUICK_PLAY | {"DATABASE_URL": postgres.create_database(migrated)}
     with closing(Site("--workers", 2, prepared=prepared_data, **env)) as site:
         yield site.start()
 

@@ -6,12 +6,14 @@ from collections import Counter
 from contextlib import aclosing, closing
 
 import pytest
+from django.core.management import CommandError
 from redis.crc import key_slot
 
 from games.live.stores.base import REVISION_BYTES, Stored
 from games.live.stores.cluster import ClusterStore, key_of
 from realtime.errors import UnavailableError
 from realtime.redis.lease_stores import LEASES
+from speedsite.ops.preflight import require_redis
 from tests.support.claimer import Claimer
 from tests.support.cluster import SLOTS, Cluster, Node
 from tests.support.players import eventually
@@ -60,22 +62,23 @@ def subscribers(cluster):
     ]
 
 
-@pytest.mark.parametrize("holds", ["the leases", "a table"])
-async def test_when_a_primary_is_killed_play_resumes_and_no_match_is_decided(cluster, games, holds):
+async def test_when_a_primary_is_killed_play_resumes_and_no_match_is_decided(cluster, games):
+    """First the one that holds the leases, and then another that holds a table."""
     await asyncio.gather(*map(plays_on, games))
     topics = {name for each in subscribers(cluster) for name in each if ":seats:" in name}
     assert len(topics) == len(games)
-    victim = cluster.owner(LEASES)
-    if holds == "a table":
-        owners = (cluster.owner(key_of(game.id)) for game in games)
-        victim = next((each for each in owners if each is not victim), victim)
+    owners = dict.fromkeys(map(cluster.owner, [LEASES, *(key_of(game.id) for game in games)]))
 
-    cluster.kill(victim)
-    await asyncio.to_thread(cluster.wait_until_whole)
+    def all_are_subscribed():
+        return {name for each in subscribers(cluster) for name in each} >= topics
 
-    async with asyncio.timeout(RESUMES_WITHIN_S):
-        await asyncio.gather(*(game.both(phase="playing") for game in games))
-        await eventually(lambda: {name for each in subscribers(cluster) for name in each} >= topics)
+    for victim in list(owners)[:2]:
+        cluster.kill(victim)
+        await asyncio.to_thread(cluster.wait_until_whole)
+
+        async with asyncio.timeout(RESUMES_WITHIN_S):
+            await asyncio.gather(*(game.both(phase="playing") for game in games))
+            await eventually(all_are_subscribed)
     await finish_a_round(games)
 
 
@@ -125,23 +128,22 @@ def test_tables_spread_evenly_over_equal_shards():
         assert max(shares) < 1.1 * min(shares)
 
 
-def test_the_setting_must_match_what_the_url_names(cluster, make_site, redis_url):
-    for env, advice in [
-        ({"REDIS_URL": cluster.url}, "set SPEED_REDIS_CLUSTER=on"),
-        ({"REDIS_URL": redis_url, "SPEED_REDIS_CLUSTER": "on"}, "unset SPEED_REDIS_CLUSTER"),
-        ({"SPEED_REDIS_CLUSTER": "on"}, "must name one node"),
-    ]:
-        site = make_site(**env).launch()
-        assert site.process.wait(60) != 0
-        assert advice in site.output
-
-
-def test_a_cluster_that_was_never_given_its_slots_is_refused(make_site):
+def test_a_url_that_does_not_match_the_setting_or_has_no_slots_is_refused(redis_url, settings):
     with closing(Node().start()) as node:
-        site = make_site(REDIS_URL=node.url, SPEED_REDIS_CLUSTER="on").launch()
+        for url, settings.SPEED_REDIS_CLUSTER, advice in [
+            (node.url, False, "set SPEED_REDIS_CLUSTER=on"),
+            (redis_url, True, "unset SPEED_REDIS_CLUSTER"),
+            (node.url, True, "slots belong to no node"),
+        ]:
+            with pytest.raises(CommandError, match=advice):
+                require_redis(url)
 
-        assert site.process.wait(60) != 0
-        assert "slots belong to no node" in site.output
+
+def test_a_cluster_with_no_url_is_refused(make_site):
+    site = make_site(SPEED_REDIS_CLUSTER="on").launch()
+
+    assert site.process.wait(60) != 0
+    assert "must name one node" in site.output
 
 
 async def test_a_process_that_starts_before_the_cluster_is_whole_joins_when_it_is():

@@ -1,7 +1,7 @@
 """The daily deal over real sockets, and through real faults."""
 
 import asyncio
-from datetime import datetime
+from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -36,18 +36,19 @@ async def test_two_guests_get_the_same_cards_and_the_servers_time_is_kept(site, 
 
 
 @pytest.mark.parametrize("fault", ["stop", "kill", "lose Redis"])
-async def test_a_fault_costs_no_time_and_not_the_attempt(start_site, redis_server, fault):
-    site = start_site(REDIS_URL=redis_server.url)
+async def test_a_fault_costs_no_time_and_not_the_attempt(reuse_site, module_redis, fault):
+    site = reuse_site(REDIS_URL=module_redis.url)
     visitor = Visitor(site.url)
     player = await visitor.sit(table := visitor.go("/play/daily/"))
+    run = f"SELECT 1 FROM practice_run WHERE series_id = '{table.split('/')[2].replace('-', '')}'"
     dealt = await player.until(phase="playing")
     await player.flip()
     before = await player.until(flips=1)
-    await eventually(lambda: site.sql("SELECT 1 FROM practice_run WHERE started_at IS NOT NULL"))
+    await eventually(lambda: site.sql(f"{run} AND started_at IS NOT NULL"))
 
     await asyncio.to_thread(site.stop if fault == "stop" else site.kill)
     if fault == "lose Redis":
-        redis_server.restart(empty=True)
+        module_redis.restart(empty=True)
     await asyncio.to_thread(site.start)
     player = await visitor.sit_when_possible(table)
     await player.send("ready")
@@ -57,13 +58,13 @@ async def test_a_fault_costs_no_time_and_not_the_attempt(start_site, redis_serve
     assert (after["hand"], after["piles"]) == (expected["hand"], expected["piles"])
     assert after["solo"]["ms"] - expected["solo"]["ms"] < 1_500
     await player.send("resign")
-    await eventually(lambda: site.sql("SELECT 1 FROM practice_run WHERE NOT counts"))
+    await eventually(lambda: site.sql(f"{run} AND NOT counts"))
     await player.close()
 
 
-@pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Pacific/Pago_Pago"])
-def test_a_worker_keeps_the_machines_time_zone(start_site, zone):
-    """At any hour, the day in one of these two is not UTC's."""
+def test_a_worker_keeps_the_machines_time_zone(start_site):
+    """In whichever of these zones the day is not UTC's."""
+    zone = "Pacific/Pago_Pago" if datetime.now(UTC).hour < 10 else "Pacific/Kiritimati"
     site = start_site(TZ=zone)
 
     before, day, after = (

@@ -14,15 +14,23 @@ from tests.conftest import QUICK_RECHECK
 from tests.support import faults
 from tests.support.players import Visitor, eventually
 
-
-@pytest.fixture
-def own_site(redis_server, start_site):
-    return start_site(REDIS_URL=redis_server.url)
+IMPATIENT = {"SPEED_AWAY_MS": 1_000}
 
 
 @pytest.fixture
-def store(redis_server):
-    with redis.Redis.from_url(redis_server.url) as client:
+def own_site(module_redis, reuse_site):
+    return reuse_site(REDIS_URL=module_redis.url)
+
+
+@pytest.fixture
+def other(own_site, reuse_site):
+    """A second server of that site."""
+    return reuse_site(REDIS_URL=own_site.env["REDIS_URL"], SPEED_DATA_DIR=own_site.data_dir)
+
+
+@pytest.fixture
+def store(module_redis):
+    with redis.Redis.from_url(module_redis.url) as client:
         yield client
 
 
@@ -49,9 +57,9 @@ def check_versions_rise(*players):
 
 @pytest.mark.parametrize("has_redis", [True, False], ids=["Redis", "no Redis"])
 async def test_a_worker_killed_between_the_winning_move_and_sql_loses_nothing(
-    start_site, start_game, has_redis
+    start_site, reuse_site, start_game, has_redis
 ):
-    site = start_site("--workers", 2) if has_redis else start_site(PATH="")
+    site = start_site("--workers", 2) if has_redis else reuse_site(PATH="", **IMPATIENT)
     game = await start_game(site)
     with faults.sqlite_locked(site):
         await game.win_round(1)
@@ -70,10 +78,23 @@ async def test_a_worker_killed_between_the_winning_move_and_sql_loses_nothing(
     assert game.saved_winners() == [1, 0]
 
 
-async def test_a_seat_on_a_killed_server_pauses_the_table_for_the_seat_on_another(
-    own_site, start_site, start_game
+async def test_no_screen_stays_stale_when_every_pub_sub_message_is_lost(
+    own_site, other, store, start_game
 ):
-    other = start_site(REDIS_URL=own_site.env["REDIS_URL"], SPEED_DATA_DIR=own_site.data_dir)
+    game = await start_game(own_site, (None, other.url))
+
+    store.execute_command("ACL", "SETUSER", "default", "-publish")
+    try:
+        await game.flip()
+        await game.players[1].send("resign")
+        await game.both(phase="over", series=[1, 0])
+    finally:
+        store.execute_command("ACL", "SETUSER", "default", "+publish")
+
+
+async def test_a_seat_on_a_killed_server_pauses_the_table_for_the_seat_on_another(
+    own_site, other, start_game
+):
     game = await start_game(own_site, (None, other.url))
     cards = await into_round_two(game)
 
@@ -93,9 +114,9 @@ async def test_a_seat_on_a_killed_server_pauses_the_table_for_the_seat_on_anothe
     ids=["stop", "kill", "no Redis"],
 )
 async def test_after_the_whole_server_ends_play_resumes_and_nobody_forfeits(
-    start_site, start_game, end, env
+    reuse_site, start_game, end, env
 ):
-    site = start_site(SPEED_AWAY_MS=1_000, **env)
+    site = reuse_site(**IMPATIENT, **env)
     game, visitor = await start_game(site), Visitor(site.url)
     cards, before = await into_round_two(game), game.players[0]
     bot_table = visitor.go("/play/bot/", level="fierce")
@@ -119,51 +140,38 @@ async def test_after_the_whole_server_ends_play_resumes_and_nobody_forfeits(
 
 
 async def test_players_see_a_redis_restart_or_hang_as_a_pause_and_then_the_same_cards(
-    own_site, redis_server, start_game
+    own_site, module_redis, start_game
 ):
     game = await start_game(own_site)
     cards, player = await into_round_two(game), game.players[0]
     card = next(filter(None, player.state["hand"]))
 
-    redis_server.kill()
+    module_redis.kill()
 
     await game.both(phase="paused", piles=[None, None])
     assert (await player.play_and_wait(card, 0, on="AS"))["why"] == "unavailable"
     assert game.visitors[0].get("/healthz").status_code == 503
-    await asyncio.to_thread(redis_server.start)
+    await asyncio.to_thread(module_redis.start)
     await game.in_play()
     assert game.cards() == cards
     await game.flip()
     cards = game.cards()
 
-    redis_server.process.send_signal(signal.SIGSTOP)
+    module_redis.process.send_signal(signal.SIGSTOP)
     await game.both(phase="paused")
-    redis_server.process.send_signal(signal.SIGCONT)
+    module_redis.process.send_signal(signal.SIGCONT)
     await game.in_play()
     assert game.cards() == cards
     check_versions_rise(player)
 
 
-async def test_no_screen_stays_stale_when_every_pub_sub_message_is_lost(
-    own_site, store, start_site, start_game
-):
-    other = start_site(REDIS_URL=own_site.env["REDIS_URL"], SPEED_DATA_DIR=own_site.data_dir)
-    game = await start_game(own_site, (None, other.url))
-
-    store.execute_command("ACL", "SETUSER", "default", "-publish")
-
-    await game.flip()
-    await game.players[1].send("resign")
-    await game.both(phase="over", series=[1, 0])
-
-
 async def test_when_redis_comes_back_empty_the_score_stands_and_the_round_is_dealt_again(
-    own_site, redis_server, start_game
+    own_site, module_redis, start_game
 ):
     game = await start_game(own_site)
     await into_round_two(game)
 
-    await asyncio.to_thread(redis_server.restart, empty=True)
+    await asyncio.to_thread(module_redis.restart, empty=True)
 
     await game.both(phase="playing", round=2, score=[1, 0], left=[20, 20])
     await game.win_round(1)
@@ -195,7 +203,7 @@ async def test_a_redis_that_forgets_its_last_writes_gets_them_back_or_gives_way_
 
 @pytest.mark.parametrize("fault", ["SQLite is locked", "PostgreSQL is down"])
 async def test_play_goes_on_through_an_outage_that_outlasts_the_databases_time_out(
-    own_postgres, redis_server, start_site, start_game, fault
+    own_postgres, migrated, redis_server, start_site, start_game, fault
 ):
     env = {"REDIS_URL": redis_server.url, "SPEED_DATABASE_TIMEOUT_MS": 1_000, **QUICK_RECHECK}
     if fault == "SQLite is locked":
@@ -203,7 +211,7 @@ async def test_play_goes_on_through_an_outage_that_outlasts_the_databases_time_o
         outage = faults.sqlite_locked(site)
     else:
         postgres = own_postgres()
-        site = start_site(DATABASE_URL=postgres.url, **env)
+        site = start_site(DATABASE_URL=postgres.create_database(migrated), **env)
         outage = postgres.down()
     game = await start_game(site)
 
@@ -258,9 +266,9 @@ async def test_a_table_whose_state_is_damaged_is_rebuilt_and_the_others_never_no
 
 
 async def test_a_restart_that_loses_the_live_state_keeps_the_score_and_deals_again(
-    start_site, start_game
+    reuse_site, start_game
 ):
-    site = start_site()
+    site = reuse_site(**IMPATIENT)
     game = await start_game(site)
     await into_round_two(game)
 

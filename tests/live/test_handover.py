@@ -48,6 +48,7 @@ async def test_taps_land_and_then_every_kind_of_socket_is_sent_on(site, stopping
         again = await seat(host, alone["/play/daily/"], ready=False)
         assert again.received("state")[0]["solo"] == daily.state["solo"]
         assert "WARNING" not in stopping.output
+        assert "ERROR" not in stopping.output
         await game.close()
 
 

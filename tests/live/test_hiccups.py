@@ -63,13 +63,13 @@ async def test_past_300_ms_the_earlier_tap_loses_and_is_told_that_it_was_earlier
 
 @pytest.mark.parametrize("stopped", ["the worker", "Redis"])
 async def test_taps_made_while_we_stand_still_keep_their_order(
-    redis_server, start_site, start_game, stopped
+    module_redis, reuse_site, start_game, stopped
 ):
-    site = far = start_site(REDIS_URL=redis_server.url)
+    site = far = reuse_site(REDIS_URL=module_redis.url)
     pids = site.worker_pids
     if stopped == "Redis":
-        far = start_site(REDIS_URL=redis_server.url, SPEED_DATA_DIR=site.data_dir)
-        pids = [redis_server.process.pid]
+        far = reuse_site(REDIS_URL=module_redis.url, SPEED_DATA_DIR=site.data_dir)
+        pids = [module_redis.process.pid]
     with DelayLine(far.port, 150) as line:
         game = await start_game(site, (None, line.url))
         await game.measured()

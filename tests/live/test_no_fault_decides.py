@@ -18,8 +18,6 @@ from tests.support.managed_redis import ManagedRedis, ask
 from tests.support.players import Visitor, eventually
 from tests.support.servers import PostgresServer, Site
 
-pytestmark = pytest.mark.xdist_group("faults")
-
 LIMIT_S = 2
 WITHIN_LEASE_S = 2.2
 PAST_LEASE_S = 3.5
@@ -39,9 +37,9 @@ def database():
 
 
 @pytest.fixture(scope="module")
-def first(store, database, prepared_data):
+def first(store, database, migrated, prepared_data):
     env = QUICK_PLAY | {"SPEED_AWAY_MS": LIMIT_S * 1000, "SPEED_STALL_MS": LIMIT_S * 1000}
-    urls = {"REDIS_URL": store.url, "DATABASE_URL": database.url}
+    urls = {"REDIS_URL": store.url, "DATABASE_URL": database.create_database(migrated)}
     with closing(Site(prepared=prepared_data, **urls, **env)) as site:
         yield site.start()
 
@@ -138,14 +136,16 @@ async def test_a_stop_counts_against_nobody(first, store, start, what, seconds):
 
 
 @pytest.mark.parametrize("fault", ["down", "hung", "django_session", "games_series"])
-async def test_a_player_whom_the_database_keeps_out_is_not_counted_away(database, start, fault):
+async def test_a_player_whom_the_database_keeps_out_is_not_counted_away(
+    first, database, start, fault
+):
     trying, waiting = await start(), await start()
     cards = trying.cards()
     for game in (trying, waiting):
         await game.players[1].close()
     outages = {"down": database.down(), "hung": faults.postgres_hung(database)}
 
-    with outages.get(fault) or faults.table_locked(database.url, fault):
+    with outages.get(fault) or faults.table_locked(first.env["DATABASE_URL"], fault):
         back = asyncio.create_task(trying.visitors[1].sit_when_possible(trying.table))
         await asyncio.sleep(LIMIT_S + 0.5)
         assert not back.done()
@@ -158,13 +158,13 @@ async def test_a_player_whom_the_database_keeps_out_is_not_counted_away(database
 
 
 async def test_a_player_who_is_kept_out_while_their_old_socket_lingers_is_not_stalling(
-    database, start
+    first, start
 ):
     game = await start()
     await game.players[0].flip()
     await game.players[0].until(lambda state: state["claim"])
 
-    with faults.table_locked(database.url, "django_session"):
+    with faults.table_locked(first.env["DATABASE_URL"], "django_session"):
         returning = asyncio.create_task(game.visitors[1].sit_when_possible(game.table))
         await asyncio.sleep(LIMIT_S * 1.5)
     game.players.append(await returning)

@@ -39,7 +39,7 @@ class Night:
         def is_finished():
             return self.state().get("phase") == "finished"
 
-        await asyncio.to_thread(wait_until, is_finished, "the podium", PATIENCE_S)
+        await asyncio.to_thread(wait_until, is_finished, "the podium", PATIENCE_S, every=0.3)
         return self.state()
 
     def pairings(self):
@@ -84,8 +84,8 @@ async def test_killed_workers_and_a_restart_make_and_score_no_pairing_twice(star
     assert sum(line["points"] for line in state["standings"]) == 12
 
 
-async def test_players_who_never_come_hold_nobody_up_even_if_neither_does(start_site):
-    site = start_site(SPEED_NO_SHOW_MS=4000)
+async def test_players_who_never_come_hold_nobody_up_even_if_neither_does(reuse_site):
+    site = reuse_site(SPEED_NO_SHOW_MS=4000)
     night = Night(site, 4, format="knockout").start()
     night.host = Visitor(site.url)  # The real one has gone.
 
@@ -96,8 +96,8 @@ async def test_players_who_never_come_hold_nobody_up_even_if_neither_does(start_
     assert standings_given(state)["P0"] == (1, 1)
 
 
-async def test_a_table_waits_for_a_locked_phone_until_the_host_calls_it(start_site):
-    site = start_site(SPEED_NO_SHOW_MS=2000)
+async def test_a_table_waits_for_a_locked_phone_until_the_host_calls_it(reuse_site):
+    site = reuse_site(SPEED_NO_SHOW_MS=4000)
     night = Night(site, 2, format="knockout").start()
     (table,) = night.state()["tables"]
     present = await night.players[0].visitor.sit(table)
@@ -105,7 +105,7 @@ async def test_a_table_waits_for_a_locked_phone_until_the_host_calls_it(start_si
     await eventually(lambda: "data-asks" in night.host.get(night.path).text, "the limit to pass")
     await eventually(lambda: "P0</bdi> the win" in night.host.get(night.path).text)
     assert (present.state["phase"], present.state["ends_at"]) == ("waiting", None)
-    [(absent,)] = site.sql("SELECT id FROM rooms_member WHERE nickname = 'P1'")
+    [(absent,)] = site.sql("SELECT MAX(id) FROM rooms_member WHERE nickname = 'P1'")
     night.host.go(f"{night.path}players/{absent}/stop-waiting/")
 
     closed = await present.until(phase="closed", close_reason="no_show")

@@ -28,8 +28,8 @@ async def end_from_the_terminal(site, signal_number):
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGHUP], ids=["Ctrl-C", "closed terminal"])
-async def test_rounds_won_just_before_a_stop_are_in_sql_after_it(start_site, start_game, how):
-    site = start_site(PATH="")
+async def test_rounds_won_just_before_a_stop_are_in_sql_after_it(reuse_site, start_game, how):
+    site = reuse_site(PATH="")
     games = [await start_game(site) for _ in range(3)]
 
     await asyncio.gather(*(game.win_round(0) for game in games))
@@ -53,8 +53,8 @@ async def test_a_match_that_sql_could_not_take_outlasts_ctrl_c(start_site, start
 
 
 @on_linux
-async def test_on_a_full_disk_no_card_is_shown_that_is_not_stored(start_site, start_game):
-    site = start_site(PATH="")
+async def test_on_a_full_disk_no_card_is_shown_that_is_not_stored(reuse_site, start_game):
+    site = reuse_site(PATH="")
     game = await start_game(site)
     cards = await into_round_two(game)
 
@@ -83,9 +83,9 @@ async def test_no_claim_is_won_by_a_closed_lid_or_a_full_disk(start_site, start_
 
 @pytest.mark.parametrize("first_back", ["player", "spectator"])
 async def test_an_older_database_copied_into_place_is_what_the_screens_show(
-    start_site, start_game, first_back
+    reuse_site, start_game, first_back
 ):
-    site = start_site(PATH="")
+    site = reuse_site(PATH="")
     game = await start_game(site)
     link = game.visitors[0].share(game.table)
     await into_round_two(game)

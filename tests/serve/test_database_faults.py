@@ -22,8 +22,9 @@ TIMEOUTS = {"SPEED_DATABASE_TIMEOUT_MS": 700, "SPEED_REQUEST_TIMEOUT_MS": 300}
 
 
 @pytest.fixture(scope="module")
-def on_postgres(prepared_data, postgres):
-    env = TIMEOUTS | {"DATABASE_URL": postgres.create_database(), "SPEED_RATE_LIMITS": "off"}
+def on_postgres(prepared_data, postgres, migrated):
+    url = postgres.create_database(migrated)
+    env = TIMEOUTS | {"DATABASE_URL": url, "SPEED_RATE_LIMITS": "off"}
     with contextlib.closing(Site(prepared=prepared_data, PATH="", **env)) as site:
         site.allow_tracebacks = True
         yield site.start()

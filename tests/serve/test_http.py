@@ -57,9 +57,13 @@ def test_the_site_answers_to_this_machines_names_and_to_no_others(site, browser)
     assert "add 'elsewhere.test' to SPEED_ALLOWED_HOSTS" in site.output
 
 
-def test_configured_names_are_answered_too(start_site):
-    site = start_site(SPEED_ALLOWED_HOSTS=" Cards.Test ,", SPEED_PUBLIC_URL="http://speed.test:81")
-    with httpx.Client(base_url=site.url, trust_env=False) as browser:
+@pytest.fixture
+def own_site(reuse_site):
+    return reuse_site(SPEED_ALLOWED_HOSTS=" Cards.Test ,", SPEED_PUBLIC_URL="http://speed.test:81")
+
+
+def test_configured_names_are_answered_too(own_site):
+    with httpx.Client(base_url=own_site.url, trust_env=False) as browser:
         for host in ["cards.test", "speed.test:81"]:
             assert browser.get("/", headers={"Host": host}).status_code == 200
 
@@ -77,13 +81,14 @@ def test_a_missing_page_shows_no_debug_page_and_requests_are_not_logged(site, br
     assert "no-such-page" not in site.output
 
 
-def test_an_error_is_logged_but_not_shown(start_site):
-    site = start_site(allow_tracebacks=True)
-    site.sql("DROP TABLE django_session")
-    page = httpx.get(f"{site.url}/admin/", cookies={"sessionid": "a" * 32}, trust_env=False)
+def test_an_error_is_logged_but_not_shown(own_site):
+    own_site.allow_tracebacks = True
+    own_site.sql("ALTER TABLE django_session RENAME TO hidden")
+    page = httpx.get(f"{own_site.url}/admin/", cookies={"sessionid": "a" * 32}, trust_env=False)
+    own_site.sql("ALTER TABLE hidden RENAME TO django_session")
     assert page.status_code == 500
     assert "django_session" not in page.text
-    assert "no such table: django_session" in site.output
+    assert "no such table: django_session" in own_site.output
 
 
 def test_a_server_on_loopback_gives_out_links_that_lead_to_it(site):

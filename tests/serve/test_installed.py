@@ -49,20 +49,17 @@ async def play_a_round(site):
 
 
 @pytest.mark.timeout(600)
-@pytest.mark.parametrize("source", ["wheel", "git"])
-async def test_installed_outside_the_checkout_it_plays_a_game(make_site, tmp_path, source):
+async def test_installed_outside_the_checkout_it_plays_a_game(make_site, tmp_path):
+    """pip installs from a git URL by building the wheel, so this covers both."""
     clone, venv = tmp_path / "clone", tmp_path / "venv"
     commit_a_copy(clone)
     run(sys.executable, "-m", "venv", "--without-pip", venv)
     # The dependencies are borrowed. A plain path brings no editable install of the checkout along.
     [packages] = venv.glob("lib/python*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    pip, package = (venv / "bin" / "python", "-m", "pip", "--quiet"), f"git+{clone.as_uri()}"
-    if source == "wheel":
-        run(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path, clone)
-        [package] = tmp_path.glob("*.whl")
+    pip = venv / "bin" / "python", "-m", "pip", "--quiet"
 
-    run(*pip, "install", "--ignore-installed", "--no-deps", package)
+    run(*pip, "install", "--ignore-installed", "--no-deps", f"git+{clone.as_uri()}")
 
     shutil.rmtree(clone)
     assert (packages / "speedsite" / "templates" / "base.html").exists()

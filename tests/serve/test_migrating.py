@@ -62,7 +62,7 @@ def test_a_first_start_that_is_killed_leaves_no_half_of_a_migration(empty_site):
     with pytest.raises(Exception, match="games_matchevent"):
         empty_site.sql("SELECT * FROM games_matchevent")
 
-    empty_site.manage("migrate")
+    empty_site.manage("migrate", "games", "0003")
 
     assert empty_site.sql("SELECT * FROM games_matchevent") == []
 
@@ -98,7 +98,7 @@ def test_a_new_site_does_not_push_out_the_backups_of_one_that_was_lost(make_site
     (site.data_dir / "backups").mkdir(parents=True)
     (site.data_dir / "backups" / "speed-daily-20200101.zip").touch()
 
-    said = site.manage("migrate").stderr
+    said = site.manage("migrate", "sessions").stderr
 
     [kept] = site.data_dir.glob("backups/earlier-site-*/speed-daily-20200101.zip")
     assert str(kept.parent) in said

@@ -24,11 +24,11 @@ def altered(backup, name, change):
 
 @pytest.fixture
 def on_postgres(make_site, postgres):
-    return lambda: make_site(DATABASE_URL=postgres.create_database(), PATH="")
+    return lambda dump=None: make_site(DATABASE_URL=postgres.create_database(dump), PATH="")
 
 
-def test_every_row_comes_back_and_what_was_replaced_can_too(on_postgres, tmp_path):
-    site, backup = on_postgres(), tmp_path / "backup.zip"
+def test_every_row_comes_back_and_what_was_replaced_can_too(on_postgres, migrated, tmp_path):
+    site, backup = on_postgres(migrated), tmp_path / "backup.zip"
     site.manage("demo_data", "--matches", 5)
     site.manage("welcome_link", "--revoke")  # Or the restore would add a row to do that.
     site.sql(r"UPDATE lobby_user SET email = E'\\. \t\n Émile \\N'")

@@ -83,16 +83,6 @@ def test_without_redis_one_line_says_so_and_the_folder_is_not_shared(start_site)
     assert collected == [".fingerprint"], "unchanged static files were collected again"
 
 
-def test_two_servers_can_start_together_on_an_empty_postgresql(make_site, postgres, redis_server):
-    shared = {"DATABASE_URL": postgres.create_database(), "REDIS_URL": redis_server.url}
-    sites = [make_site(**shared).launch() for _ in range(2)]
-    for site in sites:
-        site.wait_until_healthy()
-    twice = "SELECT app, name FROM django_migrations GROUP BY app, name HAVING count(*) > 1"
-    assert sites[0].sql(twice) == []
-    assert [site.stop() for site in sites] == [0, 0]
-
-
 def test_runserver_works_on_an_empty_data_folder(make_site):
     site = make_site(prepared=None)
     site.launch("runserver", f"127.0.0.1:{site.port}").wait_until_healthy()

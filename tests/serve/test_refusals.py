@@ -3,6 +3,7 @@
 import socket
 
 import pytest
+from django.core.management import CommandError, call_command
 
 from tests.support.machine import free_port, need
 
@@ -52,13 +53,18 @@ def test_a_malformed_setting_stops_any_command(make_site, command):
     assert "SPEED_COUNTDOWN_MS" in refusal(make_site(SPEED_COUNTDOWN_MS="soon"), *command)
 
 
-def test_two_workers_need_redis(make_site):
-    assert "needs Redis" in refusal(make_site("--workers", 2, PATH=""))
-
-
-@pytest.mark.parametrize(("flag", "value"), [("--workers", 0), ("--port", 70000)])
-def test_a_flag_out_of_range_is_named(make_site, flag, value):
-    assert f"{flag} must be" in refusal(make_site(flag, value))
+@pytest.mark.parametrize(
+    ("flag", "value", "cause"),
+    [
+        ("--workers", 2, "needs Redis"),
+        ("--workers", 0, "--workers must be"),
+        ("--port", 70000, "--port must be"),
+    ],
+)
+def test_a_flag_that_cannot_work_is_named(monkeypatch, flag, value, cause):
+    monkeypatch.setenv("PATH", "")
+    with pytest.raises(CommandError, match=cause):
+        call_command("serve", "--host", "127.0.0.1", flag, value)
 
 
 def test_a_private_redis_that_cannot_start_points_to_its_log(make_site, tmp_path):

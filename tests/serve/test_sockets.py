@@ -1,6 +1,5 @@
 """What the server itself does to sockets, beneath the consumers."""
 
-import asyncio
 import json
 
 import pytest
@@ -60,16 +59,3 @@ async def test_a_client_that_is_slow_to_answer_a_close_still_learns_its_code(sit
 
     assert await slow.close_code() == 4409
     await newer.close()
-
-
-async def test_sigterm_in_the_middle_of_play_is_a_clean_stop(start_site):
-    site = start_site()
-    host, friend, table = open_table(site.url)
-    players = [await host.sit(table), await friend.sit(table)]
-    await players[0].until(phase="playing")
-
-    assert await asyncio.to_thread(site.stop) == 0
-    for player in players:
-        assert await player.close_code() == 4512
-    assert "WARNING" not in site.output
-    assert "ERROR" not in site.output

@@ -23,7 +23,8 @@ def release(tmp_path_factory):
 def pair(request, tmp_path, prepared_data, redis_server):
     options = QUICK_PLAY | {"REDIS_URL": redis_server.url, "prepared": prepared_data}
     if "PostgreSQL" in request.param:
-        database = request.getfixturevalue("postgres").create_database()
+        migrated = request.getfixturevalue("migrated")
+        database = request.getfixturevalue("postgres").create_database(migrated)
         options |= {"DATABASE_URL": database, "share_folder": False}
     flags = [("--server", "daphne"), ("--server", "uvicorn")]
     flags[request.param_index] += ("--workers", 2)

@@ -17,9 +17,9 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Only Linux pass
 
 
 @pytest.fixture(params=["daphne", "uvicorn"])
-async def two_workers(request, start_site):
+async def two_workers(request, reuse_site):
     need("redis")
-    site = await asyncio.to_thread(start_site, "--workers", 2, "--server", request.param)
+    site = await asyncio.to_thread(reuse_site, "--workers", 2, "--server", request.param)
     await eventually(lambda: all(beat_of(pid).exists() for pid in site.worker_pids))
     return site
 

@@ -139,13 +139,13 @@ def is_running(pid):
     return state.stdout.strip()[:1] not in {"", "Z"}
 
 
-def wait_until(condition, what="a condition", timeout=60):
+def wait_until(condition, what="a condition", timeout=60, every=0.03):
     """Poll until the condition gives something true, and return that."""
     deadline = time.monotonic() + timeout
     while not (result := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError(f"Waited {timeout} s for {what}.")
-        time.sleep(0.03)
+        time.sleep(every)
     return result
 
 

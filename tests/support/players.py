@@ -264,7 +264,7 @@ def sign_up_staff(site):
 
 async def eventually(condition, what="a condition"):
     """`wait_until`, while the players go on answering pings."""
-    return await asyncio.to_thread(wait_until, condition, what)
+    return await asyncio.to_thread(wait_until, condition, what, every=0.1)
 
 
 async def play_until(stop, winner, loser):

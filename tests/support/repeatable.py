@@ -39,7 +39,7 @@ def pytest_runtest_makereport(item, call):
     if report.failed and call.when != "teardown":
         report.sections.append(("To repeat it", f"TEST_SEED={SEED}"))
         since, fixtures = item.stash[_STARTED_AT], item.funcargs.values()
-        used = (site for site in Site.open if site.made_at > since or site in fixtures)
+        used = (site for site in Site.open if site.used_at > since or site in fixtures)
         for site in {site.data_dir: site for site in used if site.process}.values():
             report.sections.append((f"The end of the log of {site.url}", site.output[-3000:]))
             report.sections.append((f"Rounds dealt by {site.url}", site.deals(since)))

@@ -116,12 +116,19 @@ class PostgresServer:
         yield
         self.start()
 
-    def create_database(self):
-        """The URL of a new, empty database."""
+    def create_database(self, dump=None):
+        """The URL of a new database, which is empty unless it is given the path of a `dump`."""
         name = f"speed_{next(self._numbers)}"
         with psycopg.connect(self.url, autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
-        return self._url_of(name)
+        url = self._url_of(name)
+        if dump:
+            load = [self.programs / "psql", "-X", "-v", "ON_ERROR_STOP=1", "-f", dump, url]
+            subprocess.run(load, check=True, stdout=subprocess.DEVNULL)
+        return url
+
+    def dump(self, url, path):
+        subprocess.run([self.programs / "pg_dump", "-f", path, url], check=True)
 
     def close(self):
         self.stop()
@@ -160,7 +167,7 @@ class Site:
         self._banners_due = 0
         if prepared and not self.data_dir.exists():
             _copy_data(prepared, self.data_dir)
-        self.made_at = time.time()
+        self.used_at = time.time()
         Site.open.add(self)
 
     @property
@@ -202,6 +209,18 @@ class Site:
 
     def start(self):
         return self.launch().wait_until_healthy()
+
+    @contextlib.contextmanager
+    def lent(self):
+        """To one test of several. It runs, even if the last one stopped it, and has a new log."""
+        self.used_at = time.time()
+        if not self.process or self.process.poll() is not None:
+            self.launch()
+        yield self.wait_until_healthy()
+        output, allowed = self.output, self.allow_tracebacks
+        self._log.write_text("")
+        self._banners_due, self.allow_tracebacks = 0, False
+        assert allowed or "Traceback" not in output, output
 
     def wait_until_healthy(self):
         try:
