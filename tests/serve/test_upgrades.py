@@ -8,6 +8,7 @@ import pytest
 
 from tests.conftest import QUICK_PLAY
 from tests.support.game import Game
+from tests.support.machine import wait_until
 from tests.support.players import Player, Visitor
 from tests.support.upgrades import next_release, pair_behind_nginx
 
@@ -32,23 +33,37 @@ def pair(request, tmp_path, prepared_data, redis_server):
         yield running
 
 
-def static_urls(visitor, page):
-    """All that the page names, and all that its scripts import."""
-    found, waiting = set(), re.findall(r'"(/static/[^"#]+)', visitor.get(page).text)
+def named_on(visitor, page):
+    return frozenset(re.findall(r'"(/static/[^"#]+)', visitor.get(page).text))
+
+
+def named_by_other_release(visitor, page, names):
+    """It asks until nginx picks such a server for the page."""
+    return wait_until(lambda: (found := named_on(visitor, page)) != names and found, "a new page")
+
+
+def load(visitor, url):
+    response = visitor.get(url)
+    assert response.status_code == 200, url
+    assert "immutable" in response.headers["cache-control"]
+    return response.text
+
+
+def load_with_imports(visitor, urls):
+    """Gives the URL of each file that it loaded."""
+    found, waiting = set(), list(urls)
     while waiting:
         if (url := waiting.pop()) not in found:
             found.add(url)
-            if url.endswith(".js"):
-                imports = re.findall(r'"(\.[^"]+\.[0-9a-f]{12}\.js)"', visitor.get(url).text)
-                waiting += [httpx.URL(url).join(name).path for name in imports]
+            imports = re.findall(r'"(\.[^"]+\.[0-9a-f]{12}\.js)"', load(visitor, url))
+            waiting += [httpx.URL(url).join(name).path for name in imports]
     return found
 
 
-def assert_load(visitor, urls):
-    for url in urls:
-        response = visitor.get(url)
-        assert response.status_code == 200, url
-        assert "immutable" in response.headers["cache-control"]
+def check_both_releases_load(visitor, page, old_names, old_files):
+    new_files = load_with_imports(visitor, named_by_other_release(visitor, page, old_names))
+    for url in old_files - new_files:
+        load(visitor, url)
 
 
 async def follow(game, seat, codes):
@@ -80,7 +95,8 @@ async def test_a_roll_keeps_every_round_and_every_file_and_charges_nobody(pair, 
     for game in games:
         await game.flip()
     visitor, page = games[0].visitors[0], games[0].table
-    old_files = await asyncio.to_thread(static_urls, visitor, page)
+    old_names = named_on(visitor, page)
+    old_files = await asyncio.to_thread(load_with_imports, visitor, old_names)
     codes, statuses, done = [], set(), asyncio.Event()
 
     async with asyncio.TaskGroup() as tasks, asyncio.timeout(200):
@@ -95,10 +111,7 @@ async def test_a_roll_keeps_every_round_and_every_file_and_charges_nobody(pair, 
                 assert game.players[0].state["away_left"] == [60_000, 60_000]
                 await game.flip()
 
-            new_files = old_files
-            while new_files == old_files:  # Until nginx picks a new server for the page.
-                new_files = await asyncio.to_thread(static_urls, visitor, page)
-            await asyncio.to_thread(assert_load, visitor, old_files | new_files)
+            await asyncio.to_thread(check_both_releases_load, visitor, page, old_names, old_files)
             assert Visitor(pair.url).go("/play/bot/"), "Either release can add a user."
         done.set()
         for task in following:
@@ -118,10 +131,10 @@ async def test_an_old_server_starts_beside_a_new_one_and_passes_on_the_tables_it
     tmp_path, prepared_data, redis_server, release
 ):
     options = QUICK_PLAY | {"REDIS_URL": redis_server.url, "prepared": prepared_data}
-    with pair_behind_nginx(tmp_path, **options) as pair:
+    with pair_behind_nginx(tmp_path, started=False, **options) as pair:
         new, old = pair.servers
-        old.stop()
-        pair.upgrade(0, release)
+        new.program = release
+        new.start()
         visitor = Visitor(pair.url)
         tables = [visitor.go("/play/bot/") for _ in range(10)]
         for table in tables:
@@ -138,9 +151,11 @@ async def test_an_old_server_starts_beside_a_new_one_and_passes_on_the_tables_it
         assert UNAVAILABLE in codes
 
         # Each serves the other's files itself, with no help from nginx.
-        files = set()
-        while sum("/play/connection." in url for url in files) < 2:
-            files |= static_urls(visitor, tables[0])
+        names = named_on(visitor, tables[0])
+        other_names = named_by_other_release(visitor, tables[0], names)
+        differing = load_with_imports(visitor, names) ^ load_with_imports(visitor, other_names)
+        assert sum("/play/connection." in url for url in differing) == 2
         for server in (new, old):
-            assert_load(Visitor(server.url), files)
+            for url in differing:
+                load(Visitor(server.url), url)
         assert "a later release" in old.output

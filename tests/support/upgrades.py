@@ -58,7 +58,9 @@ class Pair:
 
 
 @contextmanager
-def pair_behind_nginx(folder, flags=((), ()), *, prepared=None, share_folder=True, **env):
+def pair_behind_nginx(
+    folder, flags=((), ()), *, prepared=None, share_folder=True, started=True, **env
+):
     port = free_port()
     url = f"https://localhost:{port}"
     env |= {"SPEED_PUBLIC_URL": url, "SPEED_TRUSTED_PROXIES": "127.0.0.1"}
@@ -67,10 +69,10 @@ def pair_behind_nginx(folder, flags=((), ()), *, prepared=None, share_folder=Tru
         servers = []
         for own_flags in flags:
             site = running.enter_context(closing(Site(*own_flags, prepared=prepared, **env)))
-            servers.append(site.launch())
+            servers.append(site.launch() if started else site)
             if share_folder:
                 env["SPEED_DATA_DIR"] = site.data_dir
-        for site in servers:
+        for site in servers if started else ():
             site.wait_until_healthy()
         running.enter_context(nginx(folder, port, free_port(), servers))
         yield Pair(url, servers)
