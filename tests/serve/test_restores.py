@@ -104,7 +104,7 @@ def test_under_sudo_it_leaves_the_files_to_the_sites_own_user(make_site, tmp_pat
 
     site.manage("restore", backup)
 
-    assert {path.stat().st_uid for path in site.data_dir.rglob("*")} == {4242}
+    assert {path.lstat().st_uid for path in site.data_dir.rglob("*")} == {4242}
     assert (site.data_dir / "secret_key").read_text() == f"{key}\n"
 
 
