@@ -1,21 +1,20 @@
 // The result sheet's live part. It follows the match that has just ended, and its friend buttons
 // post without leaving the table.
 
+import { post } from "../games/js/lib/post.js";
 import { refresh, setSource } from "./live.js";
 
-const FAILED = gettext("That didn’t go through.");
+const MESSAGES = { failed: gettext("That didn’t go through."), redirected: "" };
 
 const table = /** @type {HTMLElement} */ (document.querySelector(".table"));
 const part = /** @type {HTMLElement} */ (document.getElementById("after-match"));
-const problem = /** @type {HTMLElement} */ (document.getElementById("after-match-problem"));
+const note = /** @type {HTMLElement} */ (document.getElementById("after-match-problem"));
 const form = /** @type {HTMLFormElement} */ (document.getElementById("after-match-form"));
-
-let posting = false;
 
 /** @param {string} text */
 function showProblem(text) {
-  problem.textContent = text;
-  problem.hidden = !text;
+  note.textContent = text;
+  note.hidden = !text;
 }
 
 function followMatch() {
@@ -26,30 +25,12 @@ function followMatch() {
   setSource(part, url);
 }
 
-/**
- * @param {string} url
- * @returns {Promise<string>} What went wrong, if anything did.
- */
-async function post(url) {
-  try {
-    const body = new FormData(form);
-    const headers = { Accept: "application/json" };
-    const response = await fetch(url, { method: "POST", body, headers, redirect: "manual" });
-    if (response.ok || response.type === "opaqueredirect") return "";
-    return (await response.json()).message;
-  } catch {
-    return FAILED;
-  }
-}
-
 part.addEventListener("click", async ({ target }) => {
   const button = target instanceof Element && target.closest("[data-posts]");
-  if (!button || posting) return;
-  posting = true;
-  button.setAttribute("aria-busy", "true");
-  showProblem(await post(button.getAttribute("data-posts") ?? ""));
-  button.removeAttribute("aria-busy");
-  posting = false;
+  if (!button) return;
+  const problem = await post(form, button.getAttribute("data-posts") ?? "", button, MESSAGES);
+  if (problem === null) return;
+  showProblem(problem);
   refresh();
 });
 new MutationObserver(followMatch).observe(table, { attributeFilter: ["data-ended"] });

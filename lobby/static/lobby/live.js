@@ -1,52 +1,19 @@
 // Keeps every [data-live] part of the page current. The socket only says "changed"; the part is
-// then fetched again from the address in that attribute, so templates draw everything. While
+// then fetched again from the address in that attribute, so templates render everything. While
 // every part is hidden, there is no socket. A fetch that fails, or is answered "202 Accepted"
-// because there is more to come, is made again.
+// because there is more to come, is retried.
 
-const FIRST_RETRY_MS = 500;
-const MAX_RETRY_MS = 8000;
-// The server speaks at least every 30 s. A phone's socket can die without a close event.
-const SILENCE_MS = 40_000;
-const FETCH_TIMEOUT_MS = 20_000;
-const SIGNED_OUT = 4401;
-const HANDED_OVER = 4512;
+import { clear, fetchPage, patch, trackParts } from "../games/js/lib/page.js";
+import { ReconnectingSocket, retryDelay, SIGNED_OUT } from "../games/js/lib/socket.js";
 
-/** @type {WebSocket | null} */
-let socket = null;
-let timer = 0;
-let failures = 0;
+const BACK_OFF = { firstMs: 500, maxMs: 8000 };
+
+const parts = trackParts("[data-live]");
+const shownParts = () => parts.filter((part) => !part.hasAttribute("hidden"));
 let fetching = false;
 let stale = false;
 let refetchTimer = 0;
 let refetches = 0;
-
-/** Each part's HTML as the server sent it, before the player opened any <details> in it. */
-const drawn = new Map(
-  [...document.querySelectorAll("[data-live]")].map((part) => [part, part.innerHTML]),
-);
-
-/**
- * An unchanged part is left alone, so that it keeps its focus. In one that has changed, a <details>
- * with an id stays open or shut.
- * @param {Element} part
- * @param {Element} fresh
- */
-function redraw(part, fresh) {
-  if (drawn.get(part) === fresh.innerHTML) return;
-  drawn.set(part, fresh.innerHTML);
-  for (const fold of fresh.querySelectorAll("details[id]")) {
-    const before = document.getElementById(fold.id);
-    if (before) fold.toggleAttribute("open", before.hasAttribute("open"));
-  }
-  part.replaceChildren(...fresh.childNodes);
-}
-
-const shownParts = () => [...drawn.keys()].filter((part) => !part.hasAttribute("hidden"));
-
-/** @param {number} tries */
-function backOff(tries) {
-  return Math.min(MAX_RETRY_MS, FIRST_RETRY_MS * 2 ** tries) * (0.5 + Math.random() / 2);
-}
 
 /**
  * Whether the player should follow a [data-follow] part to where its address now leads: to the
@@ -57,9 +24,7 @@ function backOff(tries) {
  */
 function hasMovedOn(part, response, page) {
   const follows = part.getAttribute("data-follow");
-  // A proxy's error page has no <main> of ours, and like our own errors it may pass.
-  const settled = response.status < 429 && page.querySelector("main.page, main.table") !== null;
-  if (follows === null || !settled) return false;
+  if (follows === null) return false;
   return response.redirected || (follows !== "redirects" && !page.getElementById(part.id));
 }
 
@@ -68,15 +33,10 @@ function hasMovedOn(part, response, page) {
  * @returns {Promise<boolean>} Whether the answer was final.
  */
 async function refreshFrom(url) {
-  // Fetches take turns, so one that hung would hold up all the rest.
-  const request = new AbortController();
-  setTimeout(() => request.abort(), FETCH_TIMEOUT_MS);
-  const response = await fetch(url, { headers: { "X-Live": "1" }, signal: request.signal });
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const { response, page, isOurs } = await fetchPage(url);
   for (const part of document.querySelectorAll(`[data-live="${url}"]`)) {
-    const fresh = page.getElementById(part.id);
-    if (hasMovedOn(part, response, page)) location.replace(response.url);
-    else if (fresh) redraw(part, fresh);
+    if (isOurs && hasMovedOn(part, response, page)) location.replace(response.url);
+    else patch(part, page);
   }
   return response.status !== 202 && response.status < 500;
 }
@@ -91,72 +51,59 @@ export async function refresh() {
     const final = await Promise.all([...urls].map((url) => refreshFrom(url).catch(() => false)));
     clearTimeout(refetchTimer);
     if (final.every(Boolean)) refetches = 0;
-    else refetchTimer = setTimeout(refresh, backOff(refetches++));
+    else refetchTimer = setTimeout(refresh, retryDelay(BACK_OFF, refetches++));
   }
   fetching = false;
 }
 
 /**
- * Empty a part and draw it from another address. A late answer from the old one is dropped.
+ * Empties a part and fills it from another address. A late answer from the old one is dropped.
  * @param {Element} part
  * @param {string} url Empty to hide the part.
  */
 export function setSource(part, url) {
   part.setAttribute("data-live", url);
   part.toggleAttribute("hidden", !url);
-  part.replaceChildren();
-  drawn.set(part, "");
+  clear(part);
   refetches = 0;
   refresh();
 }
 
-function hangUp() {
-  clearTimeout(timer);
-  if (!socket) return;
-  socket.onmessage = socket.onclose = null;
-  socket.close();
-  socket = null;
-}
-
-function connect() {
-  hangUp();
-  if (shownParts().length === 0) return;
-  socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/lobby/`);
-  socket.onmessage = () => {
-    failures = 0;
-    later(SILENCE_MS);
+const socket = new ReconnectingSocket("/ws/lobby/", {
+  // The server sends something at least every 30 s.
+  silenceMs: 40_000,
+  backOff: BACK_OFF,
+  instantRetries: 1,
+  isWanted: () => shownParts().length > 0,
+  onMessage() {
+    socket.failures = 0;
     refresh();
-  };
-  socket.onclose = ({ code }) => {
-    hangUp();
-    if (code === HANDED_OVER && failures++ === 0) return connect();
-    refresh();
-    const wait = backOff(failures++);
+  },
+  onClose(code, isInstant) {
+    if (!isInstant) refresh();
     // Signing up ends the session but leaves a good cookie, so try once more, and for as long as
     // this page is waiting for a form's answer.
-    if (code !== SIGNED_OUT || failures === 1 || document.querySelector("[aria-busy]")) later(wait);
+    if (code !== SIGNED_OUT || socket.failures === 1 || document.querySelector("[aria-busy]"))
+      return;
+    socket.disconnect();
     // A table says so itself. viewer.js replaces any other page.
-    else if (!document.querySelector(".table")) dispatchEvent(new Event("signed-out"));
-  };
-  later(SILENCE_MS);
+    if (!document.querySelector(".table")) dispatchEvent(new Event("signed-out"));
+  },
+});
+
+/** The socket stays open in the background, where it can hang with no close event. */
+function replaceSocket() {
+  socket.disconnect();
+  socket.connect();
 }
 
-/** One socket serves every part, so only the first to show and the last to hide matter. */
-function followParts() {
-  if (!socket || shownParts().length === 0) connect();
-}
+const followParts = () => (shownParts().length > 0 ? socket.connect() : socket.disconnect());
 
-/** @param {number} ms */
-function later(ms) {
-  clearTimeout(timer);
-  timer = setTimeout(connect, ms);
-}
-
-document.addEventListener("visibilitychange", () => document.hidden || connect());
-for (const part of drawn.keys()) {
+for (const part of parts) {
   new MutationObserver(followParts).observe(part, { attributeFilter: ["hidden"] });
 }
-addEventListener("online", connect);
-addEventListener("pagehide", hangUp);
-addEventListener("pageshow", (event) => event.persisted && connect());
-connect();
+document.addEventListener("visibilitychange", () => document.hidden || replaceSocket());
+addEventListener("online", replaceSocket);
+addEventListener("pagehide", () => socket.disconnect());
+addEventListener("pageshow", (event) => event.persisted && replaceSocket());
+socket.connect();

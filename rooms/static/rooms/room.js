@@ -1,8 +1,9 @@
-// A room's pages on a phone: they keep asking, which is how the room knows that a player is there,
-// and they take the player to their table.
+// A room's pages on a phone: they poll, which is how the room knows that a player is there, and
+// they take the player to their table.
 
 import { refresh } from "../lobby/live.js";
 import { stayAwake } from "../games/js/input/screen.js";
+import { poll } from "./poll.js";
 import "./clock.js";
 
 /** Time to read who is next. */
@@ -19,16 +20,6 @@ let table = "";
 let calledAt = 0;
 let touchedAt = -Infinity;
 let timer = 0;
-
-function poll() {
-  // A phone in a pocket would be paired, and keep someone waiting.
-  if (!document.hidden) refresh();
-  pollLater();
-}
-
-function pollLater() {
-  setTimeout(poll, Number(attribute("[data-poll]", "data-poll")));
-}
 
 function goWhenDue() {
   clearTimeout(timer);
@@ -57,5 +48,5 @@ addEventListener("pointerdown", () => {
 addEventListener("submit", goWhenDue);
 addEventListener("pageshow", goWhenDue);
 goWhenDue();
-pollLater();
+poll(() => void refresh());
 stayAwake();

@@ -1,6 +1,7 @@
 // Takes the players' names from a new copy of the page, when the socket says that they changed.
 
 import { find, findAll } from "../lib/dom.js";
+import { fetchPage } from "../lib/page.js";
 
 const RETRY_MS = 5000;
 const NAMED = ["h1", ".seat.far .name", ".seat.near .name", "#safety-title"];
@@ -15,7 +16,7 @@ export async function followNames(key, changed) {
   const table = find(document, ".table");
   latest = key;
   if (key === table.dataset.names) return;
-  const page = await fetchPage();
+  const page = (await fetchPage(location.href).catch(() => null))?.page;
   if (key !== latest) return;
   const fresh = page?.querySelector(".table")?.getAttribute("data-names");
   if (!page || !fresh) {
@@ -33,13 +34,4 @@ export async function followNames(key, changed) {
     find(document, `#safety [data-does=${button.dataset.does}]`).dataset.url = button.dataset.url;
   }
   changed();
-}
-
-async function fetchPage() {
-  try {
-    const response = await fetch(location.href, { headers: { "X-Live": "1" } });
-    return new DOMParser().parseFromString(await response.text(), "text/html");
-  } catch {
-    return null;
-  }
 }

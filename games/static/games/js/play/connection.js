@@ -1,19 +1,12 @@
 // The table's socket, kept open for as long as the page is on screen.
 
 /** @import {Command, Link, Refusal, State} from "../lib/types.js" */
+import { HANDED_OVER, ReconnectingSocket, SIGNED_OUT, TIMED_OUT } from "../lib/socket.js";
 
-// The server pings every 2 s. A phone's socket can die without a close event.
-const SILENCE_MS = 5000;
-const FIRST_RETRY_MS = 250;
-const MAX_RETRY_MS = 4000;
 const LIMITED_RETRY_MS = 10_000;
 // One or two attempts can fail for any reason. After this many, something is in the way.
 const MAX_FIRST_FAILURES = 3;
-const SIGNED_OUT = 4401;
 const LIMITED = 4429;
-const HANDED_OVER = 4512;
-// The first attempt can reach another worker of the server that is stopping.
-const MAX_INSTANT_RETRIES = 3;
 /** @type {Record<number, Link | undefined>} */
 const FINAL_CODES = { [SIGNED_OUT]: "signed-out", 4403: "barred", 4409: "taken" };
 
@@ -33,19 +26,14 @@ export class Connection {
   link = "connecting";
   /** When the server was last heard, by the wall clock, which runs on while a phone is locked. */
   heardAt = 0;
-  /** Whether the server's last word was that it is stopping. */
+  /** Whether the server last said that it is stopping. */
   handedOver = false;
-  /** @type {WebSocket | null} */
-  #socket = null;
-  /** The watchdog while there is a socket, and the next attempt while there is none. */
-  #timer = 0;
-  #failures = 0;
   /** Until `open`, and after a close that is final. */
   #finished = true;
   /** Whether any socket has reached the server. */
   #answered = false;
   #pageEvents = new AbortController();
-  #url;
+  #socket;
   #listener;
 
   /**
@@ -53,11 +41,23 @@ export class Connection {
    * @param {Listener} listener
    */
   constructor(path, listener) {
-    this.#url = `${location.protocol === "https:" ? "wss" : "ws"}://${location.host}${path}`;
     this.#listener = listener;
-    // Hanging up at once pauses the round now, not after the server's 5 s of silence.
-    const leave = () => this.#hangUp(this.#downLink());
-    const resume = () => this.#resume();
+    this.#socket = new ReconnectingSocket(path, {
+      // The server pings every 2 s.
+      silenceMs: 5000,
+      backOff: { firstMs: 250, maxMs: 4000 },
+      // The first attempt can reach another worker of the server that is stopping.
+      instantRetries: 3,
+      isWanted: () => !this.#finished && !document.hidden,
+      onMessage: (message) => this.#receive(message),
+      onClose: (code, isInstant) => this.#closed(code, isInstant),
+    });
+    // Disconnecting at once pauses the round now, not after the server's 5 s of silence.
+    const leave = () => {
+      this.#socket.disconnect();
+      if (!this.#finished) this.#setDown(this.#downLink());
+    };
+    const resume = () => this.#socket.connect();
     const follow = () => (document.hidden ? leave() : resume());
     const untilClosed = { signal: this.#pageEvents.signal };
     document.addEventListener("visibilitychange", follow, untilClosed);
@@ -72,14 +72,14 @@ export class Connection {
   open() {
     this.#finished = false;
     if (this.link === "taken") this.link = "connecting";
-    this.#resume();
+    this.#socket.connect();
   }
 
-  /** For good. */
+  /** It cannot be opened again. */
   close() {
     this.#pageEvents.abort();
     this.#finished = true;
-    this.#hangUp("lost");
+    this.#socket.disconnect();
   }
 
   /**
@@ -87,16 +87,7 @@ export class Connection {
    * @param {Command} command
    */
   send(command) {
-    if (this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(command));
-  }
-
-  #resume() {
-    if (this.#socket || this.#finished || document.hidden) return;
-    const socket = new WebSocket(this.#url);
-    socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
-    socket.onclose = (event) => this.#closed(event.code);
-    this.#socket = socket;
-    this.#watch();
+    this.#socket.send(command);
   }
 
   /**
@@ -106,13 +97,12 @@ export class Connection {
   #receive(message) {
     if (message.type === "ping")
       this.send({ type: "pong", n: message.n, at: this.#listener.clock?.() });
-    this.#watch();
     this.heardAt = Date.now();
     this.#answered = true;
     if (message.type === "state") {
       this.link = "open";
       this.handedOver = false;
-      this.#failures = 0;
+      this.#socket.failures = 0;
       this.#finished = message.phase === "closed";
       this.#listener.state(message);
     } else if (message.type === "refused") {
@@ -122,30 +112,33 @@ export class Connection {
     } else if (message.type === "heartbeat") {
       this.#listener.heartbeat?.(message.clock);
     } else if (message.type === "error" && message.why === "banned") {
-      this.#finished = false;
-      this.#hangUp("banned");
       this.#finished = true;
+      this.#socket.disconnect();
+      this.#setDown("banned");
     } else if (message.type === "error") {
       console.warn("The server refused a message", message);
       this.#listener.error?.(message.why);
     }
   }
 
-  /** @param {number} [code] */
-  #closed(code = 0) {
-    // A new password or a sign-up in another tab ends this session, but leaves a good cookie.
-    const final = code === SIGNED_OUT && this.#failures === 0 ? undefined : FINAL_CODES[code];
+  /**
+   * @param {number} code
+   * @param {boolean} isInstant
+   */
+  #closed(code, isInstant) {
+    const { failures } = this.#socket;
     this.#answered ||= code >= 4000;
     this.handedOver ||= code === HANDED_OVER;
-    const moving = code === HANDED_OVER && this.#failures < MAX_INSTANT_RETRIES;
-    this.#hangUp(final ?? (code === LIMITED ? "limited" : moving ? "moving" : this.#downLink()));
-    if (final) this.#finished = true;
-    const backOff = Math.min(MAX_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++);
-    // The jitter keeps every phone from returning in the same instant after a restart.
-    const wait = code === LIMITED ? LIMITED_RETRY_MS : backOff * (0.5 + Math.random() / 2);
-    this.#timer = setTimeout(() => this.#resume(), moving ? 0 : wait);
+    if (this.#finished) return;
+    // A new password or a sign-up in another tab ends this session, but leaves a good cookie.
+    const final = code === SIGNED_OUT && failures === 1 ? undefined : FINAL_CODES[code];
+    this.#finished = Boolean(final);
+    if (code === LIMITED) this.#socket.reconnectIn(LIMITED_RETRY_MS);
+    this.#setDown(
+      final ?? (code === LIMITED ? "limited" : isInstant ? "moving" : this.#downLink()),
+    );
     // An attempt that hangs has already taken as long as several that fail.
-    if (!this.#answered && (this.#failures >= MAX_FIRST_FAILURES || !code)) this.#diagnose();
+    if (!this.#answered && (failures >= MAX_FIRST_FAILURES || code === TIMED_OUT)) this.#diagnose();
   }
 
   /** @returns {Link} */
@@ -154,31 +147,18 @@ export class Connection {
     return this.link === "blocked" || this.link === "unreachable" ? this.link : "connecting";
   }
 
-  /** No socket has ever opened. If pages still load, it is sockets that are being stopped. */
+  /** No socket has ever opened. If pages still load, something is blocking sockets. */
   async #diagnose() {
     const loads = await fetch("/healthz").then(
       (response) => response.ok,
       () => false,
     );
     if (this.#answered || this.#finished) return;
-    this.link = loads ? "blocked" : "unreachable";
-    this.#listener.down();
-  }
-
-  #watch() {
-    clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#closed(), SILENCE_MS);
+    this.#setDown(loads ? "blocked" : "unreachable");
   }
 
   /** @param {Link} link */
-  #hangUp(link) {
-    clearTimeout(this.#timer);
-    if (this.#socket) {
-      this.#socket.onmessage = this.#socket.onclose = null;
-      this.#socket.close();
-      this.#socket = null;
-    }
-    if (this.#finished) return;
+  #setDown(link) {
     this.link = link;
     this.#listener.down();
   }
