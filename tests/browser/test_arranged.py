@@ -112,7 +112,7 @@ def test_it_goes_back_after_five_seconds_even_from_the_menu(scripted, screen):
     phone, script = scripted(ARRANGED_SCREENS[screen])
     phone.button("Menu").tap()
     script.wait(4_000)
-    expect(phone.page.locator("[data-way-back]:visible")).to_have_text("Back to the room in 1")
+    expect(phone.page.locator("[data-auto-return]:visible")).to_have_text("Back to the room in 1")
 
     phone.page.clock.resume()
 

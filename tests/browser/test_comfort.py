@@ -198,7 +198,7 @@ def test_the_board_draws_a_plain_position_with_both_hands_face_up(scripted):
     phone.page.evaluate(
         """async position => {
             const {Board} = await import("/static/games/js/board/board.js");
-            new Board(document.querySelector(".table")).draw(position);
+            new Board(document.querySelector(".table")).render(position);
         }""",
         position,
     )

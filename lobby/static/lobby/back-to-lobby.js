@@ -1,6 +1,6 @@
-// For a page whose address redirects to the table once its form is sent, so that Back would bounce
-// off it. Sending the form leaves the lobby in its place in the history. The page's forms need an
-// explicit action. A classic script, because a module could arrive after the tap.
+// Once this page's form is sent, its address redirects to the table, which would trap the Back
+// button. So sending the form replaces the page with the lobby in the history. The page's forms
+// need an explicit action. A classic script, because a module could arrive after the tap.
 
 {
   const lobby = document.currentScript?.dataset.lobby ?? "/";

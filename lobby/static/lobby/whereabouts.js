@@ -1,5 +1,5 @@
-// Until the first deal, the table says where the other player is. If it closes first, its part leads
-// back to the invite, which outlasts it.
+// Until the first deal, shows where the other player is. If the table closes first, the server
+// redirects this part, and so the page, to the invite, which is still open.
 
 import { setSource } from "./live.js";
 

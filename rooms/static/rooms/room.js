@@ -6,9 +6,9 @@ import { stayAwake } from "../games/js/input/screen.js";
 import { poll } from "./poll.js";
 import "./clock.js";
 
-/** Time to read who is next. */
+/** Before going to the table: time to read who the opponent is. */
 const READING_MS = 2500;
-/** For someone who is reaching for Pause or Take a break. */
+/** Longer after a touch, for someone who is reaching for Pause or Take a break. */
 const TOUCHING_MS = 8000;
 
 /** @param {string} selector @param {string} name */

@@ -3,7 +3,7 @@
 // buttons on just the slow links where people tap twice.
 
 {
-  // The page hears nothing when its load is stopped or lost, so the guard has to lapse.
+  // The page hears nothing when its load is stopped or lost, so the guard has to time out.
   const GIVE_UP_MS = 20_000;
 
   /** @type {Element | null} */

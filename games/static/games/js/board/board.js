@@ -1,4 +1,4 @@
-// Draws a table from a plain position, and animates whatever changed since the last one.
+// Renders a table from a plain position, and animates whatever changed since the last one.
 // It knows no socket and no input: anything that has positions can drive it.
 
 /** @import {Card, Places, Position} from "../lib/types.js" */
@@ -44,7 +44,7 @@ export class Board {
   }
 
   /** @param {Position} position */
-  draw(position) {
+  render(position) {
     const last = this.#last;
     const dealt = position.phase !== "waiting";
     const newDeal =
@@ -65,8 +65,8 @@ export class Board {
       this.#trails = [[], []];
     }
     if (position.phase === "playing" && last?.phase === "countdown") this.#finishAnimations();
-    this.#drawScores(position);
-    this.#drawBacks(position, hands, tops);
+    this.#renderScores(position);
+    this.#renderBacks(position, hands, tops);
     this.#label(hands[0], tops);
     this.layer.arrange(
       new Map([
@@ -81,7 +81,7 @@ export class Board {
   }
 
   /** @param {Position} position */
-  #drawScores({ seat, round, rules, score, series }) {
+  #renderScores({ seat, round, rules, score, series }) {
     const rounds = Math.max(rules.rounds, round);
     // Translators: Which round this is. Very tight: a word of 3 letters at most, or a slash.
     const progress = fill(gettext("%(round)s of %(rounds)s"), { round, rounds });
@@ -95,12 +95,12 @@ export class Board {
    * @param {(Places | null)[]} hands
    * @param {Places} tops
    */
-  #drawBacks(position, hands, tops) {
+  #renderBacks(position, hands, tops) {
     this.#seats.forEach(({ plate, stock, spots }, end) => {
       const seat = end === 0 ? position.seat : 1 - position.seat;
       const left = position.left[seat];
       const held = hands[end]?.filter(Boolean).length ?? Math.min(HAND_SIZE, left);
-      drawLeft(plate, left);
+      renderLeft(plate, left);
       plate.classList.toggle("asked", position.phase === "playing" && position.asked[seat]);
       stack(stock, left - held);
       spots.forEach((spot, place) => stack(spot, !hands[end] && place < held ? 1 : 0));
@@ -192,7 +192,7 @@ export class Board {
     );
   }
 
-  /** Backs slide out from under the top cards, which stay readable throughout. */
+  /** Card backs slide out from under the top cards, which stay readable throughout. */
   #sweepToSides() {
     this.#sides.forEach((side, pile) => {
       for (let index = 0; index < 4; index++) {
@@ -242,7 +242,7 @@ function pileName(pile, top) {
  * @param {HTMLElement} plate
  * @param {number} count
  */
-function drawLeft(plate, count) {
+function renderLeft(plate, count) {
   // Translators: Cards still to play. Keep the number in every form; 7 letters at most.
   const [before, after = ""] = ngettext("%(count)s left", "%(count)s left", count).split(
     "%(count)s",

@@ -1,4 +1,4 @@
-// What a table for one match says about its time limits, on which it acts by itself.
+// Countdowns to a claim or a forfeit, in words.
 
 /** @import {State} from "../lib/types.js" */
 import { fill, minutesAndSeconds, secondsUntil } from "../lib/words.js";

@@ -26,7 +26,7 @@ export class Dialogs {
      */
     const change = (name, value) => {
       prefer(name, value);
-      this.#drawSwitches();
+      this.#renderSwitches();
       changed();
     };
     for (const input of this.#switches) {
@@ -55,7 +55,7 @@ export class Dialogs {
         changed();
       });
     }
-    this.#drawSwitches();
+    this.#renderSwitches();
   }
 
   get anyOpen() {
@@ -70,7 +70,7 @@ export class Dialogs {
    * @param {State} view
    * @param {boolean} waits Whether the opponent waits for as long as a dialog is open.
    */
-  draw(view, waits) {
+  render(view, waits) {
     const canResign = !view.result && view.phase !== "closed";
     find(this.#menu, "[data-opens=resign]").hidden = !canResign;
     if (!canResign) this.#resign.close();
@@ -83,19 +83,19 @@ export class Dialogs {
     this.#phase = view.phase;
   }
 
-  /** Shows How to play to a newcomer. Only once: a state can come before its close event does. */
+  /** Shows How to play to a newcomer. Only once: a state can arrive before the close event. */
   teach() {
     if (!preferences.taught && !this.#offeredRules) this.#open(this.#rules);
     this.#offeredRules = true;
   }
 
   /**
-   * One at a time, which the guard relies on.
+   * One at a time, which input/guard.js relies on.
    * @param {HTMLDialogElement} chosen
    */
   #open(chosen) {
     this.#closeAll(chosen);
-    this.#drawSwitches();
+    this.#renderSwitches();
     if (!chosen.open) chosen.showModal();
   }
 
@@ -104,7 +104,7 @@ export class Dialogs {
     for (const each of this.#all) if (each !== except) each.close();
   }
 
-  #drawSwitches() {
+  #renderSwitches() {
     for (const input of this.#switches) input.checked = preferences[nameOf(input)];
     this.#mute.setAttribute("aria-pressed", String(!preferences.sound));
     find(document, ".table").toggleAttribute("data-left-handed", preferences.leftHanded);

@@ -5,7 +5,7 @@ import { find, findAll, label, nudge, write } from "../lib/dom.js";
 import { sound } from "../lib/sound.js";
 import { fill, fillUnbroken, milliseconds, secondsUntil } from "../lib/words.js";
 
-// The longest round trip that the server evens out.
+// The longest round trip that the server compensates for.
 const FAIR_LINK_MS = 300;
 // Most requests for a flip are answered at once, and need no clock.
 const STALL_WARNING_S = 25;
@@ -34,16 +34,16 @@ export class Gauges {
    * @param {number} clock
    * @param {boolean} suggestFlip
    */
-  draw(view, clock, suggestFlip) {
-    this.#drawLinks(view);
-    this.#drawFlip(view, suggestFlip);
-    this.#drawCountdown(view, clock);
-    this.#drawStall(view, clock);
+  render(view, clock, suggestFlip) {
+    this.#renderLinks(view);
+    this.#renderFlip(view, suggestFlip);
+    this.#renderCountdown(view, clock);
+    this.#renderStall(view, clock);
     write(find(this.#root, ".time-away"), timeAwayNote(view));
   }
 
   /** @param {State} view */
-  #drawLinks({ seat, links, held, here }) {
+  #renderLinks({ seat, links, held, here }) {
     const asked = performance.now() - this.#linksTappedAt < LINK_TIMES_SHOWN_MS;
     const slow = [seat, 1 - seat].map((owner, end) => {
       const link = find(this.#root, `.seat.${end ? "far" : "near"} .link`);
@@ -57,7 +57,7 @@ export class Gauges {
         link,
         ms === null ? gettext("Connection: away") : fill(gettext("Connection: %(ms)s ms"), { ms }),
       );
-      // The usual round trip is evened out up to the limit, and so is a hold on top of it.
+      // The limit applies separately to the usual round trip, and to a delay on top of it.
       const isSlow = ms !== null && Math.max(ms - held[owner], held[owner]) > FAIR_LINK_MS;
       write(find(link, "[data-ms]"), asked || (bars < 3 && !isSlow) ? reading : "");
       return isSlow;
@@ -69,7 +69,7 @@ export class Gauges {
    * @param {State} view
    * @param {boolean} suggested
    */
-  #drawFlip({ phase, seat, asked, solo }, suggested) {
+  #renderFlip({ phase, seat, asked, solo }, suggested) {
     const button = find(this.#root, ".flip");
     const playing = phase === "playing";
     const [mine, theirs] = [playing && asked[seat], playing && asked[1 - seat]];
@@ -87,7 +87,7 @@ export class Gauges {
    * @param {State} view
    * @param {number} clock
    */
-  #drawCountdown({ phase, until }, clock) {
+  #renderCountdown({ phase, until }, clock) {
     const dial = find(this.#root, ".countdown");
     const text =
       phase === "countdown" && until !== null
@@ -102,7 +102,7 @@ export class Gauges {
    * @param {State} view
    * @param {number} clock
    */
-  #drawStall({ phase, seat, claim, one_match, ends_at }, clock) {
+  #renderStall({ phase, seat, claim, one_match, ends_at }, clock) {
     const banner = find(this.#root, ".stall");
     const stalling = claim?.prize === "round" ? claim : null;
     const seconds = secondsUntil(stalling?.at ?? ends_at ?? Infinity, clock);
@@ -143,7 +143,7 @@ function stallWarning(mine, seconds) {
 }
 
 /**
- * At a table that makes each claim by itself.
+ * At a room's table, where the server makes each claim for the player.
  * @param {number | undefined} asker The seat that is waiting for a flip, if one is.
  * @param {number} seat
  */

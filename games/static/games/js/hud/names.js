@@ -9,7 +9,7 @@ const NAMED = ["h1", ".seat.far .name", ".seat.near .name", "#safety-title"];
 let latest = "";
 
 /**
- * @param {string} key Stands for the names as they are now.
+ * @param {string} key A hash of the current names.
  * @param {() => void} changed
  */
 export async function followNames(key, changed) {

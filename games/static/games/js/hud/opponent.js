@@ -19,7 +19,7 @@ export class Opponent {
     this.#name = this.#plate.textContent ?? "";
   }
 
-  /** Marked, for a sentence. */
+  /** Marked by `asName`, for use in a sentence. */
   get name() {
     return asName(this.#name);
   }

@@ -1,4 +1,4 @@
-// The fixed reactions between rounds.
+// The preset reactions (emotes) between rounds.
 
 /** @import {Command, State} from "../lib/types.js" */
 import { find, findAll, nudge, write } from "../lib/dom.js";
@@ -35,8 +35,8 @@ export class Reactions {
    * @param {State} view
    * @param {number} clock
    */
-  draw({ phase, seat, reactions }, clock) {
-    // Hidden without giving up its room, so that the buttons below stay where they are.
+  render({ phase, seat, reactions }, clock) {
+    // Hidden but still taking up space, so that the buttons below stay where they are.
     this.#element.classList.toggle("ended", phase === "closed");
     this.#element.hidden = !preferences.reactions;
     const [mine, theirs] = [reactions[seat], reactions[1 - seat]].map((reaction) =>

@@ -10,10 +10,10 @@ import { fill } from "../lib/words.js";
 export class Rematch {
   /** @type {State | null} */
   #view = null;
-  #barred = false;
-  /** What Agree agrees to, which is what is on screen. */
+  #isBlocked = false;
+  /** The opponent's proposal as it is on screen, which is what Agree sends back. */
   #shown = /** @type {Terms | null} */ (null);
-  /** What each seat had asked for at the last drawing. */
+  /** What each seat had asked for at the last render. */
   #asked = ["", ""];
   /** Whether this player's request is the later one, and so waits for an answer. */
   #askedLast = false;
@@ -41,25 +41,26 @@ export class Rematch {
     sheet.addEventListener("click", (event) => this.#clicked(event));
   }
 
-  bar(barred = true) {
-    this.#barred = barred;
+  /** @param {boolean} isBlocked Whether either player has blocked the other. */
+  setBlocked(isBlocked) {
+    this.#isBlocked = isBlocked;
   }
 
   /** @param {State | null} view */
-  draw(view) {
+  render(view) {
     this.#view = view;
-    // No offer crosses a block, so a new one shows that the block has been lifted. One from before
-    // stays on screen until the table has heard of the block.
-    if (view?.rematch[1 - view.seat] && !this.#asked[1 - view.seat]) this.#barred = false;
+    // A block stops offers, so a new one shows that it has been lifted. An older one proves
+    // nothing: it stays in the state until the server hears of the block.
+    if (view?.rematch[1 - view.seat] && !this.#asked[1 - view.seat]) this.#isBlocked = false;
     if (view) this.#noteWhoAskedLast(view);
     if (!view?.result) return;
     const { phase, seat, rematch, proposals } = view;
-    const isOpen = phase === "over" && !this.#barred;
+    const isOpen = phase === "over" && !this.#isBlocked;
     // Had both asked for the same terms, the match would have started.
     const toAnswer = isOpen && rematch[1 - seat] && !this.#askedLast;
     const differ = toAnswer && Boolean(proposals[0] ?? proposals[1]);
     const theirs = differ ? (proposals[1 - seat] ?? view.terms) : null;
-    this.#drawProposal(view, theirs);
+    this.#renderProposal(view, theirs);
     write(this.#part("offer"), fill(this.#news(view), { name: this.#opponent() }));
 
     const button = this.#part("rematch");
@@ -84,9 +85,9 @@ export class Rematch {
    * @param {State} view
    * @param {Terms | null} theirs
    */
-  #drawProposal({ phase, seat, proposals, rematch }, theirs) {
+  #renderProposal({ phase, seat, proposals, rematch }, theirs) {
     if (JSON.stringify(theirs) !== JSON.stringify(this.#shown)) {
-      // A new button, which the guard holds back until the new terms can have been seen.
+      // input/guard.js disables a new button until there has been time to read the terms.
       const agree = this.#part("agree");
       agree.replaceWith(agree.cloneNode(true));
       this.#shown = theirs;
@@ -110,7 +111,7 @@ export class Rematch {
     const tellsWhy = closed_by === "staff" && result?.how !== "abandoned";
     if (phase === "closed")
       return tellsWhy ? gettext("An admin closed this table") : gettext("This table has closed");
-    if (this.#barred) return gettext("No rematch this time");
+    if (this.#isBlocked) return gettext("No rematch this time");
     if (!here[1 - seat]) return gettext("%(name)s has left the table");
     if (this.#askedLast) return gettext("Waiting for %(name)s…");
     // Translators: One line, with a name: about 20 letters besides. Other rules for a rematch follow.
@@ -131,7 +132,7 @@ export class Rematch {
     if (view?.phase !== "over" || !button) return;
     const { part, proposesHandicap, proposesLevel } = button.dataset;
     if (part === "agree" && this.#shown) this.#propose(this.#shown);
-    else if (part === "rematch") this.#askAsShown(view);
+    else if (part === "rematch") this.#askAgain(view);
     else if (proposesHandicap) this.#propose({ ...view.terms, handicap: Number(proposesHandicap) });
     else if (proposesLevel) this.#propose({ ...view.terms, level: proposesLevel });
     else return;
@@ -139,10 +140,10 @@ export class Rematch {
   }
 
   /**
-   * For this player's own suggestion, even one that has yet to show. Only As before takes it back.
+   * Repeats this player's own proposal, even an unconfirmed one. Only As before withdraws it.
    * @param {State} view
    */
-  #askAsShown({ seat, proposals }) {
+  #askAgain({ seat, proposals }) {
     this.#requests.repeat("rematch", { terms: proposals[seat] ?? undefined });
   }
 

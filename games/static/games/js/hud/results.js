@@ -1,7 +1,7 @@
 // The sheet after a round and after a match.
 
 /** @import {Command, Round, State} from "../lib/types.js" */
-/** @import {Voice} from "./voice.js" */
+/** @import {Announcer} from "./announcer.js" */
 import { confetti } from "./confetti.js";
 import { focusOnGame } from "../input/focus.js";
 import { find, findAll, write } from "../lib/dom.js";
@@ -14,19 +14,19 @@ export class Results {
   #showing = "";
   #sheet;
   #opponent;
-  #voice;
+  #announcer;
   #reactions;
 
   /**
    * @param {HTMLElement} sheet
    * @param {() => string} opponent
-   * @param {Voice} voice
+   * @param {Announcer} announcer
    * @param {(command: Command) => void} send
    */
-  constructor(sheet, opponent, voice, send) {
+  constructor(sheet, opponent, announcer, send) {
     this.#sheet = sheet;
     this.#opponent = opponent;
-    this.#voice = voice;
+    this.#announcer = announcer;
     this.#reactions = new Reactions(sheet, opponent, send);
   }
 
@@ -34,22 +34,22 @@ export class Results {
    * @param {State | null} view
    * @param {number} clock
    */
-  draw(view, clock) {
+  render(view, clock) {
     const due = view && (view.result || (view.phase === "between" && view.rounds.length > 0));
     const appears = due && this.#sheet.hidden;
     this.#sheet.hidden = !due;
     if (!due) {
-      // A result that a reconnection has only hidden is not news when it shows again.
+      // A result that was hidden only by a reconnection is not announced again.
       if (view) this.#showing = "";
       return;
     }
     const showing = `${view.match}/${view.round}/${Boolean(view.result)}`;
-    const isNews = showing !== this.#showing;
-    if (isNews) this.#open(view);
+    const isNew = showing !== this.#showing;
+    if (isNew) this.#open(view);
     this.#showing = showing;
-    this.#reactions.draw(view, clock);
-    if (!view.result) this.#drawNextDeal(view, clock);
-    if ((isNews || appears) && !document.querySelector("dialog[open]")) focusOnGame();
+    this.#reactions.render(view, clock);
+    if (!view.result) this.#renderNextDeal(view, clock);
+    if ((isNew || appears) && !document.querySelector("dialog[open]")) focusOnGame();
   }
 
   /** @param {string} name */
@@ -71,8 +71,8 @@ export class Results {
     const detail = view.result ? this.#fillMatch(view) : this.#fillRound(view, round);
     write(this.#part("title"), title);
     write(this.#part("detail"), detail);
-    // A heading has no full stop, and a voice would run straight on.
-    this.#voice.announce(`${title}${/\p{P}$/u.test(title) ? "" : "."} ${detail}`);
+    // A heading has no full stop, and a screen reader would not pause.
+    this.#announcer.announce(`${title}${/\p{P}$/u.test(title) ? "" : "."} ${detail}`);
     if (view.result && winner === view.seat) confetti(this.#sheet);
   }
 
@@ -128,7 +128,7 @@ export class Results {
    * @param {State} view
    * @param {number} clock
    */
-  #drawNextDeal(view, clock) {
+  #renderNextDeal(view, clock) {
     const { seat, until, holding, ready_next, away_left } = view;
     const name = this.#opponent();
     const { timer, claimable } = claimOnTheMatch(view, clock, name);

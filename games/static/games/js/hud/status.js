@@ -134,7 +134,7 @@ function reconnecting({ view, clock, opponent, silentMs, handedOver, resigning }
   if (allowed === null)
     return { ...status, text: gettext("Your cards are safe. The bot will wait.") };
 
-  // A hold was being charged before the link went, and since the state that said so.
+  // A hold counts as time away too, from the state that showed it.
   const chargedMs = view.holding[view.seat] ? Math.max(silentMs, clock - view.clock) : silentMs;
   const seconds = secondsUntil(allowed, chargedMs);
   const rule = gettext("Time away adds up over a match, unless the server is down.");
@@ -211,7 +211,7 @@ function paused(view, clock, opponent) {
 }
 
 /**
- * Whether the server has let this seat go, or is not yet counting the opponent's time away.
+ * Whether a stopping server has freed this seat, or the opponent has time to reconnect for free.
  * @param {State} view
  * @param {number} clock
  */
@@ -255,7 +255,7 @@ function theirClaim(name, seconds) {
  * @param {HTMLElement} sheet
  * @param {Status | null} status
  */
-export function drawStatus(sheet, status) {
+export function renderStatus(sheet, status) {
   sheet.hidden = !status;
   if (!status) return;
   write(find(sheet, "h2"), status.title);

@@ -1,7 +1,7 @@
 // A table for one: its clock, its ghost and its result.
 
 /** @import {State} from "../lib/types.js" */
-/** @import {Voice} from "./voice.js" */
+/** @import {Announcer} from "./announcer.js" */
 import { confetti } from "./confetti.js";
 import { Ghost } from "./ghost.js";
 import { find, write } from "../lib/dom.js";
@@ -22,17 +22,17 @@ export class TimeTrial {
   #finishedAt = /** @type {number | null} */ (null);
   #root;
   #sheet;
-  #voice;
+  #announcer;
   #ghost;
 
   /**
    * @param {HTMLElement} root
-   * @param {Voice} voice
+   * @param {Announcer} announcer
    */
-  constructor(root, voice) {
+  constructor(root, announcer) {
     this.#root = root;
     this.#sheet = find(root, ".sheet.result");
-    this.#voice = voice;
+    this.#announcer = announcer;
     const { ghost, ghostFlips } = root.dataset;
     this.#ghost = ghost ? new Ghost(numbers(ghost), numbers(ghostFlips)) : null;
   }
@@ -49,14 +49,14 @@ export class TimeTrial {
    * @param {State} view
    * @param {number} clock
    */
-  drawBar(view, clock) {
+  renderBar(view, clock) {
     write(find(this.#root, "[data-time]"), tenths(this.#time(view, clock)));
     write(find(this.#root, "[data-flips]"), view.flips);
-    if (this.#ghost) this.#drawLead(view, clock);
+    if (this.#ghost) this.#renderLead(view, clock);
   }
 
   /** @param {State | null} view Null while another sheet is up. */
-  draw(view) {
+  render(view) {
     const appears = view?.result && this.#sheet.hidden;
     this.#sheet.hidden = !view?.result;
     if (!view) return;
@@ -95,7 +95,7 @@ export class TimeTrial {
    * @param {State} view
    * @param {number} clock
    */
-  #drawLead(view, clock) {
+  #renderLead(view, clock) {
     const lead = this.#lead(view, clock);
     const side = Math.abs(lead) < 100 ? "level" : lead > 0 ? "ahead" : "behind";
     const figure = find(this.#root, "[data-lead]");
@@ -117,7 +117,7 @@ export class TimeTrial {
     this.#sheet.dataset.won = String(Boolean(run));
     write(find(this.#sheet, "[data-part=title]"), title);
     write(find(this.#sheet, "[data-part=detail]"), detail);
-    this.#voice.announce(`${title}. ${detail}`);
+    this.#announcer.announce(`${title}. ${detail}`);
     const again = /** @type {HTMLButtonElement} */ (find(this.#sheet, "[data-part=again]"));
     if (run) again.value ||= "me";
   }

@@ -7,7 +7,7 @@ import { fill } from "../lib/words.js";
  * @param {HTMLElement} root
  * @param {number} count
  */
-export function drawWatchers(root, count) {
+export function renderWatchers(root, count) {
   const badge = find(root, ".watchers");
   badge.hidden = !count;
   if (!count) return;

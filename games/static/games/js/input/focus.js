@@ -1,4 +1,4 @@
-// Where the keyboard's focus goes when the page moves it, or takes away the control that has it.
+// Keeps the keyboard's focus on something useful as sheets and buttons come and go.
 
 import { findAll } from "../lib/dom.js";
 
@@ -10,19 +10,19 @@ addEventListener("focusin", ({ target }) => {
   last = { control: target, group: target.parentElement?.closest("[tabindex]") };
 });
 
-/** Puts the focus where the keys do the most good: on the result, or else on the hand. */
+/** Focuses the result sheet if it is showing, or else the hand. */
 export function focusOnGame() {
   // A sheet comes later in the page than the hand that it covers.
   const shown = findAll(document, "[data-takes-focus]").filter(canTakeFocus);
   shown.pop()?.focus({ preventScroll: true });
 }
 
-/** Call after every drawing, which may have hidden, replaced or disabled the focused control. */
+/** Call after every render, which may have hidden, replaced or disabled the focused control. */
 export function keepFocus() {
   if (!last || canTakeFocus(last.control)) return;
-  const heir = document.querySelector("dialog[open] [autofocus]") ?? last.group;
+  const next = document.querySelector("dialog[open] [autofocus]") ?? last.group;
   last = null;
-  if (heir instanceof HTMLElement && canTakeFocus(heir)) heir.focus({ preventScroll: true });
+  if (next instanceof HTMLElement && canTakeFocus(next)) next.focus({ preventScroll: true });
   else focusOnGame();
 }
 

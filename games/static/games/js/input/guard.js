@@ -1,21 +1,21 @@
-// The one rule for everything that can appear over the cards: a control in a [data-overlay] takes a
-// press only once it has been in plain view, in one place, for long enough to have been meant.
+// Guards against stray taps on whatever appears over the cards. A control in a [data-overlay] is
+// "armed", and takes a press, only once it has been visible and still for long enough to be seen.
 // An open dialog covers everything else, the cards included.
 
 import { findAll } from "../lib/dom.js";
 
 const SEEN_MS = 600;
-// Taps this close together are thumbs still playing, so each puts the controls off a little longer.
-const DRUMMING_MS = 400;
+// Taps this close together mean that the player is still playing, so each delays the arming.
+const RAPID_TAP_MS = 400;
 const MAX_WAIT_MS = 3000;
 // A click this soon after a finger or a key came up belongs to that press.
 const CLICK_LAG_MS = 400;
 const CONTROLS = "a, button, label";
 
-/** @typedef {{place: string, since: number, armedAt: number}} Sighting */
+/** @typedef {{place: string, since: number, armedAt: number}} Arming */
 
 export class Guard {
-  /** @type {Map<Element, Sighting>} */
+  /** @type {Map<Element, Arming>} */
   #seen = new Map();
   #press = { began: 0, ended: -Infinity };
   /** When a dialog was last seen open. */
@@ -29,10 +29,10 @@ export class Guard {
     for (const type of ["pointerup", "pointercancel", "keyup"]) {
       addEventListener(type, () => (this.#press.ended = performance.now()), early);
     }
-    addEventListener("click", (event) => this.#screen(event), early);
+    addEventListener("click", (event) => this.#filterClick(event), early);
   }
 
-  /** Call after every drawing, and often besides. A control that it has not seen takes no press. */
+  /** Call after every render, and often besides. A control that it has not seen takes no press. */
   watch() {
     const now = performance.now();
     const seen = new Map();
@@ -64,24 +64,24 @@ export class Guard {
   #pressed() {
     const now = performance.now();
     this.#press = { began: now, ended: -Infinity };
-    for (const sighting of this.#seen.values()) {
-      if (now >= sighting.armedAt) continue;
-      const quiet = Math.min(now + DRUMMING_MS, sighting.since + MAX_WAIT_MS);
-      sighting.armedAt = Math.max(sighting.armedAt, quiet);
+    for (const arming of this.#seen.values()) {
+      if (now >= arming.armedAt) continue;
+      const quiet = Math.min(now + RAPID_TAP_MS, arming.since + MAX_WAIT_MS);
+      arming.armedAt = Math.max(arming.armedAt, quiet);
     }
   }
 
   /**
-   * The cards and Flip act as a finger lands, which the second tap of a double tap would do.
+   * The second half of a double tap that closed a dialog must not land on a card or on Flip.
    * @param {PointerEvent} event
    */
   #shieldCards(event) {
     const onGame = event.target instanceof Element && event.target.closest(".hand, .flip");
-    if (onGame && performance.now() - this.#coveredAt < DRUMMING_MS) event.stopPropagation();
+    if (onGame && performance.now() - this.#coveredAt < RAPID_TAP_MS) event.stopPropagation();
   }
 
   /** @param {MouseEvent} event */
-  #screen(event) {
+  #filterClick(event) {
     const control = event.target instanceof Element && event.target.closest(CONTROLS);
     if (!control || !control.closest("[data-overlay]")) return;
     this.watch();

@@ -1,15 +1,15 @@
 // Keys. A button with aria-keyshortcuts is pressed by that letter whenever a finger could press it.
 
 /** @import {Hand} from "../play/hand.js" */
-/** @import {Voice} from "../hud/voice.js" */
-import { describeHand, describePiles } from "../hud/cues.js";
+/** @import {Announcer} from "../hud/announcer.js" */
+import { describeHand, describePiles } from "../hud/feedback.js";
 import { findAll } from "../lib/dom.js";
 
 /**
  * @param {Hand} hand
- * @param {Voice} voice
+ * @param {Announcer} announcer
  */
-export function listenToKeys(hand, voice) {
+export function listenToKeys(hand, announcer) {
   let spaceTaken = false;
 
   /**
@@ -25,8 +25,8 @@ export function listenToKeys(hand, voice) {
     const place = name === "Space" ? onCard : "12345".indexOf(name);
     if (place >= 0) return () => hand.playByKey(place, event.shiftKey, now);
     if (name === "F" || (name === "Space" && !focused)) return () => hand.flip(now);
-    if (name === "P" && view) return () => voice.announce(describePiles(view));
-    if (name === "H" && view) return () => voice.announce(describeHand(view));
+    if (name === "P" && view) return () => announcer.announce(describePiles(view));
+    if (name === "H" && view) return () => announcer.announce(describeHand(view));
     const button = findAll(document, `[aria-keyshortcuts="${name}"]`).find(
       (candidate) => !candidate.closest("[hidden]"),
     );
@@ -41,7 +41,7 @@ export function listenToKeys(hand, voice) {
     event.preventDefault();
     if (!event.repeat) action();
   });
-  // Some browsers click the focused button when Space comes up, whatever became of its going down.
+  // Some browsers click the focused button on Space's keyup, even if its keydown was cancelled.
   addEventListener("keyup", (event) => {
     if (spaceTaken && nameOf(event) === "Space") event.preventDefault();
   });

@@ -1,4 +1,4 @@
-// Keeps the phone out of the game's way.
+// Stops the phone from sleeping, zooming or scrolling during play.
 
 /**
  * Plain http has no wake lock. WebKit grants one only after a tap, and every browser drops it when
@@ -10,7 +10,7 @@ export function stayAwake() {
   const request = async () => {
     if (document.hidden || lock?.released === false) return;
     lock = await navigator.wakeLock?.request("screen").catch(() => undefined);
-    if (!lock && !document.hidden) sayOnce(document.getElementById("may-sleep"));
+    if (!lock && !document.hidden) showOnce(document.getElementById("may-sleep"));
   };
   // A touch on the cards makes no click.
   for (const type of ["visibilitychange", "touchend", "click", "keydown"]) {
@@ -20,7 +20,7 @@ export function stayAwake() {
 }
 
 /** @param {HTMLElement | null} note */
-function sayOnce(note) {
+function showOnce(note) {
   if (!note) return;
   const key = `speed.told.${note.dataset.once}`;
   try {
@@ -36,18 +36,18 @@ function sayOnce(note) {
  * CSS stops zooming, selecting and pull-to-refresh everywhere but in iOS Safari, which needs these.
  * @param {HTMLElement} table
  */
-export function holdStill(table) {
+export function blockGestures(table) {
   table.addEventListener(
     "touchstart",
     (event) => {
       // Cancelling a touch also cancels its click, which ordinary controls rely on.
-      if (holds(event, ".bar, .sheet, .stall") && event.cancelable) event.preventDefault();
+      if (shouldBlock(event, ".bar, .sheet, .stall") && event.cancelable) event.preventDefault();
     },
     { passive: false },
   );
   table.addEventListener(
     "gesturestart",
-    (event) => holds(event, ".sheet") && event.preventDefault(),
+    (event) => shouldBlock(event, ".sheet") && event.preventDefault(),
   );
   for (const type of ["contextmenu", "dragstart"]) {
     table.addEventListener(type, (event) => event.preventDefault());
@@ -59,7 +59,7 @@ export function holdStill(table) {
  * @param {Event} event
  * @param {string} exempt
  */
-function holds({ target }, exempt) {
+function shouldBlock({ target }, exempt) {
   const zoomed = (visualViewport?.scale ?? 1) > 1;
   return !zoomed && !(target instanceof Element && target.closest(exempt));
 }

@@ -1,4 +1,4 @@
-// Fingers and the mouse. Each pointer is followed by itself, so two thumbs work at once.
+// Fingers and the mouse. Each pointer is tracked separately, so two thumbs work at once.
 
 /** @import {Card, Point} from "../lib/types.js" */
 /** @import {Hand} from "../play/hand.js" */
@@ -6,9 +6,9 @@ import { preferences } from "../lib/preferences.js";
 
 // Less than this is a tap with a rolling thumb.
 const SLOP_PX = 16;
-// A card taken this far and brought home again is a change of mind.
+// Dragging a card this far and back again cancels the play.
 const CARRIED_PX = 70;
-// A stamp older than this is not believed.
+// An event's timeStamp older than this is taken to be wrong.
 const MAX_EVENT_AGE_MS = 1000;
 
 /**
@@ -29,7 +29,7 @@ export function listenToTouch(hand, flipButton) {
     button.addEventListener("pointerdown", (event) => {
       if (event.button !== 0) return;
       const { onRelease } = preferences;
-      // Unless all cards wait, only one that fits both piles waits for the finger to say which.
+      // Without Play on release, only a card that fits both piles is picked up, to be aimed.
       const card = onRelease ? hand.pickUp(place, timeOf(event)) : hand.press(place, timeOf(event));
       if (!card) return;
       drags.set(event.pointerId, {
@@ -83,7 +83,7 @@ function timeOf({ timeStamp }) {
 }
 
 /**
- * The piles that a gesture will settle for, best first.
+ * The piles that a gesture could mean, likeliest first.
  * @param {Drag} drag
  * @param {Point} offset
  * @param {Point[]} piles

@@ -1,4 +1,4 @@
-// Around a name in a sentence. They are Unicode's own marks for text with its own direction.
+// Unicode's bidi isolates, which mark a name in a sentence.
 const NAME = /\u2068([^\u2069]*)\u2069/;
 
 /** @type {WeakMap<Element, string>} */
@@ -7,7 +7,7 @@ const written = new WeakMap();
 const labelled = new WeakMap();
 
 /**
- * The element that the page's template promises.
+ * An element that the template must have. Throws if it is missing.
  * @param {ParentNode} root
  * @param {string} selector
  */

@@ -1,4 +1,4 @@
-// This device's switches. Where storage is blocked, they last as long as the page.
+// This device's settings, in localStorage. Where storage is blocked, they last as long as the page.
 
 const DEFAULTS = {
   sound: true,

@@ -12,7 +12,7 @@ const SOUNDS = /** @satisfies {Record<string, Sound>} */ ({
   flip: { snaps: 2, step: 0.06, buzz: [15] },
   shuffle: { snaps: 9, step: 0.045 },
   ask: { notes: [587, 784], step: 0.07 },
-  misfit: { notes: [150, 130], step: 0.08, wave: "sawtooth", buzz: [40, 30, 40] },
+  wrong: { notes: [150, 130], step: 0.08, wave: "sawtooth", buzz: [40, 30, 40] },
   beaten: { notes: [392, 294], step: 0.07, buzz: [25] },
   tick: { notes: [523], step: 0.08 },
   go: { notes: [1047], step: 0.18, buzz: [30] },
@@ -57,7 +57,7 @@ export function sound(name) {
 function noise(context) {
   const buffer = context.createBuffer(1, context.sampleRate / 20, context.sampleRate);
   const samples = buffer.getChannelData(0);
-  // Each sample leans on the last, which turns hiss into paper.
+  // A low-pass filter, which makes white noise sound like paper.
   for (let i = 1; i < samples.length; i++) samples[i] = 0.6 * samples[i - 1] + Math.random() - 0.5;
   return new AudioBufferSourceNode(context, { buffer });
 }

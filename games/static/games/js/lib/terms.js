@@ -37,7 +37,7 @@ export function describe(terms, seat, opponent = "") {
  * @param {string[]} names In seat order.
  */
 export function describeForSpectator(terms, names) {
-  // From the seat that takes more cards, a head start is told by its owner's name.
+  // Described from the seat with more cards, so that the head start has its owner's name.
   const seat = terms.handicap < 0 ? 1 : 0;
   return describe(terms, seat, names[1 - seat]);
 }
@@ -61,8 +61,8 @@ export class TermsFields {
     this.#root = root;
     this.#seat = seat;
     this.#opponent = opponent;
-    root.addEventListener("input", () => this.draw());
-    root.addEventListener("change", () => this.draw());
+    root.addEventListener("input", () => this.render());
+    root.addEventListener("change", () => this.render());
   }
 
   /** @returns {Terms} */
@@ -92,11 +92,11 @@ export class TermsFields {
       else if (input.type === "checkbox") input.checked = Boolean(value);
     }
     if (cards) this.#slider.value = String(Math.abs(cards));
-    this.draw();
+    this.render();
   }
 
   /** Hides what does not apply, and says how big the head start is. */
-  draw() {
+  render() {
     const cards = this.#cardsTaken;
     find(this.#root, "[data-with-six-rounds]").hidden = this.terms.rounds !== USUAL_ROUNDS;
     find(this.#root, "[data-with-head-start]").hidden = !cards;

@@ -13,10 +13,10 @@
  */
 
 /**
- * What it takes to draw a table.
+ * What it takes to render a table.
  * @typedef {object} Position
  * @property {Phase} phase
- * @property {number} seat The seat drawn at the bottom.
+ * @property {number} seat The seat rendered at the bottom.
  * @property {number} match
  * @property {number} round
  * @property {Rules} rules
@@ -27,7 +27,7 @@
  * @property {number[]} depths
  * @property {number[]} sides
  * @property {Places} hand
- * @property {Places[]} [hands] Both hands in seat order, to draw them face up.
+ * @property {Places[]} [hands] Both hands in seat order, to render them face up.
  * @property {number[]} left
  * @property {boolean[]} asked
  */

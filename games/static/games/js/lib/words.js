@@ -3,7 +3,7 @@
 const { dir, lang } = document.documentElement;
 
 /**
- * Puts values in a translated sentence's %(named)s places.
+ * Fills a translated sentence's %(named)s placeholders.
  * @param {string} sentence
  * @param {Record<string, string | number>} values
  */

@@ -1,4 +1,4 @@
-// Stacks the rows of an admin list that is wider than its place: see css/admin.css.
+// Stacks the rows of an admin list that is wider than its container: see css/admin.css.
 
 import { findAll } from "../lib/dom.js";
 

@@ -1,4 +1,4 @@
-// Draws each .chart from the description inside it: see games/history/charts.py.
+// Renders each .chart from the description inside it: see games/history/charts.py.
 
 import { find, findAll } from "../lib/dom.js";
 
@@ -22,7 +22,7 @@ const { Chart } = /** @type {any} */ (window);
 Chart.defaults.font.size = 0.75 * parseFloat(getComputedStyle(document.documentElement).fontSize);
 
 /** @param {HTMLElement} box */
-function draw(box) {
+function render(box) {
   /** @type {Description} */
   const { kind, series, labels, x_title, y_title, from_zero } = JSON.parse(
     find(box, "script").textContent ?? "",
@@ -45,7 +45,7 @@ function draw(box) {
     stepped: kind === "steps",
     pointRadius: kind === "steps" || data.length > MAX_DOTS ? 0 : 2.5,
     spanGaps: true,
-    clip: false, // A line along an edge is drawn whole.
+    clip: false, // A line along an edge is not clipped.
   }));
   const x = { ...axis(x_title), type: labels.length ? "category" : "linear", bounds: "data" };
   const y = { ...axis(y_title), beginAtZero: from_zero };
@@ -82,7 +82,7 @@ function colourText({ scales, plugins }, element) {
   plugins.legend.labels.color = color;
 }
 
-const charts = findAll(document, ".chart").map(draw);
+const charts = findAll(document, ".chart").map(render);
 
 // A canvas keeps the colours that it was painted in, so it is told when the theme changes.
 function repaint() {

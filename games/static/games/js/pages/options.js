@@ -6,13 +6,13 @@ import { describe, TermsFields } from "../lib/terms.js";
 const panel = find(document, "#options");
 const fields = new TermsFields(panel);
 
-function draw() {
-  fields.draw();
+function render() {
+  fields.render();
   write(find(panel, "#chosen-terms"), describe(fields.terms, 0));
 }
 
-panel.addEventListener("input", draw);
-panel.addEventListener("change", draw);
+panel.addEventListener("input", render);
+panel.addEventListener("change", render);
 // Whatever `autocomplete` says, a browser may have filled the fields again by then.
-addEventListener("pageshow", draw);
-draw();
+addEventListener("pageshow", render);
+render();

@@ -23,7 +23,7 @@ const lastMove = frames[frames.length - 1];
 frames.push({ ...lastMove, ...afterwards, at: duration, caption: ending, margin: null });
 
 const SPEEDS = [1, 2, 4, 0.5];
-// Nearer than this share of the scrubber, two margins would be written over each other.
+// Nearer than this share of the scrubber, two races' labels would overlap.
 const LABEL_ROOM = 0.17;
 
 const root = find(document, ".table");
@@ -45,10 +45,10 @@ let animation = 0;
 function show(next, at = frames[next].at) {
   const frame = frames[next];
   if (next !== index) {
-    // Only a step forward is animated as a move. Anything else is drawn as a fresh table.
+    // Only a step forward is animated as a move. Anything else is rendered as a fresh table.
     // The winning card and the result share a moment, so playing passes both at once.
     if (next < index || frames[index + 1].at !== frame.at) board.forget();
-    board.draw({ ...table, ...frame, hand: [] });
+    board.render({ ...table, ...frame, hand: [] });
     for (const card of tip?.marked ?? []) {
       board.layer.node(card)?.classList.toggle("marked", Boolean(frame.marked));
     }

@@ -4,7 +4,7 @@
 /** @import {Command, State} from "../lib/types.js" */
 import { Board } from "../board/board.js";
 import { Connection } from "../play/connection.js";
-import { cue } from "../hud/cues.js";
+import { announceChanges } from "../hud/feedback.js";
 import { Dialogs } from "../hud/dialogs.js";
 import { find, findAll } from "../lib/dom.js";
 import { Game } from "../play/game.js";
@@ -13,22 +13,22 @@ import { Guard } from "../input/guard.js";
 import { Hand } from "../play/hand.js";
 import { keepFocus } from "../input/focus.js";
 import { listenToKeys } from "../input/keyboard.js";
-import { drawRules, drawTip } from "../hud/lesson.js";
+import { renderRules, renderTip } from "../hud/how-to-play.js";
 import { Opponent } from "../hud/opponent.js";
 import { preferences } from "../lib/preferences.js";
 import { Rematch } from "../hud/rematch.js";
 import { Requests } from "../play/requests.js";
 import { Results } from "../hud/results.js";
-import { holdStill, stayAwake } from "../input/screen.js";
+import { blockGestures, stayAwake } from "../input/screen.js";
 import { allowSound } from "../lib/sound.js";
-import { drawStatus, statusOf } from "../hud/status.js";
+import { renderStatus, statusOf } from "../hud/status.js";
 import { listenToSafety } from "../hud/safety.js";
 import { listenToTouch } from "../input/touch.js";
 import { TimeTrial } from "../hud/time-trial.js";
-import { Voice } from "../hud/voice.js";
-import { drawWatchers } from "../hud/watchers.js";
+import { Announcer } from "../hud/announcer.js";
+import { renderWatchers } from "../hud/watchers.js";
 import { listenToWatchLink } from "../hud/watch-link.js";
-import { WayBack } from "../hud/way-back.js";
+import { AutoReturn } from "../hud/auto-return.js";
 
 const TICK_MS = 100;
 
@@ -45,23 +45,23 @@ const send = (command) => connection.send(command);
 const game = new Game(send);
 const requests = new Requests(send);
 const board = new Board(root);
-const voice = new Voice(root);
+const announcer = new Announcer(root);
 const guard = new Guard();
-const hand = new Hand(game, board, voice, draw);
+const hand = new Hand(game, board, announcer, render);
 const gauges = new Gauges(root, theirName);
 const sheet = find(root, ".sheet.result");
-const timeTrial = isSolo ? new TimeTrial(root, voice) : null;
-const results = timeTrial ?? new Results(sheet, theirName, voice, send);
+const timeTrial = isSolo ? new TimeTrial(root, announcer) : null;
+const results = timeTrial ?? new Results(sheet, theirName, announcer, send);
 const rematch = oneMatch
   ? null
   : new Rematch(sheet, Number(root.dataset.seat), theirName, requests);
-const wayBack = root.dataset.backTo ? new WayBack(root.dataset.backTo) : null;
+const autoReturn = root.dataset.backTo ? new AutoReturn(root.dataset.backTo) : null;
 const dialogs = new Dialogs(update);
 let pausedForDialog = false;
 /** A ghost's cards go with no news from the server. */
-let drawnFarCards = 0;
+let renderedFarCards = 0;
 /** What this connection has been told. */
-let saidHints = false;
+let sentHints = false;
 
 const connection = new Connection(root.dataset.socket ?? "", {
   state(state) {
@@ -69,8 +69,8 @@ const connection = new Connection(root.dataset.socket ?? "", {
     game.receive(state, performance.now());
     requests.receive(state);
     opponent.follow(state);
-    drawRules(state, opponent.name);
-    cue(last, game.view ?? state, opponent.name, voice);
+    renderRules(state, opponent.name);
+    announceChanges(last, game.view ?? state, opponent.name, announcer);
     update();
   },
   refused: (refusal) => hand.refused(refusal, performance.now()),
@@ -78,36 +78,36 @@ const connection = new Connection(root.dataset.socket ?? "", {
   error(why) {
     if (why === "no_rematch") {
       requests.drop("rematch");
-      rematch?.bar();
+      rematch?.setBlocked(true);
     } else {
-      requests.doubt();
-      game.doubtFlip();
+      requests.resendLater();
+      game.resetFlip();
     }
   },
   clock: () => (connection.link === "open" ? game.clock(performance.now()) : undefined),
   down() {
     game.disconnect();
-    saidHints = false;
-    requests.doubt();
-    draw();
+    sentHints = false;
+    requests.resendLater();
+    render();
   },
 });
 
 function update() {
-  sayHints();
-  sayReady();
+  sendHints();
+  sendReady();
   if (isAlone) pauseForDialogs();
-  draw();
+  render();
 }
 
 /** Play with hints is kept apart from the rest. */
-function sayHints() {
-  if (connection.link !== "open" || !game.view || saidHints === preferences.hints) return;
-  saidHints = preferences.hints;
-  send({ type: "hints", shown: saidHints });
+function sendHints() {
+  if (connection.link !== "open" || !game.view || sentHints === preferences.hints) return;
+  sentHints = preferences.hints;
+  send({ type: "hints", shown: sentHints });
 }
 
-function sayReady() {
+function sendReady() {
   const view = game.view;
   if (view?.phase !== "waiting" || view.ready[view.seat]) return;
   // A whole room may be waiting for this match, so there nobody stops to read.
@@ -131,7 +131,7 @@ function pauseForDialogs() {
   }
 }
 
-/** Offline, a round is drawn as the server has it by now: paused, with the cards covered. */
+/** Offline, a round is rendered as the server has it by now: paused, with the cards covered. */
 function currentView() {
   const view = game.view;
   const running = view?.phase === "playing" || view?.phase === "countdown";
@@ -140,22 +140,22 @@ function currentView() {
   return view;
 }
 
-function draw() {
+function render() {
   const view = currentView();
   root.dataset.link = connection.link;
   if (view) {
-    drawBoard(view);
-    drawWatchers(root, view.watchers);
-    dialogs.draw(view, isAlone);
+    renderBoard(view);
+    renderWatchers(root, view.watchers);
+    dialogs.render(view, isAlone);
     showEnded(view.result ? String(view.match) : undefined);
   }
   tick();
 }
 
 /** @param {State} view */
-function drawBoard(view) {
-  board.draw(view);
-  drawnFarCards = view.left[1];
+function renderBoard(view) {
+  board.render(view);
+  renderedFarCards = view.left[1];
 }
 
 /**
@@ -167,9 +167,9 @@ function showEnded(match) {
   else if (root.dataset.ended !== match) root.dataset.ended = match;
 }
 
-/** Draws everything that also changes with time alone. */
+/** Renders everything that also changes with time alone. */
 function tick() {
-  sayHints();
+  sendHints();
   const now = performance.now();
   const [view, clock] = [currentView(), game.clock(now)];
   const status = statusOf({
@@ -181,17 +181,17 @@ function tick() {
     handedOver: connection.handedOver,
     resigning: requests.has("resign"),
   });
-  drawStatus(find(root, ".sheet.status"), status);
-  rematch?.draw(view);
-  results.draw(status ? null : view, clock);
+  renderStatus(find(root, ".sheet.status"), status);
+  rematch?.render(view);
+  results.render(status ? null : view, clock);
   if (view) {
-    if (timeTrial && view.left[1] !== drawnFarCards) drawBoard(view);
-    if (connection.link === "open") timeTrial?.drawBar(view, clock);
-    hand.draw(now);
-    gauges.draw(view, clock, preferences.hints && game.stuck);
+    if (timeTrial && view.left[1] !== renderedFarCards) renderBoard(view);
+    if (connection.link === "open") timeTrial?.renderBar(view, clock);
+    hand.render(now);
+    gauges.render(view, clock, preferences.hints && game.stuck);
   }
-  drawTip(root, game);
-  wayBack?.draw(view, connection.link, dialogs.isReporting);
+  renderTip(root, game);
+  autoReturn?.render(view, connection.link, dialogs.isReporting);
   keepFocus();
   guard.watch();
 }
@@ -205,25 +205,25 @@ function start() {
   }
   find(root, "[data-action=retake]").addEventListener("click", () => {
     connection.open();
-    draw();
+    render();
   });
   const safety = document.getElementById("safety");
   if (safety) {
     listenToSafety(safety, (blocked) => {
       if (blocked) requests.drop("rematch");
-      rematch?.bar(blocked);
+      rematch?.setBlocked(blocked);
     });
   }
   const watchLink = document.getElementById("watch-link");
   if (watchLink) listenToWatchLink(watchLink);
   listenToTouch(hand, find(root, ".flip"));
-  listenToKeys(hand, voice);
-  holdStill(root);
+  listenToKeys(hand, announcer);
+  blockGestures(root);
   stayAwake();
   allowSound();
   setInterval(tick, TICK_MS);
   connection.open();
-  draw();
+  render();
 }
 
 // An old browser that can run this much must still not sit down: see speedsite/old-browser.js.

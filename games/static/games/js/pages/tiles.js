@@ -11,7 +11,7 @@ const TICK_MS = 200;
 const WIDTH_EM = 18;
 
 /**
- * A socket belongs to the table and not to an element, since a [data-live] part that is drawn again
+ * A socket belongs to the table and not to an element, since a [data-live] part that is rendered again
  * has new elements.
  * @type {Map<string, {feed: Feed, tiles: Set<TableTile>}>}
  */
@@ -23,17 +23,17 @@ function watch(path) {
   if (!entry) {
     /** @type {Set<TableTile>} */
     const tiles = new Set();
-    const feed = new Feed(path, () => tiles.forEach((tile) => tile.draw(feed)));
+    const feed = new Feed(path, () => tiles.forEach((tile) => tile.render(feed)));
     watched.set(path, (entry = { feed, tiles }));
     feed.open();
   }
   return entry;
 }
 
-/** Not as a tile leaves, because the one that replaces it comes a moment later. */
+/** Also closes unused feeds. Not when a tile is removed: its replacement comes a moment later. */
 function tick() {
   for (const [path, { feed, tiles }] of watched) {
-    for (const tile of tiles) tile.draw(feed);
+    for (const tile of tiles) tile.render(feed);
     if (tiles.size > 0) continue;
     feed.close();
     watched.delete(path);
@@ -62,7 +62,7 @@ class TableTile extends HTMLElement {
     const { feed, tiles } = watch(this.dataset.socket ?? "");
     tiles.add(this);
     widths.observe(this, { box: "border-box" });
-    this.draw(feed);
+    this.render(feed);
   }
 
   disconnectedCallback() {
@@ -71,7 +71,7 @@ class TableTile extends HTMLElement {
   }
 
   /** @param {Feed} feed */
-  draw(feed) {
+  render(feed) {
     const { state } = feed;
     const { text, kind = "" } = commentOn(feed, this.#names);
     const comment = find(this, ".tile-comment");
@@ -81,7 +81,9 @@ class TableTile extends HTMLElement {
     if (!state) return;
 
     const inPlay = this.dataset.phase === "playing";
-    findAll(this, ".tile-pile").forEach((pile, index) => drawTop(pile, state.piles[index], inPlay));
+    findAll(this, ".tile-pile").forEach((pile, index) =>
+      renderTop(pile, state.piles[index], inPlay),
+    );
     findAll(this, ".tile-left").forEach((left, seat) => {
       write(find(left, "b"), state.left[seat]);
       // Translators: Stands under the number.
@@ -101,7 +103,7 @@ class TableTile extends HTMLElement {
  * @param {Card | null} card
  * @param {boolean} lands Whether it has just been played.
  */
-function drawTop(pile, card, lands) {
+function renderTop(pile, card, lands) {
   if (pile.dataset.card === (card ?? "")) return;
   pile.dataset.card = card ?? "";
   pile.querySelector("[data-face]")?.remove();

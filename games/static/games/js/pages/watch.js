@@ -8,8 +8,8 @@ import { Feed } from "../watch/feed.js";
 import { followNames } from "../hud/names.js";
 import { stayAwake } from "../input/screen.js";
 import { areUsual, describeForSpectator } from "../lib/terms.js";
-import { drawWatchers } from "../hud/watchers.js";
-import { WayBack } from "../hud/way-back.js";
+import { renderWatchers } from "../hud/watchers.js";
+import { AutoReturn } from "../hud/auto-return.js";
 
 const TICK_MS = 200;
 
@@ -20,21 +20,21 @@ const readNames = () => plates.map((plate) => asName(plate.textContent ?? ""));
 let names = readNames();
 /** @type {Record<string, string>} */
 const botNames = JSON.parse(find(document, "#bot_names").textContent ?? "");
-const feed = new Feed(root.dataset.socket ?? "", draw, (key) => followNames(key, renamed));
-const wayBack = root.dataset.backTo ? new WayBack(root.dataset.backTo) : null;
+const feed = new Feed(root.dataset.socket ?? "", render, (key) => followNames(key, renamed));
+const autoReturn = root.dataset.backTo ? new AutoReturn(root.dataset.backTo) : null;
 
 function renamed() {
   names = readNames();
-  draw();
+  render();
 }
 
-function draw() {
+function render() {
   const { state, link } = feed;
   root.dataset.link = link;
   if (state) {
     followBot(state);
-    board.draw({ ...state, seat: 0, hand: [] });
-    drawWatchers(root, link === "open" ? state.watchers : 0);
+    board.render({ ...state, seat: 0, hand: [] });
+    renderWatchers(root, link === "open" ? state.watchers : 0);
     const { terms } = state;
     write(find(root, ".options"), areUsual(terms) ? "" : describeForSpectator(terms, names));
   }
@@ -53,7 +53,7 @@ function tick() {
   comment.dataset.kind = kind;
   // A clock that was read out every second would drown the rest.
   comment.setAttribute("aria-live", kind ? "polite" : "off");
-  wayBack?.draw(feed.state, feed.link);
+  autoReturn?.render(feed.state, feed.link);
 }
 
 function start() {
@@ -61,7 +61,7 @@ function start() {
   stayAwake();
   setInterval(tick, TICK_MS);
   feed.open();
-  draw();
+  render();
 }
 
 if (!document.documentElement.hasAttribute("data-old-browser")) start();

@@ -1,4 +1,5 @@
-// What this player sees: the server's last state, with their own unanswered taps laid over it.
+// What this player sees: the server's last state, with their own unanswered taps laid over it
+// (client-side prediction).
 // No DOM and no clock: every `now` is a time from the caller.
 
 /** @import {Card, Command, Refusal, State} from "../lib/types.js" */
@@ -12,9 +13,9 @@ const UNSEEN_MS = 100;
 const RACE_GRACE_MS = 400;
 
 /**
- * A play that the server has yet to answer. A `lost` one is sure to be refused, so it is not drawn.
+ * A play that the server has yet to answer. A `lost` one is sure to be refused, so it is not rendered.
  * @typedef {{card: Card, pile: number, on: Card, lost: boolean}} Pending
- * @typedef {"played" | "choose" | "late" | "misfit" | "ignored"} Outcome
+ * @typedef {"played" | "choose" | "late" | "wrong" | "ignored"} Outcome
  */
 
 export class Game {
@@ -28,7 +29,7 @@ export class Game {
   #askedToFlip = false;
   #flippedAt = -Infinity;
   #lockedUntil = 0;
-  /** For each place in the hand, the card last played from it and when its successor may be. */
+  /** For each place in the hand, the card last played from it and when its replacement may be played. */
   #guards = /** @type {Map<number, {card: Card, until: number}>} */ (new Map());
   /** Top cards that the opponent or a flip has just covered. */
   #covered = /** @type {{card: Card, pile: number, at: number}[]} */ ([]);
@@ -124,7 +125,7 @@ export class Game {
    * Takes a refused card back, with any run built on it.
    * @param {Refusal} refusal
    * @param {number} now
-   * @returns {boolean} Whether this is news. The rest of a run is refused too, for the same reason.
+   * @returns {boolean} Whether to tell the player: only for the first card of a refused run.
    */
   refuse(refusal, now) {
     const play = this.#pending.find(({ card }) => card === refusal.card);
@@ -186,7 +187,7 @@ export class Game {
       return "late";
     }
     this.#lockedUntil = now + LOCK_MS;
-    return "misfit";
+    return "wrong";
   }
 
   /**
@@ -215,8 +216,8 @@ export class Game {
     this.#send({ type: "flip", flips: view.flips, at: this.clock(now) });
   }
 
-  /** The server could not take some message, so Flip shows only what it has confirmed. */
-  doubtFlip() {
+  /** The server dropped some message, so Flip goes back to what it has confirmed. */
+  resetFlip() {
     this.#askedToFlip = false;
   }
 

@@ -1,9 +1,9 @@
-// What a press does, whether it came from a finger or a key, and how the cards answer.
+// What a press does, whether it came from a finger or a key, with its sound and animation.
 
 /** @import {Card, Refusal} from "../lib/types.js" */
 /** @import {Board} from "../board/board.js" */
 /** @import {Game, Outcome} from "./game.js" */
-/** @import {Voice} from "../hud/voice.js" */
+/** @import {Announcer} from "../hud/announcer.js" */
 import { preferences } from "../lib/preferences.js";
 import { sound } from "../lib/sound.js";
 import { fill } from "../lib/words.js";
@@ -20,20 +20,20 @@ const SHAKE = [-8, 7, -5, 3].map((x) => ({ x, y: 0 }));
 const HOP = [{ x: 0, y: -28 }];
 
 export class Hand {
-  #voice;
-  #redraw;
+  #announcer;
+  #render;
 
   /**
    * @param {Game} game
    * @param {Board} board
-   * @param {Voice} voice
-   * @param {() => void} redraw
+   * @param {Announcer} announcer
+   * @param {() => void} render
    */
-  constructor(game, board, voice, redraw) {
+  constructor(game, board, announcer, render) {
     this.game = game;
     this.board = board;
-    this.#voice = voice;
-    this.#redraw = redraw;
+    this.#announcer = announcer;
+    this.#render = render;
   }
 
   /** @param {Card} card */
@@ -50,7 +50,7 @@ export class Hand {
     const card = this.game.view?.hand[place];
     if (!card) return null;
     const outcome = this.game.press(place, now);
-    this.#answer(card, outcome);
+    this.#showOutcome(card, outcome);
     return outcome === "choose" ? card : null;
   }
 
@@ -71,7 +71,7 @@ export class Hand {
   drop(card, choices, now) {
     const open = this.game.pilesFor(card);
     const pile = choices.find((choice) => open.includes(choice)) ?? choices[0];
-    this.#answer(card, this.game.play(card, pile, now));
+    this.#showOutcome(card, this.game.play(card, pile, now));
   }
 
   /**
@@ -88,7 +88,7 @@ export class Hand {
   /** @param {number} now */
   flip(now) {
     this.game.flip(now);
-    this.#redraw();
+    this.#render();
   }
 
   /**
@@ -97,10 +97,10 @@ export class Hand {
    */
   refused(refusal, now) {
     const news = this.game.refuse(refusal, now);
-    this.#redraw();
+    this.#render();
     const reason = reasonFor(refusal);
     if (!news || !reason) return;
-    this.#voice.flash(reason);
+    this.#announcer.flash(reason);
     sound("beaten");
   }
 
@@ -108,7 +108,7 @@ export class Hand {
    * Shows the lock and the hints.
    * @param {number} now
    */
-  draw(now) {
+  render(now) {
     const locked = this.game.locked(now);
     this.game.view?.hand.forEach((card, place) => {
       const hinted = preferences.hints && this.game.pilesFor(card).length > 0;
@@ -126,16 +126,16 @@ export class Hand {
    * @param {Card} card
    * @param {Outcome} outcome
    */
-  #answer(card, outcome) {
-    this.#redraw();
+  #showOutcome(card, outcome) {
+    this.#render();
     if (outcome === "played") {
       sound("play");
-    } else if (outcome === "misfit") {
-      this.#voice.flash(gettext("Doesn’t fit"), 900);
-      sound("misfit");
+    } else if (outcome === "wrong") {
+      this.#announcer.flash(gettext("Doesn’t fit"), 900);
+      sound("wrong");
       this.board.layer.shake(card, SHAKE, { duration: 320, easing: "linear" });
     } else if (outcome === "late") {
-      this.#voice.flash(gettext("Beaten to it"));
+      this.#announcer.flash(gettext("Beaten to it"));
       this.board.layer.shake(card, HOP, { duration: 260 });
     }
   }

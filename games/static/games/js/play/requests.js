@@ -11,13 +11,13 @@ const IN_MATCH = ["countdown", "playing", "paused", "between"];
  * Whether a request that was made in `then` is still wanted in `now`.
  * @type {Record<Kind, (now: State, then: State) => boolean>}
  */
-const STANDS = {
+const IS_STILL_WANTED = {
   resign: (now) => !now.result,
   claim: (now, then) =>
     now.claim?.seat === now.seat &&
     now.claim.prize === then.claim?.prize &&
     now.round === then.round,
-  // The server drops this one whenever its player leaves, so it stands even once it has shown.
+  // The server drops this one whenever its player leaves, so it is kept even once confirmed.
   rematch: (now) => now.phase === "over",
   hold: (now) => IN_MATCH.includes(now.phase) && !now.holding[now.seat],
   ready: (now, then) =>
@@ -30,7 +30,7 @@ export class Requests {
   #kept = new Map();
   /** @type {State | null} */
   #state = null;
-  #inDoubt = false;
+  #mustResend = false;
   #send;
 
   /** @param {(command: Command) => void} send */
@@ -52,7 +52,7 @@ export class Requests {
   }
 
   /**
-   * Like `make`, but a request that stands is sent again as it was.
+   * Like `make`, but a request that is still pending is sent again unchanged.
    * @param {Kind} kind
    * @param {object} fields
    */
@@ -70,9 +70,9 @@ export class Requests {
     this.#kept.delete(kind);
   }
 
-  /** The link went down or the server missed something, so any of them may have been lost. */
-  doubt() {
-    this.#inDoubt = true;
+  /** Call when the link went down or the server dropped a message: any may have been lost. */
+  resendLater() {
+    this.#mustResend = true;
   }
 
   /** @param {State} state */
@@ -81,11 +81,13 @@ export class Requests {
     // A silent socket loses its seat without closing. Nothing is sent again until it has it back.
     const seated = state.here[state.seat];
     for (const [kind, { then, command }] of this.#kept) {
-      const stands =
-        state.match === then.match && state.phase !== "closed" && STANDS[kind](state, then);
-      if (!stands) this.#kept.delete(kind);
-      else if (this.#inDoubt && seated) this.#send(command);
+      const isWanted =
+        state.match === then.match &&
+        state.phase !== "closed" &&
+        IS_STILL_WANTED[kind](state, then);
+      if (!isWanted) this.#kept.delete(kind);
+      else if (this.#mustResend && seated) this.#send(command);
     }
-    this.#inDoubt = !seated;
+    this.#mustResend = !seated;
   }
 }

@@ -67,7 +67,7 @@ function progress({ phase, here, ready, holding, asked, until, ends_at, claim },
     case "paused": {
       const missing = who((seat) => !here[seat] || holding[seat]);
       if (missing.length !== 1) return gettext("Paused");
-      // Only an arranged table acts on a claim by itself, and it has an `ends_at`.
+      // Only a room's table, which has an `ends_at`, makes a claim automatically.
       return `${gettext("Paused")} · ${waitingFor(missing)}${timeLeft(ends_at && claim?.at)}`;
     }
     case "countdown": {

@@ -55,7 +55,7 @@ export class Feed {
     return this.#heard.clock + Math.round(performance.now() - this.#heard.at);
   }
 
-  /** The latest close race, for as long as it is news. */
+  /** The latest close race, for a few seconds after it. */
   get race() {
     return performance.now() - this.#racedAt < RACE_SHOWN_MS ? (this.#state?.race ?? null) : null;
   }

@@ -1,4 +1,4 @@
-// At an arranged table: going back to the page that arranged it, once there is nothing left to play.
+// Counts down and returns to the room, once its match has ended.
 
 /** @import {Link, State} from "../lib/types.js" */
 import { findAll, write } from "../lib/dom.js";
@@ -7,7 +7,7 @@ import { fill, secondsUntil } from "../lib/words.js";
 const STAY_MS = 5000;
 const STAY_TO_REPORT_MS = 30_000;
 
-export class WayBack {
+export class AutoReturn {
   /** @type {number | null} */
   #endedAt = null;
   #left = false;
@@ -23,7 +23,7 @@ export class WayBack {
    * @param {Link} link
    * @param {boolean} [isReporting] Whether Block or report is open.
    */
-  draw(view, link, isReporting = false) {
+  render(view, link, isReporting = false) {
     const now = performance.now();
     const hasEnded = Boolean(view?.result) || view?.phase === "closed";
     // With the server out of reach, leaving would lead to the browser's error page.
@@ -37,10 +37,10 @@ export class WayBack {
       text = fill(gettext("Back to the room in %(seconds)s"), { seconds: Math.max(1, seconds) });
       if (!seconds) this.#leave();
     }
-    for (const note of findAll(document, "[data-way-back]")) write(note, text);
+    for (const note of findAll(document, "[data-auto-return]")) write(note, text);
   }
 
-  /** In this page's place, or Back would come here and bounce off. */
+  /** Replaces this page in the history, or Back would come here and be sent away again. */
   #leave() {
     if (!this.#left) location.replace(this.#address);
     this.#left = true;

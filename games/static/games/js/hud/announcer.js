@@ -1,18 +1,18 @@
-// The table's words: a line that flashes under the piles, and announcements for screen readers.
+// Short messages: a line that flashes under the piles, and announcements for screen readers.
 
 import { find, nudge, write } from "../lib/dom.js";
 
 const FLASH_MS = 1600;
 
-export class Voice {
+export class Announcer {
   #timer = 0;
   #flash;
-  #announcer;
+  #liveRegion;
 
   /** @param {HTMLElement} root */
   constructor(root) {
     this.#flash = find(root, ".flash");
-    this.#announcer = find(root, "[data-announcer]");
+    this.#liveRegion = find(root, "[data-announcer]");
   }
 
   /**
@@ -31,6 +31,6 @@ export class Voice {
     // A new node is read out even when its words are the same as the last one's.
     const line = document.createElement("span");
     write(line, text);
-    this.#announcer.replaceChildren(line);
+    this.#liveRegion.replaceChildren(line);
   }
 }

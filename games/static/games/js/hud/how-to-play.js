@@ -14,7 +14,7 @@ const TEACHER = "patient";
  * @param {State} view
  * @param {string} opponent
  */
-export function drawRules({ terms, seat, solo }, opponent) {
+export function renderRules({ terms, seat, solo }, opponent) {
   for (const place of findAll(document, "[data-terms]")) {
     // The line between the cards has no room for a long name.
     const name = place.closest(".line") ? "" : opponent;
@@ -33,7 +33,7 @@ export function drawRules({ terms, seat, solo }, opponent) {
  * @param {HTMLElement} root
  * @param {Game} game
  */
-export function drawTip(root, game) {
+export function renderTip(root, game) {
   const teaching = preferences.hints && game.playing && game.view?.terms.level === TEACHER;
   write(find(root, ".tip"), teaching ? nextStep(game) : "");
 }

@@ -1,7 +1,7 @@
-// Sounds and announcements for what the server's states bring. A player's own taps are in hand.js.
+// Sounds and announcements for a change in the server's state. hand.js has those for own taps.
 
 /** @import {Places, State} from "../lib/types.js" */
-/** @import {Voice} from "./voice.js" */
+/** @import {Announcer} from "./announcer.js" */
 import { reshuffled } from "../board/board.js";
 import { cardName } from "../board/cards.js";
 import { sound } from "../lib/sound.js";
@@ -11,9 +11,9 @@ import { fill } from "../lib/words.js";
  * @param {State | null} last
  * @param {State} next
  * @param {string} opponent
- * @param {Voice} voice
+ * @param {Announcer} announcer
  */
-export function cue(last, next, opponent, voice) {
+export function announceChanges(last, next, opponent, announcer) {
   if (!last) return;
   const them = 1 - next.seat;
   const newPhase = last.phase !== next.phase;
@@ -24,17 +24,17 @@ export function cue(last, next, opponent, voice) {
   } else if (next.phase === "countdown" && newPhase) {
     sound("shuffle");
     if (!next.solo)
-      voice.announce(fill(gettext("Round %(round)s. Get ready."), { round: next.round }));
+      announcer.announce(fill(gettext("Round %(round)s. Get ready."), { round: next.round }));
   } else if (next.phase === "playing" && newPhase) {
     sound("go");
-    voice.flash(gettext("Go!"), 700);
-    voice.announce(`${describePiles(next)} ${describeHand(next)}`);
+    announcer.flash(gettext("Go!"), 700);
+    announcer.announce(`${describePiles(next)} ${describeHand(next)}`);
   } else if (next.phase === "playing") {
     const news = [];
     if (next.flips !== last.flips) {
       const shuffled = reshuffled(last, next);
       sound(shuffled ? "shuffle" : "flip");
-      if (shuffled) voice.flash(gettext("Side piles reshuffled"));
+      if (shuffled) announcer.flash(gettext("Side piles reshuffled"));
       news.push(gettext("Flipped."), describePiles(next));
     } else if (next.left[them] < last.left[them]) {
       sound("theirs");
@@ -47,7 +47,7 @@ export function cue(last, next, opponent, voice) {
     const drawn = next.hand.filter((card) => card && !last.hand.includes(card));
     // Translators: Spoken. The cards are bare names, such as “king, 7”.
     if (drawn.length) news.push(fill(gettext("You drew %(cards)s."), { cards: list(drawn) }));
-    if (news.length) voice.announce(news.join(" "));
+    if (news.length) announcer.announce(news.join(" "));
   } else if (next.rematch[them] && (!last.rematch[them] || proposesAnew(last, next))) {
     sound("ask");
   }
