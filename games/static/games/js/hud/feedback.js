@@ -1,6 +1,6 @@
 // Sounds and announcements for a change in the server's state. hand.js has those for own taps.
 
-/** @import {Places, State} from "../lib/types.js" */
+/** @import {Places, State, Wording} from "../lib/types.js" */
 /** @import {Announcer} from "./announcer.js" */
 import { reshuffled } from "../board/board.js";
 import { cardName } from "../board/cards.js";
@@ -12,8 +12,9 @@ import { fill } from "../lib/words.js";
  * @param {State} next
  * @param {string} opponent
  * @param {Announcer} announcer
+ * @param {Wording} wording
  */
-export function announceChanges(last, next, opponent, announcer) {
+export function announceChanges(last, next, opponent, announcer, wording) {
   if (!last) return;
   const them = 1 - next.seat;
   const newPhase = last.phase !== next.phase;
@@ -23,8 +24,8 @@ export function announceChanges(last, next, opponent, announcer) {
     sound(winner === next.seat ? "won" : "lost");
   } else if (next.phase === "countdown" && newPhase) {
     sound("shuffle");
-    if (!next.solo)
-      announcer.announce(fill(gettext("Round %(round)s. Get ready."), { round: next.round }));
+    const text = wording.roundStart ?? gettext("Round %(round)s. Get ready.");
+    if (text) announcer.announce(fill(text, { round: next.round }));
   } else if (next.phase === "playing" && newPhase) {
     sound("go");
     announcer.flash(gettext("Go!"), 700);

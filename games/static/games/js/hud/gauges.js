@@ -1,6 +1,6 @@
 // The live parts around the cards: link quality, the Flip button, the countdown and a stall's clock.
 
-/** @import {State} from "../lib/types.js" */
+/** @import {State, Wording} from "../lib/types.js" */
 import { find, findAll, label, nudge, write } from "../lib/dom.js";
 import { sound } from "../lib/sound.js";
 import { fill, fillUnbroken, milliseconds, secondsUntil } from "../lib/words.js";
@@ -33,10 +33,11 @@ export class Gauges {
    * @param {State} view
    * @param {number} clock
    * @param {boolean} suggestFlip
+   * @param {Wording} wording
    */
-  render(view, clock, suggestFlip) {
+  render(view, clock, suggestFlip, wording) {
     this.#renderLinks(view);
-    this.#renderFlip(view, suggestFlip);
+    this.#renderFlip(view, suggestFlip, wording);
     this.#renderCountdown(view, clock);
     this.#renderStall(view, clock);
     write(find(this.#root, ".time-away"), timeAwayNote(view));
@@ -68,15 +69,14 @@ export class Gauges {
   /**
    * @param {State} view
    * @param {boolean} suggested
+   * @param {Wording} wording
    */
-  #renderFlip({ phase, seat, asked, solo }, suggested) {
+  #renderFlip({ phase, seat, asked }, suggested, wording) {
     const button = find(this.#root, ".flip");
     const playing = phase === "playing";
     const [mine, theirs] = [playing && asked[seat], playing && asked[1 - seat]];
-    // Translators: On the Flip button: what a flip adds to your time. 12 letters at most.
-    const cost =
-      solo && fill(gettext("costs %(seconds)s s"), { seconds: solo.flip_penalty / 1000 });
-    const caption = cost && (mine || !suggested) ? cost : flipCaption(mine, theirs, suggested);
+    const caption =
+      (mine || !suggested) && wording.flip ? wording.flip : flipCaption(mine, theirs, suggested);
     write(find(button, ".caption"), fill(caption, { name: this.#opponent() }));
     button.setAttribute("aria-pressed", String(mine));
     button.setAttribute("aria-disabled", String(!playing));

@@ -1,6 +1,6 @@
 // What the table says about its rules: the terms, How to play, and a beginner's tips.
 
-/** @import {State, Terms} from "../lib/types.js" */
+/** @import {State, Terms, Wording} from "../lib/types.js" */
 /** @import {Game} from "../play/game.js" */
 import { cardName } from "../board/cards.js";
 import { find, findAll, write } from "../lib/dom.js";
@@ -8,17 +8,18 @@ import { preferences, suggest } from "../lib/preferences.js";
 import { areUsual, describe } from "../lib/terms.js";
 import { fill } from "../lib/words.js";
 
-const TEACHER = "patient";
+const TUTORIAL_LEVEL = "patient";
 
 /**
  * @param {State} view
  * @param {string} opponent
+ * @param {Wording} wording
  */
-export function renderRules({ terms, seat, solo }, opponent) {
+export function renderRules({ terms, seat }, opponent, wording) {
   for (const place of findAll(document, "[data-terms]")) {
     // The line between the cards has no room for a long name.
     const name = place.closest(".line") ? "" : opponent;
-    write(place, solo || areUsual(terms) ? "" : describe(terms, seat, name));
+    write(place, wording.terms ?? (areUsual(terms) ? "" : describe(terms, seat, name)));
   }
   for (const step of findAll(document, "[data-rule]")) {
     step.hidden = !terms[/** @type {keyof Terms} */ (step.dataset.rule)];
@@ -26,7 +27,7 @@ export function renderRules({ terms, seat, solo }, opponent) {
   for (const ending of findAll(document, "[data-rounds]")) {
     ending.hidden = ending.dataset.rounds !== String(terms.rounds);
   }
-  suggest("hints", terms.level === TEACHER);
+  suggest("hints", terms.level === TUTORIAL_LEVEL);
 }
 
 /**
@@ -34,7 +35,7 @@ export function renderRules({ terms, seat, solo }, opponent) {
  * @param {Game} game
  */
 export function renderTip(root, game) {
-  const teaching = preferences.hints && game.playing && game.view?.terms.level === TEACHER;
+  const teaching = preferences.hints && game.playing && game.view?.terms.level === TUTORIAL_LEVEL;
   write(find(root, ".tip"), teaching ? nextStep(game) : "");
 }
 

@@ -44,6 +44,7 @@ export class Rematch {
   /** @param {boolean} isBlocked Whether either player has blocked the other. */
   setBlocked(isBlocked) {
     this.#isBlocked = isBlocked;
+    if (isBlocked) this.#requests.drop("rematch");
   }
 
   /** @param {State | null} view */

@@ -6,7 +6,8 @@ import { confetti } from "./confetti.js";
 import { focusOnGame } from "../input/focus.js";
 import { find, findAll, write } from "../lib/dom.js";
 import { Reactions } from "./reactions.js";
-import { claimOnTheMatch, whyClosed } from "./status.js";
+import { whyClosed } from "./close-reasons.js";
+import { claimOnTheMatch } from "./deadlines.js";
 import { fill, minutesAndSeconds, raceMargin, scoreLine, secondsUntil } from "../lib/words.js";
 
 export class Results {

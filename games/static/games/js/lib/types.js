@@ -82,4 +82,9 @@
  *   | "moving" | "signed-out" | "banned" | "barred"} Link
  */
 
+/**
+ * Texts that a kind of game has in place of a match's.
+ * @typedef {Partial<Record<"terms" | "roundStart" | "flip" | "holding" | "offline" | "closed", string>>} Wording
+ */
+
 export {};

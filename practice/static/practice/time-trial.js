@@ -1,12 +1,12 @@
-// A table for one: its clock, its ghost and its result.
+// The table for a time trial: its clock, its ghost and its result.
 
-/** @import {State} from "../lib/types.js" */
-/** @import {Announcer} from "./announcer.js" */
-import { confetti } from "./confetti.js";
+/** @import {State} from "../games/js/lib/types.js" */
+import { confetti } from "../games/js/hud/confetti.js";
+import { focusOnGame } from "../games/js/input/focus.js";
+import { find, write } from "../games/js/lib/dom.js";
+import { decimal, fill, fillUnbroken } from "../games/js/lib/words.js";
+import { TablePage } from "../games/js/play/table-page.js";
 import { Ghost } from "./ghost.js";
-import { find, write } from "../lib/dom.js";
-import { focusOnGame } from "../input/focus.js";
-import { decimal, fill, fillUnbroken } from "../lib/words.js";
 
 const LEAD_LABELS = {
   // Translators: Against the pace of another run. 7 letters at most.
@@ -15,25 +15,31 @@ const LEAD_LABELS = {
   level: pgettext("score bar", "Level"),
 };
 
-export class TimeTrial {
+class TimeTrial {
+  pausesForDialogs = true;
+  waitsForRules = true;
   #hasOpened = false;
   #hasCelebrated = false;
   /** The time of the last card, from its tap until the server has answered. */
   #finishedAt = /** @type {number | null} */ (null);
-  #root;
+  #page;
   #sheet;
-  #announcer;
   #ghost;
 
-  /**
-   * @param {HTMLElement} root
-   * @param {Announcer} announcer
-   */
-  constructor(root, announcer) {
-    this.#root = root;
-    this.#sheet = find(root, ".sheet.result");
-    this.#announcer = announcer;
-    const { ghost, ghostFlips } = root.dataset;
+  /** @param {TablePage} page */
+  constructor(page) {
+    const { ghost, ghostFlips, flipSeconds = "" } = page.root.dataset;
+    this.wording = {
+      terms: "",
+      roundStart: "",
+      // Translators: On the Flip button: what a flip adds to your time. 12 letters at most.
+      flip: fill(gettext("costs %(seconds)s s"), { seconds: flipSeconds }),
+      holding: gettext("The first few seconds of a pause count."),
+      offline: gettext("Your cards are safe."),
+      closed: "",
+    };
+    this.#page = page;
+    this.#sheet = find(page.root, ".sheet.result");
     this.#ghost = ghost ? new Ghost(numbers(ghost), numbers(ghostFlips)) : null;
   }
 
@@ -41,22 +47,32 @@ export class TimeTrial {
    * @param {State} view
    * @param {number} clock
    */
-  ghostCards(view, clock) {
+  farCards(view, clock) {
     return this.#ghost?.cardsLeft(this.#time(view, clock)) ?? 0;
+  }
+
+  /**
+   * @param {State | null} view
+   * @param {number} clock
+   * @param {boolean} hasStatus
+   */
+  render(view, clock, hasStatus) {
+    this.#renderResult(hasStatus ? null : view);
+    if (view && this.#page.connection.link === "open") this.#renderBar(view, clock);
   }
 
   /**
    * @param {State} view
    * @param {number} clock
    */
-  renderBar(view, clock) {
-    write(find(this.#root, "[data-time]"), tenths(this.#time(view, clock)));
-    write(find(this.#root, "[data-flips]"), view.flips);
+  #renderBar(view, clock) {
+    write(find(this.#page.root, "[data-time]"), tenths(this.#time(view, clock)));
+    write(find(this.#page.root, "[data-flips]"), view.flips);
     if (this.#ghost) this.#renderLead(view, clock);
   }
 
-  /** @param {State | null} view Null while another sheet is up. */
-  render(view) {
+  /** @param {State | null} view */
+  #renderResult(view) {
     const appears = view?.result && this.#sheet.hidden;
     this.#sheet.hidden = !view?.result;
     if (!view) return;
@@ -98,10 +114,10 @@ export class TimeTrial {
   #renderLead(view, clock) {
     const lead = this.#lead(view, clock);
     const side = Math.abs(lead) < 100 ? "level" : lead > 0 ? "ahead" : "behind";
-    const figure = find(this.#root, "[data-lead]");
+    const figure = find(this.#page.root, "[data-lead]");
     figure.dataset.lead = side;
     write(figure, tenths(Math.abs(lead)));
-    write(find(this.#root, "[data-lead-label]"), LEAD_LABELS[side]);
+    write(find(this.#page.root, "[data-lead-label]"), LEAD_LABELS[side]);
   }
 
   /** @param {State} view */
@@ -117,7 +133,7 @@ export class TimeTrial {
     this.#sheet.dataset.won = String(Boolean(run));
     write(find(this.#sheet, "[data-part=title]"), title);
     write(find(this.#sheet, "[data-part=detail]"), detail);
-    this.#announcer.announce(`${title}. ${detail}`);
+    this.#page.announcer.announce(`${title}. ${detail}`);
     const again = /** @type {HTMLButtonElement} */ (find(this.#sheet, "[data-part=again]"));
     if (run) again.value ||= "me";
   }
@@ -159,3 +175,5 @@ function tenths(ms) {
 function roundedDown(ms) {
   return Math.floor(ms / 100) * 100;
 }
+
+new TablePage(TimeTrial).start();
