@@ -4,7 +4,7 @@
 // because there is more to come, is retried.
 
 import { clear, fetchPage, patch, trackParts } from "../games/js/lib/page.js";
-import { ReconnectingSocket, retryDelay, SIGNED_OUT } from "../games/js/lib/socket.js";
+import { ReconnectingSocket, retryDelay, SIGNED_OUT, TIMED_OUT } from "../games/js/lib/socket.js";
 
 const BACK_OFF = { firstMs: 500, maxMs: 8000 };
 
@@ -80,7 +80,8 @@ const socket = new ReconnectingSocket("/ws/lobby/", {
     refresh();
   },
   onClose(code, isInstant) {
-    if (!isInstant) refresh();
+    if (isInstant || code === TIMED_OUT) return socket.connect();
+    refresh();
     // Signing up ends the session but leaves a good cookie, so try once more, and for as long as
     // this page is waiting for a form's answer.
     if (code !== SIGNED_OUT || socket.failures === 1 || document.querySelector("[aria-busy]"))
