@@ -1,27 +1,18 @@
-"""A player's own matches: finding them, and telling each from that player's side."""
+"""A player's own matches: finding them, and showing each from that player's side."""
 
-import heapq
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from itertools import groupby, islice
+from itertools import groupby
 from typing import Any, NamedTuple
-from uuid import UUID
 
-from django.contrib.auth import get_user_model
-from django.db.models import Case, Prefetch, Q, When
+from django.db.models import Prefetch
 from django.utils.safestring import SafeString
 from django.utils.translation import pgettext_lazy
 from msgspec.structs import asdict
 
 from games import wording
-from games.history import stored_totals
-from games.history.opponents import NO_RECORDS, records
-from games.history.opponents import HeadToHead as HeadToHead
-from games.history.totals import DATES_KEPT, Kind, Totals, as_datetime
-from games.models import Match, MatchQuerySet, Round, Series
-from games.models.matches import term
-from games.models.series import NAMED_PEOPLE, SeriesQuerySet
-from games.names import FORMER
+from games.history.totals import Totals
+from games.models import Match, MatchQuerySet, Round
 from games.rules.pairs import Pair, other
 from games.table.results import Ending
 
@@ -84,48 +75,6 @@ class Run(NamedTuple):
     score: Pair[int]
 
 
-class Found:
-    """The ids that `search` would give, for a `Paginator`. Only deep pages need the search."""
-
-    def __init__(
-        self, totals: Totals, *, opponent_id: int | None, result: str, against: str
-    ) -> None:
-        def fits(kind: Kind) -> bool:
-            return (
-                opponent_id in (None, kind.opponent)
-                and result in ("", kind.outcome)
-                and against in ("", kind.bot_level, "bots" if kind.bot_level else "people")
-            )
-
-        self._user_id, self._opponent_id = totals.player_id, opponent_id
-        self._result, self._against = result, against
-        self._tallies = [tally for kind, tally in totals.tallies.items() if fits(kind)]
-
-    def __len__(self) -> int:
-        return sum(tally.matches for tally in self._tallies)
-
-    def __getitem__(self, page: slice) -> list[int]:
-        if page.stop > DATES_KEPT:
-            tables = _tables(self._user_id, self._opponent_id)
-        else:
-            tables = Series.objects.filter(pk__in=self._newest_tables(page.stop))
-        matches = matches_at(tables, self._user_id, self._result, self._against)
-        return list(matches.values_list("pk", flat=True)[page])
-
-    def _newest_tables(self, matches: int) -> list[UUID]:
-        newest = heapq.merge(*(reversed(tally.dates) for tally in self._tallies), reverse=True)
-        dates = {as_datetime(date) for date in islice(newest, matches)}
-        begun = Series.objects.filter(created_at__in=dates)
-        if self._opponent_id is not None:
-            begun = begun.named()
-        # The players are checked here: named in SQL, they would lead it through all their series.
-        wanted = {self._user_id, self._opponent_id} - {None}
-        if self._opponent_id == FORMER:
-            wanted, begun = {self._user_id, None}, begun.filter(bot_level="")
-        rows = begun.values_list("pk", "player_0", "player_1")
-        return [pk for pk, *players in rows if wanted.issubset(players)]
-
-
 def side_of(match: Match, user_id: int | None) -> Side:
     """Staff who did not play look on from seat 0."""
     return Side(match, match.series.seat_of(user_id) or 0)
@@ -141,33 +90,15 @@ def matches_of(user_id: int) -> MatchQuerySet:
     )
 
 
-def search(user_id: int, *, opponent_id: int | None, result: str, against: str) -> MatchQuerySet:
-    """The newest series first, and in each the newest match. An empty filter lets everything by."""
-    return matches_at(_tables(user_id, opponent_id), user_id, result, against)
-
-
-def _tables(user_id: int, opponent_id: int | None) -> SeriesQuerySet:
-    tables = Series.objects.played_by(user_id)
-    if opponent_id == FORMER:
-        return tables.filter(NAMED_PEOPLE, Q(player_0=None) | Q(player_1=None))
-    return tables if opponent_id is None else tables.named().played_by(opponent_id)
-
-
-def matches_at(tables: SeriesQuerySet, user_id: int, result: str, against: str) -> MatchQuerySet:
-    if against:
-        tables = tables.filter(Q(bot_level="") if against == "people" else ~Q(bot_level=""))
-    matches = Match.objects.filter(series__in=tables)
-    if against not in ("", "people", "bots"):
-        matches = matches.alias(level=term("bot_level")).filter(level=against)
-    own_seat_won = Q(winner=Case(When(series__player_0=user_id, then=0), default=1))
-    results = {
-        "": matches,
-        "won": matches.counted().filter(own_seat_won),
-        "lost": matches.counted().exclude(winner=None).exclude(own_seat_won),
-        "drawn": matches.counted().filter(winner=None),
-        "unfinished": matches.filter(ending__in=["", Ending.ABANDONED]),
-    }
-    return results[result].order_by("-series__created_at", "series", "-number")
+def find(totals: Totals, *, opponent_id: int | None, result: str, against: str) -> list[int]:
+    """Match ids, the newest series first. An empty filter lets everything by."""
+    return totals.newest_first(
+        lambda kind: (
+            opponent_id in (None, kind.opponent)
+            and result in ("", kind.outcome)
+            and against in ("", kind.bot_level, "bots" if kind.bot_level else "people")
+        )
+    )
 
 
 def runs(match_ids: Collection[int], user_id: int) -> list[Run]:
@@ -182,18 +113,6 @@ def runs(match_ids: Collection[int], user_id: int) -> list[Run]:
         Run(list(run), (wins[table, seat], wins[table, other(seat)]))
         for (table, seat), run in groupby(sides, lambda side: (side.match.series_id, side.seat))
     ]
-
-
-def opponents(user_id: int) -> dict[str, int]:
-    """The id of everyone whom this player has sat down with, by name, but not under aliases."""
-    met = get_user_model().objects.filter(pk__in=stored_totals.totals_of(user_id).met)
-    return dict(met.values_list("username", "pk"))
-
-
-def head_to_head(user_id: int, opponent_ids: Collection[int]) -> dict[int, HeadToHead]:
-    """Under the standard rules."""
-    found = records(user_id, only=opponent_ids)
-    return {pk: found.get(pk, NO_RECORDS).standard for pk in opponent_ids}
 
 
 def every_match(user_id: int | None) -> Iterator[Match]:

@@ -9,8 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 
 from games.history import stored_totals
-from games.history.totals import Outcome, Totals
-from games.history.totals import Who as Who
+from games.history.totals import Outcome, Totals, Who
 from games.models import Match, Series
 from games.names import FORMER, FORMER_PLAYER
 from games.rules.pairs import other
@@ -62,10 +61,10 @@ def records_in(totals: Totals, only: Collection[Who] | None = None) -> dict[Who,
     """
     standard: dict[Who, Counter[Outcome]] = defaultdict(Counter)
     house_rules: dict[Who, Counter[Outcome]] = defaultdict(Counter)
-    for kind, tally in totals.counted():
+    for kind, matches in totals.counted():
         if kind.opponent and (only is None or kind.opponent in only):
             outcomes = standard if kind.rules == STANDARD else house_rules
-            outcomes[kind.opponent][kind.outcome] += tally.matches
+            outcomes[kind.opponent][kind.outcome] += matches
     found = {
         who: Records(HeadToHead.of(standard[who]), HeadToHead.of(house_rules[who]))
         for who in {*standard, *house_rules}
@@ -90,12 +89,8 @@ def named(found: Iterable[tuple[Who, Records]]) -> list[Opponent]:
     return opponents
 
 
-def one(user_id: int, who: Who) -> Opponent | None:
-    """None until the two have finished a match."""
-    return one_in(stored_totals.totals_of(user_id), who)
-
-
 def one_in(totals: Totals, who: Who) -> Opponent | None:
+    """None until the two have finished a match."""
     return next(iter(named(records_in(totals, only=[who]).items())), None)
 
 
@@ -105,4 +100,4 @@ def in_match(match: Match, user_id: int | None) -> Opponent | None:
     if user_id is None or not series.is_named or (seat := series.seat_of(user_id)) is None:
         return None
     who = match.bot_level or (series.player_0_id, series.player_1_id)[other(seat)]
-    return one(user_id, who) if who else None
+    return one_in(stored_totals.totals_of(user_id), who) if who else None

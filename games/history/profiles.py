@@ -11,7 +11,7 @@ from games import wording
 from games.history import stored_totals
 from games.history.charts import Chart
 from games.history.opponents import HeadToHead
-from games.history.totals import Form, Kind, Outcome, Tally, Totals, Who
+from games.history.totals import Form, Kind, Outcome, Totals, Who
 from games.models import Rating, Round
 from games.models.ratings import START_POINTS
 from games.rules.ruleset import STANDARD, Ruleset
@@ -30,8 +30,8 @@ _RESULTS = {"w": True, "l": False, "d": None}
 class Figures:
     results: list[bool | None] = field(default_factory=list)
     """Won, lost or drawn (None), oldest first."""
-    by_opponent: dict[int | str | None, HeadToHead] = field(default_factory=dict)
-    """By a user's id, or a bot's level. None stands for former players and aliases."""
+    by_opponent: dict[Who | None, HeadToHead] = field(default_factory=dict)
+    """None stands for all aliases."""
     fastest: Round | None = None
     races_won: int = 0
     races: int = 0
@@ -99,31 +99,24 @@ class Variant(NamedTuple):
         return " · ".join(wording.house_rules(self.rules))
 
 
-def profile(user_id: int) -> Profile:
-    """Under the standard rules."""
-    return with_variants(user_id)[0]
-
-
 def with_variants(user_id: int) -> tuple[Profile, list[Variant]]:
-    """Also each set of house rules that was played, the most played first."""
+    """Under the standard rules, and under each set of house rules, the most played first."""
     totals = stored_totals.totals_of(user_id)
     # In the order first played, which settles ties.
-    tallies: dict[Ruleset, list[tuple[Kind, Tally]]] = defaultdict(list)
-    for kind, tally in sorted(totals.counted(), key=lambda item: item[1].first):
+    by_rules: dict[Ruleset, Counter[Kind]] = defaultdict(Counter)
+    for kind, matches in totals.counted():
         if not kind.is_walkover:
-            tallies[kind.rules].append((kind, tally))
-    standard = _profile(totals, STANDARD, tallies.pop(STANDARD, []))
-    in_order = sorted(tallies, key=lambda rules: -sum(each.matches for _, each in tallies[rules]))
-    return standard, [
-        Variant(rules, *_profile(totals, rules, tallies[rules])) for rules in in_order
-    ]
+            by_rules[kind.rules][kind] = matches
+    standard = _profile(totals, STANDARD, by_rules.pop(STANDARD, Counter()))
+    in_order = sorted(by_rules.items(), key=lambda item: -item[1].total())
+    return standard, [Variant(rules, *_profile(totals, rules, kinds)) for rules, kinds in in_order]
 
 
-def _profile(totals: Totals, rules: Ruleset, tallies: list[tuple[Kind, Tally]]) -> Profile:
+def _profile(totals: Totals, rules: Ruleset, kinds: Counter[Kind]) -> Profile:
     people, bots = (
         _figures(
             totals.forms.get((rules, with_bots), Form()),
-            [(kind, tally) for kind, tally in tallies if bool(kind.bot_level) == with_bots],
+            {kind: matches for kind, matches in kinds.items() if bool(kind.bot_level) == with_bots},
             with_trend=rules == STANDARD,
         )
         for with_bots in (False, True)
@@ -131,10 +124,10 @@ def _profile(totals: Totals, rules: Ruleset, tallies: list[tuple[Kind, Tally]]) 
     return Profile(people, bots)
 
 
-def _figures(form: Form, tallies: list[tuple[Kind, Tally]], with_trend: bool) -> Figures:
+def _figures(form: Form, kinds: dict[Kind, int], with_trend: bool) -> Figures:
     outcomes: dict[Who | None, Counter[Outcome]] = defaultdict(Counter)
-    for kind, tally in tallies:
-        outcomes[kind.opponent][kind.outcome] += tally.matches
+    for kind, matches in kinds.items():
+        outcomes[kind.opponent][kind.outcome] += matches
     found = Figures(
         results=list(map(_RESULTS.__getitem__, form.letters)),
         by_opponent={who: HeadToHead.of(counts) for who, counts in outcomes.items()},

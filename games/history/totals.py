@@ -1,9 +1,10 @@
 """Adding up a player's matches, a few series at a time, into all that their pages need."""
 
 from bisect import insort
-from collections.abc import Iterator
-from datetime import UTC, datetime, timedelta
+from collections.abc import Callable, Iterator
+from datetime import datetime
 from enum import StrEnum
+from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
 
 from django.db.models import Count, Min, Q, Sum
@@ -17,21 +18,11 @@ from games.rules.pairs import BOTH
 from games.rules.ruleset import Ruleset
 from games.table.results import Ending, WonBy
 
-DATES_KEPT = 100
-"""So many of History's matches are found at once, whatever the filter."""
 LATEST_KEPT = 100
-"""A match can still be put in its place after so many later ones, as tables close in any order."""
-
-_EPOCH, _MICROSECOND = datetime.fromtimestamp(0, UTC), timedelta(microseconds=1)
+"""A match can be put in its place after so many later ones, since a player's tables can overlap."""
 
 Who: TypeAlias = int | str
 """A user's id, `FORMER`, or a bot's level."""
-Moment: TypeAlias = int
-"""Microseconds since 1970, which are quicker to load than datetimes."""
-
-
-class OutOfOrderError(Exception):
-    """A match ended too long before those already added. Start again from nothing."""
 
 
 class Outcome(StrEnum):
@@ -59,18 +50,8 @@ class Kind(Struct, frozen=True, array_like=True):
     is_walkover: bool
 
 
-class Tally(Struct, array_like=True):
-    """The matches of one kind."""
-
-    first: tuple[Moment, int]
-    """When the first of them ended, and its id."""
-    matches: int = 0
-    dates: list[Moment] = []
-    """For each of the newest, when its series began. Oldest first."""
-
-
 class Played(NamedTuple):
-    ended: Moment
+    ended_at: datetime
     match_id: int
     seat: int
     letter: str
@@ -93,10 +74,7 @@ class Form(Struct, array_like=True):
         return self.earlier + "".join(played.letter for played in self.latest)
 
     def add(self, row: Any, seat: int, outcome: Outcome) -> None:
-        played = Played(moment(row.ended_at), row.pk, seat, LETTERS[outcome])
-        if self.earlier and played < self.latest[0]:
-            raise OutOfOrderError
-        insort(self.latest, played)
+        insort(self.latest, Played(row.ended_at, row.pk, seat, LETTERS[outcome]))
         if len(self.latest) > LATEST_KEPT:
             self.earlier += self.latest.pop(0).letter
         self.races += row.races
@@ -111,40 +89,36 @@ class Totals(Struct, array_like=True):
     """Stored: raise `stored_totals.VERSION` with any change to what it holds or means."""
 
     player_id: int
-    met: set[int] = set()
-    """Everyone whom the player has sat down with, but not under aliases."""
-    tallies: dict[Kind, Tally] = {}
+    match_ids: list[int] = []
+    """By when their series began, and then by number."""
+    kinds: dict[Kind, list[int]] = {}
+    """Where in `match_ids` the matches of each kind are."""
     forms: dict[tuple[Ruleset, bool], Form] = {}
     """By the rules, and whether it was against a bot. Walkovers are left out."""
 
     def add(self, tables: SeriesQuerySet) -> None:
-        """Take in these series of the player's, none of which has been added before."""
-        for pair in tables.named().values_list("player_0", "player_1").distinct():
-            self.met.update(pk for pk in pair if pk not in (None, self.player_id))
+        """Take in these series of the player's, which began after all those added before."""
         for row in _rows(tables):
             seat = int(row.series__player_0 != self.player_id)
             kind = _kind(row, seat)
-            ended = (moment(row.ended_at or row.series__created_at), row.pk)
-            tally = self.tallies.setdefault(kind, Tally(ended))
-            tally.first = min(tally.first, ended)
-            tally.matches += 1
-            insort(tally.dates, moment(row.series__created_at))
-            del tally.dates[:-DATES_KEPT]
+            self.kinds.setdefault(kind, []).append(len(self.match_ids))
+            self.match_ids.append(row.pk)
             if kind.outcome in LETTERS and not kind.is_walkover:
                 form = self.forms.setdefault((kind.rules, bool(kind.bot_level)), Form())
                 form.add(row, seat, kind.outcome)
 
-    def counted(self) -> Iterator[tuple[Kind, Tally]]:
-        """What was won, lost or drawn."""
-        return ((kind, tally) for kind, tally in self.tallies.items() if kind.outcome in LETTERS)
+    @property
+    def opponent_ids(self) -> set[int]:
+        return {kind.opponent for kind in self.kinds if isinstance(kind.opponent, int)} - {FORMER}
 
+    def counted(self) -> Iterator[tuple[Kind, int]]:
+        """How many matches there are of each kind that was won, lost or drawn."""
+        return ((kind, len(found)) for kind, found in self.kinds.items() if kind.outcome in LETTERS)
 
-def moment(at: datetime) -> Moment:
-    return (at - _EPOCH) // _MICROSECOND
-
-
-def as_datetime(at: Moment) -> datetime:
-    return _EPOCH + at * _MICROSECOND
+    def newest_first(self, wanted: Callable[[Kind], bool]) -> list[int]:
+        """The ids of the matches of these kinds."""
+        places = chain.from_iterable(found for kind, found in self.kinds.items() if wanted(kind))
+        return [self.match_ids[place] for place in sorted(places, reverse=True)]
 
 
 def _kind(row: Any, seat: int) -> Kind:
@@ -170,7 +144,7 @@ def _outcome(row: Any, seat: int) -> Outcome:
 
 
 def _rows(tables: SeriesQuerySet) -> Any:
-    """A row a match, oldest first. Of its rounds, only the index `round_figures` is read."""
+    """A row for each match. Of its rounds, only the index `round_figures` is read."""
     terms = {
         name: term(name) for name in ("best_of", "same_rank", "jokers", "bot_level", "handicap")
     }
@@ -193,5 +167,5 @@ def _rows(tables: SeriesQuerySet) -> Any:
         Match.objects.filter(series__in=tables)
         .annotate(**terms, **of_rounds)
         .values_list(*fields, *terms, *of_rounds, named=True)
-        .order_by("ended_at", "pk")
+        .order_by("series__created_at", "-series", "number")
     )

@@ -25,7 +25,7 @@ CLOSERS, CLOSE_REASONS = (
 )
 SUMMED_HELP = "Who sat here when the series went into the summary of this seat's player."
 # Such as "12 v 0". Not `Concat`, whose parameters keep SQLite from matching it to an index.
-SEATING = Func(
+PLAYER_IDS = Func(
     *(
         Func(f"player_{seat}", template="CAST(COALESCE(%(expressions)s, 0) AS TEXT)")
         for seat in BOTH
@@ -41,10 +41,10 @@ NAME_FIELDS = ("bot_level", "solo", "uses_aliases", "alias_0", "alias_1")
 
 
 def is_unsummed(seat: int) -> Q:
-    """Not in the summary of that seat's player, or not with these players."""
+    """It is new, or has changed or got other players, since that seat's player's summary."""
     # PostgreSQL expects few rows from IS NULL, and so uses the index. From <> it expects them all.
-    fits = When(Q(**{f"summed_{seat}": SEATING}), then=F(f"summed_{seat}"))
-    return Q(IsNull(Case(fits), True))
+    same = When(Q(**{f"summed_{seat}": PLAYER_IDS}), then=F(f"summed_{seat}"))
+    return Q(IsNull(Case(same), True))
 
 
 class SeriesQuerySet(models.QuerySet["Series"]):
@@ -58,11 +58,6 @@ class SeriesQuerySet(models.QuerySet["Series"]):
             for seat in BOTH
         )
         return self.open().filter(pk__in=first.union(second, all=True))
-
-    def summed_for(self, user_id: int) -> "SeriesQuerySet":
-        return self.filter(
-            Q(player_0=user_id, summed_0=SEATING) | Q(player_1=user_id, summed_1=SEATING)
-        )
 
     def newest_ids(
         self, limit: int, user_id: int, opponent_id: int | None = None
@@ -96,10 +91,20 @@ class Series(TableOptions):
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     player_0 = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
     )
     player_1 = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+        settings.AUTH_USER_MODEL,
+        models.SET_NULL,
+        null=True,
+        blank=True,
+        related_name="+",
+        db_index=False,
     )
     bot_level = models.CharField(
         max_length=10, choices=BOTS, blank=True, help_text="Set when a bot has seat 1."
@@ -171,6 +176,7 @@ class Series(TableOptions):
                 )
                 for seat in BOTH
                 for name, condition in [
+                    ("all", None),
                     ("open", Q(closed_at=None)),
                     ("named", NAMED_PEOPLE),
                     ("aliased", Q(uses_aliases=True)),

@@ -53,7 +53,7 @@ def save(table_id: str, records: Iterable[Record]) -> None:
         return
     [(is_solo, closed_at)] = found
     if closed_at:
-        stored_totals.series_changed(table_id)
+        stored_totals.mark_changed(Series.objects.filter(pk=table_id))
     for record in records:
         if is_solo:
             time_trials.keeper.save(table_id, record)

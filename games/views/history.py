@@ -1,4 +1,4 @@
-from typing import Any, cast
+from typing import cast
 
 from django.contrib.auth import get_user_model
 from django.contrib.auth.decorators import login_required
@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from games.forms import HistoryFilter
 from games.history import exports, listing, opponents, stored_totals
-from games.models import BOTS
+from games.models import BOTS, Match
 from games.series import aliases
 
 MATCHES_A_PAGE = 20
@@ -21,18 +21,20 @@ def match_history(request: HttpRequest) -> HttpResponse:
     if (user_id := request.user.pk) is None:
         return render(request, "games/history.html")
     totals = stored_totals.totals_of(user_id)
-    met = get_user_model().objects.in_bulk(totals.met)
+    met = get_user_model().objects.in_bulk(totals.opponent_ids)
     names = {user.get_username(): pk for pk, user in met.items()}
     labels = {pk: str(user) for pk, user in met.items()}
     form = HistoryFilter(request.GET, names, labels, aliases.met_by(user_id))
     if not form.is_valid():
         return render(request, "games/history.html", {"form": form}, status=400)
     wanted = form.cleaned_data
-    kind = {"result": wanted["result"], "against": wanted["against"]}
-    matches: Any = listing.Found(totals, opponent_id=wanted["opponent"], **kind)
+    matches = listing.find(
+        totals, opponent_id=wanted["opponent"], result=wanted["result"], against=wanted["against"]
+    )
     if form.chosen_aliases:
         tables = aliases.tables_against(user_id, form.chosen_aliases)
-        matches = listing.matches_at(tables, user_id, **kind).values_list("pk", flat=True)
+        theirs = set(Match.objects.filter(series__in=tables).values_list("pk", flat=True))
+        matches = [pk for pk in matches if pk in theirs]
     page = Paginator(matches, MATCHES_A_PAGE).get_page(request.GET.get("page"))
     context = {"form": form, "page": page, "runs": listing.runs(list(page), user_id)}
     level = wanted["against"] if wanted["against"] in dict(BOTS) else None

@@ -5,6 +5,7 @@ from django import template
 from games.history import opponents
 from games.history.opponents import HeadToHead, Records
 from games.history.profiles import Figures, Variant
+from games.history.totals import Who
 from lobby.models import User
 from lobby.moderation.blocks import blocked_ids
 
@@ -29,6 +30,6 @@ def most_played(user: User, people: Figures, variants: list[Variant]) -> dict[st
     return {"opponents": opponents.named(records[:MAX_SHOWN])}
 
 
-def _added(who: opponents.Who, figures: list[Figures]) -> HeadToHead:
+def _added(who: Who, figures: list[Figures]) -> HeadToHead:
     found = [each.by_opponent[who] for each in figures if who in each.by_opponent]
     return HeadToHead(*(sum(record[place] for record in found) for place in range(3)))

@@ -8,9 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
-from games.history import stored_totals
 from games.models import RefusedRecord, Series
-from games.models.series import NAMED_PEOPLE
 from lobby.models import Invite
 from practice.models import Run
 from realtime import db
@@ -55,10 +53,6 @@ def _tables(before: datetime) -> QuerySet[Series]:
 
 @transaction.atomic
 def _delete_tables(tables: QuerySet[Series]) -> None:
-    # A summary holds everyone whom its player has sat down with.
-    for pair in tables.filter(NAMED_PEOPLE).values_list("player_0", "player_1"):
-        for user_id in filter(None, pair):
-            stored_totals.forget(user_id)
     Pairing.objects.filter(series__in=tables, outcome=Pairing.Outcome.SET_ASIDE).delete()
     # Only its table shows that an invite went to a bot, and not to a person who has since left.
     to_bots = Invite.objects.filter(series_id__in=tables.exclude(bot_level="").values("pk"))

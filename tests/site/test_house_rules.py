@@ -165,7 +165,7 @@ def test_a_bot_goes_by_the_level_that_it_had_in_each_match(mia):
         "Casual bot",
         "Fierce bot",
     ]
-    assert profiles.profile(mia.user.pk).bots.by_opponent == {"casual": (1, 0, 0)}
+    assert profiles.with_variants(mia.user.pk)[0].bots.by_opponent == {"casual": (1, 0, 0)}
     assert "Match 2" not in mia.get("/history/", {"against": "casual"}).text
 
 

@@ -7,7 +7,6 @@ from random import Random
 from statistics import median
 
 import pytest
-from django.core.paginator import Paginator
 from django.db import OperationalError, connection
 
 from games.history import even_up, listing, opponents, profiles, stored_totals, totals
@@ -53,8 +52,6 @@ def past(mia, leo):
 def summed(past, monkeypatch):
     """With a stored summary, and limits that a short history reaches."""
     monkeypatch.setattr(totals, "LATEST_KEPT", profiles.TREND_MATCHES)
-    for module in (totals, listing):
-        monkeypatch.setattr(module, "DATES_KEPT", 14)
     past.add(250)
     for user in (past.mia, *past.others):
         stored_totals.totals_of(user.pk)
@@ -117,9 +114,11 @@ def assert_true_to_the_matches(user):
     standard, variants = profiles.with_variants(user.pk)
     expected = plain_profile(by_rules.pop(STANDARD, []), with_trend=True)
     assert standard == expected
-    assert list(standard.people.by_opponent) == list(expected[0].by_opponent)
-    in_order = sorted(by_rules, key=lambda rules: -len(by_rules[rules]))
-    assert variants == [(rules, *plain_profile(by_rules[rules])) for rules in in_order]
+    assert {rules: tuple(figures) for rules, *figures in variants} == {
+        rules: plain_profile(group) for rules, group in by_rules.items()
+    }
+    lengths = [len(by_rules[variant.rules]) for variant in variants]
+    assert lengths == sorted(lengths, reverse=True)
 
     expected = {}
     for key, group in grouped(sides, who).items():
@@ -128,19 +127,31 @@ def assert_true_to_the_matches(user):
     expected.pop(None, None)
     assert opponents.records(user.pk) == expected
 
-    tables = Series.objects.named().played_by(user.pk).select_related("player_0", "player_1")
-    met = {each for series in tables for each in (series.player_0, series.player_1)} - {user, None}
-    assert listing.opponents(user.pk) == {each.username: each.pk for each in met}
+    assert_lists_the_matches(user)
 
+
+def assert_lists_the_matches(user):
+    matches = listing.matches_of(user.pk).order_by("-series__created_at", "series", "-number")
+    sides = [listing.side_of(match, user.pk) for match in matches]
     found = stored_totals.totals_of(user.pk)
-    filters = [(None, against) for against in ("", "people", "bots", "gentle")]
-    filters += [(each.pk, "") for each in met]
-    for (opponent_id, against), result in itertools.product(filters, RESULTS):
-        wanted = {"opponent_id": opponent_id, "result": result, "against": against}
-        ids = list(listing.search(user.pk, **wanted).values_list("pk", flat=True))
-        pages = Paginator(listing.Found(found, **wanted), 7)
-        assert pages.count == len(ids), wanted
-        assert [pk for number in pages.page_range[:3] for pk in pages.page(number)] == ids[:21]
+    people = {who(side) for side in sides if not side.match.bot_level} - {None}
+    assert found.opponent_ids == people - {FORMER}
+
+    filters = {
+        (None, ""): sides,
+        (None, "people"): [side for side in sides if not side.match.bot_level],
+        (None, "bots"): [side for side in sides if side.match.bot_level],
+        (None, "gentle"): [side for side in sides if side.match.bot_level == "gentle"],
+    } | {(pk, ""): [side for side in sides if who(side) == pk] for pk in people}
+    for ((opponent_id, against), theirs), result in itertools.product(filters.items(), RESULTS):
+        ids = [side.match.pk for side in theirs if result in ("", result_of(side))]
+        assert listing.find(found, opponent_id=opponent_id, result=result, against=against) == ids
+
+
+def result_of(side):
+    if side.match.ending in ("", "abandoned"):
+        return "unfinished"
+    return {"Draw": "drawn"}.get(side.outcome, side.outcome.lower())
 
 
 def test_a_history_is_told_truly_as_it_grows(past, monkeypatch):
@@ -152,7 +163,7 @@ def test_a_history_is_told_truly_as_it_grows(past, monkeypatch):
 
 
 def test_a_void_is_noticed(summed):
-    ratings.void(profiles.profile(summed.mia.pk).people.fastest.match)
+    ratings.void(profiles.with_variants(summed.mia.pk)[0].people.fastest.match)
     ratings.void(Match.objects.filter(ending="abandoned").first())
 
     assert_true_to_the_matches(summed.mia)
@@ -189,19 +200,24 @@ def test_an_open_table_is_followed_until_it_closes(summed, mia, leo):
     series, game = played(mia, leo, 0)
     assert_true_to_the_matches(mia.user)
 
+    summed.until = series.created_at
+    summed.add(60)
+    assert_true_to_the_matches(mia.user)
+
     game.win_rounds(0, 0, 0).do(c.Close())
     records.save(series.pk, game.table.unsaved)
-    summed.add(40)
 
     assert_true_to_the_matches(mia.user)
-    assert Series.objects.summed_for(mia.user.pk).contains(series)
+    assert PlayerSummary.objects.get(player=mia.user).until > series.created_at
 
 
 def test_a_record_saved_after_its_table_closed_is_noticed(summed, mia, leo):
-    series = Series.objects.create(player_0=mia.user, player_1=leo.user, closed_at=START)
+    series = Series.objects.create(
+        player_0=mia.user, player_1=leo.user, created_at=START, closed_at=START
+    )
     summed.add(40)
     stored_totals.totals_of(mia.user.pk)
-    assert Series.objects.summed_for(mia.user.pk).contains(series)
+    assert PlayerSummary.objects.get(player=mia.user).until > series.created_at
 
     records.save(series.pk, HandDriven.playing().win_rounds(0, 0, 0, 0).table.unsaved)
 
@@ -219,16 +235,18 @@ def test_a_summary_is_made_again(summed, lost):
     assert PlayerSummary.objects.get(player=summed.mia).version == stored_totals.VERSION
 
 
-def test_series_that_another_request_stores_meanwhile_count_once(summed, monkeypatch):
-    summed.add(5)
-    voids = stored_totals._voids
+@pytest.mark.parametrize("matches", [5, 60])
+def test_series_that_another_request_stores_meanwhile_count_once(summed, monkeypatch, matches):
+    summed.add(matches)
+    load = stored_totals._load
 
     def overtaken(user_id):
-        monkeypatch.setattr(stored_totals, "_voids", voids)
-        stored_totals._store(user_id)
-        return voids(user_id)
+        monkeypatch.setattr(stored_totals, "_load", load)
+        summary = load(user_id)
+        stored_totals._extend(user_id, summed.until)
+        return summary
 
-    monkeypatch.setattr(stored_totals, "_voids", overtaken)
+    monkeypatch.setattr(stored_totals, "_load", overtaken)
 
     assert_true_to_the_matches(summed.mia)
 
@@ -300,7 +318,7 @@ def test_no_everyday_page_reads_more_of_a_longer_history(past, mia, leo):
     paths += [f"/t/{series.pk}/after/?match=1", series.matches.get().get_absolute_url()]
     paths += [f"/history/?result={result}" for result in RESULTS]
     paths += [f"/history/?against={against}" for against in ("people", "bots", "gentle")]
-    paths += ["/history/?opponent=leo", "/history/?opponent=leo&result=lost", "/history/?page=5"]
+    paths += ["/history/?opponent=leo", "/history/?opponent=leo&result=lost", "/history/?page=40"]
 
     def costs():
         analyze()

@@ -24,7 +24,7 @@ def match(host, opponent, winner, *rounds, **options):
 
 
 def against_people(person):
-    return profiles.profile(person.user.pk).people
+    return profiles.with_variants(person.user.pk)[0].people
 
 
 def test_the_record_and_streaks_skip_what_was_abandoned_or_voided(mia, leo):

@@ -190,7 +190,7 @@ def winners_shown(scene):
 
     (own_row,) = rows(ann, "/history/export.csv")
     (data,) = json.loads(download(ann, "/history/export.json"))["matches"]
-    (kind,) = stored_totals.totals_of(evening.member("Ann").user_id).tallies
+    (kind,) = stored_totals.totals_of(evening.member("Ann").user_id).kinds
     rebuilt = records.rebuild(match.series_id, scene.game.table.opened_at + scene.game.now)
     opened = ann.get(match.series.get_absolute_url())
     page = without_name_tags(ann.get(results))
@@ -253,15 +253,14 @@ def test_a_result_that_comes_after_the_two_were_paired_again_is_void(open_room):
 
 
 @pytest.mark.parametrize("ending", [left, left_before_the_deal])
-def test_a_walkover_that_an_earlier_release_stored_joins_history(open_room, monkeypatch, ending):
+def test_a_walkover_that_an_earlier_release_stored_joins_history(open_room, ending):
     scene = Scene(open_room("Ann Bob", format="knockout", rounds=3).start())
     ending(scene)
     scene.obey()
     Pairing.objects.update(match=None)
     Series.objects.exclude(pk=scene.series.pk).delete()
     Match.objects.update(ending="abandoned", winner=None)
-    monkeypatch.setattr(stored_totals, "MAX_UNSUMMED", 0)
-    stored_totals.totals_of(scene.evening.member("Ann").user_id)
+    stored_totals._extend(scene.evening.member("Ann").user_id, until=timezone.now())
 
     importlib.import_module("rooms.migrations.0004_walkovers_in_history").add_matches(apps, None)
 

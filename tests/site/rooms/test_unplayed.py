@@ -45,11 +45,12 @@ def test_tables_with_no_deal_go_after_a_week(mia, leo, clear_after):
     open_table(mia.user.pk, leo.user.pk)
 
     clear_after(days=6)
-    assert stored_totals.totals_of(mia.user.pk).met == {leo.user.pk}
+    assert Series.objects.count() == stored_totals.MAX_UNSUMMED + 2
+    totals = stored_totals.totals_of(mia.user.pk)
 
     clear_after(days=2)
     assert list(Series.objects.all()) == [kept]
-    assert stored_totals.totals_of(mia.user.pk).met == set()
+    assert stored_totals.totals_of(mia.user.pk) == totals
 
 
 def test_an_invites_table_goes_too_and_the_invite_still_says_what_became_of_it(mia, leo, clock):
