@@ -9,7 +9,7 @@ from stats import counting
 from stats.models import Figure
 from tests.site.admin.conftest import act, listing
 from tests.site.arranged import no_show, played_in_room
-from tests.site.test_players import shown_on
+from tests.site.moderation.test_players import shown_on
 
 
 def test_the_lists_and_the_matchs_page_give_both_names(boss, mia, leo):

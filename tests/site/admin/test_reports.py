@@ -10,7 +10,7 @@ from lobby.models import Report, User
 from tests.site.accounts.conftest import phone, sign_in, who
 from tests.site.admin.conftest import act, listing, staff
 from tests.site.conftest import Person, played, without_name_tags
-from tests.site.test_players import shown_on
+from tests.site.moderation.test_players import shown_on
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ from lobby.accounts.data.deletion import delete_account
 from lobby.accounts.data.export import data_of
 from lobby.models import Block
 from tests.site.conftest import Person, download
+from tests.site.moderation.test_alias_crawl import crawl, leaks, secretive
 from tests.site.spreadsheets import assert_offers_both
-from tests.site.test_alias_crawl import crawl, leaks, secretive
 
 PAGES = ["", "state.json", "screen/", "players/", "results/1/", "results/1/matches.csv"]
 

@@ -5,7 +5,7 @@ import pytest
 from games.models import Match, Rating, StaleRating
 from games.results import ratings
 from tests.site.conftest import Person
-from tests.site.test_ratings import beats
+from tests.site.results.test_ratings import beats
 
 GAMES = [(0, 1), (2, 3), (1, 0), (3, 2), (1, 2), (0, 3), (2, 0)]
 

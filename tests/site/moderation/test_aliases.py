@@ -11,7 +11,7 @@ from lobby.moderation.known_players import KnownPlayer
 from tests.site.accounts.conftest import Guest, sign_in
 from tests.site.arranged import arrange, played_in_room
 from tests.site.conftest import answer, befriend, played, without_name_tags
-from tests.site.test_players import JSON, shown, shown_on
+from tests.site.moderation.test_players import JSON, shown, shown_on
 
 
 def as_alias(viewer, other, alias="Pickle"):
