@@ -1,14 +1,13 @@
-"""A table's state as bytes, for the store and the bus: a format byte, then MessagePack."""
+"""A table's state as bytes, for the store and the bus: 2, a version byte, then MessagePack."""
 
 import msgspec
 
-from games.rules.log import LOG_FORMAT
 from games.table.state import Table
 
-STATE_FORMAT = 1
+STATE_VERSION = 1
+"""Raise this with any new field, tag or enum value in a `Table`, and with `LOG_FORMAT`."""
 
-_PREFIX = bytes([STATE_FORMAT])
-_DAMAGE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+_HEADER = bytes([2, STATE_VERSION])
 _encoder = msgspec.msgpack.Encoder()
 _decoder = msgspec.msgpack.Decoder(Table)
 
@@ -22,33 +21,21 @@ class NewerStateError(UnreadableStateError):
 
 
 def encode(table: Table) -> bytes:
-    return _PREFIX + _encoder.encode(table)
+    return _HEADER + _encoder.encode(table)
 
 
 def decode(data: bytes) -> Table:
-    if not data.startswith(_PREFIX):
-        if _is_later_format(data):
-            raise NewerStateError(f"it has format {data[0]}")
-        raise UnreadableStateError("unknown format")
+    match tuple(data[:2]):
+        case (1, _):  # 0.1.0 and 0.2.0 wrote no version. 0.2.0 leaves alone whatever begins with 2.
+            body = data[1:]
+        case (2, version) if version <= STATE_VERSION:
+            body = data[2:]
+        case (2, version):
+            raise NewerStateError(f"it has version {version}")
+        case _:
+            raise UnreadableStateError("unknown format")
     try:
-        table = _decoder.decode(data[len(_PREFIX) :])
-    except _DAMAGE as error:
+        return _decoder.decode(body)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         # The decoder's own message may quote a hidden card.
         raise UnreadableStateError("damaged") from error
-    if table.deal and table.deal.log.format > LOG_FORMAT:
-        raise NewerStateError(f"its log has format {table.deal.log.format}")
-    # The decoder passes over fields that it does not know, at any depth.
-    if len(encode(table)) < len(data):
-        raise NewerStateError("it has more fields")
-    return table
-
-
-def _is_later_format(data: bytes) -> bool:
-    """Noise also starts with some byte. It is seldom the next format's, and is not MessagePack."""
-    if not data or data[0] < STATE_FORMAT:
-        return False
-    try:
-        msgspec.msgpack.decode(data[len(_PREFIX) :])
-    except _DAMAGE:
-        return data[0] == STATE_FORMAT + 1
-    return True

@@ -1,8 +1,8 @@
 """All that a table knows, hidden cards included. Only `view` may show any of it to a player.
 
 Times are the table's own: milliseconds since `opened_at`. States are stored as arrays, so a new
-field goes last and has a default. Frozen values can form no cycle, so those that every move makes
-are hidden from the garbage collector.
+field goes last, has a default and raises `codec.STATE_VERSION`. Frozen values can form no cycle, so
+those that every move makes are hidden from the garbage collector.
 """
 
 from enum import StrEnum

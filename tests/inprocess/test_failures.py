@@ -2,7 +2,6 @@
 
 import asyncio
 
-import msgspec
 import pytest
 from msgspec.structs import replace
 
@@ -83,36 +82,9 @@ async def test_a_record_that_breaks_a_constraint_is_kept_apart_and_later_ones_ar
     assert await in_sql(lambda: (Round.objects.count(), RefusedRecord.objects.count())) == (1, 0)
 
 
-def with_another_field(*path):
-    def change(data):
-        state = place = msgspec.msgpack.decode(data[1:])
-        for index in path:
-            place = place[index]
-        place.append(0)
-        return data[:1] + msgspec.msgpack.encode(state)
-
-    return change
-
-
-def with_another_log_format(data):
-    table = codec.decode(data)
-    deal = replace(table.deal, log=replace(table.deal.log, format=2))
-    return codec.encode(replace(table, deal=deal))
-
-
-NEWER = {
-    "a field of the table": with_another_field(),
-    "a field of a seat": with_another_field(1, 0),
-    "the next format": lambda data: b"\x02 anything at all",
-    "a later format": lambda data: b"\x63" + data[1:],
-    "another log format": with_another_log_format,
-}
-
-
-@pytest.mark.parametrize("newer", NEWER.values(), ids=NEWER)
-async def test_a_table_that_a_newer_version_wrote_is_left_alone(arbiter, runner, newer):
+async def test_a_table_that_a_newer_version_wrote_is_left_alone(arbiter, runner):
     old = await arbiter.store.load(runner.id)
-    stored = Stored(b"n" * 16, newer(old.data))
+    stored = Stored(b"n" * 16, bytes([2, codec.STATE_VERSION + 1]) + b"anything at all")
     assert await arbiter.store.commit(runner.id, old.revision, stored, due=0)
 
     for _ in range(runner_module.MAX_FAILURES + 1):

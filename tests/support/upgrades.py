@@ -40,6 +40,8 @@ def next_release(folder):
     before, first_method = state.read_text(), "\n    @property\n    def score("
     assert before.count(first_method) == 1
     state.write_text(before.replace(first_method, "    next_release: int = 0\n" + first_method))
+    codec = folder / "games" / "live" / "codec.py"
+    codec.write_text(codec.read_text().replace("\nSTATE_VERSION = ", "\nSTATE_VERSION = 1 + "))
     return sys.executable, folder / "manage.py"
 
 
