@@ -46,9 +46,9 @@ def totals_of(user_id: int) -> Totals:
     return totals
 
 
-def mark_changed(tables: SeriesQuerySet) -> None:
+def mark_changed(series: Series) -> None:
     """Call with any write to the matches or rounds of a closed series, except a void."""
-    tables.update(summed_0="changed", summed_1="changed")
+    Series.objects.filter(pk=series.pk).update(summed_0="changed", summed_1="changed")
 
 
 def forget(user_id: int) -> None:

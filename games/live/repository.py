@@ -130,8 +130,7 @@ class Repository:
 
     async def _rebuild(self, table_id: str, last_seen: Table | None) -> Table | None:
         if last_seen and last_seen.unsaved:
-            with contextlib.suppress(records.ContradictionError):
-                await db.write(records.save_or_set_aside, table_id, last_seen.unsaved)
+            await db.write(records.save_or_set_aside, [(table_id, last_seen.unsaved)])
         table = await db.read(records.rebuild, table_id, int(self._clock.now()))
         if table and last_seen and table.version <= last_seen.version:  # The clock was set back.
             return replace(table, version=last_seen.version + 2)

@@ -3,13 +3,13 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
 from games import events
 from games.live.codec import NewerStateError
 from games.live.repository import NoSuchTableError
 from games.live.stores.batches import Batches
-from games.results import new_rounds, records
+from games.results import records
 from games.table.commands import Command, Saved
 from games.table.results import MatchEnded, Record, RoundEnded
 from realtime import db
@@ -26,8 +26,8 @@ ROUNDS_GAP_S = 0.8
 class Saver:
     def __init__(self, jobs: Jobs) -> None:
         self._jobs = jobs
-        self._rounds: Batches[tuple[str, RoundEnded], bool] = Batches(
-            lambda ended: db.write(new_rounds.save, ended), ROUNDS_GAP_S
+        self._rounds: Batches[tuple[str, Sequence[Record]], Exception | None] = Batches(
+            lambda batch: db.write(records.save_or_set_aside, batch), ROUNDS_GAP_S
         )
 
     def close(self) -> None:
@@ -41,11 +41,12 @@ class Saver:
     ) -> bool:
         """False if there is no point in trying again. Raises `records.ContradictionError`."""
         try:
-            match unsaved:
-                case [RoundEnded() as round_] if await self._rounds.ask((table_id, round_)):
-                    pass
-                case _:
-                    await db.write(records.save_or_set_aside, table_id, unsaved)
+            if all(isinstance(record, RoundEnded) for record in unsaved):
+                await self._rounds.ask((table_id, unsaved))
+            else:
+                [contradiction] = await db.write(records.save_or_set_aside, [(table_id, unsaved)])
+                if contradiction:
+                    raise contradiction
             await apply(Saved(unsaved[-1].version))
         except UnavailableError as error:
             logger.warning("Table %s's results wait to be saved. %s", table_id, error)

@@ -42,7 +42,7 @@ def rate_pair(
     return [standing[player] for player in players]
 
 
-@transaction.atomic
+@transaction.atomic(savepoint=False)
 def rate(match: Match) -> None:
     """Rate a match that has just ended, if it counts. Doing so again changes nothing."""
     series = match.series

@@ -1,14 +1,16 @@
 """Between the live table and SQL: writing its records, and rebuilding it from them."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import assert_never
+from typing import TypeAlias, assert_never
+from uuid import UUID
 
 import msgspec
 from django.conf import settings
 from django.db import DataError, Error, IntegrityError, transaction
-from django.db.models import F
+from django.db.models import F, Q
 from msgspec.structs import replace
 
 from games import events
@@ -37,6 +39,9 @@ from games.table.terms import Terms
 
 logger = logging.getLogger(__name__)
 
+Batch: TypeAlias = Sequence[tuple[str, Sequence[Record]]]
+"""Tables' ids, each with its unsaved records."""
+
 _record_decoder: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 
 
@@ -45,63 +50,55 @@ class ContradictionError(Exception):
 
 
 @transaction.atomic
-def save(table_id: str, records: Iterable[Record]) -> None:
-    """Write `records` in order. Writing any of them again changes nothing."""
-    # The lock makes two processes that found the same unsaved records take turns.
-    locked = Series.objects.select_for_update().filter(pk=table_id)
-    if not (found := list(locked.values_list("solo", "closed_at"))):
-        return
-    [(is_solo, closed_at)] = found
-    if closed_at:
-        stored_totals.mark_changed(Series.objects.filter(pk=table_id))
-    for record in records:
-        if is_solo:
-            time_trials.keeper.save(table_id, record)
-        match record:
-            case MatchStarted() | RoundEnded() | MatchEnded() if is_solo:
-                pass
-            case MatchStarted():
-                _match(table_id, record)
-            case RoundEnded():
-                _save_round(_match(table_id, record), record)
-            case MatchEnded():
-                _end_match(_match(table_id, record), record)
-            case TableClosed():
-                still_open = Series.objects.open().filter(pk=table_id)
-                still_open.update(closed_at=time_of(record), closed_by=record.by or "")
-            case _:
-                assert_never(record)
+def save_all(batch: Batch) -> None:
+    """Write each table's records in order. Writing any of them again changes nothing."""
+    writer = _Writer([table_id for table_id, _ in batch])
+    for table_id, records in batch:
+        writer.write(table_id, records)
+    writer.flush_rounds()
 
 
-def save_or_set_aside(table_id: str, records: Sequence[Record]) -> None:
-    """Like `save`, but a record that could never be written is kept apart, and the rest go on."""
+def save(table_id: str | UUID, records: Sequence[Record]) -> None:
+    save_all([(str(table_id), records)])
+
+
+def save_or_set_aside(batch: Batch) -> list[ContradictionError | None]:
+    """Like `save_all`, but one bad record holds up no other. Gives each table's contradiction.
+
+    A record that could never be written is kept apart for the admin.
+    """
     try:
-        save(table_id, records)
+        save_all(batch)
     except Exception as error:
-        if not would_recur(error):
+        if _is_outage(error):
             raise
+        if len(batch) > 1:
+            return [found for table in batch for found in save_or_set_aside([table])]
+        if isinstance(error, ContradictionError):
+            return [error]
+        [(table_id, records)] = batch
         if len(records) > 1:
-            for record in records:
-                save_or_set_aside(table_id, [record])
-            return
+            errors = (save_or_set_aside([(table_id, [record])])[0] for record in records)
+            return [next(filter(None, errors), None)]
         logger.exception("A record of table %s was refused, and waits in the admin.", table_id)
         RefusedRecord.objects.get_or_create(
             series_id=table_id,
             record=msgspec.json.encode(records[0]).decode(),
             defaults={"error": f"{type(error).__name__}: {error}"},
         )
+    return [None] * len(batch)
 
 
 def try_again(refused: RefusedRecord) -> bool:
     """Save a record that was set aside. False if it is still refused."""
     try:
         with transaction.atomic():
-            save(str(refused.series_id), [_record_decoder.decode(refused.record)])
+            save(refused.series_id, [_record_decoder.decode(refused.record)])
             refused.delete()
     except Exception as error:
-        if would_recur(error) or isinstance(error, ContradictionError):
-            return False
-        raise
+        if _is_outage(error):
+            raise
+        return False
     return True
 
 
@@ -161,12 +158,6 @@ def open_table_ids_after(table_id: str, limit: int) -> list[str]:
     return [str(pk) for pk in found]
 
 
-def would_recur(error: Exception) -> bool:
-    """A broken constraint or a bug, and not an outage."""
-    refused = isinstance(error, IntegrityError | DataError)
-    return refused or not isinstance(error, Error | ContradictionError)
-
-
 def _second_seat(series: Series) -> Seat:
     if series.bot_level == TWIN:
         return twin_seat(msgspec.convert(series.reflexes, Reflexes))
@@ -201,25 +192,102 @@ def _pace(series: Series) -> Pace:
     return pace
 
 
-def _match(table_id: str, record: MatchStarted | RoundEnded | MatchEnded) -> Match:
-    matches = Match.objects.filter(series_id=table_id)
-    if found := matches.filter(number=record.match):
-        return found[0]
-    # An earlier match is still open only after a restore, or if its end was set aside.
-    for earlier in matches.filter(ended_at=None):
-        abandoned = MatchResult(None, Ending.ABANDONED)
-        _end_match(earlier, MatchEnded(record.version, record.at, earlier.number, abandoned))
-    if isinstance(record, MatchStarted) and record.new_terms:
-        _change_terms(table_id, record.new_terms)
-    return matches.create(series_id=table_id, number=record.match, started_at=time_of(record))
+class _Writer:
+    """One transaction's writes. New rounds, by far the commonest records, are inserted together."""
+
+    def __init__(self, table_ids: list[str]) -> None:
+        # Two processes may have found the same records. In order, so that they cannot deadlock.
+        locked = Series.objects.select_for_update().filter(pk__in=table_ids).order_by("pk")
+        self._tables = {str(series.pk): series for series in locked}
+        self._matches: dict[UUID, dict[int, Match]] = defaultdict(dict)
+        """By series and number: those in play, and any other once a record names it."""
+        self._winners: dict[Match, dict[int, int]] = defaultdict(dict)
+        """Of each match's rounds, by number."""
+        self._new_rounds: list[Round] = []
+        self._load_matches(Q(series__in=self._tables, ended_at=None))
+
+    def write(self, table_id: str, records: Sequence[Record]) -> None:
+        if (series := self._tables.get(table_id)) is None:
+            return
+        if series.closed_at:
+            stored_totals.mark_changed(series)
+        for record in records:
+            if series.solo:
+                time_trials.keeper.save(table_id, record)
+            match record:
+                case MatchStarted() | RoundEnded() | MatchEnded() if series.solo:
+                    pass
+                case MatchStarted():
+                    self._match(series, record)
+                case RoundEnded():
+                    self._add_round(self._match(series, record), record)
+                case MatchEnded():
+                    self._end_match(self._match(series, record), record.result, time_of(record))
+                case TableClosed():
+                    still_open = Series.objects.open().filter(pk=table_id)
+                    still_open.update(closed_at=time_of(record), closed_by=record.by or "")
+                case _:
+                    assert_never(record)
+
+    def flush_rounds(self) -> None:
+        rounds, self._new_rounds = self._new_rounds, []
+        Round.objects.bulk_create(rounds)
+        by_score = defaultdict(list)
+        for round_ in rounds:
+            by_score[round_.match.score].append(round_.match_id)
+        for (first, second), match_ids in by_score.items():
+            Match.objects.filter(pk__in=match_ids).update(score_0=first, score_1=second)
+
+    def _load_matches(self, wanted: Q) -> None:
+        # A row for each round, which saves a second query.
+        rows = Match.objects.annotate(round=F("rounds__number"), round_winner=F("rounds__winner"))
+        for row in rows.filter(wanted):
+            match = self._matches[row.series_id].setdefault(row.number, row)
+            match.series = self._tables[str(row.series_id)]
+            if row.round:
+                self._winners[match][row.round] = row.round_winner
+
+    def _match(self, series: Series, record: MatchStarted | RoundEnded | MatchEnded) -> Match:
+        known = self._matches[series.pk]
+        if record.match not in known:
+            self._load_matches(Q(series=series, number=record.match))
+        if record.match not in known:
+            # An earlier match is still open only after a restore, or if its end was set aside.
+            for earlier in known.values():
+                self._end_match(earlier, MatchResult(None, Ending.ABANDONED), time_of(record))
+            if isinstance(record, MatchStarted) and record.new_terms:
+                _change_terms(series, record.new_terms)
+            started = series.matches.create(number=record.match, started_at=time_of(record))
+            known[record.match] = started
+        return known[record.match]
+
+    def _add_round(self, match: Match, record: RoundEnded) -> None:
+        row, winners = round_row(match, record), self._winners[match]
+        if row.number in winners:
+            self.flush_rounds()
+            _update_round(row)
+        else:
+            winners[row.number] = row.winner
+            match.score_0, match.score_1 = tally(winners.values())
+            self._new_rounds.append(row)
+
+    def _end_match(self, match: Match, result: MatchResult, at: datetime) -> None:
+        if not match.ending:
+            self.flush_rounds()  # A listener's `only_if` may read them.
+            match.ended_at, match.ending, match.winner = at, result.how, result.winner
+            match.save(update_fields=["ended_at", "ending", "winner"])
+            ratings.rate(match)
+            events.match_ended(match)
 
 
-def _change_terms(table_id: str, terms: Terms) -> None:
+def _change_terms(series: Series, terms: Terms) -> None:
     """The matches so far keep those that they were played on."""
-    series = Series.objects.filter(pk=table_id)
-    kept = {f"own_{field}": value for field, value in series.values(*TERM_FIELDS).get().items()}
-    Match.objects.filter(series_id=table_id, own_best_of=None).update(**kept)
-    series.update(**as_fields(terms.options), bot_level=terms.level or F("bot_level"))
+    kept = {f"own_{field}": getattr(series, field) for field in TERM_FIELDS}
+    series.matches.filter(own_best_of=None).update(**kept)
+    changes = as_fields(terms.options) | {"bot_level": terms.level or series.bot_level}
+    for field, value in changes.items():
+        setattr(series, field, value)
+    series.save(update_fields=changes)
 
 
 def round_row(match: Match, record: RoundEnded) -> Round:
@@ -251,30 +319,19 @@ def round_row(match: Match, record: RoundEnded) -> Round:
     return row
 
 
-def _save_round(match: Match, record: RoundEnded) -> None:
-    row, rounds = round_row(match, record), Round.objects.filter(match_id=match.pk).order_by()
-    winners = dict(rounds.values_list("number", "winner"))
-    if row.number not in winners:
-        row.save()
-        match.score_0, match.score_1 = tally([*winners.values(), row.winner])
-        match.save(update_fields=["score_0", "score_1"])
-        return
-    saved = rounds.get(number=row.number)
+def _update_round(row: Round) -> None:
+    """A round that is recorded again may have gained a race that was settled after its end."""
+    saved = Round.objects.defer("log").get(match=row.match, number=row.number)
     if (saved.winner, saved.duration_ms) != (row.winner, row.duration_ms):
-        raise ContradictionError(f"round {record.number} is already on record with another result")
+        raise ContradictionError(f"round {row.number} is already on record with another result")
     if row.races > saved.races:
         row.pk = saved.pk
         row.save(update_fields=["races", "races_won_0", "misordered", "closest_ms", "log"])
 
 
-def _end_match(match: Match, record: MatchEnded) -> None:
-    if not match.ending:
-        match.ended_at = time_of(record)
-        match.ending = record.result.how
-        match.winner = record.result.winner
-        match.save(update_fields=["ended_at", "ending", "winner"])
-        ratings.rate(match)
-        events.match_ended(match)
+def _is_outage(error: Exception) -> bool:
+    """Not a broken constraint or a bug, which would happen again."""
+    return isinstance(error, Error) and not isinstance(error, IntegrityError | DataError)
 
 
 def time_of(record: Record) -> datetime:

@@ -1,11 +1,10 @@
 """Rounds that are saved together end up as they would one at a time."""
 
 import pytest
-from django.utils import timezone
 from msgspec.structs import replace
 
-from games.models import Round, Series
-from games.results import new_rounds, records
+from games.models import RefusedRecord, Round, Series
+from games.results import records
 from games.table.results import RoundEnded
 from tests.site.conftest import played
 
@@ -28,7 +27,7 @@ def test_many_tables_take_a_few_queries(mia, leo, django_assert_max_num_queries)
     ended = [next_round(mia, leo, *winners) for winners in [(0,), (1,), (0, 1), (1, 0)] * 2]
 
     with django_assert_max_num_queries(8):
-        assert new_rounds.save(ended) == [True] * 8
+        assert records.save_or_set_aside([(pk, [record]) for pk, record in ended]) == [None] * 8
 
     for table_id, record in ended:
         together = stored(table_id)
@@ -38,22 +37,34 @@ def test_many_tables_take_a_few_queries(mia, leo, django_assert_max_num_queries)
         assert together == stored(table_id)
 
 
-@pytest.mark.parametrize("oddity", ["saved", "closed", "deleted", "another match", "refused"])
-def test_anything_unusual_is_left_untouched(mia, leo, oddity):
-    table_id, record = next_round(mia, leo, 0, 1)
-    series = Series.objects.filter(pk=table_id)
+@pytest.mark.parametrize("oddity", ["saved", "deleted", "refused", "contradicted"])
+def test_a_round_that_cannot_be_added_holds_up_no_other(mia, leo, oddity):
+    first, (table_id, record), last = (next_round(mia, leo, 0, 1) for _ in range(3))
     match oddity:
         case "saved":
             records.save(table_id, [record])
-        case "closed":
-            series.update(closed_at=timezone.now())
         case "deleted":
-            series.delete()
-        case "another match":
-            record = replace(record, match=2)
+            Series.objects.filter(pk=table_id).delete()
         case "refused":
             record = replace(record, number=99)
+        case "contradicted":
+            record = replace(record, number=1)
     before = stored(table_id)
 
-    assert new_rounds.save([(table_id, record)]) == [False]
+    errors = records.save_or_set_aside(
+        [(pk, [each]) for pk, each in (first, (table_id, record), last)]
+    )
+
+    assert list(map(bool, errors)) == [False, oddity == "contradicted", False]
     assert stored(table_id) == before
+    assert len(stored(first[0])) == len(stored(last[0])) == 2
+    assert RefusedRecord.objects.count() == (oddity == "refused")
+
+
+def test_a_round_that_is_in_one_batch_twice_counts_once(mia, leo):
+    table_id, record = next_round(mia, leo, 0, 1)
+
+    records.save_all([(table_id, [record])] * 2)
+
+    assert Series.objects.get().matches.get().score == (1, 1)
+    assert Round.objects.count() == 2
