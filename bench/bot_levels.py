@@ -6,7 +6,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 from bench.report import print_table, progress
-from games.table.state import Level
+from games.table.terms import Level
 from tests.sim.pupils import times_of
 from tests.sim.simulation import Simulation, share_won
 

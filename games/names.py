@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_lazy, gettext_noop, pgettext_lazy
 
-from games.table.state import Level
+from games.table.terms import Level
 
 # Translators: Stands in for the name of someone who has deleted their account.
 FORMER_PLAYER = gettext_noop("Former player")

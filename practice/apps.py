@@ -14,6 +14,6 @@ class PracticeConfig(AppConfig):
         from practice.daily import accounts as daily_accounts
         from practice.daily import runs
 
-        time_trials.keeper = runs.Keeper()
+        time_trials.handler = runs.TimeTrialHandler()
         events.on_match_end("coach", round_records.match_ended)
         extensions.registered.extend([daily_accounts.EXTENSION, coach_accounts.EXTENSION])

@@ -16,7 +16,7 @@ from games.models import Rating, Round
 from games.models.ratings import START_POINTS
 from games.rules.ruleset import STANDARD, Ruleset
 from games.table.results import WonBy
-from games.table.state import Level
+from games.table.terms import Level
 
 TREND_MATCHES = 30
 RATINGS_CHARTED = 100

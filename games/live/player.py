@@ -196,11 +196,11 @@ class Player:
         return now
 
     def _play(self, table: Table, message: protocol.Play) -> None:
-        card, lock, now = message.card, self._runner.misfit_locks[self._seat], local_ms()
+        card, lock, now = message.card, self._runner.lockouts[self._seat], local_ms()
         locked = lock.is_locked(now)
         held = table.deal and card in table.deal.cards.hands[self._seat]
         if held and not table.options.rules.fits(card, message.on):
-            lock.note_misfit(now)
+            lock.note_wrong_card(now)
         if locked:
             self._socket.say(Refused(card, Refusal.LOCKED))
             return
@@ -217,8 +217,8 @@ class Player:
 
     def _report_hold(self, ms: int) -> None:
         if ms and not self._gone:
-            drawn = self._runner.credits[self._seat].take_drawn()
-            self._runner.submit(commands.Held(self._seat, ms, drawn))
+            granted = self._runner.credits[self._seat].take_granted()
+            self._runner.submit(commands.Held(self._seat, ms, granted))
 
     def _after_taps(self, command: commands.Command) -> None:
         """Apply `command` once every tap made by now, in either seat, has landed."""

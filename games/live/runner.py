@@ -23,8 +23,8 @@ from games.results import records
 from games.rules.pairs import other
 from games.table.commands import Claim, Command, Excuse, Flip, Lost, Play
 from games.table.credit import Credit
+from games.table.lockout import Lockout
 from games.table.machine import follow_clock, step
-from games.table.misfits import MisfitLock
 from games.table.moves import Refused
 from games.table.ordering import Tap
 from games.table.state import Table
@@ -72,7 +72,7 @@ class TableRunner(TableQueue):
         self.earlier_taps = EarlierTaps(table_id, process)
         # By seat and not by socket, or reconnecting would reset them.
         self.credits = (Credit(), Credit())
-        self.misfit_locks = (MisfitLock(), MisfitLock())
+        self.lockouts = (Lockout(), Lockout())
         self.views = Views()
         self._process = process
         self._repository = repository

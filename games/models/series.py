@@ -14,7 +14,7 @@ from games.models.options import TableOptions
 from games.names import BOT_NAMES, FORMER_PLAYER, TWIN, TWIN_NAME
 from games.rules.pairs import BOTH, Pair, other
 from games.table.results import ClosedBy, CloseReason
-from games.table.state import Level
+from games.table.terms import Level
 
 LEVELS = [(level.value, level.capitalize()) for level in Level]
 BOTS = [*LEVELS, (TWIN, TWIN.capitalize())]

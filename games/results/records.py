@@ -34,8 +34,8 @@ from games.table.results import (
     RoundEnded,
     TableClosed,
 )
-from games.table.state import Level, Pace, Phase, Seat, Table, fresh_version, seat_for, twin_seat
-from games.table.terms import Terms
+from games.table.state import Pace, Phase, Seat, Table, fresh_version, seat_for, twin_seat
+from games.table.terms import Level, Terms
 
 logger = logging.getLogger(__name__)
 
@@ -120,7 +120,7 @@ def rebuild(table_id: str, now: int) -> Table | None:
         absence_forfeits=series.absence_forfeits,
     )
     if series.solo:
-        table = time_trials.keeper.restore(series, table.with_seat(1, empty=True, ready=True))
+        table = time_trials.handler.restore(series, table.with_seat(1, empty=True, ready=True))
     elif matches := list(series.matches.order_by("number")):
         table = _resume(table, matches)
     if series.closed_at:
@@ -213,7 +213,7 @@ class _Writer:
             stored_totals.mark_changed(series)
         for record in records:
             if series.solo:
-                time_trials.keeper.save(table_id, record)
+                time_trials.handler.save(table_id, record)
             match record:
                 case MatchStarted() | RoundEnded() | MatchEnded() if series.solo:
                     pass

@@ -9,11 +9,11 @@ from games.rules.score import MAX_HANDICAP
 
 ROUNDS_REMEMBERED = 18
 CARDS_FOR_ONE_LEFT = 0.85
-"""Cards to move for each that the loser had left. From the simulator: see bench/handicaps.py."""
+"""Handicap cards for each card that the loser had left. Fitted by bench/handicaps.py."""
 MIN_CHANGE = 2
 """Luck alone often makes a difference of one."""
 MIN_EVIDENCE = 8
-"""The difference times the rounds that show it. One round says little, unless it was a rout."""
+"""The least change times rounds played. One round says little, unless it was very one-sided."""
 LOPSIDED = 3
 """The winner of a lopsided match took more than this many rounds for each of the loser's."""
 
@@ -25,7 +25,7 @@ class Finish(NamedTuple):
     left: Pair[int]
 
     @property
-    def points_to(self) -> float:
+    def implied_handicap(self) -> float:
         """The handicap at which this round would have been close."""
         return self.handicap + CARDS_FOR_ONE_LEFT * (self.left[1] - self.left[0])
 
@@ -34,12 +34,12 @@ class Finish(NamedTuple):
 
 
 def fair_handicap(rounds: Sequence[Finish]) -> int:
-    """`rounds` are oldest first. Each points to a handicap, and later ones count for more."""
+    """`rounds` are oldest first. Each implies a handicap, and later ones count for more."""
     recent = rounds[-ROUNDS_REMEMBERED:]
     if not recent:
         return 0
-    pointed_to = [finish.points_to for finish in recent]
-    mean = fmean(pointed_to, weights=range(len(recent), 2 * len(recent)))
+    implied = [finish.implied_handicap for finish in recent]
+    mean = fmean(implied, weights=range(len(recent), 2 * len(recent)))
     return max(-MAX_HANDICAP, min(MAX_HANDICAP, round(mean)))
 
 

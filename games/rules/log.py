@@ -73,13 +73,13 @@ def check_format(number: object) -> None:
 
 
 def from_stored(stored: Any) -> RoundLog:
-    """Of a JSON column. Its format is checked first, since a later one may not convert."""
+    """From a JSON column. The format is checked first, since a later one may not convert."""
     check_format(stored.get("format"))
     return convert(stored, RoundLog)
 
 
 def ask_and_record(round_: Round, seat: int, shuffle: Shuffle) -> tuple[Round, tuple[Cards, ...]]:
-    """`round.ask`, and what each shuffle gave, as `Asked` keeps it."""
+    """Like `round.ask`, but also returns each shuffle's outcome, for an `Asked` entry."""
     outcomes: list[Cards] = []
 
     def recorded(cards: Sequence[Card]) -> Cards:

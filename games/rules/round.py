@@ -116,15 +116,15 @@ def moves(
 
 
 def is_dead(round_: Round) -> bool:
-    """Whether no flip could ever help: no card in the middle touches a card in either hand."""
+    """Whether no flip could ever help: no card in either hand fits any card in the middle."""
     middle = [card for cards in (*round_.piles, *round_.sides) for card in cards]
     held = [card for hand in round_.hands for card in hand if card]
     return not any(round_.rules.fits(card, top) for card in held for top in middle)
 
 
 def _flip(round_: Round, shuffle: Shuffle) -> Round:
-    # This ends, because some card that a player owns fits one in the middle: a joker, wherever it
-    # is, makes such a pair, and without one the ranks form a ring that the two sides share.
+    # This terminates, since some card that a player owns always fits one in the middle: a joker
+    # fits anything, and otherwise the ring of ranks is split between players and middle somewhere.
     while is_dead(round_):
         for seat in BOTH[: 1 if round_.solo else 2]:
             round_ = _draw_again(round_, seat, shuffle)

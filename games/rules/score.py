@@ -8,7 +8,6 @@ from games.rules.pairs import Pair
 from games.rules.ruleset import STANDARD, Ruleset
 
 ROUNDS_IN_A_MATCH = STANDARD.rounds
-ROUNDS_TO_WIN = STANDARD.rounds_to_win
 MAX_HANDICAP = 12
 
 

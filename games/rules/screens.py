@@ -55,7 +55,7 @@ class Screen(NamedTuple):
         return max(self.since[move.card], self.since[move.on])
 
 
-class Sight(NamedTuple):
+class SeenRound(NamedTuple):
     """All that one player saw of a round."""
 
     screens: list[Screen]
@@ -70,8 +70,8 @@ class _Change(NamedTuple):
     played: Move | None = None
 
 
-def sight_of(log: RoundLog, seat: int) -> Sight:
-    return Sight(screens(log, seat), window(log))
+def as_seen_by(log: RoundLog, seat: int) -> SeenRound:
+    return SeenRound(screens(log, seat), window(log))
 
 
 def window(log: RoundLog) -> int:

@@ -14,7 +14,7 @@ from games.rules.pairs import Pair
 from games.rules.score import Options
 from games.table.reflexes import Reflexes
 from games.table.results import Ending
-from games.table.state import Level
+from games.table.terms import Level
 
 NO_OPTIONS = Options()
 MAX_TABLES = 10

@@ -1,6 +1,6 @@
-"""Tables for one. They make no match: the app that opens them keeps what they record.
+"""Time trials: tables for one. They make no `Match`, so another app saves their results.
 
-It sets `keeper` in its `AppConfig.ready`.
+That app sets `handler` in its `AppConfig.ready`.
 """
 
 from typing import Any, Protocol
@@ -10,7 +10,7 @@ from games.table.results import Record
 from games.table.state import Table
 
 
-class Keeper(Protocol):
+class Handler(Protocol):
     template: str
     """It extends games/table.html."""
 
@@ -20,10 +20,10 @@ class Keeper(Protocol):
         """`table` with its `solo`, and with its result if SQL has one."""
 
     def save(self, table_id: str, record: Record) -> None:
-        """In the transaction that holds the series. Saving a record again must change nothing."""
+        """Called with the series locked. Saving a record again must change nothing."""
 
 
-keeper: Keeper
+handler: Handler
 
 
 def open_table(player_id: int) -> Series:

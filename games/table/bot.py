@@ -9,7 +9,8 @@ from games.rules.pairs import other
 from games.rules.round import moves
 from games.table.commands import Flip, Play, Rematch
 from games.table.reflexes import Reflexes
-from games.table.state import Level, Mind, Phase, Plan
+from games.table.state import Mind, Phase, Plan
+from games.table.terms import Level
 from games.table.view import View
 
 MEDIAN_MS = {
@@ -42,14 +43,14 @@ REMATCH_MS = (500, 1_100)
 
 
 def think(level: Level | Reflexes, mind: Mind, view: View, rng: Random) -> Mind:
-    """The bot's mind after a look at the table. A twin has a player's reflexes for a level."""
+    """The bot's next plan, given this view. A twin has a player's `Reflexes` for a level."""
     if view.phase is Phase.OVER:
         return Mind(_answer_rematch(mind.plan, view, rng))
     if view.phase is not Phase.PLAYING:
         return Mind()
     plan, request = mind.plan, view.asked[other(view.seat)]
     brisk = NOT_WAITING if level is Level.PATIENT else level
-    if plan is None or not _still_stands(plan, view):
+    if plan is None or not _is_still_valid(plan, view):
         plan = _plan_play(brisk if request else level, mind, view, rng)
         plan = plan or _plan_flip(brisk, view, rng)
     if plan and request and not mind.seen_request:
@@ -61,7 +62,7 @@ def think(level: Level | Reflexes, mind: Mind, view: View, rng: Random) -> Mind:
     return Mind(plan, view.hand, request)
 
 
-def _still_stands(plan: Plan, view: View) -> bool:
+def _is_still_valid(plan: Plan, view: View) -> bool:
     if plan.stamp - view.clock <= COMMITTED_MS:
         return True
     if isinstance(plan.command, Play):
@@ -87,7 +88,7 @@ def _plan_play(level: Level | Reflexes, mind: Mind, view: View, rng: Random) -> 
 def _delay(level: Level | Reflexes, rng: Random, *, is_follow_up: bool) -> float:
     if isinstance(level, Reflexes):
         # Measured times already hold the moves that were overlooked.
-        return min(max(level.draw(rng, in_run=is_follow_up), FASTEST_MS), MAX_REACTION_MS)
+        return min(max(level.sample(rng, in_run=is_follow_up), FASTEST_MS), MAX_REACTION_MS)
     delay, longest = 0.0, MAX_WAIT_MS if level is Level.PATIENT else MAX_REACTION_MS
     while not FASTEST_MS <= delay <= longest:
         delay = _reaction(level, rng)
@@ -116,5 +117,5 @@ def _answer_rematch(plan: Plan | None, view: View, rng: Random) -> Plan | None:
 
 def _reaction(level: Level | Reflexes, rng: Random) -> float:
     if isinstance(level, Reflexes):
-        return level.draw(rng)
+        return level.sample(rng)
     return MEDIAN_MS[level] * max(0.0, rng.gauss(CORE, SPREAD) + rng.expovariate(1 / TAIL))

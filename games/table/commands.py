@@ -1,4 +1,4 @@
-"""Everything that can be asked of a table. People and bots use the same commands."""
+"""Every command that a table takes. People and bots use the same commands."""
 
 from enum import StrEnum
 from typing import TypeAlias
@@ -19,7 +19,7 @@ class Emote(StrEnum):
 
 
 class _Command(Struct, frozen=True, array_like=True, tag=True):
-    """A bot's plan is stored with its command's tag, so those tags are spelt out."""
+    """A bot's plan is stored with its command's tag, so those tags must not change."""
 
 
 class _SeatCommand(_Command, frozen=True):
@@ -77,7 +77,7 @@ class Join(_SeatCommand, frozen=True):
     lease: str
     """The lease of the process that holds the socket. When that lapses, the seat is `Lost`."""
     blocked: bool = False
-    """As in `Blocked`, so that not even the socket's first state carries anything across."""
+    """As in `Blocked`, so that the block applies from the socket's first state."""
 
 
 class Leave(_SeatCommand, frozen=True):
@@ -102,7 +102,7 @@ class Held(_SeatCommand, frozen=True):
     """The seat's link held a tap, or kept the other's waiting, this long beyond its allowance."""
 
     ms: int
-    drawn: int
+    granted: int
     """The credit that it was granted, which is none for a hold that was too long."""
 
 
@@ -125,13 +125,13 @@ class Hints(_SeatCommand, frozen=True):
 
 
 class Lost(_Command, frozen=True):
-    """The server failed whoever sat under these leases. The time since counts against nobody."""
+    """The processes with these leases have died. The time since counts against nobody."""
 
     leases: frozenset[str]
 
 
 class Excuse(_Command, frozen=True):
-    """Nobody can sit down just now, so whoever is away is not to blame for it."""
+    """The server cannot seat anyone just now, so time away is not counted."""
 
     stalling_too: bool = False
     """Nobody could play a card either."""

@@ -1,4 +1,4 @@
-"""What a table with `absence_forfeits` does by itself, so that nobody can keep it waiting."""
+"""Automatic claims and forfeits at a table with `absence_forfeits`, which others wait for."""
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from games.table.results import ClosedBy, Ending, WonBy
 from games.table.state import IN_MATCH, Phase, Table
 
 KEPT_WAITING_MS = 3_600_000
-"""In case nobody ever says to stop."""
+"""The longest wait, in case the host never ends it."""
 
 
 def running_claim(table: Table) -> OpenClaim | None:
@@ -30,7 +30,7 @@ def is_kept_waiting(table: Table) -> bool:
 
 
 def keep_waiting(table: Table, on: bool) -> Table:
-    """When it goes off, at least half of the usual wait is left, for the players to see run out."""
+    """Turning it off leaves at least half of the usual wait, so that players see a countdown."""
     if table.phase is not Phase.WAITING or table.kept_waiting == on:
         return table
     active_at = max(table.active_at, table.clock - table.pace.idle // 2)

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from games.rules.pairs import BOTH
-from games.table import phases, solo
+from games.table import phases, time_trial
 from games.table.commands import HandOver
 from games.table.presence import RETURN_MS
 from games.table.state import Phase, Resume, Table
@@ -17,10 +17,10 @@ REMEMBERED_MS = 3_000
 def hand_over(table: Table, command: HandOver, last_change: int) -> Table:
     if table.seats[command.seat].connection != command.connection:
         return table
-    table = _plan_resume(solo.note_fault(table))
+    table = _plan_resume(time_trial.note_fault(table))
     table = table.with_seat(command.seat, connection=None, lease=None, blocked=False)
     for seat in BOTH:
-        # One who was away already may find no server to come back to either.
+        # A player who was already away may also need time to find the new server.
         if not table.seats[seat].here:
             table = table.with_seat(seat, grace_ms=RETURN_MS)
     # No tap made after the stamp lands, so the round's clock stops there.

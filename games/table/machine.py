@@ -6,7 +6,7 @@ What always holds:
 - `clock` never runs backwards.
 - Cards move only in `playing`, and `playing` needs both seats here and neither holding.
 - Whatever SQL must learn stays in `unsaved` until `Saved` says that it has.
-- Nothing waits anywhere else: the countdown, the next deal, a bot's move and the idle limit are all
+- There are no timers: the countdown, the next deal, a bot's move and the idle limit are all
   read from the state, so any process can carry on from it.
 """
 
@@ -16,7 +16,7 @@ from typing import assert_never
 from msgspec.structs import replace
 
 from games.rules.pairs import BOTH, other
-from games.table import bot, forfeits, handover, moves, phases, presence, solo
+from games.table import bot, forfeits, handover, moves, phases, presence, time_trial
 from games.table import commands as c
 from games.table.claims import absent_seat, open_claim
 from games.table.moves import Outcome
@@ -33,11 +33,11 @@ UNATTENDED_MS = 30_000
 
 
 def step(table: Table, command: c.Command, now: int, rng: Random) -> Outcome:
-    moved_on = _move_on(table, now, count_absence=not isinstance(command, c.Lost))
-    changed, refused = _apply(moved_on, command, table.clock, rng)
-    if changed is moved_on:
+    advanced = _advance_clock(table, now, count_absence=not isinstance(command, c.Lost))
+    changed, refused = _apply(advanced, command, table.clock, rng)
+    if changed is advanced:
         return Outcome(table, refused)
-    return Outcome(_let_bots_look(_start_what_waited(changed, rng), rng), refused)
+    return Outcome(_update_bots(_start_if_ready(changed, rng), rng), refused)
 
 
 def next_deadline(table: Table) -> int | None:
@@ -59,7 +59,7 @@ def follow_clock(table: Table, wall_ms: int) -> Table:
     return replace(table, opened_at=wall_ms - table.clock, version=table.version + 1)
 
 
-def _move_on(table: Table, now: int, *, count_absence: bool) -> Table:
+def _advance_clock(table: Table, now: int, *, count_absence: bool) -> Table:
     now = max(now, table.clock)
     if count_absence and (absent := absent_seat(table)) is not None:
         table = presence.count_absence(table, absent, now - table.clock)
@@ -94,8 +94,8 @@ def _apply(table: Table, command: c.Command, last_change: int, rng: Random) -> O
             changed = presence.carry_on(table, seat)
         case c.Measured(seat, round_trip, allowance):
             changed = table.with_seat(seat, round_trip=round_trip, allowance=allowance)
-        case c.Held(seat, ms, drawn):
-            changed = _note_hold(table, seat, ms, drawn)
+        case c.Held(seat, ms, granted):
+            changed = _note_hold(table, seat, ms, granted)
         case c.Blocked(seat, blocked):
             changed = _note_block(table, seat, blocked)
         case c.Watched(seat, watchers):
@@ -123,7 +123,7 @@ def _apply(table: Table, command: c.Command, last_change: int, rng: Random) -> O
     return Outcome(changed)
 
 
-def _start_what_waited(table: Table, rng: Random) -> Table:
+def _start_if_ready(table: Table, rng: Random) -> Table:
     """Start whatever was waiting for both seats."""
     if table.phase is Phase.BETWEEN:
         return _deal_early(table, rng)
@@ -140,13 +140,13 @@ def _start_what_waited(table: Table, rng: Random) -> Table:
 
 
 def _deal_early(table: Table, rng: Random) -> Table:
-    """Both are ready, or the last hold has ended, which has taken the intermission's place."""
+    """Deal if both are ready, or if the last hold has ended: a hold replaces the intermission."""
     both_ready = all(seat.bot or seat.ready_next for seat in table.seats)
     hold_ended = table.until is None and not any(seat.holding for seat in table.seats)
     return phases.deal_round(table, rng, hurried=both_ready) if both_ready or hold_ended else table
 
 
-def _let_bots_look(table: Table, rng: Random) -> Table:
+def _update_bots(table: Table, rng: Random) -> Table:
     for index in BOTH:
         seat = table.seats[index]
         if seat.bot:
@@ -171,17 +171,17 @@ def _tick(table: Table, rng: Random) -> Table:
     if table.phase is Phase.BETWEEN and table.until is not None:
         return phases.deal_round(table, rng)
     if table.clock - deadline > UNATTENDED_MS:
-        return replace(solo.note_fault(table), active_at=table.clock)
+        return replace(time_trial.note_fault(table), active_at=table.clock)
     if table.absence_forfeits:
         return forfeits.give_up(replace(table, active_at=table.clock))
     return phases.close(table, by=ClosedBy.IDLE)
 
 
-def _note_hold(table: Table, index: int, ms: int, drawn: int) -> Table:
+def _note_hold(table: Table, index: int, ms: int, granted: int) -> Table:
     seat = table.seats[index]
-    # A small one must not hide a large one, nor keep it on show.
+    # A shorter hold must not replace a longer one, or extend how long that is shown.
     hiccup = Hiccup(ms, table.clock) if ms >= seat.recent_hold(table.clock) else seat.hiccup
-    return table.with_seat(index, held_ms=seat.held_ms + drawn, hiccup=hiccup)
+    return table.with_seat(index, held_ms=seat.held_ms + granted, hiccup=hiccup)
 
 
 def _note_hints(table: Table, index: int, on: bool) -> Table:
@@ -207,7 +207,7 @@ def _offer_rematch(table: Table, seat: int, terms: Terms | None) -> Table:
 
 
 def _as_proposal(table: Table, terms: Terms) -> Terms | None:
-    """In one form, so that two that mean the same are equal. A bot keeps its seat, as people do."""
+    """Normalised, so that equivalent terms are equal. They cannot swap a person and a bot."""
     bot_level = table.seats[1].level
     proposal = Terms.of(terms.options, bot_level and (terms.level or bot_level))
     return None if proposal == table.terms else proposal

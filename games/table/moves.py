@@ -11,8 +11,7 @@ from games.rules.cards import Card
 from games.rules.log import Asked, Beaten, Entry, Played, ask_and_record
 from games.rules.pairs import other
 from games.rules.round import Refusal, Round
-from games.rules.solo import shuffler
-from games.table import phases, solo
+from games.table import phases, time_trial
 from games.table.commands import Flip, Play
 from games.table.results import Ending, WonBy
 from games.table.state import Deal, Phase, Table
@@ -45,7 +44,7 @@ def play(table: Table, command: Play) -> Outcome:
         return _beaten(table, deal, command)
     if isinstance(cards, Refusal):
         return Outcome(table, Refused(command.card, cards))
-    stamp, deal = command.stamp - deal.origin, solo.without_delay(table, deal, command.stamp)
+    stamp, deal = command.stamp - deal.origin, time_trial.without_delay(table, deal, command.stamp)
     at = table.clock - deal.origin
     deal = _logged(deal, cards, Played(at, seat, command.card, command.pile, stamp))
     table = replace(table, deal=deal, active_at=table.clock)
@@ -60,7 +59,7 @@ def flip(table: Table, command: Flip, rng: Random) -> Table:
         return table
     if command.flips != deal.cards.flips or deal.cards.asked[command.seat]:
         return table
-    seeded = table.solo and shuffler(table.solo.seed, deal.cards.flips)
+    seeded = time_trial.seeded_shuffle(table, deal)
     shuffle = seeded or (lambda cards: tuple(rng.sample(cards, len(cards))))
     cards, shuffles = ask_and_record(deal.cards, command.seat, shuffle)
     if cards.flips > MAX_FLIPS:
@@ -68,7 +67,7 @@ def flip(table: Table, command: Flip, rng: Random) -> Table:
             phases.end_match(table, 1, Ending.RESIGNED) if seeded else phases.deal_round(table, rng)
         )
     if command.stamp is not None:
-        deal = solo.without_delay(table, deal, command.stamp)
+        deal = time_trial.without_delay(table, deal, command.stamp)
     entry = Asked(table.clock - deal.origin, command.seat, shuffles)
     return replace(table, deal=_logged(deal, cards, entry), active_at=table.clock)
 

@@ -1,4 +1,4 @@
-"""Every change of phase. docs/developing/architecture.md draws them.
+"""Every change of phase. docs/developing/architecture.md has the diagram.
 
 Each function acts at `table.clock`.
 A round ends only in `end_round`, a match only in `end_match`, and each leaves its record.
@@ -9,11 +9,10 @@ from random import Random
 from msgspec.structs import replace
 
 from games.rules import round as rules
-from games.rules import solo as solo_rules
 from games.rules.log import LOG_FORMAT, RoundLog
 from games.rules.pairs import put
 from games.rules.score import is_over, leader
-from games.table import solo
+from games.table import time_trial
 from games.table.results import (
     ClosedBy,
     CloseReason,
@@ -44,11 +43,8 @@ def start_match(table: Table, number: int, rng: Random, new_terms: Terms | None 
 
 
 def deal_round(table: Table, rng: Random, *, hurried: bool = False) -> Table:
-    ruleset, shares = table.options.rules, table.options.shares
-    if table.solo:
-        deck, shares = solo_rules.deck(table.solo.seed), solo_rules.SHARES
-    else:
-        deck = tuple(rng.sample(ruleset.deck, len(ruleset.deck)))
+    ruleset, shares = table.options.rules, time_trial.shares(table)
+    deck = time_trial.seeded_deck(table) or tuple(rng.sample(ruleset.deck, len(ruleset.deck)))
     deal = Deal(
         cards=rules.deal(deck, shares, ruleset),
         log=RoundLog(LOG_FORMAT, deck, shares, rules=ruleset),
@@ -71,11 +67,11 @@ def count_down(table: Table, *, hurried: bool = False) -> Table:
 
 
 def start_play(table: Table, deal: Deal) -> Table:
-    stood_still = table.clock - deal.stopped_at - solo.pause_cost(table, deal)
+    stood_still = table.clock - deal.stopped_at - time_trial.pause_cost(table, deal)
     deal = replace(deal, origin=deal.origin + stood_still)
     for index, seat in enumerate(table.seats):
         table = table.with_seat(index, hinted=True) if seat.hints else table
-    return replace(solo.resumed(table), phase=Phase.PLAYING, until=None, deal=deal)
+    return replace(time_trial.resumed(table), phase=Phase.PLAYING, until=None, deal=deal)
 
 
 def pause(table: Table, since: int) -> Table:
@@ -87,7 +83,7 @@ def pause(table: Table, since: int) -> Table:
 
 
 def end_round(table: Table, deal: Deal, winner: int, how: WonBy) -> Table:
-    ms = solo_rules.splits(deal.log)[-1] if table.solo else table.clock - deal.origin
+    ms = time_trial.final_ms(table, deal)
     result = RoundResult(winner, how, deal.cards.left, ms, _closest(deal))
     table = _record_round(replace(table, deal=deal, rounds=(*table.rounds, result)), deal)
     if is_over(table.score, table.options):
@@ -96,15 +92,15 @@ def end_round(table: Table, deal: Deal, winner: int, how: WonBy) -> Table:
 
 
 def amend_round(table: Table, deal: Deal) -> Table:
-    """Record the last round again: whoever lost the race for its final card is heard later."""
+    """Record the last round again: the losing tap in a race for its final card arrives later."""
     result = replace(table.rounds[-1], closest_ms=_closest(deal))
     return _record_round(replace(table, deal=deal, rounds=(*table.rounds[:-1], result)), deal)
 
 
 def end_match(table: Table, winner: int | None, how: Ending) -> Table:
     result = MatchResult(winner, how)
-    if table.solo and table.phase is Phase.PLAYING and winner != 0:
-        table = pause(table, table.clock)  # A run that is given up stops its clock, cards covered.
+    if time_trial.is_given_up(table, winner):
+        table = pause(table, table.clock)  # Stops its clock and covers its cards.
     table = replace(
         table.with_seats(holding=False, ready_next=False),
         phase=Phase.OVER,
@@ -115,7 +111,8 @@ def end_match(table: Table, winner: int | None, how: Ending) -> Table:
         else put(table.series, winner, table.series[winner] + 1),
         deal=table.deal and replace(table.deal, face_down=table.phase in COVERED),
     )
-    return _record(table, MatchEnded(*_moment(table), table.match, result, _was_faulted(table)))
+    faulted = time_trial.was_faulted(table)
+    return _record(table, MatchEnded(*_moment(table), table.match, result, faulted))
 
 
 def close(table: Table, winner: int | None = None, by: ClosedBy = ClosedBy.IDLE) -> Table:
@@ -124,10 +121,6 @@ def close(table: Table, winner: int | None = None, by: ClosedBy = ClosedBy.IDLE)
         table = end_match(table, winner, Ending.ABANDONED if winner is None else Ending.FORFEITED)
     table = replace(table, phase=Phase.CLOSED, closed_by=by).with_seats(rematch=False)
     return _record(table, TableClosed(*_moment(table), by))
-
-
-def _was_faulted(table: Table) -> bool:
-    return bool(table.solo and table.solo.faulted)
 
 
 def _closest(deal: Deal) -> int | None:

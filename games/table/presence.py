@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from games.rules.pairs import BOTH, other
-from games.table import forfeits, phases, solo
+from games.table import forfeits, phases, time_trial
 from games.table.claims import absent_seat, away_left
 from games.table.state import IN_MATCH, Phase, Table, fresh_version
 
@@ -24,7 +24,9 @@ def join(table: Table, seat: int, connection: str, lease: str) -> Table:
 def leave(table: Table, seat: int, connection: str) -> Table:
     if table.seats[seat].connection != connection:
         return table
-    return _vacate(solo.count_pause(table).with_seat(seat, walked_off=True), seat, table.clock)
+    return _vacate(
+        time_trial.count_pause(table).with_seat(seat, walked_off=True), seat, table.clock
+    )
 
 
 def count_absence(table: Table, seat: int, ms: int) -> Table:
@@ -38,7 +40,7 @@ def count_absence(table: Table, seat: int, ms: int) -> Table:
 def lose(table: Table, leases: frozenset[str], since: int) -> Table:
     for seat in BOTH:
         if table.seats[seat].lease in leases:
-            table = _vacate(solo.note_fault(table), seat, since)
+            table = _vacate(time_trial.note_fault(table), seat, since)
             version = max(table.version, fresh_version(table.clock))
             table = _allow_for_return(replace(table, version=version, active_at=table.clock), seat)
     return table
@@ -46,7 +48,7 @@ def lose(table: Table, leases: frozenset[str], since: int) -> Table:
 
 def excuse(table: Table, *, stalling_too: bool) -> Table:
     if table.solo:
-        return solo.note_fault(table)
+        return time_trial.note_fault(table)
     if forfeits.ends_at(table) is not None or forfeits.is_kept_waiting(table):
         table = replace(table, active_at=table.clock)
     deal = table.deal
@@ -60,13 +62,13 @@ def excuse(table: Table, *, stalling_too: bool) -> Table:
 
 
 def hold(table: Table, seat: int) -> Table:
-    """A person cannot be stopped in the middle of a round."""
+    """Not in the middle of a round against a person."""
     mid_round = table.phase is Phase.PLAYING and table.seats[other(seat)].is_person
     if table.phase not in IN_MATCH or mid_round:
         return table
     if not table.seats[seat].can_play or away_left(table, seat) == 0:
         return table
-    table = solo.count_pause(table)
+    table = time_trial.count_pause(table)
     table = phases.pause(table.with_seat(seat, holding=True, ready_next=False), table.clock)
     return replace(table, until=None, active_at=table.clock)
 
@@ -82,7 +84,7 @@ def carry_on(table: Table, seat: int) -> Table:
 
 
 def _allow_for_return(table: Table, lost: int) -> Table:
-    """After a fault, whoever gets back first must not find a claim waiting."""
+    """After a server fault, whoever gets back first must not be able to claim at once."""
     if (deal := table.deal) and table.phase is Phase.PAUSED and any(deal.cards.asked):
         table = replace(table, deal=replace(deal, excused_at=deal.stopped_at - deal.origin))
     spent = table.pace.away - RETURN_MS
@@ -94,7 +96,7 @@ def _allow_for_return(table: Table, lost: int) -> Table:
 
 
 def _charge_for_countdown(table: Table, seat: int) -> Table:
-    """The countdown after a pause is waiting too. Were it free, reloading could stall for ever."""
+    """The countdown after a pause counts as time away, or reloading could stall for ever."""
     if table.phase is not Phase.PAUSED or absent_seat(table) != seat:
         return table
     return table.with_seat(seat, away_ms=table.seats[seat].away_ms + table.pace.countdown)

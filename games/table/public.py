@@ -1,4 +1,4 @@
-"""What a spectator may see, built up field by field. It never reads a hand."""
+"""What a spectator may see: an allow-list. It never reads a hand."""
 
 from msgspec import Struct
 
@@ -118,7 +118,7 @@ def public_view(table: Table) -> PublicView:
 
 
 def _latest_close_race(table: Table) -> CloseRace | None:
-    """One with a negative margin went to the later tap, so nobody won it by anything."""
+    """Skips a negative margin: there the later tap won, so there is no lead to show."""
     for race in reversed(table.deal.log.races if table.deal else ()):
         if 0 <= race.margin <= CLOSE_RACE_MS:
             return CloseRace(other(race.seat), race.margin, race.pile, race.at)

@@ -1,4 +1,4 @@
-"""One person's reaction times, in a form that a bot can draw from."""
+"""One person's reaction times, in a form that a bot can sample."""
 
 from collections.abc import Sequence
 from random import Random
@@ -20,7 +20,7 @@ class Reflexes(Struct, frozen=True):
     def of(cls, fresh: Sequence[int], run: Sequence[int]) -> "Reflexes":
         return cls(_percentiles(fresh), _percentiles(run))
 
-    def draw(self, rng: Random, *, in_run: bool = False) -> float:
+    def sample(self, rng: Random, *, in_run: bool = False) -> float:
         points = self.run if in_run else self.fresh
         place = min(max(rng.random() * len(points) - 0.5, 0), len(points) - 1)
         low, high = points[int(place)], points[min(int(place) + 1, len(points) - 1)]

@@ -60,7 +60,7 @@ class MatchResult(Struct, frozen=True):
 
 
 class _Record(Struct, frozen=True, array_like=True):
-    """Each kind is stored with its tag, which must outlast any renaming of the class."""
+    """Each kind is stored with its tag, which must stay the same if the class is renamed."""
 
     version: int
     """The table's version when this was recorded."""
@@ -89,7 +89,7 @@ class MatchEnded(_Record, frozen=True, tag="MatchEnded"):
     match: int
     result: MatchResult
     faulted: bool = False
-    """It was a time trial, and the server had failed it at some point."""
+    """It was a time trial, with a server fault at some point."""
 
 
 class TableClosed(_Record, frozen=True, tag="TableClosed"):

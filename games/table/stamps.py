@@ -1,4 +1,4 @@
-"""One socket's taps in time: the stamp that each gets, and up to when they have all arrived.
+"""Timestamps one socket's taps, and knows up to what time they have all arrived.
 
 Times are the table's. docs/developing/fairness.md explains the method.
 """
@@ -11,7 +11,7 @@ from games.table.credit import MAX_HOLD_MS, Credit
 from games.table.timing import SILENCE_MS, Link, Measure
 
 BURST_MS = 50
-"""What a link held comes out together, within this long."""
+"""Messages that a lag spike delayed arrive together, within this long."""
 RECHECK_MS = 100
 
 
@@ -42,9 +42,9 @@ class Stamper:
         self.link.forget_times()
         self._send_lag = 0.0
         self._old_send_lag = (0.0, -math.inf)
-        """That of the state before, and until when the player may still be looking at it."""
+        """The previous state's send lag, and until when the player may still be looking at it."""
         self._pings: dict[int, float] = {}
-        """Those sent since the last one to be answered."""
+        """When each ping since the last answered one was sent."""
         self._heard_until = -math.inf
         """No honest tap from before this is still on its way."""
         self._clock_lag = 0.0
@@ -58,7 +58,7 @@ class Stamper:
         return self.link.measure.allowance if self.link.measure else 0
 
     def state_sent(self, clock: int, now: float, *, is_news: bool) -> None:
-        """The player's clock runs from the last state with news, so it is as late as that was."""
+        """The player's clock runs from the last state that moved cards, and shares its lag."""
         if is_news:
             self._old_send_lag = self._our_lag(now), now + self._allowance
             self._send_lag = self._clock_lag = 0
@@ -84,7 +84,7 @@ class Stamper:
         return self.link.pong(number, now)
 
     def stamp(self, at: float | None, now: float, *, contested: bool) -> Stamp:
-        """Believe the claimed time `at` as far as the allowance, our stalls and the credit go."""
+        """Accept the claimed time `at`, within the allowance, our own stalls and the credit."""
         if at is None:
             usual = self.link.measure.round_trip if self.link.measure else 0
             at = now - usual
@@ -93,18 +93,18 @@ class Stamper:
         held = math.ceil(free - claimed) if at >= now - SILENCE_MS and self.link.measure else 0
         proven = held > 0 and self._shows_a_hold(held, now)
         wanted = 0 < held <= MAX_HOLD_MS and (contested or proven)
-        granted = wanted and self._credit.draw(held, now, proven=proven)
+        granted = wanted and self._credit.spend(held, now, proven=proven)
         earliest = claimed if granted else free
-        stamp = self.link.time(at, int(now), int(now) - math.floor(earliest), 0).stamp
+        stamp = self.link.clamp(at, math.floor(earliest), int(now))
         self._heard_until = max(self._heard_until, stamp)
         lost = max(0, stamp - math.ceil(claimed)) if proven else 0
         return Stamp(stamp, held if granted or proven else 0, lost)
 
     def time_to_clear(self, stamp: int, now: float) -> float:
-        """0 if no tap from before `stamp` can still come. Else ask, and say when to look again."""
+        """0 if no tap from before `stamp` can still come. Else ping, and say when to look again."""
         if (measure := self.link.measure) is None:
             return 0
-        earliest = self._earliest(now, self._credit.reach(now))
+        earliest = self._earliest(now, self._credit.longest_hold(now))
         if max(self._heard_until, earliest) >= stamp:
             self._end_waits(stamp, now)
             return 0
@@ -145,5 +145,5 @@ class Stamper:
         began = min((since for since, asked in ended if now - asked < 2 * RECHECK_MS), default=now)
         waited = min(self._earliest(now, 0) - began, MAX_HOLD_MS)
         if waited >= 1:
-            self._credit.draw(min(waited, self._credit.reach(now)), now)
+            self._credit.spend(min(waited, self._credit.longest_hold(now)), now)
             self._waited += round(waited)

@@ -17,8 +17,7 @@ from games.rules.score import Options, tally
 from games.table.commands import Emote, Flip, Play, Rematch
 from games.table.reflexes import Reflexes
 from games.table.results import ClosedBy, CloseReason, MatchResult, Record, RoundResult
-from games.table.terms import Level as Level
-from games.table.terms import Terms
+from games.table.terms import Level, Terms
 from games.table.timing import MAX_ALLOWANCE_MS
 
 
@@ -51,7 +50,7 @@ class Reaction(Struct, frozen=True):
 
 
 class Hiccup(Struct, frozen=True, array_like=True):
-    """A link's longest recent hold."""
+    """A link's longest recent lag spike."""
 
     ms: int
     at: int
@@ -65,7 +64,7 @@ class Plan(Struct, frozen=True, array_like=True):
 
 
 class Mind(Struct, frozen=True, array_like=True):
-    """A bot's short memory."""
+    """What a bot remembers between steps."""
 
     plan: Plan | None = None
     seen_hand: tuple[str | None, ...] = ()
@@ -85,13 +84,13 @@ class Seat(Struct, frozen=True, array_like=True, gc=False):
     """How long this seat has kept the other waiting in this match."""
     reaction: Reaction | None = None
     walked_off: bool = False
-    """Away by its own doing, or its link's, and not the server's."""
+    """Away because the player left or their link dropped, and not through a server fault."""
     holding: bool = False
     """Has asked for a moment."""
     ready_next: bool = False
-    """Has seen enough of the last round's result."""
+    """Has tapped Ready between rounds."""
     held_ms: int = 0
-    """All that its link has drawn beyond its allowance in this round."""
+    """The lag credit that its link has been granted in this round."""
     hiccup: Hiccup | None = None
     blocked: bool = False
     """Its socket knows of a block between the two players, whichever of them made it."""
@@ -150,18 +149,18 @@ class Deal(Struct, frozen=True, array_like=True, gc=False):
     face_down: bool = False
     """The match ended while the cards were covered, and they stay so."""
     excused_at: int = 0
-    """The round's time when the server last failed it. A stall counts from there."""
+    """The round's time at the server's last fault. Stalling is counted from there."""
     resume: Resume | None = None
 
 
 class Solo(Struct, frozen=True, array_like=True):
-    """What a time trial adds to its table: see `games.table.solo`."""
+    """What a time trial adds to its table: see `games.table.time_trial`."""
 
     seed: str
     pause_counts: bool = False
     """The player stopped the clock, and the server did not."""
     faulted: bool = False
-    """The server has failed this run at some point."""
+    """There has been a server fault during this run."""
 
 
 class Table(Struct, frozen=True, array_like=True, gc=False):
@@ -190,7 +189,7 @@ class Table(Struct, frozen=True, array_like=True, gc=False):
     solo: Solo | None = None
     close_reason: CloseReason | None = None
     kept_waiting: bool = False
-    """Whoever arranged it is there, and will decide how long to wait for the first deal."""
+    """The room's host is there, and will decide how long to wait for the first deal."""
 
     @property
     def score(self) -> Pair[int]:

@@ -11,8 +11,8 @@ MAX_ALLOWANCE_MS = 300
 SLACK_MS = 5
 USUAL = 0.85
 """The share of round trips that count as usual."""
-STRAY = 2
-"""A round trip is a stray if it is past the usual ones by this many times their own spread."""
+OUTLIER = 2
+"""A round trip is an outlier if it is past the usual ones by this many times their spread."""
 SKEW = 3
 """The slowest trip is believed up to this many times as far above the median as the quickest is
 below. Delaying a few pongs moves neither."""
@@ -31,11 +31,6 @@ class Measure(NamedTuple):
     allowance: int
 
 
-class Timed(NamedTuple):
-    stamp: int
-    due: int
-
-
 class Link:
     """One connection's round trips, and the order of its taps."""
 
@@ -44,7 +39,7 @@ class Link:
         self._pings = 0
         self._unanswered: dict[int, float] = {}
         self._trips: deque[float] = deque(maxlen=SAMPLES)
-        self._last = Timed(0, 0)
+        self._last_stamp = 0
 
     @property
     def in_burst(self) -> bool:
@@ -60,7 +55,7 @@ class Link:
 
     def forget_times(self) -> None:
         self._unanswered.clear()
-        self._last = Timed(0, 0)
+        self._last_stamp = 0
 
     def awaits(self, number: int) -> bool:
         return number in self._unanswered
@@ -78,24 +73,20 @@ class Link:
         self.measure = measure
         return measure
 
-    def time(self, at: float | None, arrival: int, allowance: int, window: int) -> Timed:
-        """Clamp a tap's claimed time `at`, and say when the tap takes effect."""
-        if at is None:
-            at = arrival - (self.measure.round_trip if self.measure else 0)
-        stamp = int(max(min(at, arrival), arrival - allowance, self._last.stamp))
-        # A window that has just narrowed must not let a card overtake the one it was played on.
-        self._last = Timed(stamp, max(stamp + window, arrival, self._last.due))
-        return self._last
+    def clamp(self, at: float, earliest: int, arrival: int) -> int:
+        """The stamp for a tap's claimed time `at`. It never comes before the last tap's."""
+        self._last_stamp = int(max(min(at, arrival), earliest, self._last_stamp))
+        return self._last_stamp
 
     def _measured(self) -> Measure:
         trips = sorted(self._trips)
         median, usual = trips[len(trips) // 2], trips[math.ceil(USUAL * len(trips)) - 1]
         jitter = min(SKEW * (median - trips[0]), MAX_JITTER_MS)
-        high = min(trips[-1], usual + STRAY * (usual - median), median + jitter)
+        high = min(trips[-1], usual + OUTLIER * (usual - median), median + jitter)
         return Measure(round(median), min(math.ceil(high) + SLACK_MS, MAX_ALLOWANCE_MS))
 
     def _settled(self, fresh: Measure) -> Measure:
-        """Widen at once and narrow reluctantly, so that the window changes rarely."""
+        """Widen at once but narrow only for a large change, so that the window changes rarely."""
         old = self.measure
         if old is None or fresh.allowance > old.allowance + SLACK_MS // 2:
             return fresh

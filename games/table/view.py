@@ -1,4 +1,4 @@
-"""The one way out for a table's secrets: what a seat may see, built up field by field."""
+"""What a seat may see: an allow-list, and the only way that a hidden card reaches a player."""
 
 from functools import lru_cache
 
@@ -9,13 +9,12 @@ from games.rules.cards import Card
 from games.rules.pairs import Pair, other, put
 from games.rules.round import HAND_SIZE, SIDE_SIZE, Hand
 from games.rules.ruleset import STANDARD, Ruleset
-from games.rules.solo import SHARES
-from games.table import forfeits, solo
+from games.table import forfeits, time_trial
 from games.table.claims import OpenClaim, away_left, open_claim
 from games.table.results import ClosedBy, CloseReason, MatchResult, RoundResult
-from games.table.solo import SoloView
 from games.table.state import COVERED, Phase, Reaction, Seat, Table
 from games.table.terms import Terms
+from games.table.time_trial import SoloView
 
 NO_HAND = (None,) * HAND_SIZE
 FACE_DOWN = (None, None)
@@ -115,13 +114,13 @@ def view(table: Table, seat: int) -> View:
         one_match=table.one_match,
         ends_at=forfeits.ends_at(table),
         watchers=table.seats[seat].watchers,
-        solo=solo.view(table),
+        solo=time_trial.view(table),
         close_reason=table.close_reason,
     )
 
 
 class Views:
-    """The same as `view`, but for the second seat that asks, only what differs is worked out."""
+    """Like `view`, but reuses the first seat's view of a state to build the second's."""
 
     def __init__(self) -> None:
         self._last: tuple[Table, View] | None = None
@@ -149,4 +148,4 @@ def left_without_a_deal(table: Table) -> Pair[int]:
     """A finished match that was rebuilt from SQL has no cards, only its rounds' results."""
     if table.result and table.rounds:
         return table.rounds[-1].left
-    return SHARES if table.solo else table.options.shares
+    return time_trial.shares(table)

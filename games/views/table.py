@@ -20,7 +20,7 @@ def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
     series = get_object_or_404(Series.objects.select_related("player_0", "player_1"), pk=table_id)
     if (seat := series.seat_of(request.user.pk)) is None:
         viewer = watching.Viewer.of(request.user.pk, request.COOKIES)
-        # With a pass, it is a player who has come from the site's other address.
+        # A `pass` in the URL marks a player who has come from the site's other address.
         if "pass" not in request.GET and watching.may_watch(series, viewer):
             return redirect("watch", series.pk)
         return render(request, "games/not_your_table.html", status=403)
@@ -41,6 +41,6 @@ def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
         "exit_label": _("Back to the room") if series.back_to else _("Back to the lobby"),
     }
     if series.solo:
-        keeper = time_trials.keeper
-        return render(request, keeper.template, context | keeper.context(series))
+        handler = time_trials.handler
+        return render(request, handler.template, context | handler.context(series))
     return render(request, "games/table.html", context)

@@ -18,7 +18,7 @@ from games.models.options import as_fields
 from games.rules.score import Options
 from games.series.closing import close_table
 from games.table.results import ClosedBy
-from games.table.state import Level
+from games.table.terms import Level
 from lobby import notifications, other_codes
 from lobby.errors import RefusedError
 from lobby.friends import friends

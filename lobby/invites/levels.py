@@ -4,7 +4,7 @@ from django.http import HttpRequest
 
 from games.models import Series
 from games.names import TWIN
-from games.table.state import Level
+from games.table.terms import Level
 
 SESSION_KEY = "bot_level"
 

@@ -8,7 +8,7 @@ from games.rules.score import Options
 from games.series.closing import close_table
 from games.series.opening import MAX_TABLES, has_too_many_tables, open_table
 from games.table.results import ClosedBy
-from games.table.state import Level
+from games.table.terms import Level
 from lobby.errors import RefusedError
 
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
 from games.models import BOTS, Series
-from games.table.state import Level
+from games.table.terms import Level
 from lobby.names.spelling import APOSTROPHES, DOTS, HYPHENS, JOINERS, plain, script_of, skeleton
 
 MAX_LENGTH = 30

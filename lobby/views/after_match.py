@@ -8,7 +8,7 @@ from games.history import even_up
 from games.models import Match, Rating, Series
 from games.models.ratings import START_POINTS
 from games.rules.pairs import other
-from games.table.state import Level
+from games.table.terms import Level
 from lobby.friends import friends
 from lobby.models import User
 from lobby.views import overview

@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from games.models import LEVELS, Series
-from games.table.state import Level
+from games.table.terms import Level
 from lobby.accounts import guests
 from lobby.accounts.access import private_site, welcome_links
 from lobby.accounts.access.barriers import BarredError, Barrier

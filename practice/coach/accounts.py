@@ -35,7 +35,7 @@ def export(user: User) -> dict[str, Any]:
 
 
 def move(guest: User, account: User) -> None:
-    """A summary follows its seat. One from a match against the account stays with the guest."""
+    """Moves the summaries of seats that are now the account's, so not from matches against it."""
     moved = Q(seat=0, round__match__series__player_0=account) | Q(
         seat=1, round__match__series__player_1=account
     )

@@ -19,7 +19,7 @@ MIN_GAIN_MS = 10
 
 
 class Kind(StrEnum):
-    """By the summary's field."""
+    """The values are fields of `RoundSummary`."""
 
     ROUND = "round_ms"
     REACTION = "reaction_ms"
@@ -29,7 +29,7 @@ class Best(NamedTuple):
     kind: Kind
     ms: int
     url: str
-    """Of the round's replay."""
+    """The round's replay."""
 
 
 class Bests(NamedTuple):
@@ -50,7 +50,7 @@ def of(user_id: int) -> list[Bests]:
 
 
 def set_in(match: Match, seat: int, user_id: int) -> list[Best]:
-    """Those that this match set and still holds. Its own summaries may not be written yet."""
+    """The bests that this match set and still holds. Its summaries may not exist yet."""
     if match.voided_at or match.ending == Ending.ABANDONED:
         return []
     round_records.catch_up(user_id)
@@ -63,7 +63,7 @@ def set_in(match: Match, seat: int, user_id: int) -> list[Best]:
         own = [
             Best(kind, ms, round_.get_absolute_url())
             for round_ in rounds
-            if (ms := round_records.marks(round_, seat)[kind]) is not None
+            if (ms := round_records.best_candidates(round_, seat)[kind]) is not None
         ]
         if own and (old := _best(others, kind)) and min(own).ms <= old.ms - MIN_GAIN_MS:
             found.append(min(own))

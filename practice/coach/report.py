@@ -43,25 +43,25 @@ class Report(NamedTuple):
     by_rank: dict[str, float | None]
     finding: Finding | None
     change: float | None
-    """The later half of the cards less the earlier half, if chance does not explain it."""
+    """The later half's median less the earlier half's, if the difference is significant."""
 
 
 def report(timings: Sequence[Timing]) -> Report | None:
     """`timings` are oldest first. None until there are enough."""
     if len(timings) < MIN_CARDS:
         return None
-    evened = _evened(timings)
+    normalised = _normalised(timings)
     findings = [
         (found.z, finding)
-        for finding, found, min_z in _candidates(timings, evened)
+        for finding, found, min_z in _candidates(timings, normalised)
         if found.z >= min_z and found.ratio >= MIN_RATIO
     ]
     return Report(
         cards=len(timings),
         by_situation={each: _median(_times(timings, each)) for each in Situation},
-        by_rank={rank: _median([ms for t, ms in evened if t.rank == rank]) for rank in RANKS},
+        by_rank={rank: _median([ms for t, ms in normalised if t.rank == rank]) for rank in RANKS},
         finding=max(findings)[1] if findings else None,
-        change=_change([ms for _, ms in evened]),
+        change=_change([ms for _, ms in normalised]),
     )
 
 
@@ -75,12 +75,12 @@ def reflexes(timings: Sequence[Timing]) -> Reflexes | None:
 
 
 def _candidates(
-    timings: Sequence[Timing], evened: Sequence[tuple[Timing, float]]
+    timings: Sequence[Timing], normalised: Sequence[tuple[Timing, float]]
 ) -> Iterator[tuple[Finding, Comparison, float]]:
     def against_the_rest(chosen: Callable[[Timing], bool]) -> Comparison:
         return compare(
-            [ms for timing, ms in evened if chosen(timing)],
-            [ms for timing, ms in evened if not chosen(timing)],
+            [ms for timing, ms in normalised if chosen(timing)],
+            [ms for timing, ms in normalised if not chosen(timing)],
         )
 
     other = _times(timings, Situation.OTHER)
@@ -92,14 +92,14 @@ def _candidates(
     yield ends, against_the_rest(lambda timing: timing.rank in "AK"), MIN_Z
     yield ends, against_the_rest(lambda timing: {timing.rank, timing.on} == {"A", "K"}), MIN_Z
     for rank in RANKS:
-        own = [ms for timing, ms in evened if timing.rank == rank]
-        rest = [ms for timing, ms in evened if timing.rank != rank]
+        own = [ms for timing, ms in normalised if timing.rank == rank]
+        rest = [ms for timing, ms in normalised if timing.rank != rank]
         finding = ends if rank in "AK" else Finding(Weakness.RANK, rank)
         yield finding, compare(own, rest), MIN_Z_FOR_ONE_RANK
 
 
-def _evened(timings: Sequence[Timing]) -> list[tuple[Timing, float]]:
-    """Scaled so that each situation has the same median. A rank may have had more of the runs."""
+def _normalised(timings: Sequence[Timing]) -> list[tuple[Timing, float]]:
+    """Scaled so that each situation has the same median. Some ranks come up in more runs."""
     usual = median(timing.ms for timing in timings)
     own = {each: median(_times(timings, each) or [0]) or 1 for each in Situation}
     return [(timing, timing.ms * usual / own[timing.situation]) for timing in timings]

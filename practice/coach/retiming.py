@@ -41,7 +41,9 @@ def store(rounds: list[Round]) -> None:
     by_id = {round_.pk: round_ for round_ in rounds}
     rows = list(RoundSummary.objects.filter(round__in=by_id).defer("timings"))
     for row in rows:
-        row.reaction_ms = round_records.marks(by_id[row.round_id], row.seat)["reaction_ms"]
+        row.reaction_ms = round_records.best_candidates(by_id[row.round_id], row.seat)[
+            "reaction_ms"
+        ]
     RoundSummary.objects.bulk_update(rows, ["reaction_ms"])
     # A round that was never summarised may now be a player's best.
     tables = [round_.match.series for round_ in rounds]

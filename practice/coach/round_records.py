@@ -41,7 +41,7 @@ def match_ended(match: Match) -> None:
 
 
 def of(user_id: int) -> QuerySet[RoundSummary]:
-    """Those that count. Call `catch_up` first."""
+    """Without voided matches. Call `catch_up` first."""
     return RoundSummary.objects.filter(player=user_id, round__match__voided_at=None)
 
 
@@ -57,10 +57,10 @@ def latest_timings(user_id: int) -> list[Timing]:
     ]
 
 
-def marks(round_: Round, seat: int) -> dict[str, int | None]:
+def best_candidates(round_: Round, seat: int) -> dict[str, int | None]:
     """The figures that could be a personal best, by the summary's field."""
     if not round_.timed_as_shown:
-        round_.time_reactions()  # Or a summary could keep a time that is just being put right.
+        round_.time_reactions()  # Or a summary could keep a time that is about to be corrected.
     options = round_.match.options
     is_fair = not options.handicap and not round_.hinted[seat]
     went_out = round_.winner == seat and round_.won_by == WonBy.CARDS
@@ -73,7 +73,7 @@ def marks(round_: Round, seat: int) -> dict[str, int | None]:
 
 
 def catch_up(user_id: int) -> None:
-    """Once for each player: summarise those of their older rounds that a page could need."""
+    """Backfill, once for each player: summarise the older rounds that a page could need."""
     if CatchUp.objects.filter(player=user_id).exists():
         return
     seats = {pk: seat for seat in BOTH for pk in _worth_summarising(user_id, seat)}
@@ -120,7 +120,7 @@ def _save(parts: Iterable[tuple[Round, int, int]]) -> None:
             ended_at=round_.ended_at,
             same_rank=round_.match.options.rules.same_rank,
             jokers=round_.match.options.rules.jokers,
-            **marks(round_, seat),
+            **best_candidates(round_, seat),
         )
         for round_, seat, player in parts
     ]
@@ -128,7 +128,7 @@ def _save(parts: Iterable[tuple[Round, int, int]]) -> None:
 
 
 def _time_cards(summaries: list[RoundSummary]) -> None:
-    """Not when the match ends: it replays each round, and many a round is never looked at."""
+    """On demand, because it replays each round and most are never looked at."""
     rounds = Round.objects.in_bulk([summary.round_id for summary in summaries])
     for summary in summaries:
         summary.timings = _timings(rounds[summary.round_id], summary.seat)

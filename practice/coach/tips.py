@@ -10,7 +10,7 @@ from games.rules.cards import Card
 from games.rules.reactions import timings
 from games.rules.round import Cards
 from games.rules.ruleset import Ruleset
-from games.rules.screens import TAPS, Event, Move, Screen, Sight
+from games.rules.screens import TAPS, Event, Move, Screen, SeenRound
 
 NOTICE_MS = 500
 """A card that appeared less than this before a tap came too late to change it."""
@@ -39,11 +39,11 @@ class Tip(NamedTuple):
     """How long the move was on show, in ms. For a run, how many more cards it would have played."""
 
 
-def tips(sights: Mapping[int, Sight]) -> list[Tip]:
-    """`sights` are by the round's number. The tips are in the order in which they happened."""
+def tips(rounds: Mapping[int, SeenRound]) -> list[Tip]:
+    """`rounds` are by the round's number. The tips are in the order in which they happened."""
     found: list[Tip] = []
     times: list[int] = []
-    for number, (shown, window) in sights.items():
+    for number, (shown, window) in rounds.items():
         times += (timing.ms for timing in timings(shown))
         found += _needless_flips(number, shown, window)
         found += _missed_runs(number, shown)

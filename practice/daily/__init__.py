@@ -1,1 +1,1 @@
-"""The daily deal: one solo deal for everyone, with its par, ghosts and streaks."""
+"""The daily deal: one time trial for everyone, with its par, ghosts and streaks."""

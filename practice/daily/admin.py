@@ -16,7 +16,7 @@ class DailyDealAdmin(ReadOnly, Listing[DailyDeal]):
     fields = ["day", "par", "par_is_proven"]
     csv_fields = ["day", "player_count", "par", "par_is_proven"]
     ordering = ["-day"]
-    view_on_site = False  # Its page shows the reader's own day, and nothing for staff.
+    view_on_site = False  # Its page shows only the reader's own runs.
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[DailyDeal]:
         deals = super().get_queryset(request).defer("par_log")

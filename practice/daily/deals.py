@@ -20,7 +20,7 @@ def of_today() -> DailyDeal:
 
 
 def with_par(deal: DailyDeal) -> DailyDeal:
-    """Solved the first time that it is asked for. Two who do so at once find the same."""
+    """Solved on first use. The solver is deterministic, so a race is harmless."""
     if deal.par is None:
         deal.par, deal.par_is_proven, log = solver.solve(deal.seed)
         deal.par_log = msgspec.to_builtins(log)
@@ -29,5 +29,5 @@ def with_par(deal: DailyDeal) -> DailyDeal:
 
 
 def may_see_par(deal: DailyDeal, user_id: int | None) -> bool:
-    """Its line shows the cards, so only once their attempt that counts is behind them."""
+    """The solution shows the cards, so only after the player's first attempt."""
     return Run.objects.first_attempts().filter(deal=deal, player=user_id).exists()

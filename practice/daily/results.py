@@ -18,13 +18,13 @@ class Standing(NamedTuple):
     """Among the whole site's first attempts."""
 
     place: int
-    """Equal times share one."""
+    """Equal times share a place."""
     players: int
     slower: int
 
     @property
     def percent(self) -> int | None:
-        """Of the players, those beaten. None where a place says more: among few, or last."""
+        """The share of players beaten. None with few players or for the last: show the place."""
         is_large = self.players >= MIN_PLAYERS_FOR_A_PERCENT
         return (100 * self.slower // self.players or None) if is_large else None
 
@@ -65,7 +65,7 @@ def board(user_id: int, day: date) -> list[Run]:
 
 
 def streak(user_id: int, today: date) -> int:
-    """Days in a row on which they cleared the deal. A day that they still can clear breaks none."""
+    """Days in a row on which they cleared the deal. A day still in play does not end it."""
     runs = Run.objects.filter(player=user_id)
     cleared = set(runs.finished().values_list("deal__day", flat=True).distinct())
     undecided = {today, *runs.under_way().values_list("deal__day", flat=True)}
@@ -85,10 +85,10 @@ def recent(user_id: int, today: date) -> list[Run]:
 
 
 def new_best(run: Run) -> Best | None:
-    """Like against like: a first attempt against other days', and practice against its day's."""
+    """A first attempt is compared with other days', and a practice run with its own day's."""
     earlier = Run.objects.finished().filter(player=run.player_id, hinted=run.hinted, pk__lt=run.pk)
-    rivals = earlier.filter(counts=True) if run.counts else earlier.filter(deal=run.deal_id)
-    quickest = rivals.order_by("ms").values_list("ms", flat=True).first()
+    compared = earlier.filter(counts=True) if run.counts else earlier.filter(deal=run.deal_id)
+    quickest = compared.order_by("ms").values_list("ms", flat=True).first()
     if run.ms is None or quickest is None or run.ms >= quickest:
         return None
     return Best.EVER if run.counts else Best.TODAY

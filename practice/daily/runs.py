@@ -1,4 +1,4 @@
-"""Starting a run, and keeping what its table records."""
+"""Starting a run, and saving its table's records."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from games.models import Series
 from games.results import records
 from games.rules.log import Asked
-from games.rules.solo import FLIP_PENALTY_MS, splits
+from games.rules.time_trial import FLIP_PENALTY_MS, splits
 from games.series import time_trials
 from games.table.results import (
     ClosedBy,
@@ -33,14 +33,15 @@ from practice.models import Run
 
 @transaction.atomic
 def start(player: User, ghost: Run | None = None) -> Run:
-    """Or go back to the one that is under way, so that opening another is no way out of it."""
+    """Returns the run under way if there is one, so that a bad run cannot be escaped."""
     deal = deals.of_today()
-    User.objects.select_for_update(no_key=True).filter(pk=player.pk).exists()  # Two taps make one.
+    # The lock makes a double tap start one run.
+    User.objects.select_for_update(no_key=True).filter(pk=player.pk).exists()
     own = player.runs.filter(deal=deal)
-    if going := under_way(player.pk) or own.filter(ended_at=None).first():
-        if ghost or not going.started_at:
-            own.filter(pk=going.pk).update(ghost=ghost)
-        return going
+    if active := under_way(player.pk) or own.filter(ended_at=None).first():
+        if ghost or not active.started_at:
+            own.filter(pk=active.pk).update(ghost=ghost)
+        return active
     series = time_trials.open_table(player.pk)
     counts = not own.filter(counts=True).exists()
     return player.runs.create(series=series, deal=deal, ghost=ghost, counts=counts)
@@ -52,7 +53,7 @@ def under_way(user_id: int) -> Run | None:
     return runs.defer("deal__par_log").order_by("pk").first()
 
 
-class Keeper:
+class TimeTrialHandler:
     """See `games.series.time_trials`."""
 
     template = "practice/daily/table.html"
@@ -93,23 +94,20 @@ class Keeper:
         return table
 
     def save(self, table_id: str, record: Record) -> None:
-        run, at = (
-            Run.objects.filter(series__pk=table_id),
-            records.time_of(record),
-        )
-        going = run.filter(ended_at=None)
+        run, at = Run.objects.filter(series__pk=table_id), records.time_of(record)
+        active = run.filter(ended_at=None)
         match record:
             case MatchStarted():
-                going.filter(started_at=None).update(started_at=at)
+                active.filter(started_at=None).update(started_at=at)
             case RoundEnded(result=result, flips=flips, hinted=hinted):
                 log = msgspec.to_builtins(record.log)
-                going.update(ended_at=at, ms=result.ms, flips=flips, hinted=hinted[0], log=log)
+                active.update(ended_at=at, ms=result.ms, flips=flips, hinted=hinted[0], log=log)
             case MatchEnded(faulted=True):
-                going.update(ended_at=at, counts=False)
+                active.update(ended_at=at, counts=False)
             case MatchEnded():
-                going.update(ended_at=at)
+                active.update(ended_at=at)
             case TableClosed(by=by):
                 # With no ending on record, it was never dealt, or the store lost it.
-                going.update(ended_at=at, counts=False)
+                active.update(ended_at=at, counts=False)
                 if by is ClosedBy.STAFF:
                     run.filter(ms=None, ended_at=at).update(counts=False)

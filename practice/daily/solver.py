@@ -1,10 +1,10 @@
-"""The fewest flips in which a solo deal can be cleared, by someone who knows every card. Pure."""
+"""The fewest flips in which a time trial can be cleared, by someone who knows every card."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from games.rules import round as rules
-from games.rules import solo
+from games.rules import time_trial
 from games.rules.cards import Card
 from games.rules.log import LOG_FORMAT, Asked, Entry, Played, RoundLog, ask_and_record
 from games.rules.round import Cards, Round
@@ -12,7 +12,7 @@ from games.rules.round import Cards, Round
 MAX_POSITIONS = 30_000
 """Between one flip and the next."""
 STEP_MS = 1_200
-"""The pace of the line, as a replay."""
+"""Between moves in the solution's replay."""
 
 
 class Par(NamedTuple):
@@ -31,8 +31,8 @@ class _Position(NamedTuple):
 
 def solve(seed: str, max_positions: int = MAX_POSITIONS) -> Par:
     """Tries every way to play before each flip, those with the fewest cards left first."""
-    deck = solo.deck(seed)
-    starts, is_proven = [_Position(rules.deal(deck, solo.SHARES))], True
+    deck = time_trial.deck(seed)
+    starts, is_proven = [_Position(rules.deal(deck, time_trial.SHARES))], True
     while True:
         before_flip: dict[Hashable, _Position] = {}
         for count, position in enumerate(_reachable(starts)):
@@ -70,7 +70,7 @@ def _after_a_flip(cards: Round) -> Hashable:
 
 
 def _flipped(position: _Position, seed: str) -> _Position:
-    shuffle = solo.shuffler(seed, position.cards.flips)
+    shuffle = time_trial.shuffler(seed, position.cards.flips)
     cards, shuffles = ask_and_record(position.cards, 0, shuffle)
     return _Position(cards, position, None, shuffles)
 
@@ -90,4 +90,4 @@ def _log(deck: Cards, position: _Position) -> RoundLog:
         entries.append(
             Played(at, 0, *step.played, at) if step.played else Asked(at, 0, step.shuffles)
         )
-    return RoundLog(LOG_FORMAT, deck, solo.SHARES, tuple(entries))
+    return RoundLog(LOG_FORMAT, deck, time_trial.SHARES, tuple(entries))

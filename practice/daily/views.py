@@ -16,8 +16,8 @@ from msgspec.structs import asdict
 
 from games.replays import replays
 from games.rules.log import RoundLog
-from games.rules.solo import FLIP_PENALTY_MS
-from games.table.solo import MAX_PAUSE_COST_MS
+from games.rules.time_trial import FLIP_PENALTY_MS
+from games.table.time_trial import MAX_PAUSE_COST_MS
 from lobby.accounts import guests
 from lobby.accounts.access import barriers
 from lobby.codes.addresses import reachable_origin
@@ -65,7 +65,7 @@ def as_json(request: HttpRequest) -> JsonResponse:
 @require_safe
 @never_cache
 def result_extras(request: HttpRequest, table_id: UUID) -> HttpResponse:
-    """Answers 202, with nothing to say, while the result has yet to reach SQL."""
+    """Answers 202 until the result has been saved."""
     run = _own_run(request, series=table_id)
     context: dict[str, Any] = {"run": run, "is_today": run.deal.day == deals.today()}
     if run.ms is not None:

@@ -18,7 +18,7 @@ def flips(count: int) -> str:
 
 
 def line_to_share(run: Run, streak: int, link: str) -> str:
-    """Of a finished run. It names no card."""
+    """For a finished run. It gives away no card."""
     day = date_format(run.deal.day, "MONTH_DAY_FORMAT")
     parts = [
         _("Speed daily deal, %(day)s") % {"day": day},

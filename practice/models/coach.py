@@ -5,7 +5,7 @@ from games.models import Round
 
 
 class RoundSummary(models.Model):
-    """One player's part in a round played without hints. It spares the profile the log."""
+    """One player's part in a round played without hints. The profile reads this, not the log."""
 
     player = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="+", db_index=False
@@ -41,7 +41,7 @@ class RoundSummary(models.Model):
 
 
 class CatchUp(models.Model):
-    """Says that the player's rounds from before the coach have been gone through."""
+    """Marks that the player's rounds from before the coach have been summarised."""
 
     player = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+"

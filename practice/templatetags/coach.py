@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from games.history.charts import Chart
 from games.models import Match, Round
 from games.rules.log import BrokenLogError
-from games.rules.screens import sight_of
+from games.rules.screens import as_seen_by
 from games.templatetags.games import seconds
 from practice.coach import bests, round_records, wording
 from practice.coach.report import MIN_CARDS, Report, reflexes, report
@@ -103,11 +103,11 @@ def twin_offer(context: Context) -> dict[str, Any]:
 
 
 def _tips(match: Match, seat: int) -> list[Tip]:
-    sights = {}
+    rounds = {}
     for round_ in match.rounds.all():
         with suppress(BrokenLogError):
-            sights[round_.number] = sight_of(round_.read_log(), seat)
-    return tips(sights)
+            rounds[round_.number] = as_seen_by(round_.read_log(), seat)
+    return tips(rounds)
 
 
 def _rank_chart(found: Report) -> Chart:

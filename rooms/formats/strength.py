@@ -18,7 +18,7 @@ class Strength(NamedTuple):
 
 
 def after_round(first: Strength, second: Strength, finish: Finish) -> Pair[Strength]:
-    surprise = finish.points_to - (first.cards - second.cards)
+    surprise = finish.implied_handicap - (first.cards - second.cards)
     return _moved(first, surprise), _moved(second, -surprise)
 
 

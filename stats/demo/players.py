@@ -8,7 +8,7 @@ from random import Random
 from django.contrib.auth.hashers import make_password
 
 from games.table.bot import MEDIAN_MS
-from games.table.state import Level
+from games.table.terms import Level
 from lobby.models import User
 from lobby.names.generated import ADJECTIVES, ANIMALS
 from lobby.names.spelling import skeleton

@@ -12,7 +12,7 @@ from games.rules.pairs import Pair
 from games.rules.score import is_over, leader, tally
 from games.table.bot import MEDIAN_MS
 from games.table.results import Ending
-from games.table.state import Level
+from games.table.terms import Level
 from lobby.codes import make_code
 from lobby.models import Friendship, Invite
 from lobby.models.invites import INVITE_LIFE

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from games.rules.log import LOG_FORMAT, Asked, Beaten, BrokenLogError, Played, RoundLog, replay
 from games.rules.reactions import Situation, Timing, timings
 from games.rules.ruleset import Ruleset
-from games.rules.screens import screens, sight_of
-from games.table.state import Level
+from games.rules.screens import as_seen_by, screens
+from games.table.terms import Level
 from practice.coach.tips import Kind, Tip, tips
 from tests.sim.player import Person
 from tests.sim.simulation import Simulation
@@ -33,7 +33,7 @@ def tap(at, seat, card, pile):
 
 
 def tips_for(log):
-    return tips({1: sight_of(log, 0)})
+    return tips({1: as_seen_by(log, 0)})
 
 
 STUCK, THEIRS = "2C 2D 2H 2S 4C", "8D 6D QD QH QS"
@@ -131,11 +131,11 @@ def test_changing_hidden_cards_changes_no_advice(seed, same_rank, jokers, handic
     log = replace(record.log, entries=entries[:end])
     changed = with_other_hidden_cards(log, 0, Random(seed))
     try:
-        sight = sight_of(changed, 0)
+        sight = as_seen_by(changed, 0)
     except BrokenLogError:
         reject()  # With those cards the table is dead, and would have been shuffled.
 
-    assert sight == sight_of(log, 0)
+    assert sight == as_seen_by(log, 0)
     assert tips_for(changed) == tips_for(log)
 
 

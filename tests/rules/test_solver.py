@@ -1,7 +1,7 @@
 import pytest
 
 from games.rules import round as rules
-from games.rules import solo
+from games.rules import time_trial
 from games.rules.log import Asked, replay
 from practice.daily.solver import solve
 
@@ -13,7 +13,7 @@ def can_clear(cards, seed, flips):
     plays = rules.moves(cards.hands[0], cards.tops)
     after = [rules.play(cards, 0, card, pile, cards.tops[pile]) for card, pile in plays]
     if cards.flips < flips:
-        after.append(rules.ask(cards, 0, solo.shuffler(seed, cards.flips)))
+        after.append(rules.ask(cards, 0, time_trial.shuffler(seed, cards.flips)))
     return any(can_clear(each, seed, flips) for each in after)
 
 
@@ -24,10 +24,10 @@ def test_its_line_clears_the_deal_with_the_cards_that_a_player_would_get(seed):
     cards = None
     for entry, after in replay(par.log):
         if isinstance(entry, Asked):
-            assert after == rules.ask(cards, 0, solo.shuffler(seed, cards.flips))
+            assert after == rules.ask(cards, 0, time_trial.shuffler(seed, cards.flips))
         cards = after
 
-    assert par.log.deck == solo.deck(seed)
+    assert par.log.deck == time_trial.deck(seed)
     assert (cards.winner, cards.flips) == (0, par.flips)
 
 
@@ -38,7 +38,7 @@ def test_no_line_has_fewer_flips_than_a_proven_par():
 
     assert len(short) >= 3
     for seed, flips in short.items():
-        assert not can_clear(rules.deal(solo.deck(seed), solo.SHARES), seed, flips - 1)
+        assert not can_clear(rules.deal(time_trial.deck(seed), time_trial.SHARES), seed, flips - 1)
 
 
 def test_a_search_that_is_cut_short_says_so_and_still_finds_a_line():

@@ -67,7 +67,7 @@ def test_a_flag_that_cannot_work_is_named(monkeypatch, flag, value, cause):
         call_command("serve", "--host", "127.0.0.1", flag, value)
 
 
-def test_a_private_redis_that_cannot_start_points_to_its_log(make_site, tmp_path):
+def test_a_private_redis_that_cannot_start_implied_handicap_its_log(make_site, tmp_path):
     broken = tmp_path / "redis-server"
     broken.write_text("#!/bin/sh\necho out of order\nexit 1\n")
     broken.chmod(0o755)

@@ -7,7 +7,7 @@ from games.rules.reactions import timings
 from games.rules.ruleset import Ruleset
 from games.rules.screens import screens
 from games.table.bot import MEDIAN_MS
-from games.table.state import Level
+from games.table.terms import Level
 from practice.coach.report import Finding, Weakness, reflexes
 from tests.sim.player import Person
 from tests.sim.simulation import Simulation

@@ -15,7 +15,8 @@ from games.table.ordering import Tap, TapQueue, is_contested
 from games.table.reflexes import Reflexes
 from games.table.results import RoundEnded
 from games.table.stamps import Stamper
-from games.table.state import Level, Pace, Table, seat_for, twin_seat
+from games.table.state import Pace, Table, seat_for, twin_seat
+from games.table.terms import Level
 from games.table.timing import BURST_GAP_MS, PING_GAP_MS
 from games.table.view import view
 from realtime.process.stalls import HEARTBEAT_MS, Stalls
@@ -205,8 +206,8 @@ class Socket:
 
     def _report_hold(self, ms):
         if ms:
-            drawn = self.sim.credits[self.seat].take_drawn()
-            self.world.after(0, self.sim.apply, c.Held(self.seat, ms, drawn))
+            granted = self.sim.credits[self.seat].take_granted()
+            self.world.after(0, self.sim.apply, c.Held(self.seat, ms, granted))
 
     def _tap(self, command):
         if self.up.open and (refused := self.sim.apply(command)):

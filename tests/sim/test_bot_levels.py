@@ -5,7 +5,7 @@ from statistics import median, quantiles
 import pytest
 
 from games.rules.reactions import Situation
-from games.table.state import Level
+from games.table.terms import Level
 from tests.sim import pupils
 from tests.sim.simulation import Simulation, share_won
 

@@ -1,6 +1,6 @@
 import pytest
 
-from games.table.state import Level
+from games.table.terms import Level
 from tests.sim.faults import FaultySimulation
 from tests.sim.player import Person
 

@@ -11,7 +11,7 @@ from django.utils import translation
 from games.results import records
 from games.rules.score import Options
 from games.series.opening import open_table
-from games.table.state import Level
+from games.table.terms import Level
 from lobby.models import User
 from realtime.db import outages
 from realtime.db.write_check import writes

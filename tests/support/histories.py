@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from games.models import Match, Round, Series
-from games.table.state import Level
+from games.table.terms import Level
 
 LEVELS = [level.value for level in Level]
 ENDINGS = ["played"] * 12 + ["resigned", "claimed", "forfeited", "abandoned"]

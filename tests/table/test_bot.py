@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from games.table import bot
 from games.table import commands as c
-from games.table.state import Level, Mind, Phase
+from games.table.state import Mind, Phase
+from games.table.terms import Level
 from tests.support.positions import HandDriven, position
 
 

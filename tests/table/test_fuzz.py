@@ -12,8 +12,8 @@ from games.rules.cards import DECK
 from games.rules.round import moves
 from games.table import commands as c
 from games.table.machine import next_deadline
-from games.table.state import Level, Phase
-from games.table.terms import Terms
+from games.table.state import Phase
+from games.table.terms import Level, Terms
 from games.table.timing import Link
 from realtime.sockets.messages import encode
 from tests.support.invariants import check_step
@@ -46,7 +46,7 @@ def test_any_frame_is_a_message_or_an_error_that_can_be_sent(text):
 
     assert json.loads(encode(message))["type"] in {"error", text and _type_of(text)}
     if isinstance(message, protocol.Play | protocol.Flip):
-        assert 900 <= Link().time(message.at, 1_000, allowance=100, window=100).stamp <= 1_000
+        assert 900 <= Link().clamp(message.at or 0, earliest=900, arrival=1_000) <= 1_000
 
 
 def _type_of(text):

@@ -5,7 +5,8 @@ import pytest
 from games.table import commands as c
 from games.table.claims import OpenClaim
 from games.table.results import Ending, MatchResult
-from games.table.state import Level, Phase
+from games.table.state import Phase
+from games.table.terms import Level
 from tests.support.positions import HandDriven
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from games.table.credit import Credit
-from games.table.misfits import MisfitLock
+from games.table.lockout import Lockout
 from games.table.stamps import Stamp, Stamper
 from realtime.process.stalls import Stalls
 
@@ -52,6 +52,10 @@ def line():
 @pytest.mark.parametrize(("held", "believed"), [(0, 20), (200, 220), (300, 320), (400, 25)])
 def test_a_hold_that_caught_a_ping_is_made_up_for_up_to_300_ms(line, held, believed):
     assert line.held_tap(held) == believed
+
+
+def test_a_tap_with_no_time_is_stamped_one_round_trip_back(line):
+    assert line.stamper.stamp(None, line.now, contested=True).at == line.now - 20
 
 
 def test_a_hold_too_long_to_make_up_for_is_reported_with_what_it_cost(line):
@@ -164,24 +168,24 @@ def test_a_rival_who_never_answers_slows_only_the_first_few_taps(line):
 
 
 def test_the_odd_misfit_costs_nothing_and_a_stream_of_them_keeps_the_hand_locked():
-    lock = MisfitLock()
+    lock = Lockout()
     for now in (0, 10, 20, 6_000, 12_000):
-        lock.note_misfit(now)
+        lock.note_wrong_card(now)
         assert not lock.is_locked(now)
 
     for now in range(12_125, 20_000, 125):
-        lock.note_misfit(now)
+        lock.note_wrong_card(now)
 
     assert (lock.is_locked(20_300), lock.is_locked(20_400)) == (True, False)
 
 
 def test_only_credit_that_was_granted_is_counted_and_only_once(line):
     line.held_tap(500)
-    assert line.credit.take_drawn() == 0
+    assert line.credit.take_granted() == 0
 
     line.wait(5000)
     line.stamper.ping(line.now)
     line.wait(220)
     assert [line.tap(220), line.tap(200)] == [220, 200]
 
-    assert [line.credit.take_drawn(), line.credit.take_drawn()] == [195, 0]
+    assert [line.credit.take_granted(), line.credit.take_granted()] == [195, 0]

@@ -57,15 +57,15 @@ def test_the_backlog_of_a_phone_that_slept_is_ignored():
 
 @pytest.mark.parametrize(
     ("at", "stamp"),
-    [(950, 950), (None, 960), (5_000, 1_000), (0, 900), (-(10**30), 900)],
-    ids=["honest", "missing", "in the future", "far in the past", "absurd"],
+    [(950, 950), (5_000, 1_000), (0, 900), (-(10**30), 900)],
+    ids=["honest", "in the future", "far in the past", "absurd"],
 )
-def test_a_stamp_is_clamped_and_takes_effect_one_window_later(at, stamp):
-    assert link_with(40).time(at, arrival=1_000, allowance=100, window=160) == (stamp, stamp + 160)
+def test_a_stamp_is_clamped(at, stamp):
+    assert Link().clamp(at, earliest=900, arrival=1_000) == stamp
 
 
-def test_a_seats_taps_keep_their_order_when_stamps_run_back_or_the_window_narrows():
+def test_a_seats_taps_keep_their_order_when_stamps_run_back():
     link = Link()
-    first = link.time(990, arrival=1_000, allowance=100, window=200)
+    first = link.clamp(990, earliest=900, arrival=1_000)
 
-    assert link.time(910, arrival=1_001, allowance=100, window=100) == first
+    assert link.clamp(910, earliest=901, arrival=1_001) == first

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from games.models import Series
 from games.series.opening import open_table
-from games.table.state import Level
+from games.table.terms import Level
 from lobby.models import Invite, User
 from tests.site.accounts.conftest import Guest, sign_in, sign_up, who
 from tests.site.conftest import PASSWORD, played

@@ -13,7 +13,7 @@ from django.test import AsyncClient, Client
 from django.utils import translation
 
 from games.models import Series
-from games.table.state import Level
+from games.table.terms import Level
 from lobby.names.generated import NAME_WORDS
 from speedsite.http.diagnostics import faults
 from speedsite.http.diagnostics.sockets import check_socket

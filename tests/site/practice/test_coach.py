@@ -17,8 +17,8 @@ from games.rules.score import Options
 from games.series.opening import open_table
 from games.table import commands as c
 from games.table.results import Ending, MatchEnded, MatchResult, MatchStarted
-from games.table.state import Level, Phase
-from games.table.terms import Terms
+from games.table.state import Phase
+from games.table.terms import Level, Terms
 from lobby.accounts.data.deletion import delete_account
 from lobby.models import User
 from practice.coach import bests, round_records

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from games.models import Match, Series
 from games.results import records
-from games.rules import solo
+from games.rules import time_trial
 from games.series import closing, time_trials
 from games.table import commands as c
 from games.table.results import ClosedBy, TableClosed
@@ -426,7 +426,7 @@ def test_no_page_gives_the_seed_or_a_card_to_someone_who_has_not_played(mia):
         chosen = {"action": "export_csv", "_selected_action": [pk]}
         pages.append(boss.post(path, chosen).getvalue().decode())
 
-    first_cards = ".{0,20}".join(solo.deck("secret-1")[:3])
+    first_cards = ".{0,20}".join(time_trial.deck("secret-1")[:3])
     assert str(run.ms) in pages[0]
     assert "View on site" not in pages[2]
     assert not any(re.search(f"secret-1|{first_cards}", page, re.DOTALL) for page in pages)

@@ -12,7 +12,7 @@ from games.models import Round
 from games.results import records
 from games.series.opening import open_table
 from games.table.results import Ending, MatchEnded, MatchResult, MatchStarted
-from games.table.state import Level
+from games.table.terms import Level
 from practice.coach import bests, retiming, round_records
 from practice.models import RoundSummary
 from stats.day_cache import refresh

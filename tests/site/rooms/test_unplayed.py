@@ -12,7 +12,7 @@ from games.history import stored_totals
 from games.models import Series
 from games.series.opening import open_table
 from games.table.results import ClosedBy
-from games.table.state import Level
+from games.table.terms import Level
 from lobby.models import Invite
 from practice.models import Run
 from realtime import db

@@ -17,7 +17,7 @@ def deck(seed: str) -> Cards:
 
 
 def shuffler(seed: str, flips: int) -> Shuffle:
-    """For the flip after this many. It depends on nothing else, so the same choices repeat."""
+    """For the next flip. It depends only on these, so the same play meets the same cards."""
     numbers = count()
     return lambda cards: _ordered(cards, seed, f"{flips}.{next(numbers)}")
 
@@ -36,7 +36,7 @@ def splits(log: RoundLog, kind: type[Played | Asked] = Played) -> list[int]:
 
 
 def _ordered(cards: Sequence[Card], seed: str, occasion: str) -> Cards:
-    """By a keyed hash, so that no number of cards seen tells anything of the rest."""
+    """Sorted by a keyed hash, so that the cards seen so far reveal nothing about the rest."""
     key = seed.encode()
     return tuple(
         sorted(cards, key=lambda card: blake2b(f"{occasion} {card}".encode(), key=key).digest())

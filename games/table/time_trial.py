@@ -1,18 +1,21 @@
-"""The clock of a time trial. docs/developing/methods.md says why it runs as it does.
+"""What a time trial changes at a table: its cards and its clock. See docs/developing/methods.md.
 
-The round's own clock, plus a penalty for each flip, is the player's time.
+The player's time is the round's own clock, plus a penalty for each flip. The rest of the machine
+calls these functions at any table, and each does nothing special unless it has a `solo`.
 """
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from games.rules.solo import FLIP_PENALTY_MS
+from games.rules.pairs import Pair
+from games.rules.round import Cards, Shuffle
+from games.rules.time_trial import FLIP_PENALTY_MS, SHARES, deck, shuffler, splits
 from games.table.state import Deal, Phase, Table
 
 MAX_PAUSE_COST_MS = 5_000
 """Longer than five cards are worth thinking about, so a pause never pays."""
 LATE_MS = 20
-"""A card that lands later than this after its time was kept waiting."""
+"""A card that lands later than this after its time was delayed by the server."""
 
 
 class SoloView(Struct, frozen=True):
@@ -32,6 +35,31 @@ def view(table: Table) -> SoloView | None:
     return SoloView(now - deal.origin + FLIP_PENALTY_MS * deal.cards.flips)
 
 
+def shares(table: Table) -> Pair[int]:
+    return SHARES if table.solo else table.options.shares
+
+
+def seeded_deck(table: Table) -> Cards | None:
+    return deck(table.solo.seed) if table.solo else None
+
+
+def seeded_shuffle(table: Table, deal: Deal) -> Shuffle | None:
+    return shuffler(table.solo.seed, deal.cards.flips) if table.solo else None
+
+
+def final_ms(table: Table, deal: Deal) -> int:
+    """A run ends when its last card was tapped, and any other round when that card landed."""
+    return splits(deal.log)[-1] if table.solo else table.clock - deal.origin
+
+
+def is_given_up(table: Table, winner: int | None) -> bool:
+    return bool(table.solo) and table.phase is Phase.PLAYING and winner != 0
+
+
+def was_faulted(table: Table) -> bool:
+    return bool(table.solo and table.solo.faulted)
+
+
 def pause_cost(table: Table, deal: Deal) -> int:
     """How much of the pause so far counts as play."""
     counts = table.solo and table.solo.pause_counts
@@ -48,13 +76,13 @@ def resumed(table: Table) -> Table:
 
 
 def note_fault(table: Table) -> Table:
-    """One before the deal has cost nothing, so it earns no second attempt."""
+    """The server has failed. Before the deal that costs nothing, and earns no second attempt."""
     is_running = table.deal and not table.result
     return _with(table, pause_counts=False, faulted=True) if is_running else table
 
 
 def without_delay(table: Table, deal: Deal, stamp: int) -> Deal:
-    """Takes off the clock the time for which the tap made at `stamp` has been kept waiting."""
+    """Takes the delay in applying the tap made at `stamp` off the clock."""
     if table.solo is None:
         return deal
     entries = deal.log.entries
