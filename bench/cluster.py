@@ -14,8 +14,9 @@ from games.live import codec
 from games.live.stores.base import Stored
 from games.live.stores.cluster import ClusterStore
 from games.table.state import Table, seat_for
-from realtime.bus import encode, user_topic
-from realtime.redis.brokers import ClusterBroker
+from realtime.bus import user_topic
+from realtime.redis.layer import RedisLayer
+from speedsite.config.backends import channel_layers
 from tests.support.cluster import Cluster
 from tests.support.players import open_table, play_until
 from tests.support.servers import PostgresServer, Site
@@ -75,18 +76,19 @@ class Elsewhere:
 
     async def keep_busy(self, seconds: float) -> None:
         """Renews the other processes' leases, and sends their players' news."""
-        store, broker = ClusterStore(self.cluster.url), ClusterBroker(self.cluster.url)
+        store = ClusterStore(self.cluster.url)
+        layer = RedisLayer(**channel_layers(self.cluster.url, cluster=True)["bus"]["CONFIG"])
         leases = [f"other{n}.0" for n in range(self.tables // TABLES_A_PROCESS)]
         for name in leases:
             await store.take_lease(name, 3_000, [name])
         users, end = range(self.tables // NEWS_EVERY_S), time.monotonic() + seconds
-        news = [(user_topic(pk), encode("", {"type": "lobby.changed", "user": pk})) for pk in users]
+        news = [(user_topic(pk), {"type": "lobby.changed", "user": pk}) for pk in users]
         while time.monotonic() < end:
-            await asyncio.gather(broker.publish(news), asyncio.sleep(0.5))
+            await asyncio.gather(*(layer.group_send(*each) for each in news), asyncio.sleep(0.5))
             for name in leases:
                 await store.renew_lease(name, 3_000, [name])
         await store.aclose()
-        await broker.aclose()
+        await layer.flush()
 
     def spent(self) -> tuple[float, int]:
         """The worker's CPU seconds, and the rows that PostgreSQL has read for it."""

@@ -6,13 +6,15 @@ import contextvars
 from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
+from channels.layers import channel_layers
 from django.conf import settings
 
+from realtime import bus
 from realtime.clock import Clock
 from realtime.process import Process
 from realtime.process.lease import Lease
-from realtime.redis.brokers import broker_for
 from realtime.redis.cluster import ClusterLeases
+from realtime.redis.layer import RedisLayer
 from realtime.redis.lease_stores import LeaseStore, MemoryLeases, RedisLeases
 
 STOP_WITHIN_S = 1.5
@@ -46,6 +48,8 @@ async def stop() -> None:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(STOP_WITHIN_S):
                 await process.stop()
+                for layer in _redis_layers():
+                    await layer.flush()
 
 
 async def is_running_anywhere() -> bool:
@@ -59,9 +63,14 @@ def _open_leases() -> LeaseStore:
     return in_redis(settings.REDIS_URL) if settings.REDIS_URL else MemoryLeases()
 
 
+def _redis_layers() -> list[RedisLayer]:
+    layers = (channel_layers[alias] for alias in settings.CHANNEL_LAYERS)
+    return [layer for layer in layers if isinstance(layer, RedisLayer)]
+
+
 async def _start() -> Process:
-    broker = broker_for(settings.REDIS_URL, is_cluster=settings.SPEED_REDIS_CLUSTER)
-    process = Process(_open_leases(), broker)
+    process = Process(_open_leases(), channel_layers[bus.LAYER])
+    process.on_reconnect += [layer.reconnect for layer in _redis_layers()]
     for extend in extensions:
         extend(process)
     await process.start()

@@ -144,7 +144,7 @@ SPEED_DAILY_BACKUPS = env.count("SPEED_DAILY_BACKUPS", 7)
 SPEED_BACKUP_DIR = env.path("SPEED_BACKUP_DIR", DATA_DIR / "backups")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CHANNEL_LAYERS = {"default": backends.channel_layer(REDIS_URL, cluster=SPEED_REDIS_CLUSTER)}
+CHANNEL_LAYERS = backends.channel_layers(REDIS_URL, cluster=SPEED_REDIS_CLUSTER)
 
 STATIC_URL = "/static/"
 SPEED_STATIC_SETS = DATA_DIR / "static-sets"

@@ -4,6 +4,8 @@ import contextlib
 import logging
 from collections.abc import Awaitable, Callable
 
+from channels.layers import BaseChannelLayer
+
 from realtime import metrics
 from realtime.bus import EVERYONE, Bus
 from realtime.clock import Clock
@@ -13,7 +15,6 @@ from realtime.process.jobs import Jobs
 from realtime.process.lease import Lease
 from realtime.process.scheduler import Scheduler
 from realtime.process.stalls import Stalls
-from realtime.redis.brokers import Broker
 from realtime.redis.lease_stores import LeaseStore
 from realtime.sockets.connections import Connections
 
@@ -25,11 +26,11 @@ TURNING_AWAY = "process.turning_away"
 
 
 class Process:
-    def __init__(self, store: LeaseStore, broker: Broker) -> None:
+    def __init__(self, store: LeaseStore, layer: BaseChannelLayer) -> None:
         self.store = store
         self.clock = Clock()
         self.lease = Lease(store, self.clock, self._interrupted)
-        self.bus = Bus(broker, self.lease.process)
+        self.bus = Bus(layer, self.lease.process)
         self.scheduler = Scheduler()
         self.stalls = Stalls()
         self.connections = Connections()
@@ -51,9 +52,9 @@ class Process:
         self.bus.on(TURNING_AWAY, lambda _: self._interrupted())
 
     async def start(self) -> None:
+        await self.bus.start()
         await self._keep_lease()
         self.jobs.keep_running(self.bus.keep_receiving)
-        self.jobs.keep_running(self.bus.keep_sending)
         self.jobs.keep_running(self._watch_for_stalls)
         self.jobs.every(RENEW_S, self._keep_lease)
 
@@ -65,7 +66,7 @@ class Process:
             await stop()
         with contextlib.suppress(UnavailableError):
             await self.lease.end()
-        await self.bus.aclose()
+        await self.bus.finish_sending()
         await self.store.aclose()
 
     def give_up_lease(self, reason: UnavailableError) -> None:
@@ -120,7 +121,6 @@ class Process:
         self.interrupted_at = self.clock.now()
         if resuming:
             # Only now is the store's address known to lead to a server that takes writes.
-            await self.bus.reconnect()
             for reconnect in self.on_reconnect:
                 await reconnect()
             logger.info("The store answers again. Play resumes.")

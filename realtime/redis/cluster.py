@@ -9,7 +9,6 @@ from redis.asyncio.cluster import ClusterNode
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.cluster import PRIMARY
-from redis.crc import key_slot
 from redis.exceptions import RedisClusterException, RedisError
 
 from realtime.errors import WriteRefusedError
@@ -36,10 +35,6 @@ def connect(url: str) -> RedisCluster:
     return _Client.from_url(
         url, retry=Retry(NoBackoff(), 0), socket_timeout=TIMEOUT_S, socket_connect_timeout=TIMEOUT_S
     )
-
-
-def slot(key: str) -> int:
-    return key_slot(key.encode())
 
 
 async def call(request: Awaitable[Any]) -> Any:

@@ -20,7 +20,9 @@ _BAD_REDIS_URL = (
     "REDIS_URL must look like redis://HOST:6379/0, rediss://:PASSWORD@HOST:6379/0 or "
     "unix:///path/to/socket."
 )
-# A peer that has vanished is noticed in 25 s, even by a command. None of these reaches the server.
+_BUS_CAPACITY = 10_000
+"""A process receives all its messages on one channel."""
+# A dead connection is noticed in 25 s. These are client options, so a pooler cannot refuse them.
 _LIBPQ_TIMEOUTS: dict[str, Any] = {
     "connect_timeout": 5,
     "keepalives_idle": 10,
@@ -102,20 +104,28 @@ def _is_this_machine(host: str) -> bool:
         return host in {"", "localhost"} or host.startswith(("/", "@"))  # Those are Unix sockets.
 
 
-def channel_layer(redis_url: str, *, cluster: bool = False) -> dict[str, Any]:
-    """For consumers that you add. The site's own messages go by `realtime.bus`."""
+def channel_layers(redis_url: str, *, cluster: bool) -> dict[str, Any]:
+    """`realtime.bus` has a layer of its own, so that no other app's group can be a topic."""
     if cluster and (not redis_url.startswith("redis") or _redis_database(redis_url)):
         raise ImproperlyConfigured(
             "With SPEED_REDIS_CLUSTER=on, REDIS_URL must name one node of the cluster, like "
             "redis://HOST:6379, with no database number but 0."
         )
-    if cluster or not redis_url:
-        return {"BACKEND": "channels.layers.InMemoryChannelLayer"}
-    # The core Redis layer drops and reorders messages under load. Pub/sub does not, but it ignores
-    # the database number, so the prefix is what keeps two sites on one Redis apart.
+    if not redis_url:
+        return {
+            "default": {"BACKEND": "channels.layers.InMemoryChannelLayer"},
+            "bus": {"BACKEND": "realtime.bus.InMemoryLayer", "CONFIG": {"capacity": _BUS_CAPACITY}},
+        }
+
+    def on_redis(name: str, **options: Any) -> dict[str, Any]:
+        # Pub/sub ignores the database number, so this keeps two sites on one Redis apart.
+        namespace = f"speed:{name}:{_redis_database(redis_url)}:"
+        config = {"url": redis_url, "cluster": cluster, "namespace": namespace, **options}
+        return {"BACKEND": "realtime.redis.layer.RedisLayer", "CONFIG": config}
+
     return {
-        "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
-        "CONFIG": {"hosts": [redis_url], "prefix": f"speed.{_redis_database(redis_url)}"},
+        "default": on_redis("channels"),
+        "bus": on_redis("bus", group_prefix="", capacity=_BUS_CAPACITY),
     }
 
 

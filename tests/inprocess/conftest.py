@@ -1,6 +1,7 @@
 """The live code in this process, on the in-process store, with nothing between it and the test."""
 
 import pytest
+from channels.layers import channel_layers
 
 from games.live.arbiter import Arbiter
 from games.live.spectators.subscriptions import seats_topic
@@ -9,9 +10,8 @@ from games.series.opening import open_table
 from games.table import commands as c
 from games.table.state import Phase
 from lobby.models import User
-from realtime import db
+from realtime import bus, db
 from realtime.process import Process
-from realtime.redis.brokers import MemoryBroker
 from speedsite import jobs
 from tests.support.players import eventually
 
@@ -35,10 +35,11 @@ class Screen:
 @pytest.fixture
 async def start_arbiter(tmp_path):
     """Each call gives another process of one site."""
-    store, broker, processes = FileStore(tmp_path), MemoryBroker(), []
+    store, processes = FileStore(tmp_path), []
+    layer = channel_layers.make_backend(bus.LAYER)
 
     async def start():
-        processes.append(Process(store, broker))
+        processes.append(Process(store, layer))
         arbiter = Arbiter(processes[-1], store)
         arbiter.start()
         jobs.start_for_tables(arbiter)

@@ -1,11 +1,11 @@
 """Background jobs and the bus."""
 
 import asyncio
-import logging
 import re
+import time
+from types import SimpleNamespace
 
-from realtime import bus, metrics
-from realtime.errors import UnavailableError
+from realtime import bus
 from realtime.process import jobs
 from tests.support.machine import ROOT
 from tests.support.players import eventually
@@ -50,21 +50,16 @@ async def test_a_site_wide_job_runs_in_one_process_a_turn_and_outlives_that_proc
     assert runs[1] is not first
 
 
-async def test_messages_that_the_bus_drops_are_counted_and_logged(arbiter, monkeypatch, caplog):
-    async def refuse(*_):
-        raise UnavailableError
+async def test_the_bus_without_redis_still_hears_after_two_days(arbiter, monkeypatch):
+    heard, later = [], time.time() + 2 * 86_400
+    arbiter.process.bus.on("news", heard.append)
+    arbiter.process.bus.listen(bus.user_topic(1))
+    await arbiter.process.bus.finish_sending()
+    monkeypatch.setattr("channels.layers.time", SimpleNamespace(time=lambda: later))
 
-    monkeypatch.setattr(arbiter.process.bus._broker, "publish", refuse)
-    before = metrics.counts[bus.DROPPED]
+    arbiter.process.bus.send(bus.user_topic(1), {"type": "news"})
 
-    for _ in range(bus.BACKLOG + 5):
-        arbiter.process.bus.send(bus.EVERYONE, {"type": "news"})
-
-    assert metrics.counts[bus.DROPPED] == before + 5
-    await eventually(lambda: metrics.counts[bus.DROPPED] == before + bus.BACKLOG + 5)
-    with caplog.at_level(logging.WARNING):
-        await metrics.log_increases()
-    assert bus.DROPPED in caplog.text
+    await eventually(lambda: heard)
 
 
 def test_every_periodic_job_is_listed_in_one_place():

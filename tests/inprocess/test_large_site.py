@@ -59,12 +59,13 @@ async def test_news_for_everyone_is_gathered_however_many_processes_have_some(
     for process in processes:
         for _ in range(10):
             process.bus.send(bus.ANYONE, {"type": notifications.FOR_EVERYONE})
-    await eventually(lambda: len(processes[0].bus._broker._listeners) == 3)
+    await eventually(lambda: all(each._has_news_for_everyone for each in notifiers))
 
     async def heard_after_a_turn():
         for notifier in notifiers[::-1]:
             await notifier.announce()
-        await eventually(lambda: not any(each.bus._outgoing for each in processes))
+        for process in processes:
+            await process.bus.finish_sending()
         await processes[0].store.end_lease(f"job:{notifications.CHANGED}")
         return len(said)
 

@@ -8,8 +8,8 @@ from games.live.stores.base import Stored
 from games.live.stores.file import FileStore
 from games.table.commands import Ready
 from games.table.state import Table, seat_for
+from realtime.bus import InMemoryLayer
 from realtime.process import Process
-from realtime.redis.brokers import MemoryBroker
 from tests.support.players import eventually
 
 
@@ -39,7 +39,7 @@ async def test_the_sweep_does_not_reload_a_table_whose_commit_is_on_its_way(
     transactional_db, tmp_path
 ):
     store = SlowStore(tmp_path)
-    arbiter = Arbiter(Process(store, MemoryBroker()), store)
+    arbiter = Arbiter(Process(store, InMemoryLayer()), store)
     await arbiter.process.lease.take()
     table = Table(int(arbiter.process.clock.now()), (seat_for(None), seat_for(None)))
     first = Stored(b"0" * 16, codec.encode(table))

@@ -179,7 +179,8 @@ def test_postgresql_without_its_driver_says_how_to_get_it(load, monkeypatch):
 
 def test_sites_on_different_databases_of_one_redis_do_not_hear_each_other():
     urls = ["redis://127.0.0.1", "redis://127.0.0.1/1", "unix:///run/redis.sock?db=2"]
-    assert len({backends.channel_layer(url)["CONFIG"]["prefix"] for url in urls}) == 3
+    layers = [each for url in urls for each in backends.channel_layers(url, cluster=False).values()]
+    assert len({layer["CONFIG"]["namespace"] for layer in layers}) == 6
 
 
 def test_the_secret_key_is_made_once_even_in_a_race_and_is_private(tmp_path):
