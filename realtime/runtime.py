@@ -10,9 +10,8 @@ from channels.layers import channel_layers
 from django.conf import settings
 
 from realtime import bus
-from realtime.clock import Clock
 from realtime.process import Process
-from realtime.process.lease import Lease
+from realtime.process.lease import others_running
 from realtime.redis.cluster import ClusterLeases
 from realtime.redis.layer import RedisLayer
 from realtime.redis.lease_stores import LeaseStore, MemoryLeases, RedisLeases
@@ -36,8 +35,8 @@ async def start() -> Process:
 async def hand_over() -> None:
     if started := _started.get(asyncio.get_running_loop()):
         process = await asyncio.shield(started)
-        # With nobody to take the sockets, taking turns would only put off the next start.
-        await process.handover.run(paced=await process.lease.others_running())
+        # With no other process to take the sockets, closing them slowly only delays the restart.
+        await process.handover.run(paced=await others_running(process.store, process.lease.name))
 
 
 async def stop() -> None:
@@ -55,7 +54,7 @@ async def stop() -> None:
 async def is_running_anywhere() -> bool:
     """For a command: whether any server holds a lease in the site's Redis."""
     async with contextlib.aclosing(_open_leases()) as leases:
-        return await Lease(leases, Clock()).others_running()
+        return await others_running(leases)
 
 
 def _open_leases() -> LeaseStore:

@@ -1,8 +1,8 @@
 """How the others know that this process still serves its sockets.
 
-Whatever a socket holds, it holds under its process's lease. A lease that lapses is never renewed,
-and all that was held under it is free. That covers a killed worker, a restart, a Redis outage and
-a sleeping laptop: a process that survives takes a new lease, and its sockets start again under it.
+A seat is held under its process's lease. A lease that lapses is never renewed, and its seats are
+free. That covers a killed worker, a restart, a Redis outage and a sleeping laptop: a process that
+survives takes a new lease, and its sockets take their seats again.
 """
 
 import asyncio
@@ -23,10 +23,17 @@ def process_of(lease: str) -> str:
     return lease.partition(".")[0]
 
 
+async def others_running(store: LeaseStore, own_lease: str = "") -> bool:
+    """This reads the whole site's leases, so it is only for a stop or a restore."""
+    try:
+        report = await store.renew_lease(own_lease, LEASE_MS)
+    except UnavailableError:
+        return False
+    return any(not name.startswith(JOB) for name in report.leases - {own_lease})
+
+
 class Lease:
-    def __init__(
-        self, store: LeaseStore, clock: Clock, on_late: Callable[[], None] = lambda: None
-    ) -> None:
+    def __init__(self, store: LeaseStore, clock: Clock, on_late: Callable[[], None]) -> None:
         """`on_late` is called whenever a renewal is found to be late, in any process."""
         self.process = secrets.token_hex(5)
         self.name = ""
@@ -37,22 +44,14 @@ class Lease:
         self._asked_at = 0.0
         self._numbers = itertools.count()
         self._running: frozenset[str] = frozenset()
-        """Of the leases that this process has met."""
+        """Only among the leases that this process has asked about."""
         self._lapsed: deque[str] = deque(maxlen=REMEMBERED_LAPSES)
         self._asking = asyncio.Lock()
 
     @property
     def held(self) -> bool:
-        """It lapses by itself, so a process that was stopped does nothing on waking."""
+        """By the local clock, so a process that wakes from a suspension knows at once."""
         return self._held_until is not None and local_ms() < self._held_until
-
-    async def others_running(self) -> bool:
-        """This reads the whole site's leases, so it is asked only when the process stops."""
-        try:
-            report = await self._store.renew_lease(self.name, LEASE_MS)
-        except UnavailableError:
-            return False
-        return any(not name.startswith(JOB) for name in report.leases - {self.name})
 
     def drop(self) -> bool:
         """Stop using the lease. False if that was done already."""
@@ -75,7 +74,7 @@ class Lease:
             await self._store.end_lease(self.name)
 
     def unconfirmed(self, names: Collection[str]) -> list[str]:
-        """Those of these leases that were not running at the last look. They may just be new."""
+        """Those of these leases that were not running at the last renewal. They may just be new."""
         return [name for name in names if name not in self._running]
 
     async def lapsed(self, names: Collection[str]) -> frozenset[str]:

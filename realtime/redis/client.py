@@ -26,7 +26,7 @@ async def reconnect(client: Redis, url: str) -> None:
 
 
 def _make_pool(url: str) -> BlockingConnectionPool:
-    # A client made from a URL never retries, so no script runs twice behind its caller's back.
+    # A client made from a URL never retries, so no script runs twice.
     return BlockingConnectionPool.from_url(
         url,
         max_connections=CONNECTIONS,

@@ -22,7 +22,7 @@ class _Client(RedisCluster):
     def get_node(
         self, host: str | None = None, port: int | None = None, node_name: str | None = None
     ) -> ClusterNode | None:
-        """A new node is on no map until it owns a slot, and redis-py fails on an ASK to it."""
+        """redis-py knows only nodes that own a slot, and fails on an ASK redirect to a new one."""
         node, manager = super().get_node(host, port, node_name), self.nodes_manager
         if node is None and host and port:
             node = ClusterNode(host, port, PRIMARY, **manager.connection_kwargs)
@@ -48,13 +48,13 @@ async def call(request: Awaitable[Any]) -> Any:
 
 
 class ClusterLeases(RedisLeases):
-    """They are one key, on one shard, whose clock is therefore the site's."""
+    """All leases are in one key, so that shard's clock is the site's."""
 
     def __init__(self, url: str) -> None:
         self._cluster = connect(url)
 
     async def take_lease(self, lease: str, ms: int, among: Among = None) -> LeaseReport:
-        # Or play would start and stop for as long as another shard was down.
+        # Without this, play would resume and pause again for as long as another shard was down.
         await call(self._cluster.ping(target_nodes=RedisCluster.PRIMARIES))
         return await super().take_lease(lease, ms, among)
 
@@ -63,7 +63,7 @@ class ClusterLeases(RedisLeases):
 
     async def reconnect(self) -> None:
         """Learn where the slots are now."""
-        await call(self._cluster.initialize())  # It may never have found the cluster whole.
+        await call(self._cluster.initialize())  # In case the first connection failed.
         await call(self._cluster.nodes_manager.initialize())
 
     async def aclose(self) -> None:

@@ -2,7 +2,7 @@
 
 speed:leases     sorted set   running leases, by when each lapses
 
-A site-wide job's turn is a lease too, called `job:NAME`.
+The lock on a site-wide job is a lease too, called `job:NAME`.
 """
 
 import time
@@ -18,7 +18,7 @@ MAX_GAP_MS = 1_000
 """A lease that goes unrenewed for longer shows that its process, or the store, was held up."""
 
 # The ZADD comes before any other write, because only then does a full Redis refuse the script.
-# A lease that runs for longer than a new one would was taken before the clock was set back.
+# A lease that ends later than a new one dates from before the clock was set back, and is removed.
 # Leases stay out of the append-only file, or an idle site would keep the disk busy.
 LEASE_SCRIPT = f"""
 local time = redis.call('TIME')

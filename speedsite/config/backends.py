@@ -81,7 +81,7 @@ def _postgresql(url: str, timeout_s: float) -> dict[str, Any]:
         )
     from speedsite.config.postgresql import TimedConnection  # It needs the driver.
 
-    # The pool's retries back off until they give up, so a long wait would outlast a short outage.
+    # The pool's retries back off. Giving up after 3 s resets that, so it reconnects soon.
     pool = {"min_size": 1, "max_size": 10, "timeout": timeout_s, "reconnect_timeout": 3}
     options = _LIBPQ_TIMEOUTS | config.get("OPTIONS", {})
     if _is_elsewhere(config["HOST"], options) and "PGSSLMODE" not in os.environ:

@@ -56,7 +56,7 @@ async def test_taking_a_lease_is_not_a_late_renewal(store):
 
 
 async def test_a_process_learns_only_of_the_leases_that_it_meets(store):
-    lease = Lease(store, Clock())
+    lease = Lease(store, Clock(), lambda: None)
     for name in ("met.0", "stranger.0"):
         await store.take_lease(name, LEASE_MS)
     await lease.take()
