@@ -92,7 +92,6 @@ MIDDLEWARE = [
     "speedsite.http.static_files.StaticFilesMiddleware",
     "speedsite.http.tunnel.TunnelMiddleware",
     "csp.middleware.CSPMiddleware",
-    "lobby.live.middleware.leave_cookies_alone",
     "lobby.accounts.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "speedsite.http.untidy_links.UntidyLinkMiddleware",

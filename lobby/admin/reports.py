@@ -13,7 +13,7 @@ from games.admin import search
 from games.admin.base import Listing, ReadOnly
 from games.bidi import untranslated, with_names
 from lobby.accounts import names
-from lobby.admin.users import UserAdmin
+from lobby.admin.users import ONLY_SUPERUSERS, UserAdmin, refuse
 from lobby.models import Report, User
 from lobby.moderation import reports
 
@@ -65,8 +65,7 @@ class ReportAdmin(ReadOnly, Listing[Report]):
         for report in self._waiting(chosen):
             player = User.objects.get(pk=report.player_id)  # An earlier row may have renamed them.
             if not self._users.has_change_permission(request, player):
-                refusal = "{name} is staff, so only a superuser can do that."
-                messages.error(request, with_names(refusal, name=player))
+                refuse(request, ONLY_SUPERUSERS, player)
                 continue
             if str(player) == report.name:  # Otherwise they have been renamed since.
                 self._replace_name(request, player)

@@ -23,6 +23,8 @@ from lobby.accounts.guests.merge import merge_guest
 from lobby.accounts.passwords import recovery
 from lobby.models import User, WelcomeLink
 
+ONLY_SUPERUSERS = "{name} is staff, so only a superuser can do that."
+
 
 class LoginForm(AsksWhoseGames, AdminAuthenticationForm):
     def confirm_login_allowed(self, user: Any) -> None:
@@ -156,10 +158,7 @@ class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
             if user == request.user:
                 messages.error(request, "You cannot ban yourself.")
             elif not self.has_change_permission(request, user):
-                messages.error(
-                    request,
-                    with_names("{name} is staff, so only a superuser can do that.", name=user),
-                )
+                refuse(request, ONLY_SUPERUSERS, user)
             else:
                 user.is_active = active
                 user.save(update_fields=["is_active"])
@@ -175,19 +174,11 @@ class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
         links = []
         for user in users:
             if not self.has_change_permission(request, user):
-                messages.error(
-                    request,
-                    with_names("{name} is staff, so only a superuser can do that.", name=user),
-                )
+                refuse(request, ONLY_SUPERUSERS, user)
             elif user.is_simulated:
-                messages.error(
-                    request, with_names("{name} is not a person, and has no password.", name=user)
-                )
+                refuse(request, "{name} is not a person, and has no password.", user)
             elif user.is_guest or not user.is_active:
-                messages.error(
-                    request,
-                    with_names("{name} is a guest or not active, and cannot sign in.", name=user),
-                )
+                refuse(request, "{name} is a guest or not active, and cannot sign in.", user)
             else:
                 links.append((user, recovery.reset_link(request, user)))
                 self.log_change(request, user, "Made a link to choose a new password.")
@@ -195,6 +186,10 @@ class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
             return None
         context = {**self.admin_site.each_context(request), "title": "Password links"}
         return TemplateResponse(request, "account/admin_links.html", {**context, "links": links})
+
+
+def refuse(request: HttpRequest, reason: str, user: User) -> None:
+    messages.error(request, with_names(reason, name=user))
 
 
 def _is_superuser(request: HttpRequest) -> bool:

@@ -32,11 +32,6 @@ def friends_since(one_id: int, other_id: int) -> datetime | None:
     return _friendship(one_id, other_id).values_list("created_at", flat=True).first()
 
 
-def have_played(one_id: int, other_id: int) -> bool:
-    """Whether cards have been dealt to the two under their real names."""
-    return _dealt_tables(one_id).played_by(other_id).exists()
-
-
 def requests_between(one: User, other: User) -> QuerySet[FriendRequest]:
     return FriendRequest.objects.filter(sender__in=(one, other), recipient__in=(one, other))
 
@@ -60,7 +55,8 @@ def request(sender: User, recipient: User) -> bool:
         return True
     # Read again under the lock, in case the recipient has only just chosen this.
     recipient.refresh_from_db(fields=["requests_from_opponents_only"])
-    if recipient.requests_from_opponents_only and not have_played(sender.pk, recipient.pk):
+    played = _dealt_tables(sender.pk).played_by(recipient.pk)
+    if recipient.requests_from_opponents_only and not played.exists():
         sentence = _("{name} only takes requests from people they have played. Play a game first!")
         raise RefusedError(with_names(sentence, name=recipient))
     earlier = FriendRequest.objects.filter(sender=sender, recipient=recipient)
@@ -105,7 +101,8 @@ def decline(recipient: User, sender: User) -> None:
 
 
 def withdraw(sender: User, recipient: User) -> None:
-    if _pending(sender, recipient).update(pending=False):
+    pending = FriendRequest.objects.filter(sender=sender, recipient=recipient, pending=True)
+    if pending.update(pending=False):
         notifications.tell(sender.pk, recipient.pk)
 
 
@@ -121,12 +118,9 @@ def remove(user: User, friend: User) -> None:
 
 
 def _dealt_tables(user_id: int) -> SeriesQuerySet:
+    """Two people have played once cards are dealt to them under their real names."""
     return Series.objects.named().played_by(user_id).filter(matches__isnull=False)
 
 
 def _friendship(one_id: int, other_id: int) -> QuerySet[Friendship]:
     return Friendship.objects.filter(first=min(one_id, other_id), second=max(one_id, other_id))
-
-
-def _pending(sender: User, recipient: User) -> QuerySet[FriendRequest]:
-    return FriendRequest.objects.filter(sender=sender, recipient=recipient, pending=True)

@@ -34,28 +34,26 @@ def statuses(user_ids: Collection[int]) -> dict[int, Status]:
 
 
 @transaction.atomic
-def publish(
-    process: str, playing: Mapping[int, bool], tables: Mapping[int, UUID | None] | None = None
-) -> set[int]:
-    """Replace the rows of `process` with `playing`, by user id. Returns the ids that changed."""
-    now, tables = timezone.now(), tables or {}
-    rows = Presence.objects.values_list("pk", "process", "user", "playing", "table_id")
+def publish(process: str, tables: Mapping[int, UUID | None]) -> set[int]:
+    """Replace the rows of `process` with these users' tables. Returns the ids that changed."""
+    now = timezone.now()
+    rows = Presence.objects.values_list("pk", "process", "user", "table_id")
     expired = rows.filter(expires_at__lte=now)[:CLEARED_AT_ONCE]
     kept, dropped = set(), {}
-    for pk, owner, user_id, *was in {*rows.filter(process=process), *expired}:
-        if owner == process and [playing.get(user_id), tables.get(user_id)] == was:
+    for pk, owner, user_id, table_id in {*rows.filter(process=process), *expired}:
+        if owner == process and user_id in tables and tables[user_id] == table_id:
             kept.add(user_id)
         else:
             dropped[pk] = user_id
     Presence.objects.filter(pk__in=dropped).delete()
     Presence.objects.filter(process=process).update(expires_at=now + LIFE)
-    arrived = set(User.objects.filter(pk__in=playing.keys() - kept).values_list("pk", flat=True))
+    arrived = set(User.objects.filter(pk__in=tables.keys() - kept).values_list("pk", flat=True))
     Presence.objects.bulk_create(
         Presence(
             user_id=pk,
             process=process,
-            playing=playing[pk],
-            table_id=tables.get(pk),
+            playing=tables[pk] is not None,
+            table_id=tables[pk],
             expires_at=now + LIFE,
         )
         for pk in arrived

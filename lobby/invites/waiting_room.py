@@ -19,6 +19,8 @@ from lobby.invites import tables
 from lobby.invites.invites import Obstacle
 from lobby.models import Block, Invite, User
 
+MAX_MISSED = 3
+
 
 class Where(StrEnum):
     AT_TABLE = "at_table"
@@ -48,7 +50,7 @@ def expected(user: User) -> list[JoinedInvite]:
     ]
 
 
-def missed(user: User, limit: int) -> list[JoinedInvite]:
+def missed(user: User) -> list[JoinedInvite]:
     """Joined invites whose table closed before a deal, unless the two have had another since."""
     since = Series.objects.named().filter(
         Q(player_0=OuterRef("player_0"), player_1=OuterRef("player_1"))
@@ -56,7 +58,7 @@ def missed(user: User, limit: int) -> list[JoinedInvite]:
         created_at__gt=OuterRef("created_at"),
     )
     unused = _idled_out().filter(~Exists(since), pk=OuterRef("series_id"), matches=None)
-    return [as_seen_by(each, user) for each in _joined(user).filter(Exists(unused))[:limit]]
+    return [as_seen_by(each, user) for each in _joined(user).filter(Exists(unused))[:MAX_MISSED]]
 
 
 def at_table(table: Series, user: User) -> JoinedInvite | None:

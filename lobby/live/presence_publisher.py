@@ -51,9 +51,8 @@ def _newest_table(sockets: list[Socket]) -> str | None:
 
 
 def _publish(process: str, places: dict[int, str | None]) -> None:
-    tables = {user_id: UUID(table_id) for user_id, table_id in places.items() if table_id}
-    playing = {user_id: user_id in tables for user_id in places}
-    if not (changed := presence.publish(process, playing, tables)):
+    tables = {user_id: UUID(place) if place else None for user_id, place in places.items()}
+    if not (changed := presence.publish(process, tables)):
         return
     if Invite.objects.open().filter(kind=Invite.Kind.OPEN, host__in=changed).exists():
         notifications.tell_everyone()

@@ -12,8 +12,7 @@ from lobby.names import rules, search, spelling
 from realtime.access import privacy
 
 SAVED_WITH = {
-    "username": "skeleton",
-    "nickname": "nickname_skeleton",
+    **search.SKELETON_OF,
     "replaced_name": "replaced_skeleton",
     "password": "recovery_hash",
 }

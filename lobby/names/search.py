@@ -1,7 +1,6 @@
 """Finding users by a part of a name, whatever its case, accents and spaces."""
 
-from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from django.db.models import Model, Q, QuerySet
 
@@ -10,28 +9,19 @@ from lobby.names.spelling import plain, skeleton
 Row = TypeVar("Row", bound=Model)
 
 
-class NameField(NamedTuple):
-    shown: str
-    key: str
-    """The column that holds `fold` of the name. SQL cannot fold alike on every database."""
-    fold: Callable[[str], str]
-
-
-NAME_FIELDS = [
-    NameField("username", "skeleton", skeleton),
-    NameField("nickname", "nickname_skeleton", skeleton),
-]
+SKELETON_OF = {"username": "skeleton", "nickname": "nickname_skeleton"}
+"""Skeletons are stored, because SQL cannot fold names alike on every database."""
 
 
 def containing(users: QuerySet[Row], part: str) -> QuerySet[Row]:
     if not (wanted := plain(part)):
         return users.none()
     found = Q()
-    for field in NAME_FIELDS:
-        as_typed = Q(**{f"{field.shown}__icontains": part})
-        others = users.filter(**{f"{field.key}__contains": field.fold(part)}).exclude(as_typed)
-        # A key can be too loose: by its skeleton, "Ali" is a part of "Sally".
-        ids = [pk for pk, name in others.values_list("pk", field.shown) if wanted in plain(name)]
+    for name_field, skeleton_field in SKELETON_OF.items():
+        as_typed = Q(**{f"{name_field}__icontains": part})
+        others = users.filter(**{f"{skeleton_field}__contains": skeleton(part)}).exclude(as_typed)
+        # A skeleton can be too loose: by it, "Ali" is a part of "Sally".
+        ids = [pk for pk, name in others.values_list("pk", name_field) if wanted in plain(name)]
         found |= as_typed | Q(pk__in=ids)
     return users.filter(found)
 

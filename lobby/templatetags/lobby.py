@@ -11,7 +11,7 @@ from games.models import Series
 from games.table.terms import Terms
 from lobby.accounts.access import barriers
 from lobby.accounts.guests import guest_of, passes
-from lobby.codes.addresses import local_name, local_origin
+from lobby.codes.addresses import local_name, local_origin, reachable_origin
 from lobby.invites import invites, last_terms
 from lobby.models import Invite, User
 from lobby.views import overview
@@ -90,3 +90,9 @@ def local_link(context: template.RequestContext, series: Series) -> dict[str, st
 @register.simple_tag
 def pass_holder(token: str, table_id: UUID) -> User | None:
     return passes.holder(token, table_id)
+
+
+@register.simple_tag(takes_context=True)
+def reachable_url(context: template.Context, path: str) -> str:
+    """`path` as a link that opens on someone else's phone."""
+    return reachable_origin(context["request"]) + path

@@ -54,7 +54,7 @@ def notices(request: HttpRequest, table_id: UUID) -> HttpResponse:
     context: dict[str, Any] = {"table_id": table_id}
     if isinstance(user := request.user, User):
         context["games"] = overview.games_with_people(user, besides=table_id)
-        context["missed"] = overview.missed_games(user)
+        context["missed"] = waiting_room.missed(user)
         context["challenges"] = overview.challenges_to(user)
     return render(request, "lobby/notices.html", context)
 
@@ -124,7 +124,7 @@ def _lobby_page(
     }
     if isinstance(user := request.user, User):
         context |= {"games": overview.games_of(user), "invites": overview.invites_from(user)}
-        context |= {"expected": waiting_room.expected(user), "missed": overview.missed_games(user)}
+        context |= {"expected": waiting_room.expected(user), "missed": waiting_room.missed(user)}
         if not user.is_guest:
             context |= {"friends": overview.friends_of(user), "asking": overview.asking(user)}
             if settings.SPEED_OPEN_TABLES:

@@ -13,7 +13,6 @@ from games.models import Series
 from lobby.friends import friends, presence
 from lobby.friends.presence import Status
 from lobby.invites import tables, waiting_room
-from lobby.invites.waiting_room import JoinedInvite
 from lobby.models import FriendRequest, Invite, User
 from lobby.moderation import blocks
 
@@ -53,14 +52,10 @@ def games_with_people(user: User, besides: UUID | None = None) -> list[Game]:
     return _games(user, others.exclude(pk=besides) if besides else others, limit=MAX_GAMES)
 
 
-def missed_games(user: User) -> list[JoinedInvite]:
-    return waiting_room.missed(user, limit=MAX_GAMES)
-
-
 def alerts_for(user: User, besides: str = "", *, with_games: bool = True) -> dict[str, Any]:
     """Games and challenges that wait for `user`, except the invite whose code is `besides`."""
     games = games_with_people(user)[:1] if with_games else []
-    missed = missed_games(user) if with_games and not games else []
+    missed = waiting_room.missed(user) if with_games and not games else []
     return {
         "challenges": [] if user.is_guest else challenges_to(user).exclude(code=besides),
         "games": games,

@@ -32,14 +32,17 @@ class SessionMiddleware(RetryMixin, middleware.SessionMiddleware):
             # Another tab has signed in or out. Keep this response, but leave that tab's cookies.
             response.cookies.clear()
             return response
-        if session.is_empty() and not session.modified:
+        if "X-Live" in request.headers:
+            # A background fetch may leave with the old session while a form starts a new one,
+            # and be answered last. So it sets no cookie, and leaves the renewal to a page.
+            response.cookies.clear()
+        elif session.is_empty() and not session.modified:
             # Django deletes a cookie that it does not know, but it may be another site's.
             response.cookies.pop(settings.SESSION_COOKIE_NAME, None)
         elif _used_session(request, response):
             key = session.session_key or ""
             _sync_cookie(request, response, "session", key)
-            # A fetch in the background sets no cookie, so it leaves the renewal to a page.
-            if key and "X-Live" not in request.headers and (session.modified or session.renew()):
+            if key and (session.modified or session.renew()):
                 _renew_cookies(request, response, key)
         return response
 

@@ -1,6 +1,7 @@
 """Each figure, against a few matches whose answers are worked out here."""
 
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.db import connection
@@ -33,8 +34,8 @@ def test_live_figures_count_each_player_once_and_not_the_expired(mia, leo, outsi
     match(table(mia, leo, closed_at=None), **IN_PLAY)
     match(table(mia, "casual", closed_at=None), 0)
     match(table(mia, leo), 0)
-    presence.publish("one", {mia.user.pk: True, leo.user.pk: False, outsider.user.pk: True})
-    presence.publish("two", {mia.user.pk: False})
+    presence.publish("one", {mia.user.pk: uuid4(), leo.user.pk: None, outsider.user.pk: uuid4()})
+    presence.publish("two", {mia.user.pk: None})
     Presence.objects.filter(user=outsider.user).update(expires_at=timezone.now())
 
     assert report.live_now() == report.Live(tables=2, matches=1, online=2, playing=1)

@@ -97,8 +97,8 @@ def test_a_page_left_open_at_an_old_table_is_led_to_the_newest(mia, leo, link, t
 )
 def test_each_is_told_where_the_other_is(mia, leo, link, table, place, told):
     if place != "away":
-        tables = {mia.user.pk: played(mia, "gentle")[0].pk} if place == "bot" else {}
-        presence.publish("process", {mia.user.pk: bool(tables)}, tables)
+        at = played(mia, "gentle")[0].pk if place == "bot" else None
+        presence.publish("process", {mia.user.pk: at})
 
     assert told in read(leo, f"{table}whereabouts/")
     assert told in read(leo, "/")
@@ -108,7 +108,7 @@ def test_each_is_told_where_the_other_is(mia, leo, link, table, place, told):
 
 
 def test_the_front_page_says_that_the_friend_is_at_the_table(mia, leo, outsider, table):
-    presence.publish("process", {leo.user.pk: True}, {leo.user.pk: Series.objects.get().pk})
+    presence.publish("process", {leo.user.pk: Series.objects.get().pk})
 
     assert "leo is at the table!" in read(mia, "/")
     assert waiting_room.partner_ids(leo.user.pk, outsider.user.pk) == {mia.user.pk}
@@ -216,7 +216,7 @@ def test_two_who_join_each_others_links_meet_at_one_table(mia, leo, link, table)
     assert Series.objects.count() == len(waiting_room.expected(mia.user)) == 1
 
     close(table)
-    assert len(waiting_room.missed(mia.user, limit=3)) == 1
+    assert len(waiting_room.missed(mia.user)) == 1
     assert leo.post(other_link).url == mia.get(link).url != table
 
 
@@ -226,5 +226,5 @@ def test_calling_off_a_shared_table_ends_both_links(mia, leo, link, table):
 
     mia.post(f"{link}cancel/")
 
-    assert waiting_room.missed(leo.user, limit=3) == []
+    assert waiting_room.missed(leo.user) == []
     assert leo.post(other_link).status_code == 410

@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.utils import timezone
@@ -53,7 +54,9 @@ def test_a_table_brings_news_of_other_games_with_people_and_of_challenges(pals, 
     ("playing", "told"), [(None, "offline"), (True, "in a game"), (False, "Waiting for them")]
 )
 def test_the_challenger_is_told_where_the_friend_is(pals, mia, leo, playing, told):
-    presence.publish("process", {} if playing is None else {leo.user.pk: playing})
+    presence.publish(
+        "process", {} if playing is None else {leo.user.pk: uuid4() if playing else None}
+    )
 
     assert told in mia.get(challenge(mia, leo).url).text
 
@@ -132,7 +135,7 @@ def test_an_open_table_is_listed_for_accounts_while_its_host_is_there(mia, leo, 
     invite = mia.post("/play/anyone/").url
     assert listed_for(leo) == []
 
-    presence.publish("process", {mia.user.pk: False})
+    presence.publish("process", {mia.user.pk: None})
 
     assert (listed_for(leo), listed_for(mia)) == (["mia"], [])
     guest = Person("guest", is_guest=True)
@@ -144,7 +147,7 @@ def test_an_open_table_is_listed_for_accounts_while_its_host_is_there(mia, leo, 
 
 def test_a_block_hides_open_tables_both_ways(mia, leo, outsider):
     invites = [each.post("/play/anyone/").url for each in (mia, leo)]
-    presence.publish("process", {mia.user.pk: False, leo.user.pk: False})
+    presence.publish("process", {mia.user.pk: None, leo.user.pk: None})
 
     mia.post("/friends/block/", {"name": "leo"})
 
@@ -167,8 +170,8 @@ def test_friends_are_listed_with_their_status_and_the_head_to_head(pals, mia, le
     played(leo, mia, 0, 0, 0, 0)
     played(mia, leo, 0, 1, 0, 1, 0, 1)
     played(mia, leo, 0)
-    presence.publish("one", {leo.user.pk: False})
-    presence.publish("another", {leo.user.pk: True})
+    presence.publish("one", {leo.user.pk: None})
+    presence.publish("another", {leo.user.pk: uuid4()})
 
     [hers], [his] = overview.friends_of(mia.user), overview.friends_of(leo.user)
     assert (hers.user, hers.status, hers.records.standard) == (leo.user, Status.PLAYING, (2, 1, 1))
@@ -177,7 +180,7 @@ def test_friends_are_listed_with_their_status_and_the_head_to_head(pals, mia, le
 
 
 def test_presence_that_a_dead_process_left_expires_and_is_cleared_by_another(mia):
-    presence.publish("dead", {mia.user.pk: True})
+    presence.publish("dead", {mia.user.pk: uuid4()})
     Presence.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
 
     assert presence.statuses([mia.user.pk]) == {mia.user.pk: Status.OFFLINE}
