@@ -13,7 +13,7 @@ from games.live import codec, newer
 from games.live.stores.base import REVISION_BYTES, Store, Stored, Write
 from games.live.stores.batches import Batches
 from games.models import Restore
-from games.results import records
+from games.results import rebuilding, records
 from games.rules.pairs import BOTH
 from games.table.machine import next_deadline
 from games.table.state import Table
@@ -84,7 +84,7 @@ class Repository:
         if stored and stored.revision.startswith(mark):
             with contextlib.suppress(codec.UnreadableStateError):
                 table = codec.decode(stored.data)
-                if seen_before or not await db.read(records.is_behind, table_id, table):
+                if seen_before or not await db.read(rebuilding.is_behind, table_id, table):
                     return Snapshot(table, stored)
         return None
 
@@ -102,7 +102,7 @@ class Repository:
             table = _decode(table_id, stored) if stored and is_current else None
             if rebuild:
                 table = None
-            elif table and not last_seen and await db.read(records.is_behind, table_id, table):
+            elif table and not last_seen and await db.read(rebuilding.is_behind, table_id, table):
                 logger.warning("Table %s is rebuilt: the database has gone back.", table_id)
                 table = None
             if table and not (last_seen and last_seen.version > table.version):
@@ -131,7 +131,7 @@ class Repository:
     async def _rebuild(self, table_id: str, last_seen: Table | None) -> Table | None:
         if last_seen and last_seen.unsaved:
             await db.write(records.save_or_set_aside, [(table_id, last_seen.unsaved)])
-        table = await db.read(records.rebuild, table_id, int(self._clock.now()))
+        table = await db.read(rebuilding.rebuild, table_id, int(self._clock.now()))
         if table and last_seen and table.version <= last_seen.version:  # The clock was set back.
             return replace(table, version=last_seen.version + 2)
         return table

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from uuid import uuid4
 
 from games.live.arbiter import Arbiter
-from games.results import records
+from games.models import Series
 from games.series import closing
 from realtime import db
 from realtime.bus import Message
@@ -26,7 +26,7 @@ class TableCursor:
         self._last = str(uuid4())
 
     async def next_tables(self) -> list[str]:
-        if found := await db.read(records.open_table_ids_after, self._last, self._stride):
+        if found := await db.read(_open_table_ids_after, self._last, self._stride):
             self._last = found[-1]
         return found
 
@@ -56,3 +56,12 @@ class OrphanSweeper:
 
     async def sweep(self) -> None:
         await self._arbiter.adopt(await self._cursor.next_tables())
+
+
+def _open_table_ids_after(table_id: str, limit: int) -> list[str]:
+    """The next in the order of their ids, going round to the first after the last."""
+    ids = Series.objects.open().order_by("pk").values_list("pk", flat=True)
+    found = list(ids.filter(pk__gt=table_id)[:limit])
+    if len(found) < limit:
+        found += ids.filter(pk__lte=table_id)[: limit - len(found)]
+    return [str(pk) for pk in found]

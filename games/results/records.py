@@ -1,31 +1,25 @@
-"""Between the live table and SQL: writing its records, and rebuilding it from them."""
+"""Writing a live table's records to SQL."""
 
 import logging
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import TypeAlias, assert_never
+from typing import Any, TypeAlias, assert_never
 from uuid import UUID
 
 import msgspec
-from django.conf import settings
 from django.db import DataError, Error, IntegrityError, transaction
 from django.db.models import F, Q
-from msgspec.structs import replace
 
 from games import events
 from games.history import stored_totals
 from games.models import Match, RefusedRecord, Round, Series
 from games.models.matches import TERM_FIELDS
 from games.models.options import as_fields
-from games.names import TWIN
 from games.results import ratings
 from games.rules.score import tally
 from games.series import time_trials
-from games.table.reflexes import Reflexes
 from games.table.results import (
-    ClosedBy,
-    CloseReason,
     Ending,
     MatchEnded,
     MatchResult,
@@ -34,8 +28,7 @@ from games.table.results import (
     RoundEnded,
     TableClosed,
 )
-from games.table.state import Pace, Phase, Seat, Table, fresh_version, seat_for, twin_seat
-from games.table.terms import Level, Terms
+from games.table.terms import Terms
 
 logger = logging.getLogger(__name__)
 
@@ -102,96 +95,6 @@ def try_again(refused: RefusedRecord) -> bool:
     return True
 
 
-def rebuild(table_id: str, now: int) -> Table | None:
-    """The table as SQL knows it, with nobody seated and no cards dealt. New ones start so too."""
-    series = Series.objects.filter(pk=table_id).first()
-    if series is None:
-        return None
-    opened_at = min(round(series.created_at.timestamp() * 1000), now)
-    table = Table(
-        opened_at=opened_at,
-        seats=(seat_for(None), _second_seat(series)),
-        options=series.options,
-        pace=_pace(series),
-        version=fresh_version(now - opened_at),
-        clock=now - opened_at,
-        active_at=now - opened_at,
-        one_match=series.one_match,
-        absence_forfeits=series.absence_forfeits,
-    )
-    if series.solo:
-        table = time_trials.handler.restore(series, table.with_seat(1, empty=True, ready=True))
-    elif matches := list(series.matches.order_by("number")):
-        table = _resume(table, matches)
-    if series.closed_at:
-        closed_by = ClosedBy(series.closed_by) if series.closed_by else None
-        reason = CloseReason(series.close_reason) if series.close_reason else None
-        return replace(table, phase=Phase.CLOSED, closed_by=closed_by, close_reason=reason)
-    return table
-
-
-def is_behind(table_id: str, table: Table) -> bool:
-    """Whether SQL lacks a result that it once took, as when an older file was put in its place."""
-    waiting = [each for each in table.unsaved if getattr(each, "match", None) == table.match]
-    if table.solo or any(isinstance(each, MatchStarted) for each in waiting):
-        return False
-    rounds = len(table.rounds) - len({r.number for r in waiting if isinstance(r, RoundEnded)})
-    has_ended = table.result and not any(isinstance(each, MatchEnded) for each in waiting)
-    if not (rounds or has_ended or table.match > 1):
-        return False
-    match = Match.objects.filter(series_id=table_id, number=table.match).first()
-    if match and sum(match.score) >= rounds and (match.ending or not has_ended):
-        return False
-    return not RefusedRecord.objects.filter(series_id=table_id).exists()
-
-
-def open_table_ids() -> list[str]:
-    return [str(pk) for pk in Series.objects.open().values_list("pk", flat=True)]
-
-
-def open_table_ids_after(table_id: str, limit: int) -> list[str]:
-    """The next in the order of their ids, going round to the first after the last."""
-    ids = Series.objects.open().order_by("pk").values_list("pk", flat=True)
-    found = list(ids.filter(pk__gt=table_id)[:limit])
-    if len(found) < limit:
-        found += ids.filter(pk__lte=table_id)[: limit - len(found)]
-    return [str(pk) for pk in found]
-
-
-def _second_seat(series: Series) -> Seat:
-    if series.bot_level == TWIN:
-        return twin_seat(msgspec.convert(series.reflexes, Reflexes))
-    return seat_for(Level(series.bot_level) if series.bot_level else None)
-
-
-def _resume(table: Table, matches: list[Match]) -> Table:
-    last = matches[-1]
-    rounds = tuple(round_.result for round_ in last.rounds.defer("log"))
-    return replace(
-        table.with_seats(ready=True),
-        phase=Phase.OVER if last.ending else Phase.PAUSED,
-        match=last.number,
-        round=max(len(rounds), 1) if last.ending else len(rounds) + 1,
-        series=tally(match.winner for match in matches if not match.voided_at),
-        rounds=rounds,
-        result=MatchResult(last.winner, Ending(last.ending)) if last.ending else None,
-    )
-
-
-def _pace(series: Series) -> Pace:
-    pace = Pace(
-        countdown=settings.SPEED_COUNTDOWN_MS,
-        intermission=settings.SPEED_INTERMISSION_MS,
-        away=settings.SPEED_AWAY_MS,
-        stall=settings.SPEED_STALL_MS,
-        idle=settings.SPEED_IDLE_MS,
-    )
-    if series.absence_forfeits:
-        limit = settings.SPEED_NO_SHOW_MS
-        return replace(pace, away=min(pace.away, limit), idle=limit)
-    return pace
-
-
 class _Writer:
     """One transaction's writes. New rounds, by far the commonest records, are inserted together."""
 
@@ -240,8 +143,9 @@ class _Writer:
 
     def _load_matches(self, wanted: Q) -> None:
         # A row for each round, which saves a second query.
-        rows = Match.objects.annotate(round=F("rounds__number"), round_winner=F("rounds__winner"))
-        for row in rows.filter(wanted):
+        joined = {"round": F("rounds__number"), "round_winner": F("rounds__winner")}
+        rows: Any = Match.objects.filter(wanted).annotate(**joined)
+        for row in rows:
             match = self._matches[row.series_id].setdefault(row.number, row)
             match.series = self._tables[str(row.series_id)]
             if row.round:

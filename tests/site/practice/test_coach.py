@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from games import events
 from games.live import codec
 from games.models import Match, MatchEvent, Round, Series
-from games.results import records
+from games.results import rebuilding, records
 from games.rules.ruleset import Ruleset
 from games.rules.score import Options
 from games.series.opening import open_table
@@ -153,7 +153,7 @@ def test_a_twin_keeps_its_name_and_times_through_a_rematch_and_out_of_the_levels
     assert 'name="level"' not in mia.get(table_url).text
 
     game = HandDriven()
-    game.table = records.rebuild(series.pk, round(series.created_at.timestamp() * 1000))
+    game.table = rebuilding.rebuild(series.pk, round(series.created_at.timestamp() * 1000))
     reflexes = game.table.seats[1].reflexes
     game.join(0)
     game.do(c.Ready(0))

@@ -7,7 +7,7 @@ from django.test import Client
 from django.utils import timezone
 
 from games.models import Match, Series
-from games.results import records
+from games.results import rebuilding, records
 from games.rules import time_trial
 from games.series import closing, time_trials
 from games.table import commands as c
@@ -226,7 +226,7 @@ def test_a_fault_of_ours_never_uses_it_up(mia, commands):
 def test_a_run_that_the_store_lost_starts_again_and_is_not_used_up_meanwhile(mia):
     run, _ = begin(mia)
 
-    table = records.rebuild(run.series_id, now=round(timezone.now().timestamp() * 1000))
+    table = rebuilding.rebuild(run.series_id, now=round(timezone.now().timestamp() * 1000))
     assert (table.phase, table.solo.faulted) == (Phase.WAITING, True)
 
     records.save(run.series_id, [TableClosed(9, 1_800_000_000_000, ClosedBy.IDLE)])
@@ -236,7 +236,7 @@ def test_a_run_that_the_store_lost_starts_again_and_is_not_used_up_meanwhile(mia
 def test_a_finished_run_is_rebuilt_as_finished(mia):
     run = finish(mia)
 
-    table = records.rebuild(run.series_id, now=0)
+    table = rebuilding.rebuild(run.series_id, now=0)
 
     assert (table.phase, table.rounds[0].ms) == (Phase.OVER, run.ms)
 
@@ -411,7 +411,7 @@ def test_the_download_has_the_runs_and_deletion_takes_them(mia, leo):
 
     assert list(Run.objects.all()) == [racing]
     assert leo.get(racing.series.get_absolute_url()).status_code == 200
-    assert records.rebuild(run.series_id, now=0).phase is Phase.OVER
+    assert rebuilding.rebuild(run.series_id, now=0).phase is Phase.OVER
 
 
 def test_no_page_gives_the_seed_or_a_card_to_someone_who_has_not_played(mia):

@@ -3,7 +3,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from games.models import Match, Round, Series
-from games.results import records
+from games.results import rebuilding, records
 from games.rules.log import replay
 from games.table import commands as c
 from games.table.state import Phase
@@ -66,7 +66,7 @@ def test_a_matchs_page_never_shows_a_race_as_a_tie(mia, leo, ms, shown):
 def test_a_table_is_rebuilt_with_its_score(mia, leo, winners, phase, round_):
     series, game = played(mia, leo, *winners)
 
-    table = records.rebuild(series.pk, round(series.created_at.timestamp() * 1000) + game.now)
+    table = rebuilding.rebuild(series.pk, round(series.created_at.timestamp() * 1000) + game.now)
 
     assert (table.phase, table.round, table.deal) == (phase, round_, None)
     for field in ("rounds", "series", "result", "match"):
@@ -80,7 +80,7 @@ def test_a_closed_table_stays_closed_with_its_match_abandoned(mia, leo):
 
     records.save(series.pk, game.table.unsaved)
 
-    assert records.rebuild(series.pk, 10**13).is_finished
+    assert rebuilding.rebuild(series.pk, 10**13).is_finished
     match = Match.objects.get()
     assert (match.ending, match.winner, match.score) == ("abandoned", None, (1, 0))
 

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from games import events
 from games.models import Series
-from games.results import records
+from games.results import rebuilding, records
 from games.series import closing
 from games.table.machine import step
 from games.table.results import Ending, MatchEnded, MatchResult, MatchStarted, TableClosed
@@ -76,7 +76,7 @@ class Evening:
     def obey_orders(self):
         """A table that was ordered to close, closes."""
         for table_id, order in closing.close_orders(Series.objects.all()).items():
-            table = records.rebuild(table_id, _now_ms())
+            table = rebuilding.rebuild(table_id, _now_ms())
             records.save(table_id, step(table, order, table.clock, Random(0)).table.unsaved)
             events.deliver()
 

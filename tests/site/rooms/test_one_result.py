@@ -14,7 +14,7 @@ from django.utils import timezone
 from games import events
 from games.history import stored_totals
 from games.models import Match, Series
-from games.results import ratings, records
+from games.results import ratings, rebuilding, records
 from games.series import closing
 from games.table import commands as c
 from games.table.public import public_view
@@ -36,7 +36,9 @@ class Scene:
         self.evening, (self.series,) = evening, evening.tables
         self.ann, self.bob = map(self.series.names.index, ("Ann", "Bob"))
         self.game = HandDriven()
-        self.game.table = records.rebuild(self.series.pk, round(timezone.now().timestamp() * 1000))
+        self.game.table = rebuilding.rebuild(
+            self.series.pk, round(timezone.now().timestamp() * 1000)
+        )
         self.game.now = self.game.table.clock
 
     def sit(self, *seats):
@@ -191,7 +193,7 @@ def winners_shown(scene):
     (own_row,) = rows(ann, "/history/export.csv")
     (data,) = json.loads(download(ann, "/history/export.json"))["matches"]
     (kind,) = stored_totals.totals_of(evening.member("Ann").user_id).kinds
-    rebuilt = records.rebuild(match.series_id, scene.game.table.opened_at + scene.game.now)
+    rebuilt = rebuilding.rebuild(match.series_id, scene.game.table.opened_at + scene.game.now)
     opened = ann.get(match.series.get_absolute_url())
     page = without_name_tags(ann.get(results))
     screen = without_name_tags(Client().get(evening.path + "screen/"))

@@ -8,7 +8,7 @@ import pytest
 
 from games.history import profiles
 from games.models import Match, Rating, Round, Series
-from games.results import records
+from games.results import rebuilding, records
 from games.rules.ruleset import Ruleset
 from games.rules.score import Options
 from games.table import commands as c
@@ -150,7 +150,7 @@ def test_a_table_that_is_rebuilt_has_its_latest_terms(mia, leo):
     series, game = played(mia, leo, 0, rules=Ruleset(1))
     rematch(series, game, Terms(3, same_rank=True), 1)
 
-    assert records.rebuild(series.pk, game.table.opened_at).terms == Terms(3, same_rank=True)
+    assert rebuilding.rebuild(series.pk, game.table.opened_at).terms == Terms(3, same_rank=True)
 
 
 def test_a_bot_goes_by_the_level_that_it_had_in_each_match(mia):
