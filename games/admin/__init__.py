@@ -1,4 +1,4 @@
-"""Series, matches and rounds in Django admin. Results are the table's to write, never staff's."""
+"""Series, matches and rounds in Django admin. Staff cannot edit a result."""
 
 from typing import Any
 
@@ -179,7 +179,7 @@ class MatchAdmin(ReadOnly, MatchColumns, TableListing[Match]):
 
     @transaction.atomic
     def _void(self, request: HttpRequest, match: Match) -> bool:
-        if voided := ratings.strike_out(match):
+        if voided := ratings.mark_void(match):
             self.log_change(request, match, "Voided the match.")
         return voided
 

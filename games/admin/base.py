@@ -66,12 +66,12 @@ class Listing(admin.ModelAdmin[Row]):
 
 
 class TableListing(Listing[Row]):
-    """A list whose search also takes a table's ID, and names that are not users' own."""
+    """A list whose search also takes a table's ID, an alias, or the name of a bot."""
 
     table_field: str
 
     def rows_with(self, request: HttpRequest, word: str) -> Q:
-        at_table = Q(**{f"{self.table_field}__in": search.tables_with_stand_in(word)})
+        at_table = Q(**{f"{self.table_field}__in": search.tables_naming(word)})
         return super().rows_with(request, word) | at_table
 
     def get_search_results(

@@ -1,4 +1,4 @@
-"""What is waiting: records that the database refused, and listeners that have failed."""
+"""Records that the database refused, and listeners that have failed."""
 
 from django.contrib import admin, messages
 from django.db.models import QuerySet

@@ -42,7 +42,7 @@ def in_names(rows: QuerySet[Any], column: str, word: str) -> Q:
     return get_user_model().objects.rows_naming(rows, column, word)
 
 
-def tables_with_stand_in(word: str) -> QuerySet[Series]:
+def tables_naming(word: str) -> QuerySet[Series]:
     """Those where `word` is in a name that is not a user's: an alias, a bot or a former player."""
     seats = {Series(bot_level=level).names[1]: Q(bot_level=level) for level, _ in BOTS}
     seats[FORMER_PLAYER] = Q(player_0=None) | Q(player_1=None, bot_level="")

@@ -1,4 +1,4 @@
-"""A chart, described for `games/js/pages/charts.js`. Templates draw one with `{% chart %}`."""
+"""A chart, described for `games/js/pages/charts.js`. Templates show one with `{% chart %}`."""
 
 from collections.abc import Mapping, Sequence
 from typing import Literal

@@ -1,4 +1,4 @@
-"""Even it up, from the rounds that two people have played against each other."""
+"""The handicap that "Even it up" offers, from the rounds that two people have played."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -40,7 +40,7 @@ def after(match: Match) -> int | None:
 
 
 def _finishes(first_id: int, second_id: int, *, with_aliases: bool = False) -> list[Finish]:
-    """An offer to a named player leaves out rounds under aliases, or it would tie the two."""
+    """An offer to a named player leaves out rounds under aliases, or it would unmask them."""
     tables = Series.objects.all() if with_aliases else Series.objects.named()
     recent = tables.newest_ids(RECENT_TABLES, first_id, second_id)
     rows = _latest_rounds(recent)

@@ -90,7 +90,7 @@ def _csv_cell(value: object) -> object:
 
 
 def _workbook(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
-    """Nothing can be sent before the last row. Until then each is an empty piece, to stop at."""
+    """Nothing can be sent until the end, so each row yields b"", where the caller can stop."""
     with TemporaryDirectory() as folder, TemporaryFile() as file:
         with Workbook(file, _XLSX_OPTIONS | {"tmpdir": folder}) as book:
             sheet = book.add_worksheet()
@@ -126,7 +126,7 @@ def _stream(
 
 
 def _chunks(pieces: Iterator[bytes], source: Iterable[object]) -> Generator[bytes, None, None]:
-    """However it ends, the cursor behind `source` is closed while its connection is still ours."""
+    """However it ends, the cursor behind `source` is closed before its connection is returned."""
     try:
         while True:
             with long_queries():
@@ -174,7 +174,7 @@ class _ReadAhead:
         with self._spool_lock:
             self._spool.close()
 
-    def _fill(self, announce: Callable[[int], object]) -> None:
+    def _fill(self, on_write: Callable[[int], object]) -> None:
         """On a thread of its own, so the transaction ends here however the request does."""
         try:
             with cursor_scope(), closing(self._chunks):
@@ -184,7 +184,7 @@ class _ReadAhead:
                             return
                         if chunk:
                             self._spool.seek(0, io.SEEK_END)
-                            announce(self._spool.write(chunk))
+                            on_write(self._spool.write(chunk))
         finally:
             _give_back_connection()
 

@@ -95,7 +95,7 @@ def one_in(totals: Totals, who: Who) -> Opponent | None:
 
 
 def in_match(match: Match, user_id: int | None) -> Opponent | None:
-    """Whoever sat across from this user, if the user had a seat and was told who it was."""
+    """This user's opponent in a match. None for an onlooker, and under aliases."""
     series = match.series
     if user_id is None or not series.is_named or (seat := series.seat_of(user_id)) is None:
         return None

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from itertools import groupby
 from statistics import median
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from games import wording
 from games.history import stored_totals
 from games.history.charts import Chart
 from games.history.opponents import HeadToHead
-from games.history.totals import Form, Kind, Outcome, Totals, Who
+from games.history.totals import Kind, Outcome, Results, Totals, Who
 from games.models import Rating, Round
 from games.models.ratings import START_POINTS
 from games.rules.ruleset import STANDARD, Ruleset
@@ -57,7 +58,7 @@ class Figures:
 
     @property
     def best_streak(self) -> int:
-        return max(map(len, bytes(map(bool, self.results)).split(b"\0")))
+        return max((len(list(run)) for won, run in groupby(self.results) if won), default=0)
 
     @property
     def reaction(self) -> float | None:
@@ -65,7 +66,7 @@ class Figures:
 
     @property
     def reaction_change(self) -> float | None:
-        """The later half of the latest matches, less the earlier half, if that would show."""
+        """The later half's median minus the earlier half's. None if it is too small to show."""
         if len(self.reactions) < MIN_TREND_MATCHES:
             return None
         half = len(self.reactions) // 2
@@ -115,7 +116,7 @@ def with_variants(user_id: int) -> tuple[Profile, list[Variant]]:
 def _profile(totals: Totals, rules: Ruleset, kinds: Counter[Kind]) -> Profile:
     people, bots = (
         _figures(
-            totals.forms.get((rules, with_bots), Form()),
+            totals.results.get((rules, with_bots), Results()),
             {kind: matches for kind, matches in kinds.items() if bool(kind.bot_level) == with_bots},
             with_trend=rules == STANDARD,
         )
@@ -124,22 +125,22 @@ def _profile(totals: Totals, rules: Ruleset, kinds: Counter[Kind]) -> Profile:
     return Profile(people, bots)
 
 
-def _figures(form: Form, kinds: dict[Kind, int], with_trend: bool) -> Figures:
+def _figures(results: Results, kinds: dict[Kind, int], with_trend: bool) -> Figures:
     outcomes: dict[Who | None, Counter[Outcome]] = defaultdict(Counter)
     for kind, matches in kinds.items():
         outcomes[kind.opponent][kind.outcome] += matches
     found = Figures(
-        results=list(map(_RESULTS.__getitem__, form.letters)),
+        results=list(map(_RESULTS.__getitem__, results.letters)),
         by_opponent={who: HeadToHead.of(counts) for who, counts in outcomes.items()},
-        races_won=form.races_won,
-        races=form.races,
-        hinted_rounds=form.hinted_rounds,
+        races_won=results.races_won,
+        races=results.races,
+        hinted_rounds=results.hinted_rounds,
     )
     if with_trend:
-        latest = form.latest[-TREND_MATCHES:]
+        latest = results.latest[-TREND_MATCHES:]
         found.reactions = _reactions({played.match_id: played.seat for played in latest})
-    if form.fastest:
-        ms, pk, seat = form.fastest
+    if results.fastest:
+        ms, pk, seat = results.fastest
         rounds = Round.objects.filter(match=pk, winner=seat, won_by=WonBy.CARDS, duration_ms=ms)
         found.fastest = rounds.filter(**{f"hinted_{seat}": False}).defer("log").first()
     return found

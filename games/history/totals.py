@@ -57,8 +57,8 @@ class Played(NamedTuple):
     letter: str
 
 
-class Form(Struct, array_like=True):
-    """How a player has done under one ruleset, against people or against bots."""
+class Results(Struct, array_like=True):
+    """A player's results under one ruleset, against people or against bots."""
 
     earlier: str = ""
     """One of the `LETTERS` for each match before the `latest`."""
@@ -93,19 +93,19 @@ class Totals(Struct, array_like=True):
     """By when their series began, and then by number."""
     kinds: dict[Kind, list[int]] = {}
     """Where in `match_ids` the matches of each kind are."""
-    forms: dict[tuple[Ruleset, bool], Form] = {}
+    results: dict[tuple[Ruleset, bool], Results] = {}
     """By the rules, and whether it was against a bot. Walkovers are left out."""
 
     def add(self, tables: SeriesQuerySet) -> None:
-        """Take in these series of the player's, which began after all those added before."""
+        """Add these series of the player's, which began after all those added before."""
         for row in _rows(tables):
             seat = int(row.series__player_0 != self.player_id)
             kind = _kind(row, seat)
             self.kinds.setdefault(kind, []).append(len(self.match_ids))
             self.match_ids.append(row.pk)
             if kind.outcome in LETTERS and not kind.is_walkover:
-                form = self.forms.setdefault((kind.rules, bool(kind.bot_level)), Form())
-                form.add(row, seat, kind.outcome)
+                results = self.results.setdefault((kind.rules, bool(kind.bot_level)), Results())
+                results.add(row, seat, kind.outcome)
 
     @property
     def opponent_ids(self) -> set[int]:

@@ -1,4 +1,4 @@
-"""The tables that a later release has just been found to have written.
+"""Tables whose state this process has just found to be from a later release.
 
 A proxy that hashes on the path would bring their sockets here again and again. A refused
 handshake makes it try its next server.

@@ -34,7 +34,7 @@ class NoSuchTableError(LookupError):
 class Snapshot(NamedTuple):
     table: Table
     stored: Stored | None
-    """None for a finished table, which the store has forgotten."""
+    """None for a finished table, which is deleted from the store."""
 
     @property
     def revision(self) -> bytes | None:
@@ -48,9 +48,9 @@ class Repository:
         # Revisions need only be unique, so this spares a system call a move.
         self._revisions = Random()
         self._commits: Batches[Write, bool] = Batches(store.commit_all)
-        self._mark: bytes | None = None
-        """Of the latest `Restore`. It is read once, since no server runs during one."""
-        self._reading_mark = asyncio.Lock()
+        self._prefix: bytes | None = None
+        """Begins every revision: see `Restore`. Read once, since no server runs during one."""
+        self._reading_prefix = asyncio.Lock()
 
     def close(self) -> None:
         self._commits.close()
@@ -73,15 +73,15 @@ class Repository:
     def _to_store(self, table: Table) -> Snapshot:
         if table.is_finished:
             return Snapshot(table, None)
-        assert self._mark is not None  # A table is loaded before it is changed.
-        revision = self._mark + self._revisions.randbytes(REVISION_BYTES - len(self._mark))
+        assert self._prefix is not None  # A table is loaded before it is changed.
+        revision = self._prefix + self._revisions.randbytes(REVISION_BYTES - len(self._prefix))
         return Snapshot(table, Stored(revision, codec.encode(table)))
 
     async def peek(self, table_id: str, *, seen_before: bool) -> Snapshot | None:
         """The stored state, if it can be used as it is. This changes nothing."""
-        mark = await self._read_mark()
+        prefix = await self._read_prefix()
         stored = await self._store.load(table_id)
-        if stored and stored.revision.startswith(mark):
+        if stored and stored.revision.startswith(prefix):
             with contextlib.suppress(codec.UnreadableStateError):
                 table = codec.decode(stored.data)
                 if seen_before or not await db.read(rebuilding.is_behind, table_id, table):
@@ -95,10 +95,10 @@ class Repository:
         the database, or on `rebuild`: then SQL's. One that a later version wrote raises
         `NewerStateError`, and is left as it is.
         """
-        mark = await self._read_mark()
+        prefix = await self._read_prefix()
         while True:
             stored = await self._store.load(table_id)
-            is_current = stored and stored.revision.startswith(mark)
+            is_current = stored and stored.revision.startswith(prefix)
             table = _decode(table_id, stored) if stored and is_current else None
             if rebuild:
                 table = None
@@ -122,11 +122,11 @@ class Repository:
             if await self._commits.ask((table_id, expected, snapshot.stored, _due(table))):
                 return snapshot
 
-    async def _read_mark(self) -> bytes:
-        async with self._reading_mark:
-            if self._mark is None:
-                self._mark = await db.read(Restore.latest_mark)
-            return self._mark
+    async def _read_prefix(self) -> bytes:
+        async with self._reading_prefix:
+            if self._prefix is None:
+                self._prefix = await db.read(Restore.latest_mark)
+            return self._prefix
 
     async def _rebuild(self, table_id: str, last_seen: Table | None) -> Table | None:
         if last_seen and last_seen.unsaved:

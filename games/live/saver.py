@@ -1,4 +1,4 @@
-"""Writes tables' records to SQL, beside their play."""
+"""Writes tables' records to SQL, while play goes on."""
 
 import asyncio
 import contextlib

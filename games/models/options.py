@@ -3,8 +3,6 @@ from typing import Any
 from django.db import models
 from django.db.models import Q
 
-from games import wording
-from games.rules.pairs import Pair
 from games.rules.ruleset import LENGTHS, STANDARD
 from games.rules.score import MAX_HANDICAP, Options
 from games.table.terms import Terms
@@ -39,13 +37,6 @@ class TableOptions(models.Model):
     @property
     def options(self) -> Options:
         return options_from(*(getattr(self, field) for field in OPTION_FIELDS))
-
-    def describe_rounds(self) -> list[str]:
-        """The options that read the same from either seat."""
-        return wording.rules(self.options)
-
-    def describe_options(self, names: Pair[str]) -> list[str]:
-        return wording.terms(self.options, names)
 
 
 def options_from(*values: Any) -> Options:

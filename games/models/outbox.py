@@ -1,4 +1,4 @@
-"""Rows that wait for something to be done about them."""
+"""Events that wait to be delivered, and records that wait to be tried again."""
 
 from django.db import models
 from django.utils import timezone
@@ -8,7 +8,7 @@ from games.models.series import Series
 
 
 class MatchEvent(models.Model):
-    """A match has ended, and one listener has yet to hear of it: see `games.events`."""
+    """A match has ended, and one listener has yet to be called: see `games.events`."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="+", db_index=False)
     listener = models.CharField(max_length=50)

@@ -14,8 +14,8 @@ class Rating(models.Model):
     """A player's rating after one match. Ids run in the order that matches were rated."""
 
     match = models.ForeignKey(Match, models.CASCADE, related_name="ratings", db_index=False)
-    # The bare id outlives a deleted account: without it, voiding an old match could not put that
-    # player's opponents right.
+    # The bare id outlives a deleted account: without it, voiding an old match could not correct the
+    # ratings of that player's opponents.
     player = models.ForeignKey(
         settings.AUTH_USER_MODEL,
         models.DO_NOTHING,

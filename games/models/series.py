@@ -24,7 +24,8 @@ CLOSERS, CLOSE_REASONS = (
     for kind in (ClosedBy, CloseReason)
 )
 SUMMED_HELP = "Who sat here when the series went into the summary of this seat's player."
-# Such as "12 v 0". Not `Concat`, whose parameters keep SQLite from matching it to an index.
+# Such as "12 v 0". A merge or a deletion changes it, which makes a summary stale.
+# Not `Concat`, whose parameters keep SQLite from matching it to an index.
 PLAYER_IDS = Func(
     *(
         Func(f"player_{seat}", template="CAST(COALESCE(%(expressions)s, 0) AS TEXT)")
@@ -41,7 +42,7 @@ NAME_FIELDS = ("bot_level", "solo", "uses_aliases", "alias_0", "alias_1")
 
 
 def is_unsummed(seat: int) -> Q:
-    """It is new, or has changed or got other players, since that seat's player's summary."""
+    """Not yet in the summary of that seat's player, or changed since it went in."""
     # PostgreSQL expects few rows from IS NULL, and so uses the index. From <> it expects them all.
     same = When(Q(**{f"summed_{seat}": PLAYER_IDS}), then=F(f"summed_{seat}"))
     return Q(IsNull(Case(same), True))
@@ -62,7 +63,7 @@ class SeriesQuerySet(models.QuerySet["Series"]):
     def newest_ids(
         self, limit: int, user_id: int, opponent_id: int | None = None
     ) -> list[uuid.UUID]:
-        """Of this player's. A query for each seat can stop early, where one for both would sort."""
+        """This player's. A query for each seat can stop early, where one for both would sort."""
         found: list[tuple[datetime, uuid.UUID]] = []
         for seat in BOTH:
             seated = self.filter(**{f"player_{seat}": user_id})
@@ -72,7 +73,7 @@ class SeriesQuerySet(models.QuerySet["Series"]):
         return [pk for _, pk in sorted(found, reverse=True)[:limit]]
 
     def named(self) -> "SeriesQuerySet":
-        """Those where the two saw each other's real names. No other may tie one to the other."""
+        """Those where the two saw each other's real names. No other may link the two."""
         return self.filter(uses_aliases=False)
 
     def aliased(self) -> "SeriesQuerySet":

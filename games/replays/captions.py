@@ -69,7 +69,7 @@ def step(entry: Entry | None, cards: Cards, names: Pair[str]) -> str:
 
 
 def round_ending(round_: Round, names: Pair[str]) -> str:
-    return _told(str(ROUND_ENDINGS[WonBy(round_.won_by)]), round_.winner, names)
+    return _with_names(str(ROUND_ENDINGS[WonBy(round_.won_by)]), round_.winner, names)
 
 
 def match_ending(match: Match, names: Pair[str]) -> str:
@@ -79,8 +79,8 @@ def match_ending(match: Match, names: Pair[str]) -> str:
         return str(_("The match was never finished."))
     if match.winner is None:
         return str(_("The match is a draw."))
-    return _told(str(MATCH_ENDINGS[Ending(match.ending)]), match.winner, names)
+    return _with_names(str(MATCH_ENDINGS[Ending(match.ending)]), match.winner, names)
 
 
-def _told(sentence: str, winner: int, names: Pair[str]) -> str:
+def _with_names(sentence: str, winner: int, names: Pair[str]) -> str:
     return sentence.format(winner=names[winner], loser=names[other(winner)])

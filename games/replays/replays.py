@@ -14,10 +14,6 @@ from games.rules.log import Beaten, Played, RoundLog, replay
 from games.rules.pairs import BOTH, Pair, other
 from games.rules.score import tally
 
-# English, for callers. A replay's own sentences are in `games.replays.captions`.
-RANK_NAMES = {"A": "ace", "T": "10", "J": "jack", "Q": "queen", "K": "king"}
-SUIT_NAMES = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
-
 
 def replay_data(round_: Round, seat: int, names: Pair[str] | None = None) -> dict[str, Any]:
     """What `pages/replay.js` plays: the table as dealt, after each log entry, and at the end.

@@ -43,7 +43,7 @@ def find(pasted: str) -> ReplayLink | None:
 def names_for(request: HttpRequest, names: Pair[str], bot_level: str) -> Pair[str]:
     """The names that the holder of a link may see. On a private site it takes an account."""
     # A guest may be a stranger from before the site was private.
-    if not getattr(request.user, "is_guest", True) or not is_private(request):
+    if (request.user.is_authenticated and not request.user.is_guest) or not is_private(request):
         return names
     first, second = map(str, NEUTRAL_NAMES)
     return first, names[1] if bot_level else second

@@ -1,4 +1,4 @@
-"""Finishes putting ratings right, if the process that voided a match could not."""
+"""Finishes working out ratings again, if the process that voided a match could not."""
 
 from games.results.ratings import Repair
 from realtime import db

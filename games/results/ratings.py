@@ -28,18 +28,18 @@ def latest(player_ids: Collection[int]) -> dict[int, Rating]:
 
 
 def rate_pair(
-    match_id: int, players: Pair[int], winner: int | None, standing: dict[int, Rating]
+    match_id: int, players: Pair[int], winner: int | None, current: dict[int, Rating]
 ) -> list[Rating]:
-    """Both players' ratings after a match, by seat and unsaved. They go into `standing` too."""
-    before = [standing.get(player) for player in players]
+    """Both players' ratings after a match, by seat and unsaved. They go into `current` too."""
+    before = [current.get(player) for player in players]
     teams = [[_model.rating(old.mu, old.sigma) if old else _model.rating()] for old in before]
     after = _model.rate(teams, ranks=[float(winner == 1), float(winner == 0)])
     for player, old, [new] in zip(players, before, after, strict=True):
         count = old.matches + 1 if old else 1
-        standing[player] = Rating(
+        current[player] = Rating(
             match_id=match_id, player_id=player, mu=new.mu, sigma=new.sigma, matches=count
         )
-    return [standing[player] for player in players]
+    return [current[player] for player in players]
 
 
 @transaction.atomic(savepoint=False)
@@ -51,29 +51,29 @@ def rate(match: Match) -> None:
         return
     if not series.is_named:
         return  # A change of rating would give away whose account it was.
-    take_turn()
+    lock()
     if Match.objects.counted().filter(pk=match.pk, ratings=None).exists():
         players = (first.pk, second.pk)
         Rating.objects.bulk_create(rate_pair(match.pk, players, match.winner, latest(players)))
 
 
 def void(match: Match) -> bool:
-    """Strike out a match that has ended, and rate all that followed as if it had never been."""
-    if voided := strike_out(match):
+    """Void a match that has ended, and rate all that followed as if it had never been."""
+    if voided := mark_void(match):
         repair()
     return voided
 
 
 @transaction.atomic
-def strike_out(match: Match) -> bool:
+def mark_void(match: Match) -> bool:
     """The quick half of `void`. One `repair` does the rest for any number of matches."""
-    take_turn()
+    lock()
     ended = Match.objects.filter(pk=match.pk, voided_at=None).exclude(ending="")
     if not ended.update(voided_at=timezone.now()):
         return False
-    struck = Rating.objects.filter(match=match)
-    StaleRating.objects.bulk_create(StaleRating(player_id=r.player_id, since=r.pk) for r in struck)
-    struck.delete()
+    removed = Rating.objects.filter(match=match)
+    StaleRating.objects.bulk_create(StaleRating(player_id=r.player_id, since=r.pk) for r in removed)
+    removed.delete()
     return True
 
 
@@ -95,12 +95,12 @@ class Repair:
         self._stale: list[StaleRating] = []
 
     def step(self) -> bool:
-        """Put one batch right. True if there is more to do."""
+        """Work out one batch again. True if there is more to do."""
         if not (self._stale or self._begin()):
             return False
         changed, more = self._rate_batch()
         with transaction.atomic():
-            take_turn()
+            lock()
             # Another match has been voided, or another process has finished this work.
             if list(StaleRating.objects.order_by("pk")) != self._stale:
                 self._stale = []
@@ -122,35 +122,35 @@ class Repair:
     def _begin(self) -> bool:
         self._stale = list(StaleRating.objects.order_by("pk"))
         self._done_to = min((stale.since for stale in self._stale), default=0)
-        self._touched = {stale.player_id for stale in self._stale}
-        self._standing: dict[int, Rating] = {}
+        self._affected = {stale.player_id for stale in self._stale}
+        self._current: dict[int, Rating] = {}
         return bool(self._stale)
 
     def _rate_batch(self) -> tuple[list[Rating], bool]:
         later = Rating.objects.filter(pk__gt=self._done_to).order_by("pk")
         fields = ("match_id", "match__winner", "pk", "player_id", "mu", "sigma", "matches")
         rows = list(later.values_list(*fields, named=True)[:ROWS_A_STEP])
-        if unseen := {row.player_id for row in rows} - self._standing.keys():
+        if unseen := {row.player_id for row in rows} - self._current.keys():
             # Not `latest`, which knows nothing of deleted accounts.
             earlier = Rating.objects.filter(player__in=unseen, pk__lte=self._done_to)
             newest = earlier.values("player").annotate(newest=Max("pk")).values("newest")
-            self._standing |= {r.player_id: r for r in Rating.objects.filter(pk__in=newest)}
+            self._current |= {r.player_id: r for r in Rating.objects.filter(pk__in=newest)}
         changed = []
         for (match_id, winner), pair in groupby(rows, key=lambda row: row[:2]):
             first, second = pair
             players = (first.player_id, second.player_id)
-            if self._touched.isdisjoint(players):
+            if self._affected.isdisjoint(players):
                 for row in (first, second):
                     stored = Rating(mu=row.mu, sigma=row.sigma, matches=row.matches)
-                    self._standing[row.player_id] = stored
+                    self._current[row.player_id] = stored
             else:
-                self._touched.update(players)
-                changed += rate_pair(match_id, players, winner, self._standing)
+                self._affected.update(players)
+                changed += rate_pair(match_id, players, winner, self._current)
             self._done_to = second.pk
         return changed, len(rows) == ROWS_A_STEP
 
 
-def take_turn() -> None:
+def lock() -> None:
     """Each rating builds on the last, so one transaction rates at a time. SQLite's always do."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:

@@ -23,9 +23,9 @@ def make_data_folder() -> Path:
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise _unusable(str(folder), error) from error
+        raise _unusable(folder, error.strerror) from error
     if not os.access(folder, os.R_OK | os.W_OK | os.X_OK):
-        raise _unusable(str(folder), "permission denied")
+        raise _unusable(folder, "permission denied")
     return folder
 
 
@@ -96,7 +96,7 @@ def _stored_key(path: Path) -> str:
             _write_once(path, secrets.token_urlsafe(48))
         key = path.read_text(errors="replace").strip()
     except OSError as error:
-        raise _unusable(str(path.parent), error) from error
+        raise _unusable(path.parent, error.strerror) from error
     if len(key) < MIN_KEY_LENGTH:
         raise ImproperlyConfigured(
             f"The secret key in {path} is damaged: put back a copy of it, run `speedsite restore`, "
@@ -115,8 +115,7 @@ def _write_once(path: Path, content: str) -> None:
             os.link(draft.name, path)
 
 
-def _unusable(folder: str, why: object) -> ImproperlyConfigured:
-    why = getattr(why, "strerror", None) or why
+def _unusable(folder: Path, why: str | None) -> ImproperlyConfigured:
     return ImproperlyConfigured(
         f"The data folder {folder} cannot be used ({why}): set SPEED_DATA_DIR to a folder that "
         "you can write to."

@@ -81,7 +81,7 @@ class Tables:
         Round.objects.bulk_create(rows.rounds)
         Invite.objects.bulk_create(rows.invites)
         Friendship.objects.bulk_create(rows.friendships)
-        ratings.take_turn()
+        ratings.lock()
         Rating.objects.bulk_create(
             rating
             for match, players in rows.to_rate

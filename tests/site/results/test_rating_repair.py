@@ -19,8 +19,8 @@ def people(monkeypatch):
     return people
 
 
-def strike_out(index):
-    assert ratings.strike_out(Match.objects.order_by("pk")[index])
+def mark_void(index):
+    assert ratings.mark_void(Match.objects.order_by("pk")[index])
 
 
 def assert_as_if_rated_afresh():
@@ -37,8 +37,8 @@ def assert_as_if_rated_afresh():
 
 
 def test_a_repair_that_dies_halfway_is_finished_by_the_next(people):
-    strike_out(0)
-    strike_out(4)
+    mark_void(0)
+    mark_void(4)
     assert ratings.Repair().step()
     beats(people[0], people[1])
 
@@ -48,25 +48,25 @@ def test_a_repair_that_dies_halfway_is_finished_by_the_next(people):
 
 
 def test_a_match_rated_just_before_the_last_write_is_put_right_too(people, monkeypatch):
-    strike_out(5)
-    take_turn = ratings.take_turn
+    mark_void(5)
+    lock = ratings.lock
 
-    def lose_the_turn_to_a_match():
-        monkeypatch.setattr(ratings, "take_turn", take_turn)
+    def lose_the_lock_to_a_match():
+        monkeypatch.setattr(ratings, "lock", lock)
         beats(people[0], people[3])
 
-    monkeypatch.setattr(ratings, "take_turn", lose_the_turn_to_a_match)
+    monkeypatch.setattr(ratings, "lock", lose_the_lock_to_a_match)
     ratings.repair()
 
     assert_as_if_rated_afresh()
 
 
 def test_a_slow_repair_does_not_undo_a_later_void(people):
-    strike_out(1)
+    mark_void(1)
     slow = ratings.Repair()
     assert slow.step()
 
-    strike_out(0)
+    mark_void(0)
     ratings.repair()
     while slow.step():
         pass
