@@ -7,15 +7,19 @@ import os
 from contextlib import closing
 
 import pytest
+from django.db import connection
 
 from tests.support.servers import PostgresServer, RedisServer, Site
 
-pytest_plugins = ["tests.support.repeatable"]
+pytest_plugins = ["tests.support.postgresql_choice", "tests.support.repeatable"]
 
 QUICK_PLAY = {"SPEED_COUNTDOWN_MS": 150, "SPEED_INTERMISSION_MS": 300, "SPEED_RATE_LIMITS": "off"}
 QUICK_RECHECK = {"SPEED_RECHECK_MS": 500}
-# Long tests, and those that mostly wait, start first. The short ones then fill the gaps at the end.
-FIRST = ("engines/", "serve/test_postgresql.py", "live/", "serve/", "releases/", "browser/")
+# Long files, and those that mostly wait, start first. The short ones then fill the gaps at the end.
+FIRST = (
+    *("engines/", "live/test_no_fault_decides.py", "live/test_faults.py", "serve/test_upgrades.py"),
+    *("live/", "browser/", "serve/", "releases/", "sim/", "site/rooms/"),
+)
 
 gc.set_threshold(50_000)  # Django's queries and templates make the default collect all the time.
 
@@ -24,8 +28,8 @@ gc.set_threshold(50_000)  # Django's queries and templates make the default coll
 def pytest_collection_modifyitems(items):
     """A wrapper, to mark before pytest-xdist reads the marks and sort after pytest-django has."""
     for item in items:
-        if group := _group(item):
-            item.add_marker(pytest.mark.xdist_group(group))
+        if not item.get_closest_marker("xdist_group"):
+            item.add_marker(pytest.mark.xdist_group(_group(item)))
     result = yield
     items.sort(key=_rank)
     return result
@@ -44,9 +48,14 @@ def _group(item):
         engine = params.get("phone") or params.get("engine")
         # Tests that take no engine as a parameter use these two.
         return "webkit+firefox" if engine in {None, "webkit", "firefox"} else "other-engines"
-    if folder in {"live", "serve"} and "make_site" not in item.fixturenames:
-        return folder if "prepared_data" in item.fixturenames else None
-    return None
+    return f"{folder}.{item.path.stem}"
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request, django_db_modify_db_settings):
+    """With TEST_DATABASE=postgresql, tests/settings.py leaves the port for this to fill in."""
+    if connection.vendor == "postgresql":
+        connection.settings_dict["PORT"] = request.getfixturevalue("postgres").port
 
 
 @pytest.fixture(scope="session")

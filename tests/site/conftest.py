@@ -36,7 +36,7 @@ def _no_autovacuum(django_db_setup, django_db_blocker):
 
 
 @pytest.fixture(autouse=True)
-def _database(db):
+def _database(db, noted_statements):
     pass
 
 

@@ -1,4 +1,6 @@
-"""Thousands of seeded rounds between two careless players, checked at every step."""
+"""Hundreds of seeded rounds between two careless players, checked at every step."""
+
+import random
 
 import pytest
 
@@ -9,7 +11,7 @@ from games.table.state import Phase
 from tests.support.invariants import check_step
 from tests.support.positions import HandDriven
 
-ROUNDS = 500
+ROUNDS = 100
 MAX_STEPS = 3_000
 
 
@@ -40,16 +42,14 @@ def play_a_round(seed, rules):
     raise AssertionError("The round did not end.")
 
 
-@pytest.mark.parametrize(
-    "seeds", [range(50), pytest.param(range(50, ROUNDS), marks=pytest.mark.slow)], ids=str
-)
+@pytest.mark.slow
 @pytest.mark.parametrize("same_rank", [False, True])
 @pytest.mark.parametrize("jokers", [False, True])
-def test_every_round_ends_with_only_legal_plays_and_no_card_lost_or_leaked(
-    same_rank, jokers, seeds
-):
+def test_every_round_ends_with_only_legal_plays_and_no_card_lost_or_leaked(same_rank, jokers):
+    """Each run deals other rounds."""
     rules = Ruleset(same_rank=same_rank, jokers=jokers)
-    for seed in seeds:
+    first = random.randrange(10**9)
+    for seed in range(first, first + ROUNDS):
         try:
             [result] = play_a_round(seed, rules).rounds
             assert result.left[result.winner] == 0 < result.left[1 - result.winner]

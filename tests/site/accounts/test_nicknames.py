@@ -6,6 +6,8 @@ from django.test import Client
 from tests.site.accounts.conftest import Guest, phone, problems, sign_in, sign_up, who
 from tests.site.conftest import played
 
+pytestmark = pytest.mark.postgresql
+
 
 def choose(browser, nickname, **more):
     return browser.post("/accounts/nickname/", {"nickname": nickname, **more})

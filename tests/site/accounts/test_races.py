@@ -19,6 +19,8 @@ from lobby.moderation import reports
 from tests.site.accounts.conftest import NEW_PASSWORD, sign_in, sign_up, who
 from tests.site.conftest import PASSWORD, befriend, challenge
 
+pytestmark = pytest.mark.postgresql
+
 # Foreign keys are checked at a commit.
 commits = pytest.mark.django_db(transaction=True)
 

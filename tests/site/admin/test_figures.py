@@ -16,6 +16,8 @@ from stats.measures import Share
 from tests.site.admin.conftest import at, march, match, table
 from tests.site.conftest import Person
 
+pytestmark = pytest.mark.postgresql
+
 IN_PLAY = {"ending": "", "ended_at": None, "winner": None}
 ABANDONED = {"ending": "abandoned", "winner": None}
 

@@ -6,6 +6,8 @@ from lobby.models import Invite, User
 from tests.site.admin.conftest import listing, match, table
 from tests.site.conftest import Person
 
+pytestmark = pytest.mark.postgresql
+
 
 def found(admin, model, typed):
     return set(admin.get(listing(model), {"q": typed}).context["cl"].result_list)

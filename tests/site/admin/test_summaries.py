@@ -14,6 +14,8 @@ from stats.report import Report
 from tests.site.admin.conftest import MARCH, at, march, match, table
 from tests.site.conftest import PASSWORD, Person, played
 
+pytestmark = pytest.mark.postgresql
+
 
 def stale():
     return [seen.day.day for batch in day_cache.stale_batches(MARCH) for seen in batch]

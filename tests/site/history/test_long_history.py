@@ -22,7 +22,7 @@ from tests.site.conftest import PASSWORD, Person, befriend, played
 from tests.support.histories import add_history
 from tests.support.positions import HandDriven
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.postgresql]
 
 START = datetime(2020, 1, 1, tzinfo=UTC)
 RESULTS = ["", "won", "lost", "drawn", "unfinished"]

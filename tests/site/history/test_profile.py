@@ -13,6 +13,8 @@ from games.rules.ruleset import Ruleset
 from games.table import commands as c
 from tests.site.conftest import Person, befriend, played
 
+pytestmark = pytest.mark.postgresql
+
 
 def match(host, opponent, winner, *rounds, **options):
     """A match that seat `winner` won by resignation, with these columns on its rounds."""

@@ -7,7 +7,7 @@ from django.urls import URLResolver, get_resolver, resolve
 
 from tests.site.conftest import Person, played
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.postgresql]
 
 IDS = ["0", str(2**31), str(2**63), "9" * 400, "9" * 5_000]
 NUMBERS = ["-1", str(2**63), "9" * 5_000, "1e999", "nan", "²", "0001-01-01", "9999-12-31"]

@@ -19,6 +19,8 @@ from realtime.db.outages import is_outage
 from realtime.db.write_check import WriteCheck
 from tests.site.conftest import sqlite_error
 
+pytestmark = pytest.mark.postgresql
+
 
 @pytest.mark.parametrize("column", ["blocked_id", "connection"])
 def test_a_missing_column_is_a_bug_whatever_it_is_called(column):

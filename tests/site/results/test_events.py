@@ -11,6 +11,8 @@ from games.table import commands as c
 from lobby.models import Tally
 from tests.site.conftest import played
 
+pytestmark = pytest.mark.postgresql
+
 
 @pytest.fixture
 def heard(monkeypatch):

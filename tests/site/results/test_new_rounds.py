@@ -8,6 +8,8 @@ from games.results import records
 from games.table.results import RoundEnded
 from tests.site.conftest import played
 
+pytestmark = pytest.mark.postgresql
+
 
 def next_round(mia, leo, *winners):
     """A table's id, and the record of its last round, which alone is not saved."""

@@ -7,6 +7,8 @@ from games.results import ratings
 from tests.site.conftest import Person
 from tests.site.results.test_ratings import beats
 
+pytestmark = pytest.mark.postgresql
+
 GAMES = [(0, 1), (2, 3), (1, 0), (3, 2), (1, 2), (0, 3), (2, 0)]
 
 

@@ -7,6 +7,8 @@ from games.table import commands as c
 from lobby.accounts.data.deletion import delete_account
 from tests.site.conftest import Person, befriend, played
 
+pytestmark = pytest.mark.postgresql
+
 
 def beats(winner, loser):
     return played(winner, loser, then=c.Resign(1))[0].matches.get()

@@ -10,6 +10,8 @@ from games.table.state import Phase
 from tests.site.conftest import played
 from tests.support.positions import position
 
+pytestmark = pytest.mark.postgresql
+
 
 def test_saving_the_same_records_twice_changes_nothing(mia, leo):
     series, game = played(mia, leo, 0, 1, 0, 0, 0)

@@ -12,7 +12,9 @@ from games.series import closing
 from games.table.machine import step
 from games.table.results import Ending, MatchEnded, MatchResult, MatchStarted, TableClosed
 from rooms.models import Pairing, Room
-from rooms.tournaments import director, jobs
+from rooms.people import members
+from rooms.tournaments import director, jobs, snapshots
+from rooms.tournaments.state import State
 from tests.support.positions import HandDriven
 
 
@@ -103,7 +105,7 @@ class Evening:
 
     @property
     def tables(self):
-        return [Series.objects.get(pk=path.split("/")[2]) for path in self.state()["tables"]]
+        return [Series.objects.get(pk=each.series_id) for each in State(self.room).in_play]
 
     @property
     def pairs(self):
@@ -116,16 +118,27 @@ class Evening:
         return next(other for other in self.table_of(name).names if other != name)
 
     def wait(self, seconds, step=2):
-        """Phones that are awake keep asking."""
+        """Phones that are awake keep asking. After their first request, that skips the page."""
+        present = None
         while seconds > 0:
             self.clock.ahead += timedelta(seconds=min(step, seconds))
             seconds -= step
-            for name, phone in (*self.phones.items(), ("host", self.host)):
-                if name not in self.asleep:
-                    phone.get(self.path + "state.json")
+            if present is None:
+                present = self._ask_for_state()
+            elif present:
+                state = snapshots.of(self.room)
+                for user_id in present:
+                    members.note_presence(state, user_id)
             self.obey_orders()
             for room_id in jobs.due_room_ids():
                 director.direct(room_id)
+
+    def _ask_for_state(self):
+        """On each phone that is awake. Gives the ids of the users who were answered."""
+        phones = (*self.phones.items(), ("host", self.host))
+        awake = (phone for name, phone in phones if name not in self.asleep)
+        answers = (phone.get(self.path + "state.json") for phone in awake)
+        return [each.wsgi_request.user.pk for each in answers if each.status_code == 200]
 
     def sit(self, name):
         """What the director's timer notes of someone who is at a table that has not been dealt."""

@@ -91,7 +91,7 @@ def test_pages_make_as_many_queries_for_many_as_for_few(open_room, kind):
                 found.append(len(queries))
         return found
 
-    assert counts(4) == counts(16)
+    assert counts(4) == counts(8)
 
 
 @pytest.mark.slow

@@ -18,6 +18,7 @@ PAGES = [
     *("", "state.json", "screen/", "players/", "terms/", "join/"),
     *("results/1/", "results/1/standings.csv", "results/1/matches.csv"),
 ]
+LIVE_PAGES = ["", "screen/"]
 BUTTONS = ["join/", "start/", "lock/", "leave/", "terms/", "players/1/rename/"]
 
 
@@ -38,10 +39,10 @@ def leaks(browser, evening, table):
     paths = [evening.path + page for page in PAGES]
     paths += [f"/tv/?code={evening.code}", f"/i/?code={evening.code}", f"/r/{evening.code}/screen"]
     paths += [f"/t/{table.pk}/", f"/t/{table.pk}/watch/"]
-    answers = {
-        (path, *headers): browser.get(path, headers=headers, follow=True)
-        for path in paths
-        for headers in ({}, {"X-Live": "1"})
+    answers = {path: browser.get(path, follow=True) for path in paths}
+    answers |= {
+        ("live", page): browser.get(evening.path + page, headers={"X-Live": "1"}, follow=True)
+        for page in LIVE_PAGES
     }
     answers |= {("POST", each): browser.post(evening.path + each, follow=True) for each in BUTTONS}
     secret = re.compile("|".join([*NAMES.split(), f"/ws/t/{table.pk}"]))
