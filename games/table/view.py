@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from games.rules.cards import Card
 from games.rules.pairs import Pair, other, put
 from games.rules.round import HAND_SIZE, SIDE_SIZE, Hand
-from games.rules.ruleset import STANDARD, Ruleset
+from games.rules.ruleset import Ruleset
 from games.table import forfeits, time_trial
 from games.table.claims import OpenClaim, away_left, open_claim
 from games.table.results import ClosedBy, CloseReason, MatchResult, RoundResult
@@ -48,20 +48,20 @@ class View(Struct, frozen=True, tag="state"):
     result: MatchResult | None
     rematch: Pair[bool]
     reactions: Pair[Reaction | None]
-    ready_next: Pair[bool] = (False, False)
-    holding: Pair[bool] = (False, False)
-    away_left: Pair[int | None] = (None, None)
-    closed_by: ClosedBy | None = None
-    held: Pair[int] = (0, 0)
-    rules: Ruleset = STANDARD
-    goes_on: tuple[str | None, ...] = NO_HAND
-    terms: Terms = Terms()
-    proposals: Pair[Terms | None] = (None, None)
-    one_match: bool = False
-    ends_at: int | None = None
-    watchers: int = 0
-    solo: SoloView | None = None
-    close_reason: CloseReason | None = None
+    ready_next: Pair[bool]
+    holding: Pair[bool]
+    away_left: Pair[int | None]
+    closed_by: ClosedBy | None
+    held: Pair[int]
+    rules: Ruleset
+    goes_on: tuple[str | None, ...]
+    terms: Terms
+    proposals: Pair[Terms | None]
+    one_match: bool
+    ends_at: int | None
+    watchers: int
+    solo: SoloView | None
+    close_reason: CloseReason | None
 
 
 def view(table: Table, seat: int) -> View:
