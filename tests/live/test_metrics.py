@@ -29,8 +29,12 @@ def scrape(site):
     }
 
 
-def shows(site, **figures):
-    return eventually(lambda: figures.items() <= scrape(site).items(), str(figures))
+async def shows(site, **figures):
+    try:
+        await eventually(lambda: figures.items() <= scrape(site).items(), str(figures))
+    except TimeoutError as error:
+        error.add_note(f"It shows {scrape(site)}")
+        raise
 
 
 def test_with_no_token_there_is_no_page(site):
@@ -92,6 +96,7 @@ async def test_it_shows_races_stalls_and_results_that_wait_for_the_database(star
     await shows(site, speed_races_total=1)
     assert scrape(site)["speed_loop_stall_seconds_sum"] > stalled + 0.2
     await game.agree()
+    await eventually(lambda: site.sql("SELECT 1 FROM games_match"), "the match's start to be saved")
     with sqlite_locked(site):
         await game.win_round(0)
         await shows(site, speed_unsaved_results=1)
