@@ -29,7 +29,7 @@ class _Position(NamedTuple):
     shuffles: tuple[Cards, ...] = ()
 
 
-def solve(seed: str, max_positions: int = MAX_POSITIONS) -> Par:
+def solve(seed: str) -> Par:
     """Tries every way to play before each flip, those with the fewest cards left first."""
     deck = time_trial.deck(seed)
     starts, is_proven = [_Position(rules.deal(deck, time_trial.SHARES))], True
@@ -39,7 +39,7 @@ def solve(seed: str, max_positions: int = MAX_POSITIONS) -> Par:
             if position.cards.winner is not None:
                 return Par(position.cards.flips, is_proven, _log(deck, position))
             before_flip.setdefault(_after_a_flip(position.cards), position)
-            if count >= max_positions:
+            if count >= MAX_POSITIONS:
                 is_proven = False
                 break
         starts = sorted((_flipped(each, seed) for each in before_flip.values()), key=_cards_left)

@@ -1,9 +1,16 @@
+from unittest.mock import patch
+
 import pytest
 
 from games.rules import round as rules
 from games.rules import time_trial
 from games.rules.log import Asked, replay
 from practice.daily.solver import solve
+
+
+def solve_within(positions, seed):
+    with patch("practice.daily.solver.MAX_POSITIONS", positions):
+        return solve(seed)
 
 
 def can_clear(cards, seed, flips):
@@ -19,7 +26,7 @@ def can_clear(cards, seed, flips):
 
 @pytest.mark.parametrize("seed", [str(number) for number in range(12)])
 def test_its_line_clears_the_deal_with_the_cards_that_a_player_would_get(seed):
-    par = solve(seed, max_positions=2_000)
+    par = solve_within(2_000, seed)
 
     cards = None
     for entry, after in replay(par.log):
@@ -33,7 +40,7 @@ def test_its_line_clears_the_deal_with_the_cards_that_a_player_would_get(seed):
 
 @pytest.mark.slow
 def test_no_line_has_fewer_flips_than_a_proven_par():
-    pars = {seed: solve(seed, max_positions=2_000) for seed in map(str, range(30))}
+    pars = {seed: solve_within(2_000, seed) for seed in map(str, range(30))}
     short = {seed: par.flips for seed, par in pars.items() if par.is_proven and par.flips <= 4}
 
     assert len(short) >= 3
@@ -42,7 +49,7 @@ def test_no_line_has_fewer_flips_than_a_proven_par():
 
 
 def test_a_search_that_is_cut_short_says_so_and_still_finds_a_line():
-    hasty, thorough = solve("3", max_positions=5), solve("3")
+    hasty, thorough = solve_within(5, "3"), solve("3")
 
     assert (hasty.is_proven, thorough.is_proven) == (False, True)
     assert hasty.flips >= thorough.flips
