@@ -1,7 +1,7 @@
 """What a spectator may see: an allow-list. It never reads a hand."""
 
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
 from games.rules.cards import Card
 from games.rules.pairs import Pair, other
@@ -40,7 +40,7 @@ def public_view(table: Table) -> PublicView:
     first, second = table.seats
     rematch = (False, False) if table.blocked else (first.rematch, second.rematch)
     return PublicView(
-        *astuple(shared_view(table)),
+        **asdict(shared_view(table)),
         seat=None,
         piles=deal.cards.tops if deal and not (deal.face_down or is_covered) else FACE_DOWN,
         rematch=rematch,

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import asdict, replace
 
 from games.rules.cards import Card
 from games.rules.pairs import Pair, other, put
@@ -42,7 +42,7 @@ def view(table: Table, seat: int) -> View:
         rematch, reactions = put(rematch, other(seat), False), put(reactions, other(seat), None)
     hand, rules = shown.hands[seat] if shown else NO_HAND, table.options.rules
     return View(
-        *astuple(shared_view(table)),
+        **asdict(shared_view(table)),
         seat=seat,
         piles=shown.tops if shown and table.phase not in COVERED else FACE_DOWN,
         hand=hand,
