@@ -1,63 +1,77 @@
 """Chromium, and phones made from it."""
 
+from collections import defaultdict
 from contextlib import closing
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import sync_playwright
 
-from tests.browser.phone import PHONE, Phone
-from tests.browser.scripted import Script
-from tests.support.machine import need, need_chromium
+from tests.phones.chromium import ChromiumPhone, launch
+from tests.phones.phone import PHONE
+from tests.phones.script import QUIET, Script
+from tests.support.machine import need
 from tests.support.players import PASSWORD, Visitor
 from tests.support.servers import Site
 
-PATIENCE_MS = 20_000
+# On a phone's first visit to each origin.
+_FORGET = """if (location.host && !sessionStorage.visited) {
+    sessionStorage.visited = true;
+    localStorage.clear();
+    if (%s) localStorage["speed.taught"] = true;
+}"""
+_MEDIA = {"reduced_motion": "reduce", "color_scheme": "light", "forced_colors": "none"}
 
 
 @pytest.fixture(scope="package")
 def browser():
     """Ends with this package: while it lives, its event loop shuts out asyncio and the ORM."""
-    program = need_chromium()
-    expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=program,
-            args=[
-                "--host-resolver-rules=MAP cards.test 127.0.0.1",
-                "--no-proxy-server",
-                "--renderer-process-limit=1",  # Or each context also starts a spare.
-            ],
-        )
+        yield launch(playwright)
+
+
+@pytest.fixture(scope="package")
+def spare_contexts(browser):
+    """By their options. A page costs half as much in one that has been used."""
+    return defaultdict(list)
 
 
 @pytest.fixture
-def new_phone(browser):
+def new_phone(browser, spare_contexts):
     """Makes phones, each with its own cookies. A script error on any of them fails the test.
 
     Motion is off unless asked for, and all but a `newcomer` have seen How to play.
     """
-    phones = []
+    phones, borrowed = [], []
 
     def make(size=PHONE, *, newcomer=False, tab_of=None, **options):
+        media = {name: options.pop(name, usual) for name, usual in _MEDIA.items()}
         if tab_of:
-            context = tab_of.page.context
+            page = tab_of.page.context.new_page()
         else:
-            defaults = {"has_touch": True, "is_mobile": True, "reduced_motion": "reduce"}
-            viewport = {"width": size[0], "height": size[1]}
-            context = browser.new_context(viewport=viewport, **defaults | options)
-            context.set_default_timeout(PATIENCE_MS)
-            if not newcomer:
-                context.add_init_script("try { localStorage['speed.taught'] = true } catch {}")
-        phones.append(Phone(context.new_page()))
+            options = {"has_touch": True, "is_mobile": True} | options
+            spares = spare_contexts[frozenset(options.items())]
+            if not spares:
+                spares.append(browser.new_context(**options))
+                spares[0].new_page()  # It stays open, and keeps the renderer's process warm.
+            context = spares.pop()
+            borrowed.append((context, spares))
+            page = context.new_page()
+            page.add_init_script(_FORGET % int(not newcomer))
+        page.emulate_media(**media)
+        phones.append(ChromiumPhone(page))
+        phones[-1].resize(size)
         return phones[-1]
 
     yield make
-    for phone in phones:
-        phone.page.context.close()
+    for context, spares in borrowed:
+        for page in context.pages[1:]:
+            page.close()
+        context.clear_cookies()
+        spares.append(context)
     assert [error for phone in phones for error in phone.errors] == []
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def hasty_site(prepared_data):
     """A site with no pauses and little patience, which also answers to cards.test."""
     settings = {
@@ -75,31 +89,26 @@ def hasty_site(prepared_data):
 
 @pytest.fixture(scope="session")
 def idle_tables(site):
-    """Tables whose sockets nobody opens, with a bot and with Leo, and their owner's cookies."""
+    """Tables whose sockets nobody opens, with a bot and with Leo, and their owner."""
     owner, friend = Visitor(site.url), Visitor(site.url)
     urls = {
         "bot": site.url + owner.go("/play/bot/"),
         "Leo": site.url + friend.go(owner.go("/play/friend/")),
     }
     friend.go("/accounts/signup/", username="Leo", password1=PASSWORD, guest_games="keep")
-    cookies = owner.http.cookies.items()
-    return urls, [{"name": name, "value": value, "url": site.url} for name, value in cookies]
+    return urls, owner
 
 
 @pytest.fixture
 def scripted(new_phone, idle_tables):
     """scripted(position) gives a phone showing that position, and the script of its socket."""
-    urls, cookies = idle_tables
+    urls, owner = idle_tables
 
-    def start(position=None, *, against="bot", before=None, **options):
+    def start(position=None, *, against="bot", before=None, answers=None, **options):
         phone = new_phone(**options)
-        phone.page.context.add_cookies(cookies)
+        phone.use_cookies(owner)
         if before:
             phone.page.add_init_script(before)
-        # The player's other table would show as a notice.
-        phone.page.route("**/notices/", lambda route: route.fulfill(status=204))
-        # A result's extras come when they come, and would move its buttons under a press.
-        phone.page.route("**/after/*", lambda route: route.fulfill(body='<p id="after-match">'))
-        return phone, Script(phone, urls[against], position or {})
+        return phone, Script(phone, urls[against], position or {}, answers=QUIET | (answers or {}))
 
     return start

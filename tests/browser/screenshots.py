@@ -10,9 +10,9 @@ from contextlib import closing
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.phone import UNARMED, Phone
-from tests.browser.thumbs import make_a_play, playable
-from tests.support.machine import ROOT, need, wait_until
+from tests.phones.chromium import UNARMED, ChromiumPhone, launch
+from tests.phones.thumbs import make_a_play, playable
+from tests.support.machine import ROOT, wait_until
 from tests.support.players import PASSWORD, Visitor
 from tests.support.room_players import RoomPlayer, playing
 from tests.support.servers import Site
@@ -38,7 +38,7 @@ def new_player(browser, url, name, scheme):
         color_scheme=scheme,
     )
     context.add_init_script("localStorage['speed.taught'] = true")
-    phone = Phone(context.new_page())
+    phone = ChromiumPhone(context.new_page())
     phone.page.goto(f"{url}/accounts/signup/")
     phone.page.locator("[name=username]").fill(name)
     phone.page.locator("[name=password1]").fill(PASSWORD)
@@ -144,14 +144,11 @@ def photograph_the_big_screen(browser, url):
 
 
 def main():
-    expect.set_options(timeout=20_000)
     with (
         closing(Site(SPEED_COUNTDOWN_MS=300, SPEED_INTERMISSION_MS=300)) as site,
         sync_playwright() as playwright,
     ):
-        browser = playwright.chromium.launch(
-            executable_path=need("chromium"), args=["--no-proxy-server"]
-        )
+        browser = launch(playwright)
         photograph(browser, site.start().url)
         photograph_the_big_screen(browser, site.url)
 

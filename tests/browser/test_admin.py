@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.phone import SMALL_PHONE
+from tests.phones.phone import SMALL_PHONE
 
 PASSWORD = "correct horse"
 CHARTS = "Object.values(Chart.instances)"
@@ -15,9 +15,9 @@ SCROLLS_SIDEWAYS = """() => [...document.querySelectorAll("html, #content, #cont
     .filter(e => e.scrollWidth > e.clientWidth).map(e => e.cloneNode().outerHTML)"""
 
 
-def test_an_admin_reads_the_dashboard_and_voids_a_match(make_site, postgres, new_phone):
-    site = make_site(DATABASE_URL=postgres.create_database())
-    site.manage("demo_data", "--matches", 80, "--seed", 1)
+def test_an_admin_reads_the_dashboard_and_voids_a_match(make_site, postgres, migrated, new_phone):
+    site = make_site(DATABASE_URL=postgres.create_database(migrated))
+    site.manage("demo_data", "--matches", 12, "--seed", 1)
     boss = ("--noinput", "--username", "boss", "--email", "boss@example.com")
     site.manage("createsuperuser", *boss, DJANGO_SUPERUSER_PASSWORD=PASSWORD)
     phone = new_phone(SMALL_PHONE)
@@ -30,7 +30,7 @@ def test_an_admin_reads_the_dashboard_and_voids_a_match(make_site, postgres, new
     page.get_by_role("link", name="Dashboard").tap()
     page.get_by_role("link", name="All time").tap()
     matches = page.locator("dt:text-is('Matches') + dd")
-    expect(matches).to_have_text("80")
+    expect(matches).to_have_text("12")
     expect(page.locator(".notice")).to_contain_text("include simulated players")
     page.wait_for_load_state()
     assert page.evaluate(f"{CHARTS}.length") == 9
@@ -62,4 +62,4 @@ def test_an_admin_reads_the_dashboard_and_voids_a_match(make_site, postgres, new
     phone.button("Yes, void").tap()
     expect(page.locator(".messagelist")).to_contain_text("Matches voided: 1.")
     page.goto(f"{site.url}/admin/stats/?start=")
-    expect(matches).to_have_text("79")
+    expect(matches).to_have_text("11")

@@ -6,9 +6,9 @@ import secrets
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.phone import SMALL_LANDSCAPE, SMALL_PHONE, assert_usable, sit_together
-from tests.browser.test_lobby import sign_up
-from tests.browser.thumbs import win_round
+from tests.phones.chromium import assert_usable, sit_together
+from tests.phones.phone import SMALL_LANDSCAPE, SMALL_PHONE
+from tests.phones.thumbs import win_round
 from tests.support.machine import wait_until
 from tests.support.players import PASSWORD
 
@@ -22,9 +22,8 @@ ROWS = """part => new Set([...part.children].map(child => {
 def pair(hasty_site, new_phone):
     phones = new_phone(SMALL_PHONE), new_phone(SMALL_PHONE)
     for phone in phones:
-        sign_up(phone, hasty_site.url)
         phone.part = phone.page.locator("#after-match")
-    sit_together(hasty_site.url, *phones)
+    sit_together(hasty_site.url, *phones, signed_up=True)
     return phones
 
 

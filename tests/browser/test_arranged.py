@@ -1,10 +1,14 @@
 """A table that a room has arranged, where phones move by themselves."""
 
-import pytest
-from playwright.sync_api import expect
+from contextlib import suppress
 
-from tests.browser.phone import SMALL_PHONE, assert_usable
-from tests.browser.scripted import ARRANGED, ARRANGED_SCREENS, BETWEEN, WAITING, Script
+import pytest
+from playwright.sync_api import Error, expect
+
+from tests.phones.chromium import assert_usable
+from tests.phones.phone import SMALL_PHONE
+from tests.phones.script import QUIET, Script
+from tests.phones.states import ARRANGED, ARRANGED_SCREENS, BETWEEN, WAITING
 from tests.support.players import Visitor, arrange_table, sign_up_staff
 
 ROOM = "/how-to-play/"
@@ -18,11 +22,14 @@ def arrange(site):
 
 
 def as_visitor(phone, visitor):
-    cookies = visitor.http.cookies.items()
-    phone.page.context.add_cookies(
-        [{"name": n, "value": v, "url": visitor.url} for n, v in cookies]
-    )
+    phone.use_cookies(visitor)
     return phone
+
+
+def assert_goes_back_within(script, ms):
+    with suppress(Error):  # The page may have gone before it answers.
+        script.idle(ms)
+    script.phone.page.wait_for_url(f"**{ROOM}")
 
 
 @pytest.fixture(scope="module")
@@ -34,8 +41,7 @@ def idle_table(site):
 def scripted(new_phone, idle_table):
     def start(position, **options):
         phone = as_visitor(new_phone(SMALL_PHONE, **options), idle_table[0])
-        phone.page.route("**/after/*", lambda route: route.fulfill(body='<p id="after-match">'))
-        return phone, Script(phone, idle_table[2], position)
+        return phone, Script(phone, idle_table[2], position, answers=QUIET)
 
     return start
 
@@ -57,16 +63,14 @@ def test_two_newcomers_and_a_spectator_get_there_and_back_with_no_tap(site, new_
         phone.page.wait_for_url(f"**{ROOM}")
 
 
-def test_a_no_show_forfeits_and_both_are_told_plainly(start_site, new_phone):
-    *visitors, table = arrange(start_site(SPEED_NO_SHOW_MS=6_000))
-    fox, owl = (as_visitor(new_phone(), visitor) for visitor in visitors)
-    fox.page.goto(table)
+@pytest.mark.parametrize(
+    ("seat", "words"), [(0, "Owl didn\u2019t come to play."), (1, "You missed this match.")]
+)
+def test_a_no_show_forfeits_and_both_are_told_plainly(scripted, seat, words):
+    phone, script = scripted(ARRANGED_SCREENS["no-show"] | {"seat": seat})
+    expect(phone.result).to_contain_text(words)
 
-    expect(fox.result).to_contain_text("Owl didn\u2019t come to play.")
-    owl.page.goto(table)
-    expect(owl.result).to_contain_text("You missed this match.")
-    for phone in (fox, owl):
-        phone.page.wait_for_url(f"**{ROOM}")
+    assert_goes_back_within(script, 5_100)
 
 
 def test_the_wait_for_the_other_player_is_counted_down(scripted):
@@ -114,29 +118,24 @@ def test_it_goes_back_after_five_seconds_even_from_the_menu(scripted, screen):
     script.wait(4_000)
     expect(phone.page.locator("[data-auto-return]:visible")).to_have_text("Back to the room in 1")
 
-    phone.page.clock.resume()
-
-    phone.page.wait_for_url(f"**{ROOM}")
+    assert_goes_back_within(script, 1_000)
 
 
 def test_there_is_time_to_block_or_report_first(scripted):
     phone, script = scripted(ARRANGED_SCREENS["over"])
     phone.button("Menu").tap()
     script.press("Block or report")
-    for _ in range(3):
-        script.wait(4_000)
-        script.send(type="ping", n=1)
+    script.idle(12_000)
     expect(phone.page.locator("#safety")).to_be_visible()
 
     phone.page.keyboard.press("Escape")
-    phone.page.clock.resume()
 
-    phone.page.wait_for_url(f"**{ROOM}")
+    assert_goes_back_within(script, 1_000)
 
 
 def test_it_stays_while_the_server_is_out_of_reach(scripted):
     phone, script = scripted(ARRANGED_SCREENS["over"])
-    script.refuse_with = 4503
+    script.refuse_with(4503)
     script.close(4503)
 
     script.wait(8_000)
@@ -149,5 +148,5 @@ def test_it_stays_while_the_server_is_out_of_reach(scripted):
 def test_its_screens_are_usable(scripted, screen):
     phone, script = scripted(ARRANGED_SCREENS[screen])
 
-    with script.clock_running():
-        assert_usable(phone)
+    script.idle()
+    assert_usable(phone)

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.geometry import overlap
-from tests.browser.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
-from tests.browser.scripted import COUNTDOWN, POSITION, SCREENS, WAITING, with_rules
+from tests.phones.chromium import overlap
+from tests.phones.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
+from tests.phones.states import COUNTDOWN, POSITION, SCREENS, WAITING, with_rules
 from tests.support.machine import wait_until
 
 WATCH_DEVICE = """

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.scripted import ABANDONED, AWAY, COUNTDOWN, HANDED_OVER, OVER, STALLING
+from tests.phones.states import ABANDONED, AWAY, COUNTDOWN, HANDED_OVER, OVER, STALLING
 
 
 def test_a_ping_is_answered_and_unknown_or_stale_messages_are_ignored(scripted):
@@ -30,7 +30,7 @@ def test_a_silent_socket_is_replaced_and_taps_made_meanwhile_are_dropped(scripte
 
     script.wait(250)
     phone.expect_phase("playing")
-    assert (len(script.sockets), script.plays()) == (2, [])
+    assert (script.sockets, script.plays()) == (2, [])
 
 
 def test_an_unanswered_play_is_not_sent_again_after_a_reconnect(scripted):
@@ -39,12 +39,12 @@ def test_an_unanswered_play_is_not_sent_again_after_a_reconnect(scripted):
     script.close(4503)
     script.wait(250)
     expect(phone.card("7H")).to_be_visible()
-    assert (len(script.sockets), len(script.plays())) == (2, 1)
+    assert (script.sockets, len(script.plays())) == (2, 1)
 
 
 def test_a_handover_reconnects_at_once_and_blames_nobody_until_time_away_counts(scripted):
     phone, script = scripted(against="Leo")
-    script.state |= HANDED_OVER
+    script.greet_with(HANDED_OVER)
     script.close(4512)
     expect(phone.status).to_contain_text("The server needs a moment")
 
@@ -69,14 +69,14 @@ def test_past_a_limit_the_page_waits_before_it_tries_again(scripted):
 )
 def test_a_refused_socket_is_explained_and_given_up(scripted, code, words, tries):
     phone, script = scripted()
-    script.refuse_with = code
+    script.refuse_with(code)
     script.close(code)
     script.wait(300)
     script.wait(6000)
     phone.lock_screen()
     phone.unlock_screen()
     expect(phone.status).to_contain_text(words)
-    assert len(script.sockets) == tries
+    assert script.sockets == tries
 
 
 def test_the_time_to_a_claim_counts_down_for_both_kinds(scripted):
@@ -93,12 +93,12 @@ def test_the_time_to_a_claim_counts_down_for_both_kinds(scripted):
 
 
 def go_offline(script):
-    script.refuse_with = 4503
+    script.refuse_with(4503)
     script.close(4503)
 
 
 def come_back(script):
-    script.refuse_with = None
+    script.refuse_with(None)
     script.phone.lock_screen()
     script.phone.unlock_screen()
     expect(script.phone.table).to_have_attribute("data-link", "open")
@@ -113,14 +113,14 @@ def test_a_player_who_has_dropped_out_sees_their_time_run_down_and_run_out(scrip
     script.wait(10_000)
     expect(phone.status).to_contain_text("Unless the server is down, your time away is used up")
 
-    script.state |= COUNTDOWN | {"away_left": [0, 60_000]}
+    script.greet_with(COUNTDOWN | {"away_left": [0, 60_000]})
     come_back(script)
     expect(phone.page.locator(".time-away")).to_contain_text("used up")
 
 
 def test_a_server_that_said_it_was_stopping_threatens_no_claim_however_long_it_takes(scripted):
     phone, script = scripted(against="Leo")
-    script.refuse_with = 4503
+    script.refuse_with(4503)
     script.close(4512)
     expect(phone.status).to_contain_text("Paused")
     script.wait(70_000)
@@ -153,7 +153,7 @@ def test_a_lost_request_is_not_carried_into_a_later_match(scripted):
     phone, script = scripted(OVER, against="Leo")
     script.press("Rematch")
     go_offline(script)
-    script.state |= {"match": 2}
+    script.greet_with({"match": 2})
 
     come_back(script)
 
@@ -168,7 +168,7 @@ def test_a_ban_is_named_and_not_tried_again(scripted):
     script.wait(6000)
 
     expect(phone.status).to_contain_text("An admin has banned it")
-    assert len(script.sockets) == 1
+    assert script.sockets == 1
 
 
 @pytest.mark.parametrize("result", [None, ABANDONED["result"], OVER["result"]], ids=str)

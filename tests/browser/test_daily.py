@@ -2,9 +2,11 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.phone import SMALL_PHONE, assert_usable
-from tests.browser.scripted import CLEARED, PAUSED_BY_ME, SOLO, Script
-from tests.browser.thumbs import make_a_play
+from tests.phones.chromium import assert_usable
+from tests.phones.phone import SMALL_PHONE
+from tests.phones.script import Script
+from tests.phones.states import CLEARED, PAUSED_BY_ME, SOLO
+from tests.phones.thumbs import make_a_play
 from tests.support.machine import wait_until
 from tests.support.players import Visitor
 
@@ -53,8 +55,7 @@ def race(phone, site, position, cards, flips=()):
     """A scripted run against a ghost with these times."""
     visitor = Visitor(site.url)
     table = site.url + visitor.go("/play/daily/")
-    cookies = visitor.http.cookies.items()
-    phone.page.context.add_cookies([{"name": n, "value": v, "url": site.url} for n, v in cookies])
+    phone.use_cookies(visitor)
     cards, flips = (" ".join(map(str, times)) for times in (cards, flips))
     phone.page.route(
         table,

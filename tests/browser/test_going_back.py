@@ -3,9 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.phone import SMALL_PHONE, assert_usable
 from tests.browser.test_lobby import sign_up
 from tests.browser.test_notices import new_friend
+from tests.phones.chromium import assert_usable
+from tests.phones.phone import SMALL_PHONE
 from tests.support.players import PASSWORD
 
 

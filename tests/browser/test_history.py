@@ -1,14 +1,17 @@
 """History, the match page and the replay, after a real game."""
 
+import asyncio
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 from playwright.sync_api import expect
 
-from tests.browser.geometry import overlap
-from tests.browser.phone import SMALL_LANDSCAPE, SMALL_PHONE, assert_usable, sit_together
-from tests.browser.thumbs import win_round
+from tests.phones.chromium import assert_usable, overlap
+from tests.phones.phone import SMALL_LANDSCAPE, SMALL_PHONE
+from tests.phones.thumbs import win_a_round_and_resign
 from tests.support.machine import wait_until
+from tests.support.players import open_table
 
 RACE = '["beaten", 1, 1, "7H", 0, 23]'
 LONG_TIP = "There was a run hiding here! Start on 10♥, and play these in order: 9♣, 8♦, 7♠, 6♥, 5♣."
@@ -21,13 +24,21 @@ CHART_TEXT = """() => {
 }"""
 
 
+def open_history(site, phone):
+    """As a player who has won a round and then resigned."""
+    host, friend, table = open_table(site.url)
+    # Playwright's event loop has this thread.
+    with ThreadPoolExecutor() as pool:
+        pool.submit(asyncio.run, win_a_round_and_resign(host, friend, table)).result()
+    wait_until(lambda: "Lost" in host.get("/history/").text, "the match to be saved")
+    phone.use_cookies(host)
+    phone.open(f"{site.url}/history/")
+
+
 def test_a_finished_round_is_charted_and_replayed(hasty_site, new_phone):
-    host, friend = new_phone(SMALL_PHONE, timezone_id="Asia/Tokyo", locale="en-GB"), new_phone()
-    sit_together(hasty_site.url, host, friend)
-    win_round(host, friend)
-    host.resign()
+    host = new_phone(SMALL_PHONE, timezone_id="Asia/Tokyo", locale="en-GB")
+    open_history(hasty_site, host)
     page = host.page
-    wait_until(lambda: page.goto(f"{hasty_site.url}/history/") and "Lost" in page.content())
 
     utc_hour = int(page.locator("time").get_attribute("datetime")[11:13])
     expect(page.locator("time")).to_have_text(re.compile(rf", {(utc_hour + 9) % 24:02}:\d\d$"))
@@ -117,12 +128,9 @@ def _share_on_plain_http(phone, replay):
 
 
 def test_a_link_opens_the_replay_paused_at_a_moment_or_at_a_tip(hasty_site, new_phone):
-    host, friend = new_phone(), new_phone()
-    sit_together(hasty_site.url, host, friend)
-    win_round(host, friend)
-    host.resign()
+    host = new_phone()
+    open_history(hasty_site, host)
     page = host.page
-    wait_until(lambda: page.goto(f"{hasty_site.url}/history/") and "Lost" in page.content())
     page.get_by_role("link", name="Match 1").tap()
     page.get_by_role("link", name="Replay round 1").tap()
     expect(page.locator(".caption")).to_have_text("The deal")

@@ -6,9 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from games.rules.handicap import CARDS_FOR_ONE_LEFT
-from tests.browser.phone import SMALL_PHONE, assert_usable
-from tests.browser.scripted import HOUSE_TERMS, JOKERS, LONGEST_TERMS, OVER, SCREENS, TERMS
-from tests.browser.thumbs import win_round
+from tests.phones.chromium import assert_usable
+from tests.phones.phone import SMALL_PHONE
+from tests.phones.states import HOUSE_TERMS, JOKERS, LONGEST_TERMS, OVER, SCREENS, TERMS
+from tests.phones.thumbs import win_round
 
 
 def test_the_page_plays_by_the_rules_in_the_state(scripted):

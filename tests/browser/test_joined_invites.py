@@ -2,8 +2,9 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.phone import SMALL_PHONE, assert_usable
 from tests.browser.test_lobby import sign_up
+from tests.phones.chromium import assert_usable
+from tests.phones.phone import SMALL_PHONE
 from tests.support.players import PASSWORD, Visitor
 
 

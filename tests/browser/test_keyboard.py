@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.phone import DESKTOP
-from tests.browser.scripted import BETWEEN, COUNTDOWN, OVER, PAUSED_BY_ME, SCREENS, TERMS
+from tests.phones.phone import DESKTOP
+from tests.phones.states import BETWEEN, COUNTDOWN, OVER, PAUSED_BY_ME, SCREENS, TERMS
 
 ZERO_STAMPS = "Object.defineProperty(Event.prototype, 'timeStamp', {get: () => 0})"
 SEND_KEY = "key => dispatchEvent(new KeyboardEvent('keydown', key))"

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.phone import SMALL_LANDSCAPE, SMALL_PHONE
+from tests.phones.phone import SMALL_LANDSCAPE, SMALL_PHONE
 
 
 def test_the_picker_ignores_a_stray_tap_and_comes_back_to_the_table(scripted):
@@ -18,7 +18,7 @@ def test_the_picker_ignores_a_stray_tap_and_comes_back_to_the_table(scripted):
 
     expect(phone.page.locator("html")).to_have_attribute("lang", "de")
     expect(phone.table).to_have_attribute("data-link", "open")
-    assert (phone.page.url, len(script.sockets)) == (table, 2)
+    assert (phone.page.url, script.sockets) == (table, 2)
 
 
 def test_right_to_left_moves_neither_the_cards_nor_flip(scripted):

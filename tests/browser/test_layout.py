@@ -5,15 +5,15 @@ import gzip
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import scripted as positions
-from tests.browser.geometry import layout_faults, overlap
-from tests.browser.phone import DESKTOP, LANDSCAPE, PHONE, SMALL_LANDSCAPE, SMALL_PHONE
+from tests.phones import states
+from tests.phones.chromium import overlap
+from tests.phones.phone import DESKTOP, LANDSCAPE, PHONE, SMALL_LANDSCAPE, SMALL_PHONE
 from tests.support.machine import wait_until
 
 WIDE_LANDSCAPE = (667, 331)
 TAKEN = 4409
-# Long enough for a new control to be noticed, and then armed.
-ARMED_MS = 1400
+# Only the colours differ in the dark.
+AXE = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
 OUT_OF_VIEW = """() => [...document.querySelectorAll(
         ".table :is(a, button, .card, .scores, .paper, .stall, .who), dialog[open] button")]
     .filter(e => {
@@ -40,23 +40,22 @@ SCROLLS = """() => [...document.querySelectorAll("html, .story, .paper, dialog[o
 
 def every_screen(phone, script):
     """Stops on How to play, on each state, on the dialogs, and on the longest status."""
-    script.wait(ARMED_MS)
+    script.idle()
     yield "how to play"
     script.press("Play")
-    for name, position in positions.SCREENS.items():
+    for name, position in states.SCREENS.items():
         script.show(position)
-        script.wait(ARMED_MS)
+        script.idle()
         if name == "over":
             phone.page.evaluate(FULLEST_RESULT)
-            script.wait(ARMED_MS)  # Buttons that have moved are armed afresh.
+            script.idle()  # Buttons that have moved are armed afresh.
         yield name
     script.show({})
     phone.button("Menu").click()
-    script.wait(ARMED_MS)
+    script.idle()
     yield "menu"
-    script.update()  # Or the page would take the silence for a dead link.
     script.press("Resign")
-    script.wait(ARMED_MS)
+    script.idle()
     yield "resign"
     script.press("Keep playing")
     show_longest_status(phone, script)
@@ -64,22 +63,20 @@ def every_screen(phone, script):
 
 
 def show_longest_status(phone, script):
-    script.refuse_with = TAKEN  # The page may be between two sockets.
     script.close(TAKEN)
-    script.wait(ARMED_MS)
-    script.wait(ARMED_MS)
+    script.idle()
     expect(phone.status).to_be_visible()
     phone.status.evaluate(LONGEST_STATUS)
 
 
 @pytest.mark.parametrize("size", [SMALL_PHONE, PHONE, SMALL_LANDSCAPE, LANDSCAPE, DESKTOP], ids=str)
 def test_every_screen_fits_without_scrolling_and_has_big_targets(scripted, size):
-    phone, script = scripted(positions.WAITING, size=size, newcomer=True)
+    phone, script = scripted(states.WAITING, size=size, newcomer=True)
     for screen in every_screen(phone, script):
         assert phone.page.evaluate(OUT_OF_VIEW) == [], screen
         assert not phone.page.evaluate(SCROLLS), screen
         assert phone.small_targets() == [], screen
-        assert layout_faults(phone) == [], screen
+        assert phone.layout_faults() == [], screen
 
 
 def test_left_handed_puts_flip_on_the_left_and_leaves_the_cards(scripted):
@@ -92,7 +89,7 @@ def test_left_handed_puts_flip_on_the_left_and_leaves_the_cards(scripted):
         phone.table.evaluate("e => e.setAttribute('data-left-handed', '')")
         assert phone.centre(phone.flip_button) == pytest.approx((size[0] - x, y), abs=1)
         assert phone.look()["places"] == places
-        assert layout_faults(phone) == []
+        assert phone.layout_faults() == []
 
 
 def test_the_status_sheet_keeps_its_buttons_off_the_hand_and_flip(scripted):
@@ -118,7 +115,7 @@ def test_yes_resign_is_not_where_resign_was(scripted):
 
 
 def test_a_touch_screen_shows_no_focus_ring_round_the_result_or_the_hand(scripted):
-    phone, script = scripted(positions.ABANDONED)
+    phone, script = scripted(states.ABANDONED)
     expect(phone.page.locator(".story:focus-visible")).to_have_css("outline-style", "none")
     script.show({})
     expect(phone.page.locator(".hand:focus-visible")).to_have_css("outline-style", "none")
@@ -151,25 +148,24 @@ def test_fast_taps_swipes_and_pinches_neither_zoom_scroll_nor_select(scripted):
         phone.slide((170 + spread, 300 + spread), finger=1)
     phone.page.locator(".far .name").dblclick(force=True)
     seen = phone.page.evaluate("[visualViewport.scale, scrollY, String(getSelection())]")
-    assert (seen, len(script.sockets)) == ([1, 0, ""], 1)
+    assert (seen, script.sockets) == ([1, 0, ""], 1)
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("scheme", AXE)
 def test_axe_finds_nothing_serious_at_the_table(scripted, scheme):
-    phone, script = scripted(positions.WAITING, newcomer=True, color_scheme=scheme)
+    phone, script = scripted(states.WAITING, newcomer=True, color_scheme=scheme)
     for screen in every_screen(phone, script):
-        with script.clock_running():
-            assert phone.accessibility_faults() == [], screen
+        assert phone.accessibility_faults(**AXE[scheme]) == [], screen
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize("scheme", AXE)
 def test_the_other_pages_fit_a_small_phone_and_pass_axe(site, new_phone, scheme):
     host, friend = (new_phone(SMALL_PHONE, color_scheme=scheme) for _ in range(2))
     invite = host.invite(site.url)
     paths = ["/", "/how-to-play/", "/history/", "/accounts/signup/", "/accounts/login/"]
     for phone, url in [(host, invite), (friend, invite), *((host, site.url + p) for p in paths)]:
         assert phone.page.goto(url).ok
-        assert phone.accessibility_faults() == [], url
+        assert phone.accessibility_faults(**AXE[scheme]) == [], url
         assert phone.small_targets() == [], url
         assert phone.page.evaluate("document.documentElement.scrollWidth") == SMALL_PHONE[0], url
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.phone import sit_together
+from tests.phones.chromium import sit_together
 
 
 @pytest.fixture

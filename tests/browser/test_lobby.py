@@ -5,7 +5,8 @@ import secrets
 
 from playwright.sync_api import expect
 
-from tests.browser.phone import SMALL_PHONE, assert_usable
+from tests.phones.chromium import assert_usable
+from tests.phones.phone import SMALL_PHONE
 from tests.support.players import PASSWORD
 
 SQUASHED = """[...document.querySelectorAll(".button.small")].filter(button => {

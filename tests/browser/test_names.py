@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.phone import sit_together
-from tests.browser.scripted import SCREENS
+from tests.phones.chromium import sit_together
+from tests.phones.states import SCREENS
 from tests.support.players import PASSWORD
 
 

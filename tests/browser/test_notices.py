@@ -3,8 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.phone import LANDSCAPE, PHONE, SMALL_LANDSCAPE, SMALL_PHONE, assert_usable
 from tests.browser.test_lobby import sign_up
+from tests.phones.chromium import assert_usable
+from tests.phones.phone import LANDSCAPE, PHONE, SMALL_LANDSCAPE, SMALL_PHONE
 from tests.support.players import Visitor
 
 COVERED = """() => {

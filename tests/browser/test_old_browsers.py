@@ -17,13 +17,14 @@ FIREFOX = "Mozilla/5.0 (Android 8; Mobile) Gecko/20100101 Firefox/{}.0"
         ("An unknown browser", "delete window.HTMLDialogElement"),
     ],
 )
-def test_an_old_browser_gets_a_sentence_and_opens_no_socket(site, new_phone, agent, before):
+def test_an_old_browser_gets_a_sentence_and_opens_no_socket(idle_tables, new_phone, agent, before):
     phone, sockets = new_phone(user_agent=agent), []
     phone.page.add_init_script(before)
     phone.page.on("websocket", lambda socket: sockets.append(socket.url))
+    urls, owner = idle_tables
+    phone.use_cookies(owner)
 
-    phone.play_bot(site.url)
-    phone.page.wait_for_url("**/t/*/")
+    phone.open(urls["bot"])
 
     expect(phone.page.get_by_role("alert")).to_contain_text("too old")
     expect(phone.table).to_be_hidden()
@@ -32,10 +33,8 @@ def test_an_old_browser_gets_a_sentence_and_opens_no_socket(site, new_phone, age
 
 
 @pytest.mark.parametrize("agent", [IPHONE.format("15_4"), CHROME.format(90), FIREFOX.format(100)])
-def test_a_browser_at_the_floor_plays(site, new_phone, agent):
-    phone = new_phone(user_agent=agent)
-
-    phone.play_bot(site.url)
+def test_a_browser_at_the_floor_plays(scripted, agent):
+    phone, _ = scripted(user_agent=agent)
 
     phone.expect_phase("playing")
     expect(phone.page.locator("#old-browser")).to_be_hidden()

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.phone import DESKTOP
-from tests.browser.scripted import AWAY, COUNTDOWN
+from tests.phones.phone import DESKTOP
+from tests.phones.states import AWAY, COUNTDOWN
 
 BOTH_FIT = {"piles": ["8S", "6D"], "hand": ["7H", "2C", "TD", "4S", "7C"]}
 WATCH_ANIMATIONS = """

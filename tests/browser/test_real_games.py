@@ -4,8 +4,9 @@ from uuid import UUID
 
 from playwright.sync_api import expect
 
-from tests.browser.phone import SMALL_PHONE, sit_together
-from tests.browser.thumbs import flip_until_a_card_fits, make_a_play, win_round
+from tests.phones.chromium import sit_together
+from tests.phones.phone import SMALL_PHONE
+from tests.phones.thumbs import flip_until_a_card_fits, play_until_both_have_played, win_round
 from tests.support.delay_line import DelayLine
 from tests.support.machine import wait_until
 
@@ -13,13 +14,13 @@ from tests.support.machine import wait_until
 def test_two_phones_play_a_match_by_touch_and_start_the_rematch(hasty_site, new_phone):
     site = hasty_site
     host, friend = phones = new_phone(), new_phone(SMALL_PHONE)
-    sit_together(site.url, host, friend)
-    winners = [0, 1, 0, 0, 0]
+    sit_together(site.url, host, friend, rounds=3, handicap=-12)
+    winners = [0, 0]
     for seat in winners:
         win_round(phones[seat], phones[1 - seat])
 
     expect(host.result.get_by_role("heading")).to_have_text("You win the match!")
-    expect(friend.result).to_contain_text("Rounds 1\u20134 · Series 0\u20131")
+    expect(friend.result).to_contain_text("Rounds 0\u20132 · Series 0\u20131")
     shown = [
         [row.locator("td").all_inner_texts() for row in phone.result.locator("tbody tr").all()]
         for phone in phones
@@ -32,7 +33,7 @@ def test_two_phones_play_a_match_by_touch_and_start_the_rematch(hasty_site, new_
     friend.button("Rematch").tap()
     for phone in phones:
         phone.expect_phase("playing")
-    expect(host.page.locator(".scores dd")).to_have_text(["1 of 6", "0\u20130", "1\u20130"])
+    expect(host.page.locator(".scores dd")).to_have_text(["1 of 3", "0\u20130", "1\u20130"])
 
     match = host.page.request.get(f"{site.url}/history/export.json").json()["matches"][-1]
     saved = [(r["winner"], max(r["left"]), r["ms"]) for r in match["rounds"]]
@@ -40,7 +41,7 @@ def test_two_phones_play_a_match_by_touch_and_start_the_rematch(hasty_site, new_
         SELECT r.winner, left_0 + left_1, duration_ms
         FROM games_round r JOIN games_match m ON m.id = match_id
         WHERE series_id = '{UUID(match["series"]).hex}' ORDER BY r.number"""
-    assert (match["score"], site.sql(query)) == ([4, 1], saved)
+    assert (match["score"], site.sql(query)) == ([2, 0], saved)
     assert [winner for winner, _, _ in saved] == winners
     for rows in shown:
         for (_, _, left, time, _), (_, saved_left, ms) in zip(rows, saved, strict=True):
@@ -53,14 +54,8 @@ def test_a_newcomer_on_plain_http_is_playing_the_bot_in_two_taps(hasty_site, new
     phone = new_phone(newcomer=True, reduced_motion="no-preference")
     phone.play_bot(f"http://cards.test:{hasty_site.port}")
     phone.button("Play").tap()
-    phone.expect_phase("playing")
     assert phone.page.evaluate("isSecureContext") is False
-
-    def both_have_played():
-        make_a_play(phone)
-        return max(phone.look()["left"]) < 20
-
-    wait_until(both_have_played, "a card from each player")
+    play_until_both_have_played(phone)
     phone.resign()
     expect(phone.result).to_contain_text("You resigned")
     phone.button("Rematch").tap()

@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.phone import SMALL_LANDSCAPE
-from tests.browser.scripted import BETWEEN, COUNTDOWN, HOLDING, OVER, PAUSED_BY_ME, ROUNDS
+from tests.phones.phone import SMALL_LANDSCAPE
+from tests.phones.states import BETWEEN, COUNTDOWN, HOLDING, OVER, PAUSED_BY_ME, ROUNDS
 
 
 def test_a_round_ends_with_its_winner_and_figures_and_the_next_deal_needs_no_tap(scripted):

@@ -2,8 +2,9 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.phone import SMALL_PHONE, assert_usable
-from tests.browser.test_rooms import TV, fill_room, open_room
+from tests.browser.test_rooms import fill_room, open_room
+from tests.phones.chromium import assert_usable
+from tests.phones.phone import SMALL_PHONE, TV
 
 _UNDER_THE_THUMB = """addEventListener("DOMContentLoaded", () => {
     const button = document.querySelector("[formaction$='unlock/']");
@@ -46,19 +47,19 @@ def test_a_double_tap_on_lock_leaves_the_door_locked(site, new_phone):
     assert host.page.evaluate("couldBePressed") is False
 
 
-def test_a_host_who_is_kept_waiting_at_their_own_table_can_call_it(start_site, new_phone):
-    site = start_site(SPEED_NO_SHOW_MS=3_000)
+def test_a_host_who_is_kept_waiting_at_their_own_table_can_call_it(site, new_phone):
     host, tv = new_phone(SMALL_PHONE), new_phone(TV, is_mobile=False)
     room = open_room(site, host, format="knockout")
     join(host, "Mum")
     fill_room(site, room, 1)
     tv.page.goto(f"{site.url}{room}screen/")
     host.button("Start").tap()
-    # With so short a limit, the page may ask the host before it has moved them.
-    expect(tv.page.locator("[data-showing]")).to_be_visible()
-    table = tv.page.locator("[data-showing]").get_attribute("data-showing")
-    host.page.goto(f"{site.url}/t/{table}/")
     expect(host.status).to_contain_text("The host can stop waiting")
+    table = host.page.url.split("/")[-2].replace("-", "")
+    site.sql(
+        "UPDATE rooms_pairing SET created_at = datetime(created_at, '-5 minutes')"
+        f" WHERE series_id = '{table}'"
+    )
     expect(tv.page.locator(".awaited")).to_have_text("Waiting for: Player 0")
     assert_usable(tv)
 

@@ -3,10 +3,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.phone import SMALL_PHONE, assert_usable
+from tests.phones.chromium import assert_usable
+from tests.phones.phone import SMALL_PHONE, TV
 from tests.support.players import Visitor
 
-TV = (1920, 1080)
 _LINES_OF_EACH = """headings => headings.map(heading => {
     const range = document.createRange();
     range.selectNodeContents(heading);
@@ -18,8 +18,7 @@ def open_room(site, host, **terms):
     """Gives the room's path."""
     owner = Visitor(site.url)
     room = owner.go("/rooms/", **terms)
-    cookies = owner.http.cookies.items()
-    host.page.context.add_cookies([{"name": n, "value": v, "url": site.url} for n, v in cookies])
+    host.use_cookies(owner)
     host.page.goto(site.url + room)
     return room
 

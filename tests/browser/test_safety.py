@@ -2,8 +2,9 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.phone import SMALL_PHONE, assert_usable, sit_together
-from tests.browser.scripted import SCREENS
+from tests.phones.chromium import assert_usable, sit_together
+from tests.phones.phone import SMALL_PHONE
+from tests.phones.states import SCREENS
 
 
 def test_a_guest_blocks_reports_and_unblocks_a_guest_from_the_menu(hasty_site, new_phone):
@@ -39,8 +40,9 @@ def test_a_guest_blocks_reports_and_unblocks_a_guest_from_the_menu(hasty_site, n
 
 
 def test_only_an_offer_made_since_the_block_shows_that_it_was_lifted(scripted):
-    phone, script = scripted(SCREENS["rematch offered"], against="Leo")
-    phone.page.route("**/block/", lambda route: route.fulfill(json={}))
+    phone, script = scripted(
+        SCREENS["rematch offered"], against="Leo", answers={"/block/": [200, "{}"]}
+    )
     phone.button("Menu").tap()
     script.press("Block or report")
     script.press("Block")

@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.phone import SMALL_PHONE, assert_usable
-from tests.browser.test_rooms import TV
+from tests.phones.chromium import assert_usable
+from tests.phones.phone import SMALL_PHONE, TV
 from tests.support.players import Visitor
 
 GRANTED = "if (navigator.wakeLock) navigator.wakeLock.request = async () => ({released: false})"

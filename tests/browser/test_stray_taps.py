@@ -1,10 +1,12 @@
 """No tap that was meant for something else ends or leaves a match."""
 
+from itertools import cycle
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
-from tests.browser.scripted import CLAIMABLE, SCREENS, WAITING
+from tests.phones.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
+from tests.phones.states import CLAIMABLE, SCREENS, WAITING
 
 UNGUARDED = """() => [...document.querySelectorAll("a, button, label")]
     .filter(e => !e.closest("[data-overlay], .hand, .flip, .bar > .tool")).map(e => e.outerHTML)"""
@@ -105,13 +107,13 @@ def test_a_finger_that_was_already_down_presses_nothing(table):
 
 def test_a_tap_during_a_blip_stays_at_the_table(table):
     phone, script = table
-    script.refuse_with = 4503
+    script.refuse_with(4503)
     script.close(4503)
     script.wait(700)
 
     phone.tap(phone.page.get_by_role("link", name="Back to the lobby"))
 
-    script.refuse_with = None
+    script.refuse_with(None)
     script.wait(4000)
     phone.expect_phase("playing")
 
@@ -128,29 +130,27 @@ def test_a_tap_that_follows_resign_at_once_does_not_confirm_it(table):
     assert script.heard("resign") == []
 
 
-@pytest.mark.parametrize("size", [SMALL_PHONE, PHONE, SMALL_LANDSCAPE], ids=str)
-def test_a_double_tap_that_closes_a_dialog_reaches_no_sheet(scripted, size):
-    phone, script = scripted(size=size, against="Leo")
+def test_a_double_tap_that_closes_a_dialog_reaches_no_sheet(table):
+    phone, script = table
     page, faults = phone.page, []
-    page.evaluate("window.watchdogIsOff = true")
-    # Only the closing is wanted of Yes, resign and Suggest.
-    page.evaluate("WebSocket.prototype.send = () => {}")
+    # Only the closing is wanted of Yes, resign.
     page.locator("[data-sends=resign]").evaluate("e => e.dataset.sends = 'ready'")
     dialogs = page.evaluate(CLOSERS)
     assert len(set(dialogs)) == page.locator("dialog").count()
-    for sheet in SHEETS:
+    for sheet, size in zip(SHEETS, cycle([SMALL_PHONE, PHONE, SMALL_LANDSCAPE])):
+        phone.resize(size)
         script.show(SCREENS[sheet])
         for index, dialog in enumerate(dialogs):
             place = tuple(page.evaluate(OPEN, index))
-            page.clock.run_for(1200)
+            script.idle(1200)
             if not page.locator("dialog[open]").count():
                 continue  # This state closes that dialog.
             phone.tap(place)
-            page.clock.run_for(250)
+            script.idle(250)
             phone.tap(place)
             if (found := page.evaluate(CLICK_EVERY_CONTROL)) != [False, []]:
                 faults.append((sheet, dialog, *found))
-        page.clock.run_for(1200)
+        script.idle(1200)
         assert page.evaluate(CLICK_EVERY_CONTROL)[1], f"{sheet} takes no press afterwards"
     assert faults == []
 

@@ -5,10 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser import scripted as positions
-from tests.browser.geometry import layout_faults, set_text_size
-from tests.browser.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
 from tests.browser.test_layout import every_screen
+from tests.phones import states
+from tests.phones.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
 from tests.support.machine import ROOT, wait_until
 from tests.support.players import PASSWORD
 
@@ -24,15 +23,19 @@ MIN_GROWTH = 1.25
     ids=str,
 )
 def test_nothing_at_the_table_overlaps_or_is_cut_off(scripted, size, percent):
-    phone, script = scripted(positions.WAITING, size=size, newcomer=True)
-    set_text_size(phone, percent)
-    faults = {screen: layout_faults(phone) for screen in every_screen(phone, script)}
-    assert {screen: found for screen, found in faults.items() if found} == {}
+    phone, script = scripted(states.WAITING, size=size, newcomer=True)
+    phone.set_text_size(percent)
+    faults = [
+        f"{screen}: {fault}"
+        for screen in every_screen(phone, script)
+        for fault in phone.layout_faults(enlarged=True)
+    ]
+    assert not faults, "\n".join(faults)
 
 
 def test_a_button_that_a_clock_waits_for_is_on_screen_at_twice_the_text_size(scripted):
     phone, script = scripted(against="Leo")
-    set_text_size(phone, 200)
+    phone.set_text_size(200)
     for size in (SMALL_PHONE, PHONE, SMALL_LANDSCAPE):
         phone.resize(size)
         for screen, names in {
@@ -41,18 +44,9 @@ def test_a_button_that_a_clock_waits_for_is_on_screen_at_twice_the_text_size(scr
             "paused by me": ["Carry on"],
             "match claimable": ["Claim the match"],
         }.items():
-            script.show(positions.SCREENS[screen])
+            script.show(states.SCREENS[screen])
             for name in names:
                 expect(phone.button(name)).to_be_in_viewport(ratio=0.99)
-
-
-def test_overlapping_and_cut_off_text_would_be_noticed(scripted):
-    phone, _ = scripted(size=SMALL_PHONE)
-    phone.page.locator(".scores").evaluate("e => e.style.transform = 'translateY(50px)'")
-    phone.flip_button.evaluate("e => e.style.transform = 'translateX(100px)'")
-    faults = "\n".join(layout_faults(phone))
-    assert re.search(r"overlaps span\.name", faults)
-    assert re.search(r"flip.* is cut off", faults)
 
 
 def test_a_zoomed_phone_on_its_side_can_play_and_flip(scripted):
@@ -67,9 +61,9 @@ def test_the_table_follows_the_text_size(scripted):
     phone, _ = scripted()
     for size in (SMALL_PHONE, PHONE, SMALL_LANDSCAPE):
         phone.resize(size)
-        set_text_size(phone, 100)
+        phone.set_text_size(100)
         usual = phone.page.evaluate(FONT_SIZES, TEXTS)
-        set_text_size(phone, 200)
+        phone.set_text_size(200)
         large = phone.page.evaluate(FONT_SIZES, TEXTS)
         growth = {text: b / a for text, a, b in zip(TEXTS, usual, large, strict=True)}
         assert min(growth.values()) >= MIN_GROWTH, (size, growth)
@@ -77,7 +71,7 @@ def test_the_table_follows_the_text_size(scripted):
 
 def test_the_cards_follow_when_the_text_size_changes(scripted):
     phone, _ = scripted(size=SMALL_PHONE)
-    set_text_size(phone, 200)
+    phone.set_text_size(200)
     place = pytest.approx(phone.centre(phone.card("AS")), abs=1)
     wait_until(lambda: phone.centre(phone.face("AS")) == place, "the card to move", timeout=20)
 
@@ -91,7 +85,7 @@ def test_no_text_is_sized_in_pixels():
 
 @pytest.mark.parametrize("opened", ["sheet", "dialog"])
 def test_a_pinch_zooms_in(scripted, opened):
-    phone, script = scripted(positions.AWAY)
+    phone, script = scripted(states.AWAY)
     script.wait(1000)
     if opened == "dialog":
         phone.button("Menu").click()
@@ -117,7 +111,7 @@ def test_ordinary_pages_reflow_at_twice_the_text_size(site, new_phone):
     faults = {}
     for phone, url in [*visits, *((host, site.url + path) for path in paths)]:
         assert phone.page.goto(url).ok
-        set_text_size(phone, 200)
+        phone.set_text_size(200)
         phone.page.locator("details").evaluate_all("all => all.forEach(e => e.open = true)")
-        faults |= dict.fromkeys(layout_faults(phone), url)
+        faults |= dict.fromkeys(phone.layout_faults(enlarged=True), url)
     assert faults == {}

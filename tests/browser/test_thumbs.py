@@ -3,8 +3,8 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
-from tests.browser.phone import sit_together
-from tests.browser.thumbs import flip_until_a_card_fits, win_round
+from tests.phones.chromium import sit_together
+from tests.phones.thumbs import flip_until_a_card_fits, win_round
 from tests.support.game import store_cards
 from tests.support.machine import wait_until
 from tests.support.positions import position

@@ -2,9 +2,9 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.phone import sit_together
-from tests.browser.thumbs import win_round
 from tests.conftest import QUICK_PLAY
+from tests.phones.chromium import sit_together
+from tests.phones.thumbs import win_round
 from tests.support.upgrades import next_release, pair_behind_nginx
 
 RECORD_SHEETS = """() => {
@@ -23,7 +23,7 @@ def test_two_phones_play_on_through_a_roll(new_phone, tmp_path, prepared_data, r
     options = QUICK_PLAY | {"REDIS_URL": redis_server.url, "prepared": prepared_data}
     with pair_behind_nginx(tmp_path, **options) as pair:
         phones = [new_phone(ignore_https_errors=True) for _ in range(2)]
-        sit_together(pair.url, *phones)
+        sit_together(pair.url, *phones, handicap=-12)
         before = [phone.look() for phone in phones]
         for phone in phones:
             phone.page.evaluate(RECORD_SHEETS)

@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.phone import SMALL_PHONE, assert_usable, sit_together
+from tests.phones.chromium import assert_usable, sit_together
+from tests.phones.phone import SMALL_PHONE
 from tests.support.machine import wait_until
 
 

@@ -6,10 +6,10 @@ from contextlib import closing
 
 import pytest
 
-from tests.engines.browsers import ENGINES, start_browser
 from tests.engines.household import Household
-from tests.engines.phone import Phone
-from tests.engines.proxy import HOST, Proxy
+from tests.phones.browsers import ENGINES, start_browser
+from tests.phones.framed import FramedPhone
+from tests.phones.proxy import HOST, Proxy
 from tests.support.catalogs import write_pseudo_language
 from tests.support.machine import ROOT
 from tests.support.servers import RedisServer, Site
@@ -50,7 +50,7 @@ def _running_phone(engine_site):
             proxy = Proxy(engine_site.port)
             stack.callback(proxy.close)
             session, folder = stack.enter_context(start_browser(engine, proxy.server_port))
-            return Phone(engine, session, folder, proxy)
+            return FramedPhone(engine, session, folder, proxy)
 
         yield start
 
@@ -63,7 +63,6 @@ def phone_with(_running_phone):
     def take(engine):
         phone = _running_phone(engine)
         phone.reset()
-        phone.proxy.language = None
         phones.append(phone)
         return phone
 

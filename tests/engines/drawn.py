@@ -28,7 +28,7 @@ class Drawn:
         self.url = f"/drawn/{template}?{urlencode(context)}"
         self.name = " ".join(["drawn", template, *map("=".join, context.items())])
 
-    def visit(self, phone, ids):
+    def visit(self, phone, ids, script=None):
         phone.open(self.url)
 
 

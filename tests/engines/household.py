@@ -4,8 +4,9 @@ import asyncio
 import json
 import re
 
+from tests.phones.thumbs import win_a_round_and_resign
 from tests.support.machine import wait_until
-from tests.support.players import PASSWORD, Visitor, arrange_table, play_until
+from tests.support.players import PASSWORD, Visitor, arrange_table
 from tests.support.room_players import play_to_the_end
 
 # The longest name allowed, with nowhere to break it.
@@ -44,11 +45,8 @@ class Household:
             "Leo",
             *(code for (code,) in site.sql("SELECT code FROM rooms_room")),
         ]
-
-    def cookies(self, who):
-        cookies = dict(self.visitors[who].http.cookies)
-        cookies.pop("messages", None)  # Left from setting up, which was done in English.
-        return cookies
+        for visitor in self.visitors.values():
+            visitor.http.cookies.pop("messages", None)  # They are in English.
 
     def _sign_up(self, who, name, **fields):
         visitor = self.visitors[who] = Visitor(self.site.url)
@@ -67,13 +65,13 @@ class Household:
     def _play_house_rules(self, member, friend):
         """So one-sided that a challenge offers to even it up."""
         table = friend.go(member.go("/play/friend/", rounds=3, same_rank="on", jokers="on"))
-        asyncio.run(_win_a_round_and_resign(member, friend, table))
+        asyncio.run(win_a_round_and_resign(member, friend, table))
         wait_until(lambda: "Lost" in member.get("/history/").text, "the match to be saved")
 
     def _play_match(self, member, friend):
         invite = member.go("/play/friend/")
         table = friend.go(invite)
-        asyncio.run(_win_a_round_and_resign(member, friend, table))
+        asyncio.run(win_a_round_and_resign(member, friend, table))
         wait_until(lambda: member.matches()[0]["ending"], "the match to be saved")
         match = re.search(r"/history/(\d+)/", member.get("/history/").text)[1]
         self.ids |= {"used_code": _key(invite), "table": _key(table), "match": match}
@@ -195,14 +193,5 @@ def _key(path):
 async def _clear(tables):
     players = [await visitor.sit(table) for visitor, table in tables.items()]
     await asyncio.gather(*(each.keep_playing(lambda state: state["result"]) for each in players))
-    for player in players:
-        await player.close()
-
-
-async def _win_a_round_and_resign(winner, loser, table):
-    players = [await visitor.sit(table) for visitor in (winner, loser)]
-    await play_until(lambda state: sum(state["score"]) == 1, *players)
-    await players[0].send("resign")
-    await players[0].until(phase="over")
     for player in players:
         await player.close()

@@ -3,9 +3,9 @@
 Stops name routes and selectors, never words, so that the walk works in any language.
 """
 
-from tests.browser import scripted
 from tests.engines.drawn import Drawn
 from tests.engines.walk import LinkDown, Page, Table, Tile, Watch
+from tests.phones import states
 
 PAGES = [
     Page("lobby", "stranger"),
@@ -101,23 +101,23 @@ PAGES = [
 MENU = "[data-opens=menu]"
 WATCH_LINK = [MENU, "[data-opens=watch-link]"]
 WATCHED = {
-    name: scripted.SCREENS[name]
+    name: states.SCREENS[name]
     for name in ("countdown with house rules", "playing while watched", "stalling", "away", "over")
-} | {"won by the other": scripted.BETWEEN | {"rounds": scripted.ROUNDS[:2]}}
+} | {"won by the other": states.BETWEEN | {"rounds": states.ROUNDS[:2]}}
 TABLE = [
-    *(Table(name, position) for name, position in scripted.SCREENS.items()),
-    Table("waiting", scripted.WAITING),
-    Table("notice", scripted.OVER, shows=".table-notice"),
+    *(Table(name, position) for name, position in states.SCREENS.items()),
+    Table("waiting", states.WAITING),
+    Table("notice", states.OVER, shows=".table-notice"),
     Table("menu", taps=[MENU], shows="#menu"),
     Table("language", taps=[MENU, "[data-opens=language]"], shows="#language"),
     Table("resign", taps=[MENU, "[data-opens=resign]"], shows="#resign"),
     Table("safety", taps=[MENU, "[data-opens=safety]"], shows="#safety"),
     Table("watch link", taps=WATCH_LINK, shows="#watch-link"),
-    Table("terms", scripted.OVER | scripted.JOKERS, taps=["[data-opens=terms]"], shows="#terms"),
-    Table("newcomer", scripted.WAITING, newcomer=True, shows="#rules"),
+    Table("terms", states.OVER | states.JOKERS, taps=["[data-opens=terms]"], shows="#terms"),
+    Table("newcomer", states.WAITING, newcomer=True, shows="#rules"),
     Table(
         "newcomer with every option",
-        scripted.WAITING | {"terms": scripted.LONGEST_TERMS},
+        states.WAITING | {"terms": states.LONGEST_TERMS},
         newcomer=True,
         shows="#rules",
     ),
@@ -130,29 +130,29 @@ TABLE = [
     LinkDown("banned", message={"type": "error", "why": "banned"}),
     LinkDown("blocked", ever_opens=False),
     LinkDown("unreachable", ever_opens=False, offline=True),
-    Table("daily", scripted.SOLO, table="{daily_table}"),
-    Table("daily paused", scripted.SOLO | scripted.PAUSED_BY_ME, table="{daily_table}"),
-    Table("daily cleared", scripted.CLEARED, table="{daily_table}", shows="#after-match > *"),
-    Table("over with extras", scripted.OVER, shows="#after-match > *"),
-    Table("over with a new best", scripted.OVER, shows=".new-best"),
-    Table("twin terms", scripted.OVER, table="{twin_table}", taps=["[data-opens=terms]"]),
+    Table("daily", states.SOLO, table="{daily_table}"),
+    Table("daily paused", states.SOLO | states.PAUSED_BY_ME, table="{daily_table}"),
+    Table("daily cleared", states.CLEARED, table="{daily_table}", shows="#after-match > *"),
+    Table("over with extras", states.OVER, shows="#after-match > *"),
+    Table("over with a new best", states.OVER, shows=".new-best"),
+    Table("twin terms", states.OVER, table="{twin_table}", taps=["[data-opens=terms]"]),
     *(
         Table(f"arranged {name}", position, table="{arranged}")
-        for name, position in scripted.ARRANGED_SCREENS.items()
+        for name, position in states.ARRANGED_SCREENS.items()
     ),
-    Table("arranged menu", scripted.ARRANGED, table="{arranged}", taps=[MENU], shows="#menu"),
+    Table("arranged menu", states.ARRANGED, table="{arranged}", taps=[MENU], shows="#menu"),
     *(Watch(f"watch {name}", position) for name, position in WATCHED.items()),
     *(
-        Watch(f"watch arranged {name}", scripted.ARRANGED_SCREENS[name], table="{arranged}")
+        Watch(f"watch arranged {name}", states.ARRANGED_SCREENS[name], table="{arranged}")
         for name in ("waiting", "away", "no-show")
     ),
     *(Tile(f"tile {name}", position) for name, position in WATCHED.items()),
-    Tile("tile arranged away", scripted.ARRANGED_SCREENS["away"]),
-    Table("friend away", scripted.ALONE, "guest", "{undealt}", shows="#whereabouts > *"),
-    Table("lesson", {"terms": scripted.TERMS | {"level": "patient"}}, "guest", "{bot_table}"),
+    Tile("tile arranged away", states.ARRANGED_SCREENS["away"]),
+    Table("friend away", states.ALONE, "guest", "{undealt}", shows="#whereabouts > *"),
+    Table("lesson", {"terms": states.TERMS | {"level": "patient"}}, "guest", "{bot_table}"),
     Table("watch link made", {}, "guest", "{bot_table}", taps=WATCH_LINK, shows="#copy"),
-    Table("over with a new code", scripted.OVER, who="friend"),
-    Table("over as a guest", scripted.OVER, who="guest", table="{bot_table}"),
+    Table("over with a new code", states.OVER, who="friend"),
+    Table("over as a guest", states.OVER, who="guest", table="{bot_table}"),
 ]
 
 # Routes that answer a GET but are no page. One that refuses a GET needs no line.

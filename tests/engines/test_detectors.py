@@ -1,14 +1,14 @@
 """The walk finds each kind of fault when one is planted, in each engine."""
 
-from tests.browser.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
-from tests.engines.proxy import OWN_PATH
 from tests.engines.stops import MENU
 from tests.engines.walk import Page, Table, walk
+from tests.phones.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
+from tests.phones.proxy import OWN_PATH
 from tests.support.machine import wait_until
 
 # Through the style object, because the pages' policy allows no other inline style.
-RESTYLE = """(selector, style) => {
-    phone.page.querySelector(selector).style.cssText = style;
+RESTYLE = """([selector, style]) => {
+    document.querySelector(selector).style.cssText = style;
 }"""
 ON_A_PAGE = [
     ("clipped", "h1", "width: 40px; overflow: hidden; white-space: nowrap"),
@@ -23,12 +23,15 @@ ON_A_PAGE = [
     ("overlapped", ".site-header", "position: fixed; height: 300px; background: red"),
     ("off screen", "h1", "margin-left: -60px"),
     ("off screen", "form.panel", "min-width: 500px"),
+    ("squeezed", "h1", "width: 1px; overflow-wrap: anywhere"),
     ("collapsed", ".button.wide", "height: 4px; min-height: 0; padding: 0; border: 0"),
 ]
 AT_THE_TABLE = [
     ("collapsed", ".place", "font-size: 16px"),
     ("off screen", ".table", "top: 200px; bottom: -200px"),
     ("overlapped", ".scores", "position: fixed; right: 20px; bottom: 30px"),
+    ("overlapped", ".scores", "transform: translateY(50px)"),
+    ("clipped", ".flip", "transform: translateX(100px)"),
 ]
 IN_A_DIALOG = [
     ("collapsed", "#menu", "height: 35px; min-height: 0; overflow: auto"),
@@ -43,24 +46,25 @@ ERRORS = [
     "404 from /nowhere",
 ]
 ADD_SCRIPT = """src => {
-    phone.page.head.append(Object.assign(phone.page.createElement("script"), {src}));
+    document.head.append(Object.assign(document.createElement("script"), {src}));
 }"""
 
 
 def test_planted_faults_of_layout_are_found(phone, household):
+    phone.resize(SMALL_PHONE)
     for stop, plants in [
         (Page("account_login", "stranger"), ON_A_PAGE),
         (Table("playing"), AT_THE_TABLE),
         (Table("menu", taps=[MENU], shows="#menu"), IN_A_DIALOG),
     ]:
-        phone.use_cookies(household.cookies(stop.who))
+        phone.use_cookies(household.visitors[stop.who])
         stop.visit(phone, household.ids)
-        before = set(phone.layout_faults(SMALL_PHONE))
+        before = set(phone.layout_faults())
         for kind, selector, style in plants:
-            phone.run(RESTYLE, selector, style)
-            found = set(phone.layout_faults(SMALL_PHONE)) - before
+            phone.run(RESTYLE, [selector, style])
+            found = set(phone.layout_faults()) - before
             assert any(fault.startswith(kind) for fault in found), (selector, style, found)
-            phone.run(RESTYLE, selector, "")
+            phone.run(RESTYLE, [selector, ""])
 
 
 def test_planted_errors_are_found(phone):
@@ -77,14 +81,14 @@ def test_planted_errors_are_found(phone):
 
 def test_the_frame_is_a_viewport_of_the_size_asked_for(phone):
     phone.open("/accounts/login/")
-    phone.run(RESTYLE, "h1", "position: fixed; width: 100vw; height: 100vh")
+    phone.run(RESTYLE, ["h1", "position: fixed; width: 100vw; height: 100vh"])
     for width, height in (SMALL_PHONE, PHONE, SMALL_LANDSCAPE):
         phone.resize((width, height))
         seen = phone.run(
             """query => {
-                const {offsetWidth, offsetHeight} = phone.page.querySelector("h1");
-                const {matches} = phone.page.defaultView.matchMedia(query);
-                return [offsetWidth, offsetHeight, phone.page.body.clientWidth, matches];
+                const {offsetWidth, offsetHeight} = document.querySelector("h1");
+                const {matches} = window.matchMedia(query);
+                return [offsetWidth, offsetHeight, document.body.clientWidth, matches];
             }""",
             f"(width: {width}px) and (height: {height}px)",
         )
@@ -92,10 +96,10 @@ def test_the_frame_is_a_viewport_of_the_size_asked_for(phone):
 
 
 class BrokenPage(Page):
-    def visit(self, phone, ids):
+    def visit(self, phone, ids, script=None):
         super().visit(phone, ids)
-        phone.run(RESTYLE, "form.panel", "min-width: 350px")
-        phone.run("() => phone.page.defaultView.console.error('planted')")
+        phone.run(RESTYLE, ["form.panel", "min-width: 350px"])
+        phone.run("() => console.error('planted')")
 
 
 def test_the_walk_says_where_a_fault_is(phone_with, household):
@@ -111,8 +115,8 @@ def test_a_planted_word_is_unmarked_and_the_face_of_a_card_is_not(phone_with):
     phone = phone_with("webkit")
     phone.open("/accounts/login/")
     plant = """text => {
-        phone.page.querySelector("h1").textContent = text;
-        return unmarkedText(phone.page, []).some(fault => fault.endsWith(" in h1"));
+        document.querySelector("h1").textContent = text;
+        return probe.unmarkedText([]).some(fault => fault.endsWith(" in h1"));
     }"""
     for text in ("Ace", "OK", "x", "K♥ on A♦"):
         assert phone.run(plant, text), text

@@ -5,22 +5,22 @@ import asyncio
 import pytest
 
 from tests.engines.household import LONG_NAME
-from tests.engines.thumbs import win_round
 from tests.engines.walk import save_screenshot
+from tests.phones.phone import TV
+from tests.phones.thumbs import win_round
 from tests.support.players import Visitor, play_until
 from tests.support.room_players import play_to_the_end
 
-TV = (1920, 1080)
 SMALLEST_NAME_PX = 28
-_UNREADABLE = """smallest => [...phone.page.querySelectorAll(".screen *")].flatMap(element => {
-    const box = element.getBoundingClientRect(), view = phone.page.defaultView;
+_UNREADABLE = """smallest => [...document.querySelectorAll(".screen *")].flatMap(element => {
+    const box = element.getBoundingClientRect();
     if (!box.width || element.closest(".visually-hidden, svg, table-tile *, bdi")) return [];
     const holder = element.parentElement.closest(".halves > section, .screen");
     const half = holder.getBoundingClientRect();
     const spills = ["top", "left"].some(side => box[side] < half[side] - 1)
         || ["bottom", "right"].some(side => box[side] > half[side] + 1);
     const isName = element.querySelector(":scope > bdi");
-    const isSmall = isName && parseFloat(view.getComputedStyle(element).fontSize) < smallest;
+    const isSmall = isName && parseFloat(getComputedStyle(element).fontSize) < smallest;
     return spills || isSmall ? [element.outerHTML.slice(0, 80)] : [];
 })"""
 
@@ -28,41 +28,42 @@ _UNREADABLE = """smallest => [...phone.page.querySelectorAll(".screen *")].flatM
 def test_two_engines_go_from_a_code_to_the_podium_touching_only_the_cards(phone_with):
     host, child = phone_with("webkit"), phone_with("firefox")
     host.open("/")
-    host.tap("Game night")
-    host.tap("Open a room")
+    host.tap_control("Game night")
+    host.tap_control("Open a room")
     child.open("/")
     child.fill("#code", host.wait_for(".code").lower())
-    child.tap("Go", "button")
+    child.tap_control("Go", "button")
     for phone, name in (child, "Leo"), (host, "Mum"):
         phone.fill("#nickname", name)
-        phone.tap("Join")
+        phone.tap_control("Join")
     host.wait_for("#head-count", "2 players are in")
 
-    host.tap("Start")
+    host.tap_control("Start")
     win_round(child, host)
 
     for phone in host, child:
         phone.wait_for(".winner", "Leo wins!")
-    host.tap("Play again")
+    host.tap_control("Play again")
     child.wait_for("#standings h2", "2 players are in")
 
 
-@pytest.mark.parametrize("engine", ["webkit", "firefox"])
 @pytest.mark.parametrize(("kind", "size"), [("round_robin", 4), ("arena", 40), ("knockout", 40)])
 def test_the_big_screen_follows_untouched_and_all_of_it_can_be_read(
-    phone_with, engine_site, engine, kind, size
+    phone_with, engine_site, kind, size
 ):
-    tv, host = phone_with(engine), Visitor(engine_site.url)
+    tvs, host = [phone_with("webkit"), phone_with("firefox")], Visitor(engine_site.url)
     room = host.go("/rooms/", format=kind)
-    tv.resize(TV)
-    tv.open("/tv/")
-    tv.fill("#code", room.split("/")[2])
-    tv.tap("Open the big screen")
+    for tv in tvs:
+        tv.resize(TV)
+        tv.open("/tv/")
+        tv.fill("#code", room.split("/")[2])
+        tv.tap_control("Open the big screen")
 
     def check(phase, selector, words=""):
-        tv.wait_for(selector, words)
-        save_screenshot(tv, f"screen {kind} {phase}")
-        assert tv.run(_UNREADABLE, SMALLEST_NAME_PX) == []
+        for tv in tvs:
+            tv.wait_for(selector, words)
+            save_screenshot(tv, f"screen {kind} {phase}")
+            assert tv.run(_UNREADABLE, SMALLEST_NAME_PX) == [], tv.engine
 
     check("empty", ".ways-in .qr")
     players = [Visitor(engine_site.url) for _ in range(size)]
@@ -75,7 +76,7 @@ def test_the_big_screen_follows_untouched_and_all_of_it_can_be_read(
     tables = {}
     for player in players:
         tables.setdefault(player.get(room + "state.json").json()["table"], []).append(player)
-    shown = tv.run("() => phone.page.querySelector('[data-showing]').dataset.showing")
+    shown = tv.run("() => document.querySelector('[data-showing]').dataset.showing")
     asyncio.run(_play(f"/t/{shown}/", tables[f"/t/{shown}/"]))
     check("result", ".tile-comment[data-kind=result]")
     host.go(room + "end/")

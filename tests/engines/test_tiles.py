@@ -1,35 +1,33 @@
 """A tile, in each engine."""
 
-from tests.browser.phone import SMALL_PHONE
-from tests.browser.scripted import POSITION, for_a_spectator, with_rules
+from tests.engines.walk import Tile
+from tests.phones.phone import SMALL_PHONE, TV
 from tests.support.machine import wait_until
 from tests.support.players import open_table, sign_up_staff
 
-TV = (1920, 1080)
 _MEASURE = """() => {
-    const tile = phone.page.querySelector("table-tile");
+    const tile = document.querySelector("table-tile");
     const card = tile.querySelector(".card").getBoundingClientRect();
     return [tile.offsetWidth, tile.offsetHeight / tile.offsetWidth, card.width / tile.offsetWidth];
 }"""
 _COUNT_SOCKETS = """() => {
-    const view = phone.frame.contentWindow;
-    view.opened = 0;
-    view.WebSocket = new Proxy(view.WebSocket, {
-        construct: (Real, [url]) => (view.opened++, new Real(url)),
+    window.opened = 0;
+    window.WebSocket = new Proxy(WebSocket, {
+        construct: (Real, [url]) => (window.opened++, new Real(url)),
     });
 }"""
 _REDRAW = """async () => {
-    const html = await (await phone.frame.contentWindow.fetch(phone.page.URL)).text();
-    const parser = new phone.frame.contentWindow.DOMParser();
+    const html = await (await fetch(document.URL)).text();
+    const parser = new DOMParser();
     const fresh = parser.parseFromString(html, "text/html").querySelector("#tiles");
-    phone.page.querySelector("#tiles").replaceChildren(...fresh.childNodes);
-    return [phone.page.querySelector("table-tile").dataset.phase, phone.frame.contentWindow.opened];
+    document.querySelector("#tiles").replaceChildren(...fresh.childNodes);
+    return [document.querySelector("table-tile").dataset.phase, opened];
 }"""
 
 
 def test_a_tile_fills_its_container_and_outlasts_being_drawn_again(engine_site, phone):
     _, _, table = open_table(engine_site.url)
-    phone.use_cookies(dict(sign_up_staff(engine_site).http.cookies))
+    phone.use_cookies(sign_up_staff(engine_site))
     phone.open(f"/drawn-tiles/?table={table.split('/')[2]}")
     phone.wait_for("table-tile[data-phase=waiting] .tile-comment", "Waiting for both players")
 
@@ -47,22 +45,20 @@ def test_a_tile_fills_its_container_and_outlasts_being_drawn_again(engine_site, 
 
 def test_a_tile_shows_the_cards_and_tells_of_a_close_race_as_it_happens(household, phone):
     race = {"winner": 1, "ms": 90, "pile": 0, "at": 1_000}
-    state = for_a_spectator(with_rules(POSITION)) | {"race": race}
-    phone.open(f"/drawn-tiles/?table={household.ids['arranged']}", {"state": state})
+    phone.use_cookies(household.visitors["admin"])
+    script = Tile("race", {"race": race}).visit(phone, household.ids)
     phone.wait_for(".tile-pile[data-card='8S'] [data-face='8S']")
     assert phone.wait_for(".tile-left b") == "11"
-    assert phone.run("() => phone.page.querySelector('.tile-comment').textContent") == ""
+    assert phone.run("() => document.querySelector('.tile-comment').textContent") == ""
 
-    state |= {"version": 2, "piles": ["7H", "KD"], "left": [10, 12]}
-    state["race"] = {"winner": 0, "ms": 23, "pile": 0, "at": 2_000}
-    phone.run("state => phone.script.socket.receive(state)", state)
+    race = {"winner": 0, "ms": 23, "pile": 0, "at": 2_000}
+    script.update(piles=["7H", "KD"], left=[10, 12], race=race)
 
     assert phone.wait_for(".tile-comment[data-kind=race]").split() == ["Mia", "by", "23", "ms"]
     phone.wait_for(".tile-pile[data-card='7H'] [data-face='7H']")
     assert phone.wait_for(".tile-left b") == "10"
 
-    state |= {"version": 3, "left": [1, 12], "race": state["race"] | {"ms": 0, "at": 3_000}}
-    phone.run("state => phone.script.socket.receive(state)", state)
+    script.update(left=[1, 12], race=race | {"ms": 0, "at": 3_000})
 
     phone.wait_for(".tile-comment[data-kind=race]", "Mia by <1")
     assert phone.wait_for(".tile-left small") == "card left"

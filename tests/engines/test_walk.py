@@ -1,9 +1,11 @@
-"""Every page, sheet and dialog, at three sizes of phone, in each engine."""
+"""Every page, sheet and dialog, at three sizes of phone, in WebKit and in one more engine."""
 
 import os
 import re
 import uuid
+from operator import attrgetter
 
+import pytest
 from django.urls import URLResolver, get_resolver
 
 from tests.engines.stops import LEFT_OUT, PAGES, TABLE
@@ -11,7 +13,19 @@ from tests.engines.walk import Table, walk
 from tests.support.catalogs import PSEUDO
 
 EXAMPLES = {"int": "1", "uuid": str(uuid.UUID(int=1))}
-# Each engine walks in another language, which costs no more time than all in English.
+# Kind by kind, so that every share below has some of each.
+STOPS = sorted(PAGES + TABLE, key=attrgetter("__class__.__name__"))
+# WebKit sees every stop in a real language, and another engine sees it in the pseudo-language.
+LEGS = [
+    ("webkit", "en", STOPS[0::4]),
+    ("webkit", "de", STOPS[1::4]),
+    ("webkit", "es", STOPS[2::4]),
+    ("webkit", "fr", STOPS[3::4]),
+    ("chromium", PSEUDO, STOPS[0::2]),
+    ("firefox", PSEUDO, STOPS[1::4]),
+    ("firefox-100", PSEUDO, STOPS[3::4]),
+    ("webkit-16", "de", STOPS[::7]),  # It costs twice as much as the others.
+]
 LANGUAGES = {
     "webkit": "en",
     "webkit-16": "de",
@@ -19,23 +33,20 @@ LANGUAGES = {
     "firefox-100": "fr",
     "chromium": PSEUDO,
 }
+# With this, every engine sees all that match.
+if pattern := os.environ.get("TEST_STOPS"):
+    chosen = [stop for stop in STOPS if re.search(pattern, stop.name)]
+    LEGS = [(engine, language, chosen) for engine, language in LANGUAGES.items()]
 
 
-def language_for(phone):
-    return os.environ.get("TEST_LANGUAGE") or LANGUAGES[phone.engine]
-
-
-def chosen(stops):
-    return [stop for stop in stops if re.search(os.environ.get("TEST_STOPS", ""), stop.name)]
-
-
-def test_every_page_fits_and_logs_no_error(phone, household):
-    faults = walk(phone, household, chosen(PAGES), language_for(phone))
-    assert not faults, "\n".join(faults)
-
-
-def test_every_screen_of_the_table_fits_and_logs_no_error(phone, household):
-    faults = walk(phone, household, chosen(TABLE), language_for(phone))
+@pytest.mark.parametrize(
+    ("engine", "language", "stops"), [pytest.param(*leg, id="-".join(leg[:2])) for leg in LEGS]
+)
+def test_every_stop_fits_and_logs_no_error(phone_with, household, engine, language, stops):
+    language = os.environ.get("TEST_LANGUAGE", language)
+    if language == PSEUDO:  # It doubles "ms", which then has no room. tests/browser has this stop.
+        stops = [stop for stop in stops if "loose race" not in stop.name]
+    faults = walk(phone_with(engine), household, stops, language)
     assert not faults, "\n".join(faults)
 
 

@@ -7,13 +7,14 @@ from pathlib import Path
 
 from django.urls import reverse
 
-from tests.browser.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
-from tests.browser.scripted import POSITION, for_a_spectator, with_rules
+from tests.phones.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
+from tests.phones.script import Script
+from tests.phones.states import for_a_spectator
 from tests.support.catalogs import PSEUDO
 
 SIZES = [SMALL_PHONE, SMALL_LANDSCAPE, PHONE]
-_IS_FOR_STAFF = "() => phone.page.location.pathname.startsWith('/admin/')"
-_UNFOLD = "() => phone.page.querySelectorAll('details').forEach(part => { part.open = true })"
+_IS_FOR_STAFF = "() => location.pathname.startsWith('/admin/')"
+_UNFOLD = "() => document.querySelectorAll('details').forEach(part => { part.open = true })"
 
 
 class Page:
@@ -26,15 +27,15 @@ class Page:
         """A selector to scroll to, so that the screenshots show it."""
         self.name = " ".join(filter(None, [route, who, *args, query, part]))
 
-    def visit(self, phone, ids):
+    def visit(self, phone, ids, script=None):
         path = reverse(self.route, args=[arg.format_map(ids) for arg in self.args])
         phone.open(path + self.query)
-        assert phone.run("() => phone.page.location.pathname") == path, f"{self.name} redirects"
+        assert phone.run("() => location.pathname") == path, f"{self.name} redirects"
         if self.status != 200:
             phone.expect_failure(self.status, path)
         phone.run(_UNFOLD)
         if self.part:
-            phone.run("part => phone.page.querySelector(part).scrollIntoView()", self.part)
+            phone.run("part => document.querySelector(part).scrollIntoView()", self.part)
 
 
 @dataclass
@@ -49,21 +50,29 @@ class Table:
     newcomer: bool = False
     shows: str | None = None
     route = "table"
+    view = dict
 
-    @property
-    def state(self):
-        return with_rules(POSITION | self.position)
-
-    def visit(self, phone, ids):
-        path, state = reverse(self.route, args=[self.table.format_map(ids)]), self.state
-        phone.run("taught => { localStorage['speed.taught'] = taught }", not self.newcomer)
-        if self.newcomer or not phone.run("(...to) => phone.moveOn(...to)", path, state):
-            phone.open(path, {"state": state})
-        phone.wait_for(f".table[data-link=open][data-phase={state['phase']}]")
+    def visit(self, phone, ids, script=None):
+        """Given the `script` of the stop before, it may go on from there and save a page load."""
+        url = self.url(ids)
+        if script and script.url == url and not self.newcomer:
+            script.show({})  # Or a result would stay as it was, since its round has not changed.
+            script.show(self.position)
+        else:
+            taught = not self.newcomer
+            phone.session.run("taught => { localStorage['speed.taught'] = taught }", taught)
+            script = Script(phone, url, self.position, view=self.view)
+        script.idle()
+        phone.wait_for(f"[data-phase={script.state['phase']}]")
         for selector in self.taps:
-            phone.tap(selector=selector)
+            phone.tap_control(selector=selector)
         if self.shows:
-            phone.wait_for(self.shows)
+            script.idle_until(self.shows)
+        can_go_on = not (self.taps or self.newcomer or script.state["phase"] == "closed")
+        return script if can_go_on else None
+
+    def url(self, ids):
+        return reverse(self.route, args=[self.table.format_map(ids)])
 
 
 @dataclass
@@ -72,25 +81,17 @@ class Watch(Table):
 
     who: str = "admin"
     route = "watch"
-
-    @property
-    def state(self):
-        return for_a_spectator(super().state)
+    view = staticmethod(for_a_spectator)
 
 
 @dataclass
-class Tile:
-    """A tile of the table, showing a position."""
+class Tile(Watch):
+    """The same position on a tile."""
 
-    name: str
-    position: dict
-    who = "admin"
     route = None
 
-    def visit(self, phone, ids):
-        state = for_a_spectator(with_rules(POSITION | self.position))
-        phone.open(f"/drawn-tiles/?table={ids['arranged']}", {"state": state})
-        phone.wait_for(f"table-tile[data-phase={state['phase']}]")
+    def url(self, ids):
+        return f"/drawn-tiles/?table={ids['arranged']}"
 
 
 @dataclass
@@ -110,35 +111,42 @@ class LinkDown:
     def name(self):
         return f"link {self.link}" + ("" if self.away_left else " for too long")
 
-    def visit(self, phone, ids):
-        if not self.ever_opens:
-            script = {"closeWith": self.close_with, "offline": self.offline}
-            phone.open(reverse(self.route, args=[ids["table"]]), script)
+    def visit(self, phone, ids, script=None):
+        playing = Table("playing", {"away_left": [self.away_left, 60_000]})
+        if self.ever_opens:
+            script = playing.visit(phone, ids, script)
+            script.refuse_with(self.close_with)
+            script.send(**self.message) if self.message else script.close(self.close_with)
         else:
-            Table("playing", {"away_left": [self.away_left, 60_000]}).visit(phone, ids)
-            if self.message:
-                phone.run("message => phone.script.socket.receive(message)", self.message)
-            else:
-                phone.run("code => phone.hangUp(code)", self.close_with)
-        phone.wait_for(f".table[data-link={self.link}] .sheet.status")
+            answers = {"/healthz": None} if self.offline else {}
+            url = playing.url(ids)
+            script = Script(phone, url, {}, answers=answers, refuse_with=self.close_with)
+        script.idle_until(f".table[data-link={self.link}] .sheet.status")
 
 
 def walk(phone, household, stops, language="en"):
     """Gives a line for each fault. TEST_SCREENSHOTS is in docs/developing/contributing.md."""
     phone.proxy.language = language
-    faults, who = [], None
+    faults, who, script, sizes = [], None, None, SIZES
+    if language == PSEUDO:  # It is for finding where room runs out.
+        sizes = [SMALL_PHONE, SMALL_LANDSCAPE]
     for stop in stops:
         if stop.who != who:
-            who = stop.who
+            who, script = stop.who, None
             phone.open("about:blank")
-            phone.use_cookies(household.cookies(who))
-        stop.visit(phone, household.ids)
-        for size in SIZES:
+            phone.use_cookies(household.visitors[who])
+        script = stop.visit(phone, household.ids, script)
+        sizes = sizes[::-1]  # So it starts at the size that it has.
+        for size in sizes:
             where = f"{stop.name} at {size[0]}x{size[1]}"
-            faults += [f"{where}: {fault}" for fault in phone.layout_faults(size)]
+            phone.resize(size)
+            for fault in phone.layout_faults():
+                # Its words are stretched, so in a narrow column they have to break.
+                if not (language == PSEUDO and fault.startswith("squeezed")):
+                    faults.append(f"{where}: {fault}")
             save_screenshot(phone, where)
         if language == PSEUDO and not phone.run(_IS_FOR_STAFF):
-            unmarked = phone.run("names => unmarkedText(phone.page, names)", household.names)
+            unmarked = phone.run("names => probe.unmarkedText(names)", household.names)
             faults += [f"{stop.name}: {text}" for text in unmarked]
         faults += [f"{stop.name}: {error}" for error in phone.take_errors()]
     return faults

@@ -1,5 +1,5 @@
-// Finds what is clipped, overlapped, off screen or collapsed on a page. It goes by boxes and never
-// by words, so it works in any language.
+// Finds what is clipped, overlapped, off screen, squeezed or collapsed on a page. It goes by boxes
+// and never by words, so it works in any language.
 
 const SLACK_PX = 1.5;
 const MIN_CONTROL_PX = 12;
@@ -9,8 +9,8 @@ const MIN_CUT_TEXT_PX = 24;
 const MIN_SCROLLER_PX = 72;
 
 const CONTROLS = "a[href], button, input, select, textarea, summary";
-const SHAPES = "img, canvas, svg, .spot";
-const CONTAINERS = "a[href], button, .paper, .panel, th, td";
+const SHAPES = "img, canvas, svg, .spot, .scores, .table-notice";
+const CONTAINERS = "a[href], button, .paper, .panel, .scores, .stall, th, td";
 // Each of these is meant to lie over the page, and is compared only with its own contents.
 const OVERLAYS = "dialog, .sheet, .alerts, .notices, .stall, .countdown";
 const NOT_FOR_THE_EYE =
@@ -19,10 +19,14 @@ const NOT_FOR_THE_EYE =
 const MAY_BE_CUT = `.name, .stall bdi, .table-notice b, .flip bdi, .offer bdi, .result td:nth-child(2),
   .commentary bdi, .tile-name, .tile-comment bdi`;
 
-const styleOf = (element) => element.ownerDocument.defaultView.getComputedStyle(element);
+// With large text or zoom a sheet scrolls under its pinned buttons, a table of figures scrolls
+// sideways, and cards and scrolling boxes make room. At the usual size, each is a fault.
+let enlarged = false;
+
+const styleOf = (element) => getComputedStyle(element);
 
 function centreOf(element) {
-  const box = element.getClientRects()[0];
+  const box = element.getClientRects()[0] ?? element.getBoundingClientRect();
   return [box.left + box.width / 2, box.top + box.height / 2];
 }
 
@@ -37,6 +41,9 @@ function* selfAndAncestors(element) {
     yield element;
   }
 }
+
+const pinOf = (element) =>
+  enlarged ? [...selfAndAncestors(element)].find((e) => styleOf(e).position === "sticky") : undefined;
 
 function describe(element) {
   const nameOf = (e) => e.localName + (e.id ? `#${e.id}` : [...e.classList].map((c) => `.${c}`).join(""));
@@ -67,8 +74,15 @@ function* linesOf(text) {
   }
 }
 
+// A letter or two on each line.
+function isSqueezed(text, boxes) {
+  const words = text.data.trim().split(/\s+/);
+  const lines = new Set(boxes.map(({ top }) => Math.round(top))).size;
+  return lines > words.length + 1 && words.join(" ").length < 4 * lines;
+}
+
 // Everything that a player reads or presses: {element, box, isText}.
-function* partsOf(root) {
+function* partsOf(root, fault) {
   for (const element of root.querySelectorAll("*")) {
     if (element.closest(NOT_FOR_THE_EYE) || !isShown(element)) continue;
     if ([...selfAndAncestors(element)].some((e) => styleOf(e).opacity === "0")) continue;
@@ -79,7 +93,9 @@ function* partsOf(root) {
     if (element.matches("details:not([open]), canvas")) continue;
     for (const node of element.childNodes) {
       if (node.nodeType !== Node.TEXT_NODE || !node.data.trim()) continue;
-      for (const box of linesOf(node)) yield { element, box, isText: true };
+      const lines = [...linesOf(node)];
+      if (isSqueezed(node, lines)) fault("squeezed", element);
+      for (const box of lines) yield { element, box, isText: true };
     }
   }
 }
@@ -100,7 +116,8 @@ function checkEdges({ element, box, isText }, fault) {
         style.textOverflow === "ellipsis" &&
         outer.matches(MAY_BE_CUT) &&
         limit.width >= MIN_CUT_TEXT_PX;
-      if ((isWider(box, limit) && !mayBeCut) || isTaller(box, reach)) {
+      const slides = enlarged && scrolls(style.overflowX) && element.closest("table");
+      if ((isWider(box, limit) && !mayBeCut && !slides) || isTaller(box, reach)) {
         fault("clipped", element, `${clips ? "by" : "or spilling from"} ${describe(outer)}`);
       }
       if (clips) {
@@ -123,11 +140,12 @@ function checkEdges({ element, box, isText }, fault) {
 function checkSizes(root, parts, fault) {
   const size = ({ width, height }) => `to ${Math.round(width)}x${Math.round(height)}`;
   for (const { element, box, isText } of parts) {
-    if (isText) continue;
+    if (isText || (enlarged && element.matches(".spot, .pile"))) continue;
     const least = element.matches(".place .spot, .pile") ? MIN_CARD_PX : MIN_CONTROL_PX;
     const isSmall = Math.min(box.width, box.height) < least;
     if (isSmall && element.matches(`${CONTROLS}, .spot, canvas`)) fault("collapsed", element, size(box));
   }
+  if (enlarged) return;
   for (const element of [root, ...root.querySelectorAll("*")]) {
     const hidesSome = element.scrollHeight > element.clientHeight + SLACK_PX;
     if (!hidesSome || element.clientHeight >= MIN_SCROLLER_PX || !isShown(element)) continue;
@@ -139,7 +157,7 @@ function checkSizes(root, parts, fault) {
 
 function checkOverlaps(parts, fault) {
   const marks = parts.filter(({ element }) => !element.matches(".paper"));
-  for (const mark of marks) mark.overlay = mark.element.closest(OVERLAYS);
+  for (const mark of marks) mark.overlay = pinOf(mark.element) ?? mark.element.closest(OVERLAYS);
   marks.forEach((a, index) => {
     for (const b of marks.slice(index + 1)) {
       if (a.overlay !== b.overlay || !hasArea(intersect(a.shown, b.shown))) continue;
@@ -157,7 +175,7 @@ function checkCover(page, parts, fault) {
     if (!hasArea(shown) || (front && !front.contains(element))) continue;
     const hit = page.elementFromPoint((shown.left + shown.right) / 2, (shown.top + shown.bottom) / 2);
     if (!hit || hit.contains(element) || element.contains(hit)) continue;
-    if (hit.closest("label")?.contains(element)) continue;
+    if (hit.closest("label")?.contains(element) || pinOf(hit) !== pinOf(element)) continue;
     const overlay = hit.closest(OVERLAYS);
     if (front || !overlay || overlay.contains(element)) {
       fault("overlapped", element, `by ${describe(hit)}`);
@@ -165,11 +183,12 @@ function checkCover(page, parts, fault) {
   }
 }
 
-function layoutFaults(page) {
+function layoutFaults(page, isEnlarged) {
+  enlarged = isEnlarged;
   const faults = new Set();
   const fault = (kind, element, detail = "") => faults.add(`${kind}: ${describe(element)} ${detail}`.trim());
   const root = [...page.querySelectorAll("dialog[open]")].pop() ?? page.body;
-  const parts = [...partsOf(root)];
+  const parts = [...partsOf(root, fault)];
   if (!parts.some(({ isText }) => isText)) fault("collapsed", root, "with nothing to read");
   for (const part of parts) part.shown = checkEdges(part, fault);
   checkSizes(root, parts, fault);

@@ -6,9 +6,9 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from tests.engines.screen import virtual_screen
-from tests.engines.webdriver import Session
-from tests.support.machine import free_port, need
+from tests.phones.screen import virtual_screen
+from tests.phones.webdriver import Session
+from tests.support.machine import free_port, need, need_chromium
 
 WINDOW = (700, 1000)
 FIREFOX_PREFERENCES = {
@@ -26,7 +26,7 @@ def _chromium(stack, folder):
     flags = ["--headless", "--disable-gpu", "--hide-scrollbars", "--force-prefers-reduced-motion"]
     if os.geteuid() == 0:
         flags.append("--no-sandbox")
-    options = {"binary": need("chromium"), "args": flags}
+    options = {"binary": need_chromium(), "args": flags}
     return [need("chromedriver")], {"goog:chromeOptions": options}, {}
 
 

@@ -1,17 +1,14 @@
-"""A browser on the site, driven as a person would: by touch, and by what is on screen."""
+"""A phone in Chromium, through Playwright: several fingers, locators, and a viewport of its own."""
 
+import json
 import re
 from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.support.machine import need
-
-SMALL_PHONE = (320, 568)
-PHONE = (390, 844)
-SMALL_LANDSCAPE = (568, 320)
-LANDSCAPE = (844, 390)
-DESKTOP = (1280, 720)
+from tests.phones.phone import PATIENCE_S, PROBE, Phone, bundle
+from tests.support.machine import need, need_chromium
+from tests.support.players import Visitor
 
 # What a dialog covers stays unarmed.
 _UNCOVERED = ":is(dialog[open], body:not(:has(dialog[open])) [data-overlay])"
@@ -26,26 +23,24 @@ _SET_VISIBILITY = """hidden => {
     Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
     document.dispatchEvent(new Event("visibilitychange"));
 }"""
-_LOOK = """() => {
-    const all = selector => [...document.querySelectorAll(selector)];
-    const cards = selector => all(selector).map(e => e.dataset.card || null);
-    return {
-        phase: document.querySelector(".table").dataset.phase,
-        hand: cards(".place"),
-        piles: cards(".pile"),
-        left: all("[data-left]").map(e => Number(e.textContent)).reverse(),
-        score: document.querySelector("[data-score]").textContent,
-        places: all(".place").map(place => {
-            const box = place.getBoundingClientRect();
-            return [box.x + box.width / 2, box.y + box.height / 2];
-        }),
-        asked: document.querySelector(".flip").ariaPressed === "true",
-    };
-}"""
 
 
-class Phone:
+def launch(playwright):
+    expect.set_options(timeout=PATIENCE_S * 1000)
+    return playwright.chromium.launch(
+        executable_path=need_chromium(),
+        args=[
+            "--host-resolver-rules=MAP cards.test 127.0.0.1",
+            "--no-proxy-server",
+            "--renderer-process-limit=1",  # Or each context also starts a spare.
+        ],
+    )
+
+
+class ChromiumPhone(Phone):
     def __init__(self, page):
+        page.set_default_timeout(PATIENCE_S * 1000)
+        page.add_init_script(PROBE)
         self.page = page
         self.errors = []
         page.on("pageerror", lambda error: self.errors.append(error.stack))
@@ -58,21 +53,48 @@ class Phone:
         self.status = page.locator(".sheet.status")
         self.result = page.locator(".sheet.result")
 
+    def open(self, url, script=None):
+        if script:
+            record = f"sessionStorage.script ??= JSON.stringify({json.dumps(script)});"
+            self.page.add_init_script(record + bundle("script.js"))
+        self.page.goto(url)
+
+    def run(self, function, argument=None):
+        return self.page.evaluate(function, argument)
+
+    def resize(self, size):
+        self.page.set_viewport_size({"width": size[0], "height": size[1]})
+
+    def use_cookies(self, visitor):
+        cookies = visitor.http.cookies.items()
+        self.page.context.add_cookies(
+            [{"name": name, "value": value, "url": visitor.url} for name, value in cookies]
+        )
+
+    def tap_control(self, words):
+        named = self.page.get_by_label(words, exact=True).and_(self.page.locator("button"))
+        control = named.or_(self.page.get_by_text(words, exact=True)).locator("visible=true")
+        control.tap()
+
+    def wait_for(self, selector):
+        self.page.locator(selector).first.wait_for()
+
     # Any page
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
-    def resize(self, size):
-        self.page.set_viewport_size({"width": size[0], "height": size[1]})
-
-    def accessibility_faults(self):
-        """What axe-core finds serious or critical."""
+    def accessibility_faults(self, **options):
+        """What axe-core finds serious or critical. `options` are those of `axe.run`."""
         expect(self.page.locator(UNARMED)).to_have_count(0)
         if not self.page.evaluate("'axe' in window"):
-            self.page.evaluate(Path(need("axe")).read_text())
+            axe = Path(need("axe")).read_text()
+            self.page.evaluate(f"() => {{ const {{setTimeout}} = probe; {axe}\n}}")
             self.page.evaluate(_NEVER_DIM)
-        found = self.page.evaluate("axe.run({resultTypes: ['violations']}).then(r => r.violations)")
+        found = self.page.evaluate(
+            "options => axe.run(options).then(found => found.violations)",
+            {"resultTypes": ["violations"]} | options,
+        )
         return [
             (fault["id"], node["html"], node["failureSummary"])
             for fault in found
@@ -98,10 +120,6 @@ class Phone:
         self.page.get_by_role("radio", name=who, exact=True).check()
         self.page.get_by_role("slider").fill(str(cards))
 
-    def play_bot(self, url):
-        self.page.goto(url)
-        self.page.get_by_role("button", name=re.compile("Play the bot")).tap()
-
     def invite(self, url):
         """Gives the invite's address."""
         self.page.goto(url)
@@ -109,18 +127,7 @@ class Phone:
         self.page.wait_for_url("**/i/*/")
         return self.page.url
 
-    def join(self, invite):
-        self.page.goto(invite)
-        self.page.get_by_role("button", name=re.compile("^Join")).tap()
-
     # At the table
-
-    def look(self):
-        """What is drawn: phase, hand, piles, left (own first), score, places and asked."""
-        return self.page.evaluate(_LOOK)
-
-    def expect_phase(self, phase):
-        expect(self.table).to_have_attribute("data-phase", phase)
 
     def card(self, card):
         return self.page.locator(f".place[data-card='{card}']")
@@ -152,15 +159,6 @@ class Phone:
     def lift(self, finger=0):
         self._touch("touchEnd", {finger: self._fingers.pop(finger)})
 
-    def ask_to_flip(self):
-        seen = self.look()
-        if seen["phase"] == "playing" and not seen["asked"]:
-            self.tap(self.flip_button)
-
-    def resign(self):
-        for name in ("Menu", "Resign", "Yes, resign"):
-            self.button(name).tap()
-
     def lock_screen(self):
         """Headless Chromium is always visible, so the page is told that it is not."""
         self.page.evaluate(_SET_VISIBILITY, True)
@@ -169,7 +167,7 @@ class Phone:
         self.page.evaluate(_SET_VISIBILITY, False)
 
     def _point(self, target):
-        if isinstance(target, tuple):
+        if isinstance(target, tuple | list):
             return target
         return self.centre(self.card(target) if isinstance(target, str) else target)
 
@@ -182,11 +180,26 @@ class Phone:
             self.errors.append(message.text)
 
 
-def sit_together(url, host, friend, *, friend_url=None):
-    """From the lobby, through an invite, to a round in play."""
-    friend.join(host.invite(url).replace(url, friend_url or url))
+def sit_together(url, host, friend, *, friend_url=None, signed_up=False, **terms):
+    """Two new players at a round in play, without the pages on the way."""
+    visitors = Visitor(url), Visitor(url)
+    if signed_up:
+        for visitor in visitors:
+            visitor.sign_up()
+    table = visitors[1].go(visitors[0].go("/play/friend/", **terms))
+    for phone, visitor, origin in zip((host, friend), visitors, (url, friend_url), strict=True):
+        phone.use_cookies(visitor)
+        phone.open((origin or url) + table)
     for phone in (host, friend):
         phone.expect_phase("playing")
+
+
+def overlap(one, other):
+    """Whether two bounding boxes share any area."""
+    return all(
+        one[start] < other[start] + other[size] and other[start] < one[start] + one[size]
+        for start, size in [("x", "width"), ("y", "height")]
+    )
 
 
 def assert_usable(phone):

@@ -6,7 +6,7 @@ const ISOLATED_NAME = /\u2068[^\u2069]*\u2069/g;
 // The same in every language. Whether the coach names one depends on the deal.
 const CARD_FACE = /\b[AJQK]\b/g;
 
-function unmarkedText(page, names) {
+function unmarkedText(names) {
   const found = new Set();
   const check = (text, element) => {
     // An attribute cannot set a name apart, as <bdi> does.
@@ -15,8 +15,8 @@ function unmarkedText(page, names) {
       found.add(`never marked: "${text.trim().slice(0, 60)}" in ${element.localName}`);
     }
   };
-  check(page.querySelector("meta[name=description]")?.content, page.head);
-  for (const element of page.querySelectorAll("title, body *")) {
+  check(document.querySelector("meta[name=description]")?.content, document.head);
+  for (const element of document.querySelectorAll("title, body *")) {
     if (element.closest(NOT_OUR_WORDS)) continue;
     for (const name of SPOKEN) check(element.getAttribute(name), element);
     for (const node of element.childNodes) {

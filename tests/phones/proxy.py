@@ -1,7 +1,7 @@
 """The HTTP proxy between a browser and the site. It connects to nothing else.
 
 It gives the site a name that is not a secure context, lets pages be shown in a frame, and adds
-frame/probe.js to each. It also notes failed requests, which WebKit's drivers do not report.
+the tests' scripts to each. It also notes failed requests, which WebKit's drivers do not report.
 """
 
 import contextlib
@@ -14,11 +14,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from tests.phones.phone import JS, PROBE, bundle
+
 HOST = "cards.test"
 ORIGIN = f"http://{HOST}"
 OWN_PATH = "/test-frame/"
-OWN_FILES = Path(__file__).parent / "frame"
-_PROBE = f'<head><script src="{OWN_PATH}probe.js"></script>'.encode()
+_SCRIPTS = (bundle("errors.js") + PROBE + bundle("script.js")).encode()
+_NEW_HEAD = f'<head><script src="{OWN_PATH}all.js" charset="utf-8"></script>'.encode()
 _DROPPED_HEADERS = {"connection", "content-length", "transfer-encoding", "x-frame-options"}
 
 
@@ -65,12 +67,14 @@ class _Handler(BaseHTTPRequestHandler):
             headers = "".join(f"{name}: {value}\r\n" for name, value in self.headers.items())
             self._tunnel(f"GET {path} HTTP/1.1\r\n{headers}\r\n".encode("latin-1"))
         elif path.startswith(OWN_PATH):
-            file = OWN_FILES / Path(url.path).name
+            file = JS / Path(url.path).name
             headers = {
                 "Content-Type": mimetypes.guess_type(file)[0],
                 "Cache-Control": "max-age=900",
             }
-            self._reply(200, headers.items(), file.read_bytes())
+            self._reply(
+                200, headers.items(), _SCRIPTS if file.name == "all.js" else file.read_bytes()
+            )
         else:
             self._forward(path)
 
@@ -91,7 +95,7 @@ class _Handler(BaseHTTPRequestHandler):
         if response.status >= 400:
             self.server.failures.append(f"{response.status} from {path}")
         if response.headers.get_content_type() == "text/html":
-            body = body.replace(b"<head>", _PROBE, 1)
+            body = body.replace(b"<head>", _NEW_HEAD, 1)
         headers = [
             (name, value.replace("frame-ancestors 'none'", "frame-ancestors 'self'"))
             for name, value in response.getheaders()

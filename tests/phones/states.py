@@ -1,13 +1,9 @@
-"""The real table page on a socket that the test speaks for, with the page's clock stopped."""
-
-import contextlib
-import json
+"""States of the table, as the server would send them."""
 
 import msgspec
 
 from games.rules.ruleset import Ruleset
 from games.table.terms import Terms
-from tests.support.machine import wait_until
 
 TERMS = msgspec.to_builtins(Terms())
 HOUSE_TERMS = TERMS | {"rounds": 3, "same_rank": True, "jokers": True, "handicap": 12}
@@ -82,6 +78,7 @@ OVER = {
     "rounds": ROUNDS,
     "result": {"winner": 0, "how": "played"},
 }
+LOOSE_RACE = BETWEEN | {"round": 2, "rounds": [ROUNDS[1], ROUNDS[0] | {"closest_ms": 229}]}
 CLAIMABLE = AWAY | {"claim": {"seat": 0, "prize": "match", "at": 0}}
 HOLDING = BETWEEN | {"until": None, "holding": [False, True], "claim": AWAY["claim"]}
 PAUSED_BY_ME = FACE_DOWN | {"phase": "paused", "holding": [True, False]}
@@ -103,7 +100,7 @@ SCREENS = {
     "match claimable": CLAIMABLE,
     "paused by me": PAUSED_BY_ME | {"claim": AWAY["claim"] | {"seat": 1}},
     "between": BETWEEN,
-    "between, after a loose race": BETWEEN | {"rounds": [ROUNDS[0] | {"closest_ms": 229}]},
+    "between, after a loose race": LOOSE_RACE,
     "held": HOLDING,
     "held too long": HOLDING | {"claim": CLAIMABLE["claim"]},
     "over": OVER,
@@ -165,90 +162,3 @@ def with_rules(state):
     rules = {name: state["terms"][name] for name in Ruleset.__struct_fields__}
     goes_on = [card and Ruleset(**rules).goes_on(card) for card in state["hand"]]
     return state | {"rules": rules, "goes_on": goes_on}
-
-
-_SWITCH_FOR_THE_WATCHDOG = """{
-    const [setTimer, SILENCE_MS] = [setTimeout, 5000];
-    window.setTimeout = (call, ms, ...rest) =>
-        setTimer(ms === SILENCE_MS ? () => window.watchdogIsOff || call() : call, ms, ...rest);
-}"""
-
-
-class Script:
-    def __init__(self, phone, url, position):
-        self.phone = phone
-        self.state = POSITION | position
-        self.sockets = []
-        self.refuse_with = None
-        self._heard = []
-        page = phone.page
-        page.clock.install(time=0)
-        page.clock.pause_at(3600)
-        page.add_init_script(_SWITCH_FOR_THE_WATCHDOG)
-        page.route_web_socket("**/ws/t/*/", self._accept)
-        page.goto(url)
-        page.wait_for_selector(".table[data-link=open]")
-
-    def update(self, **changes):
-        """Send the next state."""
-        self.state |= {"version": self.state["version"] + 1} | changes
-        self.send(**with_rules(self.state))
-
-    def show(self, position):
-        """Send a state that owes nothing to the last one."""
-        self.update(**POSITION | position | {"version": self.state["version"] + 1})
-
-    def refuse(self, card, why="beaten", **fields):
-        self.send(type="refused", card=card, why=why, **fields)
-
-    def send(self, **message):
-        self.sockets[-1].send(json.dumps(message))
-        self._settle()
-
-    def close(self, code):
-        self.sockets[-1].close(code=code)
-        self._settle()
-
-    def wait(self, ms):
-        """Move the page's clock on."""
-        self.phone.page.clock.run_for(ms)
-        self._settle()
-
-    def press(self, name):
-        """Tap a control in a sheet or a dialog, once it has been there long enough to take it."""
-        control = self.phone.page.get_by_text(name, exact=True).locator("visible=true")
-        control.wait_for()
-        self.wait(1100)
-        control.click()
-
-    def heard(self, kind):
-        self._settle()
-        return [message for message in self._heard if message["type"] == kind]
-
-    def next(self, kind, since=0):
-        return wait_until(lambda: self.heard(kind)[since:], f"a {kind} message", timeout=20)[0]
-
-    @contextlib.contextmanager
-    def clock_running(self):
-        """For tools that need timers. From then on, no silence is taken for a dead link."""
-        page = self.phone.page
-        page.evaluate("window.watchdogIsOff = true")
-        page.clock.resume()
-        yield
-        page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
-
-    def plays(self):
-        return [(play["card"], play["pile"], play["on"]) for play in self.heard("play")]
-
-    def _accept(self, socket):
-        self.sockets.append(socket)
-        socket.on_message(lambda text: self._heard.append(json.loads(text)))
-        if self.refuse_with:
-            socket.close(code=self.refuse_with)
-        else:
-            socket.send(json.dumps(with_rules(self.state)))
-
-    def _settle(self):
-        """Frames share one ordered pipe with these calls: out to the page, then back."""
-        for _ in range(2):
-            self.phone.page.evaluate("0")

@@ -1,0 +1,64 @@
+// What the tests ask of a page, in any engine.
+
+// A page is measured only after its fetched parts have come.
+const fetches = [];
+const realFetch = fetch;
+window.fetch = (...request) => {
+  const response = realFetch(...request);
+  fetches.push(response.then((answer) => answer.clone().text()).catch(() => {}));
+  return response;
+};
+
+window.probe = {
+  centreOf,
+  unmarkedText,
+  // The real one, where script.js stops the clock.
+  setTimeout: setTimeout.bind(window),
+
+  // Resize observers run after a frame's callbacks, so it takes two frames.
+  async settle() {
+    await Promise.all(fetches);
+    await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+    for (const animation of document.getAnimations()) {
+      if (animation.effect.getComputedTiming().endTime < Infinity) animation.finish();
+    }
+  },
+
+  // A chart takes a few frames to follow a new size, so a fault has to last.
+  async lastingFaults(enlarged) {
+    for (let looks = 1; ; looks++) {
+      await this.settle();
+      const faults = layoutFaults(document, enlarged);
+      if (!faults.length || looks === 5) return faults;
+    }
+  },
+
+  // The first element on show that matches, and whose label or text starts with `words`.
+  find(selector, words) {
+    if (document.readyState !== "complete") return undefined;
+    const nameOf = (element) => (element.getAttribute("aria-label") ?? element.innerText).trim();
+    return [...document.querySelectorAll(selector)].find(
+      (element) => isShown(element) && (!words || nameOf(element).startsWith(words)),
+    );
+  },
+
+  // What a player sees of the table.
+  look() {
+    const table = document.querySelector(".table[data-phase]");
+    if (!table) return null;
+    const all = (selector) => [...table.querySelectorAll(selector)];
+    const cards = (selector) => all(selector).map((element) => element.dataset.card || null);
+    const flip = table.querySelector(".flip");
+    return {
+      phase: table.dataset.phase,
+      hand: cards(".place"),
+      piles: cards(".pile"),
+      left: all("[data-left]").map((count) => Number(count.textContent)).reverse(),
+      score: table.querySelector("[data-score]")?.textContent,
+      series: table.querySelector("[data-series]")?.textContent,
+      asked: flip.getAttribute("aria-pressed") === "true",
+      places: all(".place").map(centreOf),
+      flip: centreOf(flip),
+    };
+  },
+};
