@@ -66,7 +66,7 @@ class Elsewhere:
         state = codec.encode(Table(now, (seat_for(None), seat_for(None))))
         ids = [str(pk) for (pk,) in self.site.sql("SELECT id FROM games_series")]
         for start in range(0, len(ids), 1_000):
-            await store.commit_all(
+            await store.commit(
                 [
                     (pk, None, Stored(uuid.uuid4().bytes, state), now + 3_600_000)
                     for pk in ids[start : start + 1_000]

@@ -78,8 +78,8 @@ class HistoryFilter(forms.Form):
         self,
         data: QueryDict,
         opponents: dict[str, int],
-        labels: Mapping[int, str] | None = None,
-        aliases: Iterable[str] = (),
+        labels: Mapping[int, str],
+        aliases: Iterable[str],
     ) -> None:
         """`opponents` are ids by username. `labels` are the names that others see, by id.
 
@@ -90,7 +90,7 @@ class HistoryFilter(forms.Form):
         self._query = data.copy()
         super().__init__(self._query, label_suffix="")
         self._names = {pk: name for name, pk in opponents.items()}
-        self._labels = labels or self._names
+        self._labels = labels
         uses = Counter(self._labels.values())
         shown = {
             name: label if uses[label] == 1 or label == name else f"{label} ({name})"

@@ -1,6 +1,5 @@
 """Who may watch a table: staff, holders of its link, and whoever another app allows."""
 
-import re
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple, TypeAlias
 
@@ -8,8 +7,7 @@ from django.contrib.auth import get_user_model
 from django.db.models import Q, QuerySet
 
 from games.models import Series, WatchLink
-from games.models.links import LINK_FIELD as LINK_FIELD
-from games.models.links import TOKEN_LENGTH
+from games.models.links import TOKEN
 from realtime.access import session_cookies
 from realtime.bus import tell
 
@@ -18,7 +16,6 @@ REMEMBERED_LINKS = 12
 
 Check: TypeAlias = Callable[[Series, int | None, Mapping[str, str]], bool]
 
-_TOKEN = re.compile(f"[0-9a-f]{{{TOKEN_LENGTH}}}")
 _checks: list[Check] = []
 
 
@@ -33,8 +30,8 @@ class Viewer(NamedTuple):
     @classmethod
     def of(cls, user_id: int | None, cookies: Mapping[str, str], pasted: str = "") -> "Viewer":
         """`pasted` is a link's token, in any case and with anything after it."""
-        given = _TOKEN.match(pasted.lower())
-        tokens = [*([given[0]] if given else []), *_TOKEN.findall(cookies.get(cookie_name(), ""))]
+        given = TOKEN.match(pasted.lower())
+        tokens = [*([given[0]] if given else []), *TOKEN.findall(cookies.get(cookie_name(), ""))]
         latest = tuple(dict.fromkeys(tokens))[:REMEMBERED_LINKS]
         return cls(user_id, frozenset(cookies.items()), latest)
 
@@ -91,8 +88,7 @@ def is_allowed_by_an_app(series: Series, viewer: Viewer) -> bool:
 
 
 def can_share(series: Series) -> bool:
-    """Who watches an arranged table is for whatever arranged it to say, and a time trial's
-    cards are everyone's that day."""
+    """A room decides who watches its tables, and a time trial would show the day's cards."""
     return not (series.is_arranged or series.solo)
 
 

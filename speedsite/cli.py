@@ -86,7 +86,7 @@ def _require_site(command: str, argv: list[str]) -> None:
 
 
 def _names_a_new_place() -> bool:
-    """False for a folder that has been served from: it only lacks its DATABASE_URL."""
+    """False if a server has used this data folder: then DATABASE_URL is probably just missing."""
     is_named = env.text("SPEED_DATA_DIR") or env.text("DATABASE_URL")
     return bool(is_named) and not (settings.DATA_DIR / data_folder.SERVER_LOCK).exists()
 

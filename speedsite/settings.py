@@ -192,7 +192,7 @@ LOGIN_REDIRECT_URL = "lobby"
 # A guest has nothing but the session cookie to come back with.
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 ACCOUNT_ADAPTER = "lobby.accounts.adapter.AccountAdapter"
-ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # See lobby.accounts.views.OpenToGuests.
+ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # See lobby.accounts.views.signing_in.
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "none"

@@ -14,7 +14,7 @@ from bench.load import machine, node, plan, systems
 from bench.load.plan import Load
 from bench.load.results import Results
 from bench.load.systems import SPEED_FLAGS, TITLES, USUAL, Seed
-from bench.load.turn import Sample, take_turn
+from bench.load.turn import Sample, try_lock
 from bench.report import progress
 from tests.support.servers import Site
 
@@ -75,7 +75,7 @@ class Benchmark:
         if not loads:
             return
         progress(title)
-        with take_turn(system, loads[0], self.seed, self.cores) as turn:
+        with try_lock(system, loads[0], self.seed, self.cores) as turn:
             self.results.turns[system].append(turn)
             for load in loads:
                 with turn.playing(load):
@@ -86,7 +86,7 @@ class Benchmark:
     def _keep_up(self, system: str, load: Load, steps: int, seconds: float) -> list[Sample]:
         progress(f"{TITLES[system]}, {load}")
         samples = []
-        with take_turn(system, load, self.seed, self.cores) as turn, turn.playing(load):
+        with try_lock(system, load, self.seed, self.cores) as turn, turn.playing(load):
             self.results.turns[system].append(turn)
             progress(f"Under steady load for {steps * seconds:.0f} s: pid {turn.server.pids[0]}")
             for step in range(1, steps + 1):

@@ -34,9 +34,9 @@ class Probe(AppConfig):
         # It would load the tables that wait for a later load, in the middle of this one's sample.
         table_sweeper.OrphanSweeper.sweep = skip
         match os.environ.get("BENCH_WITHOUT"):
-            case "shortcut":
+            case "framing":
                 frames.FrameSplitter.feed = lambda _, data, on_text, on_rest: on_rest(data)
-                frames.Shortcut.offer = lambda *_: None
+                frames.FastPath.offer = lambda *_: None
             case "collector":
                 gc.set_threshold = lambda *_: None
                 tuning.Collector.collect_new = tuning.Collector.collect_if_grown = skip

@@ -24,7 +24,7 @@ USUAL = {
 VARIANTS = {
     "": "",
     "-workers": ", two workers",
-    "-shortcut": ", without the shortcut",
+    "-framing": ", with its own framing",
     "-collector": ", with Python's own collector",
 }
 SPEED_FLAGS = {

@@ -108,7 +108,7 @@ class Turn:
 
 
 @contextlib.contextmanager
-def take_turn(system: str, first: Load, seed: systems.Seed, cores: machine.Cores) -> Iterator[Turn]:
+def try_lock(system: str, first: Load, seed: systems.Seed, cores: machine.Cores) -> Iterator[Turn]:
     with contextlib.ExitStack() as stack:
         with cores.on(cores.server):
             server = stack.enter_context(systems.serving(system, seed))

@@ -68,7 +68,7 @@ class Side(NamedTuple):
         return wording.from_seat(self.match.options, self.seat, self.opponent)
 
 
-class Run(NamedTuple):
+class SeriesGroup(NamedTuple):
     """Matches of one series, with the whole series' score."""
 
     sides: list[Side]
@@ -101,7 +101,7 @@ def find(totals: Totals, *, opponent_id: int | None, result: str, against: str) 
     )
 
 
-def runs(match_ids: Collection[int], user_id: int) -> list[Run]:
+def runs(match_ids: Collection[int], user_id: int) -> list[SeriesGroup]:
     """These matches, in this order, grouped by series."""
     found = Match.objects.select_related("series__player_0", "series__player_1").in_bulk(match_ids)
     sides = [side_of(found[pk], user_id) for pk in match_ids]
@@ -110,7 +110,7 @@ def runs(match_ids: Collection[int], user_id: int) -> list[Run]:
         Match.objects.counted().filter(series__in=tables).values_list("series", "winner")
     )
     return [
-        Run(list(run), (wins[table, seat], wins[table, other(seat)]))
+        SeriesGroup(list(run), (wins[table, seat], wins[table, other(seat)]))
         for (table, seat), run in groupby(sides, lambda side: (side.match.series_id, side.seat))
     ]
 

@@ -54,7 +54,7 @@ def records(user_id: int, only: Collection[Who] | None = None) -> dict[Who, Reco
     return records_in(stored_totals.totals_of(user_id), only)
 
 
-def records_in(totals: Totals, only: Collection[Who] | None = None) -> dict[Who, Records]:
+def records_in(totals: Totals, only: Collection[Who] | None) -> dict[Who, Records]:
     """The most played first.
 
     Matches played under aliases are left out: they would show whose the alias was.

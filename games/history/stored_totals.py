@@ -60,7 +60,7 @@ def _load(user_id: int) -> PlayerSummary:
     """The stored summary if it still holds, or else an empty one."""
     own = Series.objects.played_by(user_id).filter(pk=OuterRef("series"))
     voids = Match.objects.filter(Exists(own), voided_at__isnull=False).count()  # Never undone.
-    # Read before the summary: if another request replaces it meanwhile, these err towards stale.
+    # Read before the summary: a concurrent update can then cause only a needless rebuild.
     unsummed = [began for seat in BOTH for began in _unsummed_dates(user_id, seat)]
     key = {"player_id": user_id, "version": VERSION, "voids": voids}
     stored = PlayerSummary.objects.filter(**key).first()

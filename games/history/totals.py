@@ -19,7 +19,7 @@ from games.rules.ruleset import Ruleset
 from games.table.results import Ending, WonBy
 
 LATEST_KEPT = 100
-"""A match can be put in its place after so many later ones, since a player's tables can overlap."""
+"""So many of the latest matches stay sortable by their end, since a player's tables can overlap."""
 
 Who: TypeAlias = int | str
 """A user's id, `FORMER`, or a bot's level."""

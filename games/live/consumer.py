@@ -15,7 +15,7 @@ from games.table.moves import Refused
 from realtime import db
 from realtime.consumer import SiteConsumer
 from realtime.process import Process
-from realtime.sockets.messages import CloseCode
+from realtime.sockets.messages import CloseCode, Error
 
 _COMMONEST = (protocol.Play, protocol.Pong, protocol.Flip)
 
@@ -65,7 +65,7 @@ class TableConsumer(SiteConsumer):
         message = protocol.decode(text_data)
         if not (self.player and self._lets_through(message, self.player)):
             return
-        if isinstance(message, protocol.Error):
+        if isinstance(message, Error):
             self.say(message)
         else:
             await self.pass_on(message)
@@ -80,7 +80,7 @@ class TableConsumer(SiteConsumer):
             self.player.receive(message)
         return True
 
-    def _lets_through(self, message: ClientMessage | protocol.Error, player: Player) -> bool:
+    def _lets_through(self, message: ClientMessage | Error, player: Player) -> bool:
         if self.ending:
             return False
         if isinstance(message, protocol.Pong) and player.stamper.link.awaits(message.n):

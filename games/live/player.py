@@ -29,7 +29,7 @@ from games.table.state import IN_MATCH, Phase, Table
 from games.table.timing import BURST_GAP_MS, PING_GAP_MS, SILENCE_MS
 from realtime.clock import local_ms
 from realtime.sockets.connections import Socket
-from realtime.sockets.messages import CloseCode
+from realtime.sockets.messages import CloseCode, Error
 
 
 class Player:
@@ -72,7 +72,7 @@ class Player:
         self.show(table)
         if not self._gone:
             self._ping()
-            self._process.scheduler.call_at(self._ping_due, self._keep_in_touch)
+            self._process.scheduler.call_at(self._ping_due, self._ping_if_due)
 
     def stand_up(self) -> None:
         if self._gone:
@@ -174,9 +174,9 @@ class Player:
             case protocol.React(emote):
                 self._runner.submit(commands.React(seat, emote), self._answer_request)
             case protocol.Rematch() if self._table.one_match:
-                self._socket.say(protocol.Error("no_rematch", "this table is for one match"))
+                self._socket.say(Error("no_rematch", "this table is for one match"))
             case protocol.Rematch(terms) if terms and terms.level and not self._table.terms.level:
-                self._socket.say(protocol.Error("bad_message", "level is for a table with a bot"))
+                self._socket.say(Error("bad_message", "level is for a table with a bot"))
             case protocol.Rematch(terms):
                 self._runner.submit(commands.Rematch(seat, terms), self._answer_request)
             case protocol.Claim():
@@ -229,7 +229,9 @@ class Player:
         if table.version > self._shown_version:
             self._shown_version = table.version
             shown = table.phase, table.deal and table.deal.cards
-            self.stamper.state_sent(table.clock, self._now(), is_news=shown != self._shown_cards)
+            self.stamper.state_sent(
+                table.clock, self._now(), cards_changed=shown != self._shown_cards
+            )
             self._shown_cards = shown
             self._socket.say(self._runner.views.of(table, self._seat))
 
@@ -241,7 +243,7 @@ class Player:
 
     def _answer_request(self, answer: Answer) -> None:
         if isinstance(answer, Exception):
-            self._socket.say(protocol.Error("unavailable", "the table cannot be reached just now"))
+            self._socket.say(Error("unavailable", "the table cannot be reached just now"))
 
     def _join(self) -> commands.Join:
         return commands.Join(self._seat, self._name, self._process.lease.name, self._blocked)
@@ -278,7 +280,7 @@ class Player:
         if not isinstance(answer, Exception):
             self._sync_seat()
 
-    def _keep_in_touch(self) -> None:
+    def _ping_if_due(self) -> None:
         """Ping, unless a race has just done so."""
         if self._gone:
             return
@@ -287,7 +289,7 @@ class Player:
             # Keep this socket's phase, or after a stall all sockets would ping together.
             self._ping_due -= late % PING_GAP_MS
         self._check_silence()
-        self._process.scheduler.call_at(self._ping_due, self._keep_in_touch)
+        self._process.scheduler.call_at(self._ping_due, self._ping_if_due)
 
     def _ping(self) -> None:
         self.stamper.ping(self._now())

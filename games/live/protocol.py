@@ -11,7 +11,7 @@ from games.rules.cards import JOKERS, RANKS, SUITS
 from games.rules.score import MAX_HANDICAP
 from games.table.commands import Emote
 from games.table.terms import Level, Terms
-from realtime.sockets.messages import Error as Error
+from realtime.sockets.messages import Error
 
 MAX_BYTES = 4096
 MAX_BRACKETS = 32

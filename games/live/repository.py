@@ -47,7 +47,7 @@ class Repository:
         self._clock = clock
         # Revisions need only be unique, so this spares a system call a move.
         self._revisions = Random()
-        self._commits: Batches[Write, bool] = Batches(store.commit_all)
+        self._commits: Batches[Write, bool] = Batches(store.commit)
         self._prefix: bytes | None = None
         """Begins every revision: see `Restore`. Read once, since no server runs during one."""
         self._reading_prefix = asyncio.Lock()
@@ -116,7 +116,7 @@ class Repository:
             else:
                 table = await self._rebuild(table_id, last_seen)
             if table is None:
-                await self._store.commit(table_id, expected, None, 0)
+                await self._commits.ask((table_id, expected, None, 0))
                 raise NoSuchTableError(table_id)
             snapshot = self._to_store(table)
             if await self._commits.ask((table_id, expected, snapshot.stored, _due(table))):

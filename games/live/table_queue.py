@@ -63,9 +63,7 @@ class TableQueue(ABC):
         self._commands.append(Job(command, answer))
         self.schedule()
 
-    def submit_tap(
-        self, stamp: int, seat: int, command: Command, answer: OnAnswer = _ignore
-    ) -> None:
+    def submit_tap(self, stamp: int, seat: int, command: Command, answer: OnAnswer) -> None:
         """Apply `command` in the order of its stamp."""
         self._taps.add(stamp, seat, command, answer)
         self.schedule()

@@ -1,3 +1,4 @@
+import re
 import secrets
 
 from django.db import models
@@ -10,6 +11,7 @@ from games.models.series import Series
 from games.rules.pairs import BOTH
 
 TOKEN_LENGTH = 32
+TOKEN = re.compile(f"[0-9a-f]{{{TOKEN_LENGTH}}}")
 LINK_FIELD = "link"
 """Holds the token in the address of a spectator's page or socket."""
 

@@ -73,7 +73,7 @@ class SeriesQuerySet(models.QuerySet["Series"]):
         return [pk for _, pk in sorted(found, reverse=True)[:limit]]
 
     def named(self) -> "SeriesQuerySet":
-        """Those where the two saw each other's real names. No other may link the two."""
+        """Tables where both saw real names. Only these may show that two users have met."""
         return self.filter(uses_aliases=False)
 
     def aliased(self) -> "SeriesQuerySet":
@@ -199,7 +199,7 @@ class Series(TableOptions):
 
     @property
     def is_arranged(self) -> bool:
-        """Whether a tournament opened it. Only a time trial also has no rematch."""
+        """Whether a tournament opened it: only those and time trials have `one_match`."""
         return self.one_match and not self.solo
 
     @property

@@ -1,13 +1,11 @@
 """Links that let anyone watch a round's replay."""
 
-import re
-
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from games.models import ReplayLink, Round
-from games.models.links import TOKEN_LENGTH
+from games.models.links import TOKEN
 from games.rules.pairs import Pair
 from realtime.access.privacy import is_private
 
@@ -34,7 +32,7 @@ def working_links() -> QuerySet[ReplayLink]:
 
 def find(pasted: str) -> ReplayLink | None:
     """The link with this token, in any case and with anything after it."""
-    if (token := re.match(f"[0-9a-f]{{{TOKEN_LENGTH}}}", pasted.lower())) is None:
+    if (token := TOKEN.match(pasted.lower())) is None:
         return None
     players = ("round__match__series__player_0", "round__match__series__player_1")
     return working_links().select_related(*players).filter(token=token[0]).first()

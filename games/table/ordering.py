@@ -22,8 +22,8 @@ def is_contested(table: Table, seat: int, command: Command | None) -> bool:
     """Whether an earlier tap from the other seat could change what `command` does."""
     if table.phase is not Phase.PLAYING or table.deal is None:
         return False
-    cards, rival = table.deal.cards, other(seat)
-    hand, rules = cards.hands[rival], cards.rules
+    cards, opponent = table.deal.cards, other(seat)
+    hand, rules = cards.hands[opponent], cards.rules
     match command:
         case Play(on=on):
             # Besides the same top: a flip that covers it, and a last card on the other pile.
@@ -33,7 +33,7 @@ def is_contested(table: Table, seat: int, command: Command | None) -> bool:
                 or (max(cards.left) <= HAND_SIZE and bool(moves(hand, cards.tops, rules)))
             )
         case Flip():
-            return cards.asked[rival] and bool(moves(hand, cards.tops, rules))
+            return cards.asked[opponent] and bool(moves(hand, cards.tops, rules))
         case _:
             return True
 
@@ -89,7 +89,7 @@ class TapQueue(Generic[T]):
     def _time_to_clear(
         self, table: Table, tap: Tap[T], now: float, time_to_clear: TimeToClear
     ) -> float:
-        rival = other(tap.seat)
-        if not table.seats[rival].is_person or not is_contested(table, tap.seat, tap.command):
+        opponent = other(tap.seat)
+        if not table.seats[opponent].is_person or not is_contested(table, tap.seat, tap.command):
             return 0
-        return tap.stamp - now if tap.stamp > now else time_to_clear(rival, tap.stamp)
+        return tap.stamp - now if tap.stamp > now else time_to_clear(opponent, tap.stamp)

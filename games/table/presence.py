@@ -55,7 +55,7 @@ def excuse(table: Table, *, stalling_too: bool) -> Table:
     if stalling_too and deal and table.phase is Phase.PLAYING and any(deal.cards.asked):
         return replace(table, deal=replace(deal, excused_at=table.clock - deal.origin))
     absent = absent_seat(table)
-    # A seat that is holding needs no database to carry on, only a table that answers.
+    # A player who asked for a moment is still connected, so a database outage is no excuse.
     if absent is None or (table.seats[absent].here and not stalling_too):
         return table
     return table.with_seat(absent, away_ms=min(0, table.seats[absent].away_ms), walked_off=False)
@@ -89,7 +89,7 @@ def _allow_for_return(table: Table, lost: int) -> Table:
         table = replace(table, deal=replace(deal, excused_at=deal.stopped_at - deal.origin))
     spent = table.pace.away - RETURN_MS
     for seat in BOTH:
-        # Under a short limit this is below zero, until the seat that was lost is back.
+        # `spent` is negative under a short away limit. Only the lost seat gets that extra time.
         most = spent if seat == lost else max(0, spent)
         table = table.with_seat(seat, away_ms=min(table.seats[seat].away_ms, most))
     return table

@@ -57,9 +57,9 @@ class Stamper:
     def _allowance(self) -> int:
         return self.link.measure.allowance if self.link.measure else 0
 
-    def state_sent(self, clock: int, now: float, *, is_news: bool) -> None:
+    def state_sent(self, clock: int, now: float, *, cards_changed: bool) -> None:
         """The player's clock runs from the last state that moved cards, and shares its lag."""
-        if is_news:
+        if cards_changed:
             self._old_send_lag = self._our_lag(now), now + self._allowance
             self._send_lag = self._clock_lag = 0
         self._send_lag = max(self._send_lag, now - clock)

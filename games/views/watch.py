@@ -12,11 +12,12 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from games import watching
 from games.models import Series, WatchLink
+from games.models.links import LINK_FIELD
 from games.names import BOT_NAMES
 from games.replays import sharing
 from games.rules.pairs import Pair
 from games.table.terms import Terms
-from games.watching import LINK_FIELD, Viewer
+from games.watching import Viewer
 from realtime.access.session_cookies import cookie_options
 
 COOKIE_AGE_S = 7 * 24 * 3600
@@ -77,7 +78,7 @@ def _own_table(request: HttpRequest, table_id: UUID) -> tuple[Series, int]:
 
 
 def _link_as_json(request: HttpRequest, link: WatchLink | None) -> JsonResponse:
-    # The address that other phones can reach is the lobby's to know, and it offers a template tag.
+    # `games` cannot import `lobby`, so a template calls its `reachable_url` tag.
     url = link and render_to_string("games/watch/url.txt", {"link": link}, request).strip()
     return JsonResponse({"url": url})
 

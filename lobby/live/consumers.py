@@ -10,6 +10,7 @@ from realtime import db
 from realtime.consumer import SiteConsumer
 from realtime.errors import UnavailableError
 from realtime.process import Process
+from realtime.sockets.messages import Error
 
 REFRESH_S = 30
 """A message can be lost, so every page is told to refresh this often."""
@@ -25,7 +26,7 @@ class LobbyConsumer(SiteConsumer):
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self.keeps_pace():
-            self.say(protocol.Error("bad_message", "the lobby's socket takes no messages"))
+            self.say(Error("bad_message", "the lobby's socket takes no messages"))
 
     def clean_up(self) -> None:
         if self._timer:
@@ -54,7 +55,7 @@ class GuardedTableConsumer(TableConsumer):
                 self._reacting = True
                 self._process.jobs.start(self._react(message))
         elif isinstance(message, protocol.Rematch) and await self._check_block():
-            self.say(protocol.Error("no_rematch", "a rematch is not possible at this table"))
+            self.say(Error("no_rematch", "a rematch is not possible at this table"))
         else:
             await super().pass_on(message)
 

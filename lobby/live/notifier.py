@@ -7,7 +7,7 @@ from realtime import bus
 from realtime.process import Process
 
 EVERYONE_GAP_MS = 500
-"""What all pages show, such as the open games, is announced no more often by the whole site."""
+"""The shortest gap between site-wide broadcasts, as for a change to the open games."""
 
 
 class Changed(Struct, frozen=True, tag="changed"):
@@ -17,9 +17,9 @@ class Changed(Struct, frozen=True, tag="changed"):
 class Notifier:
     def __init__(self, process: Process) -> None:
         self._process = process
-        self._has_news_for_everyone = False
+        self._broadcast_pending = False
         process.bus.on(CHANGED, self._deliver)
-        process.bus.on(FOR_EVERYONE, self._note_news_for_everyone)
+        process.bus.on(FOR_EVERYONE, self._queue_broadcast)
 
     def _deliver(self, message: bus.Message) -> None:
         user_ids = [message["user"]] if "user" in message else None
@@ -27,11 +27,11 @@ class Notifier:
             if not socket.at_table:
                 socket.say(Changed())
 
-    def _note_news_for_everyone(self, message: bus.Message) -> None:
-        self._has_news_for_everyone = True
+    def _queue_broadcast(self, message: bus.Message) -> None:
+        self._broadcast_pending = True
 
     async def announce(self) -> None:
         process = self._process
-        if self._has_news_for_everyone and await process.store.take_turn(CHANGED, EVERYONE_GAP_MS):
-            self._has_news_for_everyone = False
+        if self._broadcast_pending and await process.store.try_lock(CHANGED, EVERYONE_GAP_MS):
+            self._broadcast_pending = False
             process.bus.send(bus.EVERYONE, {"type": CHANGED})

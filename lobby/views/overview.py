@@ -52,7 +52,7 @@ def games_with_people(user: User, besides: UUID | None = None) -> list[Game]:
     return _games(user, others.exclude(pk=besides) if besides else others, limit=MAX_GAMES)
 
 
-def alerts_for(user: User, besides: str = "", *, with_games: bool = True) -> dict[str, Any]:
+def alerts_for(user: User, besides: str, *, with_games: bool) -> dict[str, Any]:
     """Games and challenges that wait for `user`, except the invite whose code is `besides`."""
     games = games_with_people(user)[:1] if with_games else []
     missed = waiting_room.missed(user) if with_games and not games else []

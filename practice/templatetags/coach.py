@@ -66,7 +66,7 @@ def replay_tip(context: Context, round_: Round) -> dict[str, Any]:
 
 
 @register.simple_tag(takes_context=True)
-def coach_news(context: Context, match: Match) -> dict[str, Any]:
+def coach_link(context: Context, match: Match) -> dict[str, Any]:
     """For the result sheet, which has room for one link: a new best, or else the tips."""
     user_id = context["user"].pk
     if (seat := match.series.seat_of(user_id)) is None:

@@ -44,7 +44,7 @@ class WriteCheck:
     def is_failing(self) -> bool:
         """From the latest attempt, without making another.
 
-        A wait like those just before it is only a busy database. Were it a fault, it could restart
+        A wait like recent ones means busy, not failing. Otherwise a busy database could restart
         the wait for a no-show for ever.
         """
         usual_s = max((wait for _, wait in self._waits_before(self._started_at)), default=0)

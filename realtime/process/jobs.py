@@ -15,7 +15,7 @@ Work: TypeAlias = Callable[[], Awaitable[object]]
 
 RESTART_S = 0.5
 MAX_POLL_S = 30
-"""How often a process asks for the turn of a site-wide job that is rarer than this."""
+"""The longest gap between attempts to take a site-wide job's lock."""
 
 
 class Jobs:
@@ -41,14 +41,14 @@ class Jobs:
     def once_per_site(self, name: str, seconds: float, work: Work) -> None:
         """Repeat `work` in whichever process asks first, as long as any is running.
 
-        A turn lasts `seconds` whatever becomes of it, so work that takes longer may meet the next.
+        The lock lasts `seconds` and is never released, so longer work may overlap the next run.
         """
 
-        async def take_turn() -> None:
-            if await self._store.take_turn(name, round(seconds * 1000)):
+        async def work_if_first() -> None:
+            if await self._store.try_lock(name, round(seconds * 1000)):
                 await work()
 
-        self.every(min(seconds, MAX_POLL_S), take_turn)
+        self.every(min(seconds, MAX_POLL_S), work_if_first)
 
     async def cancel(self) -> None:
         for task in self._running:

@@ -23,7 +23,7 @@ class RedisLayer(RedisPubSubChannelLayer):  # type: ignore[misc]
         await self._get_layer().shard.reconnect()
 
     def _get_layer(self) -> "_LoopLayer":
-        """As the stock method, in which the class is fixed."""
+        """Replaces the stock method, which hard-codes the per-loop class."""
         loop = asyncio.get_running_loop()
         if loop not in self._layers:
             self._layers[loop] = _LoopLayer(self, **self._kwargs)

@@ -62,7 +62,7 @@ class LeaseStore(Protocol):
 
     async def end_lease(self, lease: str) -> None: ...
 
-    async def take_turn(self, job: str, ms: int) -> bool:
+    async def try_lock(self, job: str, ms: int) -> bool:
         """True for one caller, and then for none until `ms` have passed."""
 
     async def reconnect(self) -> None:
@@ -97,7 +97,7 @@ class MemoryLeases:
     async def end_lease(self, lease: str) -> None:
         self._leases.pop(lease, None)
 
-    async def take_turn(self, job: str, ms: int) -> bool:
+    async def try_lock(self, job: str, ms: int) -> bool:
         free = not 0 < self._leases.get(JOB + job, 0) - self._clock() <= ms
         if free:
             await self.take_lease(JOB + job, ms)
@@ -125,7 +125,7 @@ class RedisLeases:
     async def end_lease(self, lease: str) -> None:
         await call(self._redis.zrem(LEASES, lease))
 
-    async def take_turn(self, job: str, ms: int) -> bool:
+    async def try_lock(self, job: str, ms: int) -> bool:
         *_, added = await self._run(JOB + job, ms, "turn", JOB + job)
         return bool(added)
 

@@ -169,7 +169,7 @@ def _deserted_at(state: State) -> datetime:
 
 
 def _is_anyone_here(state: State) -> bool:
-    """If nobody is, then nobody is kept waiting, and no absence should count."""
+    """If nobody can play, nobody is kept waiting, so absences do not count."""
     return any(member.can_play(state.now) for member in state.members.values())
 
 

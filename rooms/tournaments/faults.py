@@ -12,7 +12,7 @@ from realtime.process import Process
 
 CHECK_S = 0.25
 WATCH_FOR_S = 5
-"""Longer than the director leaves a tournament in play."""
+"""Longer than the gap between the director's runs."""
 
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 _last_at = _LONG_AGO
@@ -20,16 +20,16 @@ _watch_until = -math.inf
 
 
 class FaultWatch:
-    """A start, a closed lid, a jump of the clock and a stall all show in the process's lease."""
+    """Records faults. The lease reveals a restart, a sleep, a jump of the clock and a stall."""
 
     def __init__(self, process: Process) -> None:
         self._process = process
-        process.on_interruption.append(note)
-        process.on_lease_taken.append(note)
+        process.on_interruption.append(record_fault)
+        process.on_lease_taken.append(record_fault)
 
     async def check(self) -> None:
         if not self._process.lease.held:  # Nobody can play.
-            note()
+            record_fault()
         should_ask = time.monotonic() < _watch_until or writes.is_waiting or writes.is_failing
         is_refusing = should_ask and not await writes.is_prompt()
         if is_refusing or outages.seconds_since_outage() < 2 * CHECK_S:
@@ -37,7 +37,7 @@ class FaultWatch:
             self._process.report_turning_away()
 
 
-def note() -> None:
+def record_fault() -> None:
     global _last_at
     _last_at = timezone.now()
 
@@ -47,6 +47,6 @@ def last_at() -> datetime:
 
 
 def watch_database() -> None:
-    """A clock is running. Otherwise the database is not asked, because that takes a write."""
+    """Probe the database for a while. A probe is a write, so only a running clock asks for it."""
     global _watch_until
     _watch_until = time.monotonic() + WATCH_FOR_S

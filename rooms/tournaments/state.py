@@ -141,7 +141,7 @@ class State:
 
     @cached_property
     def standings(self) -> list[Standing]:
-        """Without those who went before they had played."""
+        """Leaves out members who left before playing."""
         if self.phase == Phase.GATHERING:
             return [Standing(member.pk) for member in self.in_room]
         played = standings.matches_played(self.results)

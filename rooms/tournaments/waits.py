@@ -63,7 +63,7 @@ def do_tables_wait(state: State) -> bool:
 
 
 def does_round_robin_wait(state: State) -> bool:
-    """It waits for a locked phone but not for a break, whose phone shows the countdown."""
+    """After Wait longer, or while the host is there and an awaited player's phone is asleep."""
     is_anyone_asleep = any(not each.is_present(state.now) for each in last_to_play(state))
     return bool(extra_time(state)) or (is_anyone_asleep and is_host_there(state))
 

@@ -18,12 +18,12 @@ class StaticFilesMiddleware:
     """ServeStatic's is asynchronous, so a page that went through it would change threads twice."""
 
     def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
-        self._draw_page = get_response
+        self._get_response = get_response
         self._files = _Files(sync_to_async(get_response))
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         if not request.path_info.startswith(self._files.static_prefix):
-            return self._draw_page(request)
+            return self._get_response(request)
         response: HttpResponseBase = async_to_sync(self._files)(request)
         return response
 

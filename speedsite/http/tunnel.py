@@ -11,7 +11,7 @@ from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
 from django.utils.deprecation import MiddlewareMixin
 
-from speedsite.http.diagnostics.arrival import Arrival
+from speedsite.http.diagnostics.request_info import RequestInfo
 
 
 class TunnelMiddleware(MiddlewareMixin):
@@ -23,8 +23,8 @@ class TunnelMiddleware(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         if request.is_secure() or request.path in ("/healthz", "/metrics"):
             return None
-        arrival = Arrival.of_request(request)
-        if arrival.names_public_host or (arrival.trusted and arrival.forwarded_scheme == "http"):
+        info = RequestInfo.of_request(request)
+        if info.names_public_host or (info.trusted and info.forwarded_scheme == "http"):
             address = settings.SPEED_PUBLIC_URL + request.get_full_path()
             return HttpResponsePermanentRedirect(address)
         return None

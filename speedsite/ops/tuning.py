@@ -15,7 +15,7 @@ NEVER = 2**31 - 1
 GROWTH = 1.5
 MORE_SOCKETS = 1.2
 BUSY_TABLES = 50
-"""With fewer, a page that gave way would only lose to the machine's other programs."""
+"""With fewer tables, lowering pages' priority would only favour the machine's other programs."""
 
 
 class Collector:

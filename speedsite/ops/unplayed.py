@@ -71,7 +71,7 @@ def _rooms(before: datetime) -> QuerySet[Room]:
 
 
 def _tournaments(before: datetime) -> QuerySet[Tournament]:
-    """Only in a room that has one that was played, since a room cannot be without any."""
+    """Unplayed tournaments in rooms that also have a played one. A room must keep at least one."""
     played = _played().filter(tournament__room=OuterRef("room"))
     return Tournament.objects.filter(
         Exists(played),

@@ -36,7 +36,7 @@ class SiteSocket(WebSocketProtocol):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self._splitter = frames.FrameSplitter()
-        self.shortcut = frames.Shortcut()
+        self.fast_path = frames.FastPath()
 
     def dataReceived(self, data: bytes) -> None:  # noqa: N802
         if self.state == self.STATE_OPEN:
@@ -47,7 +47,7 @@ class SiteSocket(WebSocketProtocol):  # type: ignore[misc]
     def _receive_text(self, text: str) -> None:
         if self.state == self.STATE_OPEN:
             self.last_ping = time.time()  # Daphne sends its own pings only to a quiet client.
-            if not (self.application_queue.empty() and self.shortcut.took(text)):
+            if not (self.application_queue.empty() and self.fast_path.took(text)):
                 self.application_queue.put_nowait({"type": "websocket.receive", "text": text})
 
     def write_text(self, payload: bytes) -> None:
@@ -115,7 +115,7 @@ class SiteServer(Server):  # type: ignore[misc]
         # Daphne lets any client move the site's URLs with a Daphne-Root-Path header.
         scope["root_path"] = ""
         if isinstance(protocol, SiteSocket):
-            protocol.shortcut.offer(scope, protocol.write_text)
+            protocol.fast_path.offer(scope, protocol.write_text)
         return super().create_application(protocol, scope)
 
     async def handle_reply(self, protocol: Any, message: dict[str, Any]) -> None:

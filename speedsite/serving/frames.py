@@ -25,7 +25,7 @@ def text_frame(payload: bytes) -> bytes:
     return bytes((TEXT, EIGHT_BYTE_LENGTH)) + size.to_bytes(8) + payload
 
 
-class Shortcut:
+class FastPath:
     """The server's half of the `WRITE_NOW` extension."""
 
     __slots__ = ("_extension",)

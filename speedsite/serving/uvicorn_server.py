@@ -24,10 +24,10 @@ class SiteSocket(WebSocketsSansIOProtocol):
         super().connection_made(transport)
         self.transport.set_write_buffer_limits(high=MAX_UNSENT_BYTES)
         self._splitter = frames.FrameSplitter()
-        self._shortcut = frames.Shortcut()
+        self._fast_path = frames.FastPath()
 
     async def run_asgi(self) -> None:
-        self._shortcut.offer(self.scope, self.write_text)
+        self._fast_path.offer(self.scope, self.write_text)
         await super().run_asgi()
 
     def data_received(self, data: bytes) -> None:
@@ -37,7 +37,7 @@ class SiteSocket(WebSocketsSansIOProtocol):
             super().data_received(data)
 
     def _receive_text(self, text: str) -> None:
-        if self._is_open() and not (self.queue.empty() and self._shortcut.took(text)):
+        if self._is_open() and not (self.queue.empty() and self._fast_path.took(text)):
             # uvicorn stops reading at every message. It is enough to stop once one has to wait.
             if not (self.queue.empty() or self.read_paused):
                 self.read_paused = True

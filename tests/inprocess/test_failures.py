@@ -13,6 +13,7 @@ from games.results import records
 from games.table import commands as c
 from games.table.state import Phase
 from tests.inprocess.conftest import Screen, in_sql
+from tests.support.game import commit
 from tests.support.players import eventually
 
 
@@ -85,7 +86,7 @@ async def test_a_record_that_breaks_a_constraint_is_kept_apart_and_later_ones_ar
 async def test_a_table_that_a_newer_version_wrote_is_left_alone(arbiter, runner):
     old = await arbiter.store.load(runner.id)
     stored = Stored(b"n" * 16, bytes([2, codec.STATE_VERSION + 1]) + b"anything at all")
-    assert await arbiter.store.commit(runner.id, old.revision, stored, due=0)
+    assert await commit(arbiter.store, runner.id, old.revision, stored, due=0)
 
     for _ in range(runner_module.MAX_FAILURES + 1):
         with pytest.raises(codec.NewerStateError):

@@ -32,8 +32,8 @@ async def test_a_site_wide_job_runs_in_one_process_a_turn_and_outlives_that_proc
     monkeypatch.setattr(jobs, "MAX_POLL_S", 0.001)
     processes = [(await start_arbiter()).process for _ in range(3)]
     store, runs, asked = processes[0].store, [], []
-    take_turn = store.take_turn
-    monkeypatch.setattr(store, "take_turn", lambda *turn: asked.append(turn) or take_turn(*turn))
+    try_lock = store.try_lock
+    monkeypatch.setattr(store, "try_lock", lambda *turn: asked.append(turn) or try_lock(*turn))
     for process in processes:
 
         async def work(process=process):

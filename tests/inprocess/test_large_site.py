@@ -59,7 +59,7 @@ async def test_news_for_everyone_is_gathered_however_many_processes_have_some(
     for process in processes:
         for _ in range(10):
             process.bus.send(bus.ANYONE, {"type": notifications.FOR_EVERYONE})
-    await eventually(lambda: all(each._has_news_for_everyone for each in notifiers))
+    await eventually(lambda: all(each._broadcast_pending for each in notifiers))
 
     async def heard_after_a_turn():
         for notifier in notifiers[::-1]:

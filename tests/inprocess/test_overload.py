@@ -24,8 +24,8 @@ class SlowStore(FileStore):
         self.loads += 1
         return await super().load(table_id)
 
-    async def commit_all(self, writes):
-        done = await super().commit_all(writes)
+    async def commit(self, writes):
+        done = await super().commit(writes)
         await self.answering.wait()
         return done
 
@@ -43,7 +43,7 @@ async def test_the_sweep_does_not_reload_a_table_whose_commit_is_on_its_way(
     await arbiter.process.lease.take()
     table = Table(int(arbiter.process.clock.now()), (seat_for(None), seat_for(None)))
     first = Stored(b"0" * 16, codec.encode(table))
-    await FileStore.commit_all(store, [("busy", None, first, 0)])
+    await FileStore.commit(store, [("busy", None, first, 0)])
     live = arbiter.table("busy")
     live.watchers.append(Watcher())
     await live.apply(None)

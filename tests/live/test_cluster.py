@@ -16,6 +16,7 @@ from realtime.redis.lease_stores import LEASES
 from speedsite.ops.preflight import require_redis
 from tests.support.claimer import Claimer
 from tests.support.cluster import SLOTS, Cluster, Node
+from tests.support.game import commit
 from tests.support.players import eventually
 
 RESUMES_WITHIN_S = 10
@@ -108,14 +109,14 @@ async def test_a_key_is_found_on_a_node_that_owns_no_slot_yet(key):
     with closing(Cluster(replicas=False)) as cluster:
         async with aclosing(ClusterStore(cluster.url)) as store:
             await store.take_lease("lease", 60_000)
-            await store.commit("table", None, stored, due=1)
+            await commit(store, "table", None, stored, due=1)
             fresh = cluster.add_node()
             cluster.wait_until_whole()
 
             with cluster.moving_slot(key, fresh):
                 assert (await store.renew_lease("lease", 60_000)).leases == {"lease"}
                 assert await store.load("table") == stored
-                assert await store.commit("table", stored.revision, stored, due=2)
+                assert await commit(store, "table", stored.revision, stored, due=2)
                 assert await store.revisions(["table"]) == [stored.revision]
                 assert await store.overdue(3) == ["table"]
 

@@ -9,6 +9,7 @@ from games.live.stores.base import Stored
 from games.live.stores.file import FileStore
 from games.live.stores.redis import RedisStore
 from realtime.errors import UnavailableError
+from tests.support.game import commit
 
 
 def stored(number):
@@ -31,7 +32,7 @@ async def store(request, tmp_path):
 async def test_a_commit_is_read_back_whole(store):
     assert await store.load("a") is None
 
-    assert await store.commit("a", None, stored(1), due=5)
+    assert await commit(store, "a", None, stored(1), due=5)
 
     assert await store.load("a") == stored(1)
     assert await store.revisions(["b", "a"]) == [None, stored(1).revision]
@@ -40,9 +41,9 @@ async def test_a_commit_is_read_back_whole(store):
 
 @pytest.mark.parametrize("expected", [None, stored(9).revision])
 async def test_a_commit_on_the_wrong_revision_changes_nothing(store, expected):
-    await store.commit("a", None, stored(1), due=5)
+    await commit(store, "a", None, stored(1), due=5)
 
-    assert not await store.commit("a", expected, stored(2), due=1)
+    assert not await commit(store, "a", expected, stored(2), due=1)
 
     assert (await store.load("a"), await store.overdue(4)) == (stored(1), [])
 
@@ -50,7 +51,7 @@ async def test_a_commit_on_the_wrong_revision_changes_nothing(store, expected):
 async def test_of_many_commits_at_once_one_wins_for_each_table(store):
     attempts = [(table, n) for n in range(150) for table in "ab"]
 
-    done = await asyncio.gather(*(store.commit(t, None, stored(n), due=0) for t, n in attempts))
+    done = await asyncio.gather(*(commit(store, t, None, stored(n), due=0) for t, n in attempts))
 
     winners = [attempt for attempt, won in zip(attempts, done, strict=True) if won]
     assert sorted(table for table, _ in winners) == ["a", "b"]
@@ -58,7 +59,7 @@ async def test_of_many_commits_at_once_one_wins_for_each_table(store):
 
 
 async def test_many_loads_at_once_each_get_their_own_table(store):
-    await asyncio.gather(*(store.commit(str(n), None, stored(n), due=0) for n in range(0, 200, 2)))
+    await asyncio.gather(*(commit(store, str(n), None, stored(n), due=0) for n in range(0, 200, 2)))
 
     loaded = await asyncio.gather(*(store.load(str(n)) for n in range(200)))
 
@@ -75,19 +76,19 @@ async def test_loads_that_come_together_share_a_call_and_leave_the_lease_a_conne
 
 
 async def test_the_deadline_moves_with_each_commit(store):
-    await store.commit("a", None, stored(1), due=100)
-    await store.commit("b", None, stored(1), due=200)
+    await commit(store, "a", None, stored(1), due=100)
+    await commit(store, "b", None, stored(1), due=200)
     assert await store.overdue(150) == ["a"]
 
-    await store.commit("a", stored(1).revision, stored(2), due=300)
+    await commit(store, "a", stored(1).revision, stored(2), due=300)
 
     assert await store.overdue(250) == ["b"]
 
 
 async def test_a_removed_table_leaves_nothing(store):
-    await store.commit("a", None, stored(1), due=100)
+    await commit(store, "a", None, stored(1), due=100)
 
-    assert await store.commit("a", stored(1).revision, None, due=0)
+    assert await commit(store, "a", stored(1).revision, None, due=0)
 
     assert (await store.load("a"), await store.overdue(10**15)) == (None, [])
 
@@ -107,24 +108,24 @@ async def test_a_lease_that_ended_or_lapsed_cannot_be_renewed(store):
 
 
 async def test_of_many_who_ask_for_a_turn_one_gets_it_until_it_has_passed(store):
-    turns = await asyncio.gather(*(store.take_turn("tidy", 60_000) for _ in range(5)))
-    assert (sum(turns), await store.take_turn("other", 1)) == (1, True)
+    turns = await asyncio.gather(*(store.try_lock("tidy", 60_000) for _ in range(5)))
+    assert (sum(turns), await store.try_lock("other", 1)) == (1, True)
 
     async with asyncio.timeout(20):
-        while not await store.take_turn("other", 1):  # noqa: ASYNC110
+        while not await store.try_lock("other", 1):  # noqa: ASYNC110
             await asyncio.sleep(0)
 
 
 async def test_a_redis_that_is_down_is_unavailable_and_works_again_when_back(redis_server):
     store = RedisStore(redis_server.url)
-    await store.commit("a", None, stored(1), due=0)
+    await commit(store, "a", None, stored(1), due=0)
     redis_server.kill()
 
     with pytest.raises(UnavailableError):
-        await store.commit("a", stored(1).revision, stored(2), due=0)
+        await commit(store, "a", stored(1).revision, stored(2), due=0)
 
     redis_server.start()
-    assert await store.commit("a", stored(1).revision, stored(2), due=0)
+    assert await commit(store, "a", stored(1).revision, stored(2), due=0)
     await store.aclose()
 
 
@@ -132,7 +133,7 @@ async def test_an_idle_site_writes_nothing_to_the_append_only_file(redis_server)
     store = RedisStore(redis_server.url)
     await store.take_lease("mine", 60_000)
     await store.renew_lease("mine", 60_000)
-    await store.take_turn("tidy", 60_000)
+    await store.try_lock("tidy", 60_000)
     await store.aclose()
     redis_server.stop()
 
@@ -150,11 +151,11 @@ async def test_an_idle_site_writes_nothing_to_the_append_only_file(redis_server)
 )
 async def test_a_damaged_file_is_set_aside_and_the_store_starts_empty(tmp_path, damage):
     store = FileStore(tmp_path)
-    await store.commit("a", None, stored(1), due=0)
+    await commit(store, "a", None, stored(1), due=0)
     await store.aclose()
     store.path.write_bytes(damaged := damage(store.path.read_bytes()))
 
-    assert await store.commit("a", None, stored(2), due=0)
+    assert await commit(store, "a", None, stored(2), due=0)
 
     await store.aclose()
     assert [path.read_bytes() for path in tmp_path.glob("damaged-*/live.db")] == [damaged]

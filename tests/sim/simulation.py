@@ -164,7 +164,7 @@ class Socket:
         self._keep_pinging()
 
     def show(self, table):
-        self.stamper.state_sent(table.clock, self.world.now, is_news=True)
+        self.stamper.state_sent(table.clock, self.world.now, cards_changed=True)
         self.down.send(view(table, self.seat))
 
     def time_to_clear(self, stamp):

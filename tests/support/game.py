@@ -18,6 +18,11 @@ class NoSuchPositionError(AssertionError):
     """The hands ran low before the wanted position came up."""
 
 
+async def commit(store, table_id, expected, new, due):
+    (done,) = await store.commit([(table_id, expected, new, due)])
+    return done
+
+
 async def store_cards(site, table_id, round_):
     """Put a position on the table, as another process's commit would."""
     async with aclosing(RedisStore(site.env["REDIS_URL"])) as store:
@@ -29,7 +34,9 @@ async def store_cards(site, table_id, round_):
                 table, version=table.version + 9, deal=replace(table.deal, cards=round_)
             )
             stored = Stored(secrets.token_bytes(len(revision)), codec.encode(table))
-            done = await store.commit(table_id, revision, stored, due=table.opened_at + table.clock)
+            done = await commit(
+                store, table_id, revision, stored, due=table.opened_at + table.clock
+            )
 
 
 class Game:

@@ -117,12 +117,12 @@ def test_a_stall_is_made_up_for_however_long_we_then_take_to_read_the_tap():
 
 
 def test_a_state_that_we_sent_late_counts_until_the_next_one_is_on_screen(line):
-    line.stamper.state_sent(9_400, line.now, is_news=True)
-    line.stamper.state_sent(10_000, line.now, is_news=False)
+    line.stamper.state_sent(9_400, line.now, cards_changed=True)
+    line.stamper.state_sent(10_000, line.now, cards_changed=False)
     line.wait(500)
     assert line.tap(620, contested=False) == 620
 
-    line.stamper.state_sent(line.now, line.now, is_news=True)
+    line.stamper.state_sent(line.now, line.now, cards_changed=True)
     line.wait(500)
     assert line.tap(620, contested=False) == 25
 

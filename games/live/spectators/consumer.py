@@ -15,6 +15,7 @@ from games.live.codec import NewerStateError
 from games.live.repository import NoSuchTableError
 from games.live.spectators.audience import LIMITS, Admission, audience_of
 from games.live.spectators.feed import Spectator
+from games.models.links import LINK_FIELD
 from games.watching import Viewer
 from realtime import db, runtime
 from realtime.access import session_cookies, sessions
@@ -36,7 +37,7 @@ class WatchConsumer(SiteConsumer):
 
     async def admit(self, cookies: dict[str, str]) -> None:
         query = parse_qs(self.scope["query_string"].decode("latin-1"))
-        token = query.get(watching.LINK_FIELD, [""])[-1]
+        token = query.get(LINK_FIELD, [""])[-1]
         self.session_key, admission = await db.read(_find_admission, self.table_id, cookies, token)
         if admission is CloseCode.SIGNED_OUT:
             await self.hang_up_with_reason(admission)

@@ -69,14 +69,14 @@ class Spectator:
 class Feed:
     """One table's spectators, and the latest state that there is for them."""
 
-    def __init__(self, table_id: str, on_news: Callable[["Feed"], None]) -> None:
+    def __init__(self, table_id: str, on_change: Callable[["Feed"], None]) -> None:
         self.id = table_id
         self.spectators: set[Spectator] = set()
         self.frame: Frame | None = None
         self.revision: bytes | None = None
         self.sent: Frame | None = None
         self.sent_at = local_ms()
-        self._on_news = on_news
+        self._on_change = on_change
 
     @property
     def count(self) -> int:
@@ -86,7 +86,7 @@ class Feed:
         self.revision = snapshot.revision
         if self.frame is None or snapshot.table.version > self.frame.table.version:
             self.frame = Frame(snapshot.table)
-            self._on_news(self)
+            self._on_change(self)
 
     def hang_up(self, code: CloseCode) -> None:
         for spectator in tuple(self.spectators):

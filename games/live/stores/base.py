@@ -15,22 +15,17 @@ class Stored(NamedTuple):
 
 
 Write: TypeAlias = tuple[str, bytes | None, Stored | None, int]
-"""The arguments of `Store.commit`."""
+"""A table's id, the revision expected, the new state, and when the table next needs attention.
+
+None stands for no stored state.
+"""
 
 
 class Store(LeaseStore, Protocol):
     async def load(self, table_id: str) -> Stored | None: ...
 
-    async def commit(
-        self, table_id: str, expected: bytes | None, new: Stored | None, due: int
-    ) -> bool:
-        """Replace revision `expected` (None: nothing) with `new` (None: nothing), atomically.
-
-        `due` is when the table next needs attention. False means that another write came first.
-        """
-
-    async def commit_all(self, writes: Sequence[Write]) -> Sequence[bool]:
-        """In one call, in which each is still its own compare-and-set."""
+    async def commit(self, writes: Sequence[Write]) -> Sequence[bool]:
+        """Each is its own compare-and-set. False means that another write came first."""
 
     async def revisions(self, table_ids: Sequence[str]) -> list[bytes | None]: ...
 

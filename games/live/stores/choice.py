@@ -27,5 +27,5 @@ async def move_to_redis(redis_url: str) -> None:
     async with aclosing(file), aclosing(open_store(redis_url)) as redis:
         for table_id, stored, due in await file.load_all():
             (older,) = await redis.revisions([table_id])
-            await redis.commit(table_id, older, stored, due)
+            await redis.commit([(table_id, older, stored, due)])
     file.path.unlink(missing_ok=True)

@@ -56,13 +56,7 @@ class ClusterStore(ClusterLeases):
         (value,) = await self._commands.ask(("MGET", key_of(table_id)))
         return Stored(value[:REVISION_BYTES], value[REVISION_BYTES:]) if value else None
 
-    async def commit(
-        self, table_id: str, expected: bytes | None, new: Stored | None, due: int
-    ) -> bool:
-        (done,) = await self._commands.ask(_commit_command((table_id, expected, new, due)))
-        return bool(done)
-
-    async def commit_all(self, writes: Sequence[Write]) -> Sequence[bool]:
+    async def commit(self, writes: Sequence[Write]) -> Sequence[bool]:
         return [bool(done) for (done,) in await self._send(map(_commit_command, writes))]
 
     async def revisions(self, table_ids: Sequence[str]) -> list[bytes | None]:

@@ -55,13 +55,7 @@ class FileStore(MemoryLeases):
         rows = await self._select("SELECT id, revision, data, due FROM tables")
         return [(table_id, Stored(revision, data), due) for table_id, revision, data, due in rows]
 
-    async def commit(
-        self, table_id: str, expected: bytes | None, new: Stored | None, due: int
-    ) -> bool:
-        (done,) = await self.commit_all([(table_id, expected, new, due)])
-        return done
-
-    async def commit_all(self, writes: Sequence[Write]) -> Sequence[bool]:
+    async def commit(self, writes: Sequence[Write]) -> Sequence[bool]:
         return await self._call(lambda database: _write(database, writes))
 
     async def revisions(self, table_ids: Sequence[str]) -> list[bytes | None]:
@@ -74,7 +68,7 @@ class FileStore(MemoryLeases):
     async def try_a_write(self) -> None:
         """Probe the disk. Renewing a lease does not, because leases are kept in memory."""
         trial = Stored(b"trial", bytes(TRIAL_BYTES))
-        await self.commit_all([("", None, trial, 0), ("", trial.revision, None, 0)])
+        await self.commit([("", None, trial, 0), ("", trial.revision, None, 0)])
 
     async def aclose(self) -> None:
         await asyncio.wrap_future(self._thread.submit(self._close))

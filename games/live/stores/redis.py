@@ -110,7 +110,6 @@ class RedisStore(RedisLeases):
     def __init__(self, url: str) -> None:
         super().__init__(url)
         self._committer = _Committer(url)
-        self._commits: Batches[Write, bool] = Batches(self._committer.write)
         # One call each would use up the pool when all tables load at once.
         self._loads = Batches(self._load_all)
         self._revisions = self._redis.register_script(REVISIONS_SCRIPT)
@@ -119,12 +118,7 @@ class RedisStore(RedisLeases):
         value = await self._loads.ask(TABLE + table_id)
         return Stored(value[:REVISION_BYTES], value[REVISION_BYTES:]) if value else None
 
-    async def commit(
-        self, table_id: str, expected: bytes | None, new: Stored | None, due: int
-    ) -> bool:
-        return await self._commits.ask((table_id, expected, new, due))
-
-    async def commit_all(self, writes: Sequence[Write]) -> Sequence[bool]:
+    async def commit(self, writes: Sequence[Write]) -> Sequence[bool]:
         return await self._committer.write(writes)
 
     async def revisions(self, table_ids: Sequence[str]) -> list[bytes | None]:
@@ -140,7 +134,6 @@ class RedisStore(RedisLeases):
         await super().reconnect()
 
     async def aclose(self) -> None:
-        self._commits.close()
         self._loads.close()
         await self._committer.aclose()
         await super().aclose()

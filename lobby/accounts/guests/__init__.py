@@ -47,7 +47,7 @@ def own_guest(request: HttpRequest) -> User | None:
     return None if shared_phone.answer(request) == shared_phone.LEAVE else guest_of(request)
 
 
-def create_guest(*, was_invited: bool = False) -> User:
+def create_guest(*, was_invited: bool) -> User:
     digits = 2
     while True:
         try:

@@ -57,8 +57,8 @@ class ChangePage(ForOwner, FormPage):
         initial = {"username": self.user.username, "email": self.user.email}
         return {**super().get_form_kwargs(), "user": self.user, "initial": initial}
 
-    def done(self, news: str) -> HttpResponse:
-        messages.success(self.request, news)
+    def done(self, message: str) -> HttpResponse:
+        messages.success(self.request, message)
         return redirect("account")
 
 

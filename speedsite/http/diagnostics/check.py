@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods
 from games.table.timing import MAX_ALLOWANCE_MS
 from lobby.codes.addresses import local_origin
 from speedsite.http.diagnostics import faults
-from speedsite.http.diagnostics.arrival import Arrival
+from speedsite.http.diagnostics.request_info import RequestInfo
 from speedsite.http.diagnostics.sockets import MAX_ECHOES
 
 
@@ -20,10 +20,10 @@ def check(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         # Getting here is the test: the cookie and the Origin have passed, as they must for Play.
         return HttpResponse(status=HTTPStatus.NO_CONTENT)
-    arrival = Arrival.of_request(request)
+    info = RequestInfo.of_request(request)
     context = {
-        "proxied": arrival.proxied,
-        "proxy_fault": faults.client_fault(arrival),
+        "proxied": info.proxied,
+        "proxy_fault": faults.client_fault(info),
         "blocked_fault": faults.SOCKET_BLOCKED,
         "local_origin": local_origin(request),
         "echoes": MAX_ECHOES,

@@ -16,7 +16,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from speedsite.http.diagnostics.arrival import Arrival
+from speedsite.http.diagnostics.request_info import RequestInfo
 
 logger = logging.getLogger("speedsite.proxies")
 
@@ -85,9 +85,9 @@ NO_CLIENT_ADDRESS = Fault(
 )
 
 
-def host_fault(arrival: Arrival) -> Fault | None:
+def host_fault(info: RequestInfo) -> Fault | None:
     """Why the site does not answer to the Host header."""
-    host, asked_for = arrival.host, arrival.forwarded_host
+    host, asked_for = info.host, info.forwarded_host
     if not host:
         return BAD_HOST
     if _is_allowed(host):
@@ -105,9 +105,9 @@ def host_fault(arrival: Arrival) -> Fault | None:
                 name=name,
             ),
         )
-    if arrival.proxied:
+    if info.proxied:
         address = asked_for or host
-        scheme = "http" if arrival.forwarded_scheme == "http" else "https"
+        scheme = "http" if info.forwarded_scheme == "http" else "https"
         return Fault(
             format_lazy(
                 _(
@@ -116,7 +116,7 @@ def host_fault(arrival: Arrival) -> Fault | None:
                 ),
                 address=address,
             ),
-            _adopt(f"{scheme}://{address}", arrival),
+            _adopt(f"{scheme}://{address}", info),
         )
     return Fault(
         format_lazy(_("Speed does not know the name `{name}`."), name=name),
@@ -131,9 +131,9 @@ def host_fault(arrival: Arrival) -> Fault | None:
     )
 
 
-def scheme_fault(arrival: Arrival) -> Fault:
+def scheme_fault(info: RequestInfo) -> Fault:
     """Why the site sees http, given that the browser uses https."""
-    said = arrival.forwarded_scheme
+    said = info.forwarded_scheme
     if said == "https":
         return Fault(
             format_lazy(
@@ -141,15 +141,15 @@ def scheme_fault(arrival: Arrival) -> Fault:
                     "A proxy at `{peer}` says that the browser uses https, but Speed does not "
                     "trust that proxy."
                 ),
-                peer=arrival.peer,
+                peer=info.peer,
             ),
-            _trust(arrival),
+            _trust(info),
         )
     if said:
         return Fault(
             _("The browser uses https, but the proxy's `X-Forwarded-Proto` header says otherwise."),
             _and_trust(
-                arrival,
+                info,
                 _(
                     "With two proxies in a row, make the second pass on the first one's "
                     "`X-Forwarded-Proto`."
@@ -161,20 +161,20 @@ def scheme_fault(arrival: Arrival) -> Fault:
             "The proxy does not send `X-Forwarded-Proto`, so Speed cannot tell that the browser "
             "uses https."
         ),
-        _and_trust(arrival, _("Make the proxy send `X-Forwarded-Proto: https`.")),
+        _and_trust(info, _("Make the proxy send `X-Forwarded-Proto: https`.")),
     )
 
 
-def origin_fault(arrival: Arrival) -> Fault:
+def origin_fault(info: RequestInfo) -> Fault:
     """Why the Origin header is not the site's own."""
-    origin = arrival.origin
+    origin = info.origin
     if not origin:
         return NO_ORIGIN
-    if origin == f"https://{arrival.host}" and not arrival.secure:
+    if origin == f"https://{info.host}" and not info.secure:
         if settings.SPEED_PUBLIC_URL.startswith("https:"):
-            return scheme_fault(arrival)
-        return Fault(scheme_fault(arrival).cause, _adopt(origin, arrival))
-    seen = f"{'https' if arrival.secure else 'http'}://{arrival.host}"
+            return scheme_fault(info)
+        return Fault(scheme_fault(info).cause, _adopt(origin, info))
+    seen = f"{'https' if info.secure else 'http'}://{info.host}"
     return Fault(
         format_lazy(
             _(
@@ -184,29 +184,29 @@ def origin_fault(arrival: Arrival) -> Fault:
             origin=origin,
             seen=seen,
         ),
-        _adopt(origin, arrival),
+        _adopt(origin, info),
     )
 
 
-def client_fault(arrival: Arrival) -> Fault | None:
+def client_fault(info: RequestInfo) -> Fault | None:
     """Why every visitor seems to come from the proxy's address."""
-    if arrival.proxied and not arrival.trusted:
+    if info.proxied and not info.trusted:
         return Fault(
             format_lazy(
                 _(
                     "Speed does not trust the proxy at `{peer}`, so all players behind it share "
                     "one set of rate limits."
                 ),
-                peer=arrival.peer,
+                peer=info.peer,
             ),
-            _trust(arrival),
+            _trust(info),
         )
-    if arrival.proxied and "x-forwarded-for" not in arrival.headers:
+    if info.proxied and "x-forwarded-for" not in info.headers:
         return NO_CLIENT_ADDRESS
     return None
 
 
-def _adopt(origin: str, arrival: Arrival) -> StrOrPromise:
+def _adopt(origin: str, info: RequestInfo) -> StrOrPromise:
     if origin.startswith("http:"):
         return format_lazy(
             _(
@@ -226,18 +226,18 @@ def _adopt(origin: str, arrival: Arrival) -> StrOrPromise:
             "proxy, set `SPEED_PUBLIC_URL={origin}` and `SPEED_TRUSTED_PROXIES={peer}`."
         ),
         origin=origin,
-        peer=arrival.peer,
+        peer=info.peer,
     )
 
 
-def _trust(arrival: Arrival) -> StrOrPromise:
+def _trust(info: RequestInfo) -> StrOrPromise:
     return format_lazy(
-        _("If `{peer}` is your proxy, add it to `SPEED_TRUSTED_PROXIES`."), peer=arrival.peer
+        _("If `{peer}` is your proxy, add it to `SPEED_TRUSTED_PROXIES`."), peer=info.peer
     )
 
 
-def _and_trust(arrival: Arrival, fix: StrOrPromise) -> StrOrPromise:
-    return fix if arrival.trusted else format_lazy("{} {}", fix, _trust(arrival))
+def _and_trust(info: RequestInfo, fix: StrOrPromise) -> StrOrPromise:
+    return fix if info.trusted else format_lazy("{} {}", fix, _trust(info))
 
 
 def _is_allowed(host: str) -> bool:

@@ -10,8 +10,8 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 
 from speedsite.http.diagnostics import faults
-from speedsite.http.diagnostics.arrival import Arrival
 from speedsite.http.diagnostics.pages import fault_page
+from speedsite.http.diagnostics.request_info import RequestInfo
 
 REDIRECTED_COOKIE = "speed_redirected"
 """Secure, so a browser that sends it back is on https, whatever the proxy says."""
@@ -22,12 +22,12 @@ class ProxyFaultMiddleware(MiddlewareMixin):
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
-            if fault := faults.client_fault(Arrival.of_request(request)):
+            if fault := faults.client_fault(RequestInfo.of_request(request)):
                 fault.log("A rate limit was reached.")
         elif _redirects_to_https(request, response):
-            arrival = Arrival.of_request(request)
-            if REDIRECTED_COOKIE in request.COOKIES or _would_loop(arrival):
-                response = fault_page(request, faults.scheme_fault(arrival))
+            info = RequestInfo.of_request(request)
+            if REDIRECTED_COOKIE in request.COOKIES or _would_loop(info):
+                response = fault_page(request, faults.scheme_fault(info))
                 response[HEADER] = build_policy()
             else:
                 response.set_cookie(REDIRECTED_COOKIE, "1", max_age=5, secure=True, httponly=True)
@@ -44,6 +44,6 @@ def _redirects_to_https(request: HttpRequest, response: HttpResponse) -> bool:
     )
 
 
-def _would_loop(arrival: Arrival) -> bool:
-    by_proxy = arrival.proxied or arrival.trusted
-    return by_proxy and arrival.names_public_host and arrival.forwarded_scheme != "http"
+def _would_loop(info: RequestInfo) -> bool:
+    by_proxy = info.proxied or info.trusted
+    return by_proxy and info.names_public_host and info.forwarded_scheme != "http"

@@ -10,8 +10,8 @@ from django.utils.cache import add_never_cache_headers
 from django.views.decorators.http import require_safe
 
 from speedsite.http.diagnostics import faults
-from speedsite.http.diagnostics.arrival import Arrival
 from speedsite.http.diagnostics.faults import Fault
+from speedsite.http.diagnostics.request_info import RequestInfo
 
 EXPLAINED = "speed.explained"
 """Set in a request's META once its fault is in the log, so that Django's guess is left out."""
@@ -28,7 +28,9 @@ def fault_page(
 
 
 def unknown_host(request: HttpRequest) -> HttpResponse:
-    return fault_page(request, faults.host_fault(Arrival.of_request(request)) or faults.BAD_HOST)
+    return fault_page(
+        request, faults.host_fault(RequestInfo.of_request(request)) or faults.BAD_HOST
+    )
 
 
 @require_safe
@@ -38,15 +40,15 @@ def not_upgraded(request: HttpRequest, rest: str) -> HttpResponse:
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     """The site's CSRF_FAILURE_VIEW. Only a wrong token means that the page is stale."""
-    arrival = Arrival.of_request(request)
+    info = RequestInfo.of_request(request)
     context: dict[str, object] = {}
     if reason.startswith(("Origin checking failed", "Referer checking failed")):
         if request.headers.get("Sec-Fetch-Site") not in ("cross-site", "same-site"):
-            return fault_page(request, faults.origin_fault(arrival), HTTPStatus.FORBIDDEN)
+            return fault_page(request, faults.origin_fault(info), HTTPStatus.FORBIDDEN)
         context["from_elsewhere"] = True
     elif reason == csrf.REASON_NO_CSRF_COOKIE:
         context["no_cookie"] = True
-        if arrival.proxied:
+        if info.proxied:
             context["fault"] = faults.NO_COOKIE
             _log(request, faults.NO_COOKIE)
     return render(request, "403_csrf.html", context, status=HTTPStatus.FORBIDDEN)

@@ -92,7 +92,7 @@ def test_a_room_is_deserted_only_after_two_hours_in_which_the_site_ran(open_room
 
     evening.wait(5 * HOUR_S, step=5 * HOUR_S)  # A closed lid.
     clock.ahead += timedelta(hours=1)
-    faults.note()  # A restart.
+    faults.record_fault()  # A restart.
     until_due(evening)
     assert evening.phase == "running"
 
@@ -108,7 +108,7 @@ def test_an_arena_gets_back_even_a_short_fault(open_room, clock, is_resting):
         evening.do("break", "Bob")
 
     clock.ahead += timedelta(seconds=5)
-    faults.note()
+    faults.record_fault()
     evening.join("Ann")
 
     assert time_left() == pytest.approx(60, abs=0.1)
@@ -131,7 +131,7 @@ def test_a_round_robins_wait_starts_again_after_a_fault(open_room):
     evening.do("break", "Ann")
     evening.wait(44, step=4)
 
-    faults.note()
+    faults.record_fault()
 
     evening.wait(44, step=4)
     assert evening.phase == "running"
@@ -149,7 +149,7 @@ def test_someone_whom_a_fault_kept_from_being_seen_still_gets_their_walkover(ope
     evening.win("Ann")
     evening.asleep.add("Bob")
     clock.ahead += timedelta(minutes=1)
-    faults.note()
+    faults.record_fault()
 
     evening.wait(2)
     evening.do("leave", "Cy")
@@ -183,7 +183,7 @@ def test_the_host_is_not_gone_for_the_time_that_the_site_was(open_room, clock):
     evening.asleep.add("host")
 
     clock.ahead += timedelta(minutes=10)
-    faults.note()
+    faults.record_fault()
 
     assert evening.do("start", "Ann").status_code == 403
     evening.wait(56, step=8)

@@ -20,7 +20,7 @@ _PROXY_HEADERS = (
 
 
 @dataclass(frozen=True)
-class Arrival:
+class RequestInfo:
     headers: Mapping[str, str]
     secure: bool
     peer: str
