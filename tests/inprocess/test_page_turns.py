@@ -1,4 +1,4 @@
-"""A crowd of pages is drawn a few at a time, and one that hangs holds up no other."""
+"""A crowd of pages is rendered a few at a time, and one that hangs holds up no other."""
 
 import asyncio
 
@@ -13,7 +13,7 @@ from tests.support.players import eventually
 async def ask(monkeypatch):
     """Its pages wait for `ask.answer`. `ask.begun` has their paths."""
 
-    async def draw(_, request):
+    async def render(_, request):
         ask.begun.append(request.path)
         await ask.answer.wait()
 
@@ -21,7 +21,7 @@ async def ask(monkeypatch):
         request = RequestFactory().get(path, headers=headers)
         return asyncio.create_task(pages.get_response_async(request))
 
-    monkeypatch.setattr(handler.PageHandler, "_draw", draw)
+    monkeypatch.setattr(handler.PageHandler, "_render", render)
     pages, ask.begun, ask.answer = handler.PageHandler(), [], asyncio.Event()
     return ask
 

@@ -23,10 +23,7 @@ from realtime.sockets.messages import CloseCode
 SLICE = 16
 """Sockets written to before the loop is given back."""
 PAUSE_S = 0.001
-"""A tap takes several turns of the loop.
-
-Merely yielding would put a slice of writes before each.
-"""
+"""Between slices. A tap takes several loop iterations, and a mere yield would delay each one."""
 STATE_GAP_MS = 50
 """Of a table's states that come closer together than this, only the last is sent."""
 SWEEP_S = 0.5
