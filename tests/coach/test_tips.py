@@ -117,6 +117,7 @@ def with_other_hidden_cards(log, seat, rng):
     return replace(log, deck=tuple(swap.get(card, card) for card in log.deck), entries=entries)
 
 
+@pytest.mark.slow
 @settings(max_examples=60, deadline=None)
 @given(st.integers(0, 10**6), st.booleans(), st.booleans(), st.integers(-8, 8), st.floats(0.2, 1))
 def test_changing_hidden_cards_changes_no_advice(seed, same_rank, jokers, handicap, share):
@@ -139,6 +140,7 @@ def test_changing_hidden_cards_changes_no_advice(seed, same_rank, jokers, handic
     assert tips_for(changed) == tips_for(log)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", [Ruleset(), Ruleset(same_rank=True, jokers=True)])
 def test_each_tip_opens_the_replay_with_its_cards_on_the_table(rules):
     person = Person(1_500, round_trip_ms=200, jitter_ms=20)

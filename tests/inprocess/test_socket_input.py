@@ -102,6 +102,7 @@ def seats(transactional_db, settings):
     return found
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 async def test_no_message_raises_or_spoils_a_table(seats, arbiter, monkeypatch, caplog, seed):
     monkeypatch.setattr(runtime, "start", lambda: asyncio.sleep(0, arbiter.process))

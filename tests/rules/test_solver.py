@@ -24,6 +24,7 @@ def can_clear(cards, seed, flips):
     return any(can_clear(each, seed, flips) for each in after)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", [str(number) for number in range(12)])
 def test_its_line_clears_the_deal_with_the_cards_that_a_player_would_get(seed):
     par = solve_within(2_000, seed)

@@ -33,6 +33,7 @@ def outsider():
     return Client(REMOTE_ADDR=FAR)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "address",
     [
@@ -121,6 +122,7 @@ def test_links_show_an_outsider_no_names():
         assert ("Quillon" in browser.get(invite).text.partition("</head>")[0]) == is_named
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("url", "private", "opponents_only"),
     [

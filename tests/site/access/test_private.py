@@ -95,6 +95,7 @@ ENDINGS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_having_opened_an_invite_counts_only_while_it_is_one(settings, mia, ending):
     settings.SPEED_PRIVATE = False
@@ -191,6 +192,7 @@ def ban_someone():
     user.save(update_fields=["is_active"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("revoke", [revoke_by_command, revoke_in_the_admin, ban_someone])
 @pytest.mark.parametrize("make", [stored_link, signed_link])
 def test_revoking_ends_a_welcome_link_for_all_who_have_not_come_in(settings, make, revoke):
@@ -237,6 +239,7 @@ def test_old_links_are_cleared_away():
     assert WelcomeLink.objects.get() == link
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stuck", [")", ",", "!", "%20", ").", "%20see%20you"])
 def test_the_welcome_link_works_with_a_message_stuck_to_it(stuck):
     tapped, pasted, path = Client(), Client(), welcome_links.make_link().get_absolute_url()

@@ -27,6 +27,7 @@ def test_siblings_share_an_address_and_no_email_is_sent(client, guest, mailoutbo
     assert mailoutbox == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("posted", "reason"),
     [

@@ -35,6 +35,7 @@ def test_a_guest_may_keep_their_name(guest):
     assert not who(guest).is_guest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("door", ["/accounts/login/", "/admin/login/"])
 def test_a_guest_who_signs_in_brings_tables_and_invites(guest, boss, leo, door):
     finished, _ = played(guest, leo, 0, 0, 0, 0)

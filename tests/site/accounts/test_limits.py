@@ -53,6 +53,7 @@ def test_dropping_cookies_is_limited_too_until_the_time_is_up(mia):
     assert sign_in(phone(), "mia").status_code == 302
 
 
+@pytest.mark.slow
 def test_right_passwords_are_not_counted(mia):
     assert {sign_in(phone(), "mia").status_code for _ in range(22)} == {302}
 

@@ -21,6 +21,7 @@ WIDE_MIA = "\uff4d\uff49\uff41"
 REAL_NAMES = (Path(__file__).parent / "real_names.txt").read_text("utf-8").splitlines()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "reason"),
     [
@@ -45,6 +46,7 @@ def test_a_refused_name_says_why(client, mia, name, reason):
     assert User.objects.count() == 1
 
 
+@pytest.mark.slow
 def test_names_in_any_script_sign_up_and_sign_in_as_phones_type_them():
     typed = {
         "Zoë": "zoe",
@@ -114,6 +116,7 @@ def test_real_names_are_kept_as_they_are_spelled():
         assert User().check_name(name) == nicknames.clean(name) == name
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "typed"),
     [
@@ -153,6 +156,7 @@ def test_the_marks_open_no_twin_and_no_disguise(name):
         User().check_name(name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("language", generated.NAME_WORDS)
 def test_every_made_up_name_keeps_the_rules_and_is_short(language):
     for words in product(*map(str.split, generated.NAME_WORDS[language])):

@@ -17,6 +17,7 @@ ACTIONS = [
 FORMS = ["/accounts/login/", "/accounts/signup/", "/accounts/password/reset/", "/admin/login/"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("action", ACTIONS)
 def test_an_action_while_signed_out_ends_at_a_page(client, mia, action):
     [wanted] = parse_qs(urlsplit(client.post(action).url).query)["next"]
@@ -24,6 +25,7 @@ def test_an_action_while_signed_out_ends_at_a_page(client, mia, action):
     assert client.get(sign_in(client, "mia", next=wanted).url).status_code == 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("url", ["http://[", "//[", "/\t/[", "//a\u2100b/", "word", "\0"])
 def test_a_next_that_is_no_address_is_ignored(client, boss, url):
     broken = {"next": url}

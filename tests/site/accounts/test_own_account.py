@@ -12,6 +12,7 @@ from tests.site.conftest import PASSWORD, Person, download, played
 GUARDED = ["email/", "password/change/", "recovery-code/", "delete/"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", ["", "name/", "data.json", *GUARDED])
 def test_a_visitor_is_sent_to_sign_in_and_a_guest_to_sign_up(client, guest, mia, page):
     address = f"/accounts/{page}"
@@ -77,6 +78,7 @@ def test_the_download_holds_the_players_own_data(mia, leo, outsider):
     assert outsider.get("/accounts/data.json").json()["matches"] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("by", ["owner", "admin", "admin's list"])
 def test_deleting_leaves_history_whole_and_the_name_nowhere(boss, leo, by, capsys):
     leaver = Person("Quentin Q", email="quentin@example.com")

@@ -186,6 +186,7 @@ def test_only_a_superuser_manages_staff(boss, guest, mia):
     assert not who(mia).is_superuser
 
 
+@pytest.mark.slow
 def test_the_recovery_code_is_on_no_page_that_others_may_see(leo):
     sign_up(browser := phone(), "mia")
     code = shown_code(browser)

@@ -67,6 +67,7 @@ def test_the_form_asks_only_when_there_are_games(guest, path):
     assert " checked" not in page
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", [*WAYS_IN, by_signing_up])
 @pytest.mark.parametrize("answer", [{}, {"guest_games": "maybe"}])
 def test_without_an_answer_nothing_changes_and_the_form_asks_again(player, boss, way, answer):
@@ -82,6 +83,7 @@ def test_without_an_answer_nothing_changes_and_the_form_asks_again(player, boss,
     assert (who(player), owner(), list(users.all())) == (player.user, player.user, before)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", [*WAYS_IN, by_signing_up])
 def test_a_guest_with_nothing_to_lose_needs_no_answer(guest, boss, way):
     way(guest, boss.user)
@@ -100,6 +102,7 @@ def test_it_asks_by_the_name_that_the_guest_has_seen(guest, mia):
     assert f"Benny {QUESTION}" in question()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", WAYS_IN)
 def test_the_games_come_along_if_the_answer_is_yes(player, boss, way):
     way(player, boss.user, guest_games="keep")
@@ -109,6 +112,7 @@ def test_the_games_come_along_if_the_answer_is_yes(player, boss, way):
     assert who(player) is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way", WAYS_IN)
 @pytest.mark.parametrize("way_out", ["/accounts/logout/", "/admin/logout/"])
 def test_games_that_were_left_are_back_after_signing_out(player, boss, way, way_out):

@@ -21,6 +21,7 @@ def rows_of(response):
     return list(csv.DictReader(response.getvalue().decode("utf-8-sig").splitlines()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", MODELS)
 def test_every_record_is_listed_opens_and_exports_for_staff_who_may_view(model, mia, leo):
     played(mia, leo, 0)

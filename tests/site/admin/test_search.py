@@ -43,6 +43,7 @@ def test_every_list_finds_the_names_that_its_tables_show(model, boss, mia, leo):
     assert found(boss, model, "emile bot") == set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", [Series, Match, Round, RefusedRecord, MatchEvent])
 def test_every_list_finds_the_room_nicknames_that_it_shows(model, boss, mia, leo):
     made = rows(mia, leo)

@@ -53,6 +53,7 @@ def test_a_claimed_match_and_a_void_one_say_so(mia, leo):
     assert shown(leo, result="lost") == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("filters", "outcomes"),
     [

@@ -85,6 +85,7 @@ def test_a_used_link_and_one_for_accounts_have_a_preview_that_names_nobody(mia, 
         assert "mia" not in page
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "path",
     [

@@ -45,6 +45,7 @@ def missed(table):
     return table
 
 
+@pytest.mark.slow
 def test_a_host_who_was_away_learns_on_any_page_that_the_friend_came(mia, leo, link, missed):
     at_bot = mia.post("/play/bot/").url
 
@@ -87,6 +88,7 @@ def test_a_page_left_open_at_an_old_table_is_led_to_the_newest(mia, leo, link, t
     assert leo.get(f"{table}whereabouts/?closed", follow=True).redirect_chain[-1][0] == newest
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("place", "told"),
     [
@@ -160,6 +162,7 @@ ENDINGS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_it_ends_and_says_why(mia, leo, link, missed, ending):
     end, why = ENDINGS[ending]

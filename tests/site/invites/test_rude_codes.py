@@ -11,6 +11,7 @@ from rooms.people import access
 RUDE = ["FUCKED", "XFVCK7", "7W4TXH", "HF49MM", "PU74XX", "M3RD3H", "XPUT3H", "FYCKHH", "K4CK3H"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rude", RUDE)
 @pytest.mark.parametrize("path", ["/play/friend/", "/rooms/"])
 def test_a_rude_code_is_drawn_again(mia, monkeypatch, path, rude):

@@ -60,6 +60,7 @@ def test_an_accent_does_not_cut_a_code_out_of_a_longer_word():
     assert find_codes("Glückwunsch, Rückkehr, détacher") == []
 
 
+@pytest.mark.slow
 @in_each_language
 def test_each_player_reads_the_terms_in_their_own_language(language, mia, leo):
     befriend(mia, leo)
@@ -82,6 +83,7 @@ def test_a_links_preview_is_in_the_language_of_whoever_fetches_it(language, mia,
     assert re.search('og:url" content="([^"]*)"', page)[1].endswith(invite)
 
 
+@pytest.mark.slow
 @in_each_language
 def test_the_front_page_posts_the_same_values_in_any_language(language, mia):
     def values():

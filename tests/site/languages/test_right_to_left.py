@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from games.models import Round
 from games.table import commands as c
 from tests.site.conftest import Person, befriend, challenge, download, played
@@ -10,6 +12,7 @@ NAME = "\u0645\u062d\u0645\u062f"
 OPENS, CLOSES = "\N{FIRST STRONG ISOLATE}", "\N{POP DIRECTIONAL ISOLATE}"
 
 
+@pytest.mark.slow
 def test_pages_isolate_the_name_and_downloads_leave_it_plain(mia):
     friend = Person(NAME)
     befriend(mia, friend)

@@ -99,6 +99,7 @@ def test_an_opponent_is_asked_from_the_table(mia, leo, outsider):
     assert "Add as a friend" not in mia.get(f"{table}after/?match=1").text
 
 
+@pytest.mark.slow
 def test_a_block_ends_everything_both_ways_until_the_blocker_lifts_it(mia, leo):
     befriend(mia, leo)
     challenge = leo.post(f"/play/challenge/{mia.user.pk}/").url
@@ -126,6 +127,7 @@ def choose(person, who):
     return person.post("/friends/who-can-ask/", {"who": who}, follow=True)
 
 
+@pytest.mark.slow
 def test_an_account_can_take_requests_only_from_people_it_has_played(mia, leo, outsider):
     played(leo, mia, 0)
     outsider.post(mia.post("/play/friend/").url)  # Seated, but never dealt.
@@ -166,6 +168,7 @@ def test_a_blocked_stranger_is_refused_in_the_same_words_as_any_other(mia, leo, 
     assert ask(leo, "mia").context["refusal"] == ask(outsider, "mia").context["refusal"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("action", ["accept", "decline", "withdraw", "remove", "unblock"])
 def test_answering_someone_who_has_deleted_their_account_says_so(mia, leo, action):
     ask(leo, "mia")

@@ -73,6 +73,7 @@ def test_a_challenges_own_page_shows_it_once_and_can_decline_it(pals, mia, leo, 
     assert page.count(f'formaction="{invite}cancel/"') == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("deleted", [True, False])
 def test_a_waiting_room_ends_when_the_friend_is_deleted_or_banned(
     pals, mia, leo, outsider, deleted

@@ -88,6 +88,7 @@ def test_a_typed_name_can_be_reported(mia, leo):
     assert filed() == [(mia.user, leo.user, "leo")]
 
 
+@pytest.mark.slow
 def test_two_guests_can_be_parted_and_reported_from_every_page_that_names_one():
     one, other = Guest(), Guest()
     series, _ = played(one, other, 0, 0, 0, 0)
@@ -148,6 +149,7 @@ def test_a_token_works_only_for_the_player_who_was_shown_it(mia, leo, outsider):
     assert (blocks(), filed()) == (set(), [])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("action", ["block", "unblock", "report", "request"])
 def test_acting_on_a_player_who_has_left_says_so(mia, leo, action):
     series, _ = played(mia, leo, 0)

@@ -144,6 +144,7 @@ def test_the_twin_is_refused_until_there_is_enough_play(mia):
     assert not Series.objects.exists()
 
 
+@pytest.mark.slow
 def test_a_twin_keeps_its_name_and_times_through_a_rematch_and_out_of_the_levels(mia):
     play(mia, rounds=12)
     table_url = mia.post("/play/twin/", {"rounds": 1, "jokers": "on"}).url

@@ -73,6 +73,7 @@ def test_before_a_finish_there_are_no_times(client):
     assert client.get("/daily/result.json").json() == expected
 
 
+@pytest.mark.slow
 def test_the_first_attempt_counts_and_later_ones_are_practice(client):
     first, quicker, slower = finish(client, 900), finish(client, 500), finish(client, 700)
 
@@ -158,6 +159,7 @@ def test_only_today_and_the_days_that_had_a_deal_have_a_page(client, monkeypatch
     assert found == [200, 404, 200, 404]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("quicker", "level", "slower", "said"),
     [

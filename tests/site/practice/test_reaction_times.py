@@ -67,6 +67,7 @@ def retime():
         retiming.store(rounds)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jitter_ms", [0, 20])
 def test_a_slow_link_flatters_no_figure(mia, jitter_ms):
     play(mia, 12, jitter_ms)

@@ -53,6 +53,7 @@ def test_a_rating_is_provisional_for_nine_matches_and_always_positive(mia, leo):
     assert Rating(mu=-50).points == 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("struck", range(5))
 def test_voiding_gives_the_ratings_of_a_world_without_that_match(struck):
     games = [(0, 1), (1, 2), (3, 4), (2, 3), (0, 4)]

@@ -40,6 +40,7 @@ DISGUISES = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("disguise", DISGUISES)
 def test_a_removal_holds_for_the_phone_until_the_host_lifts_it(open_room, mia, disguise):
     evening, table = under_way(open_room)
@@ -82,6 +83,7 @@ def test_a_sibling_who_is_in_stays_in_and_other_rooms_are_open(open_room, mia):
     open_room().join("Mia", tablet)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_begun", [False, True])
 @pytest.mark.parametrize("host_plays", [False, True])
 def test_a_closed_room_says_so_and_offers_no_play_or_way_in(open_room, has_begun, host_plays):

@@ -65,6 +65,7 @@ def test_a_draw_is_a_point_each(open_room):
     assert evening.points == {"Ann": 1, "Bob": 1}
 
 
+@pytest.mark.slow
 def test_an_arena_pairs_the_free_within_three_seconds_winner_with_winner(open_room):
     evening = open_room("Ann Bob Cy Di Ed Flo", format="arena").start()
     winners = sorted(table.names[0] for table in evening.tables[:2])
@@ -77,6 +78,7 @@ def test_an_arena_pairs_the_free_within_three_seconds_winner_with_winner(open_ro
     assert " ".join(winners) in evening.pairs
 
 
+@pytest.mark.slow
 def test_two_who_have_just_met_in_an_arena_wait_for_another_table_to_finish(open_room):
     evening = open_room("Ann Bob Cy Di", format="arena").start()
     quick, slow = evening.tables
@@ -126,6 +128,7 @@ def test_at_the_bell_a_dealt_match_counts_and_one_not_yet_dealt_is_called_off(op
     assert sum(evening.points.values()) == 2
 
 
+@pytest.mark.slow
 def test_a_knockout_of_five_has_four_matches_and_one_winner(open_room):
     evening = open_room(FIVE, format="knockout").start()
     assert "Straight through:" in evening.page()
@@ -144,6 +147,7 @@ def test_a_knockouts_match_cannot_be_drawn(open_room):
     assert '<span data-rule="decider">' in rules
 
 
+@pytest.mark.slow
 def test_play_again_keeps_everyone_and_a_final_gives_its_bye_to_the_last_winner(open_room):
     evening = open_room("Ann Bob Cy").start()
     evening.play_out()

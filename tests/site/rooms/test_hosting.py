@@ -12,6 +12,7 @@ def may_watch(phone, table):
     return watching.may_watch(table, Viewer.of(user_id and int(user_id), cookies))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "action",
     ["start", "pause", "resume", "end", "again", "lock", "unlock", "terms"]
@@ -45,6 +46,7 @@ def test_a_new_name_reaches_tables_and_histories_and_cannot_be_changed_back(open
     assert "Rude" not in download(evening.phones["Bob"], "/history/export.json")
 
 
+@pytest.mark.slow
 def test_a_removed_player_stays_out_until_the_host_allows_them_back(open_room):
     evening = open_room("Ann Bob Cy").start()
 

@@ -14,6 +14,7 @@ def three_presses(monkeypatch):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cycle", [["end", "again", "start"], ["pause", "resume"]])
 def test_start_and_resume_are_refused_in_the_end_until_some_time_has_passed(
     open_room, three_presses, cycle

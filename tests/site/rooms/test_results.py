@@ -185,6 +185,7 @@ def test_staff_find_a_room_by_a_nickname_and_close_it(open_room, boss):
     assert Client().get(evening.path).status_code == 404
 
 
+@pytest.mark.slow
 def test_the_dashboard_counts_rooms(open_room, boss):
     open_room("Ann Bob Cy").start().play_out()
     open_room("Di Ed", format="arena").start()
@@ -221,6 +222,7 @@ def test_a_phone_that_is_due_is_sent_only_its_call_to_the_table(open_room):
     assert "Standings" not in page
 
 
+@pytest.mark.slow
 def test_screens_share_a_drawing_only_in_one_language(open_room):
     screen = open_room(" ".join(f"P{n}" for n in range(24))).path + "screen/"
 
@@ -231,6 +233,7 @@ def test_screens_share_a_drawing_only_in_one_language(open_room):
     assert "24 sind dabei" in parts("de")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("size", "is_short"), [(2, True), (6, True), (8, False), (9, False)])
 def test_the_screen_draws_a_bracket_short_only_if_every_round_is(open_room, size, is_short):
     names = " ".join(f"Player{number}" for number in range(size))

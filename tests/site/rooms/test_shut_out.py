@@ -99,6 +99,7 @@ ENDINGS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", ENDINGS)
 def test_a_code_that_is_no_invitation_lets_nobody_in(open_room, settings, mia, ending):
     settings.SPEED_PRIVATE = True
@@ -113,6 +114,7 @@ def test_a_code_that_is_no_invitation_lets_nobody_in(open_room, settings, mia, e
     assert [sign_up(each, "zoe").status_code for each in (early, late)] == [403, 403]
 
 
+@pytest.mark.slow
 def test_nor_does_a_full_rooms(open_room, settings, mia, client, monkeypatch):
     settings.SPEED_PRIVATE = True
     evening, table = under_way(open_room, mia)
@@ -156,6 +158,7 @@ def test_after_a_ban_the_host_is_told_and_those_who_are_in_can_join(open_room, s
     evening.join("Leo", leo)
 
 
+@pytest.mark.slow
 def test_a_locked_room_shows_a_visitor_nothing_and_its_own_people_everything(open_room, leo):
     evening, table = under_way(open_room)
     evening.do("lock")
@@ -170,6 +173,7 @@ def test_a_locked_room_shows_a_visitor_nothing_and_its_own_people_everything(ope
         assert may_watch(insider, table)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["removed", "banned"])
 def test_someone_put_out_sees_nothing_though_they_had_the_big_screen_open(open_room, how):
     evening, table = under_way(open_room)
@@ -195,6 +199,7 @@ def test_removing_someone_locks_the_door_unless_the_host_unticks_that(open_room)
     assert evening.room.locked
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("private", [False, True])
 def test_a_tv_that_was_on_before_the_lock_stays_on(open_room, settings, mia, client, private):
     settings.SPEED_PRIVATE = private
@@ -215,6 +220,7 @@ def tv_key(page):
     return re.search(r'id="tv-key"[^>]*>(\w+)<', page)[1]
 
 
+@pytest.mark.slow
 def test_the_hosts_key_puts_a_locked_room_on_a_tv(open_room, settings, mia, client):
     settings.SPEED_PRIVATE = True
     evening, table = under_way(open_room, mia)
@@ -235,6 +241,7 @@ def test_the_hosts_key_puts_a_locked_room_on_a_tv(open_room, settings, mia, clie
     assert Client().get(screen, {"key": key}).status_code == 403
 
 
+@pytest.mark.slow
 def test_a_removed_player_gains_nothing_by_signing_out(open_room, client):
     evening, table = under_way(open_room)
     client.get(evening.path + "screen/")
@@ -247,6 +254,7 @@ def test_a_removed_player_gains_nothing_by_signing_out(open_room, client):
     assert leaks(client, evening, table) == []
 
 
+@pytest.mark.slow
 def test_the_host_can_turn_off_screens_from_before_the_lock(open_room, client):
     evening, table = under_way(open_room)
     client.get(screen := evening.path + "screen/")
@@ -261,6 +269,7 @@ def test_the_host_can_turn_off_screens_from_before_the_lock(open_room, client):
     assert may_watch(client, table)
 
 
+@pytest.mark.slow
 def test_wrong_keys_count_as_wrong_codes(open_room, client):
     evening = open_room()
     evening.do("lock")

@@ -90,6 +90,7 @@ def test_rooms_with_no_match_go_a_week_after_their_code(open_room, clear_after):
     assert not Room.objects.exists()
 
 
+@pytest.mark.slow
 def test_a_room_keeps_its_results_and_walkovers(open_room, clear_after):
     evening = open_room("Ann Bob Cy", format="knockout").start()
     for action in ["end", "again", "start"]:

@@ -31,6 +31,7 @@ def test_a_challenge_on_the_same_terms_leads_to_the_undealt_table(undealt, mia, 
     assert closing() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("terms", [{}, {"handicap": 2}, {"handicap": -2, "decider": "on"}])
 def test_a_challenge_on_other_terms_replaces_the_undealt_table(undealt, mia, leo, terms):
     invite = Invite.objects.open().get(code=challenge(leo, mia, **terms).url.split("/")[2])
