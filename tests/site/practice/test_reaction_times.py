@@ -91,7 +91,7 @@ def test_the_job_puts_stored_figures_right(mia, monkeypatch):
     as_an_earlier_release_left_it()
     assert figures(mia) == {210}
 
-    async_to_sync(retiming.take_turn)()
+    async_to_sync(retiming.retime_some)()
 
     assert figures(mia) == right
     assert PlayerDay.objects.get().implausible_rounds == 0
