@@ -43,7 +43,7 @@ def new_phone(browser, spare_contexts):
     """
     phones, borrowed = [], []
 
-    def make(size=PHONE, *, newcomer=False, tab_of=None, **options):
+    def make(size=PHONE, *, visitor=None, newcomer=False, tab_of=None, **options):
         media = {name: options.pop(name, usual) for name, usual in _MEDIA.items()}
         if tab_of:
             page = tab_of.page.context.new_page()
@@ -58,9 +58,11 @@ def new_phone(browser, spare_contexts):
             page = context.new_page()
             page.add_init_script(_FORGET % int(not newcomer))
         page.emulate_media(**media)
-        phones.append(ChromiumPhone(page))
-        phones[-1].resize(size)
-        return phones[-1]
+        phones.append(phone := ChromiumPhone(page))
+        phone.resize(size)
+        if visitor:
+            phone.use_cookies(visitor)
+        return phone
 
     yield make
     for context, spares in borrowed:
@@ -105,8 +107,7 @@ def scripted(new_phone, idle_tables):
     urls, owner = idle_tables
 
     def start(position=None, *, against="bot", before=None, answers=None, **options):
-        phone = new_phone(**options)
-        phone.use_cookies(owner)
+        phone = new_phone(visitor=owner, **options)
         if before:
             phone.page.add_init_script(before)
         return phone, Script(phone, urls[against], position or {}, answers=QUIET | (answers or {}))

@@ -21,11 +21,6 @@ def arrange(site):
     return *visitors, site.url + table
 
 
-def as_visitor(phone, visitor):
-    phone.use_cookies(visitor)
-    return phone
-
-
 def assert_goes_back_within(script, ms):
     with suppress(Error):  # The page may have gone before it answers.
         script.idle(ms)
@@ -40,7 +35,7 @@ def idle_table(site):
 @pytest.fixture
 def scripted(new_phone, idle_table):
     def start(position, **options):
-        phone = as_visitor(new_phone(SMALL_PHONE, **options), idle_table[0])
+        phone = new_phone(SMALL_PHONE, visitor=idle_table[0], **options)
         return phone, Script(phone, idle_table[2], position, answers=QUIET)
 
     return start
@@ -48,8 +43,8 @@ def scripted(new_phone, idle_table):
 
 def test_two_newcomers_and_a_spectator_get_there_and_back_with_no_tap(site, new_phone):
     *visitors, table = arrange(site)
-    fox, owl = (as_visitor(new_phone(newcomer=True), visitor) for visitor in visitors)
-    spectator = as_visitor(new_phone(), sign_up_staff(site))
+    fox, owl = (new_phone(visitor=visitor, newcomer=True) for visitor in visitors)
+    spectator = new_phone(visitor=sign_up_staff(site))
     for phone in (fox, owl, spectator):
         phone.page.goto(table)
     for phone in (fox, owl, spectator):

@@ -18,11 +18,10 @@ FIREFOX = "Mozilla/5.0 (Android 8; Mobile) Gecko/20100101 Firefox/{}.0"
     ],
 )
 def test_an_old_browser_gets_a_sentence_and_opens_no_socket(idle_tables, new_phone, agent, before):
-    phone, sockets = new_phone(user_agent=agent), []
+    urls, owner = idle_tables
+    phone, sockets = new_phone(visitor=owner, user_agent=agent), []
     phone.page.add_init_script(before)
     phone.page.on("websocket", lambda socket: sockets.append(socket.url))
-    urls, owner = idle_tables
-    phone.use_cookies(owner)
 
     phone.open(urls["bot"])
 

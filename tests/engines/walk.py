@@ -68,6 +68,7 @@ class Table:
             phone.tap_control(selector=selector)
         if self.shows:
             script.idle_until(self.shows)
+            script.idle()  # Until its buttons are armed, and no longer dim.
         can_go_on = not (self.taps or self.newcomer or script.state["phase"] == "closed")
         return script if can_go_on else None
 
