@@ -14,8 +14,4 @@ class Migration(migrations.Migration):
         migrations.AlterField(
             "playersummary", "totals", models.BinaryField(help_text="The totals, as MessagePack.")
         ),
-        # 0.2.0 still uses the column.
-        migrations.SeparateDatabaseAndState(
-            state_operations=[migrations.RemoveField("playersummary", "revision")]
-        ),
     ]

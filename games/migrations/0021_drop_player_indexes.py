@@ -8,9 +8,9 @@ INDEXES = {
 
 
 class Migration(migrations.Migration):
-    safe_because = "The indexes that 0019 added begin with the same columns."
+    safe_because = "The indexes that 0020 added begin with the same columns."
 
-    dependencies = [("games", "0019_series_by_player")]
+    dependencies = [("games", "0020_series_by_player")]
 
     # By itself, AlterField would have SQLite copy the whole table.
     operations = [

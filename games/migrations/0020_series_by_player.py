@@ -5,7 +5,7 @@ from realtime.online_index import AddIndexOnline
 
 class Migration(migrations.Migration):
     atomic = False
-    dependencies = [("games", "0018_summary_until")]
+    dependencies = [("games", "0019_summary_without_revision")]
 
     operations = [
         AddIndexOnline(
