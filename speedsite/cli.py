@@ -1,5 +1,6 @@
 """The `speedsite` command: Django's management commands with this site's settings."""
 
+import atexit
 import gc
 import os
 import sys
@@ -41,6 +42,7 @@ _MAY_MAKE_A_SITE = {"createsuperuser", "demo_data", "loaddata", "shell"}
 
 def main() -> None:
     gc.set_threshold(50_000)  # At the default, a tenth of a start goes on collecting.
+    atexit.register(gc.freeze)  # Spares the collection at exit, a fifth of a short command.
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "speedsite.settings")
     try:
         _run(sys.argv)
