@@ -44,10 +44,7 @@ def _group(item):
     """A group's tests run on one worker, so the browsers and servers that they share start once."""
     folder = item.path.parent.name
     if folder == "engines":
-        params = item.callspec.params if hasattr(item, "callspec") else {}
-        engine = params.get("phone") or params.get("engine")
-        # Tests that take no engine as a parameter use these two.
-        return "webkit+firefox" if engine in {None, "webkit", "firefox"} else "other-engines"
+        return folder
     return f"{folder}.{item.path.stem}"
 
 
@@ -116,18 +113,6 @@ def migrated(tmp_path_factory):
     return _made_once(tmp_path_factory, "migrated.sql", make)
 
 
-@pytest.fixture(scope="session")
-def site(prepared_data):
-    """A running site on real Redis that tests share, with short pauses and no rate limits."""
-    env = QUICK_PLAY | QUICK_RECHECK
-    with (
-        closing(RedisServer()) as store,
-        closing(Site(prepared=prepared_data, REDIS_URL=store.start().url, **env)) as shared,
-    ):
-        shared.allow_tracebacks = True  # Blamed on the test that caused them, below.
-        yield shared.start()
-
-
 @pytest.fixture(autouse=True)
 def _shared_site_logs_no_traceback(request):
     if "site" not in request.fixturenames:
@@ -185,10 +170,3 @@ def module_redis():
     """For `reuse_site`. A test that stops it starts it again."""
     with closing(RedisServer()) as server:
         yield server.start()
-
-
-@pytest.fixture(scope="session")
-def second_site(site):
-    """Another server on the shared site's database and Redis. This one runs on uvicorn."""
-    with closing(site.twin("--server", "uvicorn")) as second:
-        yield second.start()

@@ -12,6 +12,7 @@ from tests.phones.script import QUIET, Script
 from tests.support.machine import need
 from tests.support.players import PASSWORD, Visitor
 from tests.support.servers import Site
+from tests.support.shared_sites import site  # noqa: F401
 
 # On a phone's first visit to each origin.
 _FORGET = """if (location.host && !sessionStorage.visited) {
@@ -89,7 +90,7 @@ def hasty_site(prepared_data):
         yield site.start()
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def idle_tables(site):
     """Tables whose sockets nobody opens, with a bot and with Leo, and their owner."""
     owner, friend = Visitor(site.url), Visitor(site.url)

@@ -5,6 +5,7 @@ import pytest
 from tests.conftest import QUICK_PLAY
 from tests.support.game import Game
 from tests.support.servers import PostgresServer, Site
+from tests.support.shared_sites import second_site, site  # noqa: F401
 
 
 @pytest.fixture
@@ -41,7 +42,7 @@ async def game(site, start_game):
     return await start_game(site)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def postgres_site(postgres, migrated, prepared_data):
     """Two workers on PostgreSQL."""
     env = QUICK_PLAY | {"DATABASE_URL": postgres.create_database(migrated)}

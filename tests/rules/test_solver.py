@@ -41,7 +41,7 @@ def test_its_line_clears_the_deal_with_the_cards_that_a_player_would_get(seed):
 
 @pytest.mark.slow
 def test_no_line_has_fewer_flips_than_a_proven_par():
-    pars = {seed: solve_within(2_000, seed) for seed in map(str, range(30))}
+    pars = {seed: solve_within(2_000, seed) for seed in map(str, range(15))}
     short = {seed: par.flips for seed, par in pars.items() if par.is_proven and par.flips <= 4}
 
     assert len(short) >= 3

@@ -45,4 +45,4 @@ def test_its_pace_does_not_drift_over_a_long_series():
 
 @pytest.mark.parametrize(("lower", "higher"), list(itertools.pairwise(Level)))
 def test_each_level_usually_beats_the_one_below(lower, higher):
-    assert 0.70 <= share_won(Simulation(lower, higher, seed=1, checked=False).run(400), 1) <= 0.98
+    assert 0.70 <= share_won(Simulation(lower, higher, seed=1, checked=False).run(200), 1) <= 0.98

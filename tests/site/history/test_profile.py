@@ -120,8 +120,7 @@ DOWNLOADS = ["/history/export.csv", "/history/export.json"]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", PAGES + DOWNLOADS)
-def test_no_pages_query_count_grows_with_its_rows(mia, page):
+def test_no_pages_query_count_grows_with_its_rows(mia):
     def add_rows(name, winners):
         friend, stranger = Person(f"pal {name}"), Person(f"met {name}")
         befriend(mia, friend)
@@ -133,7 +132,7 @@ def test_no_pages_query_count_grows_with_its_rows(mia, page):
         played(stranger, mia, 1)
         played(friend, mia, *winners, then=c.Resign(0))
 
-    def queries():
+    def queries(page):
         path = page.format(Match.objects.latest("pk").pk)
         mia.get("/profile/")  # Reads the messages, and lets the coach catch up.
         with CaptureQueriesContext(connection) as captured:
@@ -142,11 +141,11 @@ def test_no_pages_query_count_grows_with_its_rows(mia, page):
         return len(captured)
 
     add_rows("a", [1])
-    few = queries()
+    few = {page: queries(page) for page in PAGES + DOWNLOADS}
     for name in "cde":
         add_rows(name, [1, 0, 1, 0])
 
-    assert queries() == few
+    assert {page: queries(page) for page in few} == few
 
 
 def test_the_rating_chart_begins_where_everyone_does(mia, leo):
