@@ -21,7 +21,7 @@ from games.live.spectators.subscriptions import Subscriptions
 from games.live.table_queue import Answer, Job, OnAnswer, TableQueue
 from games.results import records
 from games.rules.pairs import other
-from games.table.commands import Claim, Command, Excuse, Flip, Lost, Play
+from games.table.commands import Claim, Command, Excuse, Flip, Join, Lost, Play
 from games.table.credit import Credit
 from games.table.lockout import Lockout
 from games.table.machine import follow_clock, step
@@ -215,10 +215,14 @@ class TableRunner(TableQueue):
             wall_ms = int(self._process.clock.now())
             table, refused = follow_clock(before.table, wall_ms), None
             now = wall_ms - table.opened_at
+            was_interrupted = table.opened_at + table.clock < self._process.interrupted_at
+            if was_interrupted and table.solo and isinstance(job.command, Join):
+                # A killed process's lease may not have lapsed yet, and the run's clock would count.
+                lapsed |= table.leases - {job.command.lease}
             # Vacate seats with a lapsed lease first, so that the table pauses before any play.
             if lapsed:
                 table = step(table, Lost(lapsed), now, _rng).table
-            if table.opened_at + table.clock < self._process.interrupted_at:
+            if was_interrupted:
                 # The table may not have been in any process's memory to be excused at the time.
                 table = step(table, Excuse(stalling_too=True), now, _rng).table
             excused = table
