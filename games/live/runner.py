@@ -218,7 +218,7 @@ class TableRunner(TableQueue):
             was_interrupted = table.opened_at + table.clock < self._process.interrupted_at
             if was_interrupted and table.solo and isinstance(job.command, Join):
                 # A killed process's lease may not have lapsed yet, and the run's clock would count.
-                lapsed |= table.leases - {job.command.lease}
+                lapsed |= set(table.leases) - {job.command.lease}
             # Vacate seats with a lapsed lease first, so that the table pauses before any play.
             if lapsed:
                 table = step(table, Lost(lapsed), now, _rng).table
