@@ -151,7 +151,7 @@ SPEED_STATIC_SETS = DATA_DIR / "static-sets"
 STATIC_ROOT = Path(os.environ.get("SPEED_STATIC_SET") or DATA_DIR / "static")
 STATICFILES_FINDERS = [
     "django.contrib.staticfiles.finders.FileSystemFinder",
-    "django.contrib.staticfiles.finders.AppDirectoriesFinder",
+    "speedsite.http.static_finder.WithoutSourcesFinder",
     "speedsite.languages.catalogs.CatalogFinder",
 ]
 STORAGES = {
@@ -159,7 +159,7 @@ STORAGES = {
     "staticfiles": {
         "BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"
         if DEBUG
-        else "speedsite.http.storage.HashedStaticFiles"
+        else "servestatic.storage.CompressedManifestStaticFilesStorage"
     },
 }
 

@@ -10,14 +10,14 @@ import { checkSyntax } from "./syntax.js";
 
 const ROOT = resolve(import.meta.dirname, "../..");
 
-/** Every app's own static files. */
+/** The source of every app's own scripts and styles. */
 function siteFiles() {
   return readdirSync(ROOT, { withFileTypes: true })
     .filter((app) => app.isDirectory() && readdirSync(join(ROOT, app.name)).includes("static"))
     .map((app) => join(ROOT, app.name, "static"))
     .flatMap((folder) =>
       readdirSync(folder, { recursive: true })
-        .filter((name) => /\.(css|js)$/.test(name) && !name.includes("/vendor/"))
+        .filter((name) => /\.(css|js)$/.test(name) && !/\b(vendor|bundles)\//.test(name))
         .map((name) => join(folder, name)),
     );
 }

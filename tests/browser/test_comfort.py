@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.phones.chromium import overlap
 from tests.phones.phone import PHONE, SMALL_LANDSCAPE, SMALL_PHONE
 from tests.phones.states import COUNTDOWN, POSITION, SCREENS, WAITING, with_rules
-from tests.support.machine import wait_until
+from tests.support.machine import ROOT, wait_until
 
 WATCH_DEVICE = """
     window.used = {sounds: 0, buzzes: 0};
@@ -195,9 +195,13 @@ def test_the_board_draws_a_plain_position_with_both_hands_face_up(scripted):
     hands = [POSITION["hand"], ["2H", None, "3H", "4H", "5H"]]
     position = with_rules(POSITION) | {"hands": hands}
     script.close(4403)
+    phone.page.route(
+        "**/source/**",
+        lambda route: route.fulfill(path=ROOT / route.request.url.partition("/source/")[2]),
+    )
     phone.page.evaluate(
         """async position => {
-            const {Board} = await import("/static/games/js/board/board.js");
+            const {Board} = await import("/source/games/static/games/js/board/board.js");
             new Board(document.querySelector(".table")).render(position);
         }""",
         position,

@@ -77,7 +77,7 @@ def test_the_cards_follow_when_the_text_size_changes(scripted):
 
 
 def test_no_text_is_sized_in_pixels():
-    sheets = list(ROOT.glob("*/static/**/*.css"))
+    sheets = [path for path in ROOT.glob("*/static/**/*.css") if "bundles" not in path.parts]
     in_pixels = re.compile(r"\bfont(?:-size)?: (?:\d+ )?[\d.]+px")
     assert sheets
     assert [(s.name, size) for s in sheets for size in in_pixels.findall(s.read_text())] == []

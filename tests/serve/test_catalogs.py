@@ -79,7 +79,9 @@ def test_the_catalogues_hold_just_the_messages_in_the_source(tmp_path):
 
 def test_xgettext_finds_every_message_in_the_scripts():
     """It passes over some modern JavaScript without a word."""
-    scripts = [path for path in ROOT.glob("*/static/**/*.js") if "vendor" not in path.parts]
+    scripts = [
+        path for path in ROOT.glob("*/static/**/*.js") if not {"vendor", "bundles"} & {*path.parts}
+    ]
     called = {
         message.replace("\\n", "\n")
         for path in scripts

@@ -5,9 +5,9 @@ import socket
 
 import httpx
 import pytest
-from django.core.management import call_command
 
 from lobby.codes.addresses import lan_addresses
+from tests.support.machine import ROOT
 from tests.support.players import Visitor
 
 
@@ -26,26 +26,15 @@ def test_static_files_are_hashed_compressed_and_cached_for_good(browser):
     assert browser.get(urls[0]).headers["content-encoding"] in {"gzip", "br", "zstd"}
 
 
-def test_imports_are_hashed_at_any_depth_and_type_imports_are_left_alone(settings, tmp_path):
-    source, collected = tmp_path / "source", tmp_path / "collected"
-    source.mkdir()
-    types = '/** @import {A} from "./m0.js" */\n/** @type {import("./types.js").B} */\n'
-    forms = ['import {\n  a,\n} from "./%s"', "export * from './%s';", 'import "./%s";']
-    forms.append('const m = await import("./%s");')
-    for depth in range(8):
-        (source / f"m{depth}.js").write_text(types + forms[depth % 4] % f"m{depth + 1}.js")
-    (source / "m8.js").write_text(types)
-    settings.STATICFILES_FINDERS = ["django.contrib.staticfiles.finders.FileSystemFinder"]
-    settings.STATICFILES_DIRS = [source]
-    settings.STATIC_ROOT = collected
-    settings.STORAGES = {"staticfiles": {"BACKEND": "speedsite.http.storage.HashedStaticFiles"}}
-    call_command("collectstatic", interactive=False, verbosity=0)
-
-    (module,) = collected.glob("m0.*.js")
-    for depth in range(1, 9):
-        assert module.read_text().startswith(types)
-        module = collected / re.search(rf"m{depth}\.[0-9a-f]{{12}}\.js", module.read_text())[0]
-    assert module.read_text() == types
+def test_a_bundle_leads_to_its_sources_which_are_not_served_themselves(browser):
+    page = browser.get("/").text
+    for bundle, source in (("site.js", "speedsite/viewer.js"), ("site.css", "speedsite/theme.css")):
+        stem, suffix = bundle.split(".")
+        url = re.search(rf"/static/bundles/{stem}\.\w+\.{suffix}", page)[0]
+        link = re.search(r"sourceMappingURL=(\S+\.[0-9a-f]{12}\.map)", browser.get(url).text)[1]
+        sources = browser.get(f"/static/bundles/{link}").json()["sourcesContent"]
+        assert (ROOT / "speedsite/static" / source).read_text() in sources
+        assert browser.get(f"/static/{source}").status_code == 404
 
 
 def test_the_site_answers_to_this_machines_names_and_to_no_others(site, browser):

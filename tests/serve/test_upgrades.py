@@ -3,7 +3,6 @@
 import asyncio
 import re
 
-import httpx
 import pytest
 
 from tests.conftest import QUICK_PLAY
@@ -49,19 +48,14 @@ def load(visitor, url):
     return response.text
 
 
-def load_with_imports(visitor, urls):
-    """Gives the URL of each file that it loaded."""
-    found, waiting = set(), list(urls)
-    while waiting:
-        if (url := waiting.pop()) not in found:
-            found.add(url)
-            imports = re.findall(r'"(\.[^"]+\.[0-9a-f]{12}\.js)"', load(visitor, url))
-            waiting += [httpx.URL(url).join(name).path for name in imports]
-    return found
+def load_all(visitor, urls):
+    for url in urls:
+        load(visitor, url)
+    return urls
 
 
 def check_both_releases_load(visitor, page, old_names, old_files):
-    new_files = load_with_imports(visitor, named_by_other_release(visitor, page, old_names))
+    new_files = load_all(visitor, named_by_other_release(visitor, page, old_names))
     for url in old_files - new_files:
         load(visitor, url)
 
@@ -96,7 +90,7 @@ async def test_a_roll_keeps_every_round_and_every_file_and_charges_nobody(pair, 
         await game.flip()
     visitor, page = games[0].visitors[0], games[0].table
     old_names = named_on(visitor, page)
-    old_files = await asyncio.to_thread(load_with_imports, visitor, old_names)
+    old_files = await asyncio.to_thread(load_all, visitor, old_names)
     codes, statuses, done = [], set(), asyncio.Event()
 
     async with asyncio.TaskGroup() as tasks, asyncio.timeout(200):
@@ -153,8 +147,8 @@ async def test_an_old_server_starts_beside_a_new_one_and_passes_on_the_tables_it
         # Each serves the other's files itself, with no help from nginx.
         names = named_on(visitor, tables[0])
         other_names = named_by_other_release(visitor, tables[0], names)
-        differing = load_with_imports(visitor, names) ^ load_with_imports(visitor, other_names)
-        assert sum("/play/connection." in url for url in differing) == 2
+        differing = load_all(visitor, names) ^ load_all(visitor, other_names)
+        assert sum("/bundles/table." in url for url in differing) == 2
         for server in (new, old):
             for url in differing:
                 load(Visitor(server.url), url)

@@ -9,7 +9,7 @@ from tests.support.nginx import nginx
 from tests.support.servers import Site
 
 PACKAGES = "games lobby practice realtime rooms speedsite stats templates"
-CHANGED_SCRIPT = "games/static/games/js/play/connection.js"
+CHANGED_SCRIPT = "speedsite/static/bundles/table.js"
 MIGRATION = """
 from django.db import migrations, models
 

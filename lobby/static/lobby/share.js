@@ -1,10 +1,7 @@
 // Share and Copy for a link or a line of text. Plain http has neither a share sheet nor the clipboard API.
 
-const link = /** @type {HTMLInputElement} */ (document.getElementById("link"));
-const share = /** @type {HTMLElement} */ (document.getElementById("share"));
-const note = /** @type {HTMLElement} */ (document.getElementById("copied"));
-
-async function copy() {
+/** @param {HTMLInputElement} link */
+async function copy(link) {
   try {
     await navigator.clipboard.writeText(link.value);
     return true;
@@ -15,18 +12,28 @@ async function copy() {
   }
 }
 
-document.getElementById("copy")?.addEventListener("click", async () => {
-  note.textContent = (await copy())
-    ? gettext("Copied. Paste it into a message.")
-    : gettext("The link is selected. Hold it to copy.");
-});
-link.addEventListener("click", () => link.select());
+/** @param {HTMLInputElement} link */
+function offer(link) {
+  const share = /** @type {HTMLElement} */ (document.getElementById("share"));
+  const note = /** @type {HTMLElement} */ (document.getElementById("copied"));
 
-share.hidden = !("share" in navigator);
-share.addEventListener("click", () => {
-  // Translators: Sent to a friend with the link to an invite.
-  const title = link.dataset.title ?? gettext("Play Speed with me");
-  // Closing the share sheet rejects the promise, and needs no answer.
-  const shared = "isText" in link.dataset ? { text: link.value } : { title, url: link.value };
-  navigator.share(shared).catch(() => {});
-});
+  document.getElementById("copy")?.addEventListener("click", async () => {
+    note.textContent = (await copy(link))
+      ? gettext("Copied. Paste it into a message.")
+      : gettext("The link is selected. Hold it to copy.");
+  });
+  link.addEventListener("click", () => link.select());
+
+  share.hidden = !("share" in navigator);
+  share.addEventListener("click", () => {
+    // Translators: Sent to a friend with the link to an invite.
+    const title = link.dataset.title ?? gettext("Play Speed with me");
+    // Closing the share sheet rejects the promise, and needs no answer.
+    const shared = "isText" in link.dataset ? { text: link.value } : { title, url: link.value };
+    navigator.share(shared).catch(() => {});
+  });
+}
+
+// Not every table can be shared.
+const link = /** @type {HTMLInputElement | null} */ (document.getElementById("link"));
+if (link) offer(link);
