@@ -1,6 +1,6 @@
 """Speed under load on loopback, beside boardgame.io, Colyseus and a bare echo. Linux only.
 
-One cell:        python -m bench.load --scenarios cpu --systems daphne --repeats 1 --head-start 50
+A change:        python -m bench.load --scenarios cpu --systems daphne daphne@../before
 For a profiler:  python -m bench.load --scenarios cpu --systems daphne --hold 120
 """
 
@@ -8,18 +8,19 @@ import argparse
 import signal
 import sys
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
 
-from bench.load import machine, node, plan, systems
+from bench.load import machine, node, plan, run, systems
 from bench.load.plan import Load
 from bench.load.results import Results
-from bench.load.systems import SPEED_FLAGS, TITLES, USUAL, Seed
-from bench.load.turn import Sample, try_lock
+from bench.load.run import Run, Sample
+from bench.load.systems import USUAL, VARIANTS, Seed, System
 from bench.report import progress
 from tests.support.servers import Site
 
 SOAK_SAMPLES = 20
 HOLD_STEP_S = 5
+VISITS, VISIT_S = 3, 6
 PREFACE = """\
 A move is a play or a flip request that the server accepted and both seats saw. Each table has one
 in flight. Speed's figures include Redis, its append-only file, SQLite, pings and the window. The
@@ -42,25 +43,25 @@ class Benchmark:
         tables = options.tables if soaking else self.chosen[-1].tables
         machine.allow_sockets(2 * tables)
         node.install()
-        if SPEED_FLAGS.keys() & options.systems:
+        if any(system.is_speed for system in options.systems):
             demo_matches = options.demo_matches if "visits" in options.scenarios else None
             systems.fill(self.seed, tables, demo_matches=demo_matches)
 
     def run(self) -> None:
         options = self.options
-        for repeat in range(1, options.repeats + 1):
-            for system in options.systems:
-                self._measure(system, f"{repeat} of {options.repeats}, {TITLES[system]}")
+        self._alternate([load for load in self.chosen if load.alternates])
+        for system in options.systems:
+            self._alone(system, [load for load in self.chosen if not load.alternates])
         if "soak" in options.scenarios:
-            for system in [s for s in options.systems if s in SPEED_FLAGS] or options.systems:
+            for system in [s for s in options.systems if s.is_speed] or options.systems:
                 step = options.soak_seconds / SOAK_SAMPLES
                 samples = self._keep_up(system, self.loads["live"], SOAK_SAMPLES, step)
                 self.results.soaks[system] = samples
         print(PREFACE)
         cores = "on a core each" if self.cores.pinned else "not pinned"
         print(
-            f"Medians of {options.repeats}, with ranges; {options.seconds} s a sample; "
-            f"server and driver {cores}.\n"
+            f"Medians of {options.samples} samples of {options.seconds} s, with their range. "
+            f"Ratios are of totals, with a 95% interval. Server and driver {cores}.\n"
         )
         self.results.print(options.scenarios)
 
@@ -70,27 +71,52 @@ class Benchmark:
         self._keep_up(self.options.systems[0], load, steps, HOLD_STEP_S)
         self.results.print(())
 
-    def _measure(self, system: str, title: str) -> None:
-        loads = [load for load in self.chosen if load.for_peers or system in SPEED_FLAGS]
+    def _alternate(self, loads: list[Load]) -> None:
+        """Short samples of each system in turn, so that the machine's slow spells touch all."""
         if not loads:
             return
-        progress(title)
-        with try_lock(system, loads[0], self.seed, self.cores) as turn:
-            self.results.turns[system].append(turn)
+        with ExitStack() as up:
+            runs = {system: self._start(up, system, loads[0]) for system in self.options.systems}
             for load in loads:
-                with turn.playing(load):
-                    sample = turn.measure(self.options.seconds, visited=load.name == "visited")
-                self.results.samples[load.name][system].append(sample)
-                progress(f"  {load.name}, {load}: {_summary(sample)}")
+                with ExitStack() as seated:
+                    for each in runs.values():
+                        seated.enter_context(each.seated(load))
+                    for number in range(self.options.samples):
+                        for system in reversed(runs) if number % 2 else runs:
+                            with runs[system].playing(load):
+                                self._sample(system, runs[system], load)
 
-    def _keep_up(self, system: str, load: Load, steps: int, seconds: float) -> list[Sample]:
-        progress(f"{TITLES[system]}, {load}")
+    def _alone(self, system: System, loads: list[Load]) -> None:
+        if not (loads := [load for load in loads if load.for_peers or system.is_speed]):
+            return
+        with ExitStack() as up:
+            started = self._start(up, system, loads[0])
+            for load in loads:
+                with started.seated(load), started.playing(load):
+                    for _ in range(VISITS if load.name == "visited" else self.options.samples):
+                        self._sample(system, started, load)
+
+    def _start(self, up: ExitStack, system: System, first: Load) -> Run:
+        progress(f"Starting {system}")
+        started = up.enter_context(run.start(system, first, self.seed, self.cores))
+        self.results.runs[system].append(started)
+        return started
+
+    def _sample(self, system: System, started: Run, load: Load) -> None:
+        visited = load.name == "visited"
+        sample = started.measure(VISIT_S if visited else self.options.seconds, visited=visited)
+        self.results.samples[load.name][system].append(sample)
+        progress(f"  {system}, {load}: {_summary(sample)}")
+
+    def _keep_up(self, system: System, load: Load, steps: int, seconds: float) -> list[Sample]:
         samples = []
-        with try_lock(system, load, self.seed, self.cores) as turn, turn.playing(load):
-            self.results.turns[system].append(turn)
-            progress(f"Under steady load for {steps * seconds:.0f} s: pid {turn.server.pids[0]}")
+        with ExitStack() as up:
+            started = self._start(up, system, load)
+            up.enter_context(started.seated(load))
+            up.enter_context(started.playing(load))
+            progress(f"Under steady load for {steps * seconds:.0f} s: pid {started.server.pids[0]}")
             for step in range(1, steps + 1):
-                samples.append(turn.measure(seconds))
+                samples.append(started.measure(seconds))
                 progress(f"  {step} of {steps}: {_summary(samples[-1])}")
         return samples
 
@@ -119,23 +145,27 @@ def _options() -> argparse.Namespace:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     usual = [scenario for scenario in plan.SCENARIOS if scenario != "soak"]
-    for flag, choices, default, about in (
-        ("--scenarios", plan.SCENARIOS, usual, "all but soak"),
-        ("--systems", TITLES, list(USUAL), "those with no hyphen"),
-    ):
-        about = f"any of {', '.join(choices)} (default: {about})"
-        parser.add_argument(
-            flag,
-            nargs="+",
-            type=str.lower,
-            choices=choices,
-            default=default,
-            metavar="NAME",
-            help=about,
-        )
+    parser.add_argument(
+        "--scenarios",
+        nargs="+",
+        type=str.lower,
+        choices=plan.SCENARIOS,
+        default=usual,
+        metavar="NAME",
+        help=f"any of {', '.join(plan.SCENARIOS)} (default: all but soak)",
+    )
+    parser.add_argument(
+        "--systems",
+        nargs="+",
+        type=System.parse,
+        default=list(map(System, USUAL)),
+        metavar="NAME",
+        help=f"any of {', '.join(USUAL)} (default: all). Speed's may end in one of "
+        f"-{', -'.join(VARIANTS)}, and then in @FOLDER for another checkout",
+    )
     for flag, least, most, number, about in (
-        ("--repeats", 1, 15, 3, "turns for each system"),
-        ("--seconds", 1, 300, 6, "length of a sample"),
+        ("--samples", 2, 200, 20, "for each system and load"),
+        ("--seconds", 1, 300, 1, "length of a sample"),
         ("--tables", 20, 10_000, 1_000, "cpu uses a fifth of them, and scale a tenth"),
         ("--head-start", 0, 1_000, plan.MATCH_MOVES, "most moves that a table plays unmeasured"),
         ("--demo-matches", 0, 100_000, 2_000, "simulated matches for the dashboard"),

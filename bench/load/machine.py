@@ -16,17 +16,24 @@ class Cores:
     def __init__(self, *, pin: bool) -> None:
         allowed = sorted(os.sched_getaffinity(0))
         self.pinned = pin and len(allowed) > 1
-        self._all = set(allowed)
-        self.server = {allowed[-1]} if self.pinned else self._all
-        self.driver = {allowed[0]} if self.pinned else self._all
+        self.server = {allowed[-1]} if self.pinned else set(allowed)
+        self.driver = {allowed[0]} if self.pinned else set(allowed)
 
     @contextlib.contextmanager
     def on(self, cores: set[int]) -> Iterator[None]:
+        before = os.sched_getaffinity(0)
         os.sched_setaffinity(0, cores)
         try:
             yield
         finally:
-            os.sched_setaffinity(0, self._all)
+            os.sched_setaffinity(0, before)
+
+
+def move(pids: Iterable[int], cores: set[int]) -> None:
+    for pid in pids:
+        for thread in Path(f"/proc/{pid}/task").iterdir():
+            with contextlib.suppress(ProcessLookupError):
+                os.sched_setaffinity(int(thread.name), cores)
 
 
 def allow_sockets(count: int) -> None:

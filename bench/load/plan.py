@@ -26,6 +26,8 @@ class Load(NamedTuple):
     head_start: int
     """A table that is opened for this load first plays up to this many moves."""
     for_peers: bool = True
+    alternates: bool = False
+    """All the systems are up and take turns. Delays are measured with one system alone."""
 
     def __str__(self) -> str:
         pace = f"at {self.rate:,} moves/s" if self.rate else "flat out"
@@ -37,10 +39,10 @@ def all_loads(tables: int, head_start: int) -> dict[str, Load]:
     within_round = min(head_start, ROUND_MOVES)  # Whole matches at every table would take minutes.
     loads = [
         Load("few", tables // 10, tables // 10, head_start, for_peers=False),
-        Load("cpu", tables // 5, tables // 5 * 2, head_start),
+        Load("cpu", tables // 5, tables // 5 * 2, head_start, alternates=True),
         Load("live", tables, tables, within_round),
         Load("visited", tables, tables, within_round, for_peers=False),
-        Load("most", tables, None, within_round),
+        Load("most", tables, None, within_round, alternates=True),
     ]
     return {load.name: load for load in loads}
 

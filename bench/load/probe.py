@@ -1,7 +1,9 @@
-"""Settings for a measured server, which reports its stalls and can go without a piece of tuning."""
+"""Settings for a measured server, which reports its stalls and can be one of the variants."""
 
+import asyncio
 import gc
 import os
+import time
 
 from django.apps import AppConfig
 
@@ -15,11 +17,22 @@ async def skip(*_: object) -> None:
     pass
 
 
+async def waste_a_tenth() -> None:
+    """A change of known size, to show whether the benchmark can see one."""
+    while True:
+        before = time.process_time()
+        await asyncio.sleep(0.05)
+        until = before + (time.process_time() - before) * 1.1
+        while time.process_time() < until:
+            pass
+
+
 class Probe(AppConfig):
     name = "bench.load"
 
     def ready(self) -> None:
         from games.live import table_sweeper
+        from realtime import runtime
         from realtime.process import Process
         from speedsite.ops import tuning
         from speedsite.serving import frames
@@ -33,7 +46,9 @@ class Probe(AppConfig):
         Process._stalled = report_stall
         # It would load the tables that wait for a later load, in the middle of this one's sample.
         table_sweeper.OrphanSweeper.sweep = skip
-        match os.environ.get("BENCH_WITHOUT"):
+        match os.environ.get("BENCH_VARIANT"):
+            case "slower":
+                runtime.extensions.append(lambda process: process.jobs.keep_running(waste_a_tenth))
             case "framing":
                 frames.FrameSplitter.feed = lambda _, data, on_text, on_rest: on_rest(data)
                 frames.FastPath.offer = lambda *_: None

@@ -1,32 +1,34 @@
-"""The samples as Markdown: medians over the repeats, with their ranges."""
+"""The samples as Markdown: medians with their ranges, and ratios with their error."""
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from statistics import linear_regression, median
+from random import Random
+from statistics import linear_regression, median, quantiles
 
 from bench.load.plan import Load
-from bench.load.systems import BASELINE, SIGN_INS, SPEED_FLAGS, TITLES
-from bench.load.turn import Sample, Turn
+from bench.load.run import Run, Sample
+from bench.load.systems import SIGN_INS, System
 from bench.report import print_table
 
 BUSY = 0.9
 KEPT_UP = 0.97
+RESAMPLES = 2_000
 
 Figure = Callable[[Sample], float]
-Column = Callable[[str], str]
+Column = Callable[[System], str]
 """From a system to its cell."""
 
 
 class Results:
     def __init__(self, loads: dict[str, Load]) -> None:
-        self.samples: dict[str, dict[str, list[Sample]]] = {n: defaultdict(list) for n in loads}
-        self.soaks: dict[str, list[Sample]] = {}
-        self.turns: dict[str, list[Turn]] = defaultdict(list)
+        self.samples: dict[str, dict[System, list[Sample]]] = {n: defaultdict(list) for n in loads}
+        self.soaks: dict[System, list[Sample]] = {}
+        self.runs: dict[System, list[Run]] = defaultdict(list)
         self._loads = loads
 
     @property
     def lost_nothing(self) -> bool:
-        return not any(turn.faults for turns in self.turns.values() for turn in turns)
+        return not any(run.faults for runs in self.runs.values() for run in runs)
 
     def print(self, scenarios: Collection[str]) -> None:
         tables = {
@@ -46,9 +48,7 @@ class Results:
     def _cpu(self) -> None:
         columns = {
             "CPU ms a move": self._column("cpu", lambda s: s.cpu_ms, 3),
-            "To boardgame.io": self._ratio("cpu", lambda s: s.cpu_ms),
-            "To Colyseus": self._ratio("cpu", lambda s: s.cpu_ms, lambda _: "colyseus"),
-            "To plain Speed": self._ratio("cpu", lambda s: s.cpu_ms, _plain),
+            **self._ratios("cpu", lambda s: s.cpu_ms),
             "Rounds ended": self._column("cpu", lambda s: s.rounds),
             "Matches ended": self._column("cpu", lambda s: s.matches),
         }
@@ -56,7 +56,7 @@ class Results:
 
     def _most(self) -> None:
         columns = self._effort("most") | {
-            "To boardgame.io": self._ratio("most", lambda s: s.rate),
+            **self._ratios("most", lambda s: s.rate),
             "CPU ms a move": self._column("most", lambda s: s.cpu_ms, 3),
             "Tap to due, p50 ms": self._column("most", lambda s: s.held[0]),
         }
@@ -75,7 +75,6 @@ class Results:
     def _memory(self) -> None:
         columns = {
             "KB a table": self._column("live", lambda s: s.kb_a_table),
-            "To boardgame.io": self._ratio("live", lambda s: s.kb_a_table),
             "Resident MB": self._column("live", lambda s: s.resident_kb / 1000),
         }
         self._table("Memory", "live", columns)
@@ -85,14 +84,12 @@ class Results:
             f"CPU ms a move, {self._loads[name]}": self._column(name, lambda s: s.cpu_ms, 3)
             for name in ("few", "live")
         }
-        columns["Many to few"] = self._pairs("few", lambda few, many: many.cpu_ms / few.cpu_ms, 2)
         self._table("Few tables against many", "few", columns, titled=False)
 
     def _visits(self) -> None:
         columns = {
             "p99 ms without": self._column("live", lambda s: s.from_due[1], 1),
             "p99 ms with": self._column("visited", lambda s: s.from_due[1], 1),
-            "Rise": self._pairs("visited", lambda s, calm: s.from_due[1] - calm.from_due[1], 1),
         }
         title = f"{SIGN_INS} sign-ins and the dashboard"
         self._table(title, "visited", columns | self._effort("visited"))
@@ -109,18 +106,18 @@ class Results:
             p99 = _spread([sample.from_due[1] for sample in samples], 1)
             stall = _spread([sample.longest_stall for sample in samples])
             memory = f"every {step:.0f} s: {series}", f"{slope:+.2f}"
-            rows.append([TITLES[system], *memory, rate, p99, stall])
+            rows.append([system, *memory, rate, p99, stall])
         print(f"### Soak: {self._loads['live']}\n")
         memory = "Resident MB", "MB a minute, second half"
         print_table(["System", *memory, "Moves/s", "p99 ms", "Longest stall, ms"], rows)
 
     def _losses(self) -> None:
         rows = []
-        for system, turns in self.turns.items():
-            saved = sum(turn.rounds_saved for turn in turns) if system in SPEED_FLAGS else "-"
-            faults = [fault for turn in turns for fault in turn.faults]
-            seen = sum(turn.rounds_seen for turn in turns)
-            rows.append([TITLES[system], seen, saved, "; ".join(faults) or "none"])
+        for system, runs in self.runs.items():
+            saved = sum(run.rounds_saved for run in runs) if system.is_speed else "-"
+            faults = [fault for run in runs for fault in run.faults]
+            seen = sum(run.rounds_seen for run in runs)
+            rows.append([system, seen, saved, "; ".join(faults) or "none"])
         print("### Losses over the whole run\n")
         print_table(["System", "Rounds seen", "Rounds in SQL", "Unanswered, refused or lost"], rows)
 
@@ -129,7 +126,7 @@ class Results:
     ) -> None:
         if systems := list(self.samples[load]):
             print(f"### {title}: {self._loads[load]}\n" if titled else f"### {title}\n")
-            rows = ([TITLES[s], *(cell(s) for cell in columns.values())] for s in systems)
+            rows = ([s, *(cell(s) for cell in columns.values())] for s in systems)
             print_table(["System", *columns], rows)
 
     def _effort(self, load: str) -> dict[str, Column]:
@@ -140,7 +137,7 @@ class Results:
             "Doubts": lambda system: self._doubts(load, system),
         }
 
-    def _doubts(self, load: str, system: str) -> str:
+    def _doubts(self, load: str, system: System) -> str:
         samples, rate = self.samples[load][system], self._loads[load].rate
         doubts = {
             "driver-bound": any(s.driver_cpu > BUSY * s.seconds for s in samples),
@@ -152,26 +149,27 @@ class Results:
     def _column(self, load: str, figure: Figure, digits: int = 0) -> Column:
         return lambda system: _spread([figure(s) for s in self.samples[load][system]], digits)
 
-    def _ratio(self, load: str, figure: Figure, to: Column = lambda _: BASELINE) -> Column:
-        """Within each repeat, so that a slow spell on the machine touches both sides."""
+    def _ratios(self, load: str, figure: Figure) -> dict[str, Column]:
+        samples = self.samples[load]
 
-        def cell(system: str) -> str:
-            pairs = zip(
-                self.samples[load][system], self.samples[load].get(to(system), []), strict=False
-            )
-            return _spread([figure(a) / figure(b) for a, b in pairs if figure(b) > 0], 2)
+        def cell(system: System, to: System) -> str:
+            if system == to or to not in samples:
+                return "-"
+            return _ratio([*map(figure, samples[system])], [*map(figure, samples[to])])
 
-        return cell
-
-    def _pairs(self, load: str, compare: Callable[[Sample, Sample], float], digits: int) -> Column:
-        """Each of this load's samples against the same server's under the `live` load."""
-        own, live = self.samples[load], self.samples["live"]
-        return lambda system: _spread(list(map(compare, own[system], live[system])), digits)
+        return {
+            "To boardgame.io": lambda system: cell(system, System("boardgame")),
+            "To Colyseus": lambda system: cell(system, System("colyseus")),
+            "To plain Speed": lambda system: cell(system, System(system.name)),
+        }
 
 
-def _plain(system: str) -> str:
-    """What a variant is a variant of."""
-    return system.partition("-")[0] if "-" in system else ""
+def _ratio(tops: list[float], bottoms: list[float]) -> str:
+    """Of the totals, since a median would leave out rare work. Samples are redrawn in pairs."""
+    pairs, rng = list(zip(tops, bottoms, strict=True)), Random(0)
+    draws = (rng.choices(pairs, k=len(pairs)) for _ in range(RESAMPLES))
+    low, *_, high = quantiles((sum(a for a, _ in d) / sum(b for _, b in d) for d in draws), n=40)
+    return f"{sum(tops) / sum(bottoms):.2f} ({low:.2f} to {high:.2f})"
 
 
 def _spread(values: Sequence[float], digits: int = 0) -> str:

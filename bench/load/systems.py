@@ -1,12 +1,16 @@
-"""The systems under load. Each turn gets a new server, so none inherits another's heap or data."""
+"""The systems under load. Each run gets a new server, so none inherits another's heap or data."""
 
 import contextlib
 import re
 import shutil
+import sys
 import time
+from argparse import ArgumentTypeError
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
 
 from bench.load import machine, node
 from bench.report import progress
@@ -21,23 +25,13 @@ USUAL = {
     "colyseus": "Colyseus",
     "echo": "WebSocket echo",
 }
+SERVERS = ("daphne", "uvicorn")
 VARIANTS = {
-    "": "",
-    "-workers": ", two workers",
-    "-framing": ", with its own framing",
-    "-collector": ", with Python's own collector",
+    "workers": "two workers",
+    "slower": "made a tenth slower",
+    "framing": "with its own framing",
+    "collector": "with Python's own collector",
 }
-SPEED_FLAGS = {
-    server + variant: ("--server", server, "--workers", 2 if variant == "-workers" else 1)
-    for server in ("daphne", "uvicorn")
-    for variant in VARIANTS
-}
-TITLES = USUAL | {
-    server + variant: USUAL[server] + words
-    for server in ("daphne", "uvicorn")
-    for variant, words in VARIANTS.items()
-}
-BASELINE = "boardgame"
 SIGN_INS = 20
 SETTINGS = {
     "SPEED_RATE_LIMITS": "off",
@@ -45,6 +39,34 @@ SETTINGS = {
     "SPEED_INTERMISSION_MS": 0,
     "SPEED_IDLE_MS": 86_400_000,  # Tables made at the start must last to the last repeat.
 }
+
+
+class System(NamedTuple):
+    name: str
+    variant: str = ""
+    checkout: str = ""
+    """Another copy of the project, with a .venv of its own."""
+
+    @classmethod
+    def parse(cls, typed: str) -> "System":
+        """NAME, or for Speed NAME[-VARIANT][@CHECKOUT]."""
+        named, _, checkout = typed.partition("@")
+        name, _, variant = named.strip().lower().partition("-")
+        if name not in (SERVERS if variant or checkout else USUAL):
+            raise ArgumentTypeError(f"there is no system {typed}")
+        if variant and variant not in VARIANTS:
+            raise ArgumentTypeError(f"there is no variant {variant}")
+        if checkout and not Path(checkout, ".venv").is_dir():
+            raise ArgumentTypeError(f"{checkout} has no .venv: run scripts/test --version there")
+        return cls(name, variant, checkout)
+
+    @property
+    def is_speed(self) -> bool:
+        return self.name in SERVERS
+
+    def __str__(self) -> str:
+        parts = USUAL[self.name], VARIANTS.get(self.variant), self.checkout
+        return ", ".join(filter(None, parts))
 
 
 @dataclass
@@ -96,23 +118,30 @@ def fill(seed: Seed, tables: int, *, demo_matches: int | None) -> None:
 
 
 @contextlib.contextmanager
-def serving(system: str, seed: Seed) -> Iterator[Server]:
-    if system in SPEED_FLAGS:
-        probe = {"DJANGO_SETTINGS_MODULE": "bench.load.probe", "PYTHONPATH": ROOT}
-        env = SETTINGS | probe | {"BENCH_WITHOUT": system.partition("-")[2]}
-        with contextlib.closing(Site(*SPEED_FLAGS[system], **env)) as site:
+def serving(system: System, seed: Seed) -> Iterator[Server]:
+    if system.is_speed:
+        root = Path(system.checkout or ROOT).resolve()
+        program = (
+            root / ".venv/bin/python" if system.checkout else sys.executable,
+            root / "manage.py",
+        )
+        flags = "--server", system.name, "--workers", 2 if system.variant == "workers" else 1
+        probe = {"DJANGO_SETTINGS_MODULE": "bench.load.probe", "BENCH_VARIANT": system.variant}
+        env = SETTINGS | probe | {"PYTHONPATH": root}
+        with contextlib.closing(Site(*flags, program=program, **env)) as site:
             # Redis starts empty, so that what it holds for a table counts as growth.
             without_redis = shutil.ignore_patterns("redis")
             shutil.copytree(seed.site.data_dir, site.data_dir, ignore=without_redis)
-            site.start()
+            with contextlib.chdir(root):  # A worker looks here first for its modules.
+                site.start()
             assert site.process
             wait_until(lambda: _is_quiet(site.worker_pids), "every worker to start")
             pids = [*site.worker_pids, site.private_redis_pid, site.process.pid]
             yield Server(site.port, pids, site)
     else:
         port = free_port()
-        with node.running(f"servers/{system}.js", port) as peer:
-            wait_until(lambda: is_listening(port) or peer.poll() is not None, TITLES[system])
+        with node.running(f"servers/{system.name}.js", port) as peer:
+            wait_until(lambda: is_listening(port) or peer.poll() is not None, str(system))
             yield Server(port, [peer.pid])
 
 

@@ -1,4 +1,4 @@
-"""One system's turn: a new server, a driver, and measurements of one load after another."""
+"""One system's run: a new server, a driver, and measurements of one load after another."""
 
 import contextlib
 import time
@@ -43,9 +43,12 @@ class Sample:
         return 1000 * self.server_cpu / self.moves
 
 
-class Turn:
-    def __init__(self, server: systems.Server, driver: node.Driver, seed: systems.Seed) -> None:
+class Run:
+    def __init__(
+        self, server: systems.Server, driver: node.Driver, seed: systems.Seed, cores: machine.Cores
+    ) -> None:
         self.server = server
+        self._cores = cores
         self.faults: list[str] = []
         self.rounds_seen = self.rounds_saved = 0
         self._driver = driver
@@ -57,29 +60,35 @@ class Turn:
     def warm_up(self, first: Load) -> None:
         """A few tables flat out, for V8's compiler and Python's lazy imports."""
         self._warm_tables = min(WARM_UP_TABLES, first.tables // 2)
-        with self.playing(Load("warm-up", self._warm_tables, None, first.head_start)):
+        load = Load("warm-up", self._warm_tables, None, first.head_start)
+        with self.seated(load), self.playing(load):
             time.sleep(WARM_UP_S - RUN_IN_S)
         self._warm_kb = machine.resident_kb(self.server.pids)
 
     @contextlib.contextmanager
-    def playing(self, load: Load) -> Iterator[None]:
+    def seated(self, load: Load) -> Iterator[None]:
+        """Open the load's tables, and afterwards check that SQL has every round that they saw."""
         tickets = self._seed.tickets if self.server.site else [{}] * load.tables
         new = tickets[self._tables : load.tables]
-        self._driver.ask("open", tickets=new, headStart=load.head_start)
+        with self._own_core():
+            self._driver.ask("open", tickets=new, headStart=load.head_start)
         self._tables = load.tables
-        self._driver.ask("start", rate=load.rate)
-        time.sleep(RUN_IN_S)
         yield
-        stopped = self._driver.ask("stop")
-        faults, self.rounds_seen = stopped["faults"], stopped["rounds"]
         if self.server.site:
             with contextlib.suppress(TimeoutError):
                 wait_until(self._is_saved, timeout=SAVE_PATIENCE_S)
             if difference := abs(self.rounds_seen - self.rounds_saved):
-                faults["rounds differ between the seats and SQL"] = difference
-        for what, count in faults.items():
-            self.faults.append(f"{load.name}: {count:,} {what}")
-            progress(f"  {self.faults[-1]}")
+                self._note(load, {"rounds differ between the seats and SQL": difference})
+
+    @contextlib.contextmanager
+    def playing(self, load: Load) -> Iterator[None]:
+        with self._own_core():
+            self._driver.ask("start", rate=load.rate)
+            time.sleep(RUN_IN_S)
+            yield
+            stopped = self._driver.ask("stop")
+        self.rounds_seen = stopped["rounds"]
+        self._note(load, stopped["faults"])
 
     def measure(self, seconds: float, *, visited: bool = False) -> Sample:
         """For `seconds`, or until the last visitor has been served."""
@@ -102,19 +111,33 @@ class Turn:
             **seen, server_cpu=cpu, resident_kb=resident, kb_a_table=growth, longest_stall=stall
         )
 
+    @contextlib.contextmanager
+    def _own_core(self) -> Iterator[None]:
+        """A server at rest still pings, so it waits on the drivers' core."""
+        machine.move(self.server.pids, self._cores.server)
+        yield
+        machine.move(self.server.pids, self._cores.driver)
+
+    def _note(self, load: Load, faults: dict[str, int]) -> None:
+        for what, count in faults.items():
+            self.faults.append(f"{load.name}: {count:,} {what}")
+            progress(f"  {self.faults[-1]}")
+
     def _is_saved(self) -> bool:
         self.rounds_saved = self.server.rounds_saved() - self._rounds_before
         return self.rounds_saved == self.rounds_seen
 
 
 @contextlib.contextmanager
-def try_lock(system: str, first: Load, seed: systems.Seed, cores: machine.Cores) -> Iterator[Turn]:
+def start(
+    system: systems.System, first: Load, seed: systems.Seed, cores: machine.Cores
+) -> Iterator[Run]:
     with contextlib.ExitStack() as stack:
         with cores.on(cores.server):
             server = stack.enter_context(systems.serving(system, seed))
         stack.enter_context(cores.on(cores.driver))
-        client = "speed" if server.site else system
+        client = "speed" if server.site else system.name
         driver = node.Driver(stack.enter_context(node.running("driver.js", client, server.port)))
-        turn = Turn(server, driver, seed)
-        turn.warm_up(first)
-        yield turn
+        run = Run(server, driver, seed, cores)
+        run.warm_up(first)
+        yield run
