@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from games.rules.cards import JOKER
 from games.rules.log import RoundLog
-from games.rules.pairs import BOTH
-from games.rules.screens import TAPS, Event, Screen, screens
+from games.rules.screens import TAPS, Event, Screen, both_screens
 
 MIN_PLAYS = 5
 
@@ -56,5 +55,5 @@ def timings(shown: Sequence[Screen]) -> list[Timing]:
 
 def typical_reactions(log: RoundLog) -> list[int | None]:
     """Each seat's median, or None where it played too few cards to tell."""
-    by_seat = ([timing.ms for timing in timings(screens(log, seat))] for seat in BOTH)
+    by_seat = ([timing.ms for timing in timings(shown)] for shown in both_screens(log))
     return [median_low(times) if len(times) >= MIN_PLAYS else None for times in by_seat]

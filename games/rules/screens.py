@@ -7,12 +7,15 @@ the player's own tap at once, and everything else when it lands.
 from collections.abc import Iterator
 from enum import Enum, auto
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from games.rules.cards import Card
-from games.rules.log import Asked, Beaten, Played, RoundLog, replay
-from games.rules.pairs import Pair
-from games.rules.round import HAND_SIZE, Hand, moves
+from games.rules.log import Asked, Entry, Played, RoundLog, replay
+from games.rules.pairs import BOTH, Pair
+from games.rules.round import HAND_SIZE, Hand, Round, moves
 from games.rules.ruleset import Ruleset
 
 
@@ -35,7 +38,7 @@ class Move(NamedTuple):
     on: Card
 
 
-class Screen(NamedTuple):
+class Screen(Struct, frozen=True):
     at: int
     event: Event
     """What brought this screen about."""
@@ -43,7 +46,7 @@ class Screen(NamedTuple):
     hand: Hand
     tops: Pair[Card]
     since: dict[Card, int]
-    """When each of those cards appeared."""
+    """When each card that has been on show last appeared."""
     rules: Ruleset
 
     @property
@@ -62,7 +65,7 @@ class SeenRound(NamedTuple):
     window: int
 
 
-class _Change(NamedTuple):
+class _Change(Struct, frozen=True):
     at: int
     event: Event
     places: dict[int, Card | None]
@@ -82,41 +85,60 @@ def window(log: RoundLog) -> int:
 
 def screens(log: RoundLog, seat: int) -> list[Screen]:
     """In order of time, from the deal."""
-    places: dict[int, Card | None] = {}
+    return _screens(log, list(replay(log)), seat)
+
+
+def both_screens(log: RoundLog) -> list[list[Screen]]:
+    """By seat, from one replay. Every round that is saved goes through this."""
+    states = list(replay(log))
+    return [_screens(log, states, seat) for seat in BOTH]
+
+
+def _screens(log: RoundLog, states: list[tuple[Entry | None, Round]], seat: int) -> list[Screen]:
+    places: list[Card | None] = [None] * (HAND_SIZE + 2)
     since: dict[Card, int] = {}
     shown = []
-    for at, event, changed, played in sorted(_changes(log, seat), key=lambda change: change.at):
-        places |= changed
-        arrived = {card: at for card in changed.values() if card}
-        since = {card: arrived.get(card, since.get(card, at)) for card in places.values() if card}
-        *hand, left, right = places.values()
-        tops = left or "", right or ""
-        shown.append(Screen(at, event, played, tuple(hand), tops, since, log.rules))
+    for change in sorted(_changes(states, seat, window(log)), key=attrgetter("at")):
+        since = since.copy()
+        for place, card in change.places.items():
+            places[place] = card
+            if card:
+                since[card] = change.at
+        hand, tops = tuple(places[:HAND_SIZE]), (places[-2] or "", places[-1] or "")
+        shown.append(Screen(change.at, change.event, change.played, hand, tops, since, log.rules))
     return shown
 
 
-def _changes(log: RoundLog, seat: int) -> Iterator[_Change]:
-    states = [(entry, (*r.hands[seat], *r.tops), r.flips) for entry, r in replay(log)]
-    yield _Change(0, Event.FLIP, dict(enumerate(states[0][1])))
-    delay, changed_at = window(log), [0] * len(states[0][1])
-    for (_, before, flips), (entry, after, flips_after) in pairwise(states):
-        if entry is None:
+def _changes(states: list[tuple[Entry | None, Round]], seat: int, delay: int) -> Iterator[_Change]:
+    dealt = _places(states[0][1], seat)
+    yield _Change(0, Event.FLIP, dict(enumerate(dealt)))
+    changed_at = [0] * len(dealt)
+    for (_, before), (entry, after) in pairwise(states):
+        assert entry
+        if isinstance(entry, Played):
+            top = HAND_SIZE + entry.pile
+            if entry.seat != seat:
+                changed_at[top] = max(changed_at[top], entry.at)
+                yield _Change(changed_at[top], Event.OPPONENT, {top: entry.card})
+                continue
+            held = before.hands[seat].index(entry.card)
+            # A script can stamp a tap before its cards were on show.
+            tapped = max(min(entry.stamp, entry.at), changed_at[held], changed_at[top])
+            move = Move(entry.card, entry.pile, before.piles[entry.pile][-1])
+            yield _Change(tapped, Event.PLAY, {held: None, top: entry.card}, move)
+            changed_at[top], changed_at[held] = tapped, max(tapped, entry.at)
+            yield _Change(changed_at[held], Event.DRAW, {held: after.hands[seat][held]})
             continue
-        new = {place: card for place, card in enumerate(after) if card != before[place]}
-        event = Event.FLIP if flips_after > flips else Event.OPPONENT
-        match entry:
-            case Played(card=card, pile=pile) if entry.seat == seat:
-                held, top = before.index(card), HAND_SIZE + pile
-                # A script can stamp a tap before its cards were on show.
-                tapped = max(min(entry.stamp, entry.at), changed_at[held], changed_at[top])
-                move = Move(card, pile, before[top] or "")
-                yield _Change(tapped, Event.PLAY, {held: None, top: card}, move)
-                changed_at[held] = changed_at[top] = tapped
-                new, event = {held: after[held]}, Event.DRAW
-            case Asked() | Beaten() if entry.seat == seat:
-                tap = Event.ASK if isinstance(entry, Asked) else Event.LOST_RACE
-                yield _Change(max(0, entry.at - delay), tap, {})
-        if new:
+        if entry.seat == seat:
+            tap = Event.ASK if isinstance(entry, Asked) else Event.LOST_RACE
+            yield _Change(max(0, entry.at - delay), tap, {})
+        if after.flips > before.flips:
+            old, now = _places(before, seat), _places(after, seat)
+            new = {place: card for place, card in enumerate(now) if card != old[place]}
             for place in new:
                 changed_at[place] = max(changed_at[place], entry.at)
-            yield _Change(max(changed_at[place] for place in new), event, new)
+            yield _Change(max(changed_at[place] for place in new), Event.FLIP, new)
+
+
+def _places(round_: Round, seat: int) -> tuple[Card | None, ...]:
+    return *round_.hands[seat], *round_.tops
