@@ -10,13 +10,14 @@ from collections.abc import Callable
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from games.models import Match, MatchEvent
 
 logger = logging.getLogger(__name__)
 
-BATCH = 100
+BATCH = 50
 MAX_RETRY_S = 3_600
 
 listeners: dict[str, Callable[[Match], None]] = {}
@@ -45,22 +46,32 @@ def match_ended(*matches: Match) -> None:
     )
 
 
+def are_due() -> bool:
+    return _due().exists()
+
+
 def deliver() -> bool:
     """Tell the listeners of a batch of the matches that are due. True if more may be waiting."""
+    return all(_deliver_next_match() for _ in range(BATCH))
+
+
+def _due() -> QuerySet[MatchEvent]:
     # A listener that this version lacks is left to one that has it.
-    due = MatchEvent.objects.filter(listener__in=listeners, due_at__lte=timezone.now())
-    batch = list(due.order_by("pk").values_list("pk", flat=True)[:BATCH])
-    locked = due.select_related("match__series").select_for_update(skip_locked=True, of=["self"])
-    delivered = 0
-    for pk in batch:
-        with transaction.atomic():
-            for event in locked.filter(pk=pk):
-                _deliver(event)
-                delivered += 1
-    return delivered == BATCH
+    return MatchEvent.objects.filter(listener__in=listeners, due_at__lte=timezone.now())
 
 
-def _deliver(event: MatchEvent) -> None:
+@transaction.atomic
+def _deliver_next_match() -> bool:
+    """True if another waits. Listeners take locks, so two matches together could deadlock."""
+    locked = _due().select_related("match__series").select_for_update(skip_locked=True, of=["self"])
+    oldest = list(locked.order_by("pk")[: len(listeners) + 1])
+    own = [event for event in oldest if event.match_id == oldest[0].match_id]
+    if heard := [event.pk for event in own if _call_listener(event)]:
+        MatchEvent.objects.filter(pk__in=heard).delete()
+    return len(own) < len(oldest)
+
+
+def _call_listener(event: MatchEvent) -> bool:
     try:
         with transaction.atomic():
             listeners[event.listener](event.match)
@@ -71,5 +82,5 @@ def _deliver(event: MatchEvent) -> None:
         event.failures += 1
         event.due_at = timezone.now() + timedelta(seconds=wait)
         event.save()
-    else:
-        event.delete()
+        return False
+    return True

@@ -20,18 +20,19 @@ logger = logging.getLogger(__name__)
 
 RETRY_S = 1
 ROUNDS_GAP_S = 0.8
-"""Rounds that end this soon after others are saved together. A match's end never waits."""
+"""Rounds that end this soon after others are saved together. Other records wait only for a
+write that is under way, and then share the next."""
 
 
 class Saver:
     def __init__(self, jobs: Jobs) -> None:
         self._jobs = jobs
-        self._rounds: Batches[tuple[str, Sequence[Record]], Exception | None] = Batches(
-            lambda batch: db.write(records.save_or_set_aside, batch), ROUNDS_GAP_S
-        )
+        self._rounds = Batches(self._write, ROUNDS_GAP_S)
+        self._others = Batches(self._write)
 
     def close(self) -> None:
         self._rounds.close()
+        self._others.close()
 
     async def save(
         self,
@@ -40,25 +41,31 @@ class Saver:
         apply: Callable[[Command], Awaitable[object]],
     ) -> bool:
         """False if there is no point in trying again. Raises `records.ContradictionError`."""
+        only_rounds = all(isinstance(record, RoundEnded) for record in unsaved)
         try:
-            if all(isinstance(record, RoundEnded) for record in unsaved):
-                await self._rounds.ask((table_id, unsaved))
-            else:
-                [contradiction] = await db.write(records.save_or_set_aside, [(table_id, unsaved)])
-                if contradiction:
-                    raise contradiction
+            await (self._rounds if only_rounds else self._others).ask((table_id, unsaved))
             await apply(Saved(unsaved[-1].version))
         except UnavailableError as error:
             logger.warning("Table %s's results wait to be saved. %s", table_id, error)
             await asyncio.sleep(RETRY_S)
         except (NoSuchTableError, NewerStateError):
             return False
-        if any(isinstance(record, MatchEnded) for record in unsaved):
-            self._jobs.start(deliver_events())
         return True
+
+    async def _write(self, batch: records.Batch) -> Sequence[Exception | None]:
+        contradictions = await db.write(records.save_or_set_aside, batch)
+        if any(isinstance(record, MatchEnded) for _, unsaved in batch for record in unsaved):
+            self._jobs.start(_deliver())
+        return contradictions
 
 
 async def deliver_events() -> None:
+    """Reads first, because on SQLite even an empty transaction keeps other writers waiting."""
+    if await db.read(events.are_due):
+        await _deliver()
+
+
+async def _deliver() -> None:
     with contextlib.suppress(UnavailableError):  # They are stored, and a job tries again.
         while await db.write(events.deliver):
             pass

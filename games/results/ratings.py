@@ -12,6 +12,7 @@ from openskill.models import PlackettLuce
 from games.models import Match, Rating, StaleRating
 from games.models.ratings import START_MU
 from games.rules.pairs import Pair
+from games.table.results import Ending
 
 ROWS_A_STEP = 400
 """Even, so that a match's two rows stay together."""
@@ -42,19 +43,29 @@ def rate_pair(
     return [current[player] for player in players]
 
 
-@transaction.atomic(savepoint=False)
-def rate(match: Match) -> None:
-    """Rate a match that has just ended, if it counts. Doing so again changes nothing."""
-    series = match.series
-    first, second = series.player_0, series.player_1
-    if not (first and second) or first.is_guest or second.is_guest or not match.options.is_rated:
+def rate(*matches: Match) -> None:
+    """Rate those that count, in order. Call it once, in the transaction that ends them."""
+    pairs = [(match, players) for match in matches if (players := _rated_players(match))]
+    if not pairs:
         return
-    if not series.is_named:
-        return  # A change of rating would give away whose account it was.
-    lock()
-    if Match.objects.counted().filter(pk=match.pk, ratings=None).exists():
-        players = (first.pk, second.pk)
-        Rating.objects.bulk_create(rate_pair(match.pk, players, match.winner, latest(players)))
+    seated = get_user_model().objects.filter(pk__in={pk for _, pair in pairs for pk in pair})
+    accounts = set(seated.filter(is_guest=False).values_list("pk", flat=True))
+    if rated := [(match, players) for match, players in pairs if accounts.issuperset(players)]:
+        lock()
+        current = latest(accounts)
+        Rating.objects.bulk_create(
+            rating
+            for match, players in rated
+            for rating in rate_pair(match.pk, players, match.winner, current)
+        )
+
+
+def _rated_players(match: Match) -> Pair[int] | None:
+    series = match.series
+    first, second = series.player_0_id, series.player_1_id
+    # Under an alias, a change of rating would give away whose account it was.
+    counts = series.is_named and match.options.is_rated and match.ending != Ending.ABANDONED
+    return (first, second) if first and second and counts else None
 
 
 def void(match: Match) -> bool:

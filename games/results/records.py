@@ -45,10 +45,10 @@ class ContradictionError(Exception):
 @transaction.atomic
 def save_all(batch: Batch) -> None:
     """Write each table's records in order. Writing any of them again changes nothing."""
-    writer = _Writer([table_id for table_id, _ in batch])
+    writer = _Writer(batch)
     for table_id, records in batch:
         writer.write(table_id, records)
-    writer.flush_rounds()
+    writer.flush()
 
 
 def save(table_id: str | UUID, records: Sequence[Record]) -> None:
@@ -96,18 +96,30 @@ def try_again(refused: RefusedRecord) -> bool:
 
 
 class _Writer:
-    """One transaction's writes. New rounds, by far the commonest records, are inserted together."""
+    """One transaction's writes. Records change rows in memory, which `flush` writes together."""
 
-    def __init__(self, table_ids: list[str]) -> None:
+    def __init__(self, batch: Batch) -> None:
         # Two processes may have found the same records. In order, so that they cannot deadlock.
-        locked = Series.objects.select_for_update().filter(pk__in=table_ids).order_by("pk")
-        self._tables = {str(series.pk): series for series in locked}
+        locked = Series.objects.select_for_update().order_by("pk")
+        self._tables = {str(row.pk): row for row in locked.filter(pk__in=dict(batch))}
         self._matches: dict[UUID, dict[int, Match]] = defaultdict(dict)
         """By series and number: those in play, and any other once a record names it."""
-        self._winners: dict[Match, dict[int, int]] = defaultdict(dict)
+        self._winners: dict[tuple[UUID, int], dict[int, int]] = defaultdict(dict)
         """Of each match's rounds, by number."""
+        self._changed: dict[tuple[UUID, int], Match] = {}
         self._new_rounds: list[Round] = []
-        self._load_matches(Q(series__in=self._tables, ended_at=None))
+        self._ended: list[Match] = []
+        self._starting = {
+            (table_id, record.match)
+            for table_id, records in batch
+            for record in records
+            if isinstance(record, MatchStarted)
+        }
+        wanted = Q(series__in=self._tables, ended_at=None)
+        if self._starting:
+            table_ids, numbers = zip(*self._starting, strict=True)
+            wanted |= Q(series__in=table_ids, number__in=numbers)
+        self._load_matches(wanted)
 
     def write(self, table_id: str, records: Sequence[Record]) -> None:
         if (series := self._tables.get(table_id)) is None:
@@ -132,14 +144,18 @@ class _Writer:
                 case _:
                     assert_never(record)
 
-    def flush_rounds(self) -> None:
-        rounds, self._new_rounds = self._new_rounds, []
-        Round.objects.bulk_create(rounds)
-        by_score = defaultdict(list)
-        for round_ in rounds:
-            by_score[round_.match.score].append(round_.match_id)
-        for (first, second), match_ids in by_score.items():
-            Match.objects.filter(pk__in=match_ids).update(score_0=first, score_1=second)
+    def flush(self) -> None:
+        # Those that exist go first, so a table's match has ended before its next one starts.
+        Match.objects.bulk_create(
+            self._changed.values(),
+            update_conflicts=True,
+            unique_fields=["id"],
+            update_fields=["score_0", "score_1", "ended_at", "ending", "winner"],
+        )
+        Round.objects.bulk_create(self._new_rounds)
+        ratings.rate(*self._ended)
+        events.match_ended(*self._ended)
+        self._changed, self._new_rounds, self._ended = {}, [], []
 
     def _load_matches(self, wanted: Q) -> None:
         # A row for each round, which saves a second query.
@@ -149,39 +165,44 @@ class _Writer:
             match = self._matches[row.series_id].setdefault(row.number, row)
             match.series = self._tables[str(row.series_id)]
             if row.round:
-                self._winners[match][row.round] = row.round_winner
+                self._winners[_key(match)][row.round] = row.round_winner
 
     def _match(self, series: Series, record: MatchStarted | RoundEnded | MatchEnded) -> Match:
         known = self._matches[series.pk]
-        if record.match not in known:
+        if record.match not in known and (str(series.pk), record.match) not in self._starting:
             self._load_matches(Q(series=series, number=record.match))
         if record.match not in known:
             # An earlier match is still open only after a restore, or if its end was set aside.
             for earlier in known.values():
                 self._end_match(earlier, MatchResult(None, Ending.ABANDONED), time_of(record))
             if isinstance(record, MatchStarted) and record.new_terms:
+                self.flush()  # Earlier matches are rated on the old terms.
                 _change_terms(series, record.new_terms)
-            started = series.matches.create(number=record.match, started_at=time_of(record))
-            known[record.match] = started
+            started = Match(series=series, number=record.match, started_at=time_of(record))
+            known[record.match] = self._changed[_key(started)] = started
         return known[record.match]
 
     def _add_round(self, match: Match, record: RoundEnded) -> None:
-        row, winners = round_row(match, record), self._winners[match]
+        row, winners = round_row(match, record), self._winners[_key(match)]
         if row.number in winners:
-            self.flush_rounds()
+            self.flush()
             _update_round(row)
         else:
             winners[row.number] = row.winner
             match.score_0, match.score_1 = tally(winners.values())
+            self._changed[_key(match)] = match
             self._new_rounds.append(row)
 
     def _end_match(self, match: Match, result: MatchResult, at: datetime) -> None:
         if not match.ending:
-            self.flush_rounds()  # A listener's `only_if` may read them.
             match.ended_at, match.ending, match.winner = at, result.how, result.winner
-            match.save(update_fields=["ended_at", "ending", "winner"])
-            ratings.rate(match)
-            events.match_ended(match)
+            self._changed[_key(match)] = match
+            self._ended.append(match)
+
+
+def _key(match: Match) -> tuple[UUID, int]:
+    """A match that has just started has no id yet."""
+    return match.series_id, match.number
 
 
 def _change_terms(series: Series, terms: Terms) -> None:

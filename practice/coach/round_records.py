@@ -112,18 +112,20 @@ def _worth_summarising(user_id: int, seat: int) -> Iterator[int]:
 
 def _save(parts: Iterable[tuple[Round, int, int]]) -> None:
     """Each is a round, a seat and its player. Saving one again changes nothing."""
-    rows = [
-        RoundSummary(
-            player_id=player,
-            round=round_,
-            seat=seat,
-            ended_at=round_.ended_at,
-            same_rank=round_.match.options.rules.same_rank,
-            jokers=round_.match.options.rules.jokers,
-            **best_candidates(round_, seat),
+    rows = []
+    for round_, seat, player in parts:
+        options = round_.match.options
+        rows.append(
+            RoundSummary(
+                player_id=player,
+                round_id=round_.pk,
+                seat=seat,
+                ended_at=round_.ended_at,
+                same_rank=options.rules.same_rank,
+                jokers=options.rules.jokers,
+                **best_candidates(round_, seat),
+            )
         )
-        for round_, seat, player in parts
-    ]
     RoundSummary.objects.bulk_create(rows, ignore_conflicts=True)
 
 

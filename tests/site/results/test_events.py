@@ -37,6 +37,14 @@ def test_every_kind_of_ending_is_heard_once_however_often_it_is_saved(
     assert heard[0].ending
 
 
+def test_matches_that_wait_together_are_heard_in_order(mia, leo, heard, monkeypatch):
+    monkeypatch.setattr(events, "BATCH", 2)
+    ended = [played(mia, leo, then=c.Resign(0))[0].matches.get() for _ in range(3)]
+
+    assert (events.deliver(), heard) == (True, ended[:2])
+    assert (events.deliver(), heard) == (False, ended)
+
+
 def test_a_match_in_play_is_no_event(mia, leo, heard):
     played(mia, leo, 0)
 

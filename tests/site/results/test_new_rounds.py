@@ -1,11 +1,11 @@
-"""Rounds that are saved together end up as they would one at a time."""
+"""Records that are saved together end up as they would one at a time."""
 
 import pytest
 from msgspec.structs import replace
 
-from games.models import RefusedRecord, Round, Series
+from games.models import Match, MatchEvent, Rating, RefusedRecord, Round, Series
 from games.results import records
-from games.table.results import RoundEnded
+from games.table.results import Ending, MatchEnded, MatchResult, MatchStarted, RoundEnded
 from tests.site.conftest import played
 
 pytestmark = pytest.mark.postgresql
@@ -37,6 +37,25 @@ def test_many_tables_take_a_few_queries(mia, leo, django_assert_max_num_queries)
         Series.objects.get(pk=table_id).matches.update(score_0=0, score_1=0)
         records.save(table_id, [record])
         assert together == stored(table_id)
+
+
+def test_many_ends_and_rematches_take_a_few_queries_and_are_rated_in_turn(
+    mia, leo, django_assert_max_num_queries
+):
+    batch = []
+    for table_id, last in (next_round(mia, leo, 0, 0, 0) for _ in range(4)):
+        end = MatchEnded(0, last.at, 1, MatchResult(0, Ending.RESIGNED))
+        batch.append((table_id, [last, end, MatchStarted(0, last.at, 2)]))
+
+    with django_assert_max_num_queries(12):
+        records.save_all(batch)
+    records.save_all(batch)
+
+    matches = Match.objects.values_list("number", "ending", "winner", "score_0")
+    assert sorted(matches) == [(1, "resigned", 0, 3)] * 4 + [(2, "", None, 0)] * 4
+    ratings = Rating.objects.filter(player=mia.user).order_by("pk")
+    assert [rating.matches for rating in ratings] == [1, 2, 3, 4]
+    assert MatchEvent.objects.filter(listener="coach").count() == 4
 
 
 @pytest.mark.parametrize("oddity", ["saved", "deleted", "refused", "contradicted"])

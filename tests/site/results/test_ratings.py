@@ -26,7 +26,6 @@ def test_a_win_and_a_draw_are_rated_as_openskill_rates_them_and_only_once(mia, l
 
     series, game = played(leo, mia, 1, 1, 1, 1)
     records.save(series.pk, game.table.unsaved)
-    ratings.rate(Match.objects.get())
     assert [rating.points for rating in Rating.objects.order_by("pk")] == [895, 1105]
     played(mia, leo, 0, 1, 0, 1, 0, 1)
 
