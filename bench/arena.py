@@ -1,4 +1,4 @@
-"""A full arena on one process: python -m bench.arena [--players N] [--screens N] [--minutes N]"""
+"""A full arena on one process: python -m bench.arena [--players N] [--start-only]"""
 
 import argparse
 import asyncio
@@ -30,6 +30,9 @@ from tests.support.servers import PostgresServer, RedisServer, Site
 
 THINK_S = (0.6, 1.8)
 LAST_MATCHES_S = 400
+AFTER_START_S = 6
+"""With --start-only, play goes on this long after all are seated, so that a pause would show."""
+TITLES = {False: "After a match", True: "At Start, all at once"}
 
 rng = Random(1)
 
@@ -101,7 +104,7 @@ def row(name: str, found: list[Wait]) -> list[str]:
     return cells
 
 
-async def measure(site: Site, size: int, screens: int, minutes: int) -> None:
+async def measure(site: Site, size: int, screens: int, minutes: int, start_only: bool) -> None:
     host = Visitor(site.url)
     room = host.go("/rooms/", format="arena", minutes=minutes)
     progress(f"{size} players join")
@@ -115,12 +118,16 @@ async def measure(site: Site, size: int, screens: int, minutes: int) -> None:
         async with asyncio.timeout(minutes * 60 + LAST_MATCHES_S):
             while not all(player.is_listening for player in players):  # noqa: ASYNC110
                 await asyncio.sleep(1)
-            progress(f"They play for {minutes} minutes")
+            progress("The host presses Start")
             started_at, cpu_s = time.monotonic(), cpu_seconds(pids)
             await asyncio.to_thread(host.go, room + "start/")
             start_s = time.monotonic() - started_at
+            while sum(not player.visits for player in players) > size % 2:  # noqa: ASYNC110
+                await asyncio.sleep(0.1)
+            seating_cpu_s = cpu_seconds(pids) - cpu_s
+            await asyncio.sleep(AFTER_START_S)
             state = {"phase": "running"}
-            while state["phase"] != "finished":
+            while state["phase"] != "finished" and not start_only:
                 await asyncio.sleep(2)
                 state = (await http.get(room + "state.json")).json()
         share = (cpu_seconds(pids) - cpu_s) / (time.monotonic() - started_at)
@@ -129,9 +136,13 @@ async def measure(site: Site, size: int, screens: int, minutes: int) -> None:
     found = waits(players, started_at)
     print_table(
         ["Seconds from both being free", "Tables", "Called, p50", "p99", "Seated, p50", "p99"],
-        [row("After a match", found[False]), row("At Start, all at once", found[True])],
+        [row(title, found[is_first]) for is_first, title in TITLES.items() if found[is_first]],
     )
     print(f"Start took {start_s:.2f} s to open every table.")
+    print(f"The server used {seating_cpu_s:.2f} s of CPU until all were seated.")
+    print(f"Tables that were paused: {len(set().union(*(each.paused_at for each in players)))}.")
+    if start_only:
+        return
     mixed = mixing(matches(players))
     print(f"{mixed.repeats:.0%} of matches were a repeat of the last.")
     print(f"Everyone met at least {mixed.met:.0%} of the others.")
@@ -149,6 +160,7 @@ def main() -> None:
     parser.add_argument("--screens", type=int, default=20)
     parser.add_argument("--minutes", type=int, default=3)
     parser.add_argument("--database", choices=["sqlite", "postgres"], default="sqlite")
+    parser.add_argument("--start-only", action="store_true", help="stop once all are playing")
     options = parser.parse_args()
     allow_sockets(3 * options.players + 8 * options.screens)
     cores = Cores(pin=True)
@@ -160,7 +172,9 @@ def main() -> None:
                 env["DATABASE_URL"] = database.create_database()
             site = stack.enter_context(closing(Site(**env))).start()
         with cores.on(cores.driver):
-            asyncio.run(measure(site, options.players, options.screens, options.minutes))
+            asyncio.run(
+                measure(site, options.players, options.screens, options.minutes, options.start_only)
+            )
 
 
 if __name__ == "__main__":

@@ -36,6 +36,8 @@ class RoomPlayer:
         self.visits = {}
         self.free_at = time.monotonic()
         self.is_listening = False
+        self.paused_at = set()
+        """The tables that it saw paused."""
         if name:
             visitor.go(room + "join/", nickname=name)
 
@@ -73,6 +75,8 @@ class RoomPlayer:
                     has_won=result["winner"] == player.state["seat"], ended_at=self.free_at
                 )
         finally:
+            if any(state["phase"] == "paused" for state in player.received("state")):
+                self.paused_at.add(table)
             await player.close()
 
     def _has_finished(self, table):
