@@ -1,13 +1,14 @@
-"""Pages and exports on a full site, through a real server: python -m bench.pages"""
+"""Pages and exports on a full site, through a real server: python -m bench.pages [--cpu]"""
 
 import argparse
 import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
-from statistics import median
+from statistics import median, quantiles
 
+from bench.load.machine import cpu_seconds
 from bench.report import print_table, progress
 from tests.support.players import Visitor
 from tests.support.servers import PostgresServer, Site
@@ -41,6 +42,8 @@ PAGES = {
     "Dashboard, all time": "/admin/stats/?simulated=on&start=&end=",
     "Admin's list of matches": "/admin/games/match/",
 }
+BASELINE = "/admin/password_change/"
+CPU_MATCHES, CPU_SAMPLES, CPU_LOADS = 300, 15, 8
 EVERY_MATCH = {"action": "export_csv", "select_across": "1", "index": "0", "_selected_action": "1"}
 EXPORTS = {
     "Player's CSV": ("/history/export.csv", None),
@@ -77,12 +80,48 @@ def export(site: Site, visitor: Visitor, path: str, form: dict[str, str] | None)
     return f"{size.result() / 2**20:.1f} MB, memory +{peak - before:.1f} MB"
 
 
-def measure(site: Site) -> Iterator[tuple[str, str]]:
+def sign_in_busiest(site: Site) -> tuple[Visitor, int]:
+    """Starts the server. Also gives how many matches they have played."""
     [(player, played)] = site.sql(BUSIEST)
-    yield "The busiest player's matches", f"{played:,}"
     site.manage("shell", "--command", PROMOTE.format(player, PASSWORD))
     visitor = Visitor(site.start().url)
     visitor.go("/accounts/login/", login="busiest", password=PASSWORD)
+    return visitor, played
+
+
+def cpu_ms(site: Site, visitor: Visitor, path: str) -> float:
+    pids = site.worker_pids
+    before = cpu_seconds(pids)
+    for _ in range(CPU_LOADS):
+        visitor.get(path).raise_for_status()
+    return (cpu_seconds(pids) - before) * 1000 / CPU_LOADS
+
+
+def compare_cpu(site: Site) -> Iterator[tuple[str, str]]:
+    """The pages take turns, and each sample is divided by the baseline's of the same turn."""
+    regular, played = sign_in_busiest(site)
+    newcomer = Visitor(site.url)
+    newcomer.sign_up()
+    pages = {
+        "The admin's password page": (regular, BASELINE),
+        "Front page, a visitor": (Visitor(site.url), "/"),
+        "Front page, a new account": (newcomer, "/"),
+        f"Front page, {played} matches": (regular, "/"),
+        "Profile, a new account": (newcomer, "/profile/"),
+        f"Profile, {played} matches": (regular, "/profile/"),
+    }
+    _warm_up, *turns = (
+        [cpu_ms(site, *page) for page in pages.values()] for _ in range(CPU_SAMPLES + 1)
+    )
+    for place, name in enumerate(pages):
+        low, ratio, high = quantiles(turn[place] / turn[0] for turn in turns)
+        ms = median(turn[place] for turn in turns)
+        yield name, f"{ms:.1f} ms, {ratio:.2f}x (quartiles {low:.2f}, {high:.2f})"
+
+
+def time_pages(site: Site) -> Iterator[tuple[str, str]]:
+    visitor, played = sign_in_busiest(site)
+    yield "The busiest player's matches", f"{played:,}"
     for name, path in PAGES.items():
         first, *later = (timed(visitor, path) for _ in range(LOADS + 1))
         yield name, f"{median(later):.0f} ms (first {first:.0f}, worst {max(later):.0f})"
@@ -90,7 +129,9 @@ def measure(site: Site) -> Iterator[tuple[str, str]]:
         yield name, export(site, visitor, path, form)
 
 
-def run(database: str, matches: int) -> dict[str, str]:
+def run(
+    database: str, matches: int, measure: Callable[[Site], Iterator[tuple[str, str]]]
+) -> dict[str, str]:
     with ExitStack() as servers:
         env = {}
         if database == "PostgreSQL":
@@ -108,13 +149,19 @@ def run(database: str, matches: int) -> dict[str, str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--matches", type=int, nargs="+", default=[10_000, 100_000])
+    parser.add_argument("--matches", type=int, nargs="+")
+    parser.add_argument("--cpu", action="store_true", help="compare everyday pages' CPU, on Linux")
     parser.add_argument("--databases", nargs="+", choices=DATABASES, default=DATABASES)
     options = parser.parse_args()
-    for matches in options.matches:
-        columns = [run(database, matches) for database in options.databases]
+    measure, sizes, method = (
+        (compare_cpu, [CPU_MATCHES], f"CPU a load in {CPU_SAMPLES} turns")
+        if options.cpu
+        else (time_pages, [10_000, 100_000], f"median of {LOADS} loads")
+    )
+    for matches in options.matches or sizes:
+        columns = [run(database, matches, measure) for database in options.databases]
         rows = [[name, *(column[name] for column in columns)] for name in columns[0]]
-        print_table([f"{matches:,} matches, median of {LOADS} loads", *options.databases], rows)
+        print_table([f"{matches:,} matches, {method}", *options.databases], rows)
 
 
 if __name__ == "__main__":
