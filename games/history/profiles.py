@@ -14,7 +14,7 @@ from games.history.charts import Chart
 from games.history.opponents import HeadToHead
 from games.history.totals import Kind, Outcome, Results, Totals, Who
 from games.models import Rating, Round
-from games.models.ratings import START_POINTS
+from games.models.ratings import START_POINTS, points_for
 from games.rules.ruleset import STANDARD, Ruleset
 from games.table.results import WonBy
 from games.table.terms import Level
@@ -136,19 +136,20 @@ def _figures(results: Results, kinds: dict[Kind, int], with_trend: bool) -> Figu
         races=results.races,
         hinted_rounds=results.hinted_rounds,
     )
-    if with_trend:
+    if with_trend and results.latest:
         latest = results.latest[-TREND_MATCHES:]
         found.reactions = _reactions({played.match_id: played.seat for played in latest})
     if results.fastest:
         ms, pk, seat = results.fastest
-        rounds = Round.objects.filter(match=pk, winner=seat, won_by=WonBy.CARDS, duration_ms=ms)
-        found.fastest = rounds.filter(**{f"hinted_{seat}": False}).defer("log").first()
+        won = {"winner": seat, "won_by": WonBy.CARDS, f"hinted_{seat}": False}
+        rounds = Round.objects.filter(match=pk, duration_ms=ms, **won)
+        found.fastest = rounds.defer("log").first()
     return found
 
 
 def rating_chart(user_id: int) -> Chart:
-    latest = Rating.objects.filter(player=user_id).order_by("-pk")[:RATINGS_CHARTED]
-    points = [(rating.matches, rating.points) for rating in reversed(latest)]
+    latest = Rating.objects.filter(player=user_id).order_by("-pk").values_list("matches", "mu")
+    points = [(matches, points_for(mu)) for matches, mu in reversed(latest[:RATINGS_CHARTED])]
     if points and points[0][0] == 1:
         points.insert(0, (0, START_POINTS))
     return Chart(
@@ -161,7 +162,7 @@ def _record(results: list[bool | None]) -> HeadToHead:
 
 
 def _reactions(seat_by_match: dict[int, int]) -> list[float]:
-    rounds = Round.objects.filter(match__in=seat_by_match)
+    rounds = Round.objects.filter(match__in=seat_by_match).order_by()
     times = defaultdict(list)
     columns = ("match", "reaction_0", "reaction_1", "hinted_0", "hinted_1")
     for match_id, *by_seat in rounds.values_list(*columns):

@@ -5,7 +5,6 @@ changed. `_load` asks the series themselves, so it does not matter which process
 """
 
 import logging
-from collections.abc import Iterable
 from datetime import UTC, datetime
 
 import msgspec
@@ -27,6 +26,10 @@ logger = logging.getLogger(__name__)
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _decoder = msgspec.msgpack.Decoder(Totals)
+_UNSUMMED = {
+    f"player_{seat}": Series.objects.filter(is_unsummed(seat)).values_list("created_at", flat=True)
+    for seat in BOTH
+}
 
 
 def totals_of(user_id: int) -> Totals:
@@ -61,17 +64,12 @@ def _load(user_id: int) -> PlayerSummary:
     own = Series.objects.played_by(user_id).filter(pk=OuterRef("series"))
     voids = Match.objects.filter(Exists(own), voided_at__isnull=False).count()  # Never undone.
     # Read before the summary: a concurrent update can then cause only a needless rebuild.
-    unsummed = [began for seat in BOTH for began in _unsummed_dates(user_id, seat)]
+    unsummed = [began for by, dates in _UNSUMMED.items() for began in dates.filter(**{by: user_id})]
     key = {"player_id": user_id, "version": VERSION, "voids": voids}
     stored = PlayerSummary.objects.filter(**key).first()
     if stored and not any(began < stored.until for began in unsummed):
         return stored
     return PlayerSummary(**key, until=_EPOCH, totals=msgspec.msgpack.encode(Totals(user_id)))
-
-
-def _unsummed_dates(user_id: int, seat: int) -> Iterable[datetime]:
-    tables = Series.objects.filter(is_unsummed(seat), **{f"player_{seat}": user_id})
-    return tables.values_list("created_at", flat=True)
 
 
 @long_queries()

@@ -98,7 +98,7 @@ class Totals(Struct, array_like=True):
 
     def add(self, tables: SeriesQuerySet) -> None:
         """Add these series of the player's, which began after all those added before."""
-        for row in _rows(tables):
+        for row in _ROWS.filter(series__in=tables):
             seat = int(row.series__player_0 != self.player_id)
             kind = _kind(row, seat)
             self.kinds.setdefault(kind, []).append(len(self.match_ids))
@@ -143,7 +143,7 @@ def _outcome(row: Any, seat: int) -> Outcome:
     return Outcome.WON if row.winner == seat else Outcome.LOST
 
 
-def _rows(tables: SeriesQuerySet) -> Any:
+def _rows() -> Any:
     """A row for each match. Of its rounds, only the index `round_figures` is read."""
     terms = {
         name: term(name) for name in ("best_of", "same_rank", "jokers", "bot_level", "handicap")
@@ -164,8 +164,11 @@ def _rows(tables: SeriesQuerySet) -> Any:
         *("series__uses_aliases", "series__absence_forfeits"),
     )
     return (
-        Match.objects.filter(series__in=tables)
-        .annotate(**terms, **of_rounds)
+        Match.objects.annotate(**terms, **of_rounds)
         .values_list(*fields, *terms, *of_rounds, named=True)
         .order_by("series__created_at", "-series", "number")
     )
+
+
+_ROWS = _rows()
+"""Built once, because that takes longer than running it."""

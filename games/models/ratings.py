@@ -10,6 +10,10 @@ MIN_POINTS = 100
 PROVISIONAL_MATCHES = 10
 
 
+def points_for(mu: float) -> int:
+    return max(MIN_POINTS, round(START_POINTS + POINTS_A_MU * (mu - START_MU)))
+
+
 class Rating(models.Model):
     """A player's rating after one match. Ids run in the order that matches were rated."""
 
@@ -36,7 +40,7 @@ class Rating(models.Model):
 
     @property
     def points(self) -> int:
-        return max(MIN_POINTS, round(START_POINTS + POINTS_A_MU * (self.mu - START_MU)))
+        return points_for(self.mu)
 
     @property
     def is_provisional(self) -> bool:

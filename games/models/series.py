@@ -54,11 +54,8 @@ class SeriesQuerySet(models.QuerySet["Series"]):
 
     def open_for(self, user_id: int) -> "SeriesQuerySet":
         """As `played_by` and `open`, but SQLite reads none of the closed ones."""
-        first, second = (
-            Series.objects.open().filter(**{f"player_{seat}": user_id}).values("pk")
-            for seat in BOTH
-        )
-        return self.open().filter(pk__in=first.union(second, all=True))
+        first, second = (Q(closed_at=None, **{f"player_{seat}": user_id}) for seat in BOTH)
+        return self.filter(first | second)
 
     def newest_ids(
         self, limit: int, user_id: int, opponent_id: int | None = None

@@ -19,9 +19,21 @@ MAX_DECLINES = 2
 
 def friend_ids(*user_ids: int) -> set[int]:
     """Everyone who is a friend of any of these users."""
-    firsts = Friendship.objects.filter(second__in=user_ids).values_list("first", flat=True)
-    seconds = Friendship.objects.filter(first__in=user_ids).values_list("second", flat=True)
-    return set(firsts.union(seconds))
+    pairs = Friendship.objects.filter(Q(first__in=user_ids) | Q(second__in=user_ids))
+    given = set(user_ids)
+    return {
+        other
+        for pair in pairs.values_list("first", "second")
+        for one, other in (pair, pair[::-1])
+        if one in given
+    }
+
+
+def friends_of(user_id: int) -> list[User]:
+    """By name, without those whose account is switched off."""
+    if not (ids := friend_ids(user_id)):
+        return []
+    return list(User.objects.filter(pk__in=ids, is_active=True).order_by("username"))
 
 
 def are_friends(one_id: int, other_id: int) -> bool:

@@ -28,6 +28,8 @@ def current() -> QuerySet[Presence]:
 
 
 def statuses(user_ids: Collection[int]) -> dict[int, Status]:
+    if not user_ids:
+        return {}
     rows = current().filter(user__in=user_ids).order_by("playing").values_list("user", "playing")
     found = {user_id: Status.PLAYING if playing else Status.ONLINE for user_id, playing in rows}
     return {user_id: found.get(user_id, Status.OFFLINE) for user_id in user_ids}

@@ -1,12 +1,21 @@
 """Which bot to offer, so that a child need not pick `gentle` every time."""
 
+from uuid import UUID
+
 from django.http import HttpRequest
 
-from games.models import Series
+from games.models import Match, Series
 from games.names import TWIN
 from games.table.terms import Level
 
 SESSION_KEY = "bot_level"
+
+_WITH_BOTS = (
+    Series.objects.exclude(bot_level="")
+    .exclude(bot_level=TWIN)
+    .order_by("-created_at")
+    .values_list("pk", "bot_level", named=True)
+)
 
 
 def remember(request: HttpRequest, level: Level | None) -> None:
@@ -18,13 +27,12 @@ def preferred(request: HttpRequest) -> Level:
     """The level last chosen in this browser or for a rematch, or else the one last played."""
     level = request.session.get(SESSION_KEY, "")
     if request.user.pk:
-        played = (
-            Series.objects.filter(player_0=request.user.pk)
-            .exclude(bot_level="")
-            .exclude(bot_level=TWIN)
-        )
-        latest = played.order_by("-created_at").first()
+        latest = _WITH_BOTS.filter(player_0=request.user.pk).first()
         # A rematch changes the level over the socket, which cannot write to the session.
-        if latest and (not level or latest.matches.filter(own_bot_level=level).exists()):
+        if latest and (not level or _moved_on_from(latest.pk, level)):
             level = latest.bot_level
     return Level(level or Level.CASUAL)
+
+
+def _moved_on_from(table_id: UUID, level: str) -> bool:
+    return Match.objects.filter(series=table_id, own_bot_level=level).exists()

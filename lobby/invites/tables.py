@@ -11,11 +11,12 @@ from games.table.results import ClosedBy
 from games.table.terms import Level
 from lobby.errors import RefusedError
 
+_IN_PROGRESS = Series.objects.in_play().filter(close_ordered=False).order_by("-created_at")
+
 
 def in_progress(user_id: int) -> SeriesQuerySet:
     """Newest first. Leaves out those that are about to close."""
-    tables = Series.objects.open_for(user_id).in_play().filter(close_ordered=False)
-    return tables.order_by("-created_at")
+    return _IN_PROGRESS.open_for(user_id)
 
 
 def undealt(one_id: int, other_id: int) -> SeriesQuerySet:

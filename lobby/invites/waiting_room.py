@@ -4,6 +4,7 @@ A table closes after some idle minutes, and a link is often joined while its hos
 So the invite outlasts its table, and either player can have another.
 """
 
+from collections.abc import Collection
 from enum import StrEnum
 from typing import NamedTuple
 from uuid import UUID
@@ -59,6 +60,11 @@ def missed(user: User) -> list[JoinedInvite]:
     )
     unused = _idled_out().filter(~Exists(since), pk=OuterRef("series_id"), matches=None)
     return [as_seen_by(each, user) for each in _joined(user).filter(Exists(unused))[:MAX_MISSED]]
+
+
+def any_unused(table_ids: Collection[UUID]) -> bool:
+    """Whether any of these tables closed before a deal, as that of a `missed` invite has."""
+    return _idled_out().filter(pk__in=table_ids, matches=None).exists()
 
 
 def at_table(table: Series, user: User) -> JoinedInvite | None:

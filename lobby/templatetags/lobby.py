@@ -21,10 +21,21 @@ register = template.Library()
 
 @register.inclusion_tag("lobby/alerts.html", takes_context=True)
 def alerts(context: template.Context) -> dict[str, Any]:
-    """Games and challenges that wait for this player, on every page but the table."""
+    """Games and challenges that wait for this player, on every page but the table.
+
+    `besides` is the code of an invite to leave out.
+    """
     is_lobby, besides = context.get("is_lobby"), context.get("besides") or ""
-    waiting = overview.alerts_for(context["user"], besides, with_games=not is_lobby)
-    return waiting | {"is_lobby": is_lobby}
+    waiting = context["waiting"] if is_lobby else overview.Waiting(context["user"])
+    games = [] if is_lobby else waiting.games_with_people(most=1)
+    missed = [] if is_lobby or games else waiting.missed()
+    return {
+        "challenges": [each for each in waiting.challenges() if each.code != besides],
+        "games": games,
+        "missed": [each for each in missed if each.invite.code != besides][:1],
+        "besides": besides,
+        "is_lobby": is_lobby,
+    }
 
 
 @register.inclusion_tag("lobby/terms.html")

@@ -18,9 +18,11 @@ register = template.Library()
 def most_played(user: User, people: Figures, variants: list[Variant]) -> dict[str, Any]:
     """The profile's records against the people whom `user` has played most, blocks aside."""
     others = [variant.people for variant in variants]
+    met = dict.fromkeys(who for figures in (people, *others) for who in figures.by_opponent)
+    if not met:
+        return {}
     # If blocking an alias removed a name from this list, it would show whose alias it was.
     blocked = blocked_ids(user.pk, by_alias_too=False)
-    met = dict.fromkeys(who for figures in (people, *others) for who in figures.by_opponent)
     records = [
         (who, Records(_added(who, [people]), _added(who, others)))
         for who in met

@@ -19,7 +19,7 @@ from lobby.accounts import guests
 from lobby.accounts.access import barriers, private_site
 from lobby.codes import clean_code
 from lobby.errors import RefusedError
-from lobby.invites import invites, last_terms, levels, tables, waiting_room
+from lobby.invites import invites, last_terms, levels, tables
 from lobby.invites.forms import StartForm
 from lobby.limits import Limit, address, spend_all
 from lobby.models import Invite, User
@@ -53,9 +53,9 @@ def notices(request: HttpRequest, table_id: UUID) -> HttpResponse:
     """Who else is waiting for the player who sits at this table."""
     context: dict[str, Any] = {"table_id": table_id}
     if isinstance(user := request.user, User):
-        context["games"] = overview.games_with_people(user, besides=table_id)
-        context["missed"] = waiting_room.missed(user)
-        context["challenges"] = overview.challenges_to(user)
+        waiting = overview.Waiting(user)
+        context["games"] = waiting.games_with_people(besides=table_id)
+        context |= {"missed": waiting.missed(), "challenges": waiting.challenges()}
     return render(request, "lobby/notices.html", context)
 
 
@@ -123,8 +123,9 @@ def _lobby_page(
         "chosen": chosen or last_terms.recall(request),
     }
     if isinstance(user := request.user, User):
-        context |= {"games": overview.games_of(user), "invites": overview.invites_from(user)}
-        context |= {"expected": waiting_room.expected(user), "missed": waiting_room.missed(user)}
+        context["waiting"] = waiting = overview.Waiting(user)
+        context |= {"games": waiting.games(), "invites": waiting.invites()}
+        context |= {"expected": waiting.expected(), "missed": waiting.missed()}
         if not user.is_guest:
             context |= {"friends": overview.friends_of(user), "asking": overview.asking(user)}
             if settings.SPEED_OPEN_TABLES:

@@ -1,11 +1,17 @@
-"""What the lobby's pages show a player."""
+"""What the lobby's pages show a player.
+
+Django takes far longer to build a query than the database to run it, and most of these lists are
+usually empty. So a plain query comes first, and the exact one only if that finds something.
+"""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet, prefetch_related_objects
+from django.utils import timezone
 
 from games.history import opponents
 from games.history.opponents import NO_RECORDS, Records
@@ -13,6 +19,7 @@ from games.models import Series
 from lobby.friends import friends, presence
 from lobby.friends.presence import Status
 from lobby.invites import tables, waiting_room
+from lobby.invites.waiting_room import JoinedInvite
 from lobby.models import FriendRequest, Invite, User
 from lobby.moderation import blocks
 
@@ -33,7 +40,7 @@ class Game(NamedTuple):
 
 def friends_of(user: User) -> list[Friend]:
     """Those who could play now come first."""
-    users = User.objects.filter(pk__in=friends.friend_ids(user.pk), is_active=True).in_bulk()
+    users = {friend.pk: friend for friend in friends.friends_of(user.pk)}
     statuses, records = presence.statuses(users), opponents.records(user.pk, only=users)
     listed = [
         Friend(friend, statuses[pk], records.get(pk, NO_RECORDS)) for pk, friend in users.items()
@@ -41,46 +48,74 @@ def friends_of(user: User) -> list[Friend]:
     return sorted(listed, key=lambda friend: (friend.status, friend.user.username.casefold()))
 
 
-def games_of(user: User) -> list[Game]:
-    """Those with people, who may be waiting, and then the newest with a bot."""
-    with_bots = tables.in_progress(user.pk).exclude(bot_level="")
-    return games_with_people(user) + _games(user, with_bots, limit=1)
+class Waiting:
+    """The games and invites that wait for one player, for one page."""
+
+    def __init__(self, user: User) -> None:
+        self._user = user
+
+    def games(self) -> list[Game]:
+        """Those with people, who may be waiting, and then the newest with a bot."""
+        with_bots = [table for table in self._tables if table.bot_level]
+        return self.games_with_people() + self._games(with_bots[:1])
+
+    def games_with_people(self, besides: UUID | None = None, most: int = MAX_GAMES) -> list[Game]:
+        others = [table for table in self._tables if not table.bot_level and table.pk != besides]
+        return self._games(others[:most])
+
+    def expected(self) -> list[JoinedInvite]:
+        is_possible = any(table.pk in self._joined_tables for table in self._tables)
+        return waiting_room.expected(self._user) if is_possible else []
+
+    def missed(self) -> list[JoinedInvite]:
+        is_possible = self._joined_tables and waiting_room.any_unused(self._joined_tables)
+        return waiting_room.missed(self._user) if is_possible else []
+
+    def invites(self) -> list[Invite]:
+        if not any(host == self._user.pk and not table for host, table in self._invites):
+            return []
+        invites = self._user.invites.open().exclude(invitee__is_active=False)
+        if not settings.SPEED_OPEN_TABLES:
+            invites = invites.exclude(kind=Invite.Kind.OPEN)
+        return list(invites.select_related("invitee").order_by("-created_at"))
+
+    def challenges(self) -> list[Invite]:
+        if not any(host != self._user.pk and not table for host, table in self._invites):
+            return []
+        challenges = self._user.challenges.open().filter(host__is_active=True)
+        return list(challenges.select_related("host").order_by("created_at"))
+
+    @cached_property
+    def _tables(self) -> list[Series]:
+        return list(tables.in_progress(self._user.pk))
+
+    @cached_property
+    def _invites(self) -> list[tuple[int, UUID | None]]:
+        """The host and table of each that is still good."""
+        pk = self._user.pk
+        own = Q(host=pk) | Q(invitee=pk) | Q(accepted_by=pk)
+        invites = Invite.objects.filter(own, cancelled_at=None, expires_at__gt=timezone.now())
+        return list(invites.values_list("host", "series_id"))
+
+    @property
+    def _joined_tables(self) -> set[UUID]:
+        return {table for _, table in self._invites if table}
+
+    def _games(self, shown: list[Series]) -> list[Game]:
+        prefetch_related_objects(shown, "player_0", "player_1")
+        return [Game(table, table.names[table.player_0_id == self._user.pk]) for table in shown]
 
 
-def games_with_people(user: User, besides: UUID | None = None) -> list[Game]:
-    others = tables.in_progress(user.pk).filter(bot_level="")
-    return _games(user, others.exclude(pk=besides) if besides else others, limit=MAX_GAMES)
-
-
-def alerts_for(user: User, besides: str, *, with_games: bool) -> dict[str, Any]:
-    """Games and challenges that wait for `user`, except the invite whose code is `besides`."""
-    games = games_with_people(user)[:1] if with_games else []
-    missed = waiting_room.missed(user) if with_games and not games else []
-    return {
-        "challenges": [] if user.is_guest else challenges_to(user).exclude(code=besides),
-        "games": games,
-        "missed": [each for each in missed if each.invite.code != besides][:1],
-        "besides": besides,
-    }
-
-
-def invites_from(user: User) -> QuerySet[Invite]:
-    invites = user.invites.open().exclude(invitee__is_active=False)
-    invites = invites.select_related("invitee").order_by("-created_at")
-    return invites if settings.SPEED_OPEN_TABLES else invites.exclude(kind=Invite.Kind.OPEN)
-
-
-def challenges_to(user: User) -> QuerySet[Invite]:
-    challenges = user.challenges.open().filter(host__is_active=True)
-    return challenges.select_related("host").order_by("created_at")
-
-
-def open_tables_for(user: User) -> QuerySet[Invite]:
+def open_tables_for(user: User) -> list[Invite]:
     """Only those whose host is there to play."""
+    unanswered = Invite.objects.filter(
+        kind=Invite.Kind.OPEN, accepted_at=None, cancelled_at=None, expires_at__gt=timezone.now()
+    )
+    if not unanswered.exists():
+        return []
     waiting = presence.current().filter(playing=False).values("user")
-    return (
-        Invite.objects.open()
-        .filter(kind=Invite.Kind.OPEN, host__in=waiting, host__is_active=True)
+    return list(
+        unanswered.filter(host__in=waiting, host__is_active=True)
         .exclude(host__in=[user.pk, *blocks.blocked_ids(user.pk)])
         .select_related("host")
         .order_by("created_at")[:MAX_LISTED]
@@ -89,16 +124,13 @@ def open_tables_for(user: User) -> QuerySet[Invite]:
 
 def asking(user: User) -> QuerySet[User]:
     """Who has asked to be this user's friend."""
+    if not FriendRequest.objects.filter(recipient=user, pending=True).exists():
+        return User.objects.none()
     return _accounts(friends.requests_to(user).values("sender"))
 
 
 def asked_by(user: User) -> QuerySet[User]:
     return _accounts(FriendRequest.objects.filter(sender=user, pending=True).values("recipient"))
-
-
-def _games(user: User, rows: QuerySet[Series], limit: int) -> list[Game]:
-    newest = rows.select_related("player_0", "player_1")[:limit]
-    return [Game(series, series.names[series.player_0_id == user.pk]) for series in newest]
 
 
 def _accounts(ids: Iterable[Any]) -> QuerySet[User]:

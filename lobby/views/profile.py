@@ -10,7 +10,7 @@ from games.history.opponents import HeadToHead
 from games.models import Rating
 from games.models.ratings import PROVISIONAL_MATCHES
 from games.results import ratings
-from lobby.friends.friends import friend_ids
+from lobby.friends.friends import friends_of
 from lobby.models import User
 from lobby.views.access import account_of
 
@@ -28,7 +28,7 @@ class Place(NamedTuple):
 def page(request: HttpRequest) -> HttpResponse:
     user = account_of(request)
     (people, bots), variants = profiles.with_variants(user.pk)
-    friends = User.objects.filter(pk__in=friend_ids(user.pk), is_active=True).order_by("username")
+    friends = friends_of(user.pk)
     rated = ratings.latest([user.pk, *(friend.pk for friend in friends)])
     board = [Place(user, rated.get(user.pk), None)] + [
         Place(friend, rated.get(friend.pk), people.by_opponent.get(friend.pk, HeadToHead(0, 0, 0)))
@@ -37,7 +37,7 @@ def page(request: HttpRequest) -> HttpResponse:
     board.sort(key=lambda place: -place.rating.points if place.rating else 0)
     context = {
         "rating": rated.get(user.pk),
-        "rating_chart": profiles.rating_chart(user.pk),
+        "rating_chart": profiles.rating_chart(user.pk) if user.pk in rated else None,
         "provisional_matches": PROVISIONAL_MATCHES,
         "board": board if friends else [],
         "people": people,

@@ -1,7 +1,6 @@
 """Personal bests. Each is compared only under the same rules for which card goes on which."""
 
 from enum import StrEnum
-from itertools import product
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -40,8 +39,9 @@ class Bests(NamedTuple):
 def of(user_id: int) -> list[Bests]:
     """The standard rules first."""
     round_records.catch_up(user_id)
+    played = RoundSummary.objects.filter(player=user_id).values_list("same_rank", "jokers")
     found = []
-    for same_rank, jokers in product((False, True), repeat=2):
+    for same_rank, jokers in sorted(played.distinct()):
         rules = Ruleset(same_rank=same_rank, jokers=jokers)
         rows = _under(user_id, rules)
         if bests := [best for kind in Kind if (best := _best(rows, kind))]:

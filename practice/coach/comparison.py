@@ -19,10 +19,15 @@ class Comparison(NamedTuple):
 def compare(times: Sequence[float], others: Sequence[float]) -> Comparison:
     """With too few of either, they count as alike."""
     n, m = len(times), len(others)
-    if min(n, m) < MIN_TIMES or not median(others):
-        return Comparison(0, 1)
     others = sorted(others)
-    u = sum(bisect_left(others, time) + bisect_right(others, time) for time in times) / 2
-    return Comparison(
-        (u - n * m / 2) / sqrt(n * m * (n + m + 1) / 12), median(times) / median(others)
-    )
+    if min(n, m) < MIN_TIMES or not (usual := median(others)):
+        return Comparison(0, 1)
+    u = sum([bisect_left(others, time) + bisect_right(others, time) for time in times]) / 2
+    return Comparison((u - n * m / 2) / sqrt(n * m * (n + m + 1) / 12), median(times) / usual)
+
+
+def against_the_rest(times: Sequence[float], all_in_order: Sequence[float]) -> Comparison:
+    rest = list(all_in_order)
+    for time in times:
+        del rest[bisect_left(rest, time)]
+    return compare(times, rest)

@@ -1,14 +1,16 @@
 """What a player's latest rounds say of their reactions. See docs/developing/methods.md."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from itertools import chain
 from statistics import median
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from games.rules.cards import RANKS
 from games.rules.reactions import Situation, Timing
 from games.table.reflexes import Reflexes
-from practice.coach.comparison import Comparison, compare
+from practice.coach.comparison import Comparison, against_the_rest, compare
 
 ROUNDS_READ = 60
 MIN_CARDS = 200
@@ -35,6 +37,10 @@ class Finding(NamedTuple):
     rank: str = ""
 
 
+Candidate: TypeAlias = tuple[Finding, Comparison, float]
+"""With the least z that would make it a finding."""
+
+
 class Report(NamedTuple):
     """Times are medians in ms, and None where too few cards were played."""
 
@@ -50,18 +56,23 @@ def report(timings: Sequence[Timing]) -> Report | None:
     """`timings` are oldest first. None until there are enough."""
     if len(timings) < MIN_CARDS:
         return None
-    normalised = _normalised(timings)
+    by_situation = {each: sorted(_times(timings, each)) for each in Situation}
+    normalised = _normalised(timings, by_situation)
+    by_rank = defaultdict(list)
+    for timing, ms in zip(timings, normalised, strict=True):
+        by_rank[timing.rank].append(ms)
+    candidates = chain(_situations(by_situation), _cards(timings, normalised, by_rank))
     findings = [
         (found.z, finding)
-        for finding, found, min_z in _candidates(timings, normalised)
+        for finding, found, min_z in candidates
         if found.z >= min_z and found.ratio >= MIN_RATIO
     ]
     return Report(
         cards=len(timings),
-        by_situation={each: _median(_times(timings, each)) for each in Situation},
-        by_rank={rank: _median([ms for t, ms in normalised if t.rank == rank]) for rank in RANKS},
+        by_situation={each: _median(times) for each, times in by_situation.items()},
+        by_rank={rank: _median(by_rank[rank]) for rank in RANKS},
         finding=max(findings)[1] if findings else None,
-        change=_change([ms for _, ms in normalised]),
+        change=_change(normalised),
     )
 
 
@@ -74,35 +85,33 @@ def reflexes(timings: Sequence[Timing]) -> Reflexes | None:
     return Reflexes.of(fresh, runs if len(runs) >= MIN_FOR_A_MEDIAN else fresh)
 
 
-def _candidates(
-    timings: Sequence[Timing], normalised: Sequence[tuple[Timing, float]]
-) -> Iterator[tuple[Finding, Comparison, float]]:
-    def against_the_rest(chosen: Callable[[Timing], bool]) -> Comparison:
-        return compare(
-            [ms for timing, ms in normalised if chosen(timing)],
-            [ms for timing, ms in normalised if not chosen(timing)],
-        )
-
-    other = _times(timings, Situation.OTHER)
+def _situations(times: dict[Situation, list[int]]) -> Iterator[Candidate]:
+    other = times[Situation.OTHER]
     planned = [ms * RUN_SHARE for ms in other]
-    yield Finding(Weakness.FLIP), compare(_times(timings, Situation.FLIP), other), MIN_Z
-    yield Finding(Weakness.RUN), compare(_times(timings, Situation.RUN), planned), MIN_Z
+    yield Finding(Weakness.FLIP), compare(times[Situation.FLIP], other), MIN_Z
+    yield Finding(Weakness.RUN), compare(times[Situation.RUN], planned), MIN_Z
+
+
+def _cards(
+    timings: Sequence[Timing], normalised: Sequence[float], by_rank: dict[str, list[float]]
+) -> Iterator[Candidate]:
+    in_order = sorted(normalised)
     # Some are slow with both cards, and some only in putting one on the other.
     ends = Finding(Weakness.ACE_AND_KING)
-    yield ends, against_the_rest(lambda timing: timing.rank in "AK"), MIN_Z
-    yield ends, against_the_rest(lambda timing: {timing.rank, timing.on} == {"A", "K"}), MIN_Z
+    yield ends, against_the_rest(by_rank["A"] + by_rank["K"], in_order), MIN_Z
+    pairs = zip(timings, normalised, strict=True)
+    across = [ms for timing, ms in pairs if timing.rank + timing.on in ("AK", "KA")]
+    yield ends, against_the_rest(across, in_order), MIN_Z
     for rank in RANKS:
-        own = [ms for timing, ms in normalised if timing.rank == rank]
-        rest = [ms for timing, ms in normalised if timing.rank != rank]
         finding = ends if rank in "AK" else Finding(Weakness.RANK, rank)
-        yield finding, compare(own, rest), MIN_Z_FOR_ONE_RANK
+        yield finding, against_the_rest(by_rank[rank], in_order), MIN_Z_FOR_ONE_RANK
 
 
-def _normalised(timings: Sequence[Timing]) -> list[tuple[Timing, float]]:
+def _normalised(timings: Sequence[Timing], times: dict[Situation, list[int]]) -> list[float]:
     """Scaled so that each situation has the same median. Some ranks come up in more runs."""
-    usual = median(timing.ms for timing in timings)
-    own = {each: median(_times(timings, each) or [0]) or 1 for each in Situation}
-    return [(timing, timing.ms * usual / own[timing.situation]) for timing in timings]
+    usual = median(chain(*times.values()))
+    own = {each: median(times[each] or [0]) or 1 for each in Situation}
+    return [timing.ms * usual / own[timing.situation] for timing in timings]
 
 
 def _change(times: Sequence[float]) -> float | None:

@@ -24,6 +24,8 @@ MIN_CARDS_FOR_A_BEST = 10
 OLD_BESTS_KEPT = 3
 """Of each kind, from different matches, so that voiding one leaves a next best."""
 
+_SITUATIONS = {situation.value: situation for situation in Situation}
+
 
 def match_ended(match: Match) -> None:
     if match.ending == Ending.ABANDONED:
@@ -48,12 +50,13 @@ def of(user_id: int) -> QuerySet[RoundSummary]:
 def latest_timings(user_id: int) -> list[Timing]:
     """Oldest first."""
     catch_up(user_id)
-    latest = list(of(user_id).order_by("-ended_at")[:ROUNDS_READ])
-    _time_cards([summary for summary in latest if summary.timings is None])
+    latest = dict(of(user_id).order_by("-ended_at").values_list("pk", "timings")[:ROUNDS_READ])
+    if untimed := [pk for pk, cards in latest.items() if cards is None]:
+        latest |= _time_cards(untimed)
     return [
-        Timing(ms, rank, on, Situation(situation))
-        for summary in reversed(latest)
-        for ms, rank, on, situation in summary.timings or ()
+        Timing(ms, rank, on, _SITUATIONS[situation])
+        for cards in reversed(latest.values())
+        for ms, rank, on, situation in cards or ()
     ]
 
 
@@ -129,12 +132,13 @@ def _save(parts: Iterable[tuple[Round, int, int]]) -> None:
     RoundSummary.objects.bulk_create(rows, ignore_conflicts=True)
 
 
-def _time_cards(summaries: list[RoundSummary]) -> None:
+def _time_cards(summary_ids: list[int]) -> dict[int, list[Timing]]:
     """On demand, because it replays each round and most are never looked at."""
-    rounds = Round.objects.in_bulk([summary.round_id for summary in summaries])
+    summaries = RoundSummary.objects.filter(pk__in=summary_ids).select_related("round")
     for summary in summaries:
-        summary.timings = _timings(rounds[summary.round_id], summary.seat)
+        summary.timings = _timings(summary.round, summary.seat)
     RoundSummary.objects.bulk_update(summaries, ["timings"])
+    return {summary.pk: summary.timings or [] for summary in summaries}
 
 
 def _timings(round_: Round, seat: int) -> list[Timing]:
