@@ -2,9 +2,13 @@
 
 import asyncio
 import contextlib
+import math
 import random
+import re
 import threading
 import time
+
+_REQUEST = re.compile(rb"(GET|POST) (\S+) HTTP/1.1\r\n")
 
 
 class DelayLine:
@@ -14,9 +18,18 @@ class DelayLine:
 
         with DelayLine(site.port, 150) as line:
             ... line.url ...
+
+    All connections share `mbit_s` each way. With `handshake`, opening one takes a round trip, as
+    it does on a real link. `requests` has the monotonic time, method and path of each one sent.
     """
 
-    def __init__(self, port, round_trip_ms=0, jitter_ms=0, seed=0):
+    def __init__(
+        self, port, round_trip_ms=0, jitter_ms=0, seed=0, *, mbit_s=math.inf, handshake=False
+    ):
+        self.requests = []
+        self._bytes_per_s = mbit_s * 1e6 / 8
+        self._busy_until = {"up": 0, "down": 0}
+        self._handshake = handshake
         self.round_trip_ms = round_trip_ms
         self.jitter_ms = jitter_ms
         self._target = port
@@ -69,25 +82,30 @@ class DelayLine:
     async def _link(self, client_reader, client_writer):
         self._links.add(asyncio.current_task())
         with contextlib.suppress(asyncio.CancelledError, OSError, ExceptionGroup):
+            if self._handshake:
+                await asyncio.sleep(self.round_trip_ms / 1000)
             reader, writer = await asyncio.open_connection("127.0.0.1", self._target)
             with contextlib.closing(writer):
                 async with asyncio.TaskGroup() as both_ways:
                     ways = {"up": (client_reader, writer), "down": (reader, client_writer)}
                     for direction, (source, sink) in ways.items():
                         in_flight = asyncio.Queue()
-                        both_ways.create_task(self._take(source, in_flight))
+                        both_ways.create_task(self._take(source, in_flight, direction))
                         both_ways.create_task(self._give(in_flight, sink, direction))
         client_writer.close()
         self._links.discard(asyncio.current_task())
 
-    async def _take(self, reader, in_flight):
+    async def _take(self, reader, in_flight, direction):
         data = True
         while data:
             data = await reader.read(65536)
             jitter = self._rng.expovariate(1 / self.jitter_ms) if self.jitter_ms else 0
-            in_flight.put_nowait(
-                (time.monotonic() + (self.round_trip_ms / 2 + jitter) / 1000, data)
-            )
+            now = time.monotonic()
+            if request := _REQUEST.match(data):
+                self.requests.append((now, request[1].decode(), request[2].decode()))
+            sent = max(now, self._busy_until[direction]) + len(data) / self._bytes_per_s
+            self._busy_until[direction] = sent
+            in_flight.put_nowait((sent + (self.round_trip_ms / 2 + jitter) / 1000, data))
 
     async def _give(self, in_flight, writer, direction):
         while True:
