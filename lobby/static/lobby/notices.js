@@ -4,13 +4,13 @@
 import "./live.js";
 import "./whereabouts.js";
 
-const IDLE_PHASES = ["waiting", "over", "closed"];
-
 const table = /** @type {HTMLElement} */ (document.querySelector(".table"));
 const notices = /** @type {HTMLElement} */ (document.getElementById("notices"));
+// A whole room sits down at once, and its matches are about to begin.
+const idlePhases = "backTo" in table.dataset ? ["over", "closed"] : ["waiting", "over", "closed"];
 
 function showIfFree() {
-  const free = "bot" in table.dataset || IDLE_PHASES.includes(table.dataset.phase ?? "");
+  const free = "bot" in table.dataset || idlePhases.includes(table.dataset.phase ?? "");
   notices.toggleAttribute("hidden", !free);
 }
 

@@ -8,7 +8,8 @@ const part = /** @type {HTMLElement} */ (document.getElementById("whereabouts"))
 
 function source() {
   const { phase, ended } = table.dataset;
-  if ("bot" in table.dataset || ended) return "";
+  // Neither a bot's table nor a room's has an invite.
+  if ("bot" in table.dataset || "backTo" in table.dataset || ended) return "";
   if (phase === "closed") return `${part.dataset.source}?closed`;
   return phase === "waiting" ? (part.dataset.source ?? "") : "";
 }
