@@ -20,19 +20,19 @@ from realtime.errors import UnavailableError
 from realtime.process import Process
 from realtime.sockets import messages
 from realtime.sockets.messages import CloseCode, Error
+from realtime.sockets.outbox import Outbox
 from realtime.sockets.throttle import BURST, MAX_PER_SECOND, Throttle
 
 MAX_SOCKETS = 20
 """For one player on one process."""
-MAX_QUEUED = 500
-"""Messages waiting for a client that has stopped reading, on a server without `WRITE_NOW`."""
 ADMIT_WITHIN_S = 4
 """Shorter than the page's own time-out, so that the page gets a close code."""
 SLOW_ADMISSION_S = 1
 WRITE_NOW = "speed.write_now"
 """An ASGI extension of `speedsite serve`, which takes texts in and out with no task in between.
 
-`write` sends one. The application may set `read`, which is offered each, and says if it took it.
+`write` sends one, and `close` a close code. The application may set `read`, which is offered each
+text, and says if it took it.
 """
 
 
@@ -59,13 +59,13 @@ class SiteConsumer(AsyncWebsocketConsumer):
 
     at_table = False
     admitted_on: sessions.Credentials
+    _write: Callable[[bytes], None]
+    _close: Callable[[CloseCode], None]
 
     def __init__(self) -> None:
         super().__init__()
         self.ending = False
         self.session_key = ""
-        self._outbox: asyncio.Queue[bytes | CloseCode] = asyncio.Queue()
-        self._write: Callable[[bytes], None] = self._enqueue
         self._is_idle = False
         self._limited = settings.SPEED_RATE_LIMITS
         self._throttle = Throttle()
@@ -75,8 +75,13 @@ class SiteConsumer(AsyncWebsocketConsumer):
         """The stock loop starts a task for each message, and skips `disconnect` after an error."""
         self.scope, self.base_send = scope, send
         if extension := scope.get("extensions", {}).get(WRITE_NOW):
-            self._write, extension["read"] = extension["write"], self._read_if_idle
+            self._write, self._close = extension["write"], extension["close"]
+            extension["read"] = self._read_if_idle
             self.on_exit.callback(extension.pop, "read")
+        else:
+            outbox = Outbox(send, lambda: self.hang_up(CloseCode.PAST_A_LIMIT))
+            self._write, self._close = outbox.write, outbox.close
+            self.on_exit.callback(asyncio.create_task(outbox.run()).cancel)
         with self.on_exit, suppress(StopConsumer):
             while True:
                 self._is_idle = True
@@ -103,26 +108,27 @@ class SiteConsumer(AsyncWebsocketConsumer):
             return
         # Accept first: a refused handshake cannot carry a close code.
         await self.accept()
-        self.on_exit.callback(asyncio.create_task(self._empty_outbox()).cancel)
-        handover = (await runtime.start()).handover
-        handover.add(self)
-        self.on_exit.callback(handover.remove, self)
+        process = await runtime.start()
+        process.handover.add(self)
+        self.on_exit.callback(process.handover.remove, self)
         if self.ending:
             return
-        waiting = asyncio.create_task(self._report_waiting())
+        self._report_if_slow(process)
         try:
             async with asyncio.timeout(ADMIT_WITHIN_S):
                 await self.admit(parse_cookie(headers.get(b"cookie", "")))
         except (UnavailableError, TimeoutError):
             self.hang_up(CloseCode.UNAVAILABLE)
-            self.kept_out(await runtime.start())
+            self.kept_out(process)
         finally:
-            waiting.cancel()
+            self._slow.cancel()
 
-    async def _report_waiting(self) -> None:
-        while True:
-            await asyncio.sleep(SLOW_ADMISSION_S)
-            self.kept_out(await runtime.start())
+    def _report_if_slow(self, process: Process) -> None:
+        def report() -> None:
+            self._report_if_slow(process)
+            self.kept_out(process)
+
+        self._slow = asyncio.get_running_loop().call_later(SLOW_ADMISSION_S, report)
 
     async def websocket_disconnect(self, message: Any) -> None:
         raise StopConsumer
@@ -185,7 +191,7 @@ class SiteConsumer(AsyncWebsocketConsumer):
         if not self.ending:
             self.ending = True
             self.clean_up()
-            self._outbox.put_nowait(code)
+            self._close(code)
 
     async def hang_up_with_reason(self, code: CloseCode) -> None:
         """A banned player is told so first."""
@@ -193,17 +199,6 @@ class SiteConsumer(AsyncWebsocketConsumer):
             if await db.read(sessions.is_banned, self.session_key):
                 self.say(messages.BANNED)
         self.hang_up(code)
-
-    def _enqueue(self, message: bytes) -> None:
-        if self._outbox.qsize() < MAX_QUEUED:
-            self._outbox.put_nowait(message)
-        else:
-            self.hang_up(CloseCode.PAST_A_LIMIT)
-
-    async def _empty_outbox(self) -> None:
-        while not isinstance(item := await self._outbox.get(), CloseCode):
-            await self.send(text_data=item.decode())
-        await self.close(int(item))
 
 
 class NoSuchSocket(SiteConsumer):

@@ -8,6 +8,7 @@ from typing import Any
 from realtime import runtime
 from speedsite.http.proxies import Application
 from speedsite.serving.deadlines import Deadlines
+from speedsite.serving.upgrades import Upgrades
 
 logger = logging.getLogger(__name__)
 
@@ -22,16 +23,16 @@ class Requests:
 
     def __init__(self, application: Application) -> None:
         self.deadlines = Deadlines()
+        self.upgrades = Upgrades(application)
         self._application = application
         self._answering = 0
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        is_request = scope["type"] == "http"
-        self._answering += is_request
+        self._answering += 1
         try:
             await self._application(scope, receive, send)
         finally:
-            self._answering -= is_request
+            self._answering -= 1
 
     async def finish(self) -> None:
         with contextlib.suppress(TimeoutError):
@@ -48,7 +49,8 @@ async def wind_down(requests: Requests) -> None:
         requests.deadlines.shorten(LAST_REQUEST_S)
         await runtime.hand_over()
         await requests.finish()
-        # Before the server drops any socket, which would be taken for its player leaving.
+        # Before any socket is closed, which would be taken for its player leaving.
         await runtime.stop()
     except Exception:
         logger.exception("The live runtime did not stop cleanly.")
+    await requests.upgrades.close_all()

@@ -1,24 +1,25 @@
 """Limits on a request's headers and time, which uvicorn lacks. `http.bodies` does the rest."""
 
 import asyncio
+import contextlib
 from typing import Any
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from speedsite.serving.deadlines import Deadlines
-from speedsite.serving.siblings import Siblings
+from speedsite.serving.handshake import Handshake
+from speedsite.serving.upgrades import Upgrades
 
 MAX_HEADER_BYTES = 64 * 1024
 
 
 class SiteHttp(HttpToolsProtocol):
     def __init__(
-        self, *args: Any, deadlines: Deadlines, siblings: Siblings, **options: Any
+        self, *args: Any, deadlines: Deadlines, upgrades: Upgrades, **options: Any
     ) -> None:
         super().__init__(*args, **options)
         self._deadlines = deadlines
-        self._siblings = siblings
-        self._is_new = True
+        self._upgrades = upgrades
         self._header_bytes = 0
         """All of the unfinished request but its body, so trailers count too."""
 
@@ -31,10 +32,6 @@ class SiteHttp(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        was_new, self._is_new = self._is_new, False
-        if was_new and self._siblings.pass_on(data, self._file_number):
-            self._close()
-            return
         self._header_bytes += len(data)
         super().data_received(data)
         if self._header_bytes > MAX_HEADER_BYTES and not self.transport.is_closing():
@@ -58,12 +55,10 @@ class SiteHttp(HttpToolsProtocol):
         self._reset_deadline()
 
     def handle_websocket_upgrade(self) -> None:
-        self._header_bytes = 0
-        self._deadlines.cancel(self._close)
-        super().handle_websocket_upgrade()
-
-    def _file_number(self) -> int:
-        return int(self.transport.get_extra_info("socket").fileno())
+        handshake = Handshake(self.scope["method"].encode(), self.url, self.headers)
+        with contextlib.suppress(OSError):  # Out of files.
+            self._upgrades.take(self.transport.get_extra_info("socket").dup(), handshake)
+        self.transport.abort()  # Closes only uvicorn's copy.
 
     def _reset_deadline(self) -> None:
         cycle = self.cycle
