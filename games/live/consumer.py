@@ -25,14 +25,13 @@ class TableConsumer(SiteConsumer):
     player: Player | None = None
     _was_kept_out = False
     blocked = False
-    """Whether one player has blocked the other. Blocks are the lobby's, whose subclass sets it."""
 
     @cached_property
     def table_id(self) -> str:
         return str(self.scope["url_route"]["kwargs"]["table_id"])
 
     async def opened(self, process: Process, user_id: int) -> None:
-        seat = await db.read(_find_seat, self.table_id, user_id)
+        seat, self.blocked = await db.read(self._look_up, user_id)
         if seat is None or self.ending:
             self.hang_up(CloseCode.NOT_YOURS)
             return
@@ -47,6 +46,18 @@ class TableConsumer(SiteConsumer):
         except NewerStateError:
             self.hang_up(CloseCode.UNAVAILABLE)
             self.kept_out(process)
+
+    def _look_up(self, user_id: int) -> tuple[int | None, bool]:
+        """The user's seat, and whether the table is blocked."""
+        for players in Series.objects.filter(pk=self.table_id).values_list("player_0", "player_1"):
+            if user_id in players:
+                return players.index(user_id), self.is_blocked(*players)
+        return None, False
+
+    @staticmethod
+    def is_blocked(one_id: int | None, other_id: int | None) -> bool:
+        """Whether either player has blocked the other. The lobby's subclass queries for it."""
+        return False
 
     def belongs_elsewhere(self) -> bool:
         return newer.is_known(self.table_id)
@@ -106,8 +117,3 @@ class TableConsumer(SiteConsumer):
     def clean_up(self) -> None:
         if self.player:
             self.player.stand_up()
-
-
-def _find_seat(table_id: str, user_id: int) -> int | None:
-    series = Series.objects.filter(pk=table_id).first()
-    return series.seat_of(user_id) if series else None

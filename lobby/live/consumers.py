@@ -5,6 +5,7 @@ from games.live import protocol
 from games.live.consumer import TableConsumer
 from games.live.protocol import ClientMessage
 from lobby.live.notifier import Changed
+from lobby.models import Block
 from lobby.moderation import blocks
 from realtime import db
 from realtime.consumer import SiteConsumer
@@ -45,8 +46,11 @@ class GuardedTableConsumer(TableConsumer):
 
     async def opened(self, process: Process, user_id: int) -> None:
         self._process = process
-        self.set_blocked(await db.read(blocks.is_table_blocked, self.table_id))
         await super().opened(process, user_id)
+
+    @staticmethod
+    def is_blocked(one_id: int | None, other_id: int | None) -> bool:
+        return Block.objects.between(one_id, other_id).exists()
 
     async def pass_on(self, message: ClientMessage) -> None:
         if isinstance(message, protocol.React):

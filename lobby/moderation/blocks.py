@@ -52,7 +52,7 @@ def blocked_table_ids(among: Collection[str]) -> set[str]:
 
 
 def is_table_blocked(table_id: str) -> bool:
-    """Runs for every socket and rematch. Two plain queries cost less to build than subqueries."""
+    """Runs for every reaction and rematch. Two plain queries cost less to build than subqueries."""
     players = Series.objects.filter(pk=table_id).values_list("player_0", "player_1")
     return any(Block.objects.between(*pair).exists() for pair in players)
 
