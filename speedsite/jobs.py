@@ -8,12 +8,11 @@ from functools import partial
 
 from django.conf import settings
 
-from games.live import saver
+from games.live import saver, table_sweeper
 from games.live.absences import Absences
 from games.live.arbiter import Arbiter, arbiter_of
 from games.live.spectators import feed, subscriptions
 from games.live.spectators.audience import ViewerCheck, audience_of
-from games.live.table_sweeper import CloseOrderCheck, OrphanSweeper
 from games.results.rating_repair import repair_ratings
 from lobby import limits
 from lobby.accounts import guests
@@ -52,10 +51,10 @@ def start(process: Process) -> None:
 
 def start_for_tables(arbiter: Arbiter) -> None:
     every, once_per_site = arbiter.process.jobs.every, arbiter.process.jobs.once_per_site
-    every(0.5, arbiter.sweep)
-    once_per_site("overdue tables", 0.5, arbiter.wake_overdue)
+    every(0.5, partial(table_sweeper.compare_with_store, arbiter))
+    once_per_site("overdue tables", 0.5, partial(table_sweeper.wake_overdue, arbiter))
     every(0.5, Absences(arbiter.tables).check)
-    every(MINUTE, OrphanSweeper(arbiter).sweep)
+    every(MINUTE, table_sweeper.OrphanSweeper(arbiter).sweep)
     # Those that a listener failed on, or whose process died just after saving the match.
     once_per_site("deliver match events", 5, saver.deliver_events)
     every(subscriptions.REPORT_S, arbiter.subscriptions.report_all)
@@ -73,7 +72,7 @@ def _start_for_sockets(process: Process) -> None:
     recheck_s = settings.SPEED_RECHECK_MS / 1000
     every(recheck_s, SessionCheck(process).run)
     every(recheck_s, ViewerCheck(process, audience).run)
-    every(recheck_s, CloseOrderCheck(arbiter_of(process)).run)
+    every(recheck_s, table_sweeper.CloseOrderCheck(arbiter_of(process)).run)
     every(recheck_s, BlockCheck(process).run)
     every(recheck_s, NameCheck(process).run)
 

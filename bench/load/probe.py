@@ -35,7 +35,6 @@ class Probe(AppConfig):
         from realtime import runtime
         from realtime.process import Process
         from speedsite.ops import tuning
-        from speedsite.serving import frames
 
         note_stall = Process._stalled
 
@@ -49,9 +48,6 @@ class Probe(AppConfig):
         match os.environ.get("BENCH_VARIANT"):
             case "slower":
                 runtime.extensions.append(lambda process: process.jobs.keep_running(waste_a_tenth))
-            case "framing":
-                frames.FrameSplitter.feed = lambda _, data, on_text, on_rest: on_rest(data)
-                frames.FastPath.offer = lambda *_: None
             case "collector":
                 gc.set_threshold = lambda *_: None
                 tuning.Collector.collect_new = tuning.Collector.collect_if_grown = skip

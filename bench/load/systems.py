@@ -29,7 +29,6 @@ SERVERS = ("daphne", "uvicorn")
 VARIANTS = {
     "workers": "two workers",
     "slower": "made a tenth slower",
-    "framing": "with its own framing",
     "collector": "with Python's own collector",
 }
 SIGN_INS = 20

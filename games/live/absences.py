@@ -5,7 +5,7 @@ import asyncio
 from django.contrib.auth import get_user_model
 from django.contrib.sessions.models import Session
 
-from games.live.runner import TableRunner
+from games.live.live_table import LiveTable
 from games.models import Series
 from games.table import forfeits
 from games.table.claims import absent_seat
@@ -19,7 +19,7 @@ ANSWER_WITHIN_S = 1
 
 
 class Absences:
-    def __init__(self, tables: dict[str, TableRunner]) -> None:
+    def __init__(self, tables: dict[str, LiveTable]) -> None:
         self._tables = tables
         self._failed = False
 
@@ -33,7 +33,7 @@ class Absences:
             for table in self._with_absence():
                 table.submit(Excuse())
 
-    def _with_absence(self) -> list[TableRunner]:
+    def _with_absence(self) -> list[LiveTable]:
         return [
             table
             for table in self._tables.values()

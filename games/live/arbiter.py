@@ -1,4 +1,4 @@
-"""The tables that this process is working on, and the sweeps that leave none unattended."""
+"""Puts live play together for a process, and passes its news on to the tables."""
 
 import asyncio
 import contextlib
@@ -7,12 +7,15 @@ import logging
 from django.conf import settings
 
 from games.live import codec, earlier_taps, saver, table_metrics
-from games.live.repository import NoSuchTableError, Repository, Snapshot
-from games.live.runner import TABLE_STATE, TableRunner
+from games.live.loop import TableLoop
+from games.live.recovery import Recovery
+from games.live.relay import TABLE_STATE, Relay
+from games.live.repository import Repository, Snapshot
 from games.live.spectators.subscriptions import Subscriptions
 from games.live.stores.base import Store, Stored
 from games.live.stores.choice import open_store
 from games.live.stores.file import FileStore
+from games.rules.pairs import other
 from games.table import forfeits
 from games.table.claims import open_claim
 from games.table.commands import Excuse
@@ -20,18 +23,12 @@ from games.table.state import Table
 from realtime import metrics
 from realtime.bus import Message
 from realtime.clock import local_ms
-from realtime.errors import WriteRefusedError
 from realtime.process import Process
 
 logger = logging.getLogger(__name__)
 
 EXCUSE = "table.excuse"
 """A process could not let someone in at this table."""
-BOTH_HERE_SWEEP_MS = 2_000
-"""With both players in this process, another seldom has a reason to write."""
-OVERDUE_AT_ONCE = 1_000
-GRACE_MS = 250
-"""How long a deadline is left to the process that set it."""
 LAST_SAVES_S, POLL_S = 3, 0.05
 
 
@@ -39,13 +36,17 @@ class Arbiter:
     def __init__(self, process: Process, store: Store) -> None:
         self.process = process
         self.store = store
-        self.tables: dict[str, TableRunner] = {}
         self.subscriptions = Subscriptions(process)
         self.repository = Repository(store, process.clock)
         self._saver = saver.Saver(process.jobs)
+        self._relay = Relay(process, self.subscriptions)
+        recovery = Recovery(process, self.repository, self._saver)
+        self._loop = TableLoop(process, self.repository, recovery, self._relay)
+        self.tables, self.table = self._loop.tables, self._loop.table
 
     def start(self) -> None:
         process = self.process
+        process.jobs.keep_running(self._loop.run)
         process.bus.on(TABLE_STATE, self._receive_state)
         process.bus.on(earlier_taps.ASK, self._receive_question)
         process.bus.on(earlier_taps.CLEAR, self._receive_answer)
@@ -61,49 +62,36 @@ class Arbiter:
         self.subscriptions.on_recount = self._tell_of_spectators
         self.subscriptions.on_subscribed = self._send_latest
 
-    def table(self, table_id: str) -> TableRunner:
-        """The table's queue. It is dropped when idle, so watch it or give it work at once."""
-        if table_id not in self.tables:
-            self.tables[table_id] = TableRunner(
-                table_id,
-                self.process,
-                self.repository,
-                self._saver,
-                self.subscriptions,
-                self._forget,
-            )
-        return self.tables[table_id]
-
-    def _forget(self, table_id: str) -> None:
-        self.tables.pop(table_id, None)
-
     def _receive_state(self, message: Message) -> None:
         table_id, stored = message["table"], Stored(*message["stored"])
         if table := self.tables.get(table_id):
             try:
-                table.receive(Snapshot(codec.decode(stored.data), stored))
+                table.show_if_newer(Snapshot(codec.decode(stored.data), stored))
             except codec.UnreadableStateError:
                 table.catch_up()
+            table.wake()
         elif table_id in self.subscriptions.local:
             with contextlib.suppress(codec.UnreadableStateError):  # The feed's sweep will find it.
                 self.subscriptions.deliver(table_id, Snapshot(codec.decode(stored.data), stored))
 
     def _tell_of_spectators(self, table_id: str) -> None:
-        if table := self.tables.get(table_id):
-            table.show_again()
+        """Show the same state again, so that each `Player` checks its seat."""
+        if (table := self.tables.get(table_id)) and (snapshot := table.snapshot):
+            table.tell_watchers(lambda watcher: watcher.show(snapshot.table))
 
     def _send_latest(self, table_id: str, process: str) -> None:
         """A new subscriber may have missed a commit between reading the store and subscribing."""
         if (table := self.tables.get(table_id)) and table.snapshot:
-            table.send_state(process, table.snapshot)
+            self._relay.send(process, table_id, table.snapshot)
 
     def _receive_question(self, message: Message) -> None:
-        self.table(message["table"]).receive_question(message)
+        table, asker = self.table(message["table"]), other(message["seat"])
+        table.submit_tap(message["stamp"], asker, None, table.earlier_taps.answerer(message))
 
     def _receive_answer(self, message: Message) -> None:
         if table := self.tables.get(message["table"]):
             table.earlier_taps.note_clear(message["seat"], message["stamp"])
-            table.schedule()
+            table.wake()
 
     def _receive_excuse(self, message: Message) -> None:
         if table := self.tables.get(message["table"]):
@@ -112,7 +100,7 @@ class Arbiter:
 
     def _show_outage(self) -> None:
         for table in tuple(self.tables.values()):
-            table.show_outage()
+            table.tell_watchers(lambda watcher: watcher.show_outage())
 
     def _catch_up(self) -> None:
         for table in tuple(self.tables.values()):
@@ -137,8 +125,6 @@ class Arbiter:
             await asyncio.sleep(POLL_S)
 
     async def _stop(self) -> None:
-        for table in self.tables.values():
-            table.stop()
         self.repository.close()
         self._saver.close()
         await self.store.aclose()
@@ -146,8 +132,8 @@ class Arbiter:
     async def set_gauges(self) -> None:
         known = [(each, each.snapshot.table) for each in self.tables.values() if each.snapshot]
         table_metrics.note_tables(
-            seated=[table for runner, table in known if runner.watchers],
-            saving=[table for runner, table in known if runner.saving],
+            seated=[table for live, table in known if live.watchers],
+            saving=[table for live, table in known if live.saving],
             lease=self.process.lease.name,
         )
         at_table = [socket.at_table for socket in self.process.connections.sockets()]
@@ -155,54 +141,6 @@ class Arbiter:
         metrics.SOCKETS.labels("lobby").set(at_table.count(False))
         spectators = sum(each.count for each in self.subscriptions.local.values())
         metrics.SOCKETS.labels("spectator").set(spectators)
-
-    async def wake_overdue(self) -> None:
-        if not self.process.lease.held:
-            return
-        due_by = int(self.process.clock.now()) - GRACE_MS
-        for table_id in await self.store.overdue(due_by, OVERDUE_AT_ONCE):
-            table = self.table(table_id)
-            if not (table.working or table.saving):
-                table.catch_up()
-
-    async def sweep(self) -> None:
-        """Attend to this process's tables that changed unannounced, or that lost a process."""
-        lease, now = self.process.lease, local_ms()
-        known = [(t, t.snapshot) for t in self.tables.values() if _is_in_doubt(t, now)]
-        if not (known and lease.held):
-            return
-        try:
-            revisions = await self.store.revisions([table.id for table, _ in known])
-        except WriteRefusedError as error:  # In a cluster, a table's shard may be down alone.
-            self.process.give_up_lease(error)
-            return
-        for (table, snapshot), revision in zip(known, revisions, strict=True):
-            if snapshot is None or snapshot is not table.snapshot or not table.watchers:
-                continue
-            if table.working:
-                continue  # The new revision may be its own commit, whose answer is on the way.
-            if (
-                table.stale
-                or revision != snapshot.revision
-                or lease.unconfirmed(snapshot.table.leases)
-            ):
-                table.catch_up()
-            else:
-                table.confirmed_at = now
-
-    async def adopt(self, table_ids: list[str]) -> None:
-        """Load those that the store lacks (never opened, or lost), so that they time out."""
-        revisions = await self.store.revisions(table_ids)
-        for table_id, revision in zip(table_ids, revisions, strict=True):
-            if revision is None:
-                with contextlib.suppress(NoSuchTableError, codec.NewerStateError):
-                    await self.table(table_id).apply(None)
-
-
-def _is_in_doubt(table: TableRunner, now: float) -> bool:
-    if table.working or not table.watchers:
-        return False
-    return table.stale or len(table.watchers) < 2 or now - table.confirmed_at > BOTH_HERE_SWEEP_MS
 
 
 def _has_time_running(table: Table) -> bool:

@@ -15,8 +15,8 @@ from msgspec.structs import replace
 
 from games.live import protocol
 from games.live.arbiter import Arbiter
+from games.live.live_table import Answer
 from games.live.protocol import ClientMessage
-from games.live.table_queue import Answer
 from games.rules.round import Refusal
 from games.table import commands, phases
 from games.table.claims import absent_seat
@@ -133,8 +133,7 @@ class Player:
     def time_to_clear(self, stamp: int) -> float:
         wait = self.stamper.time_to_clear(stamp, self._now())
         if waited := self.stamper.take_wait():
-            # Not at once: the runner is in the middle of choosing what to do next.
-            asyncio.get_running_loop().call_soon(self._report_hold, waited)
+            self._report_hold(waited)
         return wait
 
     def drop(self) -> None:

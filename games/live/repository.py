@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Callable
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -47,30 +47,26 @@ class Repository:
         self._clock = clock
         # Revisions need only be unique, so this spares a system call a move.
         self._revisions = Random()
-        self._commits: Batches[Write, bool] = Batches(store.commit)
+        self._repairs: Batches[Write, bool] = Batches(store.commit)
+        """Tables that load together are written together, and so hold up the loop only once."""
         self._prefix: bytes | None = None
         """Begins every revision: see `Restore`. Read once, since no server runs during one."""
         self._reading_prefix = asyncio.Lock()
 
     def close(self) -> None:
-        self._commits.close()
+        self._repairs.close()
 
-    def commit(
-        self,
-        table_id: str,
-        expected: bytes | None,
-        table: Table,
-        then: Callable[[Snapshot | Exception | None], None],
-    ) -> None:
-        """Store `table` over revision `expected`. None means that another write came first."""
-        after = self._to_store(table)
+    async def commit(self, changes: Iterable[tuple[str, Snapshot, Snapshot]]) -> Sequence[bool]:
+        """Each is a table's id, and its state before and after. False if another write won."""
+        return await self._store.commit(
+            [
+                (pk, before.revision, after.stored, _due(after.table))
+                for pk, before, after in changes
+            ]
+        )
 
-        def take(done: bool | Exception) -> None:
-            then(after if done is True else done or None)
-
-        self._commits.submit((table_id, expected, after.stored, _due(table)), take)
-
-    def _to_store(self, table: Table) -> Snapshot:
+    def prepare(self, table: Table) -> Snapshot:
+        """`table` as it will be stored."""
         if table.is_finished:
             return Snapshot(table, None)
         assert self._prefix is not None  # A table is loaded before it is changed.
@@ -116,10 +112,10 @@ class Repository:
             else:
                 table = await self._rebuild(table_id, last_seen)
             if table is None:
-                await self._commits.ask((table_id, expected, None, 0))
+                await self._repairs.ask((table_id, expected, None, 0))
                 raise NoSuchTableError(table_id)
-            snapshot = self._to_store(table)
-            if await self._commits.ask((table_id, expected, snapshot.stored, _due(table))):
+            snapshot = self.prepare(table)
+            if await self._repairs.ask((table_id, expected, snapshot.stored, _due(table))):
                 return snapshot
 
     async def _read_prefix(self) -> bytes:

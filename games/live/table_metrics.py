@@ -1,10 +1,13 @@
 """What live play reports at `/metrics`. docs/hosting/monitoring.md lists it."""
 
 from collections.abc import Collection
+from typing import Any
 
 from prometheus_client import Counter, Gauge, Histogram
 
 from games.rules.log import Beaten
+from games.table.commands import Flip, Play
+from games.table.ordering import Queued
 from games.table.state import Table
 from realtime.metrics import BUCKETS_S
 
@@ -22,20 +25,20 @@ RACES = Counter("speed_races", "Races for a pile.")
 MISORDERED = Counter("speed_races_misordered", "Races that went to the later tap.")
 
 
-def note_tap(late_ms: float) -> None:
-    TAPS.inc()
-    DUE_TO_SHOWN.observe(max(0, late_ms) / 1000)
+def note_answer(request: Queued[Any], table: Table, wall_ms: float) -> None:
+    if isinstance(request.command, Play | Flip):
+        TAPS.inc()
+        due = table.opened_at + request.stamp + table.window
+        DUE_TO_SHOWN.observe(max(0, wall_ms - due) / 1000)
 
 
-def note_lost_race(after: Table) -> None:
-    """`after` is the result of a refused play, which changes a table only by logging its race."""
-    if (
-        after.deal
-        and after.deal.log.entries
-        and isinstance(race := after.deal.log.entries[-1], Beaten)
-    ):
-        RACES.inc()
-        MISORDERED.inc(race.margin < 0)
+def note_refusal(before: Table, after: Table) -> None:
+    """A refused play that lost a race is in the log."""
+    if before.deal and after.deal:
+        for entry in after.deal.log.entries[len(before.deal.log.entries) :]:
+            if isinstance(entry, Beaten):
+                RACES.inc()
+                MISORDERED.inc(entry.margin < 0)
 
 
 def note_tables(seated: Collection[Table], saving: Collection[Table], lease: str) -> None:

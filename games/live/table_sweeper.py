@@ -1,21 +1,80 @@
-"""Closes the tables that `games.series.closing` names, and finds those that no process attends.
+"""The sweeps that leave no table unattended, whatever message was lost.
 
 A process checks its own tables, and each time the next few of the site's, from a random start. So
 its work does not grow with the site, and a larger site has more processes to go round it.
 """
 
+import contextlib
 from collections.abc import Iterable
 from uuid import uuid4
 
 from games.live.arbiter import Arbiter
+from games.live.codec import NewerStateError
+from games.live.live_table import Copy, LiveTable
+from games.live.repository import NoSuchTableError
 from games.models import Series
 from games.series import closing
 from realtime import db
 from realtime.bus import Message
+from realtime.clock import local_ms
+from realtime.errors import WriteRefusedError
 from realtime.process.rechecks import Recheck
 
 CHECKED_AT_ONCE = 100
 ADOPTED_AT_ONCE = 500
+OVERDUE_AT_ONCE = 1_000
+GRACE_MS = 250
+"""How long a deadline is left to the process that set it."""
+BOTH_HERE_SWEEP_MS = 2_000
+"""With both players in this process, another seldom has a reason to write."""
+
+
+async def wake_overdue(arbiter: Arbiter) -> None:
+    if not arbiter.process.lease.held:
+        return
+    due_by = int(arbiter.process.clock.now()) - GRACE_MS
+    for table_id in await arbiter.store.overdue(due_by, OVERDUE_AT_ONCE):
+        live = arbiter.table(table_id)
+        if not (live.busy or live.saving):
+            live.catch_up()
+
+
+async def compare_with_store(arbiter: Arbiter) -> None:
+    """Attend to this process's tables that changed unannounced, or that lost a process."""
+    lease, now = arbiter.process.lease, local_ms()
+    known = [(live, live.snapshot) for live in arbiter.tables.values() if _is_in_doubt(live, now)]
+    if not (known and lease.held):
+        return
+    try:
+        revisions = await arbiter.store.revisions([live.id for live, _ in known])
+    except WriteRefusedError as error:  # In a cluster, a table's shard may be down alone.
+        arbiter.process.give_up_lease(error)
+        return
+    for (live, snapshot), revision in zip(known, revisions, strict=True):
+        # A busy table's new revision may be its own commit, whose answer is on the way.
+        if snapshot is None or snapshot is not live.snapshot or live.busy or not live.watchers:
+            continue
+        is_current = live.copy is Copy.CURRENT and revision == snapshot.revision
+        if is_current and not lease.unconfirmed(snapshot.table.leases):
+            live.confirmed_at = now
+        else:
+            live.catch_up()
+
+
+def _is_in_doubt(live: LiveTable, now: float) -> bool:
+    if live.busy or not live.watchers:
+        return False
+    has_both = live.copy is Copy.CURRENT and len(live.watchers) >= 2
+    return not has_both or now - live.confirmed_at > BOTH_HERE_SWEEP_MS
+
+
+async def adopt(arbiter: Arbiter, table_ids: list[str]) -> None:
+    """Load those that the store lacks (never opened, or lost), so that they time out."""
+    revisions = await arbiter.store.revisions(table_ids)
+    for table_id, revision in zip(table_ids, revisions, strict=True):
+        if revision is None:
+            with contextlib.suppress(NoSuchTableError, NewerStateError):
+                await arbiter.table(table_id).apply(None)
 
 
 class TableCursor:
@@ -55,7 +114,7 @@ class OrphanSweeper:
         self._cursor = TableCursor(ADOPTED_AT_ONCE)
 
     async def sweep(self) -> None:
-        await self._arbiter.adopt(await self._cursor.next_tables())
+        await adopt(self._arbiter, await self._cursor.next_tables())
 
 
 def _open_table_ids_after(table_id: str, limit: int) -> list[str]:

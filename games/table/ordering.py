@@ -1,8 +1,9 @@
-"""Taps in the order that they were made, each held until no earlier one can still arrive."""
+"""The order of a table's commands. A tap is held until no earlier one can still arrive."""
 
 import itertools
 import math
 from bisect import insort
+from collections import deque
 from collections.abc import Callable
 from typing import Generic, NamedTuple, TypeVar
 
@@ -38,7 +39,7 @@ def is_contested(table: Table, seat: int, command: Command | None) -> bool:
             return True
 
 
-class Tap(NamedTuple, Generic[T]):
+class Queued(NamedTuple, Generic[T]):
     stamp: int
     seat: int
     number: int
@@ -47,31 +48,38 @@ class Tap(NamedTuple, Generic[T]):
     """Whatever the caller needs to answer it. None for the table's own `Tick`."""
 
 
-class TapQueue(Generic[T]):
+class CommandQueue(Generic[T]):
     def __init__(self) -> None:
-        self._taps: list[Tap[T]] = []
+        self._untimed: deque[Queued[T]] = deque()
+        self._taps: list[Queued[T]] = []
         self._numbers = itertools.count()
 
-    def __len__(self) -> int:
-        return len(self._taps)
+    def __bool__(self) -> bool:
+        return bool(self._taps or self._untimed)
 
-    def add(self, stamp: int, seat: int, command: Command | None, sender: T) -> None:
-        insort(self._taps, Tap(stamp, seat, next(self._numbers), command, sender))
+    def add(self, command: Command | None, sender: T) -> None:
+        """Ahead of every tap."""
+        self._untimed.append(Queued(0, 0, next(self._numbers), command, sender))
 
-    def first(self) -> Tap[T] | None:
-        return self._taps[0] if self._taps else None
+    def add_tap(self, stamp: int, seat: int, command: Command | None, sender: T) -> None:
+        insort(self._taps, Queued(stamp, seat, next(self._numbers), command, sender))
 
-    def peek(self, table: Table, now: float, time_to_clear: TimeToClear) -> Tap[T] | float:
-        """The tap that is due, or else how long until one may be. Bots take their turn here too."""
+    def first(self) -> Queued[T] | None:
+        return next(iter(self._untimed or self._taps), None)
+
+    def peek(self, table: Table, now: float, time_to_clear: TimeToClear) -> Queued[T] | float:
+        """The one that is due, or else how long until one may be. Bots take their turn here too."""
+        if self._untimed:
+            return self._untimed[0]
         deadline = next_deadline(table)
         tick_in = math.inf if deadline is None else deadline - now
         taps = self._taps
         for seat in BOTH:
             if (plan := table.seats[seat].mind.plan) and plan.stamp + table.window == deadline:
-                taps = sorted([*taps, Tap[T](plan.stamp, seat, -1, plan.command, None)])
+                taps = sorted([*taps, Queued[T](plan.stamp, seat, -1, plan.command, None)])
                 tick_in = math.inf
         if tick_in <= 0 and not (taps and taps[0].stamp + table.window - now <= tick_in):
-            return Tap(0, 0, -1, Tick(), None)
+            return Queued(0, 0, -1, Tick(), None)
 
         if not taps:
             return tick_in
@@ -82,12 +90,14 @@ class TapQueue(Generic[T]):
             return first if first.sender is not None else first._replace(command=Tick())
         return min([wait for wait in (*waits, due_in, tick_in, math.inf) if wait > 0])
 
-    def remove(self, tap: Tap[T]) -> None:
-        if tap.sender is not None:
-            self._taps.remove(tap)
+    def remove(self, queued: Queued[T]) -> None:
+        if self._untimed and self._untimed[0] is queued:
+            self._untimed.popleft()
+        elif queued.sender is not None:
+            self._taps.remove(queued)
 
     def _time_to_clear(
-        self, table: Table, tap: Tap[T], now: float, time_to_clear: TimeToClear
+        self, table: Table, tap: Queued[T], now: float, time_to_clear: TimeToClear
     ) -> float:
         opponent = other(tap.seat)
         if not table.seats[opponent].is_person or not is_contested(table, tap.seat, tap.command):

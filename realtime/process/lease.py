@@ -16,6 +16,7 @@ from realtime.errors import UnavailableError
 from realtime.redis.lease_stores import JOB, MAX_GAP_MS, Among, LeaseReport, LeaseStore
 
 LEASE_MS = 3_000
+JUST_NOW_MS = 100
 REMEMBERED_LAPSES = 64
 
 
@@ -41,7 +42,7 @@ class Lease:
         self._store = store
         self._clock = clock
         self._on_late = on_late
-        self._asked_at = 0.0
+        self._asked_at = self._answered_at = 0.0
         self._numbers = itertools.count()
         self._running: frozenset[str] = frozenset()
         """Only among the leases that this process has asked about."""
@@ -52,6 +53,10 @@ class Lease:
     def held(self) -> bool:
         """By the local clock, so a process that wakes from a suspension knows at once."""
         return self._held_until is not None and local_ms() < self._held_until
+
+    @property
+    def was_just_renewed(self) -> bool:
+        return local_ms() - self._answered_at < JUST_NOW_MS
 
     def drop(self) -> bool:
         """Stop using the lease. False if that was done already."""
@@ -77,11 +82,15 @@ class Lease:
         """Those of these leases that were not running at the last renewal. They may just be new."""
         return [name for name in names if name not in self._running]
 
-    async def lapsed(self, names: Collection[str]) -> frozenset[str]:
-        if unknown := [name for name in self.unconfirmed(names) if name not in self._lapsed]:
+    def unknown(self, names: Collection[str]) -> list[str]:
+        """Those that are unconfirmed, and not known to have lapsed."""
+        return [name for name in names if name not in self._running and name not in self._lapsed]
+
+    async def ask_about(self, names: Collection[str]) -> None:
+        """Afterwards, those that are unconfirmed have lapsed."""
+        if unknown := self.unknown(names):
             await self.renew(unknown)
-            self._lapsed.extend({*unknown} - self._running - {*self._lapsed})
-        return frozenset(self.unconfirmed(names))
+            self._lapsed.extend(self.unknown(unknown))
 
     async def _ask_store(
         self, ask: Callable[[str, int, Among], Awaitable[LeaseReport]], about: Collection[str] = ()
@@ -91,7 +100,7 @@ class Lease:
             asked_at = local_ms()
             among = {self.name, *self._running, *about}
             now, self._running, any_late = await ask(self.name, LEASE_MS, among)
-            answered_at = local_ms()
+            self._answered_at = answered_at = local_ms()
             gap, self._asked_at = answered_at - self._asked_at, asked_at
             if self._clock.set(now, asked_at, answered_at) and self._held_until is not None:
                 self._running -= {self.name}

@@ -64,16 +64,16 @@ def table_id(transactional_db, settings):
 
 
 @pytest.fixture
-async def runner(arbiter, table_id):
+async def live(arbiter, table_id):
     """A table with a round in play. Its first watcher is a `Screen`."""
-    runner = arbiter.table(table_id)
-    runner.watchers.append(Screen())
+    live = arbiter.table(table_id)
+    live.watchers.append(Screen())
     arbiter.process.bus.listen(seats_topic(table_id))
     for seat in (0, 1):
-        await runner.apply(c.Join(seat, f"socket-{seat}", arbiter.process.lease.name))
-        await runner.apply(c.Ready(seat))
-    await eventually(lambda: runner.snapshot.table.phase is Phase.PLAYING and not runner.saving)
-    return runner
+        await live.apply(c.Join(seat, f"socket-{seat}", arbiter.process.lease.name))
+        await live.apply(c.Ready(seat))
+    await eventually(lambda: live.snapshot.table.phase is Phase.PLAYING and not live.saving)
+    return live
 
 
 def in_sql(query):

@@ -12,8 +12,8 @@ class Socket:
         pass
 
 
-async def test_a_tap_made_while_the_clock_was_ahead_holds_up_no_later_one(arbiter, runner):
-    clock, player = arbiter.process.clock, Player(Socket(), arbiter, runner.id, 0)
+async def test_a_tap_made_while_the_clock_was_ahead_holds_up_no_later_one(arbiter, live):
+    clock, player = arbiter.process.clock, Player(Socket(), arbiter, live.id, 0)
     await player.sit_down()
     wall_ms, local_ms = time.time() * 1000, time.monotonic() * 1000
     clock.set(wall_ms + HOUR_MS, local_ms, local_ms)
@@ -22,5 +22,5 @@ async def test_a_tap_made_while_the_clock_was_ahead_holds_up_no_later_one(arbite
 
     player.receive(protocol.Flip(0))
 
-    await eventually(lambda: runner.snapshot.table.deal.cards.asked[0], "the request to flip")
+    await eventually(lambda: live.snapshot.table.deal.cards.asked[0], "the request to flip")
     player.stand_up()

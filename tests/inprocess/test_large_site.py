@@ -28,7 +28,7 @@ async def test_a_cursor_goes_round_every_open_table_a_few_at_a_time(transactiona
 
 
 async def test_an_order_whose_message_was_lost_reaches_a_process_own_table_first(
-    arbiter, runner, monkeypatch
+    arbiter, live, monkeypatch
 ):
     monkeypatch.setattr(table_sweeper, "CHECKED_AT_ONCE", 0)
     await in_sql(lambda: open_tables(3))
@@ -36,7 +36,7 @@ async def test_an_order_whose_message_was_lost_reaches_a_process_own_table_first
 
     await table_sweeper.CloseOrderCheck(arbiter).run()
 
-    await eventually(lambda: runner.snapshot.table.is_finished)
+    await eventually(lambda: live.snapshot.table.is_finished)
     assert await in_sql(Series.objects.open().count) == 3
 
 

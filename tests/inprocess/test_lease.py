@@ -61,10 +61,13 @@ async def test_a_process_learns_only_of_the_leases_that_it_meets(store):
         await store.take_lease(name, LEASE_MS)
     await lease.take()
 
-    assert await lease.lapsed(["met.0", "gone.0"]) == {"gone.0"}
+    await lease.ask_about(["met.0", "gone.0"])
+    assert lease.unconfirmed(["met.0", "gone.0"]) == ["gone.0"]
+    assert lease.unknown(["met.0", "gone.0", "stranger.0"]) == ["stranger.0"]
     await lease.renew()
     assert lease.unconfirmed(["met.0", "stranger.0"]) == ["stranger.0"]
 
     await store.end_lease("met.0")
     await lease.renew()
-    assert await lease.lapsed(["met.0", "stranger.0"]) == {"met.0"}
+    await lease.ask_about(["met.0", "stranger.0"])
+    assert lease.unconfirmed(["met.0", "stranger.0"]) == ["met.0"]

@@ -5,7 +5,7 @@ import threading
 import pytest
 from django.db import OperationalError
 
-from games.live import absences
+from games.live import absences, table_sweeper
 from games.rules.score import Options
 from games.series.opening import arrange_table
 from games.table import commands as c
@@ -41,13 +41,13 @@ def room_table(transactional_db, settings):
     return str(arrange_table(players, ("Ann", "Bob"), Options(), "/r/ROOM/").pk)
 
 
-async def test_time_away_starts_again(full_disk, runner):
-    await runner.apply(c.Leave(1, "socket-1"))
-    left_at = runner.snapshot.table.clock
+async def test_time_away_starts_again(full_disk, live):
+    await live.apply(c.Leave(1, "socket-1"))
+    left_at = live.snapshot.table.clock
 
-    await eventually(lambda: runner.snapshot.table.clock > left_at + 200)
+    await eventually(lambda: live.snapshot.table.clock > left_at + 200)
 
-    assert runner.snapshot.table.seats[1].away_ms == 0
+    assert live.snapshot.table.seats[1].away_ms == 0
     assert not await absences.can_seat_players()
 
 
@@ -71,7 +71,7 @@ async def test_a_table_that_nobody_has_opened_outwaits_it(
     director = (await start_arbiter()).process
     director.jobs.every(faults.CHECK_S, faults.FaultWatch(director).check)
     faults.watch_database()
-    await arbiter.adopt([room_table])
+    await table_sweeper.adopt(arbiter, [room_table])
 
     async def state():
         return await arbiter.table(room_table).apply(None)

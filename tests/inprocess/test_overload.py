@@ -2,7 +2,7 @@
 
 import asyncio
 
-from games.live import codec
+from games.live import codec, table_sweeper
 from games.live.arbiter import Arbiter
 from games.live.stores.base import Stored
 from games.live.stores.file import FileStore
@@ -40,6 +40,7 @@ async def test_the_sweep_does_not_reload_a_table_whose_commit_is_on_its_way(
 ):
     store = SlowStore(tmp_path)
     arbiter = Arbiter(Process(store, InMemoryLayer()), store)
+    arbiter.start()
     await arbiter.process.lease.take()
     table = Table(int(arbiter.process.clock.now()), (seat_for(None), seat_for(None)))
     first = Stored(b"0" * 16, codec.encode(table))
@@ -51,9 +52,9 @@ async def test_the_sweep_does_not_reload_a_table_whose_commit_is_on_its_way(
     live.submit(Ready(0))
     while await store.revisions(["busy"]) == [first.revision]:  # noqa: ASYNC110
         await asyncio.sleep(0)
-    await arbiter.sweep()
+    await table_sweeper.compare_with_store(arbiter)
     store.answering.set()
-    await eventually(lambda: not live.working)
+    await eventually(lambda: not live.busy)
 
     assert (live.snapshot.table.seats[0].ready, store.loads) == (True, 1)
     await arbiter.process.stop()

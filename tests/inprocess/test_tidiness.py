@@ -9,8 +9,8 @@ from django.test import Client
 
 from games.live.arbiter import arbiter_of
 from games.live.consumer import TableConsumer
+from games.live.live_table import LiveTable
 from games.live.player import Player
-from games.live.runner import TableRunner
 from games.table.state import Table
 from realtime import runtime
 from speedsite.asgi import application
@@ -19,7 +19,7 @@ from tests.support.players import eventually
 
 def alive():
     gc.collect()
-    kinds = (TableConsumer, Player, TableRunner, Table)
+    kinds = (TableConsumer, Player, LiveTable, Table)
     return sum(type(thing) in kinds for thing in gc.get_objects())
 
 

@@ -11,7 +11,7 @@ from games.rules.score import Options
 from games.table import commands as c
 from games.table.credit import Credit
 from games.table.machine import step
-from games.table.ordering import Tap, TapQueue, is_contested
+from games.table.ordering import CommandQueue, Queued, is_contested
 from games.table.reflexes import Reflexes
 from games.table.results import RoundEnded
 from games.table.stamps import Stamper
@@ -43,7 +43,7 @@ class Simulation:
         """By seat: how much earlier than its arrival each tap was stamped, and the allowance."""
         self.lease = "0"
         self.sockets = {}
-        self.taps, self.credits = TapQueue(), (Credit(), Credit())
+        self.taps, self.credits = CommandQueue(), (Credit(), Credit())
         self.loop, self._stalls = Stalls(lambda: self.world.now), stalls
         self._wake_at, self._working = math.inf, False
         pace = Pace(intermission=1_000)
@@ -106,7 +106,7 @@ class Simulation:
         if self._working or self.stopped_for():
             return
         self._working = True
-        while isinstance(tap := self.taps.peek(self.table, self.world.now, self._to_clear), Tap):
+        while isinstance(tap := self.taps.peek(self.table, self.world.now, self._to_clear), Queued):
             self.taps.remove(tap)
             if tap.sender is None:
                 self.apply(tap.command)
@@ -202,7 +202,7 @@ class Socket:
             command = replace(command, stamp=stamp.at, lost=stamp.lost)
         else:
             command = replace(command, stamp=stamp.at)
-        self.sim.taps.add(stamp.at, self.seat, command, self._tap)
+        self.sim.taps.add_tap(stamp.at, self.seat, command, self._tap)
 
     def _report_hold(self, ms):
         if ms:

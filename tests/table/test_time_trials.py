@@ -1,6 +1,7 @@
 """A table for one. docs/playing/daily.md makes these promises."""
 
 import re
+from random import Random
 
 import msgspec
 import pytest
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 from games.rules.cards import DECK
 from games.rules.log import replay
 from games.table import commands as c
+from games.table.faults import make_up_for
 from games.table.results import Ending, MatchEnded, MatchResult
 from games.table.state import Phase, Solo
 from tests.support.positions import HandDriven, all_cards
@@ -120,6 +122,19 @@ def test_a_pause_that_is_our_fault_is_free_and_is_on_record(game, faults):
 
     game.do(c.Resign(0))
     assert [each.faulted for each in game.table.unsaved if isinstance(each, MatchEnded)] == [True]
+
+
+def test_a_server_that_is_back_before_its_old_lease_lapses_charges_no_time(game):
+    game.wait(400)
+    game.do(c.Measured(0, 5, 10))
+    game.wait(2_000)
+    join, wall_ms = c.Join(0, "new", "new lease"), game.table.opened_at + game.now
+
+    game.table = make_up_for(game.table, join, wall_ms, [], wall_ms - 100, Random(0))
+    game.do(join)
+
+    game.wait_for(Phase.PLAYING)
+    assert (time_shown(game), game.table.solo.faulted) == (400, True)
 
 
 def test_a_fault_before_the_deal_is_not_on_record():

@@ -102,7 +102,7 @@ class Feeds:
         self._process.jobs.keep_running(self._keep_sending)
 
     async def join(self, table_id: str, spectator: Spectator) -> None:
-        """Call `leave` afterwards, even if this raises, as `TableRunner.apply` may."""
+        """Call `leave` afterwards, even if this raises, as `LiveTable.apply` may."""
         if table_id not in self._feeds:
             self._feeds[table_id] = Feed(table_id, self._enqueue)
             self._arbiter.subscriptions.subscribe(table_id, self._feeds[table_id])
@@ -199,11 +199,11 @@ class Feeds:
             feed.hang_up(CloseCode.UNAVAILABLE)
 
     async def _load(self, feed: Feed) -> None:
-        """Only a table that the store lacks, or cannot give, needs a runner to build it."""
+        """Only a table that the store lacks, or cannot give, needs the loop to build it."""
         if snapshot := await self._arbiter.repository.peek(feed.id, seen_before=bool(feed.frame)):
             feed.receive(snapshot)
             return
-        runner = self._arbiter.table(feed.id)
-        await runner.apply(None)
-        assert runner.snapshot
-        feed.receive(runner.snapshot)
+        live = self._arbiter.table(feed.id)
+        await live.apply(None)
+        assert live.snapshot
+        feed.receive(live.snapshot)

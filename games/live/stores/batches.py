@@ -2,12 +2,8 @@
 
 import asyncio
 import contextvars
-import logging
 from collections.abc import Awaitable, Callable, Sequence
-from functools import partial
 from typing import Generic, TypeVar
-
-logger = logging.getLogger(__name__)
 
 Request = TypeVar("Request")
 Answer = TypeVar("Answer")
@@ -23,23 +19,17 @@ class Batches(Generic[Request, Answer]):
         """
         self._call = call
         self._gap_s = gap_s
-        self._requests: list[Request] = []
-        self._takers: list[Callable[[Answer | Exception], None]] = []
+        self._asked: list[tuple[Request, asyncio.Future[Answer]]] = []
         self._waiting = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
 
     def ask(self, request: Request) -> asyncio.Future[Answer]:
-        answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
-        self.submit(request, partial(_settle, answer))
-        return answer
-
-    def submit(self, request: Request, take: Callable[[Answer | Exception], None]) -> None:
-        """As `ask`, but `take` is called with the answer, which costs no task."""
         if not self._task:
             self._task = asyncio.create_task(self._keep_calling(), context=contextvars.Context())
-        self._requests.append(request)
-        self._takers.append(take)
+        answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
+        self._asked.append((request, answer))
         self._waiting.set()
+        return answer
 
     def close(self) -> None:
         if self._task:
@@ -53,23 +43,16 @@ class Batches(Generic[Request, Answer]):
                 await asyncio.sleep(self._gap_s)
 
     async def _call_once(self) -> None:
-        requests, takers, self._requests, self._takers = self._requests, self._takers, [], []
+        asked, self._asked = self._asked, []
         answers: Sequence[Answer | Exception]
         try:
-            answers = await self._call(requests)
+            answers = await self._call([request for request, _ in asked])
         except Exception as error:
-            answers = [error] * len(requests)
-        for take, answer in zip(takers, answers, strict=True):
-            try:
-                take(answer)
-            except Exception:
-                logger.exception("An answer could not be passed on.")
-
-
-def _settle(future: asyncio.Future[Answer], answer: Answer | Exception) -> None:
-    if future.done():
-        return
-    if isinstance(answer, Exception):
-        future.set_exception(answer)
-    else:
-        future.set_result(answer)
+            answers = [error] * len(asked)
+        for (_, future), answer in zip(asked, answers, strict=True):
+            if future.cancelled():
+                continue
+            if isinstance(answer, Exception):
+                future.set_exception(answer)
+            else:
+                future.set_result(answer)
