@@ -1,4 +1,4 @@
-"""Rounds won on a poor link, in the simulator: python -m bench.fairness [--rounds N]"""
+"""Rounds won on a poor link or screen, in the simulator: python -m bench.fairness [--rounds N]"""
 
 import argparse
 from concurrent.futures import ProcessPoolExecutor
@@ -6,10 +6,12 @@ from dataclasses import replace
 
 from bench.report import print_table, progress
 from tests.sim.player import Person
+from tests.sim.screen import Screen
 from tests.sim.simulation import Simulation, share_won
 from tests.sim.world import Spikes
 
 QUICK = Person(700, round_trip_ms=20, jitter_ms=5)
+OLD_PHONE = Screen(77, 120)
 STALLS = Spikes(550, 10_300)
 CASES: dict[str, tuple[Person, Spikes | None]] = {
     "150 ms": (replace(QUICK, round_trip_ms=150), None),
@@ -20,6 +22,19 @@ CASES: dict[str, tuple[Person, Spikes | None]] = {
         STALLS,
     ),
     "20 ms, backdating every tap by 200 ms": (replace(QUICK, backdate_ms=200), None),
+    "20 ms, and a screen that takes 77 to 120 ms to draw": (replace(QUICK, screen=OLD_PHONE), None),
+    "The same screen, with no allowance for it": (
+        replace(QUICK, screen=OLD_PHONE._replace(is_timed=False)),
+        None,
+    ),
+    "20 ms, backdating by 100 ms and claiming a screen that slow": (
+        replace(QUICK, backdate_ms=100, overstated_ms=100),
+        None,
+    ),
+    "20 ms, backdating by 100 ms and delaying every pong as long": (
+        replace(QUICK, backdate_ms=100, pong_delay_ms=100),
+        None,
+    ),
 }
 PIECE = 1_000
 """Rounds in one run, so that both cores stay busy."""

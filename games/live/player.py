@@ -154,8 +154,8 @@ class Player:
                 stamp = self._stamp(self._table, flip, at)
                 flip = replace(flip, stamp=stamp.at)
                 self._runner.submit_tap(stamp.at, seat, flip, self._answer_request)
-            case protocol.Pong(n, at):
-                if self.stamper.pong(n, at, self._now()):
+            case protocol.Pong(n, at, screen):
+                if self.stamper.pong(n, at, self._now(), screen):
                     self._sync_seat()
                 if self.stamper.link.in_burst:
                     self._later(BURST_GAP_MS, self._ping)

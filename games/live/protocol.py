@@ -50,6 +50,7 @@ class Flip(_Timed, frozen=True):
 class Pong(_Timed, frozen=True):
     n: Count
     at: int | float | None = None
+    screen: int | float = 0
 
 
 class React(_Message, frozen=True):
@@ -105,7 +106,7 @@ _EXPECTED = {
     "card": _A_CARD,
     "on": _A_CARD,
     "pile": "0 or 1",
-    "at": "a number of milliseconds",
+    **dict.fromkeys(["at", "screen"], "a number of milliseconds"),
     "flips": "a whole number, within 2^53 of zero",
     "n": "a ping's number",
     "emote": "one of " + ", ".join(Emote),

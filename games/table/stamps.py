@@ -48,6 +48,7 @@ class Stamper:
         self._heard_until = -math.inf
         """No honest tap from before this is still on its way."""
         self._clock_lag = 0.0
+        """How far the player's clock is behind, beyond what their screen explains."""
         self._hold_ended_at = -math.inf
         self._waits: dict[int, tuple[float, float]] = {}
         """By the stamp of the other seat's tap: when it began to wait, and when it last asked."""
@@ -70,18 +71,19 @@ class Stamper:
         self._pings[number] = now
         self._send_ping(number)
 
-    def pong(self, number: int, at: float | None, now: float) -> Measure | None:
+    def pong(self, number: int, at: float | None, now: float, screen: float = 0) -> Measure | None:
         """A connection keeps order, so every tap made before this answer is in."""
         if (sent := self._pings.get(number)) is not None:
             self._pings = {n: when for n, when in self._pings.items() if n > number}
-            if now - sent > self._allowance:
+            if self._is_overdue(sent, now):
                 self._hold_ended_at = now
             # No later tap can be stamped before the player's clock, or before the next state.
             on_their_clock = sent - self._our_lag(now) if at is None else min(at, sent)
             self._heard_until = max(self._heard_until, on_their_clock)
-            self._clock_lag = sent - max(on_their_clock, sent - SILENCE_MS)
+            behind = sent - max(on_their_clock, sent - SILENCE_MS)
+            self._clock_lag = max(0, behind - self.link.screen)
             self._end_waits(self._heard_until, now)
-        return self.link.pong(number, now)
+        return self.link.pong(number, now, screen)
 
     def stamp(self, at: float | None, now: float, *, contested: bool) -> Stamp:
         """Accept the claimed time `at`, within the allowance, our own stalls and the credit."""
@@ -110,7 +112,7 @@ class Stamper:
             return 0
         # Sent any sooner, it might find the player's clock short of `stamp`.
         jitter = max(0, measure.allowance - measure.round_trip)
-        ask_at = stamp + jitter + self._clock_lag
+        ask_at = stamp + jitter + self.link.screen + self._clock_lag
         since, _ = self._waits.get(stamp, (max(now, stamp + jitter), now))
         self._waits[stamp] = since, now
         if not any(sent >= ask_at for sent in self._pings.values()):
@@ -132,8 +134,12 @@ class Stamper:
         old, until = self._old_send_lag
         return max(self._send_lag, old if now < until else 0)
 
+    def _is_overdue(self, ping_sent: float, now: float) -> bool:
+        """A ping waits for no frame, so it has only the link's share of the allowance."""
+        return now - ping_sent > self._allowance - self.link.screen
+
     def _shows_a_hold(self, ms: int, now: float) -> bool:
-        overdue = any(now - sent > self._allowance for sent in self._pings.values())
+        overdue = any(self._is_overdue(sent, now) for sent in self._pings.values())
         return overdue or now - self._hold_ended_at < BURST_MS or self._clock_lag > ms / 2
 
     def _end_waits(self, until: float, now: float) -> None:

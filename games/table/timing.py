@@ -1,4 +1,4 @@
-"""A connection's round trips, and how far back they let a tap be stamped.
+"""A connection's round trips and its screen's delay, and how far back they let a tap be stamped.
 
 docs/developing/fairness.md explains why this works.
 """
@@ -8,6 +8,10 @@ from collections import deque
 from typing import NamedTuple
 
 MAX_ALLOWANCE_MS = 300
+"""For the link and the screen together."""
+MAX_SCREEN_MS = 200
+SCREEN_REPORTS = 10
+"""The longest of this many counts, so a delay cannot be claimed for a race and then hidden."""
 SLACK_MS = 5
 USUAL = 0.85
 """The share of round trips that count as usual."""
@@ -27,7 +31,7 @@ OPEN_PINGS = 32
 
 class Measure(NamedTuple):
     round_trip: int
-    """The median."""
+    """The median, plus the screen's delay."""
     allowance: int
 
 
@@ -36,6 +40,9 @@ class Link:
 
     def __init__(self) -> None:
         self.measure: Measure | None = None
+        self.screen = 0.0
+        """How long the client says that it takes to draw a card and to notice a tap."""
+        self._screens: deque[float] = deque(maxlen=SCREEN_REPORTS)
         self._pings = 0
         self._unanswered: dict[int, float] = {}
         self._trips: deque[float] = deque(maxlen=SAMPLES)
@@ -60,13 +67,16 @@ class Link:
     def awaits(self, number: int) -> bool:
         return number in self._unanswered
 
-    def pong(self, number: int, now: float) -> Measure | None:
+    def pong(self, number: int, now: float, screen: float = 0) -> Measure | None:
         """Note an answer. Gives the new measure if it has moved enough to tell the table."""
         sent = self._unanswered.pop(number, None)
         # A phone that slept answers its backlog at once, which says nothing about its link.
         if sent is None or now - sent > SILENCE_MS:
             return None
         self._trips.append(now - sent)
+        if screen or self.screen:
+            self._screens.append(min(max(screen, 0), MAX_SCREEN_MS))
+            self.screen = max(self._screens)
         measure = self._settled(self._measured())
         if measure == self.measure:
             return None
@@ -83,7 +93,9 @@ class Link:
         median, usual = trips[len(trips) // 2], trips[math.ceil(USUAL * len(trips)) - 1]
         jitter = min(SKEW * (median - trips[0]), MAX_JITTER_MS)
         high = min(trips[-1], usual + OUTLIER * (usual - median), median + jitter)
-        return Measure(round(median), min(math.ceil(high) + SLACK_MS, MAX_ALLOWANCE_MS))
+        # A slow screen counts as if every pong had come that much later.
+        allowance = math.ceil(high + self.screen) + SLACK_MS
+        return Measure(round(median + self.screen), min(allowance, MAX_ALLOWANCE_MS))
 
     def _settled(self, fresh: Measure) -> Measure:
         """Widen at once but narrow only for a large change, so that the window changes rarely."""

@@ -11,7 +11,7 @@ def test_a_ping_is_answered_and_unknown_or_stale_messages_are_ignored(scripted):
     script.send(type="ping", n=7)
     script.send(type="news", text="from a later server")
     script.update(version=4, piles=["2C", "2D"])
-    assert script.heard("pong") == [{"type": "pong", "n": 7, "at": 90_000}]
+    assert script.heard("pong") == [{"type": "pong", "n": 7, "at": 90_000, "screen": 0}]
     assert phone.look()["piles"] == ["8S", "KD"]
 
 

@@ -16,6 +16,9 @@ WATCH_ANIMATIONS = """
     };
 """
 
+TOUCHES_ARE_40_MS_OLD = """void Object.defineProperty(
+    PointerEvent.prototype, "timeStamp", {get: () => performance.now() - 40})"""
+
 
 def test_a_card_is_sent_on_press_and_has_moved_by_the_next_frame(scripted):
     phone, script = scripted(reduced_motion="no-preference")
@@ -163,6 +166,40 @@ def test_news_of_the_links_does_not_shift_a_reaction_that_is_under_way(scripted)
     phone.tap("7H")
 
     assert script.heard("play")[0]["at"] == 90_600
+
+
+@pytest.mark.parametrize(("frame_ms", "allowed"), [(120, 120), (10_000, 200)])
+def test_a_reaction_counts_from_the_frame_that_shows_the_card(scripted, frame_ms, allowed):
+    phone, script = scripted()
+    script.wait(1_000)
+    script.draw_in(frame_ms)
+    script.update(clock=90_990, piles=["8S", "QD"])
+    script.wait(100)
+    script.send(type="ping", n=1)
+    script.wait(400)
+    phone.tap("7H")
+
+    assert script.heard("pong")[0]["at"] == 90_990
+    assert script.heard("play")[0]["at"] == 90_990 + 500 - allowed
+
+
+def test_a_slow_phone_reports_its_delays_and_no_pong_passes_a_tap_that_it_has_yet_to_hear(scripted):
+    phone, script = scripted()
+    script.wait(0)
+    script.draw_in(100)
+    for clock, top in (90_000, "QD"), (90_500, "KS"), (91_000, "QC"):
+        script.update(clock=clock, piles=["8S", top])
+        script.wait(500)
+    phone.page.evaluate(TOUCHES_ARE_40_MS_OLD)
+    phone.tap(phone.flip_button)
+    script.send(type="ping", n=1)
+    # This one was made before the next card was drawn, and is heard of afterwards.
+    script.update(clock=91_600, piles=["8S", "KH"])
+    script.wait(110)
+    phone.tap("7H")
+
+    assert script.heard("pong") == [{"type": "pong", "n": 1, "at": 91_360, "screen": 140}]
+    assert (script.heard("flip")[0]["at"], script.heard("play")[0]["at"]) == (91_360, 91_470)
 
 
 def test_the_flip_button_shows_who_has_asked(scripted):

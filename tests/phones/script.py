@@ -53,6 +53,10 @@ class Script:
         """Close every new socket with this code, until it is None."""
         self._call("set", {"refuseWith": code})
 
+    def draw_in(self, ms):
+        """From now on, a frame takes this long by the page's clock."""
+        self._call("set", {"frameMs": ms})
+
     def wait(self, ms):
         """Move the page's clock on. After five silent seconds it takes the link for dead."""
         self._call("wait", ms)

@@ -9,6 +9,7 @@ from games.live import protocol
 from games.rules.round import moves
 from games.table.moves import Refused
 from games.table.state import Phase
+from tests.sim.screen import Phone, Screen
 from tests.sim.world import Spikes
 
 UNSTOPPABLE_MS = 120
@@ -26,6 +27,11 @@ class Person:
     spikes: Spikes | None = None
     released: bool = False
     """Answers pings without saying its time, as the first release's page did."""
+    screen: Screen | None = None
+    """None draws in no time."""
+    overstated_ms: int = 0
+    """A delay that it claims for its screen, and does not have."""
+    pong_delay_ms: int = 0
 
     def slowness(self, move, *, in_run, after_flip):
         """How many times longer than usual this move takes. A subclass plants a weakness here."""
@@ -50,14 +56,25 @@ class Player:
         self.view = None
         self._tapped_at = 0
         self._flipped_at = None
+        self._phone = person.screen and Phone(world, person.screen)
         self.reset()
 
     def reset(self):
         self._pending, self._asked_at_flip, self._intent = [], None, None
 
-    def receive(self, message):
+    def arrive(self, message):
+        if self._phone:
+            self._phone.handle(self.receive, message, is_drawn=self._shows_news)
+        else:
+            self.receive(message)
+
+    def receive(self, message, charged_ms=0):
+        """`charged_ms` is how long the page's clock had run before the player could see it."""
         if isinstance(message, protocol.Ping):
-            self.send(protocol.Pong(message.n, None if self.person.released else self._clock()))
+            if delay := self.person.pong_delay_ms:
+                self.world.after(delay, self._pong, message.n)
+            else:
+                self._pong(message.n)
             if self.view and self.world.now - self._tapped_at > IMPATIENT_MS:
                 self._asked_at_flip = self.view.flips if self.view.asked[self.view.seat] else None
                 self._look()
@@ -65,8 +82,8 @@ class Player:
             self._settle(lambda card: card != message.card)
         else:
             assert self.view is None or message.version > self.view.version
-            if not self.view or cards_of(message) != cards_of(self.view):
-                self._clock_offset = message.clock - self.world.now
+            if self._shows_news(message):
+                self._clock_offset = message.clock + charged_ms - self.world.now
             if not self.view or (message.phase, message.flips) != (
                 self.view.phase,
                 self.view.flips,
@@ -82,6 +99,19 @@ class Player:
     def choose_terms(self, view):
         """For the rematch."""
         return
+
+    def _shows_news(self, message):
+        if isinstance(message, protocol.Ping | Refused):
+            return False
+        return not self.view or cards_of(message) != cards_of(self.view)
+
+    def _pong(self, number):
+        person = self.person
+        if person.released or not self.view:
+            return self.send(protocol.Pong(number))
+        draw_ms, input_ms = self._phone.delays if self._phone else (0, 0)
+        at = self._clock() - input_ms - person.overstated_ms - person.pong_delay_ms
+        return self.send(protocol.Pong(number, at, draw_ms + input_ms + person.overstated_ms))
 
     def _clock(self):
         return round(self.world.now + self._clock_offset) if self.view else None
@@ -131,8 +161,12 @@ class Player:
         if intent.move:
             self._pending.append(intent.move)
             self._asked_at_flip = None
-            self.send(protocol.Play(*intent.move, at))
+            tap = protocol.Play(*intent.move, at)
         else:
             self._asked_at_flip = self.view.flips
-            self.send(protocol.Flip(self.view.flips, at))
+            tap = protocol.Flip(self.view.flips, at)
+        if self._phone:
+            self._phone.touch(self.send, tap)
+        else:
+            self.send(tap)
         self._look(just_played=intent.move and intent.move[0])

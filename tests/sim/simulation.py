@@ -154,7 +154,7 @@ class Socket:
         player = simulation.players[seat]
         person = player.person
         delay = person.round_trip_ms / 2, person.jitter_ms
-        self.down = Wire(self.world, *delay, player.receive, person.spikes)
+        self.down = Wire(self.world, *delay, player.arrive, person.spikes)
         self.up = Wire(self.world, *delay, self._arrive, person.spikes)
         self._unread = deque()
         player.send = self.up.send
@@ -178,8 +178,8 @@ class Socket:
 
     def receive(self, message):
         match message:
-            case protocol.Pong(n, at):
-                measure = self.stamper.pong(n, at, self.world.now)
+            case protocol.Pong(n, at, screen):
+                measure = self.stamper.pong(n, at, self.world.now, screen)
                 if measure and not self.sim.by_arrival:
                     self.sim.apply(c.Measured(self.seat, *measure))
                 if self.stamper.link.in_burst:

@@ -2,7 +2,9 @@
 
 import pytest
 
+from games.table.credit import REFILL_MS_A_SECOND
 from tests.sim.player import Person
+from tests.sim.screen import Screen
 from tests.sim.simulation import Simulation, share_won
 from tests.sim.world import Spikes
 
@@ -49,6 +51,24 @@ def test_spikes_and_stalls_put_no_race_in_the_wrong_order(released):
     assert sum(len(record.log.races) for record in rounds) > 100
     assert sum(record.held_ms[1] for record in rounds) > 5 * sum(r.held_ms[0] for r in rounds)
     assert misordered(rounds) == 0
+
+
+def test_a_slow_screen_loses_no_race_that_it_won_and_draws_little_credit():
+    rounds = Simulation(FAST, Person(jitter_ms=5, screen=Screen(77, 120)), seed=1).run(20)
+
+    assert sum(len(record.log.races) for record in rounds) > 30
+    assert misordered(rounds) == 0
+    refilled = sum(record.result.ms for record in rounds) * REFILL_MS_A_SECOND / 1000
+    assert sum(record.held_ms[1] for record in rounds) < refilled / 10
+
+
+def test_a_client_that_overstates_its_screen_is_shown_as_slow_to_both():
+    simulation = Simulation(FAST, Person(backdate_ms=10_000, overstated_ms=150), seed=1)
+
+    simulation.run(2)
+
+    assert [player.view.links[1] for player in simulation.players.values()] == [170, 170]
+    assert max(gain for gain, _ in simulation.gains[1]) in (175, 176, 177)
 
 
 def test_a_hold_too_long_to_even_out_is_logged_as_a_wrong_order():

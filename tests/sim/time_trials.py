@@ -28,9 +28,9 @@ class OwnDice:
         return getattr(self._world, name)
 
 
-def time_posted(seed, round_trip_ms, kind=Player, jitter_ms=0, **options):
+def time_posted(seed, round_trip_ms, kind=Player, jitter_ms=0, screen=None, **options):
     """The same `seed` is the same deal and the same player's luck."""
-    person = Person(round_trip_ms=round_trip_ms, jitter_ms=jitter_ms)
+    person = Person(round_trip_ms=round_trip_ms, jitter_ms=jitter_ms, screen=screen)
     sim = Simulation(person, person, seed=seed, checked=False, rules=Ruleset(rounds=1), **options)
     table = sim.table.with_seat(1, empty=True, ready=True)
     sim.table = replace(table, solo=Solo(str(seed)), one_match=True)

@@ -9,7 +9,8 @@ from realtime.process.stalls import Stalls
 
 
 class Line:
-    def __init__(self):
+    def __init__(self, *, screen=0, pong_delay=0):
+        self.screen, self.pong_delay = screen, pong_delay
         self.now, self.pings = 0, []
         self.stalls = Stalls(lambda: self.now)
         self.credit = Credit()
@@ -20,14 +21,14 @@ class Line:
     def usual_pings(self, count):
         for _ in range(count):
             self.stamper.ping(self.now)
-            self.wait(20)
-            self.pong()
+            self.wait(20 + self.pong_delay)
+            self.pong(behind=20 + self.pong_delay + self.screen)
 
     def wait(self, ms):
         self.now += ms
 
     def pong(self, behind=20):
-        self.stamper.pong(self.pings[-1], self.now - behind, self.now)
+        self.stamper.pong(self.pings[-1], self.now - behind, self.now, self.screen)
 
     def tap(self, ago, *, contested=True):
         """How long before its arrival a tap is stamped."""
@@ -165,6 +166,33 @@ def test_a_rival_who_never_answers_slows_only_the_first_few_taps(line):
 
     assert waits[0] == 325
     assert max(waits[4:]) < 100
+
+
+def test_a_slow_screen_is_believed_and_waited_for_with_one_ping_and_no_credit():
+    line = Line(screen=100)
+    assert line.tap(120) == 120
+
+    stamp, asked = line.now, len(line.pings)
+    line.wait(line.time_to_clear(stamp))
+    while len(line.pings) == asked:
+        line.wait(min(line.time_to_clear(stamp), 1))
+    line.wait(19)
+    line.pong(behind=120)
+
+    assert (line.time_to_clear(stamp), len(line.pings), line.now) == (0, asked + 1, stamp + 125)
+    assert (line.credit.take_granted(), line.stamper.take_wait()) == (0, 0)
+
+
+@pytest.mark.parametrize("ms", [50, 200, 1_000])
+def test_overstating_a_screen_gains_no_more_than_delaying_pongs_and_shows_as_much(ms):
+    lines = Line(screen=ms), Line(pong_delay=ms)
+    for line in lines:
+        line.now = 100_000
+
+    overstated, delayed = (line.tap(2_000) for line in lines)
+
+    assert overstated == 25 + min(ms, 200) <= delayed
+    assert lines[0].stamper.link.measure.round_trip == overstated - 5
 
 
 def test_the_odd_misfit_costs_nothing_and_a_stream_of_them_keeps_the_hand_locked():

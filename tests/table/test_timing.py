@@ -44,6 +44,26 @@ def test_the_measure_of_a_jittery_link_changes_rarely():
     assert len([*filter(None, changes)]) < 15
 
 
+@pytest.mark.parametrize(
+    ("trip", "screen", "measure"),
+    [(20, 100, (120, 125)), (20, 10**30, (220, 225)), (20, -50, (20, 25)), (150, 200, (350, 300))],
+)
+def test_a_screens_delay_is_added_to_the_round_trip_up_to_a_limit(trip, screen, measure):
+    link = Link()
+
+    assert link.pong(link.ping(0), trip, screen) == measure
+
+
+def test_a_delay_that_was_claimed_once_shows_for_ten_pongs():
+    link = link_with(*[20] * 20)
+    shown = []
+    for screen in [100] + [0] * 11:
+        link.pong(link.ping(0), 20, screen)
+        shown.append(link.measure.round_trip)
+
+    assert shown == [120] * 10 + [20] * 2
+
+
 def test_a_pong_that_answers_no_ping_or_answers_twice_is_ignored():
     link = link_with(20)
 

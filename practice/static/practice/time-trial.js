@@ -3,7 +3,7 @@
 /** @import {State} from "../games/js/lib/types.js" */
 import { confetti } from "../games/js/hud/confetti.js";
 import { focusOnGame } from "../games/js/input/focus.js";
-import { find, write } from "../games/js/lib/dom.js";
+import { find, show, write } from "../games/js/lib/dom.js";
 import { decimal, fill, fillUnbroken } from "../games/js/lib/words.js";
 import { TablePage } from "../games/js/play/table-page.js";
 import { Ghost } from "./ghost.js";
@@ -74,7 +74,7 @@ class TimeTrial {
   /** @param {State | null} view */
   #renderResult(view) {
     const appears = view?.result && this.#sheet.hidden;
-    this.#sheet.hidden = !view?.result;
+    show(this.#sheet, view?.result);
     if (!view) return;
     if (view.result && !this.#hasOpened) this.#open(view);
     if (appears && !document.querySelector("dialog[open]")) focusOnGame();

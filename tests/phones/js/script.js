@@ -14,6 +14,13 @@ performance.now = () => now;
 Date.now = () => epoch + now;
 window.setTimeout = (call, ms) => schedule(call, ms);
 window.setInterval = (call, ms) => schedule(call, ms, ms);
+// Unless the screen is to be slow, a frame comes before this clock moves on.
+const realFrame = requestAnimationFrame;
+window.requestAnimationFrame = (call) => {
+  const id = schedule(call, record.frameMs);
+  if (!record.frameMs) realFrame((time) => timers.delete(id) && call(time));
+  return id;
+};
 window.clearTimeout = window.clearInterval = (id) => timers.delete(id);
 
 async function wait(ms) {

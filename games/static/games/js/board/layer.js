@@ -126,7 +126,9 @@ export class Layer {
     piece.placing = placing;
     if (!moved) return this.#settle(piece);
     piece.held = null;
-    this.#fly(piece, getComputedStyle(piece.node).transform);
+    // Only a card in mid-air is worth working out the page's styles for.
+    const isFlying = piece.flight?.playState === "running";
+    this.#fly(piece, (isFlying ? getComputedStyle(piece.node) : piece.node.style).transform);
   }
 
   /**
@@ -138,7 +140,8 @@ export class Layer {
     piece.flight?.cancel();
     this.#settle(piece);
     // A card that waits its turn in a deal stays out of sight until it moves.
-    const start = { transform: from, visibility: delay > 0 ? "hidden" : "visible", offset: 0 };
+    // Any other flight is of the transform alone, which a browser plays off the main thread.
+    const start = { transform: from, offset: 0, ...(delay > 0 && { visibility: "hidden" }) };
     const duration = delay > 0 ? 2 * FLIGHT_MS : FLIGHT_MS;
     piece.flight = animate(piece.node, [start], { duration, delay, fill: "backwards" });
   }

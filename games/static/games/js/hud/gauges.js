@@ -1,7 +1,7 @@
 // The live parts around the cards: link quality, the Flip button, the countdown and a stall's clock.
 
 /** @import {State, Wording} from "../lib/types.js" */
-import { find, findAll, label, nudge, write } from "../lib/dom.js";
+import { find, findAll, label, nudge, show, write } from "../lib/dom.js";
 import { sound } from "../lib/sound.js";
 import { fill, fillUnbroken, milliseconds, secondsUntil } from "../lib/words.js";
 
@@ -50,7 +50,7 @@ export class Gauges {
       const link = find(this.#root, `.seat.${end ? "far" : "near"} .link`);
       const ms = here[owner] ? links[owner] : null;
       const bars = ms === null ? 0 : ms > FAIR_LINK_MS ? 1 : ms > FAIR_LINK_MS / 3 ? 2 : 3;
-      link.hidden = ms === null && here[owner];
+      show(link, ms !== null || !here[owner]);
       link.dataset.bars = String(bars);
       // Translators: Beside the name of a player who is not connected. 8 letters at most.
       const reading = ms === null ? gettext("away") : milliseconds(ms);
@@ -63,7 +63,7 @@ export class Gauges {
       write(find(link, "[data-ms]"), asked || (bars < 3 && !isSlow) ? reading : "");
       return isSlow;
     });
-    find(this.#root, ".slow-link").hidden = !slow.includes(true);
+    show(find(this.#root, ".slow-link"), slow.includes(true));
   }
 
   /**
@@ -106,7 +106,7 @@ export class Gauges {
     const banner = find(this.#root, ".stall");
     const stalling = claim?.prize === "round" ? claim : null;
     const seconds = secondsUntil(stalling?.at ?? ends_at ?? Infinity, clock);
-    banner.hidden = phase !== "playing" || seconds > STALL_WARNING_S;
+    show(banner, phase === "playing" && seconds <= STALL_WARNING_S);
     if (banner.hidden) return;
     const mine = stalling?.seat === seat;
     const warning = one_match ? forfeitWarning(stalling?.seat, seat) : stallWarning(mine, seconds);

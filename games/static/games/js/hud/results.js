@@ -4,7 +4,7 @@
 /** @import {Announcer} from "./announcer.js" */
 import { confetti } from "./confetti.js";
 import { focusOnGame } from "../input/focus.js";
-import { find, findAll, write } from "../lib/dom.js";
+import { find, findAll, show, write } from "../lib/dom.js";
 import { Reactions } from "./reactions.js";
 import { whyClosed } from "./close-reasons.js";
 import { claimOnTheMatch } from "./deadlines.js";
@@ -38,7 +38,7 @@ export class Results {
   render(view, clock) {
     const due = view && (view.result || (view.phase === "between" && view.rounds.length > 0));
     const appears = due && this.#sheet.hidden;
-    this.#sheet.hidden = !due;
+    show(this.#sheet, due);
     if (!due) {
       // A result that was hidden only by a reconnection is not announced again.
       if (view) this.#showing = "";

@@ -1,7 +1,7 @@
 // The sheet that says why nobody is playing: waiting, paused, offline or shut out.
 
 /** @import {Link, State, Wording} from "../lib/types.js" */
-import { find, findAll, write } from "../lib/dom.js";
+import { find, findAll, show, write } from "../lib/dom.js";
 import { fill } from "../lib/words.js";
 import { whyClosed } from "./close-reasons.js";
 import { claimOnTheMatch, noShowWarning } from "./deadlines.js";
@@ -104,7 +104,7 @@ function isHandover({ seat, here, claim, away_left }, clock) {
  * @param {Status | null} status
  */
 export function renderStatus(sheet, status) {
-  sheet.hidden = !status;
+  show(sheet, status);
   if (!status) return;
   write(find(sheet, "h2"), status.title);
   write(find(sheet, "[data-text]"), status.text);

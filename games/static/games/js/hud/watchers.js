@@ -1,6 +1,6 @@
 // The eye that says how many are watching.
 
-import { find, label, write } from "../lib/dom.js";
+import { find, label, show, write } from "../lib/dom.js";
 import { fill } from "../lib/words.js";
 
 /**
@@ -9,7 +9,7 @@ import { fill } from "../lib/words.js";
  */
 export function renderWatchers(root, count) {
   const badge = find(root, ".watchers");
-  badge.hidden = !count;
+  show(badge, count);
   if (!count) return;
   write(find(badge, "b"), count);
   const words = ngettext("%(count)s person is watching", "%(count)s people are watching", count);

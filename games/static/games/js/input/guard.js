@@ -38,7 +38,8 @@ export class Guard {
     const seen = new Map();
     const dialog = document.querySelector("dialog[open]");
     if (dialog) this.#coveredAt = now;
-    for (const overlay of findAll(document, "[data-overlay]:not([hidden])")) {
+    // Measuring a control lays the page out, so in ordinary play there must be none to measure.
+    for (const overlay of findAll(document, "[data-overlay]:not([hidden], dialog:not([open]))")) {
       if (dialog && overlay !== dialog) continue;
       const fadeMs = Number(overlay.dataset.overlay);
       for (const control of findAll(overlay, CONTROLS)) {

@@ -4,6 +4,7 @@
 /** @import {Announcer} from "../hud/announcer.js" */
 import { describeHand, describePiles } from "../hud/feedback.js";
 import { findAll } from "../lib/dom.js";
+import { timeOf } from "./event-time.js";
 
 /**
  * @param {Hand} hand
@@ -18,8 +19,7 @@ export function listenToKeys(hand, announcer) {
    * @returns {(() => void) | undefined}
    */
   function actionOf(event) {
-    // Never the event's own time, which iOS can give as 0.
-    const [name, now, view] = [nameOf(event), performance.now(), hand.game.view];
+    const [name, now, view] = [nameOf(event), timeOf(event), hand.game.view];
     const focused = document.activeElement?.closest("a, button");
     const onCard = hand.board.places.findIndex((place) => place === focused);
     const place = name === "Space" ? onCard : "12345".indexOf(name);

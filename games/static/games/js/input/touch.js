@@ -3,13 +3,12 @@
 /** @import {Card, Point} from "../lib/types.js" */
 /** @import {Hand} from "../play/hand.js" */
 import { preferences } from "../lib/preferences.js";
+import { timeOf } from "./event-time.js";
 
 // Less than this is a tap with a rolling thumb.
 const SLOP_PX = 16;
 // Dragging a card this far and back again cancels the play.
 const CARRIED_PX = 70;
-// An event's timeStamp older than this is taken to be wrong.
-const MAX_EVENT_AGE_MS = 1000;
 
 /**
  * `place` is set while the card has yet to be pressed, for those who play on release.
@@ -41,7 +40,7 @@ export function listenToTouch(hand, flipButton) {
       layer.hold(card, { x: 0, y: 0 });
       button.setPointerCapture(event.pointerId);
     });
-    onClickWithoutPointer(button, () => hand.playByKey(place, false, performance.now()));
+    onClickWithoutPointer(button, (now) => hand.playByKey(place, false, now));
   });
 
   addEventListener("pointermove", (event) => {
@@ -70,16 +69,7 @@ export function listenToTouch(hand, flipButton) {
   flipButton.addEventListener("pointerdown", (event) => {
     if (event.button === 0) hand.flip(timeOf(event));
   });
-  onClickWithoutPointer(flipButton, () => hand.flip(performance.now()));
-}
-
-/**
- * When the finger landed, which on a busy phone is before the page hears of it.
- * @param {PointerEvent} event
- */
-function timeOf({ timeStamp }) {
-  const now = performance.now();
-  return timeStamp > 0 && timeStamp <= now && now - timeStamp < MAX_EVENT_AGE_MS ? timeStamp : now;
+  onClickWithoutPointer(flipButton, (now) => hand.flip(now));
 }
 
 /**
@@ -116,10 +106,10 @@ function centre(element) {
 /**
  * Enter, a switch or a screen reader clicks a button without pressing it first.
  * @param {HTMLElement} button
- * @param {() => void} act
+ * @param {(now: number) => void} act
  */
 function onClickWithoutPointer(button, act) {
   button.addEventListener("click", (event) => {
-    if (event.detail === 0) act();
+    if (event.detail === 0) act(timeOf(event));
   });
 }

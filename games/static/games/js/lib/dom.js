@@ -61,6 +61,15 @@ export function label(element, text) {
 }
 
 /**
+ * For what is rendered on every move. Setting `hidden` again would make a browser restyle it.
+ * @param {Element} element
+ * @param {unknown} isShown
+ */
+export function show(element, isShown) {
+  element.toggleAttribute("hidden", !isShown);
+}
+
+/**
  * Decoration only: the page is already in its final state, with or without it.
  * @param {Element} element
  * @param {Keyframe[] | PropertyIndexedKeyframes} keyframes

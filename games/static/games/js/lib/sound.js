@@ -23,6 +23,8 @@ const SOUNDS = /** @satisfies {Record<string, Sound>} */ ({
 
 /** @type {AudioContext | undefined} */
 let audio;
+/** @type {AudioBuffer | undefined} */
+let snap;
 
 /** Browsers allow sound only after a touch or a key, and iOS suspends it again on locking. */
 export function allowSound() {
@@ -50,16 +52,19 @@ export function sound(name) {
     const tone = new OscillatorNode(audio, { type: wave, frequency });
     fadeOut(tone, index * step, step * 2, wave === "triangle" ? 0.18 : 0.07);
   }
-  for (let index = 0; index < snaps; index++) fadeOut(noise(audio), index * step, 0.05, 0.2);
+  for (let index = 0; index < snaps; index++) {
+    snap ??= paperNoise(audio);
+    fadeOut(new AudioBufferSourceNode(audio, { buffer: snap }), index * step, 0.05, 0.2);
+  }
 }
 
 /** @param {AudioContext} context */
-function noise(context) {
+function paperNoise(context) {
   const buffer = context.createBuffer(1, context.sampleRate / 20, context.sampleRate);
   const samples = buffer.getChannelData(0);
   // A low-pass filter, which makes white noise sound like paper.
   for (let i = 1; i < samples.length; i++) samples[i] = 0.6 * samples[i - 1] + Math.random() - 0.5;
-  return new AudioBufferSourceNode(context, { buffer });
+  return buffer;
 }
 
 /**

@@ -18,7 +18,7 @@ const FINAL_CODES = { [SIGNED_OUT]: "signed-out", 4403: "barred", 4409: "taken" 
  * @property {(why: string) => void} [error]
  * @property {(key: string) => void} [names]
  * @property {(clock: number) => void} [heartbeat] Only a spectator is sent these.
- * @property {() => number | undefined} [clock] The table's time as this screen has it, if it does.
+ * @property {() => {at: number, screen: number} | undefined} [timing] What to say in a pong.
  */
 
 export class Connection {
@@ -96,7 +96,7 @@ export class Connection {
    */
   #receive(message) {
     if (message.type === "ping")
-      this.send({ type: "pong", n: message.n, at: this.#listener.clock?.() });
+      this.send({ type: "pong", n: message.n, ...this.#listener.timing?.() });
     this.heardAt = Date.now();
     this.#answered = true;
     if (message.type === "state") {

@@ -4,6 +4,7 @@
 
 /** @import {Card, Command, Refusal, State} from "../lib/types.js" */
 import { fits } from "./rules.js";
+import { ScreenClock } from "./screen-clock.js";
 
 const LOCK_MS = 500;
 const DOUBLE_TAP_MS = 350;
@@ -19,10 +20,9 @@ const RACE_GRACE_MS = 400;
  */
 
 export class Game {
+  clock = new ScreenClock();
   /** @type {State | null} */
   #state = null;
-  /** The table's clock, and when this screen showed it. */
-  #seen = { clock: 0, at: 0 };
   #online = false;
   /** @type {Pending[]} */
   #pending = [];
@@ -78,11 +78,6 @@ export class Game {
   }
 
   /** @param {number} now */
-  clock(now) {
-    return this.#seen.clock + Math.max(0, Math.round(now - this.#seen.at));
-  }
-
-  /** @param {number} now */
   locked(now) {
     return now < this.#lockedUntil;
   }
@@ -99,25 +94,27 @@ export class Game {
     this.#state = state;
     // A reaction counts from when the cards appeared. A later message's jitter must not shift it.
     if (!(last && continues && looksTheSame(last, state))) {
-      this.#seen = { clock: state.clock, at: now };
+      this.clock.arrived(state.clock, now, continues);
     }
     this.#online = true;
     if (!last || !shown || !continues) return this.#forgetTaps();
 
+    // A slow screen goes on showing the old cards for a while.
+    const shownAt = now + this.clock.drawDelay;
     this.#pending = this.#pending.filter((play) => state.hand.includes(play.card));
     this.#markLost();
     const confirmed = state.asked[state.seat] && this.#pending.length === 0;
     if (confirmed || state.flips !== last.flips) this.#askedToFlip = false;
-    if (state.flips !== last.flips) this.#flippedAt = now;
+    if (state.flips !== last.flips) this.#flippedAt = shownAt;
 
     for (const [place, guard] of this.#guards) {
       if (state.hand[place] !== last.hand[place])
-        guard.until = Math.max(guard.until, now + UNSEEN_MS);
+        guard.until = Math.max(guard.until, shownAt + UNSEEN_MS);
     }
     const tops = this.view?.piles ?? [];
     this.#covered = this.#covered.filter(({ at }) => now - at < RACE_GRACE_MS);
     shown.piles.forEach((card, pile) => {
-      if (card && card !== tops[pile]) this.#covered.push({ card, pile, at: now });
+      if (card && card !== tops[pile]) this.#covered.push({ card, pile, at: shownAt });
     });
   }
 
@@ -213,7 +210,7 @@ export class Game {
     if (!view || !this.playing || now - this.#flippedAt < DOUBLE_TAP_MS) return;
     // Sent on every press: asking twice is harmless, and a request can be lost with the store.
     this.#askedToFlip = true;
-    this.#send({ type: "flip", flips: view.flips, at: this.clock(now) });
+    this.#send({ type: "flip", flips: view.flips, at: this.clock.read(now) });
   }
 
   /** The server dropped some message, so Flip goes back to what it has confirmed. */
@@ -230,7 +227,7 @@ export class Game {
     const { card, pile, on } = play;
     this.#pending.push(play);
     this.#guards.set(place, { card, until: now + DOUBLE_TAP_MS });
-    this.#send({ type: "play", card, pile, on, at: this.clock(now) });
+    this.#send({ type: "play", card, pile, on, at: this.clock.read(now) });
   }
 
   #markLost() {

@@ -12,6 +12,7 @@ import { renderRules, renderTip } from "../hud/how-to-play.js";
 import { Opponent } from "../hud/opponent.js";
 import { renderStatus, statusOf } from "../hud/status.js";
 import { renderWatchers } from "../hud/watchers.js";
+import { timeOf } from "../input/event-time.js";
 import { keepFocus } from "../input/focus.js";
 import { Guard } from "../input/guard.js";
 import { listenToKeys } from "../input/keyboard.js";
@@ -21,6 +22,7 @@ import { find, findAll } from "../lib/dom.js";
 import { preferences } from "../lib/preferences.js";
 import { allowSound } from "../lib/sound.js";
 import { Connection } from "./connection.js";
+import { Frames } from "./frames.js";
 import { Game } from "./game.js";
 import { Hand } from "./hand.js";
 import { Requests } from "./requests.js";
@@ -45,10 +47,12 @@ export class TablePage {
   send = (/** @type {Command} */ command) => this.connection.send(command);
   requests = new Requests(this.send);
   #game = new Game(this.send);
+  #frames = new Frames((now) => this.#game.clock.drawn(now));
   #board = new Board(this.root);
   #guard = new Guard();
   #hand = new Hand(this.#game, this.#board, this.announcer, () => this.#render());
   #gauges = new Gauges(this.root, () => this.opponent.name);
+  #statusSheet = find(this.root, ".sheet.status");
   #pausedForDialog = false;
   #renderedFarCards = 0;
   /** What this connection has been told. */
@@ -67,7 +71,7 @@ export class TablePage {
       refused: (refusal) => this.#hand.refused(refusal, performance.now()),
       names: (key) => this.opponent.followNames(key),
       error: (why) => this.#failed(why),
-      clock: () => (this.connection.link === "open" ? this.#clock : undefined),
+      timing: () => this.#timing(),
       down: () => this.#disconnected(),
     });
   }
@@ -86,6 +90,9 @@ export class TablePage {
       this.#render();
     };
     find(this.root, "[data-action=retake]").addEventListener("click", connect);
+    for (const type of ["pointerdown", "keydown"]) {
+      addEventListener(type, (event) => this.#pressed(event), { capture: true });
+    }
     listenToTouch(this.#hand, find(this.root, ".flip"));
     listenToKeys(this.#hand, this.announcer);
     blockGestures(this.root);
@@ -95,8 +102,21 @@ export class TablePage {
     connect();
   }
 
+  /** For the frame to come, which shows the latest state. */
   get #clock() {
-    return this.#game.clock(performance.now());
+    this.#frames.check();
+    return Math.max(this.#game.clock.latest, this.#game.clock.read(performance.now()));
+  }
+
+  #timing() {
+    this.#frames.check();
+    return this.connection.link === "open" ? this.#game.clock.report(performance.now()) : undefined;
+  }
+
+  /** @param {Event} event */
+  #pressed(event) {
+    this.#frames.check();
+    this.#game.clock.noteInputDelay(performance.now() - timeOf(event));
   }
 
   /** Offline, a round is shown as the server has it by now: paused, with the cards covered. */
@@ -110,8 +130,10 @@ export class TablePage {
 
   /** @param {State} state */
   #receive(state) {
+    this.#frames.check();
     const last = this.#game.view;
     this.#game.receive(state, performance.now());
+    this.#frames.request();
     this.requests.receive(state);
     this.opponent.follow(state);
     const { name } = this.opponent;
@@ -205,7 +227,7 @@ export class TablePage {
       resigning: this.requests.has("resign"),
       wording: this.#wording,
     });
-    renderStatus(find(this.root, ".sheet.status"), status);
+    renderStatus(this.#statusSheet, status);
     this.#mode.render(view, clock, status !== null);
     if (view) {
       if (view.left[1] !== this.#renderedFarCards) this.#renderBoard(view);
