@@ -100,6 +100,8 @@ def cpu_ms(site: Site, visitor: Visitor, path: str) -> float:
 def compare_cpu(site: Site) -> Iterator[tuple[str, str]]:
     """The pages take turns, and each sample is divided by the baseline's of the same turn."""
     regular, played = sign_in_busiest(site)
+    regular.get("/profile/")
+    regular.go("/play/bot/")  # Most players have a series that is newer than their stored totals.
     newcomer = Visitor(site.url)
     newcomer.sign_up()
     pages = {
