@@ -20,15 +20,16 @@ logger = logging.getLogger(__name__)
 
 RETRY_S = 1
 ROUNDS_GAP_S = 0.8
-"""Rounds that end this soon after others are saved together. Other records wait only for a
-write that is under way, and then share the next."""
+"""Rounds that end this soon after others are saved together."""
+OTHERS_GAP_S = 0.1
+"""Likewise for a match's start or end, which pages wait for. One that comes alone never waits."""
 
 
 class Saver:
     def __init__(self, jobs: Jobs) -> None:
         self._jobs = jobs
         self._rounds = Batches(self._write, ROUNDS_GAP_S)
-        self._others = Batches(self._write)
+        self._others = Batches(self._write, OTHERS_GAP_S)
 
     def close(self) -> None:
         self._rounds.close()
