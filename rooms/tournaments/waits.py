@@ -102,10 +102,10 @@ def current(state: State, besides: Member | None = None) -> list[Wait]:
     """The oldest first. `besides` is the page's reader, who counts as present."""
     if state.tournament.waiting_since and (last := last_to_play(state)):
         return [Wait(last)]
-    found = []
+    found, grace = [], min(GRACE_PERIOD, no_show_timeout() / 2)
     for pairing in state.in_play:
         age = state.now - pairing.created_at
-        if pairing.is_dealt or age < min(GRACE_PERIOD, no_show_timeout() / 2):
+        if pairing.is_dealt or age < grace:
             continue
         players = [state.members[pk] for pk in pairing.member_ids]
         if missing := [p for p in players if p.pk in pairing.missing_ids and p != besides]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_safe
 
@@ -86,10 +87,12 @@ def as_json(request: HttpRequest, room: Room) -> JsonResponse:
 
 def render_room(request: HttpRequest, room: Room, status: int = HTTPStatus.OK) -> HttpResponse:
     state = snapshots.of(room)
-    context = status_context(request, state)
-    if context.get("due") and "X-Live" in request.headers and not context["is_host"]:
-        return render(request, "rooms/due_alone.html", context)
-    context |= link_context(request, room)
+    user_id = request.user.pk
+    may_be_brief = "X-Live" in request.headers and not room.is_hosted_by(user_id)
+    if may_be_brief and (due := _due(state, state.member_for(user_id))):
+        members.note_presence(state, user_id)
+        return HttpResponse(render_to_string("rooms/due_alone.html", due))
+    context = status_context(request, state) | link_context(request, room)
     me, board, present = context["me"], context["board"], state.in_room
     context |= {
         "lines": board.top(LISTED_PLAYERS, me),
@@ -118,14 +121,16 @@ def status_context(request: HttpRequest, state: State) -> dict[str, Any]:
         context["situation"] = situations.of(state, me)
         context["my_line"] = line = context["board"].line_of(me)
         context["shares_place"] = line and line.score.played and context["board"].is_shared(line)
-    context |= _waiting(state, me)
-    if due := state.table_for(me):
-        seat = due.member_ids.index(me.pk)
-        context["due"], context["opponent"] = due, state.members[due.member_ids[1 - seat]]
-        if due.series.handicap:
-            handicap = wording.handicap_from_seat(due.series.handicap, seat, context["opponent"])
-            context["head_start"] = handicap
-    return context
+    return context | _waiting(state, me) | _due(state, me)
+
+
+def _due(state: State, me: Member | None) -> dict[str, Any]:
+    if not (me and me.is_in_room and (due := state.table_for(me))):
+        return {}
+    seat, handicap = due.member_ids.index(me.pk), due.series.handicap
+    opponent = state.members[due.member_ids[1 - seat]]
+    head_start = handicap and wording.handicap_from_seat(handicap, seat, opponent)
+    return {"due": due, "opponent": opponent, "head_start": head_start}
 
 
 def _waiting(state: State, me: Member | None) -> dict[str, Any]:
