@@ -34,18 +34,18 @@ _UNSUMMED = {
 
 def totals_of(user_id: int) -> Totals:
     summary = _load(user_id)
-    newer = list(_newer(summary).values_list("created_at", "closed_at"))
+    newer = list(_newer(summary).values_list("pk", "created_at", "closed_at"))
     # An open series can still change, so the summary stops short of the first.
-    first_open = min((began for began, closed_at in newer if not closed_at), default=None)
-    ready = [began for began, _ in newer if not first_open or began < first_open]
+    first_open = min((began for _, began, closed_at in newer if not closed_at), default=None)
+    ready = [began for _, began, _ in newer if not first_open or began < first_open]
     if len(ready) > MAX_UNSUMMED:
         try:
             summary = _extend(user_id, until=max(ready) + datetime.resolution)
         except DatabaseError as error:  # A full disk should not break a page that only reads.
             logger.warning("The summary of player %d was not stored: %s", user_id, error)
     totals = _decoder.decode(summary.totals)
-    if newer:
-        totals.add(_newer(summary))
+    if since := [pk for pk, began, _ in newer if began >= summary.until]:
+        totals.add(since)
     return totals
 
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from enum import StrEnum
 from itertools import chain
 from typing import Any, NamedTuple, TypeAlias
+from uuid import UUID
 
 from django.db.models import Count, Min, Q, Sum
 from msgspec import Struct
@@ -96,7 +97,7 @@ class Totals(Struct, array_like=True):
     results: dict[tuple[Ruleset, bool], Results] = {}
     """By the rules, and whether it was against a bot. Walkovers are left out."""
 
-    def add(self, tables: SeriesQuerySet) -> None:
+    def add(self, tables: SeriesQuerySet | list[UUID]) -> None:
         """Add these series of the player's, which began after all those added before."""
         for row in _ROWS.filter(series__in=tables):
             seat = int(row.series__player_0 != self.player_id)
