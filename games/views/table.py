@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
 
 from games import watching
@@ -16,6 +17,7 @@ from realtime.access.privacy import is_private
 
 @require_safe
 @never_cache
+@gzip_page  # On a slow link, sending it whole would take as long as a round trip.
 def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
     series = get_object_or_404(Series.objects.select_related("player_0", "player_1"), pk=table_id)
     if (seat := series.seat_of(request.user.pk)) is None:

@@ -118,7 +118,7 @@ def _lobby_page(
 ) -> HttpResponse:
     context: dict[str, Any] = {
         "is_lobby": True,
-        "levels": LEVELS,
+        "levels": tuple(LEVELS),
         "level": levels.preferred(request),
         "chosen": chosen or last_terms.recall(request),
     }
