@@ -17,7 +17,6 @@ from games.table.lockout import Lockout
 from games.table.moves import Refused
 from games.table.ordering import CommandQueue, Queued
 from games.table.state import Table
-from games.table.view import Views
 from realtime.clock import local_ms
 from realtime.process import Process
 
@@ -79,7 +78,6 @@ class LiveTable:
         # By seat and not by socket, or reconnecting would reset them.
         self.credits = (Credit(), Credit())
         self.lockouts = (Lockout(), Lockout())
-        self.views = Views()
         self._process = process
         self._show_spectators = show_spectators
 

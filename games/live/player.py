@@ -27,6 +27,7 @@ from games.table.results import ClosedBy
 from games.table.stamps import Stamp, Stamper
 from games.table.state import IN_MATCH, Phase, Table
 from games.table.timing import BURST_GAP_MS, PING_GAP_MS, SILENCE_MS
+from games.table.view import View, view, view_after
 from realtime.clock import local_ms
 from realtime.sockets.connections import Socket
 from realtime.sockets.messages import CloseCode, Error
@@ -39,15 +40,14 @@ class Player:
         self._socket = socket
         self._process = arbiter.process
         self._subscriptions = arbiter.subscriptions
-        self._runner = arbiter.table(table_id)
+        self._live = arbiter.table(table_id)
         self._seat = seat
         self.stamper = Stamper(
-            self._runner.credits[seat], self._send_ping, self._process.stalls.extend
+            self._live.credits[seat], self._send_ping, self._process.stalls.extend
         )
         self._name = secrets.token_hex(4)
         self._table: Table | None = None
-        self._shown_version = -1
-        self._shown_cards: object = None
+        self._shown: tuple[Table, View] | None = None
         self._ready = False
         self._hints = False
         self._blocked = blocked
@@ -65,9 +65,9 @@ class Player:
         return self._table is not None and absent_seat(self._table) is not None
 
     async def sit_down(self) -> None:
-        self._runner.watchers.append(self)
-        self._runner.earlier_taps.local[self._name] = self
-        table = await self._runner.apply(self._join())
+        self._live.watchers.append(self)
+        self._live.earlier_taps.local[self._name] = self
+        table = await self._live.apply(self._join())
         self._table = self._table or table
         self.show(table)
         if not self._gone:
@@ -80,9 +80,9 @@ class Player:
         self._gone = True
         for timer in self._timers.values():
             timer.cancel()
-        self._runner.earlier_taps.local.pop(self._name, None)
+        self._live.earlier_taps.local.pop(self._name, None)
         self._after_taps(commands.Leave(self._seat, self._name))
-        self._runner.unwatch(self)
+        self._live.unwatch(self)
 
     def hand_over(self) -> None:
         """Give up the seat once every tap made by now has landed, and then hang up."""
@@ -91,7 +91,7 @@ class Player:
         self._handing_over = True
         stamp = self.stamper.stamp(self._now(), self._now(), contested=False).at
         command = commands.HandOver(self._seat, self._name, stamp)
-        self._runner.submit_tap(stamp, self._seat, command, self._handed_over)
+        self._live.submit_tap(stamp, self._seat, command, self._handed_over)
 
     def _handed_over(self, answer: Answer) -> None:
         # If the seat is still held, hanging up would count as the player leaving.
@@ -102,7 +102,7 @@ class Player:
         holder = table.seats[self._seat].connection
         if self._gone or (self._table is None and holder != self._name):
             return
-        self._table = table
+        before, self._table = self._table, table
         if holder not in (self._name, None) and table.phase is not Phase.CLOSED:
             self._socket.hang_up(CloseCode.REPLACED)
             return
@@ -111,7 +111,7 @@ class Player:
             self._process.jobs.start(self._socket.hang_up_with_reason(CloseCode.TABLE_CLOSED))
         elif table.phase is Phase.CLOSED:
             self._socket.hang_up(CloseCode.TABLE_CLOSED)
-        else:
+        elif not (before and before is not table and before.seats is table.seats):
             self._sync_seat()
 
     def show_outage(self) -> None:
@@ -122,13 +122,13 @@ class Player:
             self._send_view(replace(paused, version=table.version + 1))
 
     def excuse_absence(self, *, stalling_too: bool = False) -> None:
-        self._runner.submit(commands.Excuse(stalling_too))
+        self._live.submit(commands.Excuse(stalling_too))
 
     def set_blocked(self, blocked: bool) -> None:
         if blocked != self._blocked and not self._gone:
             self._blocked = blocked
             # Not left to `_sync_seat`, which may be busy: this must come before the next reaction.
-            self._runner.submit(commands.Blocked(self._seat, blocked))
+            self._live.submit(commands.Blocked(self._seat, blocked))
 
     def time_to_clear(self, stamp: int) -> float:
         wait = self.stamper.time_to_clear(stamp, self._now())
@@ -153,13 +153,13 @@ class Player:
                 flip = commands.Flip(seat, flips)
                 stamp = self._stamp(self._table, flip, at)
                 flip = replace(flip, stamp=stamp.at)
-                self._runner.submit_tap(stamp.at, seat, flip, self._answer_request)
+                self._live.submit_tap(stamp.at, seat, flip, self._answer_request)
             case protocol.Pong(n, at, screen):
                 if self.stamper.pong(n, at, self._now(), screen):
                     self._sync_seat()
                 if self.stamper.link.in_burst:
                     self._later(BURST_GAP_MS, self._ping)
-                self._runner.look_at_taps()
+                self._live.look_at_taps()
             case protocol.Ready():
                 self._ready = True
                 self._sync_seat()
@@ -171,13 +171,13 @@ class Player:
             case protocol.Hold():
                 self._after_taps(commands.Hold(seat))
             case protocol.React(emote):
-                self._runner.submit(commands.React(seat, emote), self._answer_request)
+                self._live.submit(commands.React(seat, emote), self._answer_request)
             case protocol.Rematch() if self._table.one_match:
                 self._socket.say(Error("no_rematch", "this table is for one match"))
             case protocol.Rematch(terms) if terms and terms.level and not self._table.terms.level:
                 self._socket.say(Error("bad_message", "level is for a table with a bot"))
             case protocol.Rematch(terms):
-                self._runner.submit(commands.Rematch(seat, terms), self._answer_request)
+                self._live.submit(commands.Rematch(seat, terms), self._answer_request)
             case protocol.Claim():
                 self._after_taps(commands.Claim(seat))
             case protocol.Resign():
@@ -190,12 +190,12 @@ class Player:
         now = self._process.clock.now() - self._table.opened_at if self._table else 0
         if now < self._last_now - CLOCK_TOLERANCE_MS:
             self.stamper.forget_times()
-            self._runner.earlier_taps.forget_times()
+            self._live.earlier_taps.forget_times()
         self._last_now = now
         return now
 
     def _play(self, table: Table, message: protocol.Play) -> None:
-        card, lock, now = message.card, self._runner.lockouts[self._seat], local_ms()
+        card, lock, now = message.card, self._live.lockouts[self._seat], local_ms()
         locked = lock.is_locked(now)
         held = table.deal and card in table.deal.cards.hands[self._seat]
         if held and not table.options.rules.fits(card, message.on):
@@ -206,7 +206,7 @@ class Player:
         play = commands.Play(self._seat, card, message.pile, message.on, 0)
         stamp = self._stamp(table, play, message.at)
         play = replace(play, stamp=stamp.at, lost=stamp.lost)
-        self._runner.submit_tap(stamp.at, self._seat, play, partial(self._answer_play, card))
+        self._live.submit_tap(stamp.at, self._seat, play, partial(self._answer_play, card))
 
     def _stamp(self, table: Table, tap: commands.Command, at: float | None) -> Stamp:
         contested = is_contested(table, self._seat, tap)
@@ -216,23 +216,25 @@ class Player:
 
     def _report_hold(self, ms: int) -> None:
         if ms and not self._gone:
-            granted = self._runner.credits[self._seat].take_granted()
-            self._runner.submit(commands.Held(self._seat, ms, granted))
+            granted = self._live.credits[self._seat].take_granted()
+            self._live.submit(commands.Held(self._seat, ms, granted))
 
     def _after_taps(self, command: commands.Command) -> None:
         """Apply `command` once every tap made by now, in either seat, has landed."""
         stamp = self.stamper.stamp(self._now(), self._now(), contested=False)
-        self._runner.submit_tap(stamp.at, self._seat, command, self._answer_request)
+        self._live.submit_tap(stamp.at, self._seat, command, self._answer_request)
 
     def _send_view(self, table: Table) -> None:
-        if table.version > self._shown_version:
-            self._shown_version = table.version
-            shown = table.phase, table.deal and table.deal.cards
-            self.stamper.state_sent(
-                table.clock, self._now(), cards_changed=shown != self._shown_cards
-            )
-            self._shown_cards = shown
-            self._socket.say(self._runner.views.of(table, self._seat))
+        if self._shown is None:
+            sent, cards_changed = view(table, self._seat), True
+        elif table.version > (before := self._shown[0]).version:
+            sent = view_after(before, self._shown[1], table)
+            cards_changed = table.phase is not before.phase or table.cards != before.cards
+        else:
+            return
+        self._shown = table, sent
+        self.stamper.state_sent(table.clock, self._now(), cards_changed=cards_changed)
+        self._socket.say(sent)
 
     def _answer_play(self, card: str, answer: Answer) -> None:
         if isinstance(answer, Exception):
@@ -262,7 +264,7 @@ class Player:
             return commands.Hints(self._seat, self._hints)
         if self._ready and not seat.ready:
             return commands.Ready(self._seat)
-        watchers = self._subscriptions.count(self._runner.id)
+        watchers = self._subscriptions.count(self._live.id)
         return commands.Watched(self._seat, watchers) if watchers != seat.watchers else None
 
     def _sync_seat(self) -> None:
@@ -272,7 +274,7 @@ class Player:
             and (correction := self._correction(self._table))
         ):
             self._syncing = True
-            self._runner.submit(correction, answer=self._synced)
+            self._live.submit(correction, answer=self._synced)
 
     def _synced(self, answer: Answer) -> None:
         self._syncing = False

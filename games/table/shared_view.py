@@ -50,9 +50,9 @@ class SharedView(Struct, frozen=True):
 
 
 def shared_view(table: Table) -> SharedView:
-    cards = table.deal.cards if table.deal else None
+    cards = table.cards
     first, second = table.seats
-    held = (first.recent_hold(table.clock), second.recent_hold(table.clock))
+    held = table.recent_holds
     return SharedView(
         version=table.version,
         clock=table.clock,

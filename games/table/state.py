@@ -192,6 +192,10 @@ class Table(Struct, frozen=True, array_like=True, gc=False):
     """The room's host is there, and will decide how long to wait for the first deal."""
 
     @property
+    def cards(self) -> Round | None:
+        return self.deal.cards if self.deal else None
+
+    @property
     def score(self) -> Pair[int]:
         return tally(result.winner for result in self.rounds)
 
@@ -204,6 +208,10 @@ class Table(Struct, frozen=True, array_like=True, gc=False):
         if self.solo:
             return MAX_ALLOWANCE_MS  # So that a new card shows as soon on any link as on any other.
         return max(self.seats[0].allowance, self.seats[1].allowance)
+
+    @property
+    def recent_holds(self) -> Pair[int]:
+        return self.seats[0].recent_hold(self.clock), self.seats[1].recent_hold(self.clock)
 
     @property
     def leases(self) -> list[str]:

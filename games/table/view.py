@@ -9,8 +9,9 @@ from games.rules.pairs import Pair, other, put
 from games.rules.round import HAND_SIZE, Hand
 from games.rules.ruleset import Ruleset
 from games.table import time_trial
+from games.table.claims import open_claim
 from games.table.shared_view import FACE_DOWN, SharedView, shared_view
-from games.table.state import COVERED, Reaction, Table
+from games.table.state import COVERED, Phase, Reaction, Table
 from games.table.terms import Terms
 from games.table.time_trial import SoloView
 
@@ -55,20 +56,29 @@ def view(table: Table, seat: int) -> View:
     )
 
 
-class Views:
-    """Like `view`, but reuses the first seat's view of a state to build the second's."""
-
-    def __init__(self) -> None:
-        self._last: tuple[Table, View] | None = None
-
-    def of(self, table: Table, seat: int) -> View:
-        last, self._last = self._last, None
-        if not (last and last[0] is table and table.deal) or table.blocked or table.solo:
-            self._last = table, view(table, seat)
-            return self._last[1]
-        hand = NO_HAND if table.deal.face_down else table.deal.cards.hands[seat]
-        goes_on, watchers = _goes_on(hand, last[1].rules), table.seats[seat].watchers
-        return replace(last[1], seat=seat, hand=hand, goes_on=goes_on, watchers=watchers)
+def view_after(before: Table, seen: View, table: Table) -> View:
+    """As `view`, for the seat whose view of `before` was `seen`. Most states only move cards."""
+    is_same_round = table.phase is before.phase is Phase.PLAYING and table.rounds is before.rounds
+    if not (table.deal and is_same_round and table.seats is before.seats):
+        return view(table, seen.seat)
+    if table.solo or table.absence_forfeits or seen.held != table.recent_holds:
+        return view(table, seen.seat)  # It shows something that changes with the time.
+    cards = table.deal.cards
+    hand, piles, sides = cards.hands[seen.seat], cards.piles, cards.sides
+    return replace(
+        seen,
+        version=table.version,
+        clock=table.clock,
+        flips=cards.flips,
+        depths=(len(piles[0]), len(piles[1])),
+        sides=(len(sides[0]), len(sides[1])),
+        left=cards.left,
+        asked=cards.asked,
+        claim=open_claim(table) if True in cards.asked else None,
+        piles=cards.tops,
+        hand=hand,
+        goes_on=seen.goes_on if hand is seen.hand else _goes_on(hand, seen.rules),
+    )
 
 
 @lru_cache(maxsize=4096)

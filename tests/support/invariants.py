@@ -9,7 +9,7 @@ from games.rules.log import Played, replay
 from games.table.public import public_view
 from games.table.results import RoundEnded
 from games.table.state import Phase
-from games.table.view import Views, view
+from games.table.view import view, view_after
 from tests.support.positions import all_cards
 
 SORTED_DECK = sorted(DECK)
@@ -29,10 +29,8 @@ def check_step(before, after):
         assert all_cards(after.deal.cards) == SORTED_DECK + jokers
     if before.deal and after.deal and before.deal.log.deck == after.deal.log.deck:
         _check_move(before, after)
-    views = Views()
-    for seat in (0, 1, 1, 0):
-        assert views.of(after, seat) == view(after, seat)
     for seat in (0, 1):
+        assert view_after(before, view(before, seat), after) == view(after, seat)
         assert cards_in(view(after, seat)) <= visible_cards(after, seat)
     assert cards_in(public_view(after)) <= face_up_cards(after)
     for record in after.unsaved:
