@@ -14,6 +14,8 @@ from itertools import islice
 from random import SystemRandom
 from typing import NamedTuple
 
+from django.conf import settings
+
 from games.live import table_metrics
 from games.live.live_table import LiveTable, Request
 from games.live.recovery import Recovery
@@ -23,6 +25,7 @@ from games.table import faults
 from games.table.machine import step
 from games.table.moves import Refused
 from games.table.ordering import Queued
+from games.table.state import Table
 from realtime.clock import local_ms
 from realtime.process import Process
 
@@ -51,6 +54,7 @@ class TableLoop:
         self._repository = repository
         self._recovery = recovery
         self._relay = relay
+        self._has_metrics = bool(settings.SPEED_METRICS_TOKEN)
         self._woken: dict[LiveTable, None] = {}
         """A set that keeps its order."""
         self._tick_is_due = asyncio.Event()
@@ -111,8 +115,7 @@ class TableLoop:
             table, refused = step(table, request.command, wall_ms - table.opened_at, _rng)
         if table is not before.table:
             return Change(live, request, before, self._repository.prepare(table), refused)
-        live.answer(request, refused)
-        table_metrics.note_answer(request, table, wall_ms)
+        self._answer(live, request, table, refused)
         return None
 
     async def _commit(self, changes: list[Change]) -> None:
@@ -137,11 +140,15 @@ class TableLoop:
         live, request, before, after, refused = change
         live.note_commit(after)
         self._relay.announce(live.id, before.table, after)
-        live.answer(request, refused)
-        table_metrics.note_answer(request, after.table, self._process.clock.now())
+        self._answer(live, request, after.table, refused)
         if refused:
             table_metrics.note_refusal(before.table, after.table)
         self._recovery.save_records(live)
+
+    def _answer(self, live: LiveTable, request: Request, table: Table, why: Refused | None) -> None:
+        live.answer(request, why)
+        if self._has_metrics:
+            table_metrics.note_answer(request, table, self._process.clock.now())
 
     def _rest(self, live: LiveTable, ms: float) -> None:
         if live.is_idle:

@@ -27,7 +27,9 @@ class Stalls:
         now = self._clock()
         stalled = self._stalled_now(now)
         if stalled:
-            self._spans.append((self._heartbeat_at, now + CATCH_UP_MS))
+            runs_on = self._spans and self._spans[-1][1] >= self._heartbeat_at
+            start = self._spans.pop()[0] if runs_on else self._heartbeat_at
+            self._spans.append((start, now + CATCH_UP_MS))
         late = now - self._heartbeat_at - self._gap
         self._heartbeat_at, self._gap = now, next_in_ms
         return late if stalled else 0

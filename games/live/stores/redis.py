@@ -9,6 +9,7 @@ import contextlib
 from collections.abc import Sequence
 from typing import Any
 
+import hiredis
 from redis.asyncio import BlockingConnectionPool
 from redis.exceptions import RedisError
 
@@ -61,7 +62,7 @@ def script_arguments(write: Write) -> tuple[bytes, bytes, int]:
 
 
 class _Committer:
-    """The hot path, on a connection of its own, since redis-py's pool costs more than the call."""
+    """The hot path, on its own connection, since redis-py's client costs more than the call."""
 
     def __init__(self, url: str) -> None:
         pool = BlockingConnectionPool.from_url(url, socket_timeout=None)
@@ -92,9 +93,8 @@ class _Committer:
             if not connection.is_connected or await self._was_dropped():
                 await connection.send_command("SCRIPT", "LOAD", COMMIT_SCRIPT)
                 self._script = await connection.read_response()
-            await connection.send_command(
-                "EVALSHA", self._script, len(keys) + 1, DUE, *keys, *arguments
-            )
+            command: Any = "EVALSHA", self._script, len(keys) + 1, DUE, *keys, *arguments
+            await connection.send_packed_command(hiredis.pack_command(command), check_health=False)
             return await connection.read_response()
 
     async def _was_dropped(self) -> bool:
