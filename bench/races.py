@@ -13,6 +13,7 @@ from bench.report import print_table, progress
 from tests.support import races
 from tests.support.delay_line import DelayLine
 from tests.support.game import Game
+from tests.support.machine import ROOT
 from tests.support.players import Visitor
 from tests.support.races import Race
 from tests.support.servers import RedisServer, Site
@@ -224,6 +225,7 @@ class Bench:
                 self.refills(20, spiky=True)
             ),
             "Median wait for a refill on loopback": lambda: self.refills(0, spiky=False),
+            "Median wait for a refill, links of 150 ms": lambda: self.refills(150, spiky=False),
             "Cheat's wins: 200 ms late, backdating, delaying one pong in four by 290 ms": lambda: (
                 self.cheat(races.PongDelayer, (10, 10), 200)
             ),
@@ -248,10 +250,18 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--races", type=int, default=300, help="for each row; more on steady links")
     parser.add_argument("--only", default="", help="the rows whose names hold this")
+    parser.add_argument(
+        "--wait",
+        choices=["always", "never"],
+        help="have every tap wait for the other seat's pong, or none, whatever that seat holds",
+    )
     options = parser.parse_args()
     with ExitStack() as stack:
         store = stack.enter_context(closing(RedisServer())).start()
         env = {"SPEED_COUNTDOWN_MS": 0, "SPEED_RATE_LIMITS": "off", "REDIS_URL": store.url}
+        if options.wait:
+            env |= {"DJANGO_SETTINGS_MODULE": "bench.load.probe", "PYTHONPATH": str(ROOT)}
+            env["BENCH_VARIANT"] = f"{options.wait}-wait"
         site = stack.enter_context(closing(Site(**env))).start()
         other = stack.enter_context(closing(Site(SPEED_DATA_DIR=site.data_dir, **env))).start()
         rows = asyncio.run(measure(Bench(site, other, store, options.races), options.only))

@@ -32,6 +32,8 @@ class Probe(AppConfig):
 
     def ready(self) -> None:
         from games.live import table_sweeper
+        from games.table import ordering
+        from games.table.state import Phase
         from realtime import runtime
         from realtime.process import Process
         from speedsite.ops import tuning
@@ -46,6 +48,10 @@ class Probe(AppConfig):
         # It would load the tables that wait for a later load, in the middle of this one's sample.
         table_sweeper.OrphanSweeper.sweep = skip
         match os.environ.get("BENCH_VARIANT"):
+            case "always-wait" | "never-wait" as variant:
+                # The two ways for a tap's wait to depend on nothing hidden.
+                waits = variant == "always-wait"
+                ordering.is_contested = lambda table, *_: waits and table.phase is Phase.PLAYING
             case "slower":
                 runtime.extensions.append(lambda process: process.jobs.keep_running(waste_a_tenth))
             case "collector":

@@ -29,6 +29,7 @@ SERVERS = ("daphne", "uvicorn")
 VARIANTS = {
     "workers": "two workers",
     "slower": "made a tenth slower",
+    "always-wait": "every tap waiting for the other seat",
     "collector": "with Python's own collector",
 }
 SIGN_INS = 20
