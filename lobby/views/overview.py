@@ -10,13 +10,12 @@ from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, prefetch_related_objects
 from django.utils import timezone
 
 from games.history import opponents
 from games.history.opponents import NO_RECORDS, Records
 from games.models import Series
-from games.rules.pairs import other
 from lobby.friends import friends, presence
 from lobby.friends.presence import Status
 from lobby.invites import tables, waiting_room
@@ -58,11 +57,11 @@ class Waiting:
     def games(self) -> list[Game]:
         """Those with people, who may be waiting, and then the newest with a bot."""
         with_bots = [table for table in self._tables if table.bot_level]
-        return [*self.games_with_people(), *map(self._game, with_bots[:1])]
+        return self.games_with_people() + self._games(with_bots[:1])
 
     def games_with_people(self, besides: UUID | None = None, most: int = MAX_GAMES) -> list[Game]:
         others = [table for table in self._tables if not table.bot_level and table.pk != besides]
-        return [*map(self._game, others[:most])]
+        return self._games(others[:most])
 
     def expected(self) -> list[JoinedInvite]:
         is_possible = any(table.pk in self._joined_tables for table in self._tables)
@@ -102,10 +101,13 @@ class Waiting:
     def _joined_tables(self) -> set[UUID]:
         return {table for _, table in self._invites if table}
 
-    def _game(self, table: Series) -> Game:
-        seat = int(table.player_0_id != self._user.pk)
-        setattr(table, f"player_{seat}", self._user)  # Or `names` would fetch them.
-        return Game(table, table.names[other(seat)])
+    def _games(self, shown: list[Series]) -> list[Game]:
+        for table in shown:  # So that only opponents are fetched.
+            setattr(table, f"player_{table.seat_of(self._user.pk)}", self._user)
+        prefetch_related_objects(
+            [each for each in shown if each.player_1_id], "player_0", "player_1"
+        )
+        return [Game(table, table.names[table.player_0_id == self._user.pk]) for table in shown]
 
 
 def open_tables_for(user: User) -> list[Invite]:
