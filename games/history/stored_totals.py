@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 
 import msgspec
 from django.db import DatabaseError, transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, Func, OuterRef, Q, QuerySet, Subquery
 
 from games.history.totals import Totals
 from games.models import Match, PlayerSummary, Series
@@ -26,10 +26,6 @@ logger = logging.getLogger(__name__)
 
 _EPOCH = datetime.fromtimestamp(0, UTC)
 _decoder = msgspec.msgpack.Decoder(Totals)
-_UNSUMMED = {
-    f"player_{seat}": Series.objects.filter(is_unsummed(seat)).values_list("created_at", flat=True)
-    for seat in BOTH
-}
 
 
 def totals_of(user_id: int) -> Totals:
@@ -59,23 +55,40 @@ def forget(user_id: int) -> None:
     PlayerSummary.objects.filter(player=user_id).delete()
 
 
+def _voided(player: int | OuterRef) -> QuerySet[Match]:
+    """A void is never undone, so their number tells whether there is a new one."""
+    own = Series.objects.filter(Q(player_0=player) | Q(player_1=player), pk=OuterRef("series"))
+    return Match.objects.filter(Exists(own), voided_at__isnull=False)
+
+
+def _still_true() -> QuerySet[PlayerSummary]:
+    voids = _voided(OuterRef(OuterRef("player"))).values(count=Func("pk", function="COUNT"))
+    summaries = PlayerSummary.objects.filter(version=VERSION, voids=Subquery(voids))
+    for seat in BOTH:
+        covered = {f"player_{seat}": OuterRef("player"), "created_at__lt": OuterRef("until")}
+        summaries = summaries.filter(~Exists(Series.objects.filter(is_unsummed(seat), **covered)))
+    return summaries
+
+
+_STILL_TRUE = _still_true()
+"""Built once, because that takes longer than running it."""
+
+
 def _load(user_id: int) -> PlayerSummary:
     """The stored summary if it still holds, or else an empty one."""
-    own = Series.objects.played_by(user_id).filter(pk=OuterRef("series"))
-    voids = Match.objects.filter(Exists(own), voided_at__isnull=False).count()  # Never undone.
-    # Read before the summary: a concurrent update can then cause only a needless rebuild.
-    unsummed = [began for by, dates in _UNSUMMED.items() for began in dates.filter(**{by: user_id})]
-    key = {"player_id": user_id, "version": VERSION, "voids": voids}
-    stored = PlayerSummary.objects.filter(**key).first()
-    if stored and not any(began < stored.until for began in unsummed):
-        return stored
-    return PlayerSummary(**key, until=_EPOCH, totals=msgspec.msgpack.encode(Totals(user_id)))
+    try:
+        return _STILL_TRUE.get(player=user_id)
+    except PlayerSummary.DoesNotExist:
+        empty = msgspec.msgpack.encode(Totals(user_id))
+        return PlayerSummary(player_id=user_id, version=VERSION, until=_EPOCH, totals=empty)
 
 
 @long_queries()
 @transaction.atomic
 def _extend(user_id: int, until: datetime) -> PlayerSummary:
     PlayerSummary.objects.select_for_update().get_or_create(player_id=user_id)
+    # Counted first: a void from now on can then cause only a needless rebuild.
+    voids = _voided(user_id).count()
     summary = _load(user_id)
     if summary.until >= until:  # Another request got the lock first.
         return summary
@@ -88,7 +101,7 @@ def _extend(user_id: int, until: datetime) -> PlayerSummary:
         unlocked.update(**{f"summed_{seat}": PLAYER_IDS})
     totals = _decoder.decode(summary.totals)
     totals.add(tables)
-    summary.until, summary.totals = until, msgspec.msgpack.encode(totals)
+    summary.until, summary.voids, summary.totals = until, voids, msgspec.msgpack.encode(totals)
     summary.save()
     return summary
 
