@@ -1,18 +1,20 @@
 """A player's figures. Only matches that were won or drawn count, and each ruleset counts apart."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from statistics import median
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from games import wording
 from games.history import stored_totals
 from games.history.charts import Chart
 from games.history.opponents import HeadToHead
-from games.history.totals import Kind, Outcome, Results, Totals, Who
+from games.history.totals import Kind, Outcome, Played, Results, Totals, Who
 from games.models import Rating, Round
 from games.models.ratings import START_POINTS, points_for
 from games.rules.ruleset import STANDARD, Ruleset
@@ -25,6 +27,23 @@ MIN_CHANGE_MS = 10
 MIN_TREND_MATCHES = 4
 
 _RESULTS = {"w": True, "l": False, "d": None}
+_ROUNDS = Round.objects.order_by("match_id", "number").values_list(
+    *("match_id", "number", "winner", "won_by", "duration_ms"),
+    *("reaction_0", "reaction_1", "hinted_0", "hinted_1"),
+    named=True,
+)
+
+RoundsByMatch: TypeAlias = Mapping[int, Sequence[Any]]
+
+
+class FastestRound(NamedTuple):
+    duration_ms: int
+    match_id: int
+    number: int
+
+    @property
+    def url(self) -> str:
+        return reverse("replay", args=[self.match_id, self.number])
 
 
 @dataclass
@@ -33,7 +52,7 @@ class Figures:
     """Won, lost or drawn (None), oldest first."""
     by_opponent: dict[Who | None, HeadToHead] = field(default_factory=dict)
     """None stands for all aliases."""
-    fastest: Round | None = None
+    fastest: FastestRound | None = None
     races_won: int = 0
     races: int = 0
     reactions: list[float] = field(default_factory=list)
@@ -108,43 +127,59 @@ def with_variants(user_id: int) -> tuple[Profile, list[Variant]]:
     for kind, matches in totals.counted():
         if not kind.is_walkover:
             by_rules[kind.rules][kind] = matches
-    standard = _profile(totals, STANDARD, by_rules.pop(STANDARD, Counter()))
+    rounds = _rounds_shown(totals)
+    standard = _profile(totals, rounds, STANDARD, by_rules.pop(STANDARD, Counter()))
     in_order = sorted(by_rules.items(), key=lambda item: -item[1].total())
-    return standard, [Variant(rules, *_profile(totals, rules, kinds)) for rules, kinds in in_order]
+    return standard, [
+        Variant(rules, *_profile(totals, rounds, rules, kinds)) for rules, kinds in in_order
+    ]
 
 
-def _profile(totals: Totals, rules: Ruleset, kinds: Counter[Kind]) -> Profile:
+def _rounds_shown(totals: Totals) -> RoundsByMatch:
+    """Of each match that is in a trend, or has a fastest round."""
+    match_ids = set()
+    for (rules, _with_bots), results in totals.results.items():
+        match_ids |= {played.match_id for played in _trend(rules, results)}
+        if results.fastest:
+            match_ids.add(results.fastest[1])
+    rows = _ROUNDS.filter(match__in=match_ids) if match_ids else []
+    return {pk: list(rounds) for pk, rounds in groupby(rows, key=lambda row: row.match_id)}
+
+
+def _trend(rules: Ruleset, results: Results) -> list[Played]:
+    return results.latest[-TREND_MATCHES:] if rules == STANDARD else []
+
+
+def _profile(
+    totals: Totals, rounds: RoundsByMatch, rules: Ruleset, kinds: Counter[Kind]
+) -> Profile:
     people, bots = (
         _figures(
             totals.results.get((rules, with_bots), Results()),
             {kind: matches for kind, matches in kinds.items() if bool(kind.bot_level) == with_bots},
-            with_trend=rules == STANDARD,
+            rules,
+            rounds,
         )
         for with_bots in (False, True)
     )
     return Profile(people, bots)
 
 
-def _figures(results: Results, kinds: dict[Kind, int], with_trend: bool) -> Figures:
+def _figures(
+    results: Results, kinds: dict[Kind, int], rules: Ruleset, rounds: RoundsByMatch
+) -> Figures:
     outcomes: dict[Who | None, Counter[Outcome]] = defaultdict(Counter)
     for kind, matches in kinds.items():
         outcomes[kind.opponent][kind.outcome] += matches
-    found = Figures(
+    return Figures(
         results=list(map(_RESULTS.__getitem__, results.letters)),
         by_opponent={who: HeadToHead.of(counts) for who, counts in outcomes.items()},
+        fastest=_fastest(rounds, *results.fastest) if results.fastest else None,
         races_won=results.races_won,
         races=results.races,
+        reactions=_reactions(rounds, _trend(rules, results)),
         hinted_rounds=results.hinted_rounds,
     )
-    if with_trend and results.latest:
-        latest = results.latest[-TREND_MATCHES:]
-        found.reactions = _reactions({played.match_id: played.seat for played in latest})
-    if results.fastest:
-        ms, pk, seat = results.fastest
-        won = {"winner": seat, "won_by": WonBy.CARDS, f"hinted_{seat}": False}
-        rounds = Round.objects.filter(match=pk, duration_ms=ms, **won)
-        found.fastest = rounds.defer("log").first()
-    return found
 
 
 def rating_chart(user_id: int) -> Chart:
@@ -161,12 +196,21 @@ def _record(results: list[bool | None]) -> HeadToHead:
     return HeadToHead(results.count(True), results.count(False), results.count(None))
 
 
-def _reactions(seat_by_match: dict[int, int]) -> list[float]:
-    rounds = Round.objects.filter(match__in=seat_by_match).order_by()
+def _fastest(rounds: RoundsByMatch, ms: int, match_id: int, seat: int) -> FastestRound | None:
+    for row in rounds.get(match_id, ()):
+        is_hinted = (row.hinted_0, row.hinted_1)[seat]
+        if (row.duration_ms, row.winner, row.won_by) == (ms, seat, WonBy.CARDS) and not is_hinted:
+            return FastestRound(ms, match_id, row.number)
+    return None
+
+
+def _reactions(rounds: RoundsByMatch, matches: list[Played]) -> list[float]:
     times = defaultdict(list)
-    columns = ("match", "reaction_0", "reaction_1", "hinted_0", "hinted_1")
-    for match_id, *by_seat in rounds.values_list(*columns):
-        ms, hinted = by_seat[seat_by_match[match_id] :: 2]
-        if ms is not None and not hinted:
-            times[match_id].append(ms)
-    return [median(times[match_id]) for match_id in seat_by_match if match_id in times]
+    for _ended_at, match_id, seat, _letter in matches:
+        for row in rounds.get(match_id, ()):
+            ms, is_hinted = (
+                (row.reaction_1, row.hinted_1) if seat else (row.reaction_0, row.hinted_0)
+            )
+            if ms is not None and not is_hinted:
+                times[match_id].append(ms)
+    return [median(each) for each in times.values()]

@@ -81,7 +81,7 @@ def plain_figures(sides, with_trend):
     rounds = [(each, side) for side in sides for each in side.match.rounds.all()]
     unaided = [(each, side) for each, side in rounds if not each.hinted[side.seat]]
     won = [
-        each
+        profiles.FastestRound(each.duration_ms, each.match_id, each.number)
         for each, side in unaided
         if (each.winner, each.won_by, side.match.options.handicap) == (side.seat, "cards", 0)
     ]
@@ -92,7 +92,7 @@ def plain_figures(sides, with_trend):
     return profiles.Figures(
         results=[{"Won": True, "Lost": False, "Draw": None}[side.outcome] for side in sides],
         by_opponent={key: record(group) for key, group in grouped(sides, who).items()},
-        fastest=min(won, key=lambda each: (each.duration_ms, each.match_id), default=None),
+        fastest=min(won, default=None),
         races_won=sum(each.races_won[side.seat] for each, side in rounds),
         races=sum(each.races for each, _ in rounds),
         reactions=[median(times[side]) for side in sides[-30:] if with_trend and times[side]],
@@ -163,7 +163,8 @@ def test_a_history_is_told_truly_as_it_grows(past, monkeypatch):
 
 
 def test_a_void_is_noticed(summed):
-    ratings.void(profiles.with_variants(summed.mia.pk)[0].people.fastest.match)
+    fastest = profiles.with_variants(summed.mia.pk)[0].people.fastest
+    ratings.void(Match.objects.get(pk=fastest.match_id))
     ratings.void(Match.objects.filter(ending="abandoned").first())
 
     assert_true_to_the_matches(summed.mia)

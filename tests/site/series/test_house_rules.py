@@ -124,7 +124,7 @@ def test_records_and_bests_are_kept_apart(mia, leo):
 
     assert (people.record, people.fastest) == ((0, 1, 0), None)
     assert (variant.rules, variant.people.record) == (WILD, (1, 0, 0))
-    assert variant.people.fastest.match.options.rules == WILD
+    assert Match.objects.get(pk=variant.people.fastest.match_id).options.rules == WILD
     [opponent] = mia.get("/history/opponents/").context["opponents"]
     assert opponent.records == ((0, 1, 0), (1, 0, 0))
     assert "Best of three · Doubles · Jokers" in mia.get("/profile/").text
