@@ -10,24 +10,32 @@ MIN_TIMES = 12
 
 
 class Comparison(NamedTuple):
-    z: float
-    """Mann-Whitney's U, in standard deviations above chance. One long pause cannot sway it."""
-    ratio: float
-    """Of the medians."""
-
-
-def compare(times: Sequence[float], others: Sequence[float]) -> Comparison:
     """With too few of either, they count as alike."""
-    n, m = len(times), len(others)
-    others = sorted(others)
-    if min(n, m) < MIN_TIMES or not (usual := median(others)):
-        return Comparison(0, 1)
-    u = sum([bisect_left(others, time) + bisect_right(others, time) for time in times]) / 2
-    return Comparison((u - n * m / 2) / sqrt(n * m * (n + m + 1) / 12), median(times) / usual)
+
+    times: Sequence[float]
+    others: Sequence[float]
+
+    @property
+    def ratio(self) -> float:
+        """Of the medians."""
+        usual = self._usual()
+        return median(self.times) / usual if usual else 1
+
+    @property
+    def z(self) -> float:
+        """Mann-Whitney's U, in standard deviations above chance. One long pause cannot sway it."""
+        if not self._usual():
+            return 0
+        n, m, others = len(self.times), len(self.others), sorted(self.others)
+        u = sum(bisect_left(others, time) + bisect_right(others, time) for time in self.times) / 2
+        return (u - n * m / 2) / sqrt(n * m * (n + m + 1) / 12)
+
+    def _usual(self) -> float | None:
+        return median(self.others) if min(len(self.times), len(self.others)) >= MIN_TIMES else None
 
 
 def against_the_rest(times: Sequence[float], all_in_order: Sequence[float]) -> Comparison:
     rest = list(all_in_order)
     for time in times:
         del rest[bisect_left(rest, time)]
-    return compare(times, rest)
+    return Comparison(times, rest)

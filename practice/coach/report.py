@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 from games.rules.cards import RANKS
 from games.rules.reactions import Situation, Timing
 from games.table.reflexes import Reflexes
-from practice.coach.comparison import Comparison, against_the_rest, compare
+from practice.coach.comparison import Comparison, against_the_rest
 
 ROUNDS_READ = 60
 MIN_CARDS = 200
@@ -65,7 +65,7 @@ def report(timings: Sequence[Timing]) -> Report | None:
     findings = [
         (found.z, finding)
         for finding, found, min_z in candidates
-        if found.z >= min_z and found.ratio >= MIN_RATIO
+        if found.ratio >= MIN_RATIO and found.z >= min_z  # The ratio is far quicker to find.
     ]
     return Report(
         cards=len(timings),
@@ -88,8 +88,8 @@ def reflexes(timings: Sequence[Timing]) -> Reflexes | None:
 def _situations(times: dict[Situation, list[int]]) -> Iterator[Candidate]:
     other = times[Situation.OTHER]
     planned = [ms * RUN_SHARE for ms in other]
-    yield Finding(Weakness.FLIP), compare(times[Situation.FLIP], other), MIN_Z
-    yield Finding(Weakness.RUN), compare(times[Situation.RUN], planned), MIN_Z
+    yield Finding(Weakness.FLIP), Comparison(times[Situation.FLIP], other), MIN_Z
+    yield Finding(Weakness.RUN), Comparison(times[Situation.RUN], planned), MIN_Z
 
 
 def _cards(
@@ -116,8 +116,8 @@ def _normalised(timings: Sequence[Timing], times: dict[Situation, list[int]]) ->
 
 def _change(times: Sequence[float]) -> float | None:
     earlier, later = times[: len(times) // 2], times[len(times) // 2 :]
-    z, ratio = compare(later, earlier)
-    is_real = abs(z) >= MIN_Z and abs(ratio - 1) >= MIN_TREND
+    found = Comparison(later, earlier)
+    is_real = abs(found.ratio - 1) >= MIN_TREND and abs(found.z) >= MIN_Z
     return median(later) - median(earlier) if is_real else None
 
 

@@ -25,6 +25,7 @@ OLD_BESTS_KEPT = 3
 """Of each kind, from different matches, so that voiding one leaves a next best."""
 
 _SITUATIONS = {situation.value: situation for situation in Situation}
+_NOT_VOID = RoundSummary.objects.filter(round__match__voided_at=None)
 
 
 def match_ended(match: Match) -> None:
@@ -44,7 +45,7 @@ def match_ended(match: Match) -> None:
 
 def of(user_id: int) -> QuerySet[RoundSummary]:
     """Without voided matches. Call `catch_up` first."""
-    return RoundSummary.objects.filter(player=user_id, round__match__voided_at=None)
+    return _NOT_VOID.filter(player=user_id)
 
 
 def latest_timings(user_id: int) -> list[Timing]:
