@@ -12,6 +12,7 @@ from django.utils.translation import pgettext
 
 from games import wording
 from games.history.charts import Chart
+from games.history.opponents import HeadToHead
 from games.names import BOT_NAMES, LEVEL_NAMES
 from games.rules.ruleset import LENGTHS, STANDARD
 from games.rules.score import MAX_HANDICAP
@@ -65,6 +66,15 @@ def local_time(moment: datetime) -> str:
 @register.filter
 def level_name(level: str) -> str:
     return str(LEVEL_NAMES[Level(level)])
+
+
+@register.filter
+def record_words(record: HeadToHead) -> str:
+    if record.drawn:
+        # Translators: Your tally against one player. Word it so that any number fits, 1 too.
+        return _("Won %(won)s, lost %(lost)s, drew %(drawn)s") % record._asdict()
+    # Translators: Your tally against one player. Word it so that any number fits, 1 too.
+    return _("Won %(won)s, lost %(lost)s") % record._asdict()
 
 
 @register.filter
