@@ -19,12 +19,14 @@ ROWS_A_STEP = 400
 
 _model = PlackettLuce(mu=START_MU)
 _LOCK_ID = 0x5BEED
+_NEWEST_IDS = get_user_model().objects.values(
+    rating=Subquery(Rating.objects.filter(player=OuterRef("pk")).order_by("-pk").values("pk")[:1])
+)
 
 
 def latest(player_ids: Collection[int]) -> dict[int, Rating]:
     """The rating of each of these players who has one."""
-    own = Rating.objects.filter(player=OuterRef("pk")).order_by("-pk").values("pk")
-    newest = get_user_model().objects.filter(pk__in=player_ids).values(rating=Subquery(own[:1]))
+    newest = _NEWEST_IDS.filter(pk__in=player_ids)
     return {rating.player_id: rating for rating in Rating.objects.filter(pk__in=newest)}
 
 

@@ -30,10 +30,11 @@ def friend_ids(*user_ids: int) -> set[int]:
 
 
 def friends_of(user_id: int) -> list[User]:
-    """By name, without those whose account is switched off."""
+    """By name, without those whose account is switched off. Only their names are loaded."""
     if not (ids := friend_ids(user_id)):
         return []
-    return list(User.objects.filter(pk__in=ids, is_active=True).order_by("username"))
+    friends = User.objects.filter(pk__in=ids, is_active=True)
+    return list(friends.only("username", "nickname").order_by("username"))
 
 
 def are_friends(one_id: int, other_id: int) -> bool:

@@ -29,7 +29,7 @@ def preferred(request: HttpRequest) -> Level:
     if request.user.pk:
         latest = _WITH_BOTS.filter(player_0=request.user.pk).first()
         # A rematch changes the level over the socket, which cannot write to the session.
-        if latest and (not level or _moved_on_from(latest.pk, level)):
+        if latest and latest.bot_level != level and (not level or _moved_on_from(latest.pk, level)):
             level = latest.bot_level
     return Level(level or Level.CASUAL)
 
