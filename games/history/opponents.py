@@ -51,7 +51,7 @@ class Opponent(NamedTuple):
 def records(user_id: int, only: Collection[Who] | None = None) -> dict[Who, Records]:
     if only is not None and not only:
         return {}
-    return records_in(stored_totals.totals_of(user_id), only)
+    return records_in(stored_totals.totals_of(user_id, with_results=False), only)
 
 
 def records_in(totals: Totals, only: Collection[Who] | None) -> dict[Who, Records]:
@@ -100,4 +100,4 @@ def in_match(match: Match, user_id: int | None) -> Opponent | None:
     if user_id is None or not series.is_named or (seat := series.seat_of(user_id)) is None:
         return None
     who = match.bot_level or (series.player_0_id, series.player_1_id)[other(seat)]
-    return one_in(stored_totals.totals_of(user_id), who) if who else None
+    return one_in(stored_totals.totals_of(user_id, with_results=False), who) if who else None

@@ -28,7 +28,8 @@ _EPOCH = datetime.fromtimestamp(0, UTC)
 _decoder = msgspec.msgpack.Decoder(Totals)
 
 
-def totals_of(user_id: int) -> Totals:
+def totals_of(user_id: int, *, with_results: bool = True) -> Totals:
+    """It is quicker without `results`, which are then left empty."""
     summary = _load(user_id)
     newer = list(_newer(summary).values_list("pk", "created_at", "closed_at"))
     # An open series can still change, so the summary stops short of the first.
@@ -40,8 +41,10 @@ def totals_of(user_id: int) -> Totals:
         except DatabaseError as error:  # A full disk should not break a page that only reads.
             logger.warning("The summary of player %d was not stored: %s", user_id, error)
     totals = _decoder.decode(summary.totals)
+    if not with_results:
+        totals.results.clear()
     if since := [pk for pk, began, _ in newer if began >= summary.until]:
-        totals.add(since)
+        totals.add(since, with_results=with_results)
     return totals
 
 

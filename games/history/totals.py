@@ -97,14 +97,14 @@ class Totals(Struct, array_like=True):
     results: dict[tuple[Ruleset, bool], Results] = {}
     """By the rules, and whether it was against a bot. Walkovers are left out."""
 
-    def add(self, tables: SeriesQuerySet | list[UUID]) -> None:
+    def add(self, tables: SeriesQuerySet | list[UUID], *, with_results: bool = True) -> None:
         """Add these series of the player's, which began after all those added before."""
-        for row in _ROWS.filter(series__in=tables):
+        for row in (_ROWS if with_results else _ROWS_WITHOUT_ROUNDS).filter(series__in=tables):
             seat = int(row.series__player_0 != self.player_id)
             kind = _kind(row, seat)
             self.kinds.setdefault(kind, []).append(len(self.match_ids))
             self.match_ids.append(row.pk)
-            if kind.outcome in LETTERS and not kind.is_walkover:
+            if with_results and kind.outcome in LETTERS and not kind.is_walkover:
                 results = self.results.setdefault((kind.rules, bool(kind.bot_level)), Results())
                 results.add(row, seat, kind.outcome)
 
@@ -144,11 +144,8 @@ def _outcome(row: Any, seat: int) -> Outcome:
     return Outcome.WON if row.winner == seat else Outcome.LOST
 
 
-def _rows() -> Any:
-    """A row for each match. Of its rounds, only the index `round_figures` is read."""
-    terms = {
-        name: term(name) for name in ("best_of", "same_rank", "jokers", "bot_level", "handicap")
-    }
+def _of_rounds() -> dict[str, Any]:
+    """Sums for each match. Of its rounds, only the index `round_figures` is read."""
     of_rounds: dict[str, Any] = {
         "races": Sum("rounds__races", default=0),
         "races_won_0": Sum("rounds__races_won_0", default=0),
@@ -159,6 +156,14 @@ def _rows() -> Any:
         unaided &= Q(**{f"rounds__hinted_{seat}": False})
         of_rounds[f"fastest_{seat}"] = Min("rounds__duration_ms", filter=unaided)
         of_rounds[f"hinted_{seat}"] = Count("rounds__winner", filter=hinted)
+    return of_rounds
+
+
+def _rows(**of_rounds: Any) -> Any:
+    """A row for each match."""
+    terms = {
+        name: term(name) for name in ("best_of", "same_rank", "jokers", "bot_level", "handicap")
+    }
     fields = (
         *("pk", "ended_at", "ending", "winner", "voided_at", "score_0", "score_1"),
         *("series__player_0", "series__player_1", "series__created_at"),
@@ -171,5 +176,6 @@ def _rows() -> Any:
     )
 
 
-_ROWS = _rows()
-"""Built once, because that takes longer than running it."""
+# Built once, because that takes longer than running them.
+_ROWS = _rows(**_of_rounds())
+_ROWS_WITHOUT_ROUNDS = _rows()
