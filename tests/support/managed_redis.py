@@ -21,7 +21,7 @@ class _Address(DelayLine):
     def lead_to(self, port):
         self._target = port
 
-    async def _take(self, reader, in_flight):
+    async def _take(self, reader, in_flight, _direction):
         data = True
         while data:
             data = await reader.read(65536)
