@@ -14,9 +14,9 @@ from realtime.process.handover import Handover
 from realtime.process.jobs import Jobs
 from realtime.process.lease import Lease
 from realtime.process.scheduler import Scheduler
-from realtime.process.stalls import Stalls
 from realtime.redis.lease_stores import LeaseStore
 from realtime.sockets.connections import Connections
+from realtime.stalls import Stalls
 
 logger = logging.getLogger(__name__)
 

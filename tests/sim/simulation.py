@@ -19,7 +19,7 @@ from games.table.state import Pace, Table, seat_for, twin_seat
 from games.table.terms import Level
 from games.table.timing import BURST_GAP_MS, PING_GAP_MS
 from games.table.view import view
-from realtime.process.stalls import HEARTBEAT_MS, Stalls
+from realtime.stalls import HEARTBEAT_MS, Stalls
 from tests.sim.player import Player
 from tests.sim.world import Wire, World
 from tests.support.invariants import check_step
