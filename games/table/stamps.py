@@ -118,6 +118,10 @@ class Stamper:
         if not any(sent >= ask_at for sent in self._pings.values()):
             if now < ask_at:
                 return min(ask_at - now, stamp - earliest, RECHECK_MS)
+            late = now - max(since, ask_at)  # The server's doing, so not the link's wait.
+            self._waits = {
+                key: (began + late, asked) for key, (began, asked) in self._waits.items()
+            }
             self.ping(now)
         return min(stamp - earliest, RECHECK_MS)
 

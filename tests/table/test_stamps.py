@@ -5,7 +5,7 @@ import pytest
 from games.table.credit import Credit
 from games.table.lockout import Lockout
 from games.table.stamps import Stamp, Stamper
-from realtime.process.stalls import Stalls
+from realtime.stalls import Stalls
 
 
 class Line:
@@ -141,6 +141,16 @@ def test_a_rival_is_asked_once_and_is_clear_when_it_answers(line):
         asked + 1,
         0,
     )
+
+
+def test_a_rival_does_not_pay_for_a_ping_that_the_server_sent_late(line):
+    assert line.time_to_clear(10_000) > 0
+    line.wait(60)
+    assert line.time_to_clear(10_000) > 0
+    line.wait(20)
+    line.pong()
+
+    assert (line.time_to_clear(10_000), line.stamper.take_wait()) == (0, 0)
 
 
 def test_a_rival_who_saw_the_card_late_is_waited_for_and_pays_for_it(line):
