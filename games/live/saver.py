@@ -11,7 +11,7 @@ from games.live.repository import NoSuchTableError
 from games.live.stores.batches import Batches
 from games.results import records
 from games.table.commands import Command, Saved
-from games.table.results import MatchEnded, Record, RoundEnded
+from games.table.results import MatchEnded, MatchStarted, Record, RoundEnded
 from realtime import db
 from realtime.errors import UnavailableError
 from realtime.process.jobs import Jobs
@@ -19,21 +19,19 @@ from realtime.process.jobs import Jobs
 logger = logging.getLogger(__name__)
 
 RETRY_S = 1
-ROUNDS_GAP_S = 0.8
-"""Rounds that end this soon after others are saved together."""
-OTHERS_GAP_S = 0.1
-"""Likewise for a match's start or end, which pages wait for. One that comes alone never waits."""
+UNHURRIED_GAP_S, HURRIED_GAP_S = 0.8, 0.1
+"""Records that come this soon after a write share the next. One that comes alone never waits."""
 
 
 class Saver:
     def __init__(self, jobs: Jobs) -> None:
         self._jobs = jobs
-        self._rounds = Batches(self._write, ROUNDS_GAP_S)
-        self._others = Batches(self._write, OTHERS_GAP_S)
+        self._unhurried = Batches(self._write, UNHURRIED_GAP_S)
+        self._hurried = Batches(self._write, HURRIED_GAP_S)
 
     def close(self) -> None:
-        self._rounds.close()
-        self._others.close()
+        self._unhurried.close()
+        self._hurried.close()
 
     async def save(
         self,
@@ -42,9 +40,9 @@ class Saver:
         apply: Callable[[Command], Awaitable[object]],
     ) -> bool:
         """False if there is no point in trying again. Raises `records.ContradictionError`."""
-        only_rounds = all(isinstance(record, RoundEnded) for record in unsaved)
+        batches = self._unhurried if all(map(_can_wait, unsaved)) else self._hurried
         try:
-            await (self._rounds if only_rounds else self._others).ask((table_id, unsaved))
+            await batches.ask((table_id, unsaved))
             await apply(Saved(unsaved[-1].version))
         except UnavailableError as error:
             logger.warning("Table %s's results wait to be saved. %s", table_id, error)
@@ -58,6 +56,11 @@ class Saver:
         if any(isinstance(record, MatchEnded) for _, unsaved in batch for record in unsaved):
             self._jobs.start(_deliver())
         return contradictions
+
+
+def _can_wait(record: Record) -> bool:
+    """Pages wait for a table's first deal, and for each match's end."""
+    return isinstance(record, RoundEnded) or (isinstance(record, MatchStarted) and record.match > 1)
 
 
 async def deliver_events() -> None:
