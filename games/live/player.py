@@ -5,9 +5,7 @@ hints and how slow their link is, so it corrects the table whenever that has one
 number of spectators goes the same way, so that they need never write to the table themselves.
 """
 
-import asyncio
 import secrets
-from collections.abc import Callable
 from functools import partial
 from typing import assert_never
 
@@ -16,6 +14,7 @@ from msgspec.structs import replace
 from games.live import protocol
 from games.live.arbiter import Arbiter
 from games.live.live_table import Answer
+from games.live.pinger import Pinger
 from games.live.protocol import ClientMessage
 from games.rules.round import Refusal
 from games.table import commands, phases
@@ -26,7 +25,6 @@ from games.table.ordering import is_contested
 from games.table.results import ClosedBy
 from games.table.stamps import Stamp, Stamper
 from games.table.state import IN_MATCH, Phase, Table
-from games.table.timing import BURST_GAP_MS, PING_GAP_MS, SILENCE_MS
 from games.table.view import View, view, view_after
 from realtime.clock import local_ms
 from realtime.sockets.connections import Socket
@@ -45,20 +43,17 @@ class Player:
         self.stamper = Stamper(
             self._live.credits[seat], self._send_ping, self._process.stalls.extend
         )
+        self._pinger = Pinger(self._process, self._ping, self._sync_seat)
         self._name = secrets.token_hex(4)
         self._table: Table | None = None
         self._shown: tuple[Table, View] | None = None
         self._ready = False
         self._hints = False
         self._blocked = blocked
-        self._silent = False
         self._syncing = False
         self._gone = False
         self._handing_over = False
-        self._heard_at = local_ms()
         self._last_now = 0.0
-        self._timers: dict[str, asyncio.TimerHandle] = {}
-        self._ping_due = 0.0
 
     @property
     def waits_for_a_return(self) -> bool:
@@ -71,15 +66,13 @@ class Player:
         self._table = self._table or table
         self.show(table)
         if not self._gone:
-            self._ping()
-            self._process.scheduler.call_at(self._ping_due, self._ping_if_due)
+            self._pinger.start()
 
     def stand_up(self) -> None:
         if self._gone:
             return
         self._gone = True
-        for timer in self._timers.values():
-            timer.cancel()
+        self._pinger.stop()
         self._live.earlier_taps.local.pop(self._name, None)
         self._after_taps(commands.Leave(self._seat, self._name))
         self._live.unwatch(self)
@@ -142,10 +135,8 @@ class Player:
     def receive(self, message: ClientMessage) -> None:
         if self._table is None or self._gone:
             return
-        self._heard_at, seat = local_ms(), self._seat
-        if self._silent:
-            self._silent = False
-            self._sync_seat()
+        self._pinger.note_message()
+        seat = self._seat
         match message:
             case protocol.Play():
                 self._play(self._table, message)
@@ -158,7 +149,7 @@ class Player:
                 if self.stamper.pong(n, at, self._now(), screen):
                     self._sync_seat()
                 if self.stamper.link.in_burst:
-                    self._later(BURST_GAP_MS, self._ping)
+                    self._pinger.ping_soon()
                 self._live.look_at_taps()
             case protocol.Ready():
                 self._ready = True
@@ -252,7 +243,7 @@ class Player:
     def _correction(self, table: Table) -> commands.Command | None:
         """The command for the first way in which the stored seat differs from this socket."""
         seat, measure = table.seats[self._seat], self.stamper.link.measure
-        if self._silent:
+        if self._pinger.is_silent:
             return commands.Leave(self._seat, self._name) if seat.connection else None
         if seat.connection is None:
             return self._join()
@@ -281,37 +272,9 @@ class Player:
         if not isinstance(answer, Exception):
             self._sync_seat()
 
-    def _ping_if_due(self) -> None:
-        """Ping, unless a race has just done so."""
-        if self._gone:
-            return
-        if (late := local_ms() - self._ping_due) >= 0:
-            self._ping()
-            # Keep this socket's phase, or after a stall all sockets would ping together.
-            self._ping_due -= late % PING_GAP_MS
-        self._check_silence()
-        self._process.scheduler.call_at(self._ping_due, self._ping_if_due)
-
     def _ping(self) -> None:
         self.stamper.ping(self._now())
 
     def _send_ping(self, number: int) -> None:
-        self._ping_due = local_ms() + PING_GAP_MS
+        self._pinger.note_ping()
         self._socket.say(protocol.Ping(number))
-
-    def _check_silence(self) -> None:
-        quiet_ms = local_ms() - self._heard_at
-        if quiet_ms + PING_GAP_MS <= SILENCE_MS:
-            return  # The next ping is soon enough.
-        # Leave out the event loop's stalls, in which no ping was sent or pong read.
-        patience = self._process.stalls.extend(SILENCE_MS) - quiet_ms
-        if patience <= 0:
-            self._silent = True
-            self._sync_seat()
-        elif patience < PING_GAP_MS:
-            self._later(patience, self._check_silence)
-
-    def _later(self, ms: float, callback: Callable[[], None]) -> None:
-        if earlier := self._timers.get(callback.__name__):
-            earlier.cancel()
-        self._timers[callback.__name__] = asyncio.get_running_loop().call_later(ms / 1000, callback)
