@@ -1,8 +1,10 @@
 """Runs the director for the rooms that are due."""
 
+import asyncio
 import contextlib
 import logging
 from datetime import timedelta
+from itertools import compress
 
 from django.db.models import Q
 from django.utils import timezone
@@ -58,14 +60,17 @@ async def _visit(arbiter: Arbiter, undealt: list[Pairing], should_wait: bool) ->
 
     This also starts the clock of one that neither player has opened.
     """
-    changed = []
-    for pairing in undealt:
+
+    async def has_changed(pairing: Pairing) -> bool:
+        before = pairing.who_is_there
         with contextlib.suppress(NoSuchTableError, NewerStateError):
             table = await arbiter.table(str(pairing.series_id)).apply(KeepWaiting(should_wait))
-            there = tuple(seat.here and seat.ready for seat in table.seats)
-            if there != pairing.who_is_there:
-                pairing.first_is_there, pairing.second_is_there = there
-                changed.append(pairing)
+            there = (seat.here and seat.ready for seat in table.seats)
+            pairing.first_is_there, pairing.second_is_there = there
+        return pairing.who_is_there != before
+
+    # Together, so that they share ticks.
+    changed = list(compress(undealt, await asyncio.gather(*map(has_changed, undealt))))
     if changed:
         await db.write(Pairing.objects.bulk_update, changed, ["first_is_there", "second_is_there"])
 
