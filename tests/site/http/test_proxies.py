@@ -48,7 +48,7 @@ class Browser(httpx.Client):
             plain = request.url.copy_with(scheme="http")
             sent = httpx.Request(request.method, plain, headers=headers, content=request.content)
             answer = await site.handle_async_request(sent)
-            body = await answer.aread()
+            body = b"".join([part async for part in answer.aiter_raw()])
             return httpx.Response(answer.status_code, headers=answer.headers, content=body)
 
         super().__init__(base_url=url, transport=httpx.MockTransport(forward), trust_env=False)
