@@ -5,11 +5,12 @@ from django.conf import settings
 
 from speedsite.http.bodies import limit_bodies
 from speedsite.http.handler import PageHandler
+from speedsite.http.page_turns import take_turns
 from speedsite.http.proxies import behind
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "speedsite.settings")
 django.setup(set_prefix=False)
-pages = limit_bodies(PageHandler(), settings.SPEED_REQUEST_TIMEOUT_MS / 1000)
+pages = limit_bodies(take_turns(PageHandler()), settings.SPEED_REQUEST_TIMEOUT_MS / 1000)
 
 # The consumers import models, so Django must be set up first.
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
