@@ -45,11 +45,11 @@ def open_twin_table(host_id: int, reflexes: Reflexes, options: Options) -> Serie
     )
 
 
-def arrange_table(players: Pair[int], aliases: Pair[str], options: Options, back_to: str) -> Series:
-    """A tournament's table: one match, between two who know each other only by `aliases`."""
-    table = _arranged(players, aliases, options, back_to)
-    table.save(force_insert=True)
-    return table
+def arrange_tables(
+    sides: Iterable[tuple[Pair[int], Pair[str], Options]], back_to: str
+) -> list[Series]:
+    """A tournament's tables. Each is for one match, and its players know only their aliases."""
+    return Series.objects.bulk_create(_arranged(*each, back_to) for each in sides)
 
 
 def record_walkovers(

@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from games.history import even_up
 from games.rules.pairs import Pair
+from games.rules.score import Options
 from games.series.closing import close_table
-from games.series.opening import arrange_table, record_walkovers
+from games.series.opening import arrange_tables, record_walkovers
 from games.table.results import ClosedBy, CloseReason
 from lobby import notifications
 from rooms.formats import strength
@@ -14,7 +15,14 @@ from rooms.tournaments.state import Outcome, State
 
 
 def open_tables(state: State, pairs: list[Pair[int]]) -> None:
-    pairings = [_with_table(state, *map(state.members.__getitem__, pair)) for pair in pairs]
+    seated = [_host_first(state, *map(state.members.__getitem__, pair)) for pair in pairs]
+    tables = arrange_tables(
+        (_sides(state, *members) for members in seated), state.room.get_absolute_url()
+    )
+    pairings = [
+        _pairing(state, (first.pk, second.pk), series=series)
+        for (first, second), series in zip(seated, tables, strict=True)
+    ]
     if Pairing.objects.bulk_create(pairings):
         state.forget_results()
         notifications.tell(*(state.members[pk].user_id for pair in pairs for pk in pair))
@@ -74,22 +82,19 @@ def settle(state: State, pairing: Pairing, outcome: Outcome) -> None:
     notifications.tell(*(member.user_id for member in players))
 
 
-def _with_table(state: State, first: Member, second: Member) -> Pairing:
-    if state.room.is_hosted_by(second.user_id):
-        first, second = second, first
+def _host_first(state: State, first: Member, second: Member) -> Pair[Member]:
+    return (second, first) if state.room.is_hosted_by(second.user_id) else (first, second)
+
+
+def _sides(state: State, first: Member, second: Member) -> tuple[Pair[int], Pair[str], Options]:
     assert first.user_id
     assert second.user_id
     handicap = state.tournament.handicap if state.room.is_hosted_by(first.user_id) else 0
     if state.tournament.even_up and not handicap:
         known = even_up.between(first.user_id, second.user_id)
         handicap = strength.handicap(first.strength, second.strength) if known is None else known
-    series = arrange_table(
-        (first.user_id, second.user_id),
-        (first.nickname, second.nickname),
-        replace(state.tournament.table_options, handicap=handicap),
-        back_to=state.room.get_absolute_url(),
-    )
-    return _pairing(state, (first.pk, second.pk), series=series)
+    options = replace(state.tournament.table_options, handicap=handicap)
+    return (first.user_id, second.user_id), (first.nickname, second.nickname), options
 
 
 def _settled(state: State, pair: Pair[int], outcome: Outcome, **fields: object) -> Pairing:

@@ -7,7 +7,7 @@ from django.db import OperationalError
 
 from games.live import absences, table_sweeper
 from games.rules.score import Options
-from games.series.opening import arrange_table
+from games.series.opening import arrange_tables
 from games.table import commands as c
 from lobby.models import User
 from realtime.db import write_check
@@ -38,7 +38,7 @@ def full_disk(check, monkeypatch):
 def room_table(transactional_db, settings):
     settings.SPEED_NO_SHOW_MS = 1_500
     players = tuple(User.objects.create_user(name).pk for name in ("ann", "bob"))
-    return str(arrange_table(players, ("Ann", "Bob"), Options(), "/r/ROOM/").pk)
+    return str(arrange_tables([(players, ("Ann", "Bob"), Options())], "/r/ROOM/")[0].pk)
 
 
 async def test_time_away_starts_again(full_disk, live):

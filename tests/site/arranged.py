@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from games.results import records
 from games.rules.score import Options
-from games.series.opening import arrange_table
+from games.series.opening import arrange_tables
 from games.table import commands as c
 from tests.support.positions import HandDriven
 
@@ -13,7 +13,7 @@ ALIASES = ("Comet", "Pickle")
 
 
 def arrange(first, second, aliases=ALIASES):
-    return arrange_table((first.user.pk, second.user.pk), aliases, Options(), ROOM)
+    return arrange_tables([((first.user.pk, second.user.pk), aliases, Options())], ROOM)[0]
 
 
 def played_in_room(first, second, *winners, then=None, aliases=ALIASES):

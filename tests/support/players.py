@@ -248,10 +248,10 @@ def arrange_table(site, names, back_to, aliases=("Fox", "Owl")):
     script = f"""
 from games.rules.ruleset import Ruleset
 from games.rules.score import Options
-from games.series.opening import arrange_table
+from games.series.opening import arrange_tables
 ids = [User.objects.get(username=name).pk for name in {names}]
 options = Options(rules=Ruleset(rounds=1))
-print(arrange_table(ids, {aliases}, options, {back_to!r}).get_absolute_url())
+print(arrange_tables([(ids, {aliases}, options)], {back_to!r})[0].get_absolute_url())
 """
     return site.manage("shell", "-c", script).stdout.split()[-1]
 

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from games import watching
 from games.models import WatchLink
-from games.series.opening import NO_OPTIONS, arrange_table, open_table
+from games.series.opening import NO_OPTIONS, arrange_tables, open_table
 from games.watching import Viewer
 from tests.site.conftest import Person
 
@@ -20,7 +20,8 @@ def series(mia, leo):
 
 @pytest.fixture
 def arranged(mia, leo):
-    return arrange_table((mia.user.pk, leo.user.pk), ("Fox", "Owl"), NO_OPTIONS, "/r/ABCD/")
+    sides = (mia.user.pk, leo.user.pk), ("Fox", "Owl"), NO_OPTIONS
+    return arrange_tables([sides], "/r/ABCD/")[0]
 
 
 @pytest.fixture
