@@ -164,8 +164,8 @@ def _options() -> argparse.Namespace:
         f"-{', -'.join(VARIANTS)}, and then in @FOLDER for another checkout",
     )
     for flag, least, most, number, about in (
-        ("--samples", 2, 200, 20, "for each system and load"),
-        ("--seconds", 1, 300, 1, "length of a sample"),
+        ("--samples", 2, 200, 15, "for each system and load"),
+        ("--seconds", 1, 300, 2, "length of a sample"),
         ("--tables", 20, 10_000, 1_000, "cpu uses a fifth of them, and scale a tenth"),
         ("--head-start", 0, 1_000, plan.MATCH_MOVES, "most moves that a table plays unmeasured"),
         ("--demo-matches", 0, 100_000, 2_000, "simulated matches for the dashboard"),
