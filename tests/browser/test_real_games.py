@@ -69,7 +69,7 @@ def test_on_a_slow_link_a_card_moves_before_the_server_has_it(site, new_phone):
     with DelayLine(site.port, 150) as line:
         sit_together(site.url, near, far, friend_url=line.url)
         # On a busy machine, the screen's own delay adds to it.
-        at_least_150 = re.compile(r"Connection: (1[5-9]\d|[2-9]\d\d|\d{4}) ms")
+        at_least_150 = re.compile(r"Delay: (1[5-9]\d|[2-9]\d\d|\d{4}) ms")
         expect(near.page.locator(".far .link")).to_have_accessible_name(at_least_150)
         card = flip_until_a_card_fits(far, near)
 

@@ -54,10 +54,9 @@ export class Gauges {
       link.dataset.bars = String(bars);
       // Translators: Beside the name of a player who is not connected. 8 letters at most.
       const reading = ms === null ? gettext("away") : milliseconds(ms);
-      label(
-        link,
-        ms === null ? gettext("Connection: away") : fill(gettext("Connection: %(ms)s ms"), { ms }),
-      );
+      // Translators: The time that a player's connection and screen take together.
+      const delay = fill(gettext("Delay: %(ms)s ms"), { ms: ms ?? 0 });
+      label(link, ms === null ? gettext("Connection: away") : delay);
       // The limit applies separately to the usual round trip, and to a delay on top of it.
       const isSlow = ms !== null && Math.max(ms - held[owner], held[owner]) > FAIR_LINK_MS;
       write(find(link, "[data-ms]"), asked || (bars < 3 && !isSlow) ? reading : "");
