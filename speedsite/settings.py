@@ -31,7 +31,7 @@ SPEED_OPEN_TABLES = env.switch("SPEED_OPEN_TABLES", True)
 SPEED_PRIVATE = env.switch("SPEED_PRIVATE", False) if env.text("SPEED_PRIVATE") else None
 SPEED_METRICS_TOKEN = env.text("SPEED_METRICS_TOKEN")
 SPEED_PUBLIC_URL = env.origin("SPEED_PUBLIC_URL")
-SPEED_LOOPBACK_ONLY = env.switch("SPEED_LOOPBACK_ONLY", False)  # `serve` tells its workers.
+SPEED_LOOPBACK_ONLY = env.switch("SPEED_LOOPBACK_ONLY", False)  # Set by `serve` and `runserver`.
 SPEED_TUNNEL = env.switch("SPEED_TUNNEL", False)  # So does `serve --tunnel`.
 SPEED_TRUSTED_PROXIES = env.networks("SPEED_TRUSTED_PROXIES")
 

@@ -8,6 +8,7 @@ import httpx
 import redis
 
 from tests.support.machine import is_listening, is_running, need, wait_until
+from tests.support.players import Visitor
 
 
 def private_redis(site):
@@ -91,6 +92,9 @@ def test_runserver_works_on_an_empty_data_folder(make_site):
         assert '"/static/admin/css/base.css"' in browser.get("/admin/login/").text
         assert browser.get("/static/admin/css/base.css").status_code == 200
     assert site.sql("SELECT count(*) FROM lobby_user") == [(0,)]
+    host = Visitor(site.url)
+    invite = host.go("/play/friend/")
+    assert site.url + invite in host.get(invite).text  # It listens at no other address.
 
 
 def test_createsuperuser_works_on_an_empty_data_folder(make_site):

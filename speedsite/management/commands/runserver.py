@@ -1,4 +1,5 @@
 import os
+from ipaddress import ip_address
 from typing import Any
 
 from daphne.management.commands.runserver import Command as DaphneRunserver
@@ -27,7 +28,10 @@ class Command(DaphneRunserver):  # type: ignore[misc]
             super().run(**options)
             return
         open_files.raise_limit()
-        bind(self.addr, int(self.port)).close()
+        with bind(self.addr, int(self.port)) as listener:
+            settings.SPEED_LOOPBACK_ONLY = ip_address(listener.getsockname()[0]).is_loopback
+        # For the reloader's child.
+        os.environ["SPEED_LOOPBACK_ONLY"] = "on" if settings.SPEED_LOOPBACK_ONLY else "off"
         with claim_data_folder():
             if settings.REDIS_URL:
                 require_redis(settings.REDIS_URL)
