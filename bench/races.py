@@ -24,7 +24,7 @@ CLEAR_MARGIN_MS = 15
 JITTER_MS = 15
 SPIKE_MS, SPIKE_GAP_S = 200, 3
 STALLS_MS = (300, 800)
-BLIND_ROUNDS = 26
+BLIND_ROUNDS, BLIND_FLIPS = 26, 60
 MAX_SECONDS = 1_800
 
 Seated = tuple[Game, list[DelayLine]]
@@ -117,13 +117,21 @@ class Bench:
             return to_the_earlier(await self.repeat(seated, one, self.count, SPIKE_GAP_S))
 
     async def held_card(self, ms: int) -> str:
+        """The hold begins before the card is sent, so its true length is known only afterwards."""
+        counted: list[Race] = []
+
         async def one(game: Game, lines: list[DelayLine]) -> Race:
             lines[1].hold(time.monotonic(), rng.uniform(0, ms) + 40, ["down"])
             await races.turn_up(game)
-            return await races.race(game, 500, rng.uniform(*MARGINS_MS))
+            held_s = game.players[1].cards_shown_at - game.players[0].cards_shown_at
+            race = await races.race(game, 500, rng.uniform(*MARGINS_MS))
+            if held_s * 1000 <= ms:
+                counted.append(race)
+            return race
 
         async with self.tables((20, 20)) as seated:
-            return to_the_earlier(await self.repeat(seated, one, self.count, SPIKE_GAP_S))
+            await self.repeat(seated, one, self.count, SPIKE_GAP_S)
+        return to_the_earlier(counted)
 
     async def stalled(self, pids: list[int], links: tuple[int, int], **options: Any) -> list[Race]:
         """Every table taps during the same stop."""
@@ -196,7 +204,10 @@ class Bench:
             player = await visitor.sit(
                 await asyncio.to_thread(visitor.go, "/play/bot/", level="quick")
             )
-            await races.tap_blindly(player, lambda state: state["rounds"])
+            # It can hold every card that fits and never play one, so a round may have no end.
+            await races.tap_blindly(
+                player, lambda state: state["rounds"] or state["flips"] > BLIND_FLIPS
+            )
             await player.close()
             return int(player.state["score"][0])
 
