@@ -2,12 +2,15 @@
 
 import asyncio
 import contextlib
-from collections import Counter
+from collections import Counter, defaultdict, deque
+from datetime import UTC, datetime
+from functools import partial
 from random import Random
 from typing import Any
 
 from websockets.exceptions import ConnectionClosed, InvalidHandshake
 
+from bench.report import progress
 from tests.support.claimer import Claimer
 from tests.support.players import Visitor
 
@@ -20,8 +23,38 @@ MAX_AWAY_S = 0.4
 MAX_SPENT_MS = 300
 """A player who has used more of their time away does not drop out again."""
 
+TRACED_MESSAGES = 200
+TRACED_FIELDS = ("version", "clock", "phase", "piles", "hand", "flips", "asked", "claim", "here")
+
 Results = dict[tuple[str, int, int], tuple[int, int]]
 """Winner and duration, by table, match and round."""
+
+
+class TracedClaimer(Claimer):
+    """Prints its table's last messages when it wins a round by a claim, which is hard to repeat."""
+
+    def __init__(self, socket: Any, *, trace: deque[str], **options: Any) -> None:
+        super().__init__(socket, **options)
+        self._trace = trace
+
+    async def send(self, kind: str, **fields: Any) -> None:
+        self._add(f"sent {kind} {fields}")
+        await super().send(kind, **fields)
+
+    def note(self, message: dict[str, Any]) -> None:
+        before = self.state
+        super().note(message)
+        if message is not self.state:
+            self._add(f"got {message}")
+            return
+        self._add(f"got {[message[field] for field in TRACED_FIELDS]}")
+        has_won = before and message["score"][message["seat"]] > before["score"][message["seat"]]
+        if has_won and message["rounds"][-1]["how"] == "claim":
+            progress("\n".join(self._trace))
+
+    def _add(self, text: str) -> None:
+        seat = self.state and self.state["seat"]
+        self._trace.append(f"{datetime.now(UTC):%T.%f} seat {seat} {text}")
 
 
 class Players:
@@ -32,6 +65,7 @@ class Players:
         self.stopping = False
         self._rng = rng
         self._seated: set[Claimer] = set()
+        self._traces: dict[str, deque[str]] = defaultdict(lambda: deque(maxlen=TRACED_MESSAGES))
 
     def stop(self) -> None:
         """They leave one by one, and a claim on someone who has gone home would be a true one."""
@@ -61,9 +95,10 @@ class Players:
             await asyncio.sleep(self._rng.uniform(0, MAX_AWAY_S))
 
     async def _sit(self, visitor: Visitor, table: str) -> Claimer:
+        kind = partial(TracedClaimer, trace=self._traces[table])
         while True:
             with contextlib.suppress(OSError, InvalidHandshake, ConnectionClosed):
-                player: Claimer = await visitor.sit(table, ready=False, kind=Claimer)
+                player: Claimer = await visitor.sit(table, ready=False, kind=kind)
                 return player
             await asyncio.sleep(RETRY_S)
 

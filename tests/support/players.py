@@ -205,19 +205,22 @@ class Player:
         with contextlib.suppress(ConnectionClosed):
             await self.send("pong", n=number, **time_)
 
+    def note(self, message):
+        self.messages.append(message)
+        self._errors += message["type"] == "error"
+        if message["type"] == "state":
+            if not (self.state and only_remeasured(self.state, message)):
+                self._shown_clock, self.shown_at = message["clock"], time.monotonic()
+            if not self.state or message["piles"] != self.state["piles"]:
+                self.cards_shown_at = self.shown_at
+            self.state = message
+
     async def _read(self):
         with contextlib.suppress(ConnectionClosed):
             async for text in self.socket:
                 message = json.loads(text)
-                self.messages.append(message)
-                self._errors += message["type"] == "error"
-                if message["type"] == "state":
-                    if not (self.state and only_remeasured(self.state, message)):
-                        self._shown_clock, self.shown_at = message["clock"], time.monotonic()
-                    if not self.state or message["piles"] != self.state["piles"]:
-                        self.cards_shown_at = self.shown_at
-                    self.state = message
-                elif message["type"] == "ping" and self.pong:
+                self.note(message)
+                if message["type"] == "ping" and self.pong:
                     await self.answer_ping(message["n"])
                 self._news.set()
                 # Messages can come in a batch. Whoever is waiting sees each, not only the last.
