@@ -32,7 +32,7 @@ SPEED_PRIVATE = env.switch("SPEED_PRIVATE", False) if env.text("SPEED_PRIVATE") 
 SPEED_METRICS_TOKEN = env.text("SPEED_METRICS_TOKEN")
 SPEED_PUBLIC_URL = env.origin("SPEED_PUBLIC_URL")
 SPEED_LOOPBACK_ONLY = env.switch("SPEED_LOOPBACK_ONLY", False)  # Set by `serve` and `runserver`.
-SPEED_TUNNEL = env.switch("SPEED_TUNNEL", False)  # So does `serve --tunnel`.
+SPEED_TUNNEL = env.switch("SPEED_TUNNEL", False)  # Set by `serve --tunnel`.
 SPEED_TRUSTED_PROXIES = env.networks("SPEED_TRUSTED_PROXIES")
 
 CSRF_FAILURE_VIEW = "speedsite.http.diagnostics.pages.csrf_failure"
