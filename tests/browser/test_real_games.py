@@ -69,8 +69,10 @@ def test_on_a_slow_link_a_card_moves_before_the_server_has_it(site, new_phone):
     with DelayLine(site.port, 150) as line:
         sit_together(site.url, near, far, friend_url=line.url)
         # On a busy machine, the screen's own delay adds to it.
-        at_least_150 = re.compile(r"Delay: (1[5-9]\d|[2-9]\d\d|\d{4}) ms")
-        expect(near.page.locator(".far .link")).to_have_accessible_name(at_least_150)
+        at_least_150, link = r"(1[5-9]\d|[2-9]\d\d|\d{4})\sms", near.page.locator(".far .link")
+        expect(link).to_have_accessible_name(re.compile(f"Delay: {at_least_150}"))
+        link.tap()  # Past 300 ms, the figure is shown only when asked for.
+        expect(link).to_have_text(re.compile(at_least_150))
         card = flip_until_a_card_fits(far, near)
 
         line.freeze()
