@@ -23,7 +23,7 @@ MAX_AWAY_S = 0.4
 MAX_SPENT_MS = 300
 """A player who has used more of their time away does not drop out again."""
 
-TRACED_MESSAGES = 200
+TRACED_MESSAGES = 80
 TRACED_FIELDS = ("version", "clock", "phase", "piles", "hand", "flips", "asked", "claim", "here")
 
 Results = dict[tuple[str, int, int], tuple[int, int]]
@@ -38,12 +38,15 @@ class TracedClaimer(Claimer):
         self._trace = trace
 
     async def send(self, kind: str, **fields: Any) -> None:
-        self._add(f"sent {kind} {fields}")
+        if kind != "pong":
+            self._add(f"sent {kind} {fields}")
         await super().send(kind, **fields)
 
     def note(self, message: dict[str, Any]) -> None:
         before = self.state
         super().note(message)
+        if message["type"] == "ping":
+            return
         if message is not self.state:
             self._add(f"got {message}")
             return

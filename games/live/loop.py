@@ -68,6 +68,8 @@ class TableLoop:
 
     async def run(self) -> None:
         while await self._tick_is_due.wait():
+            if self._process.lease.is_overdue:
+                await self._process.renew_lease()  # Or the lost time would count against players.
             changes = [change for live in self._take_woken() if (change := self._look_at(live))]
             if changes:
                 await self._commit(changes)

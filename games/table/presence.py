@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from games.rules.pairs import BOTH, other
 from games.table import forfeits, phases, time_trial
 from games.table.claims import absent_seat, away_left
-from games.table.state import IN_MATCH, Phase, Table, fresh_version
+from games.table.state import COVERED, IN_MATCH, Phase, Table, fresh_version
 
 RETURN_MS = 10_000
 """Long enough for a page to notice that the server is back."""
@@ -51,9 +51,8 @@ def excuse(table: Table, *, stalling_too: bool) -> Table:
         return time_trial.note_fault(table)
     if forfeits.ends_at(table) is not None or forfeits.is_kept_waiting(table):
         table = replace(table, active_at=table.clock)
-    deal = table.deal
-    if stalling_too and deal and table.phase is Phase.PLAYING and any(deal.cards.asked):
-        return replace(table, deal=replace(deal, excused_at=table.clock - deal.origin))
+    if stalling_too:
+        table = _excuse_stall(table)
     absent = absent_seat(table)
     # A player who asked for a moment is still connected, so a database outage is no excuse.
     if absent is None or (table.seats[absent].here and not stalling_too):
@@ -83,10 +82,18 @@ def carry_on(table: Table, seat: int) -> Table:
     return replace(table, active_at=table.clock)
 
 
+def _excuse_stall(table: Table) -> Table:
+    """In a pause too: one may have begun after the fault, and before that was noticed."""
+    deal = table.deal
+    if not (deal and any(deal.cards.asked) and table.phase in (Phase.PLAYING, *COVERED)):
+        return table
+    at = (table.clock if table.phase is Phase.PLAYING else deal.stopped_at) - deal.origin
+    return table if at == deal.excused_at else replace(table, deal=replace(deal, excused_at=at))
+
+
 def _allow_for_return(table: Table, lost: int) -> Table:
     """After a server fault, whoever gets back first must not be able to claim at once."""
-    if (deal := table.deal) and table.phase is Phase.PAUSED and any(deal.cards.asked):
-        table = replace(table, deal=replace(deal, excused_at=deal.stopped_at - deal.origin))
+    table = _excuse_stall(table)
     spent = table.pace.away - RETURN_MS
     for seat in BOTH:
         # `spent` is negative under a short away limit. Only the lost seat gets that extra time.

@@ -58,6 +58,11 @@ class Lease:
     def was_just_renewed(self) -> bool:
         return local_ms() - self._answered_at < JUST_NOW_MS
 
+    @property
+    def is_overdue(self) -> bool:
+        """If so, the next renewal will find that this process or the store was held up."""
+        return local_ms() - self._answered_at > MAX_GAP_MS
+
     def drop(self) -> bool:
         """Stop using the lease. False if that was done already."""
         was_in_use, self._held_until = self._held_until is not None, None

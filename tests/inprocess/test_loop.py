@@ -1,6 +1,7 @@
 """Ticks: what shares a commit, and what is shown when."""
 
 import asyncio
+import time
 
 import pytest
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from games.table.claims import open_claim
 from games.table.state import Phase
 from lobby.models import User
 from realtime.errors import UnavailableError
+from realtime.redis.lease_stores import MAX_GAP_MS
 from tests.inprocess.conftest import Screen, in_sql
 from tests.support.game import commit
 from tests.support.players import eventually
@@ -116,3 +118,20 @@ async def test_an_outage_that_a_claim_reveals_is_excused_before_it(arbiter, live
 
     await eventually(lambda: answers)
     assert (live.snapshot.table.phase, live.snapshot.table.rounds) == (Phase.PLAYING, ())
+
+
+async def test_a_stop_is_excused_before_a_table_moves_on(arbiter, live, monkeypatch):
+    process = arbiter.process
+    await live.apply(c.Leave(1, "socket-1"))
+    renew = process.store.renew_lease
+
+    async def renew_from_afar(*arguments):
+        await asyncio.sleep(0.05)
+        return await renew(*arguments)
+
+    monkeypatch.setattr(process.store, "renew_lease", renew_from_afar)
+
+    time.sleep(1.1 * MAX_GAP_MS / 1000)  # noqa: ASYNC251 - the whole process stands still
+    table = await live.apply(c.Join(1, "socket-2", process.lease.name))
+
+    assert table.seats[1].away_ms == 0

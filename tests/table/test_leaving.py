@@ -191,6 +191,24 @@ def test_a_stall_counts_again_from_when_the_server_stood_still(game):
     assert game.view().claim == OpenClaim(0, "round", game.now + 30_000)
 
 
+@pytest.mark.parametrize("noticed_in", [Phase.PAUSED, Phase.COUNTDOWN])
+def test_a_stall_counts_again_though_play_had_paused_before_the_fault_was_noticed(game, noticed_in):
+    game.ask(0)
+    game.wait(29_000)
+    game.leave(1)
+    game.wait(500)
+    if noticed_in is Phase.COUNTDOWN:
+        game.join(1)
+
+    game.do(c.Excuse(stalling_too=True))
+
+    if noticed_in is Phase.PAUSED:
+        assert game.view().claim == OpenClaim(0, "match", game.now + 60_000)
+        game.join(1)
+    game.wait_for(Phase.PLAYING)
+    assert game.view().claim == OpenClaim(0, "round", game.now + 30_000)
+
+
 def test_a_stall_counts_again_after_a_seat_was_lost(game):
     game.ask(0)
     game.wait(29_000)
