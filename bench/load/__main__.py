@@ -19,6 +19,8 @@ from bench.report import progress
 from tests.support.servers import Site
 
 SOAK_SAMPLES = 20
+NOISY_SAMPLES = 5
+"""On a noisy machine, a ratio may take this many times `--samples`."""
 HOLD_STEP_S = 5
 VISITS, VISIT_S = 3, 6
 PREFACE = """\
@@ -60,8 +62,8 @@ class Benchmark:
         print(PREFACE)
         cores = "on a core each" if self.cores.pinned else "not pinned"
         print(
-            f"Medians of {options.samples} samples of {options.seconds} s, with their range. "
-            f"Ratios are of totals, with a 95% interval. Server and driver {cores}.\n"
+            f"Medians of {options.samples} or more samples of {options.seconds} s, with their "
+            f"range. Ratios are of totals, with a 95% interval. Server and driver {cores}.\n"
         )
         self.results.print(options.scenarios)
 
@@ -81,10 +83,16 @@ class Benchmark:
                 with ExitStack() as seated:
                     for each in runs.values():
                         seated.enter_context(each.seated(load))
-                    for number in range(self.options.samples):
-                        for system in reversed(runs) if number % 2 else runs:
-                            with runs[system].playing(load):
-                                self._sample(system, runs[system], load)
+                    self._take_turns(runs, load)
+
+    def _take_turns(self, runs: dict[System, Run], load: Load) -> None:
+        least = self.options.samples
+        for number in range(NOISY_SAMPLES * least):
+            if number >= least and self.results.are_ratios_sure(load.name):
+                return
+            for system in reversed(runs) if number % 2 else runs:
+                with runs[system].playing(load):
+                    self._sample(system, runs[system], load)
 
     def _alone(self, system: System, loads: list[Load]) -> None:
         if not (loads := [load for load in loads if load.for_peers or system.is_speed]):
@@ -164,7 +172,7 @@ def _options() -> argparse.Namespace:
         f"-{', -'.join(VARIANTS)}, and then in @FOLDER for another checkout",
     )
     for flag, least, most, number, about in (
-        ("--samples", 2, 200, 15, "for each system and load"),
+        ("--samples", 2, 200, 15, "the fewest for each system and load"),
         ("--seconds", 1, 300, 2, "length of a sample"),
         ("--tables", 20, 10_000, 1_000, "cpu uses a fifth of them, and scale a tenth"),
         ("--head-start", 0, 1_000, plan.MATCH_MOVES, "most moves that a table plays unmeasured"),

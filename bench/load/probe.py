@@ -11,6 +11,8 @@ from speedsite.settings import *  # noqa: F403
 from speedsite.settings import INSTALLED_APPS
 
 INSTALLED_APPS = [*INSTALLED_APPS, f"{__name__}.Probe"]
+WORKER_SHARE = 0.89
+"""Of the CPU that is measured. The rest is Redis's."""
 
 
 async def skip(*_: object) -> None:
@@ -22,7 +24,7 @@ async def waste_a_tenth() -> None:
     while True:
         before = time.process_time()
         await asyncio.sleep(0.05)
-        until = before + (time.process_time() - before) * 1.1
+        until = before + (time.process_time() - before) * (1 + 0.1 / WORKER_SHARE)
         while time.process_time() < until:
             pass
 

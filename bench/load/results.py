@@ -2,21 +2,26 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from random import Random
-from statistics import linear_regression, median, quantiles
+from statistics import linear_regression, median
 
 from bench.load.plan import Load
+from bench.load.ratio import Ratio
 from bench.load.run import Run, Sample
 from bench.load.systems import SIGN_INS, System
 from bench.report import print_table
 
 BUSY = 0.9
 KEPT_UP = 0.97
-RESAMPLES = 2_000
+SURE_WITHIN = 0.04
+"""A ratio known this closely tells a change of a tenth from none."""
 
 Figure = Callable[[Sample], float]
 Column = Callable[[System], str]
 """From a system to its cell."""
+
+COMPARED: dict[str, Figure] = {"cpu": lambda s: s.cpu_ms, "most": lambda s: s.rate}
+"""By load, the figure that is given as a ratio too."""
+PEERS = {"boardgame.io": System("boardgame"), "Colyseus": System("colyseus")}
 
 
 class Results:
@@ -29,6 +34,16 @@ class Results:
     @property
     def lost_nothing(self) -> bool:
         return not any(run.faults for runs in self.runs.values() for run in runs)
+
+    def are_ratios_sure(self, load: str) -> bool:
+        """Speed's, that is."""
+        ratios = (
+            self._ratio(load, system, to)
+            for system in self.samples[load]
+            if system.is_speed
+            for to in (*PEERS.values(), System(system.name))
+        )
+        return all(r.high - r.low <= 2 * SURE_WITHIN * r.value for r in ratios if r)
 
     def print(self, scenarios: Collection[str]) -> None:
         tables = {
@@ -48,7 +63,7 @@ class Results:
     def _cpu(self) -> None:
         columns = {
             "CPU ms a move": self._column("cpu", lambda s: s.cpu_ms, 3),
-            **self._ratios("cpu", lambda s: s.cpu_ms),
+            **self._ratios("cpu"),
             "Rounds ended": self._column("cpu", lambda s: s.rounds),
             "Matches ended": self._column("cpu", lambda s: s.matches),
         }
@@ -56,7 +71,7 @@ class Results:
 
     def _most(self) -> None:
         columns = self._effort("most") | {
-            **self._ratios("most", lambda s: s.rate),
+            **self._ratios("most"),
             "CPU ms a move": self._column("most", lambda s: s.cpu_ms, 3),
             "Tap to due, p50 ms": self._column("most", lambda s: s.held[0]),
         }
@@ -149,27 +164,21 @@ class Results:
     def _column(self, load: str, figure: Figure, digits: int = 0) -> Column:
         return lambda system: _spread([figure(s) for s in self.samples[load][system]], digits)
 
-    def _ratios(self, load: str, figure: Figure) -> dict[str, Column]:
-        samples = self.samples[load]
-
-        def cell(system: System, to: System) -> str:
-            if system == to or to not in samples:
-                return "-"
-            return _ratio([*map(figure, samples[system])], [*map(figure, samples[to])])
+    def _ratios(self, load: str) -> dict[str, Column]:
+        def column(to: System | None) -> Column:
+            return lambda system: str(self._ratio(load, system, to or System(system.name)) or "-")
 
         return {
-            "To boardgame.io": lambda system: cell(system, System("boardgame")),
-            "To Colyseus": lambda system: cell(system, System("colyseus")),
-            "To plain Speed": lambda system: cell(system, System(system.name)),
+            "Samples": lambda system: str(len(self.samples[load][system])),
+            **{f"To {name}": column(peer) for name, peer in PEERS.items()},
+            "To plain Speed": column(None),
         }
 
-
-def _ratio(tops: list[float], bottoms: list[float]) -> str:
-    """Of the totals, since a median would leave out rare work. Samples are redrawn in pairs."""
-    pairs, rng = list(zip(tops, bottoms, strict=True)), Random(0)
-    draws = (rng.choices(pairs, k=len(pairs)) for _ in range(RESAMPLES))
-    low, *_, high = quantiles((sum(a for a, _ in d) / sum(b for _, b in d) for d in draws), n=40)
-    return f"{sum(tops) / sum(bottoms):.2f} ({low:.2f} to {high:.2f})"
+    def _ratio(self, load: str, system: System, to: System) -> Ratio | None:
+        samples, figure = self.samples[load], COMPARED[load]
+        if system == to or to not in samples:
+            return None
+        return Ratio.of([*map(figure, samples[system])], [*map(figure, samples[to])])
 
 
 def _spread(values: Sequence[float], digits: int = 0) -> str:
