@@ -8,5 +8,8 @@ class LobbyConfig(AppConfig):
         # These import models, which are not there until now.
         from games import events
         from lobby import notifications
+        from lobby.accounts.devices import rows
+        from realtime.access import session_store
 
+        session_store.finders.append(rows.find_session)
         events.on_match_end("lobby", notifications.tell_players)

@@ -69,6 +69,10 @@ class Limit(NamedTuple):
         return salted_hmac(self.name, repr(who), algorithm="sha256").hexdigest()
 
 
+WRONG_CODES = Limit("wrong invite codes", most=100, minutes=10)
+"""Room for a class's typos. At this pace, guessing one of 100 open invites takes 11 weeks."""
+
+
 def spend_all(uses: Mapping[Limit, object]) -> None:
     """Spend from every limit or from none, so a refused try drains nothing that others share."""
     if settings.SPEED_RATE_LIMITS:

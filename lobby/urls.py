@@ -20,7 +20,6 @@ urlpatterns = [
     path("t/<uuid:table_id>/notices/", home.notices, name="notices"),
     path("t/<uuid:table_id>/after/", tables.result_extras, name="after_match"),
     path("t/<uuid:table_id>/whereabouts/", tables.whereabouts, name="whereabouts"),
-    path("t/<uuid:table_id>/carry-on/", tables.carry_on, name="carry_on"),
     path("i/", invites.find, name="find_invite"),
     path("i/<str:code>/", invites.invite, name="invite"),
     path("i/<str:code>/bot/", invites.seat_bot, name="invite_seat_bot"),

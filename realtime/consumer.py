@@ -14,7 +14,7 @@ from django.http.request import split_domain_port, validate_host
 from msgspec import Struct
 
 from realtime import db, runtime
-from realtime.access import session_cookies, sessions
+from realtime.access import sessions
 from realtime.bus import user_topic
 from realtime.errors import UnavailableError
 from realtime.process import Process
@@ -44,11 +44,6 @@ def is_own_origin(origin: str, host: str) -> bool:
         return False
     allowed = validate_host(split_domain_port(host)[0], settings.ALLOWED_HOSTS)
     return allowed and (origin_host == host.lower() or origin == settings.SPEED_PUBLIC_URL != "")
-
-
-def _session_of(cookies: dict[str, str]) -> tuple[str, sessions.Credentials | None]:
-    key = session_cookies.session_key(cookies)
-    return key, sessions.admit(key)
 
 
 class SiteConsumer(AsyncWebsocketConsumer):
@@ -135,7 +130,7 @@ class SiteConsumer(AsyncWebsocketConsumer):
 
     async def admit(self, cookies: dict[str, str]) -> None:
         """Let in a signed-in user, and nobody else."""
-        self.session_key, admitted_on = await db.read(_session_of, cookies)
+        self.session_key, admitted_on = await db.read(sessions.admit, cookies)
         if admitted_on is None:
             await self.hang_up_with_reason(CloseCode.SIGNED_OUT)
             return

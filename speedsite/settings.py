@@ -57,8 +57,12 @@ CONTENT_SECURITY_POLICY = {
         **{name: ["'none'"] for name in ("default-src", "base-uri", "frame-ancestors")},
         **{f"{kind}-src": ["'self'"] for kind in ("script", "style", "img", "manifest")},
         "form-action": ["'self'"],
-        # Older Safari does not count the site's own sockets as 'self'.
-        "connect-src": ["'self'", *([f"wss://{SECURE_SSL_HOST}"] if _https else ["ws:", "wss:"])],
+        # Older Safari does not count the site's own sockets as 'self'. At home, a page asks
+        # whether the phone can reach the machine's .local name.
+        "connect-src": [
+            "'self'",
+            *([f"wss://{SECURE_SSL_HOST}"] if _https else ["ws:", "wss:", "http://*.local:*"]),
+        ],
     }
 }
 
@@ -97,9 +101,6 @@ MIDDLEWARE = [
     "speedsite.http.untidy_links.UntidyLinkMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "lobby.accounts.sessions.middleware.keep_pages_private",
-    "realtime.access.middleware.end_sockets_with_session",
-    "lobby.accounts.sessions.shared_phone.keep_player_aside",
     "lobby.accounts.access.private_site.remember_invited",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -128,7 +129,6 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "lobby.accounts.passwords.code_notice.context",
-                "lobby.accounts.sessions.middleware.context",
             ],
         },
     },
@@ -189,7 +189,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 PASSWORD_RESET_TIMEOUT = 24 * 3600
 LOGIN_REDIRECT_URL = "lobby"
-# A guest has nothing but the session cookie to come back with.
+# A guest has nothing but cookies to come back with.
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 ACCOUNT_ADAPTER = "lobby.accounts.adapter.AccountAdapter"
 ACCOUNT_AUTHENTICATED_LOGIN_REDIRECTS = False  # See lobby.accounts.views.signing_in.

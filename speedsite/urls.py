@@ -2,11 +2,9 @@ from django.contrib import admin
 from django.shortcuts import redirect
 from django.templatetags.static import static
 from django.urls import include, path
-from django.views.decorators.csrf import csrf_exempt
-from django.views.decorators.http import require_POST
 from django.views.generic import TemplateView
-from django.views.i18n import set_language
 
+from lobby.accounts.views.choices import set_language
 from speedsite.http.diagnostics.check import check
 from speedsite.http.diagnostics.pages import not_upgraded
 from speedsite.ops.health import healthz
@@ -32,8 +30,7 @@ urlpatterns = [
     path("check/", check, name="check"),
     path("favicon.ico", lambda request: redirect(static("speedsite/icons/icon-192.png"))),
     path("healthz", healthz, name="healthz"),
-    # With no token, so that it works on any page. A forged post could only change the language.
-    path("language/", csrf_exempt(require_POST(set_language)), name="set_language"),
+    path("language/", set_language, name="set_language"),
     path("manifest.webmanifest", manifest, name="manifest"),
     path("metrics", metrics, name="metrics"),
     path("ws/<path:rest>", not_upgraded, name="not_upgraded"),

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from django.contrib.auth import get_user_model
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.urls import reverse
 from django.utils.translation import gettext
 
@@ -46,6 +47,8 @@ class Opponent(NamedTuple):
     name: str
     records: Records
     matches_url: str
+    user: AbstractBaseUser | None
+    is_bot: bool
 
 
 def records(user_id: int, only: Collection[Who] | None = None) -> dict[Who, Records]:
@@ -85,7 +88,8 @@ def named(found: Iterable[tuple[Who, Records]]) -> list[Opponent]:
             name, query = str(user), {"opponent": user.get_username()}
         else:
             continue
-        opponents.append(Opponent(name, against, reverse("history", query=query)))
+        url = reverse("history", query=query)
+        opponents.append(Opponent(name, against, url, users.get(who), isinstance(who, str)))
     return opponents
 
 

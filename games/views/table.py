@@ -22,10 +22,9 @@ def table(request: HttpRequest, table_id: UUID) -> HttpResponse:
     series = get_object_or_404(Series.objects.select_related("player_0", "player_1"), pk=table_id)
     if (seat := series.seat_of(request.user.pk)) is None:
         viewer = watching.Viewer.of(request.user.pk, request.COOKIES)
-        # A `pass` in the URL marks a player who has come from the site's other address.
-        if "pass" not in request.GET and watching.may_watch(series, viewer):
+        if watching.may_watch(series, viewer):
             return redirect("watch", series.pk)
-        return render(request, "games/not_your_table.html", status=403)
+        return render(request, "games/not_your_table.html", {"series": series}, status=403)
     if series.closed_at and (last := series.matches.order_by("number").last()) and last.voided_at:
         return redirect(last)  # The table's page would announce a voided win.
     context = {

@@ -38,7 +38,8 @@ def watch(request: HttpRequest, table_id: UUID) -> HttpResponse:
     query = f"?{urlencode({LINK_FIELD: link.token})}" if link else ""
     context = {
         "series": series,
-        "names": _names(request, series, viewer),
+        "names": (names := _names(request, series, viewer)),
+        "shows_pictures": names == series.names,
         "terms": Terms.of(series.options),
         "socket_path": f"/ws/t/{series.pk}/watch/{query}",
         # A rematch may be against another level.

@@ -4,7 +4,8 @@ from allauth.account.adapter import DefaultAccountAdapter
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from lobby.accounts import guests
+from lobby.accounts.devices import languages
+from lobby.accounts.guests import whose_games
 from lobby.accounts.guests.merge import merge_guest
 from lobby.models import User
 
@@ -18,11 +19,12 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def new_user(self, request: HttpRequest) -> User:
         """Signing up turns the guest into the account."""
-        if guest := guests.own_guest(request):
+        if guest := whose_games.signing_up(request):
             user = User.objects.get(pk=guest.pk)
+            user.animal, user.colour = user.picture  # It may have gone with their old name.
             user.is_guest, user.was_guest, user.nickname = False, True, ""
             return user
-        return User()
+        return User(language=languages.chosen_here(request))
 
     def login(self, request: HttpRequest, user: User) -> None:
         merge_guest(request, user)

@@ -24,6 +24,8 @@ class Extension(NamedTuple):
     """A filter on users. A guest who fits it is not cleared away, however old and idle."""
     last_alias: Callable[[User], str] = lambda user: ""
     """The name that the user last went by in this app, if it gave them one."""
+    streak: Callable[[User], int] = lambda user: 0
+    """Days in a row on which they have played, which a guest is told that they could lose."""
 
 
 registered: list[Extension] = []

@@ -10,6 +10,8 @@ from lobby.names.spelling import skeleton
 GUESTS = Limit("guests", most=250, minutes=30)
 SIGN_UPS = Limit("sign-ups", most=100, minutes=30)
 RENAMES = Limit("renames", most=10, minutes=60)
+SIGN_IN_CODES = Limit("sign-in codes", most=20, minutes=10)
+MOVES = Limit("moves to the .local name", most=100, minutes=10)
 OWN_PASSWORD = Limit("wrong passwords on account pages", most=8, minutes=10)
 WRONG_LINKS = Limit("wrong reset links", most=100, minutes=10)
 EMAILS_BY_BROWSER = Limit("reset emails by browser", most=10, minutes=60)

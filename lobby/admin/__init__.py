@@ -7,7 +7,6 @@ from lobby.admin.users import LoginForm, UserAdmin
 from lobby.models import Invite, Report, User, WelcomeLink
 
 admin.site.login_form = LoginForm
-admin.site.login_template = "account/admin_login.html"
 admin.site.register(User, UserAdmin)
 admin.site.register(Report, ReportAdmin)
 admin.site.register(Invite, InviteAdmin)

@@ -14,19 +14,23 @@ from django.template.response import TemplateResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
+from games.admin import search
 from games.admin.base import Listing
 from games.admin.filters import OneOf
 from games.bidi import with_names
+from games.models import Series
+from games.rules.pairs import BOTH
 from lobby.accounts.data.deletion import delete_account
-from lobby.accounts.forms.whose_games import AsksWhoseGames
 from lobby.accounts.guests.merge import merge_guest
 from lobby.accounts.passwords import recovery
+from lobby.admin.devices import WithDevices
 from lobby.models import User, WelcomeLink
+from lobby.templatetags.pictures import picture
 
 ONLY_SUPERUSERS = "{name} is staff, so only a superuser can do that."
 
 
-class LoginForm(AsksWhoseGames, AdminAuthenticationForm):
+class LoginForm(AdminAuthenticationForm):
     def confirm_login_allowed(self, user: Any) -> None:
         """The last step before the admin's sign-in replaces a guest's session."""
         super().confirm_login_allowed(user)
@@ -64,32 +68,34 @@ class Standing(OneOf):
     conditions = {"active": ("Active", Q(is_active=True)), "banned": ("Banned", Q(is_active=False))}
 
 
-class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
+class UserAdmin(WithDevices, Listing[User], auth_admin.UserAdmin[User]):
     add_form = AddForm
     form = ChangeForm
     change_password_form = PasswordForm
-    actions = ["ban", "unban", "make_reset_links", "export_csv"]
+    actions = ["ban", "unban", "make_reset_links", "sign_out_everywhere", "export_csv"]
     list_display = [
-        "username",
+        "player",
         "nickname",
         "is_guest",
         "is_active",
         "is_staff",
         "date_joined",
         "matches",
+        "code",
     ]
     list_filter = ["is_guest", "was_guest", Standing, "is_staff", "is_simulated", "date_joined"]
     search_fields = ["username", "email"]
-    search_help_text = "A name or an email address."
+    search_help_text = "A name, a nickname in a room, or an email address."
     permission_fields = ["is_staff", "is_superuser", "groups", "user_permissions"]
     history = ["is_guest", "was_guest", "is_simulated", "date_joined", "signed_up_at", "last_login"]
-    readonly_fields = [*history, "matches"]
+    readonly_fields = [*history, "matches", "device_list", "code"]
     fieldsets = [
         (None, {"fields": ["username", "nickname", "password", "email", "is_active"]}),
+        ("Picture", {"fields": ["animal", "colour"]}),
         ("Permissions", {"fields": [*permission_fields]}),
         ("History", {"fields": [*readonly_fields]}),
     ]
-    csv_fields = ["id", "username", "email", "is_active", "is_staff", *history]
+    csv_fields = ["id", "username", "email", "is_active", "is_staff", *history, "animal", "colour"]
 
     def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
         if obj is None or self.has_change_permission(request, obj):
@@ -108,6 +114,18 @@ class UserAdmin(Listing[User], auth_admin.UserAdmin[User]):
         if obj == request.user:
             fixed.append("is_active")
         return fixed
+
+    def rows_with(self, request: HttpRequest, word: str) -> Q:
+        """A child from a game night may know no other name."""
+        found, tables = super().rows_with(request, word), Series.objects.aliased()
+        for seat in BOTH:
+            named = tables.filter(search.in_names(tables, f"alias_{seat}", word))
+            found |= Q(pk__in=named.values(f"player_{seat}"))
+        return found
+
+    @admin.display(description="name", ordering="username")
+    def player(self, user: User) -> str:
+        return format_html("{} {}", picture(user), user.username)
 
     @admin.display(description="matches")
     def matches(self, user: User) -> str:

@@ -47,10 +47,23 @@ def reachable_origin(request: HttpRequest) -> str:
     parts = urlsplit(origin := request.build_absolute_uri("/")[:-1])
     if settings.SPEED_LOOPBACK_ONLY:
         return origin
-    if not _is_local_only(parts.hostname or "") or not (addresses := lan_addresses()):
-        return origin
+    host = parts.hostname or ""
+    if host == local_name() and parts.scheme == "http":  # Not every phone can open that.
+        reached_at = [request.META.get("SERVER_NAME", "")]
+        addresses = [*filter(is_bare_address, reached_at), *lan_addresses()]
+    else:
+        addresses = lan_addresses() if _is_local_only(host) else []
     port = f":{parts.port}" if parts.port else ""
-    return f"{parts.scheme}://{addresses[0]}{port}"
+    return f"{parts.scheme}://{addresses[0]}{port}" if addresses else origin
+
+
+def is_bare_address(host: str) -> bool:
+    """One that a router may give out, and take back."""
+    try:
+        address = ipaddress.IPv4Address(host)
+    except ValueError:
+        return False
+    return not (address.is_loopback or address.is_unspecified or address.is_global)
 
 
 def local_name() -> str:
@@ -61,13 +74,11 @@ def local_name() -> str:
 
 def local_origin(request: HttpRequest) -> str | None:
     """The site by its .local name, for a phone that came by a bare IP address."""
-    at_home = not request.is_secure() if settings.SPEED_TUNNEL else not settings.SPEED_PUBLIC_URL
+    at_home = settings.SPEED_TUNNEL or not settings.SPEED_PUBLIC_URL
     if not at_home or settings.SPEED_LOOPBACK_ONLY:
         return None
     host, port = split_domain_port(request.get_host())
-    try:
-        ipaddress.ip_address(host.strip("[]"))
-    except ValueError:
+    if request.is_secure() or not is_bare_address(host):
         return None
     return f"http://{local_name()}:{port}" if port else f"http://{local_name()}"
 

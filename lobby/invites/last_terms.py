@@ -1,18 +1,18 @@
-"""The terms last chosen in this browser, which the front page offers again."""
+"""The terms that a player last chose, which the front page offers again."""
 
 import msgspec
 from django.http import HttpRequest
 
 from games.rules.score import Options
 from games.table.terms import Terms
-
-SESSION_KEY = "terms"
+from lobby.models import User
 
 
 def remember(request: HttpRequest, options: Options) -> None:
-    if Terms.of(options) != recall(request):
-        request.session[SESSION_KEY] = msgspec.to_builtins(Terms.of(options))
+    if isinstance(request.user, User) and Terms.of(options) != recall(request):
+        request.user.change(last_terms=msgspec.to_builtins(Terms.of(options)))
 
 
 def recall(request: HttpRequest) -> Terms:
-    return msgspec.convert(request.session.get(SESSION_KEY, {}), Terms)
+    own = request.user.last_terms if isinstance(request.user, User) else None
+    return msgspec.convert(own or request.session.get("terms", {}), Terms)  # As 0.2.0 kept them.

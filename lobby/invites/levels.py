@@ -7,8 +7,7 @@ from django.http import HttpRequest
 from games.models import Match, Series
 from games.names import TWIN
 from games.table.terms import Level
-
-SESSION_KEY = "bot_level"
+from lobby.models import User
 
 _WITH_BOTS = (
     Series.objects.exclude(bot_level="")
@@ -19,16 +18,17 @@ _WITH_BOTS = (
 
 
 def remember(request: HttpRequest, level: Level | None) -> None:
-    if level and request.session.get(SESSION_KEY) != level:
-        request.session[SESSION_KEY] = level.value
+    if level and isinstance(request.user, User):
+        request.user.change(last_level=level.value)
 
 
 def preferred(request: HttpRequest) -> Level:
-    """The level last chosen in this browser or for a rematch, or else the one last played."""
-    level = request.session.get(SESSION_KEY, "")
-    if request.user.pk:
+    """The level that they last chose, here or for a rematch, or else the one last played."""
+    level = ""
+    if isinstance(request.user, User):
+        level = request.user.last_level or request.session.get("bot_level", "")  # As in 0.2.0.
         latest = _WITH_BOTS.filter(player_0=request.user.pk).first()
-        # A rematch changes the level over the socket, which cannot write to the session.
+        # A rematch changes the level over the socket, which does not store it here.
         if latest and latest.bot_level != level and (not level or _moved_on_from(latest.pk, level)):
             level = latest.bot_level
     return Level(level or Level.CASUAL)

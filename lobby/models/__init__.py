@@ -1,5 +1,6 @@
 """Nothing here has a foreign key into `games`, so the two apps migrate apart."""
 
+from lobby.models.devices import Device, SignInCode
 from lobby.models.friends import FriendRequest, Friendship
 from lobby.models.invites import Invite
 from lobby.models.moderation import Block, Report
@@ -9,11 +10,13 @@ from lobby.models.welcome import WelcomeLink
 
 __all__ = [
     "Block",
+    "Device",
     "FriendRequest",
     "Friendship",
     "Invite",
     "Presence",
     "Report",
+    "SignInCode",
     "Tally",
     "User",
     "WelcomeLink",

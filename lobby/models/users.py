@@ -8,7 +8,8 @@ from django.utils import timezone
 
 from games.series import closing
 from lobby.models.welcome import WelcomeLink
-from lobby.names import rules, search, spelling
+from lobby.names import pictures, rules, search, spelling
+from lobby.names.pictures import Picture
 from realtime.access import privacy
 
 SAVED_WITH = {
@@ -106,6 +107,18 @@ class User(auth_models.AbstractUser):
     signed_up_at = models.DateTimeField(null=True, editable=False, db_index=True)
     recovery_hash = models.CharField(max_length=128, blank=True, editable=False)
     requests_from_opponents_only = models.BooleanField(default=False, db_default=False)
+    was_asked_to_sign_up = models.BooleanField(default=False, db_default=False, editable=False)
+    # Each of these is empty until the player chooses.
+    animal = models.CharField(
+        max_length=12, choices=pictures.ANIMALS, blank=True, default="", db_default=""
+    )
+    colour = models.CharField(
+        max_length=12, choices=pictures.COLOURS, blank=True, default="", db_default=""
+    )
+    language = models.CharField(max_length=12, default="", db_default="", editable=False)
+    last_level = models.CharField(max_length=10, default="", db_default="", editable=False)
+    last_terms = models.JSONField(null=True, editable=False)
+    table_settings = models.JSONField(null=True, editable=False)
 
     objects: ClassVar[UserManager] = UserManager()
     _password: str | None
@@ -145,6 +158,36 @@ class User(auth_models.AbstractUser):
             closing.account_changed(self.pk)
         if existed and not self.is_active and (fields is None or "is_active" in fields):
             WelcomeLink.objects.revoke_all()  # They may have kept one.
+            self.devices.update(is_remembered=False)
+            self.sign_in_codes.all().delete()
+
+    def change(self, **fields: object) -> None:
+        """Write only these, and only if that changes anything."""
+        if any(getattr(self, name) != value for name, value in fields.items()):
+            User.objects.filter(pk=self.pk).update(**fields)
+            for name, value in fields.items():
+                setattr(self, name, value)
+
+    @property
+    def has_powers(self) -> bool:
+        return self.is_staff or self.is_superuser
+
+    @property
+    def may_use_codes(self) -> bool:
+        """Staff always type their password, so that a borrowed phone gives no lasting power."""
+        return self.is_active and not (self.has_powers or self.is_simulated)
+
+    @property
+    def picture(self) -> Picture:
+        first = pictures.first_picture(self.pk, self.username if self.is_guest else "")
+        return Picture(self.animal or first.animal, self.colour or first.colour)
+
+    def picture_as(self, alias: str) -> Picture:
+        """Their own would show who is behind another name, unless they have chosen no name."""
+        is_nameless = self.is_guest and not self.nickname
+        if is_nameless or spelling.plain(alias) == spelling.plain(str(self)):
+            return self.picture
+        return pictures.of_alias(alias)
 
     @classmethod
     def normalize_username(cls, username: Any) -> Any:

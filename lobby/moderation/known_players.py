@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from games.models import Series
 from games.models.series import NAMED_PEOPLE, SeriesQuerySet
 from lobby.models import Block, User
+from lobby.names.pictures import Picture
 
 RECENT_TABLES = 30
 
@@ -32,6 +33,10 @@ class KnownPlayer(NamedTuple):
     @property
     def alias(self) -> str:
         return self.name if self.is_alias else ""
+
+    @property
+    def picture(self) -> Picture:
+        return self.player.picture_as(self.name)
 
     @property
     def can_be_a_friend(self) -> bool:

@@ -1,5 +1,6 @@
 """Random names, for guests and in place of reported ones."""
 
+import re
 import secrets
 
 from django.utils import translation
@@ -25,6 +26,30 @@ NAME_WORDS = {
         "Dachs Falke Fuchs Igel Koala Löwe Luchs Otter Panda Puma Tiger Uhu",
     ),
 }
+# Which picture goes with each of those animals.
+ANIMAL_WORDS = {
+    "badger": "Badger Dachs",
+    "beaver": "Castor",
+    "dolphin": "Delfín",
+    "eagle": "Aigle",
+    "falcon": "Falcon Halcón Faucon Falke",
+    "fox": "Fox Renard Fuchs",
+    "gecko": "Gecko",
+    "hare": "Hare",
+    "hedgehog": "Igel",
+    "jaguar": "Jaguar",
+    "koala": "Koala",
+    "lion": "Lion León Löwe",
+    "lynx": "Lynx Lince Luchs",
+    "otter": "Otter Nutria",
+    "owl": "Owl Búho Hibou Uhu",
+    "panda": "Panda",
+    "puma": "Puma",
+    "robin": "Robin",
+    "tiger": "Tiger Tigre",
+    "zebra": "Zèbre",
+}
+_ANIMAL_OF = {word: animal for animal, words in ANIMAL_WORDS.items() for word in words.split()}
 NAME_DIGITS = "1234579"
 """Without 0, 6 and 8, which are in the numbers that have a rude or hateful meaning."""
 
@@ -33,6 +58,12 @@ def made_up_name() -> str:
     """Such as Swift Otter, in the reader's language. It may be taken."""
     words = NAME_WORDS.get(translation.get_language(), NAME_WORDS["en"])
     return " ".join(secrets.choice(choices.split()) for choices in words)
+
+
+def animal_in(name: str) -> str:
+    """The picture for a made-up name, or empty. 0.1.0 wrote those with no spaces."""
+    words = re.findall(r"[A-Z][^A-Z\d ]+", name)
+    return next((_ANIMAL_OF[word] for word in words if word in _ANIMAL_OF), "")
 
 
 def with_number(name: str, digits: int) -> str:

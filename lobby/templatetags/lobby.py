@@ -1,5 +1,4 @@
 from typing import Any
-from uuid import UUID
 
 from django import template
 from django.utils.html import format_html
@@ -7,11 +6,9 @@ from django.utils.translation import gettext as _
 
 from games import wording
 from games.bidi import untranslated
-from games.models import Series
 from games.table.terms import Terms
 from lobby.accounts.access import barriers
-from lobby.accounts.guests import guest_of, passes
-from lobby.codes.addresses import local_name, local_origin, reachable_origin
+from lobby.codes.addresses import reachable_origin
 from lobby.invites import invites, last_terms
 from lobby.models import Invite, User
 from lobby.views import overview
@@ -86,21 +83,6 @@ def is_banned(context: template.RequestContext) -> bool:
 @register.simple_tag(takes_context=True)
 def was_signed_out(context: template.RequestContext) -> bool:
     return barriers.was_signed_out(context.request)
-
-
-@register.simple_tag(takes_context=True)
-def local_link(context: template.RequestContext, series: Series) -> dict[str, str] | None:
-    """This table at the server's .local name, if that is worth a try."""
-    if (origin := local_origin(context.request)) is None:
-        return None
-    guest = guest_of(context.request)
-    query = f"?pass={passes.issue(guest, series.pk)}" if guest else ""
-    return {"name": local_name(), "url": origin + series.get_absolute_url() + query}
-
-
-@register.simple_tag
-def pass_holder(token: str, table_id: UUID) -> User | None:
-    return passes.holder(token, table_id)
 
 
 @register.simple_tag(takes_context=True)

@@ -36,9 +36,3 @@ def account_action(*, page: str) -> Callable[[View], View]:
         return view
 
     return decorate
-
-
-def account_of(request: HttpRequest) -> User:
-    """The user, in a view that only someone signed in can reach."""
-    assert isinstance(request.user, User)
-    return request.user

@@ -12,16 +12,17 @@ from django.views.decorators.http import require_safe
 from games import wording
 from games.models import Series
 from lobby.accounts.names import find_account
+from lobby.accounts.views.base import player_of
 from lobby.errors import RefusedError
 from lobby.friends import friends
 from lobby.invites import last_terms
 from lobby.models import User
 from lobby.moderation import blocks, known_players, player_tokens
 from lobby.moderation.known_players import KnownPlayer
+from lobby.replies import as_json, reply
 from lobby.views import overview
-from lobby.views.access import account_action, account_of, account_required
+from lobby.views.access import account_action, account_required
 from lobby.views.players import ACTIONS, LIMITS, REQUESTS
-from lobby.views.replies import as_json, reply
 
 ANSWERS: dict[str, Callable[[User, User], object]] = {
     "accept": friends.accept,
@@ -42,7 +43,7 @@ def page(request: HttpRequest) -> HttpResponse:
 @account_action(page="friends")
 def by_name(request: HttpRequest, action: str) -> HttpResponse:
     """Ask, block or report a name that was typed. A refusal keeps it in the box."""
-    user, typed = account_of(request), request.POST.get("name", "").strip()
+    user, typed = player_of(request), request.POST.get("name", "").strip()
     # Spent even if nobody has the name, or names could be guessed at without end.
     LIMITS.get(action, REQUESTS).spend(user.pk)
     try:
@@ -58,7 +59,7 @@ def by_name(request: HttpRequest, action: str) -> HttpResponse:
 def answer(request: HttpRequest, user_id: int, action: str) -> HttpResponse:
     if action not in ANSWERS:
         raise Http404
-    user, back = account_of(request), "lobby" if "from_lobby" in request.POST else "friends"
+    user, back = player_of(request), "lobby" if "from_lobby" in request.POST else "friends"
     other = User.objects.filter(pk=user_id).first()
     if other is None or (action == "accept" and not other.is_active):
         return reply(request, str(player_tokens.GONE), back, HTTPStatus.GONE)
@@ -80,7 +81,7 @@ def remove(request: HttpRequest, user_id: int) -> HttpResponse:
 @account_required
 def _ask_to_remove(request: HttpRequest, user_id: int) -> HttpResponse:
     friend = User.objects.filter(pk=user_id).first()
-    if friend is None or not friends.are_friends(account_of(request).pk, friend.pk):
+    if friend is None or not friends.are_friends(player_of(request).pk, friend.pk):
         return redirect("friends")
     return render(request, "lobby/remove_friend.html", {"friend": friend})
 
@@ -88,7 +89,7 @@ def _ask_to_remove(request: HttpRequest, user_id: int) -> HttpResponse:
 @account_action(page="friends")
 def ask_opponent(request: HttpRequest, table_id: UUID) -> HttpResponse:
     """Answers in JSON, because the player stays at the table."""
-    user = account_of(request)
+    user = player_of(request)
     series = get_object_or_404(Series.objects.named().played_by(user.pk), pk=table_id)
     opponent = known_players.opponent_at(series, user)
     if series.bot_level or (opponent and opponent.player.is_guest):
@@ -110,12 +111,12 @@ def who_can_ask(request: HttpRequest) -> HttpResponse:
     }
     if (who := request.POST.get("who", "").strip().lower()) not in said:
         return reply(request, _("Choose who can ask to be your friend."), "friends", status=400)
-    friends.limit_requests(account_of(request), opponents_only=who == "opponents")
+    friends.limit_requests(player_of(request), opponents_only=who == "opponents")
     return reply(request, said[who], "friends")
 
 
 def _page(request: HttpRequest, status: int = 200, **extra: str) -> HttpResponse:
-    user = account_of(request)
+    user = player_of(request)
     listed = overview.friends_of(user)
     asking, asked = overview.asking(user), overview.asked_by(user)
     shown = [*map(KnownPlayer.by_name, [*(friend.user for friend in listed), *asking, *asked])]

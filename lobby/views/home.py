@@ -17,6 +17,8 @@ from games.models import LEVELS, Series
 from games.table.terms import Level, Terms
 from lobby.accounts import guests
 from lobby.accounts.access import barriers, private_site
+from lobby.accounts.guests import belongings
+from lobby.accounts.views.base import player_of
 from lobby.codes import clean_code
 from lobby.errors import RefusedError
 from lobby.invites import invites, last_terms, levels, tables
@@ -25,7 +27,7 @@ from lobby.limits import Limit, address, spend_all
 from lobby.models import Invite, User
 from lobby.moderation import player_tokens
 from lobby.views import overview
-from lobby.views.access import account_action, account_of
+from lobby.views.access import account_action
 
 GAMES_BY_PLAYER = Limit("games by player", most=120, minutes=10)
 GAMES_BY_ADDRESS = Limit("games by address", most=2_000, minutes=10)
@@ -102,7 +104,7 @@ def play_friend(request: HttpRequest, form: StartForm) -> Invite:
 def play_anyone(request: HttpRequest, form: StartForm) -> Invite:
     if not settings.SPEED_OPEN_TABLES:
         raise Http404
-    return invites.list_open_table(account_of(request), form.options)
+    return invites.list_open_table(player_of(request), form.options)
 
 
 @account_action(page="lobby")
@@ -110,7 +112,7 @@ def play_anyone(request: HttpRequest, form: StartForm) -> Invite:
 def challenge(request: HttpRequest, form: StartForm, user_id: int) -> Invite | Series:
     if (friend := User.objects.filter(pk=user_id).first()) is None:
         raise RefusedError(player_tokens.GONE)
-    return invites.challenge(account_of(request), friend, form.options)
+    return invites.challenge(player_of(request), friend, form.options)
 
 
 def _lobby_page(
@@ -126,6 +128,8 @@ def _lobby_page(
         context["waiting"] = waiting = overview.Waiting(user)
         context |= {"games": waiting.games(), "invites": waiting.invites()}
         context |= {"expected": waiting.expected(), "missed": waiting.missed()}
+        if request.method == "GET" and "X-Live" not in request.headers:
+            context["belongings"] = belongings.to_ask_about(user)
         if not user.is_guest:
             context |= {"friends": overview.friends_of(user), "asking": overview.asking(user)}
             if settings.SPEED_OPEN_TABLES:

@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -15,6 +16,7 @@ from games.table.terms import Level
 from lobby.accounts import guests
 from lobby.accounts.access import private_site, welcome_links
 from lobby.accounts.access.barriers import BarredError, Barrier
+from lobby.accounts.devices import codes
 from lobby.codes import qr
 from lobby.codes.addresses import reachable_origin
 from lobby.errors import RefusedError
@@ -33,6 +35,8 @@ def find(request: HttpRequest, rest: str = "") -> HttpResponse:
     if welcome_path := welcome_links.find_path(request.GET.get("code", "")):
         return redirect(welcome_path)
     pasted = f"/i/{rest}" if rest else request.GET.get("code", "")
+    if codes.is_in(pasted):
+        return redirect(reverse("account_use_code", query={"code": pasted}))
     found = look_up_other(request, pasted) or look_up(request, pasted)
     return redirect(found) if found else _unknown(request)
 

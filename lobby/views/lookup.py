@@ -4,11 +4,8 @@ from django.http import HttpRequest
 
 from lobby import other_codes
 from lobby.codes import find_codes
-from lobby.limits import Limit, address
+from lobby.limits import WRONG_CODES, address
 from lobby.models import Invite
-
-WRONG_CODES = Limit("wrong invite codes", most=100, minutes=10)
-"""Room for a class's typos. At this pace, guessing one of 100 open invites takes 11 weeks."""
 
 
 def look_up_other(request: HttpRequest, pasted: str) -> str | None:

@@ -13,14 +13,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from games.bidi import with_names
+from lobby.accounts.views.base import player_of
 from lobby.errors import RefusedError
 from lobby.friends import friends
 from lobby.limits import Limit, TooManyError, address
 from lobby.models import User
 from lobby.moderation import blocks, known_players, player_tokens, reports
 from lobby.moderation.known_players import KnownPlayer
-from lobby.views.access import account_of
-from lobby.views.replies import as_json, reply, wants_json
+from lobby.replies import as_json, reply, wants_json
 
 REQUESTS = Limit("friend requests", most=60, minutes=60)
 BLOCKS = Limit("blocks", most=60, minutes=60)
@@ -28,7 +28,7 @@ BLOCKS = Limit("blocks", most=60, minutes=60)
 
 
 def _ask(request: HttpRequest, known: KnownPlayer) -> str:
-    user = account_of(request)
+    user = player_of(request)
     if known.is_alias:
         raise RefusedError(_("You can't add a friend from a room."))
     if user.is_guest or known.player.is_guest:
@@ -42,17 +42,17 @@ def _ask(request: HttpRequest, known: KnownPlayer) -> str:
 
 
 def _block(request: HttpRequest, known: KnownPlayer) -> str:
-    blocks.block(account_of(request), known)
+    blocks.block(player_of(request), known)
     return with_names(_("{name} is blocked."), name=known.name)
 
 
 def _unblock(request: HttpRequest, known: KnownPlayer) -> str:
-    blocks.unblock(account_of(request), known)
+    blocks.unblock(player_of(request), known)
     return with_names(_("{name} is not blocked any more."), name=known.name)
 
 
 def _report(request: HttpRequest, known: KnownPlayer) -> str:
-    user = account_of(request)
+    user = player_of(request)
     reports.report(user, known, address(request))
     return _("Thank you. The person who runs this site will look at that name.")
 
@@ -72,7 +72,7 @@ LIMITS = {"request": REQUESTS, "block": BLOCKS}
 @login_required
 def listing(request: HttpRequest) -> HttpResponse:
     """What a guest has in place of the friends page."""
-    user = account_of(request)
+    user = player_of(request)
     context = {
         "met": known_players.recent_opponents(user),
         "blocked": known_players.blocked_by(user),
@@ -84,7 +84,7 @@ def listing(request: HttpRequest) -> HttpResponse:
 @never_cache
 @login_required
 def page(request: HttpRequest, token: str) -> HttpResponse:
-    user = account_of(request)
+    user = player_of(request)
     try:
         known = player_tokens.read(user, token)
     except RefusedError as refusal:

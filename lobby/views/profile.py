@@ -10,9 +10,9 @@ from games.history.opponents import HeadToHead
 from games.models import Rating
 from games.models.ratings import PROVISIONAL_MATCHES
 from games.results import ratings
+from lobby.accounts.views.base import player_of
 from lobby.friends.friends import friends_of
 from lobby.models import User
-from lobby.views.access import account_of
 
 
 class Place(NamedTuple):
@@ -26,7 +26,7 @@ class Place(NamedTuple):
 @require_safe
 @login_required
 def page(request: HttpRequest) -> HttpResponse:
-    user = account_of(request)
+    user = player_of(request)
     (people, bots), variants = profiles.with_variants(user.pk)
     friends = friends_of(user.pk)
     rated = ratings.latest([user.pk, *(friend.pk for friend in friends)])

@@ -5,22 +5,17 @@ from http import HTTPStatus
 from typing import Any
 from uuid import UUID
 
-from django.contrib import auth
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from games.models import Series
 from games.table.results import ClosedBy
-from lobby.accounts.guests import passes
 from lobby.invites import waiting_room
 from lobby.models import User
 from lobby.moderation.known_players import opponent_at
 from lobby.views import after_match
-
-MAX_PASS_LENGTH = 200
 
 
 @require_safe
@@ -63,13 +58,3 @@ def whereabouts(request: HttpRequest, table_id: UUID) -> HttpResponse:
     early = "closed" in request.GET and not series.closed_at
     status = HTTPStatus.ACCEPTED if early else HTTPStatus.OK
     return render(request, "lobby/table_whereabouts.html", context, status=status)
-
-
-@require_POST
-def carry_on(request: HttpRequest, table_id: UUID) -> HttpResponse:
-    """Sign in the guest whose pass this is. The table's page says why a pass is no good."""
-    token = request.POST.get("pass", "")
-    if guest := passes.redeem(token, table_id):
-        auth.login(request, guest)
-        return redirect("table", table_id)
-    return redirect(reverse("table", args=[table_id], query={"pass": token[:MAX_PASS_LENGTH]}))

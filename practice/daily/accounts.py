@@ -9,6 +9,7 @@ from games.series.closing import close_table
 from games.table.results import ClosedBy
 from lobby.accounts.extensions import Extension
 from lobby.models import User
+from practice.daily import deals, results
 from practice.models import Run
 
 
@@ -35,4 +36,8 @@ def in_use() -> Q:
     return Q(Exists(Run.objects.finished().filter(player=OuterRef("pk"))))
 
 
-EXTENSION = Extension(export, move, in_use=in_use)
+def streak(user: User) -> int:
+    return results.streak(user.pk, deals.today())
+
+
+EXTENSION = Extension(export, move, in_use=in_use, streak=streak)

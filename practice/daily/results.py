@@ -68,6 +68,8 @@ def streak(user_id: int, today: date) -> int:
     """Days in a row on which they cleared the deal. A day still in play does not end it."""
     runs = Run.objects.filter(player=user_id)
     cleared = set(runs.finished().values_list("deal__day", flat=True).distinct())
+    if not cleared:
+        return 0
     undecided = {today, *runs.under_way().values_list("deal__day", flat=True)}
     length, day = 0, today
     while day in cleared or day in undecided:

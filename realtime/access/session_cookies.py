@@ -1,33 +1,22 @@
-"""The session's two cookies.
+"""Names and options for the site's own cookies."""
 
-Browsers share cookies between the ports of a host, so another Django site there overwrites or
-deletes `sessionid`. A spare copy, under a name that is this site's alone, outlasts that.
-"""
-
-from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.contrib.sessions.backends.db import SessionStore
 from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
+
+SALT = "realtime.session_cookies"
+"""Browsers hold cookies under the names that this gives, so it never changes."""
 
 
 def own_name(purpose: str) -> str:
     """A cookie's name that no other site has, not even another Speed."""
-    return f"speed_{purpose}_{salted_hmac(__name__, purpose).hexdigest()[:8]}"
+    return f"speed_{purpose}_{salted_hmac(SALT, purpose).hexdigest()[:8]}"
 
 
-def cookie_options(request: HttpRequest, max_age: int | timedelta) -> dict[str, Any]:
-    """For a cookie that no script reads."""
+def cookie_options(request: HttpRequest, max_age: int | timedelta | None = None) -> dict[str, Any]:
+    """For a cookie that no script reads. By default it lasts as long as a session."""
+    max_age = settings.SESSION_COOKIE_AGE if max_age is None else max_age
     return {"max_age": max_age, "secure": request.is_secure(), "httponly": True, "samesite": "Lax"}
-
-
-def session_key(cookies: Mapping[str, str]) -> str:
-    """The usual cookie wins if it names a session of ours, because scripts set only that one."""
-    usual = cookies.get(settings.SESSION_COOKIE_NAME, "")
-    spare = cookies.get(own_name("session"), "")
-    if usual and spare and usual != spare and not SessionStore().exists(usual):
-        return spare
-    return usual or spare

@@ -1,14 +1,15 @@
 """Whether a socket's session stands for a signed-in, active user."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from django.contrib import auth
-from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
 from django.http import HttpRequest
 from django.utils import timezone
 
+from realtime.access.session_store import SessionStore
 from realtime.bus import tell_users
 
 CHECK_SESSIONS = "sessions.check"
@@ -28,17 +29,24 @@ def session_ended(user_id: int) -> None:
     tell_users([user_id], CHECK_SESSIONS)
 
 
-def admit(session_key: str) -> Credentials | None:
-    """The credentials of the active user whom this session stands for, if there is one."""
+def end_sockets_if_over(session: SessionStore) -> None:
+    """However a request ends its session, by signing out or in as another, its sockets end."""
+    key, data = session.as_it_came()
+    if auth.SESSION_KEY in data and session.session_key != key:
+        session_ended(int(data[auth.SESSION_KEY]))
+
+
+def admit(cookies: Mapping[str, str]) -> tuple[str, Credentials | None]:
+    """The key of this browser's session, and the credentials of its active user, if it has one."""
     request = HttpRequest()
-    request.session = SessionStore(session_key)
-    user = auth.get_user(request)
-    return Credentials(user.pk, session_key, user.password) if user.is_authenticated else None
+    request.session = SessionStore(cookies)
+    user, key = auth.get_user(request), request.session.session_key or ""
+    return key, Credentials(user.pk, key, user.password) if user.is_authenticated else None
 
 
 def is_banned(session_key: str) -> bool:
     """Whether this session's user has been switched off by staff."""
-    user_id = SessionStore(session_key).get(auth.SESSION_KEY)
+    user_id = db.SessionStore(session_key).get(auth.SESSION_KEY)
     banned = auth.get_user_model().objects.filter(is_active=False)
     return user_id is not None and banned.filter(pk=user_id).exists()
 

@@ -15,10 +15,10 @@ from games.models import Series
 from lobby.accounts.access import barriers, private_site
 from lobby.codes import ALPHABET, INVITE_LENGTH, find_invite_code
 from lobby.codes.rude_words import is_rude
-from lobby.limits import address
-from lobby.views.lookup import WRONG_CODES
-from realtime.access import session_cookies, sessions
+from lobby.limits import WRONG_CODES, address
+from realtime.access import sessions
 from realtime.access.session_cookies import cookie_options, own_name
+from realtime.access.session_store import SessionStore
 from rooms.models import Member, Room
 from rooms.models.rooms import CODE_LIFE, IN_ROOM, LATELY
 from rooms.people import members, phones
@@ -145,7 +145,7 @@ def may_watch(series: Series, user_id: int | None, cookies: Mapping[str, str]) -
         return True
     if not (screen_ids := _screens(cookies)):
         return False
-    if (key := session_cookies.session_key(cookies)) and sessions.is_banned(key):
+    if user_id is None and sessions.is_banned(SessionStore(cookies).as_it_came()[0]):
         return False
     shown = rooms.filter(expires_at__gt=timezone.now())
     shown = shown.exclude(pk__in=phones.removed_on(cookies).values("room"))

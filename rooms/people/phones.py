@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from django.conf import settings
 from django.core import signing
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -25,7 +24,7 @@ def remember_member(request: HttpRequest, response: HttpResponseBase, room: Room
         response.set_cookie(
             own_name("places"),
             signing.dumps([*added, *before][:REMEMBERED_MEMBERS], salt=SALT),
-            **cookie_options(request, settings.SESSION_COOKIE_AGE),
+            **cookie_options(request),
         )
 
 

@@ -40,7 +40,8 @@ def _read(room: Room) -> State:
         _kept.pop(room.code, None)
         return state
     is_round_robin = state.tournament.format == Format.ROUND_ROBIN
-    for part in "in_play", "pairing_of", "standings", *(["to_meet"] if is_round_robin else []):
+    parts = ["in_play", "pairing_of", "standings", "pictures"]
+    for part in *parts, *(["to_meet"] if is_round_robin else []):
         getattr(state, part)
     for code, other in list(_kept.items()):
         if state.now - other.now > 60 * LIFE:

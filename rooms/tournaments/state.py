@@ -12,6 +12,7 @@ from games.models import Match
 from games.models.series import NAME_FIELDS
 from games.table.results import Ending
 from lobby.moderation import blocks
+from lobby.names.pictures import Picture
 from rooms.formats import knockout, round_robin, standings
 from rooms.formats.standings import Result, Standing
 from rooms.models import Format, Member, Pairing, Phase, Room, Tournament
@@ -64,6 +65,12 @@ class State:
     def members(self) -> dict[int, Member]:
         """All who ever joined, in that order."""
         return {member.pk: member for member in self.room.members.order_by("pk")}
+
+    @cached_property
+    def pictures(self) -> dict[int, Picture]:
+        """By member. Only pages need their users."""
+        members = self.room.members.select_related("user")
+        return {each.pk: each.user.picture_as(each.nickname) for each in members if each.user}
 
     @property
     def in_room(self) -> list[Member]:

@@ -14,6 +14,8 @@ export const BUNDLES = {
     "speedsite/site.css",
     "speedsite/data.css",
     "lobby/lobby.css",
+    "lobby/pictures.css",
+    "lobby/players.css",
   ],
   "site.js": ["speedsite/viewer.js", "speedsite/submit-once.js", "lobby/back-to-lobby.js"],
   "old-browser.js": ["speedsite/old-browser.js"],
@@ -47,6 +49,7 @@ export const BUNDLES = {
   "account.js": ["lobby/account.js"],
   "check.js": ["speedsite/check.js"],
   "local-time.js": ["games/js/pages/local-time.js"],
+  "move.js": ["lobby/move.js"],
   "options.js": ["games/js/pages/options.js"],
   "share.js": ["lobby/share.js"],
 
@@ -56,7 +59,7 @@ export const BUNDLES = {
   "screen.css": ["rooms/results.css", "rooms/screen.css"],
   "screen.js": ["rooms/screen.js"],
 
-  "admin.css": ["games/css/admin.css"],
+  "admin.css": ["games/css/admin.css", "lobby/pictures.css"],
   "admin.js": ["games/js/pages/admin.js"],
   "viewer.js": ["speedsite/viewer.js"],
   "dashboard.css": ["stats/dashboard.css"],

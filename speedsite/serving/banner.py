@@ -1,17 +1,24 @@
-"""What `serve` prints once the site answers: where to point a phone."""
+"""What `serve` prints: where to play, where to manage, and where the data is."""
 
 import ipaddress
+from collections.abc import Callable
 from itertools import zip_longest
+from pathlib import Path
+from typing import TypeVar
 
 import segno
 from django.conf import settings
 from django.db import DatabaseError, connection
 
+from lobby.accounts import first_admin
 from lobby.accounts.access import welcome_links
-from lobby.codes.addresses import lan_addresses, local_name
+from lobby.codes.addresses import lan_addresses
 from realtime.access.privacy import is_home_site
 from speedsite.config.hosts import bracketed
+from speedsite.ops.database.site import location
 from speedsite.serving import wsl
+
+Answer = TypeVar("Answer")
 
 _BLACK_ON_WHITE = "\x1b[38;5;16;48;5;231m"  # Not the basic eight colours, which themes change.
 _RESET = "\x1b[0m"
@@ -24,13 +31,9 @@ _WSL_NOTICE = (
 
 
 def banner(host: str, port: int, *, terminal: bool, tunnel: str = "", private: bool = False) -> str:
-    """Anything but a terminal may be a log, and gets no welcome link."""
+    """Anything but a terminal may be a log, and gets no link that lets anyone in."""
     bound = ipaddress.ip_address(host)
-    if bound.is_unspecified:
-        reachable = lan_addresses()
-        others = [*reachable[1:], local_name(), "localhost"]
-    else:
-        reachable, others = [] if bound.is_loopback else [host], []
+    reachable = lan_addresses() if bound.is_unspecified else [] if bound.is_loopback else [host]
 
     def url(name: str) -> str:
         return f"http://{bracketed(name)}:{port}/"
@@ -39,7 +42,8 @@ def banner(host: str, port: int, *, terminal: bool, tunnel: str = "", private: b
     is_public = bool(reachable) and ipaddress.ip_address(reachable[0]).is_global
     # At a public address, the owner is outside too.
     needs_link = private or (at_home and is_public and not settings.SPEED_PUBLIC_URL)
-    link = _welcome_path() if needs_link and terminal else ""
+    welcome = _or_nothing(welcome_links.fresh_link) if needs_link and terminal else None
+    link = welcome.get_absolute_url() if welcome else ""
 
     def ready_at(origin: str) -> list[str]:
         origin = origin.rstrip("/")
@@ -68,7 +72,6 @@ def banner(host: str, port: int, *, terminal: bool, tunnel: str = "", private: b
         if not is_public:
             verb = "Scan the code" if link or not needs_link else "Open it"
             lines.append(f"{verb} with a phone on the same Wi-Fi.")
-            lines.extend(f"Also at {url(name)}" for name in others)
         if not (private or at_home):
             lines.append(_OPEN_NOTICE)
     elif bound.is_loopback:
@@ -82,23 +85,36 @@ def banner(host: str, port: int, *, terminal: bool, tunnel: str = "", private: b
         lines.append("The site is private: new players need an invite.")
     elif needs_link:
         lines.append("That address is public. People from outside need an invite, and so do you.")
-    elif at_home and (reachable or settings.SPEED_PUBLIC_URL):
-        lines.append("People from outside this network need an invite.")
     if link:
         lines += ["Yours, good for about a week:", address.rstrip("/") + link]
         if tunnel and reachable and not hidden:
             lines.append(url(reachable[0]).rstrip("/") + link)
     elif needs_link:
         lines.append("For yours, run: speedsite welcome_link")
-    return "\n".join([*lines, "Press Ctrl-C to stop."])
+    manage = _where_to_manage(address.rstrip("/"), terminal=terminal)
+    return "\n".join([*lines, "", manage, "", _where_data_is()])
 
 
-def _welcome_path() -> str:
-    """Empty if it cannot be stored, as on a full disk, which must not stop the site."""
+def _where_to_manage(origin: str, *, terminal: bool) -> str:
+    if _or_nothing(first_admin.is_needed):
+        if terminal and (path := _or_nothing(first_admin.new_link)):
+            return f"To manage it, become its admin. This link works once:\n{origin}{path}"
+        return f"Manage it at {origin}/admin/ after running: speedsite createsuperuser"
+    return f"Manage it at {origin}/admin/"
+
+
+def _where_data_is() -> str:
+    if connection.vendor == "sqlite" and Path(location()) == settings.DATA_DIR:
+        return f"Its data is kept in {settings.DATA_DIR}"
+    return f"Its data is kept in {location()}, and its other files in {settings.DATA_DIR}"
+
+
+def _or_nothing(query: Callable[[], Answer]) -> Answer | None:
+    """A fault such as a full disk must not stop the site."""
     try:
-        return welcome_links.fresh_link().get_absolute_url()
+        return query()
     except DatabaseError:
-        return ""
+        return None
     finally:
         connection.close()
 

@@ -35,6 +35,7 @@ class Household:
         self._arrange_table()
         self._forget_password()
         self._open_rooms()
+        self._share_devices(friend)
         self._play_daily(member, friend)
         users = site.sql("SELECT username FROM lobby_user ORDER BY length(username) DESC")
         self.names = [*(name for (name,) in users), "Speed"]
@@ -169,6 +170,19 @@ class Household:
             "SELECT m.id FROM rooms_member m JOIN rooms_room r ON r.id = room_id "
             f"WHERE nickname = 'Leo' AND code = '{self.ids['gathering']}'"
         )
+
+    def _share_devices(self, friend):
+        """A tablet with two guests and an account that it does not remember, and two live codes."""
+        tablet = self.visitors["tablet"] = Visitor(self.site.url)
+        for nickname in "Ed", "Di":
+            tablet.go("/accounts/switch/new/", nickname=nickname)
+        tablet.go("/accounts/login/", login=LONG_NAME, password=PASSWORD)
+        for visitor in self.visitors["guest"], friend:
+            visitor.go("/accounts/link/")
+        self.site.sql("UPDATE lobby_signincode SET expires_at = datetime(expires_at, '+1 day')")
+        self.ids["sign_in_code"] = self.site.sql("SELECT code FROM lobby_signincode ORDER BY id")[
+            -1
+        ][0]
 
     def _play_daily(self, member, friend):
         """Both clear it at once. The member's ghost is then the friend."""

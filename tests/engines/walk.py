@@ -29,7 +29,7 @@ class Page:
 
     def visit(self, phone, ids, script=None):
         path = reverse(self.route, args=[arg.format_map(ids) for arg in self.args])
-        phone.open(path + self.query)
+        phone.open(path + self.query.format_map(ids))
         assert phone.run("() => location.pathname") == path, f"{self.name} redirects"
         if self.status != 200:
             phone.expect_failure(self.status, path)

@@ -7,7 +7,8 @@ from tests.support.machine import wait_until
 # Long enough for a new control to be noticed, and then armed.
 ARMED_MS = 1400
 # A notice, or a result's extras, would come when they came and move the buttons under a press.
-QUIET = {"/notices/": [204], "/after/": [200, '<p id="after-match">']}
+# Table settings stay with the phone, since many tests are the same player.
+QUIET = {"/notices/": [204], "/after/": [200, '<p id="after-match">'], "/table-settings/": None}
 
 
 class Script:

@@ -8,7 +8,7 @@ from django.test import Client
 
 from lobby.accounts.access import welcome_links
 from lobby.codes import addresses
-from lobby.models import WelcomeLink
+from lobby.models import SignInCode, WelcomeLink
 from speedsite.config.hosts import AllowedHosts
 from speedsite.serving import banner, wsl
 
@@ -16,7 +16,7 @@ HALVES = {" ": (0, 0), "▄": (0, 1), "▀": (1, 0), "█": (1, 1)}
 
 
 @pytest.fixture
-def wifi(monkeypatch):
+def wifi(monkeypatch, db):
     found = ["192.0.2.7", "192.0.2.8"]
     monkeypatch.setattr(banner, "lan_addresses", lambda: found)
     monkeypatch.setattr(wsl.platform, "release", lambda: "6.1.0-18-amd64")
@@ -44,6 +44,10 @@ def inked_modules(text):
     return [[HALVES[block][half] for block in line] for line in lines for half in (0, 1)][:-1]
 
 
+def where_to_play(text):
+    return text.split("\n\n")[0].splitlines()
+
+
 def modules_of(url):
     return [list(row) for row in segno.make_qr(url).matrix_iter(border=4)]
 
@@ -52,16 +56,29 @@ def test_the_code_holds_the_wifi_address_in_black_on_white(wifi):
     text = banner.banner("0.0.0.0", 8000, terminal=True)
     assert text.startswith("Speed is ready at http://192.0.2.7:8000/\n\x1b[38;5;16;48;5;231m")
     assert inked_modules(text) == modules_of("http://192.0.2.7:8000/")
-    assert "Also at http://192.0.2.8:8000/" in text
-    assert "People from outside this network need an invite." in text
 
 
-def test_at_a_public_address_the_owner_gets_a_link_and_no_talk_of_wifi(wifi, db, settings):
+def test_it_says_where_to_play_where_to_manage_and_where_the_data_is(wifi, settings):
+    def parts(terminal):
+        return banner.banner("0.0.0.0", 8000, terminal=terminal).split("\n\n")
+
+    assert "createsuperuser" in parts(terminal=False)[1]
+    assert not SignInCode.objects.exists()
+
+    _, manage, data = parts(terminal=True)
+    link = manage.splitlines()[-1].removeprefix("http://192.0.2.7:8000")
+    assert Client().post(link, {"username": "Ada", "password1": "correct horse"}).url == "/admin/"
+
+    assert parts(terminal=True)[1:] == ["Manage it at http://192.0.2.7:8000/admin/", data]
+    assert str(settings.DATA_DIR) in data
+
+
+def test_at_a_public_address_the_owner_gets_a_link_and_no_talk_of_wifi(wifi, settings):
     wifi[:] = ["81.2.69.142"]
 
     text = banner.banner("0.0.0.0", 8000, terminal=True)
 
-    link, owner = text.splitlines()[-2], Client(REMOTE_ADDR="93.184.216.34")
+    link, owner = where_to_play(text)[-1], Client(REMOTE_ADDR="93.184.216.34")
     assert inked_modules(text) == modules_of(link)
     assert "People from outside need an invite" in text
     assert "Wi-Fi" not in text
@@ -79,9 +96,9 @@ def test_a_log_gets_the_command_and_no_link_or_code(wifi, address, private):
     assert not re.search("/welcome/|█|Scan", text)
 
 
-def test_restarts_print_the_same_link_until_it_is_revoked(wifi, db):
+def test_restarts_print_the_same_link_until_it_is_revoked(wifi):
     def printed():
-        return banner.banner("0.0.0.0", 8000, terminal=True, private=True)
+        return where_to_play(banner.banner("0.0.0.0", 8000, terminal=True, private=True))
 
     first = printed()
     assert (printed(), WelcomeLink.objects.count()) == (first, 1)
@@ -89,7 +106,7 @@ def test_restarts_print_the_same_link_until_it_is_revoked(wifi, db):
     assert printed() != first
 
 
-def test_a_link_that_cannot_be_stored_does_not_stop_the_site(wifi, db, monkeypatch):
+def test_a_link_that_cannot_be_stored_does_not_stop_the_site(wifi, monkeypatch):
     def disk_is_full():
         raise OperationalError
 
@@ -115,9 +132,9 @@ def test_no_code_is_shown_for_an_address_that_no_phone_can_open(wifi):
     assert "█" not in on_loopback + offline
 
 
-def test_a_tunnel_gets_the_code_and_the_wifi_keeps_its_address(wifi, db):
+def test_a_tunnel_gets_the_code_and_the_wifi_keeps_its_address(wifi):
     text = banner.banner("0.0.0.0", 8000, terminal=True, tunnel="https://fox.example", private=True)
-    link, on_wifi = text.splitlines()[-3:-1]
+    link, on_wifi = where_to_play(text)[-2:]
     assert inked_modules(text) == modules_of(link)
     assert link.startswith("https://fox.example/accounts/welcome/")
     assert on_wifi.startswith("http://192.0.2.7:8000/accounts/welcome/")
@@ -161,7 +178,7 @@ def test_wsl_2_without_mirrored_networking_says_so(
         ("linux", "Mias-MacBook-2", "dhcp-17.local"),
     ],
 )
-def test_a_macs_local_name_is_bonjours(wifi, install, monkeypatch, request, system, bonjour, name):
+def test_a_macs_local_name_is_bonjours(install, monkeypatch, request, system, bonjour, name):
     monkeypatch.setattr(addresses, "sys", SimpleNamespace(platform=system))
     monkeypatch.setattr(addresses.socket, "gethostname", lambda: "DHCP-17.lan")
     if bonjour:
@@ -169,5 +186,5 @@ def test_a_macs_local_name_is_bonjours(wifi, install, monkeypatch, request, syst
     addresses._bonjour_name.cache_clear()
     request.addfinalizer(addresses._bonjour_name.cache_clear)
 
-    assert f"Also at http://{name}:8000/" in banner.banner("0.0.0.0", 8000, terminal=False)
+    assert addresses.local_name() == name
     assert {name, "dhcp-17.local"} <= set(iter(AllowedHosts([])))

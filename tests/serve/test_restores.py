@@ -80,6 +80,8 @@ def test_it_is_refused_while_a_server_with_another_data_folder_runs(site, make_s
 def test_guests_stay_signed_in_on_a_site_with_another_key(start_site, tmp_path):
     site = start_site(PATH="")
     guest = Visitor(site.url)
+    for nickname in "Ann", "Ben":
+        guest.go("/accounts/switch/new/", nickname=nickname)
     table = guest.go("/play/bot/")
     site.manage("welcome_link")
     site.stop()
@@ -91,6 +93,7 @@ def test_guests_stay_signed_in_on_a_site_with_another_key(start_site, tmp_path):
 
     site.start()
     assert guest.get(f"{table}share/").status_code == 200
+    assert guest.go("/accounts/switch/", name="Ann") == "/"
     assert site.sql("SELECT revoked_at IS NULL FROM lobby_welcomelink") == [(False,)]
     assert not list(site.data_dir.glob("*.restoring*"))
 

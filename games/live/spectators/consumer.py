@@ -18,7 +18,7 @@ from games.live.spectators.feed import Spectator
 from games.models.links import LINK_FIELD
 from games.watching import Viewer
 from realtime import db, runtime
-from realtime.access import session_cookies, sessions
+from realtime.access import sessions
 from realtime.access.clients import client_at
 from realtime.bus import user_topic
 from realtime.consumer import SiteConsumer
@@ -83,8 +83,7 @@ def _find_admission(
     table_id: str, cookies: dict[str, str], token: str
 ) -> tuple[str, Admission | CloseCode]:
     """The session's key, and the viewer's admission or the code to close with."""
-    key = session_cookies.session_key(cookies)
-    credentials = sessions.admit(key) if key else None
+    key, credentials = sessions.admit(cookies)
     if key and credentials is None and sessions.is_banned(key):
         return key, CloseCode.SIGNED_OUT
     viewer = Viewer.of(credentials.user_id if credentials else None, cookies, token)

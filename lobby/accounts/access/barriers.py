@@ -8,13 +8,12 @@ from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
 from lobby.accounts.access import private_site
-from lobby.accounts.sessions import shared_phone
-from lobby.accounts.sessions.middleware import was_signed_in
-from realtime.access import sessions
+from lobby.accounts.devices import cookie, players
 
 
 class Barrier(StrEnum):
     BANNED = "banned"
+    BANNED_HERE = "banned_here"
     SIGNED_OUT = "signed_out"
     NOT_INVITED = "not_invited"
 
@@ -27,15 +26,13 @@ class BarredError(Exception):
 
 def is_banned(request: HttpRequest) -> bool:
     """To Django, a banned player is a visitor who has not signed in."""
-    if request.user.is_authenticated:
-        return False
-    key, earlier = request.session.session_key, shared_phone.set_aside(request)
-    return bool((key and sessions.is_banned(key)) or (earlier and not earlier.is_active))
+    return request.user.is_anonymous and players.has_banned_player(request)
 
 
 def was_signed_out(request: HttpRequest) -> bool:
     """Whether the session has ended from elsewhere since this browser last opened a page."""
-    return was_signed_in(request) and request.user.is_anonymous and not is_banned(request)
+    was_playing = bool(cookie.mark_in(request.COOKIES))
+    return was_playing and request.user.is_anonymous and not is_banned(request)
 
 
 def check_may_join(request: HttpRequest) -> None:
@@ -43,6 +40,13 @@ def check_may_join(request: HttpRequest) -> None:
         raise BarredError(Barrier.BANNED)
     if not private_site.is_allowed_in(request):
         raise BarredError(Barrier.NOT_INVITED)
+
+
+def check_may_add_player(request: HttpRequest) -> None:
+    """A ban leaves the device's other players alone, but nobody new starts there."""
+    if players.has_banned_player(request):
+        raise BarredError(Barrier.BANNED if request.user.is_anonymous else Barrier.BANNED_HERE)
+    check_may_join(request)
 
 
 def check_may_play(request: HttpRequest) -> None:

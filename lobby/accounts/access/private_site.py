@@ -35,14 +35,14 @@ def invitation_check(check: Check) -> Check:
 
 def is_allowed_in(request: HttpRequest) -> bool:
     user = request.user
-    if not is_private(request) or (isinstance(user, User) and _is_admitted(user)):
+    if not is_private(request) or (isinstance(user, User) and is_admitted(user)):
         return True
     return came_by_invite(request)
 
 
 def may_invite(host: User) -> bool:
     """On a home site any guest may, since they came from its own network or by an invite."""
-    return host.is_active and (not settings.SPEED_PRIVATE or _is_admitted(host))
+    return host.is_active and (not settings.SPEED_PRIVATE or is_admitted(host))
 
 
 def came_by_invite(request: HttpRequest) -> bool:
@@ -86,7 +86,7 @@ def remember_invited(
     return middleware
 
 
-def _is_admitted(user: User) -> bool:
+def is_admitted(user: User) -> bool:
     return not user.is_guest or user.was_invited or Invite.objects.filter(accepted_by=user).exists()
 
 

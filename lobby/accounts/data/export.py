@@ -6,6 +6,7 @@ from django.db.models import Q
 
 from games.history import listing
 from lobby.accounts import extensions
+from lobby.accounts.devices import rows
 from lobby.friends import friends
 from lobby.models import Block, FriendRequest, Friendship, Invite, Report, User
 
@@ -26,7 +27,21 @@ def data_of(user: User) -> dict[str, Any]:
             "last_signed_in_at": user.last_login,
             "was_guest": user.was_guest,
             "requests_from_opponents_only": user.requests_from_opponents_only,
+            "picture": user.picture._asdict(),
+            "language": user.language or None,
+            "last_level": user.last_level or None,
+            "last_terms": user.last_terms,
+            "table_settings": user.table_settings or {},
         },
+        "devices": [
+            {
+                "kind": row.kind or None,
+                "added_at": row.added_at,
+                "last_used_at": row.seen_at,
+                "remembered": row.can_switch_to,
+            }
+            for row in rows.of_player(user)
+        ],
         "friends": [
             {
                 "name": str(pair.second if pair.first == user else pair.first),

@@ -12,11 +12,14 @@ from django.utils.translation import gettext_lazy as _
 
 from lobby import limits
 from lobby.accounts import rate_limits
+from lobby.accounts.access import barriers
+from lobby.accounts.devices import players
 from lobby.accounts.forms import fields
-from lobby.accounts.forms.whose_games import AsksWhoseGames
-from lobby.accounts.names import save_with_name
+from lobby.accounts.guests import whose_games
+from lobby.accounts.names import find_account, save_with_name
 from lobby.accounts.passwords import recovery
 from lobby.models import User
+from lobby.names.pictures import ANIMALS, COLOURS
 
 
 class Form(forms.Form):
@@ -42,7 +45,7 @@ def optional_email() -> forms.EmailField:
     return fields.email(_("Email (you can skip this)"), use)
 
 
-class SignupForm(Form, AsksWhoseGames, allauth_forms.SignupForm):  # type: ignore[misc]
+class SignupForm(Form, allauth_forms.SignupForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields = {
@@ -55,8 +58,17 @@ class SignupForm(Form, AsksWhoseGames, allauth_forms.SignupForm):  # type: ignor
     def clean_username(self) -> str:
         return self.user.check_name(self.cleaned_data["username"])
 
+    def clean(self) -> dict[str, Any] | None:
+        """Either guess would be wrong for someone, and a sign-up cannot be undone."""
+        if not whose_games.answer(self.request) and whose_games.name_to_ask_by(self.request):
+            self.fields["password1"].widget.render_value = True  # Keep it: it was not wrong.
+            raise ValidationError(_("Tell us if the games on this phone are yours."))
+        return super().clean()
+
     def save(self, request: HttpRequest) -> User:
         """The email stays on the user alone: allauth's own copy is for verifying addresses."""
+        if not self.user.pk:
+            barriers.check_may_add_player(request)
         rate_limits.SIGN_UPS.spend(limits.address(request))
         get_adapter().save_user(request, self.user, self, commit=False)
         with transaction.atomic():
@@ -69,7 +81,7 @@ class SignupForm(Form, AsksWhoseGames, allauth_forms.SignupForm):  # type: ignor
         return self.user
 
 
-class LoginForm(AsksWhoseGames, allauth_forms.LoginForm):  # type: ignore[misc]
+class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields = {"login": fields.name(), "password": fields.password()}
@@ -90,7 +102,57 @@ class NicknameForm(Form):
         return User(pk=self.request.user.pk).check_name(typed) if typed else ""
 
 
-class NewPasswordForm(Form, AsksWhoseGames):
+class NewPlayerForm(Form):
+    nickname = fields.nickname()
+
+    def clean_nickname(self) -> str:
+        """Without one, they go by the name that they are given."""
+        typed = self.cleaned_data["nickname"]
+        if len(players.players(self.request)) >= players.MAX_PLAYERS:
+            raise ValidationError(_("This device is full. Remove a player first."))
+        if typed and players.called(self.request, typed):
+            raise ValidationError(
+                _("Someone on this device has that name. Add a letter or a number.")
+            )
+        return User().check_name(typed) if typed else ""
+
+
+class PictureForm(Form):
+    animal = forms.ChoiceField(choices=ANIMALS, error_messages=fields.choice(_("Pick an animal.")))
+    colour = forms.ChoiceField(choices=COLOURS, error_messages=fields.choice(_("Pick a colour.")))
+
+
+class FirstAdminForm(Form):
+    """For a new account, or with its password, for one that the owner already plays with."""
+
+    username = fields.new_name()
+    password1 = fields.new_password(fields.PASSWORD)
+
+    def clean_username(self) -> str:
+        typed: str = self.cleaned_data["username"]
+        self.user = find_account(typed) or User(is_staff=True)
+        return self.user.username or self.user.check_name(typed)
+
+    def clean(self) -> dict[str, Any] | None:
+        if not self.errors and self.user.pk:
+            with rate_limits.guessing("password", self.request, self.user.username):
+                if not self.user.check_password(self.cleaned_data["password1"]):
+                    raise ValidationError(
+                        _("That name is taken. If it is yours, type its password.")
+                    )
+        return super().clean()
+
+    def save(self) -> User:
+        if self.user.pk:
+            self.user.change(is_staff=True, is_superuser=True)
+        else:
+            self.user.is_superuser = True
+            self.user.set_password(self.cleaned_data["password1"])
+            save_with_name(self.user, self.cleaned_data["username"])
+        return self.user
+
+
+class NewPasswordForm(Form):
     password1 = fields.new_password()
 
 

@@ -84,3 +84,7 @@ def email(
             "invalid": _("That is not an email address. One looks like sam@example.com."),
         },
     )
+
+
+def choice(message: StrOrPromise) -> dict[str, StrOrPromise]:
+    return {"required": message, "invalid_choice": message}

@@ -1,6 +1,7 @@
 """Guests: players who have not signed up."""
 
 from datetime import timedelta
+from typing import Any
 
 from django.contrib import auth
 from django.contrib.sessions.backends.db import SessionStore
@@ -13,10 +14,11 @@ from games.models import Series
 from lobby.accounts import extensions, rate_limits
 from lobby.accounts.access import barriers, private_site
 from lobby.accounts.data.deletion import delete_users
-from lobby.accounts.sessions import shared_phone
+from lobby.accounts.devices import languages, players, rows
 from lobby.limits import address
-from lobby.models import Invite, User
-from lobby.names.generated import made_up_name, with_number
+from lobby.models import Device, Invite, User
+from lobby.names.generated import animal_in, made_up_name, with_number
+from lobby.names.pictures import COLOURS
 
 UNUSED_LIFE = timedelta(days=7)
 CLEARED_AT_ONCE = 200
@@ -27,8 +29,7 @@ def player_for(request: HttpRequest) -> User:
     barriers.check_may_play(request)
     if isinstance(request.user, User):
         return request.user
-    rate_limits.GUESTS.spend(address(request))
-    guest = create_guest(was_invited=private_site.came_by_invite(request))
+    guest = _new_guest(request, was_invited=private_site.came_by_invite(request))
     token = request.META.get("CSRF_COOKIE")
     auth.login(request, guest)
     if token:
@@ -42,26 +43,38 @@ def guest_of(request: HttpRequest) -> User | None:
     return request.user if isinstance(request.user, User) and request.user.is_guest else None
 
 
-def own_guest(request: HttpRequest) -> User | None:
-    """The guest on this phone, unless whoever is signing in or up has said it is someone else."""
-    return None if shared_phone.answer(request) == shared_phone.LEAVE else guest_of(request)
+def add_to_device(request: HttpRequest, nickname: str) -> None:
+    """Make a new guest, and switch to them. Their colour is one that is free here, if any is."""
+    user, here = request.user, players.players(request)
+    is_hosted = isinstance(user, User) and private_site.is_admitted(user)
+    was_invited = is_hosted or private_site.came_by_invite(request)
+    guest = _new_guest(request, nickname=nickname, was_invited=was_invited)
+    taken = {player.user.picture.colour for player in here}
+    free = (colour for colour in (guest.picture.colour, *COLOURS) if colour not in taken)
+    guest.change(animal=animal_in(nickname), colour=next(free, ""))
+    players.switch_to(request, guest)
 
 
-def create_guest(*, was_invited: bool) -> User:
+def _new_guest(request: HttpRequest, **fields: Any) -> User:
+    rate_limits.GUESTS.spend(address(request))
+    return create_guest(language=languages.chosen_here(request), **fields)
+
+
+def create_guest(**fields: Any) -> User:
     digits = 2
     while True:
         try:
             with transaction.atomic():
-                return User.objects.create_user(
-                    with_number(made_up_name(), digits), is_guest=True, was_invited=was_invited
-                )
+                name = with_number(made_up_name(), digits)
+                return User.objects.create_user(name, is_guest=True, **fields)
         except IntegrityError:
             digits += 1
 
 
 def clear_unused() -> int:
-    """Delete expired sessions, and old guests who never played. Returns how many guests."""
+    """Delete what has expired, and old guests who never played. Returns how many guests."""
     SessionStore.clear_expired()
+    rows.clear_expired()
     kept = Series.objects.filter(Q(closed_at=None) | Q(matches__isnull=False))
     unused = User.objects.filter(
         ~Exists(kept.filter(player_0=OuterRef("pk"))),
@@ -70,6 +83,7 @@ def clear_unused() -> int:
         ~Exists(
             Invite.objects.joined().filter(Q(host=OuterRef("pk")) | Q(accepted_by=OuterRef("pk")))
         ),
+        Q(nickname="", animal="") | ~Exists(Device.objects.filter(user=OuterRef("pk"))),
         *(~extension.in_use() for extension in extensions.registered),
         is_guest=True,
         is_active=True,

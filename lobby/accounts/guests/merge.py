@@ -7,7 +7,8 @@ from games.history import stored_totals
 from games.models import Series
 from lobby.accounts import extensions
 from lobby.accounts.data.deletion import delete_account
-from lobby.accounts.guests import own_guest
+from lobby.accounts.devices import rows
+from lobby.accounts.guests import whose_games
 from lobby.models import Invite, User
 from lobby.moderation import blocks, reports
 
@@ -15,7 +16,7 @@ from lobby.moderation import blocks, reports
 @transaction.atomic
 def merge_guest(request: HttpRequest, account: User) -> None:
     """Give `account` the tables and invites of the guest who is signing in to it."""
-    guest = own_guest(request)
+    guest = whose_games.signing_in(request)
     locked = User.objects.lock(account, guest or account)
     if account not in locked:
         raise User.DoesNotExist
@@ -31,6 +32,9 @@ def merge_guest(request: HttpRequest, account: User) -> None:
     reports.move_reports(guest, account)
     for extension in extensions.registered:
         extension.move(guest, account)
+    rows.on_this_device(request)  # Or a guest from 0.2.0 would get their row afterwards.
+    for row in guest.devices.all():
+        rows.sign_out(row)
     # A guest who played against the account stays, as that opponent.
     if not Series.objects.played_by(guest.pk).exists():
         delete_account(guest)

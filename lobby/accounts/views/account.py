@@ -12,18 +12,19 @@ from django.http import (
     HttpResponseRedirect,
     JsonResponse,
 )
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.utils.cache import add_never_cache_headers
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
-from django.views.generic import TemplateView, View
+from django.views.decorators.http import require_POST, require_safe
+from django.views.generic import View
 
 from lobby.accounts import forms, rate_limits
 from lobby.accounts.data import export
 from lobby.accounts.data.deletion import delete_account
+from lobby.accounts.devices import rows
 from lobby.accounts.names import save_with_name
 from lobby.accounts.passwords import code_notice
-from lobby.accounts.views.base import FormPage
+from lobby.accounts.views.base import FormPage, for_players, player_of
 from lobby.models import User
 
 
@@ -40,12 +41,18 @@ class ForOwner(View):
         return response
 
 
-class AccountView(ForOwner, TemplateView):
-    template_name = "account/account.html"
+@require_safe
+@for_players
+def overview(request: HttpRequest) -> HttpResponse:
+    """For a guest too, who has a picture and devices."""
+    here = {row.pk for row in rows.on_this_device(request)}
+    devices = sorted(rows.of_player(player_of(request)), key=lambda row: row.pk not in here)
+    return render(request, "account/account.html", {"devices": devices, "here": here})
 
 
 class DataView(ForOwner):
     def get(self, request: HttpRequest) -> HttpResponse:
+        rows.on_this_device(request)  # On its first page, this one has no row yet.
         readable = {"indent": 2, "ensure_ascii": False}
         response = JsonResponse(export.data_of(self.user), json_dumps_params=readable)
         response["Content-Disposition"] = 'attachment; filename="speed-account.json"'

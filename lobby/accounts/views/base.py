@@ -1,9 +1,13 @@
+from collections.abc import Callable
+from functools import wraps
 from http import HTTPStatus
 from typing import Any
 
 from allauth.account.utils import get_next_redirect_url
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils.decorators import method_decorator
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
@@ -11,6 +15,26 @@ from django.views.generic import FormView
 
 from lobby.accounts.names import MAX_TYPED_LENGTH
 from lobby.limits import TooManyError
+from lobby.models import User
+
+
+def for_players(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """A guest or an account. Signing in cannot repeat a POST, so that leads to the account page."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if isinstance(request.user, User):
+            return view(request, *args, **kwargs)
+        back_to = reverse("account") if request.method == "POST" else request.get_full_path()
+        return redirect_to_login(back_to, "account_login")
+
+    return checked
+
+
+def player_of(request: HttpRequest) -> User:
+    """The user, in a view that only someone signed in can reach."""
+    assert isinstance(request.user, User)
+    return request.user
 
 
 @method_decorator([sensitive_post_parameters(), never_cache], name="dispatch")

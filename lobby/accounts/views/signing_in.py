@@ -8,22 +8,24 @@ from django.urls import reverse
 
 from lobby.accounts import forms, guests
 from lobby.accounts.access import barriers
+from lobby.accounts.devices import players
 from lobby.accounts.names import MAX_TYPED_LENGTH
 from lobby.accounts.passwords import code_notice
 from lobby.accounts.views.base import FormPage
 from lobby.models import User
 
 
-class OpenToGuests(FormPage):
-    """Turns away accounts but not guests. allauth's own check treats the two alike."""
+class WhileSignedIn(FormPage):
+    """Turns away an account, unless it asks to add a player. allauth's check stops guests too."""
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        if isinstance(request.user, User) and not request.user.is_guest:
+        is_account = isinstance(request.user, User) and not request.user.is_guest
+        if is_account and "another" not in request.GET:
             return HttpResponseRedirect(self.next_url or "/")
         return super().dispatch(request, *args, **kwargs)
 
 
-class SignupView(allauth_views.SignupView, OpenToGuests):  # type: ignore[misc]
+class SignupView(allauth_views.SignupView, WhileSignedIn):  # type: ignore[misc]
     form_class = forms.SignupForm
     post = FormPage.post
 
@@ -42,7 +44,7 @@ class SignupView(allauth_views.SignupView, OpenToGuests):  # type: ignore[misc]
         return response
 
 
-class LoginView(allauth_views.LoginView, OpenToGuests):  # type: ignore[misc]
+class LoginView(allauth_views.LoginView, WhileSignedIn):  # type: ignore[misc]
     form_class = forms.LoginForm
     post = FormPage.post
 
@@ -57,6 +59,7 @@ class LoginView(allauth_views.LoginView, OpenToGuests):  # type: ignore[misc]
 
 class LogoutView(allauth_views.LogoutView):  # type: ignore[misc]
     def post(self, *args: Any, **kwargs: Any) -> HttpResponse:
+        players.forget_account(self.request)
         response: HttpResponse = super().post(*args, **kwargs)
         code_notice.hide(response)
         return response

@@ -24,3 +24,11 @@ for (const link of document.querySelectorAll("a[data-keeps-name]")) {
     if (name.value) link.href = url.href;
   });
 }
+
+// The animals are shown on the colour that is picked.
+document.querySelector(".picker")?.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLInputElement && target.name === "colour")) return;
+  for (const picture of document.querySelectorAll(".picker img.picture")) {
+    picture.setAttribute("data-colour", target.value);
+  }
+});

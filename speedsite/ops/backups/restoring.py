@@ -18,7 +18,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from games.models import Restore
-from lobby.models import WelcomeLink
+from lobby.models import Device, SignInCode, WelcomeLink
 from realtime import runtime
 from realtime.process.lease import LEASE_MS
 from speedsite.config import env
@@ -76,6 +76,7 @@ def _replace_database(scratch: Path, kept: Path, key: str) -> None:
                 ids.skip_ahead()
                 Restore.objects.create()
                 WelcomeLink.objects.revoke_all()  # Any of them may have been revoked since.
+                SignInCode.objects.all().delete()
                 if env.secret("SPEED_SECRET_KEY") not in {"", key}:
                     _sign_sessions_again(key)
 
@@ -125,3 +126,6 @@ def _sign_sessions_again(old_key: str) -> None:
             data[auth.HASH_SESSION_KEY] = user.get_session_auth_hash()
         session.session_data = SessionStore().encode(data)
         session.save(update_fields=["session_data"])
+    for row in Device.objects.select_related("user").iterator():
+        if row.auth_hash in {*row.user.get_session_auth_fallback_hash()}:
+            Device.objects.filter(pk=row.pk).update(auth_hash=row.user.get_session_auth_hash())

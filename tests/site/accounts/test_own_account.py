@@ -13,7 +13,7 @@ GUARDED = ["email/", "password/change/", "recovery-code/", "delete/"]
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", ["", "name/", "data.json", *GUARDED])
+@pytest.mark.parametrize("page", ["name/", "data.json", *GUARDED])
 def test_a_visitor_is_sent_to_sign_in_and_a_guest_to_sign_up(client, guest, mia, page):
     address = f"/accounts/{page}"
 

@@ -11,7 +11,6 @@ from django.utils import timezone
 from realtime.access.session_cookies import own_name
 from realtime.access.session_store import RENEW_WITHIN_S
 from realtime.db import query_timeout
-from tests.site.accounts.conftest import sign_in
 
 YEAR = timedelta(seconds=settings.SESSION_COOKIE_AGE)
 
@@ -21,7 +20,7 @@ def age(days):
 
 
 def days_old(browser):
-    row = Session.objects.get(pk=browser.cookies[own_name("session")].value)
+    row = Session.objects.get(pk=browser.cookies["sessionid"].value)
     return (timezone.now() + YEAR - row.expire_date).days
 
 
@@ -42,25 +41,12 @@ def before_renewing(action):
 def test_a_page_renews_the_row_and_the_cookies_once_a_day(guest):
     age(days=300)
 
-    assert renewed(guest.get("/")) == {"sessionid", own_name("session"), own_name("viewer")}
+    assert renewed(guest.get("/")) == {"sessionid", own_name("device")}
     assert days_old(guest) == 0
 
     age(days=0.9)
     with before_renewing(lambda: pytest.fail("It was written again.")):
         assert not renewed(guest.get("/"))
-
-
-@pytest.mark.parametrize("use", [lambda b: b.get("/"), lambda b: b.post("/play/bot/")])
-def test_an_accounts_use_renews_the_guest_who_is_set_aside(guest, mia, use):
-    sign_in(guest, "mia", guest_games="leave")
-    cookie = guest.cookies[own_name("aside")].value
-    age(days=300)
-
-    response = use(guest)
-
-    assert renewed(response) == {"sessionid", *map(own_name, ["session", "viewer", "aside"])}
-    assert (response.cookies[own_name("aside")].value, days_old(guest)) == (cookie, 0)
-    assert not response.cookies[own_name("viewer")]["httponly"]
 
 
 def test_a_fetch_in_the_background_leaves_the_renewal_to_a_page(guest):
@@ -75,7 +61,7 @@ def test_another_sites_cookie_is_left_alone(guest):
     guest.cookies["sessionid"] = "x" * 32
     age(days=300)
 
-    assert renewed(guest.get("/")) == {own_name("session"), own_name("viewer")}
+    assert renewed(guest.get("/")) == {own_name("device")}
 
 
 def test_a_renewal_that_fails_spoils_no_page_and_is_tried_again(guest):

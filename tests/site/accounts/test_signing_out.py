@@ -80,7 +80,7 @@ class TestAnotherSiteOnTheSameHost:
 
         assert "sessionid" not in visitor.get("/").cookies
 
-    def test_a_session_from_before_the_spare_cookie_gains_one(self, mia):
+    def test_a_session_from_before_the_device_cookie_gains_one(self, mia):
         mia.get("/")
         del mia.cookies["sessionid"]
 

@@ -78,4 +78,5 @@ def test_it_links_to_replays_and_its_query_count_does_not_grow(boss):
         assert f'href="/history/{made.pk}/3/"' in page
         return len(captured)
 
+    boss.get("/admin/")  # A session's first page records its device.
     assert queries(1) == queries(3, 4, 9)

@@ -8,7 +8,7 @@ from django.test import Client
 
 from games.bidi import with_names
 from games.table import commands as c
-from lobby.accounts.guests import passes
+from lobby.accounts.devices import codes
 from lobby.models import Invite, User
 from tests.site.conftest import PASSWORD, Person, answer, befriend, challenge, played
 
@@ -53,7 +53,7 @@ def test_no_page_has_a_name_or_a_code_in_translatable_text():
     wolf.post("/friends/request/", {"name": "Rose"})
     played(rose, Person("Storm"), 0, 0, 0, 0)
     match = played(rose, hunter, 0, then=c.Resign(0), handicap=2)[0].matches.get()
-    table = played(rose, guest, 0)[0]
+    played(rose, guest, 0)
     declined = challenge(rose, pip).url
     pip.post(f"{declined}cancel/")
     invites = [
@@ -73,7 +73,8 @@ def test_no_page_has_a_name_or_a_code_in_translatable_text():
         rose.post("/friends/request/", {"name": "Sky"}, follow=True),
         rose.post("/friends/block/", {"name": ivy.user.username}, follow=True),
         ivy.post("/friends/request/", {"name": "Rose"}),
-        sky.get(table.get_absolute_url(), {"pass": passes.issue(guest.user, table.pk)}),
+        sky.get("/accounts/link/use/", {"code": codes.issue(guest.user).code}),
+        sky.get("/accounts/switch/"),
         Client().post(
             "/accounts/signup/", {"username": "Dawn", "password1": PASSWORD}, follow=True
         ),

@@ -51,6 +51,7 @@ def test_unban_gives_the_history_back_though_others_used_the_phone(banned, mia):
 
     User.objects.update(is_active=True)
 
+    banned.post("/accounts/switch/", {"name": str(banned.user)})
     assert who(banned) == banned.user
     assert "Match 1" in banned.get("/history/").text
 

@@ -208,7 +208,7 @@ def winners_shown(scene):
         "results page": None
         if ">Void<" in page
         else only(re.findall(r">(\w+)</strong> beat", page)),
-        "big screen": only(re.findall(r'row">(\w+)</th>\s*<td[^>]*>1/1<', screen)),
+        "big screen": only(re.findall(r'row"><img[^>]*>(\w+)</th>\s*<td[^>]*>1/1<', screen)),
         "standings.csv": only(
             [row["name"] for row in rows(ann, results + "standings.csv") if row["won"] == "1"]
         ),

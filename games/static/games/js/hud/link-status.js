@@ -18,7 +18,7 @@ export const LINK_STATUS = {
     text: gettext(
       "Pages load, but something blocks the live link (a WebSocket). Try another network or browser, or turn off a VPN. If you run this site behind a proxy, it must pass Upgrade headers.",
     ),
-    actions: ["local", "check", "lobby"],
+    actions: ["check", "lobby"],
   },
   unreachable: {
     title: gettext("Can’t reach the game"),

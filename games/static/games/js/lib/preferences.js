@@ -1,4 +1,5 @@
-// This device's settings, in localStorage. Where storage is blocked, they last as long as the page.
+// The player's table settings, which the site keeps. A change waits in localStorage until the site
+// has it. That is also where 0.2.0 kept them.
 
 const DEFAULTS = {
   sound: true,
@@ -10,34 +11,65 @@ const DEFAULTS = {
 };
 
 /** @typedef {keyof typeof DEFAULTS} Name */
+/** @typedef {Partial<typeof DEFAULTS>} Chosen */
 
-export const preferences = { ...DEFAULTS };
-/** Those that the player has set. */
-const chosen = new Set();
+const NAMES = /** @type {Name[]} */ (Object.keys(DEFAULTS));
+/** Absent from a page that is not a player's. */
+const stored = document.querySelector("meta[name=table-settings]");
 
-for (const name of /** @type {Name[]} */ (Object.keys(DEFAULTS))) {
+/** @type {Chosen} */
+const unsent = {};
+for (const name of NAMES) {
+  const saved = inStorage((storage) => storage.getItem(`speed.${name}`));
+  if (saved) unsent[name] = saved === "true";
+}
+
+/** @type {Chosen} */
+const chosen = { ...JSON.parse(stored?.getAttribute("content") ?? "{}"), ...unsent };
+export const preferences = { ...DEFAULTS, ...chosen };
+let sending = Promise.resolve();
+
+/**
+ * @template T
+ * @param {(storage: Storage) => T} use
+ */
+function inStorage(use) {
   try {
-    const saved = localStorage.getItem(`speed.${name}`);
-    if (saved === null) continue;
-    preferences[name] = saved === "true";
-    chosen.add(name);
+    return use(localStorage);
   } catch {
-    break;
+    return null; // Blocked or full.
   }
 }
+
+async function send() {
+  const sent = { ...unsent };
+  const names = NAMES.filter((name) => name in sent);
+  if (!(stored instanceof HTMLElement) || !names.length) return;
+  const response = await fetch(stored.dataset.url ?? "", {
+    method: "POST",
+    headers: { "X-CSRFToken": stored.dataset.token ?? "", "X-Live": "1" },
+    body: new URLSearchParams(names.map((name) => [name, String(sent[name])])),
+    keepalive: true,
+  });
+  for (const name of names) {
+    if (response.status !== 204 || unsent[name] !== sent[name]) continue;
+    delete unsent[name];
+    inStorage((storage) => storage.removeItem(`speed.${name}`));
+  }
+}
+
+/** One request at a time, so that the last change is the one that stays. */
+export const sendPreferences = () => (sending = sending.then(send).catch(() => {}));
 
 /**
  * @param {Name} name
  * @param {boolean} value
  */
 export function prefer(name, value) {
-  preferences[name] = value;
-  chosen.add(name);
-  try {
-    localStorage.setItem(`speed.${name}`, String(value));
-  } catch {
-    // Blocked or full.
-  }
+  if (chosen[name] === value) return;
+  preferences[name] = chosen[name] = unsent[name] = value;
+  inStorage((storage) => storage.setItem(`speed.${name}`, String(value)));
+  sendPreferences();
 }
 
 /**
@@ -46,5 +78,7 @@ export function prefer(name, value) {
  * @param {boolean} value
  */
 export function suggest(name, value) {
-  if (!chosen.has(name)) preferences[name] = value;
+  if (!(name in chosen)) preferences[name] = value;
 }
+
+sendPreferences();

@@ -155,6 +155,8 @@ export class Connection {
     );
     if (this.#answered || this.#finished) return;
     this.#setDown(loads ? "blocked" : "unreachable");
+    // Some iPhones open sockets only to a name. move.js tries the machine's own.
+    if (loads) dispatchEvent(new Event("sockets-blocked"));
   }
 
   /** @param {Link} link */

@@ -1,19 +1,14 @@
 """Someone signs in, or up, on a phone where a guest has played."""
 
-from datetime import timedelta
 from urllib.parse import urlsplit
 
 import pytest
-from django.http import HttpResponse
-from django.utils import timezone
 
 from games.models import Series
 from lobby.accounts.data.deletion import delete_account
-from lobby.accounts.guests import passes
 from lobby.accounts.passwords import recovery
 from lobby.models import User
-from realtime.access.session_cookies import own_name
-from tests.site.accounts.conftest import NEW_PASSWORD, Guest, sign_in, sign_up, who
+from tests.site.accounts.conftest import NEW_PASSWORD, sign_in, sign_up, who
 from tests.site.conftest import PASSWORD, without_name_tags
 
 QUESTION = "has played on this phone"
@@ -56,31 +51,32 @@ def owner():
     return Series.objects.get().player_0
 
 
-@pytest.mark.parametrize(
-    "path", ["/accounts/login/", "/accounts/signup/", "/accounts/password/reset/", "/admin/login/"]
-)
-def test_the_form_asks_only_when_there_are_games(guest, path):
-    assert QUESTION not in guest.get(path).text
+@pytest.mark.parametrize("path", ["/accounts/login/", "/accounts/signup/"])
+def test_the_form_mentions_games_only_when_there_are_some(guest, path):
+    assert "guest_games" not in guest.get(path).text
     guest.post("/play/bot/")
     page = guest.get(path).text
-    assert QUESTION in page
+    assert "guest_games" in page
     assert " checked" not in page
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("way", [*WAYS_IN, by_signing_up])
 @pytest.mark.parametrize("answer", [{}, {"guest_games": "maybe"}])
-def test_without_an_answer_nothing_changes_and_the_form_asks_again(player, boss, way, answer):
-    users = User.objects.order_by("pk").values_list("username", "password")
-    before = list(users)
-
-    page = way(player, boss.user, **answer).text
+def test_without_an_answer_a_sign_up_changes_nothing_and_asks_again(player, answer):
+    page = sign_up(player, "zoe", **answer).text
 
     assert QUESTION in page
     assert "Tell us if the games on this phone are yours." in page
     assert " checked" not in page
-    assert f'value="{PASSWORD}"' in page or f'value="{NEW_PASSWORD}"' in page
-    assert (who(player), owner(), list(users.all())) == (player.user, player.user, before)
+    assert f'value="{PASSWORD}"' in page
+    assert who(player) == owner() == User.objects.get(is_guest=True)
+
+
+def test_a_child_who_has_only_a_name_so_far_is_not_merged_away(guest, mia):
+    guest.post("/accounts/nickname/", {"nickname": "Ben"})
+    sign_in(guest, "mia")
+    guest.post("/accounts/logout/")
+
+    assert who(guest) == guest.user
 
 
 @pytest.mark.slow
@@ -89,6 +85,7 @@ def test_a_guest_with_nothing_to_lose_needs_no_answer(guest, boss, way):
     way(guest, boss.user)
 
     assert not who(guest).is_guest
+    assert not User.objects.filter(is_guest=True).exists()
 
 
 def test_it_asks_by_the_name_that_the_guest_has_seen(guest, mia):
@@ -114,9 +111,11 @@ def test_the_games_come_along_if_the_answer_is_yes(player, boss, way):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("way", WAYS_IN)
-@pytest.mark.parametrize("way_out", ["/accounts/logout/", "/admin/logout/"])
-def test_games_that_were_left_are_back_after_signing_out(player, boss, way, way_out):
-    way(player, boss.user, guest_games="leave")
+@pytest.mark.parametrize(
+    ("answer", "way_out"), [({}, "/accounts/logout/"), ({"guest_games": "leave"}, "/admin/logout/")]
+)
+def test_otherwise_they_are_back_after_signing_out(player, boss, way, answer, way_out):
+    way(player, boss.user, **answer)
 
     assert (who(player), owner()) == (boss.user, player.user)
     player.post(way_out)
@@ -132,19 +131,18 @@ def test_signing_up_can_leave_them_too(player):
 
 
 def test_a_wrong_password_keeps_the_answer(player, mia):
-    page = sign_in(player, "mia", "wrong", guest_games="leave").text
-
-    assert 'value="leave" checked' in page
-    assert 'value="keep" checked' not in page
+    assert 'value="keep" checked' in sign_in(player, "mia", "wrong", guest_games="keep").text
 
 
-def test_the_guest_is_back_after_the_account_is_signed_out_from_elsewhere(player, mia):
+def test_the_guest_is_offered_after_the_account_is_signed_out_from_elsewhere(player, mia):
     sign_in(player, "mia", guest_games="leave")
     mia.post("/accounts/password/change/", {"password": PASSWORD, "password1": NEW_PASSWORD})
     player.get("/", headers={"X-Live": "1"})
 
-    assert "You have been signed out" in player.post("/play/bot/").text
-    assert who(player) == player.user
+    page = player.post("/play/bot/").text
+
+    assert "You have been signed out" in page
+    assert f'name="name" value="{player.user}"' in page
 
 
 def test_the_guest_is_back_after_the_account_is_deleted_elsewhere(player, mia):
@@ -154,32 +152,3 @@ def test_the_guest_is_back_after_the_account_is_deleted_elsewhere(player, mia):
     player.get("/")
 
     assert who(player) == player.user
-
-
-def test_a_guest_whom_a_pass_replaces_is_set_aside(player):
-    other = Guest()
-    table = Series.objects.get()
-
-    player.post(f"/t/{table.pk}/carry-on/", {"pass": passes.issue(other.user, table.pk)})
-    assert who(player) == other.user
-
-    player.post("/accounts/logout/")
-    assert who(player) == player.user
-
-
-@pytest.mark.parametrize("release", ["this", "0.2.0"])
-@pytest.mark.parametrize("id_was_given_again", [False, True])
-def test_the_cookie_brings_back_only_the_guest_it_was_made_for(
-    player, mia, release, id_was_given_again
-):
-    sign_in(player, "mia", guest_games="leave")
-    if release == "0.2.0":
-        (old := HttpResponse()).set_signed_cookie(own_name("aside"), str(player.user.pk))
-        player.cookies.update(old.cookies)
-    if id_was_given_again:
-        later = timezone.now() + timedelta(seconds=1)
-        User.objects.filter(pk=player.user.pk).update(date_joined=later)
-
-    player.post("/accounts/logout/")
-
-    assert who(player) == (None if id_was_given_again else player.user)
