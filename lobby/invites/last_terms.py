@@ -15,4 +15,5 @@ def remember(request: HttpRequest, options: Options) -> None:
 
 def recall(request: HttpRequest) -> Terms:
     own = request.user.last_terms if isinstance(request.user, User) else None
-    return msgspec.convert(own or request.session.get("terms", {}), Terms)  # As 0.2.0 kept them.
+    # 0.2.0 kept them in the session.
+    return msgspec.convert(request.session.get("terms", {}) if own is None else own, Terms)

@@ -145,7 +145,7 @@ def may_watch(series: Series, user_id: int | None, cookies: Mapping[str, str]) -
         return True
     if not (screen_ids := _screens(cookies)):
         return False
-    if user_id is None and sessions.is_banned(SessionStore(cookies).as_it_came()[0]):
+    if sessions.is_banned(SessionStore(cookies).as_it_came()[0]):
         return False
     shown = rooms.filter(expires_at__gt=timezone.now())
     shown = shown.exclude(pk__in=phones.removed_on(cookies).values("room"))

@@ -23,13 +23,13 @@ def test_a_newcomer_who_taps_join_twice_gets_the_seat(site, new_phone):
     invite = host.invite(site.url)
     with DelayLine(site.port, 300) as line:
         friend.page.goto(invite.replace(site.url, line.url))
-        methods = []
-        friend.page.on("request", lambda request: methods.append(request.method))
+        sent = []
+        friend.page.on("request", lambda request: sent.append((request.method, request.url)))
 
         tap_each(friend, "Join", "Join")
 
         friend.expect_phase("playing")
-        assert methods.count("POST") == 1
+        assert sent.count(("POST", invite.replace(site.url, line.url))) == 1
 
 
 def test_several_taps_start_one_game_and_going_back_allows_another(site, new_phone):

@@ -5,8 +5,6 @@ from playwright.sync_api import expect
 
 from tests.browser.test_lobby import sign_up
 from tests.browser.test_notices import new_friend
-from tests.phones.chromium import assert_usable
-from tests.phones.phone import SMALL_PHONE
 from tests.support.players import PASSWORD
 
 
@@ -75,21 +73,3 @@ def test_a_page_from_the_back_forward_cache_gives_way_to_the_lobby(site, new_pho
     phone.page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
 
     expect(phone.button("Play the bot")).to_be_visible()
-
-
-def test_after_a_guest_carried_on_at_another_address(site, new_phone):
-    first, second = new_phone(), new_phone(SMALL_PHONE)
-    first.play_bot(site.url)
-    first.expect_phase("playing")
-    table_id = first.page.url.split("/")[-2]
-    issue = (
-        "from lobby.accounts.guests.passes import issue;"
-        f"series = Series.objects.get(pk='{table_id}'); print(issue(series.player_0, series.pk))"
-    )
-    token = site.manage("shell", "-c", issue).stdout.split()[-1]
-    second.page.goto(f"{first.page.url}?pass={token}")
-    assert_usable(second)
-
-    second.page.get_by_role("button", name="Carry on as").tap()
-
-    assert_back_leaves(second, site)

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.utils.crypto import salted_hmac
 
 from games.models.links import TOKEN_LENGTH
+from lobby.accounts.devices.kinds import kind_of
 from lobby.models import Device, User
 from realtime.access.session_cookies import own_name
 
@@ -29,9 +30,13 @@ def set_aside(request: HttpRequest) -> Device | None:
     # One who joined after it was signed has been given that id again, after a restore.
     if user is None or int(user.date_joined.timestamp()) > signing.b62_decode(value.split(":")[1]):
         return None
-    # Not random, so that a second request with this cookie finds the same row.
-    token = salted_hmac("guest set aside", value).hexdigest()[:TOKEN_LENGTH]
-    fields = {"user": user, "auth_hash": user.get_session_auth_hash()}
+    return row_for(request, value, user=user, auth_hash=user.get_session_auth_hash())
+
+
+def row_for(request: HttpRequest, old_cookie: str, **fields: object) -> Device:
+    """Its token is not random, so that two requests with one cookie make one row."""
+    token = salted_hmac("token for an old cookie", old_cookie).hexdigest()[:TOKEN_LENGTH]
+    fields["kind"] = kind_of(request)
     return Device.objects.get_or_create(token=token, defaults=fields)[0]
 
 
@@ -40,7 +45,7 @@ def keep_choices(user: User, language: str, session: Mapping[str, object]) -> No
     user.change(
         language=user.language or language,
         last_level=user.last_level or session.get("bot_level", ""),
-        last_terms=user.last_terms or session.get("terms"),
+        last_terms=session.get("terms") if user.last_terms is None else user.last_terms,
     )
 
 

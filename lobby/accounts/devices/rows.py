@@ -12,7 +12,6 @@ from django.http import HttpRequest
 from django.utils import timezone
 
 from lobby.accounts.devices import cookie, languages, old_cookies
-from lobby.accounts.devices.kinds import kind_of
 from lobby.models import Device, SignInCode, User
 from realtime.access import sessions
 from realtime.access.session_store import session_of
@@ -42,14 +41,9 @@ def _adopt(request: HttpRequest) -> list[Device | None]:
         playing = Device.objects.filter(session_key=key).first()
         if not playing and (user := User.objects.filter(pk=data[SESSION_KEY]).first()):
             old_cookies.keep_choices(user, languages.chosen_here(request), data)
-            playing = add(request, user, key, data.get(HASH_SESSION_KEY, ""))
+            fields = {"session_key": key, "auth_hash": data.get(HASH_SESSION_KEY, "")}
+            playing = old_cookies.row_for(request, key, user=user, **fields)
     return [playing, old_cookies.set_aside(request)]
-
-
-def add(request: HttpRequest, user: User, session_key: str, auth_hash: str) -> Device:
-    return Device.objects.create(
-        user=user, session_key=session_key, auth_hash=auth_hash, kind=kind_of(request)
-    )
 
 
 def find_session(cookies: Mapping[str, str]) -> str:

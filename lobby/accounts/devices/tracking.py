@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
 from lobby.accounts.devices import cookie, languages, old_cookies, players, rows
+from lobby.accounts.devices.kinds import kind_of
 from lobby.models import Device, User
 from realtime.access.session_store import RENEW_WITHIN_S, session_of
 from realtime.db import query_timeout
@@ -66,12 +67,14 @@ def _row_for(request: HttpRequest, user: User, key: str, here: list[Device]) -> 
     own = (row for row in here if row.user == user)
     row = next((row for row in own if row.session_key == key or row.can_switch_to), None)
     if row is None:
-        row = rows.add(request, user, key, request.session[auth.HASH_SESSION_KEY])
+        auth_hash = request.session[auth.HASH_SESSION_KEY]
+        row = user.devices.create(session_key=key, auth_hash=auth_hash, kind=kind_of(request))
     elif row.session_key != key:
         rows.end_session(row)  # After a double tap, there are two.
         row.session_key = key
         Device.objects.filter(pk=row.pk).update(session_key=key)
-    if request.POST.get(REMEMBER) and not (user.is_guest or user.has_powers):
+    asks = request.POST.get(REMEMBER, "").strip().lower() in ("on", "true", "yes", "1")
+    if asks and not (user.is_guest or user.has_powers):
         Device.objects.filter(pk=row.pk).update(is_remembered=True)
     return row
 

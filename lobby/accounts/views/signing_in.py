@@ -24,6 +24,13 @@ class WhileSignedIn(FormPage):
             return HttpResponseRedirect(self.next_url or "/")
         return super().dispatch(request, *args, **kwargs)
 
+    @property
+    def another(self) -> str:
+        """To add to allauth's link to the other form."""
+        return (
+            "" if "another" not in self.request.GET else "&another" if self.next_url else "?another"
+        )
+
 
 class SignupView(allauth_views.SignupView, WhileSignedIn):  # type: ignore[misc]
     form_class = forms.SignupForm

@@ -29,7 +29,10 @@ try {
 }
 
 const isNoted = latestViewer() === viewer;
-const isSomeoneElses = () => Boolean(viewer) && isNoted && latestViewer() !== viewer;
+const csrfToken = () => /(?:^|; )csrftoken=([^;]+)/.exec(document.cookie)?.[1];
+const hadCookies = Boolean(csrfToken());
+const isSomeoneElses = () =>
+  Boolean(viewer) && ((isNoted && latestViewer() !== viewer) || (hadCookies && !csrfToken()));
 
 const startAgain = () => {
   // Hidden at once, because the new page may be slow to come.
@@ -39,7 +42,7 @@ const startAgain = () => {
 
 // Signing in gives the browser a new token.
 const renewTokens = () => {
-  const token = /(?:^|; )csrftoken=([^;]+)/.exec(document.cookie)?.[1];
+  const token = csrfToken();
   if (!token) return;
   for (const input of document.getElementsByName("csrfmiddlewaretoken")) {
     input.setAttribute("value", token);
