@@ -13,13 +13,11 @@ from django.utils.translation import gettext_lazy as _
 from lobby import limits
 from lobby.accounts import rate_limits
 from lobby.accounts.access import barriers
-from lobby.accounts.devices import players
 from lobby.accounts.forms import fields
 from lobby.accounts.guests import whose_games
-from lobby.accounts.names import find_account, save_with_name
+from lobby.accounts.names import save_with_name
 from lobby.accounts.passwords import recovery
 from lobby.models import User
-from lobby.names.pictures import ANIMALS, COLOURS
 
 
 class Form(forms.Form):
@@ -91,65 +89,6 @@ class LoginForm(allauth_forms.LoginForm):  # type: ignore[misc]
         """allauth's would store the name in the session, where it would outlive the account."""
         response: HttpResponse = perform_login(request, self.user, redirect_url=redirect_url)
         return response
-
-
-class NicknameForm(Form):
-    nickname = fields.nickname()
-
-    def clean_nickname(self) -> str:
-        """An empty nickname restores the name that the guest was given."""
-        typed = self.cleaned_data["nickname"]
-        return User(pk=self.request.user.pk).check_name(typed) if typed else ""
-
-
-class NewPlayerForm(Form):
-    nickname = fields.nickname()
-
-    def clean_nickname(self) -> str:
-        """Without one, they go by the name that they are given."""
-        typed = self.cleaned_data["nickname"]
-        if len(players.players(self.request)) >= players.MAX_PLAYERS:
-            raise ValidationError(_("This device is full. Remove a player first."))
-        if typed and players.called(self.request, typed):
-            raise ValidationError(
-                _("Someone on this device has that name. Add a letter or a number.")
-            )
-        return User().check_name(typed) if typed else ""
-
-
-class PictureForm(Form):
-    animal = forms.ChoiceField(choices=ANIMALS, error_messages=fields.choice(_("Pick an animal.")))
-    colour = forms.ChoiceField(choices=COLOURS, error_messages=fields.choice(_("Pick a colour.")))
-
-
-class FirstAdminForm(Form):
-    """For a new account, or with its password, for one that the owner already plays with."""
-
-    username = fields.new_name()
-    password1 = fields.new_password(fields.PASSWORD)
-
-    def clean_username(self) -> str:
-        typed: str = self.cleaned_data["username"]
-        self.user = find_account(typed) or User(is_staff=True)
-        return self.user.username or self.user.check_name(typed)
-
-    def clean(self) -> dict[str, Any] | None:
-        if not self.errors and self.user.pk:
-            with rate_limits.guessing("password", self.request, self.user.username):
-                if not self.user.check_password(self.cleaned_data["password1"]):
-                    raise ValidationError(
-                        _("That name is taken. If it is yours, type its password.")
-                    )
-        return super().clean()
-
-    def save(self) -> User:
-        if self.user.pk:
-            self.user.change(is_staff=True, is_superuser=True)
-        else:
-            self.user.is_superuser = True
-            self.user.set_password(self.cleaned_data["password1"])
-            save_with_name(self.user, self.cleaned_data["username"])
-        return self.user
 
 
 class NewPasswordForm(Form):

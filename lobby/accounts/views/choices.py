@@ -11,7 +11,7 @@ from django.views import i18n
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_POST
 
-from lobby.accounts import forms
+from lobby.accounts.forms.players import PictureForm
 from lobby.accounts.views.base import FormPage, for_players, player_of
 from lobby.models import User
 
@@ -20,13 +20,13 @@ TABLE_SETTINGS = ("sound", "hints", "reactions", "leftHanded", "onRelease", "tau
 
 @method_decorator(for_players, name="dispatch")
 class PictureView(FormPage):
-    form_class = forms.PictureForm
+    form_class = PictureForm
     template_name = "account/picture.html"
 
     def get_initial(self) -> dict[str, Any]:
         return player_of(self.request).picture._asdict()
 
-    def form_valid(self, form: forms.PictureForm) -> HttpResponse:
+    def form_valid(self, form: PictureForm) -> HttpResponse:
         player_of(self.request).change(**form.cleaned_data)
         return HttpResponseRedirect(self.next_url or "/")
 

@@ -7,13 +7,14 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from lobby.accounts import first_admin, forms
+from lobby.accounts import first_admin
 from lobby.accounts.devices import players
+from lobby.accounts.forms.first_admin import FirstAdminForm
 from lobby.accounts.views.base import FormPage
 
 
 class FirstAdminView(FormPage):
-    form_class = forms.FirstAdminForm
+    form_class = FirstAdminForm
     template_name = "account/first_admin.html"
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -25,7 +26,7 @@ class FirstAdminView(FormPage):
         self.code = code
         return super().dispatch(request, *args, **kwargs)
 
-    def form_valid(self, form: forms.FirstAdminForm) -> HttpResponse:
+    def form_valid(self, form: FirstAdminForm) -> HttpResponse:
         with transaction.atomic():
             if not self.code.spend():
                 raise ValidationError(_("This link doesn't work any more"))

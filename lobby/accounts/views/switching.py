@@ -13,9 +13,10 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from games.bidi import with_names
 from games.models import Series
-from lobby.accounts import forms, guests
+from lobby.accounts import guests
 from lobby.accounts.access import barriers
 from lobby.accounts.devices import players
+from lobby.accounts.forms.players import NewPlayerForm
 from lobby.accounts.guests import belongings
 from lobby.accounts.names import MAX_TYPED_LENGTH
 from lobby.accounts.views.base import FormPage
@@ -37,14 +38,14 @@ def switch(request: HttpRequest) -> HttpResponse:
 
 
 class NewPlayerView(FormPage):
-    form_class = forms.NewPlayerForm
+    form_class = NewPlayerForm
     template_name = "account/new_player.html"
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         barriers.check_may_add_player(request)
         return super().dispatch(request, *args, **kwargs)
 
-    def form_valid(self, form: forms.NewPlayerForm) -> HttpResponse:
+    def form_valid(self, form: NewPlayerForm) -> HttpResponse:
         guests.add_to_device(self.request, form.cleaned_data["nickname"])
         return HttpResponseRedirect(self.next_url or "/")
 

@@ -7,14 +7,15 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpRespons
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from lobby.accounts import forms, guests, rate_limits
+from lobby.accounts import guests, rate_limits
 from lobby.accounts.access import barriers, private_site, welcome_links
+from lobby.accounts.forms.players import NicknameForm
 from lobby.accounts.views.base import FormPage
 from lobby.models import User
 
 
 class NicknameView(FormPage):
-    form_class = forms.NicknameForm
+    form_class = NicknameForm
     template_name = "account/nickname.html"
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
@@ -27,7 +28,7 @@ class NicknameView(FormPage):
         guest = guests.guest_of(self.request)
         return {"nickname": guest.nickname if guest else ""}
 
-    def form_valid(self, form: forms.NicknameForm) -> HttpResponse:
+    def form_valid(self, form: NicknameForm) -> HttpResponse:
         guest = guests.player_for(self.request)
         rate_limits.RENAMES.spend(guest.pk)
         guest.nickname, guest.replaced_name = form.cleaned_data["nickname"], ""
