@@ -14,13 +14,15 @@ from tests.support.catalogs import write_pseudo_language
 from tests.support.machine import ROOT
 from tests.support.servers import RedisServer, Site
 
+BARE_ADDRESS = "192.168.1.20"
+"""Only a name that the proxy may answer to."""
 SETTINGS = {
     "SPEED_COUNTDOWN_MS": 0,
     "SPEED_INTERMISSION_MS": 0,
     "SPEED_IDLE_MS": 7_200_000,  # The household's tables wait for the last engine.
     "SPEED_NO_SHOW_MS": 7_200_000,
     "SPEED_RATE_LIMITS": "off",
-    "SPEED_ALLOWED_HOSTS": HOST,
+    "SPEED_ALLOWED_HOSTS": f"{HOST},{BARE_ADDRESS}",
     "EMAIL_URL": "consolemail://",
     "DJANGO_SETTINGS_MODULE": "tests.engines.settings",
     "PYTHONPATH": ROOT,
