@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from bench.family_home import NAME, PORT, TILES, Tab
+from bench.family_home import NAME, PORT
+from tests.phones.tab import TILES, Tab
 from tests.support.players import PASSWORD
 
 LOCAL = f"http://{NAME}:{PORT}"

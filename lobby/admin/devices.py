@@ -1,9 +1,12 @@
 """What the admin's pages of users do with devices and sign-in codes."""
 
+from datetime import date
+from typing import Any
+
 from django.contrib import admin
 from django.contrib.admin.utils import unquote
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
@@ -13,10 +16,14 @@ from django.utils.html import format_html, format_html_join
 from lobby.accounts.devices import codes, rows
 from lobby.accounts.guests import belongings
 from lobby.accounts.views.devices import shown
-from lobby.models import User
+from lobby.models import Device, User
 
 
 class WithDevices(admin.ModelAdmin[User]):
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        latest = Device.objects.filter(user=OuterRef("pk")).order_by("-seen_at").values("seen_at")
+        return super().get_queryset(request).annotate(seen_at=Subquery(latest[:1]))
+
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.code_view)
         return [path("<path:user_id>/code/", view, name="lobby_user_code"), *super().get_urls()]
@@ -38,6 +45,10 @@ class WithDevices(admin.ModelAdmin[User]):
     def code(self, user: User) -> str:
         url = reverse("admin:lobby_user_code", args=[user.pk])
         return format_html('<a href="{}">Show code</a>', url) if user.may_use_codes else "-"
+
+    @admin.display(description="device last used")
+    def last_used(self, user: Any) -> date | None:
+        return user.seen_at.date() if user.seen_at else None
 
     @admin.display(description="devices")
     def device_list(self, user: User) -> str:

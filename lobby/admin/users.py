@@ -75,7 +75,7 @@ class UserAdmin(WithDevices, Listing[User], auth_admin.UserAdmin[User]):
     actions = ["ban", "unban", "make_reset_links", "sign_out_everywhere", "export_csv"]
     list_display = [
         "player",
-        "nickname",
+        "last_used",
         "is_guest",
         "is_active",
         "is_staff",
@@ -125,7 +125,8 @@ class UserAdmin(WithDevices, Listing[User], auth_admin.UserAdmin[User]):
 
     @admin.display(description="name", ordering="username")
     def player(self, user: User) -> str:
-        return format_html("{} {}", picture(user), user.username)
+        name = f"{user.nickname} ({user.username})" if user.nickname else user.username
+        return format_html("{} {}", picture(user), name)
 
     @admin.display(description="matches")
     def matches(self, user: User) -> str:

@@ -34,7 +34,8 @@ def friends_of(user_id: int) -> list[User]:
     if not (ids := friend_ids(user_id)):
         return []
     friends = User.objects.filter(pk__in=ids, is_active=True)
-    return list(friends.only("username", "nickname").order_by("username"))
+    shown = "username", "nickname", "is_guest", "animal", "colour"
+    return list(friends.only(*shown).order_by("username"))
 
 
 def are_friends(one_id: int, other_id: int) -> bool:

@@ -1,12 +1,18 @@
+from functools import cache
+from pathlib import Path
+
 from django import template
 from django.templatetags.static import static
 from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
 
 from games.models import Series
 from games.rules.pairs import other
 from lobby.models import User
 from lobby.moderation.known_players import KnownPlayer
 from lobby.names.pictures import BOT, Picture
+
+STATIC = Path(__file__).parent.parent / "static"
 
 register = template.Library()
 
@@ -19,6 +25,27 @@ def picture(of: User | KnownPlayer | Picture | None, size: str = "") -> str:
     shown = of if isinstance(of, Picture) else of.picture
     html = '<img class="picture{}" data-colour="{}" src="{}" alt="">'
     return format_html(html, size and f" {size}", shown.colour, static(shown.file))
+
+
+@register.simple_tag
+def inline_picture(shown: Picture | None, size: str = "") -> str:
+    """On the way to a first game, where a slow link should have nothing more to fetch."""
+    if not shown:
+        return ""
+    return format_html(
+        '<svg class="picture{}" data-colour="{}" data-animal="{}" viewBox="0 0 64 64"'
+        ' aria-hidden="true">{}',
+        size and f" {size}",
+        shown.colour,
+        shown.animal,
+        _shapes(shown.file),
+    )
+
+
+@cache
+def _shapes(file: str) -> SafeString:
+    """All but the first line, which opens the drawing."""
+    return mark_safe((STATIC / file).read_text().partition("\n")[2].rstrip())
 
 
 @register.filter

@@ -1,5 +1,6 @@
 """An invite's address: the host's waiting room, or the Join page, or why it leads nowhere."""
 
+import re
 from http import HTTPStatus
 from typing import Any
 
@@ -17,7 +18,7 @@ from lobby.accounts import guests
 from lobby.accounts.access import private_site, welcome_links
 from lobby.accounts.access.barriers import BarredError, Barrier
 from lobby.accounts.devices import codes
-from lobby.codes import qr
+from lobby.codes import find_codes, qr
 from lobby.codes.addresses import reachable_origin
 from lobby.errors import RefusedError
 from lobby.friends import presence
@@ -35,10 +36,14 @@ def find(request: HttpRequest, rest: str = "") -> HttpResponse:
     if welcome_path := welcome_links.find_path(request.GET.get("code", "")):
         return redirect(welcome_path)
     pasted = f"/i/{rest}" if rest else request.GET.get("code", "")
-    if codes.is_in(pasted):
+    is_sign_in = bool(find_codes(pasted, codes.LENGTH))
+    # A sign-in code with a space in an odd place holds what could be an invite's.
+    may_be_invite = bool(find_codes(pasted)) or not is_sign_in
+    if may_be_invite and (found := look_up_other(request, pasted) or look_up(request, pasted)):
+        return redirect(found)
+    if is_sign_in and not re.search("(?i)/[ir]/", pasted):
         return redirect(reverse("account_use_code", query={"code": pasted}))
-    found = look_up_other(request, pasted) or look_up(request, pasted)
-    return redirect(found) if found else _unknown(request)
+    return _unknown(request)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -11,6 +11,7 @@ from lobby import notifications
 from lobby.errors import RefusedError
 from lobby.models import User
 from lobby.names import generated
+from lobby.names.pictures import COLOURS
 from realtime.db import outages, query_timeout
 from realtime.db.write_check import writes
 from rooms.models import MAX_PLAYERS, Member, Phase, Room
@@ -56,6 +57,7 @@ def join(state: State, user: User, nickname: str) -> Member:
     if member is None:
         name = nicknames.distinct(nickname or user.nickname or generated.made_up_name(), others)
         nicknames.free_name(name, state.members.values())
+        _give_free_colour(state, user)
         member = state.room.members.create(user=user, nickname=name)
         state.members[member.pk] = member
     else:
@@ -68,6 +70,15 @@ def join(state: State, user: User, nickname: str) -> Member:
         member.change(missed=False, seen_at=state.now)
     _announce(state, member)
     return member
+
+
+def _give_free_colour(state: State, user: User) -> None:
+    """So that a newcomer can find themselves on the big screen. A chosen picture is left alone."""
+    if user.is_guest and not (user.nickname or user.animal or user.colour):
+        taken, own = set(state.pictures.values()), user.picture
+        free = (colour for colour in COLOURS if own._replace(colour=colour) not in taken)
+        if own in taken:
+            user.change(colour=next(free, ""))
 
 
 def take_break(state: State, member: Member) -> None:

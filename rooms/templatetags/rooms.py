@@ -2,6 +2,8 @@ from typing import Any
 
 from django import template
 
+from games.models import Series
+from lobby.names.pictures import Picture
 from lobby.templatetags.pictures import picture
 from rooms.models import Member, Room
 
@@ -20,3 +22,11 @@ def current_rooms(context: template.Context) -> dict[str, Any]:
 @register.simple_tag(takes_context=True)
 def member_picture(context: template.Context, member: Member) -> str:
     return picture(context["state"].pictures.get(member.pk))
+
+
+@register.simple_tag(takes_context=True)
+def seat_pictures(context: template.Context, series: Series) -> list[Picture | None]:
+    """For a tile, without loading its players."""
+    state = context["state"]
+    by_name = {each.nickname: state.pictures.get(pk) for pk, each in state.members.items()}
+    return [by_name.get(name) for name in series.names]

@@ -4,7 +4,7 @@
 // of those that a page loads.
 
 const BOARD = ["games/css/cards.css", "games/css/board.css", "games/css/scores.css"];
-const AROUND_A_TABLE = ["lobby/notices.js", "lobby/after-match.js", "lobby/share.js"];
+const AROUND_A_TABLE = ["lobby/notices.js", "lobby/after-match.js", "lobby/share.js", "lobby/move.js"];
 
 /** @type {Record<string, string[]>} */
 export const BUNDLES = {

@@ -92,7 +92,8 @@ def banner(host: str, port: int, *, terminal: bool, tunnel: str = "", private: b
     elif needs_link:
         lines.append("For yours, run: speedsite welcome_link")
     manage = _where_to_manage(address.rstrip("/"), terminal=terminal)
-    return "\n".join([*lines, "", manage, "", _where_data_is()])
+    stop = ["Press Ctrl-C to stop."] if terminal else []
+    return "\n".join([*lines, "", manage, "", _where_data_is(), *stop])
 
 
 def _where_to_manage(origin: str, *, terminal: bool) -> str:

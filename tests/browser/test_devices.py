@@ -33,7 +33,7 @@ def test_a_switch_closes_the_table_in_another_tab_and_loses_nothing(site, new_ph
         lambda response: "leftHanded" in (response.request.post_data or "")
     ):
         table.page.get_by_label("Left-handed").tap()
-    table.page.wait_for_function("() => !localStorage['speed.leftHanded']")
+    table.page.wait_for_function("() => !Object.keys(localStorage).join().includes('leftHanded')")
 
     switch(tablet, "Ann")
 

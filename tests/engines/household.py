@@ -177,6 +177,7 @@ class Household:
         for nickname in "Ed", "Di":
             tablet.go("/accounts/switch/new/", nickname=nickname)
         tablet.go("/accounts/login/", login=LONG_NAME, password=PASSWORD)
+        self.ids["ed"] = re.search(r"/remove/(\d+)/", tablet.get("/accounts/switch/").text)[1]
         for visitor in self.visitors["guest"], friend:
             visitor.go("/accounts/link/")
         self.site.sql("UPDATE lobby_signincode SET expires_at = datetime(expires_at, '+1 day')")

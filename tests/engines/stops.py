@@ -42,7 +42,7 @@ PAGES = [
     Page("account_link", "guest"),
     Page("account_switch", "tablet"),
     Page("account_new_player", "tablet"),
-    Page("account_remove_player", "tablet", query="?name=Ed"),
+    Page("account_remove_player", "tablet", "{ed}"),
     Page("account_picture", "tablet"),
     Page("profile", "guest", part="#coach"),
     Page("lobby", "member"),

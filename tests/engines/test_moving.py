@@ -5,10 +5,10 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from bench.family_home import TILES, Tab
 from lobby.codes.addresses import local_name
 from tests.engines.conftest import BARE_ADDRESS
 from tests.phones.proxy import ORIGIN, OWN_PATH, REFUSES
+from tests.phones.tab import TILES, Tab
 from tests.support.machine import wait_until
 
 BARE, LOCAL = f"{BARE_ADDRESS}:8000", f"{local_name()}:8000"

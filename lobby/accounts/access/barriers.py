@@ -46,7 +46,13 @@ def check_may_add_player(request: HttpRequest) -> None:
     """A ban leaves the device's other players alone, but nobody new starts there."""
     if players.has_banned_player(request):
         raise BarredError(Barrier.BANNED if request.user.is_anonymous else Barrier.BANNED_HERE)
-    check_may_join(request)
+    if not is_hosted(request):
+        check_may_join(request)
+
+
+def is_hosted(request: HttpRequest) -> bool:
+    """Whether one of this device's players could invite someone to a private site."""
+    return any(private_site.is_admitted(player.user) for player in players.players(request))
 
 
 def check_may_play(request: HttpRequest) -> None:

@@ -2,7 +2,6 @@
 
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
-from django.urls import reverse
 
 from lobby import limits, notifications
 from lobby.accounts.devices import players
@@ -23,12 +22,6 @@ def issue(user: User) -> SignInCode:
                 )
         except IntegrityError:
             continue
-
-
-def is_in(pasted: str) -> bool:
-    """Whether what was put in the box for invites looks like one of these instead."""
-    is_link = reverse("account_use_code") in pasted
-    return is_link or bool(find_codes(pasted, LENGTH) and not find_codes(pasted))
 
 
 def look_up(request: HttpRequest, typed: str) -> SignInCode | None:

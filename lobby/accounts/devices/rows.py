@@ -29,7 +29,7 @@ def on_this_device(request: HttpRequest) -> list[Device]:
         *cookie.tokens(request.COOKIES),
         *request.META[ADOPTED],
     ]
-    rows = Device.objects.filter(token__in=tokens).select_related("user")
+    rows = Device.objects.filter(token__in=tokens).select_related("user") if tokens else []
     return sorted(rows, key=lambda row: tokens.index(row.token))
 
 

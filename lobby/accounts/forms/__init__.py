@@ -57,8 +57,7 @@ class SignupForm(Form, allauth_forms.SignupForm):  # type: ignore[misc]
         return self.user.check_name(self.cleaned_data["username"])
 
     def clean(self) -> dict[str, Any] | None:
-        """Either guess would be wrong for someone, and a sign-up cannot be undone."""
-        if not whose_games.answer(self.request) and whose_games.name_to_ask_by(self.request):
+        if whose_games.needs_answer(self.request):
             self.fields["password1"].widget.render_value = True  # Keep it: it was not wrong.
             raise ValidationError(_("Tell us if the games on this phone are yours."))
         return super().clean()

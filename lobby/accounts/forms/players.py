@@ -14,24 +14,24 @@ class NicknameForm(Form):
     nickname = fields.nickname()
 
     def clean_nickname(self) -> str:
-        """An empty nickname restores the name that the guest was given."""
-        typed = self.cleaned_data["nickname"]
-        return User(pk=self.request.user.pk).check_name(typed) if typed else ""
+        """Without one, a guest goes by the name that they were given."""
+        return self.checked(self.cleaned_data["nickname"], self.request.user.pk)
 
-
-class NewPlayerForm(Form):
-    nickname = fields.nickname()
-
-    def clean_nickname(self) -> str:
-        """Without one, they go by the name that they are given."""
-        typed = self.cleaned_data["nickname"]
-        if len(players.players(self.request)) >= players.MAX_PLAYERS:
-            raise ValidationError(_("This device is full. Remove a player first."))
-        if typed and players.called(self.request, typed):
+    def checked(self, typed: str, user_id: int | None) -> str:
+        if not typed:
+            return ""
+        if (namesake := players.called(self.request, typed)) and namesake.user.pk != user_id:
             raise ValidationError(
                 _("Someone on this device has that name. Add a letter or a number.")
             )
-        return User().check_name(typed) if typed else ""
+        return User(pk=user_id).check_name(typed)
+
+
+class NewPlayerForm(NicknameForm):
+    def clean_nickname(self) -> str:
+        if len(players.players(self.request)) >= players.MAX_PLAYERS:
+            raise ValidationError(_("This device is full. Remove a player first."))
+        return self.checked(self.cleaned_data["nickname"], None)
 
 
 class PictureForm(Form):

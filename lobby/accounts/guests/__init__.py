@@ -45,9 +45,8 @@ def guest_of(request: HttpRequest) -> User | None:
 
 def add_to_device(request: HttpRequest, nickname: str) -> None:
     """Make a new guest, and switch to them. Their colour is one that is free here, if any is."""
-    user, here = request.user, players.players(request)
-    is_hosted = isinstance(user, User) and private_site.is_admitted(user)
-    was_invited = is_hosted or private_site.came_by_invite(request)
+    here = players.players(request)
+    was_invited = barriers.is_hosted(request) or private_site.came_by_invite(request)
     guest = _new_guest(request, nickname=nickname, was_invited=was_invited)
     taken = {player.user.picture.colour for player in here}
     free = (colour for colour in (guest.picture.colour, *COLOURS) if colour not in taken)

@@ -4,8 +4,6 @@ from typing import NamedTuple
 
 from games.models import Match, Series
 from lobby.accounts import extensions
-from lobby.accounts.devices import rows
-from lobby.accounts.devices.players import Player
 from lobby.models import User
 
 MATCHES_WORTH_KEEPING = 10
@@ -27,13 +25,6 @@ def has_any(guest: User) -> bool:
         return True
     uses = filter(None, (extension.in_use() for extension in extensions.registered))
     return any(User.objects.filter(use, pk=guest.pk).exists() for use in uses)
-
-
-def if_removed(player: Player) -> dict[str, object]:
-    if not player.user.is_guest:
-        return {}
-    is_elsewhere = any(row != player.device for row in rows.of_player(player.user))
-    return {"belongings": of(player.user), "is_elsewhere": is_elsewhere}
 
 
 def to_ask_about(user: User) -> Belongings | None:

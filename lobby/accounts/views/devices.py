@@ -33,6 +33,8 @@ def link(request: HttpRequest) -> HttpResponse:
         made = codes.issue(user)
         if wants_json(request):
             return JsonResponse({"code": made.code, "url": _url(request, made)})
+        # Its page would no longer say if the last one was used.
+        user.sign_in_codes.filter(code=request.session.get(SHOWN, ""), used_at=None).delete()
         request.session[SHOWN] = made.code
         return redirect("account_link")
     code = user.sign_in_codes.filter(code=request.session.get(SHOWN, "")).first()

@@ -42,7 +42,7 @@ class SignupView(allauth_views.SignupView, WhileSignedIn):  # type: ignore[misc]
         return response
 
     def get_initial(self) -> dict[str, Any]:
-        guest = guests.guest_of(self.request)
+        guest = None if self.another else guests.guest_of(self.request)
         return {"username": guest.nickname if guest else "", **super().get_initial()}
 
     def form_valid(self, form: forms.SignupForm) -> HttpResponse:

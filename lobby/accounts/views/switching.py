@@ -15,7 +15,7 @@ from games.bidi import with_names
 from games.models import Series
 from lobby.accounts import guests
 from lobby.accounts.access import barriers
-from lobby.accounts.devices import players
+from lobby.accounts.devices import players, rows
 from lobby.accounts.forms.players import NewPlayerForm
 from lobby.accounts.guests import belongings
 from lobby.accounts.names import MAX_TYPED_LENGTH
@@ -28,7 +28,7 @@ from lobby.models import Device, User
 def switch(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return _page(request)
-    if not (player := _named(request)):
+    if not (player := players.called(request, request.POST.get("name", "")[:MAX_TYPED_LENGTH])):
         return _unknown(request)
     players.switch_to(request, player.user)
     # Someone is waiting there, and the time away is running.
@@ -52,16 +52,21 @@ class NewPlayerView(FormPage):
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @never_cache
-def remove(request: HttpRequest) -> HttpResponse:
-    """A GET says what would be lost."""
-    if not (player := _named(request)):
-        return _unknown(request)
+def remove(request: HttpRequest, device_id: int) -> HttpResponse:
+    """A GET says what would be lost. By id, since a name can pass to another player."""
+    player = next((each for each in players.players(request) if each.device.pk == device_id), None)
+    if player is None:
+        return redirect("account_switch")
     if request.method == "POST":
         players.remove(request, player)
         done = with_names(_("{name} is no longer on this device."), name=player.name)
         messages.success(request, done)
         return redirect("account_switch")
-    context = {"player": player, **belongings.if_removed(player)}
+    context = {
+        "player": player,
+        "belongings": belongings.of(player.user),
+        "elsewhere": [row for row in rows.of_player(player.user) if row != player.device],
+    }
     return render(request, "account/remove_player.html", context)
 
 
@@ -83,11 +88,6 @@ def _page(request: HttpRequest, status: int = HTTPStatus.OK) -> HttpResponse:
         "next": get_next_redirect_url(request),
     }
     return render(request, "account/switch.html", context, status=status)
-
-
-def _named(request: HttpRequest) -> players.Player | None:
-    fields = request.POST if request.method == "POST" else request.GET
-    return players.called(request, fields.get("name", "")[:MAX_TYPED_LENGTH])
 
 
 def _unknown(request: HttpRequest) -> HttpResponse:

@@ -5,8 +5,8 @@ import { sendPreferences } from "../games/js/lib/preferences.js";
 
 const PROBE_MS = 4000;
 
-const script = /** @type {HTMLElement} */ (document.getElementById("move"));
-const { origin = "", route = "", site, token = "", onEvent } = script.dataset;
+const local = document.getElementById("move");
+const { origin = "", route = "", token = "", onEvent } = local?.dataset ?? {};
 
 // What is shown only once would be lost. An installed app would get a browser's bars.
 let stays =
@@ -17,7 +17,7 @@ async function isSameSite() {
   const request = new AbortController();
   setTimeout(() => request.abort(), PROBE_MS);
   const response = await fetch(origin + route, { signal: request.signal });
-  return (await response.json()).site === site;
+  return (await response.json()).site === local?.getAttribute("content");
 }
 
 async function move() {
@@ -46,7 +46,7 @@ async function tryToMove() {
 
 if (onEvent) {
   addEventListener(onEvent, tryToMove);
-} else {
+} else if (local) {
   for (const type of ["click", "input"]) addEventListener(type, () => (stays = true), true);
   tryToMove();
 }

@@ -63,5 +63,5 @@ def named(nickname):
 
 def pictures(response, within="main"):
     part = response.text.partition(f"<{within}")[2].partition(f"</{within}>")[0]
-    found = re.findall(r'data-colour="(\w+)" src="[^"]*/(\w+)\.svg"', part)
+    found = re.findall(r'data-colour="(\w+)" (?:src="[^"]*/|data-animal=")(\w+)', part)
     return [(animal, colour) for colour, animal in found]

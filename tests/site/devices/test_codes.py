@@ -41,15 +41,21 @@ def test_a_link_does_nothing_until_it_is_confirmed_and_then_works_once(tablet, p
 
 
 @pytest.mark.parametrize(
-    "typed", ["{code}", " {lower} ", "{a}-{b}", "{a} {b}", "my code is {a} {b}!", "{url}"]
+    "typed", ["{code}", " {lower} ", "{a}-{b}", "{a} {b}", "{odd}", "my code is {a} {b}!", "{url}"]
 )
 def test_it_can_be_typed_or_pasted_in_either_box(tablet, phone, typed):
     made = tablet.post("/accounts/link/", headers=JSON).json()
     code = made["code"]
-    typed = typed.format(**made, lower=code.lower(), a=code[:4], b=code[4:])
+    typed = typed.format(**made, lower=code.lower(), a=code[:4], b=code[4:], odd=" ".join(code))
 
     assert "Are you Ben?" in without_name_tags(phone.get("/i/", {"code": typed}, follow=True))
     assert phone.use(typed).status_code == 302
+
+
+def test_a_new_code_on_the_page_ends_the_one_that_it_replaces(tablet, phone):
+    old, new = (tablet.post("/accounts/link/", follow=True).context["code"] for _ in range(2))
+
+    assert [phone.use(each.code).status_code for each in (old, new)] == [404, 302]
 
 
 def test_whoever_was_playing_there_stays_with_their_games(tablet, phone, mia):

@@ -3,7 +3,7 @@
 from tests.site.conftest import played
 from tests.site.practice.test_daily import finish, set_day  # noqa: F401
 
-INVITATION = "keep them safe"
+INVITATION = "keep your scores safe"
 
 
 def test_it_comes_once_after_ten_matches(tablet):

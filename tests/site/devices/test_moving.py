@@ -58,7 +58,7 @@ def test_only_a_page_at_a_bare_address_on_a_home_network_tries(settings):
 
 def test_the_name_says_which_site_it_is(settings):
     answer = at(LOCAL).get("/accounts/move/")
-    assert f'data-site="{answer.json()["site"]}"' in at(BARE).get("/").text
+    assert f'content="{answer.json()["site"]}"' in at(BARE).get("/").text
     assert answer["Access-Control-Allow-Origin"] == "*"
 
     settings.SECRET_KEY = "another site's"

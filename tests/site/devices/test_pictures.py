@@ -7,6 +7,7 @@ from django.contrib.staticfiles import finders
 from lobby.models import User
 from lobby.names.generated import NAME_WORDS, animal_in
 from lobby.names.pictures import ANIMALS, BOT, COLOURS, Picture, of_alias
+from lobby.templatetags.pictures import inline_picture
 from tests.site.accounts.conftest import sign_up, who
 from tests.site.conftest import befriend, played
 from tests.site.devices.conftest import Tablet, named, pictures
@@ -23,9 +24,9 @@ def test_every_animal_is_drawn_and_every_colour_has_a_tint():
     styles = Path(finders.find("lobby/pictures.css")).read_text()
 
     assert {file.stem for file in folder.iterdir()} == {*ANIMALS, BOT.animal}
-    assert {ElementTree.parse(file).getroot().get("viewBox") for file in folder.iterdir()} == {
-        "0 0 64 64"
-    }
+    for file in folder.iterdir():
+        inline = ElementTree.fromstring(inline_picture(Picture(file.stem, "red")))
+        assert len(inline) == len(ElementTree.parse(file).getroot()) > 0
     assert all(f'[data-colour="{colour}"]' in styles for colour in [*COLOURS, BOT.colour])
 
 
@@ -95,9 +96,20 @@ def test_in_a_room_it_shows_under_ones_own_name_and_never_under_another(mia, leo
 
     mia.post(room + "start/")
     before = seen()
+    assert set(pictures(mia.get(room + "screen/"), "table-tile")) < set(expected)
+    assert len(pictures(mia.get(room + "screen/"), "table-tile")) == 2
     for user in leo.user, named("Ben"):
         user.change(animal="bee" if user.picture.animal == "cat" else "cat")
     assert seen() == before
+
+
+def test_newcomers_to_a_room_do_not_get_the_same_picture(mia, monkeypatch):
+    monkeypatch.setattr("lobby.names.pictures.first_picture", lambda *_: CRAB)
+    room = mia.post("/rooms/").url
+    for name in "Al", "Bo", "Cy":
+        Tablet().post(room + "join/", {"nickname": name})
+
+    assert len(set(pictures(mia.get(room + "screen/")))) == 3
 
 
 def test_nor_at_its_tables_or_in_the_lists_that_follow(mia, leo):

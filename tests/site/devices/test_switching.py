@@ -17,6 +17,10 @@ from tests.site.conftest import PASSWORD, played, without_name_tags
 from tests.site.devices.conftest import Tablet, named
 
 
+def removal(player):
+    return f"/accounts/switch/remove/{player.devices.latest('pk').pk}/"
+
+
 def test_each_keeps_their_own_games_terms_language_and_settings(tablet):
     tablet.post("/play/bot/", {"level": "fierce", "rounds": 3})
     tablet.post("/language/", {"language": "de"})
@@ -118,14 +122,29 @@ def test_a_switch_goes_on_to_next_if_that_is_here(tablet):
 def test_two_of_one_name_are_never_one_player(tablet):
     assert "has that name" in tablet.post("/accounts/switch/new/", {"nickname": "ANN "}).text
 
-    ben = tablet.user
-    tablet.post("/accounts/nickname/", {"nickname": "Ann"})
-    tablet.switch("Ann")
+    assert "has that name" in tablet.post("/accounts/nickname/", {"nickname": "Ann"}).text
 
-    assert tablet.names == ["Ann", "Ann 2"]
-    assert tablet.user != ben
-    tablet.switch("ann2")
-    assert tablet.user == ben
+    first, other = named("Ann"), Tablet()
+    second = other.add("Ann")
+    tablet.use(other.code())
+    assert tablet.names == ["Ann", "Ben", "Ann 2"]
+    for name, player in ("Ann", first), ("ann2", second):
+        tablet.switch(name)
+        assert tablet.user == player
+
+    remove_first = removal(first)
+    for _ in range(2):
+        tablet.post(remove_first)
+    assert (tablet.names, tablet.user) == (["Ben", "Ann"], second)
+
+
+@pytest.mark.parametrize("answer", [{}, {"guest_games": "leave"}])
+def test_a_parent_who_signs_up_does_not_take_over_a_child_who_has_yet_to_play(tablet, answer):
+    assert "Is that you?" in tablet.get("/accounts/signup/").text
+
+    sign_up(tablet, "papa", **answer)
+
+    assert tablet.names == ["Ann", "Ben", "papa"]
 
 
 def test_a_full_device_says_so(tablet, monkeypatch):
@@ -168,14 +187,18 @@ class TestAGuest:
         ben = tablet.user
         played(tablet, mia, 0, 0, 0, 0)
 
-        warning = without_name_tags(tablet.get("/accounts/switch/remove/", {"name": "Ben"}))
+        path = removal(ben)
+        Tablet().post(path)
+
+        warning = tablet.get(path).text
         assert "would lose" in warning
         assert "1 match" in warning
+        assert "Other devices" not in warning
         assert tablet.names == ["Ann", "Ben"]
 
         Tablet().use(tablet.code())
-        assert "Nothing is lost" in tablet.get("/accounts/switch/remove/", {"name": "Ben"}).text
-        tablet.post("/accounts/switch/remove/", {"name": "Ben"})
+        assert "Other devices" in tablet.get(path).text
+        tablet.post(path)
         assert (tablet.user, tablet.names) == (named("Ann"), ["Ann"])
         assert Series.objects.get().player_0 == ben
 
@@ -195,7 +218,7 @@ class TestAnAccount:
 
     @pytest.mark.parametrize("asks", [{}, {"remember": "on"}])
     def test_that_was_a_guest_has_to_ask_too(self, tablet, asks):
-        sign_up(tablet, "benny", **asks)
+        sign_up(tablet, "benny", guest_games="keep", **asks)
         tablet.switch("Ann")
 
         assert tablet.names == ["Ann", *(["benny"] if asks else [])]
@@ -265,5 +288,7 @@ def test_on_a_private_site_only_a_player_who_is_in_can_add_another(mia, settings
 
     tablet.sign_in("mia")
     tablet.add("Cy")
+    tablet.post("/accounts/logout/")
+    tablet.add("Di")
 
     assert tablet.post("/play/bot/").status_code == 302

@@ -126,6 +126,7 @@ def test_a_long_list_is_paged_at_a_fixed_cost(mia, monkeypatch):
         with CaptureQueriesContext(connection) as queries:
             return len(listed(mia, page=page)), len(queries)
 
+    mia.get("/")  # A session's first page records its device.
     (first, queries), last = cost("x"), cost(99)
     assert (first, last) == (3, (1, queries))
 

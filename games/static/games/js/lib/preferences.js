@@ -1,5 +1,5 @@
-// The player's table settings, which the site keeps. A change waits in localStorage until the site
-// has it. That is also where 0.2.0 kept them.
+// The player's table settings, which the site keeps. A change waits in localStorage, under the
+// player's id, until the site has it. Those that 0.2.0 kept there, with no id, go to the first player.
 
 const DEFAULTS = {
   sound: true,
@@ -17,10 +17,13 @@ const NAMES = /** @type {Name[]} */ (Object.keys(DEFAULTS));
 /** Absent from a page that is not a player's. */
 const stored = document.querySelector("meta[name=table-settings]");
 
+/** @param {Name} name */
+const keysOf = (name) => [`speed.${stored?.getAttribute("data-player")}.${name}`, `speed.${name}`];
+
 /** @type {Chosen} */
 const unsent = {};
 for (const name of NAMES) {
-  const saved = inStorage((storage) => storage.getItem(`speed.${name}`));
+  const saved = inStorage((storage) => keysOf(name).map(storage.getItem, storage).find(Boolean));
   if (saved) unsent[name] = saved === "true";
 }
 
@@ -54,7 +57,7 @@ async function send() {
   for (const name of names) {
     if (response.status !== 204 || unsent[name] !== sent[name]) continue;
     delete unsent[name];
-    inStorage((storage) => storage.removeItem(`speed.${name}`));
+    inStorage((storage) => keysOf(name).forEach(storage.removeItem, storage));
   }
 }
 
@@ -68,7 +71,7 @@ export const sendPreferences = () => (sending = sending.then(send).catch(() => {
 export function prefer(name, value) {
   if (chosen[name] === value) return;
   preferences[name] = chosen[name] = unsent[name] = value;
-  inStorage((storage) => storage.setItem(`speed.${name}`, String(value)));
+  inStorage((storage) => storage.setItem(keysOf(name)[0], String(value)));
   sendPreferences();
 }
 
