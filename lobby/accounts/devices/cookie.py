@@ -21,10 +21,14 @@ def name() -> str:
     return own_name("device")
 
 
+def own_tokens(cookies: Mapping[str, str]) -> list[str]:
+    return TOKEN.findall(cookies.get(name(), ""))
+
+
 def tokens(cookies: Mapping[str, str]) -> list[str]:
     """A restore can change the cookie's name. Another Speed's tokens match no row here."""
     values = [value for key, value in cookies.items() if key.startswith(PREFIX)]
-    found = TOKEN.findall(" ".join([cookies.get(name(), ""), *values]))
+    found = [*own_tokens(cookies), *TOKEN.findall(" ".join(values))]
     return [*dict.fromkeys(found)][: 2 * MAX_TOKENS]
 
 

@@ -55,10 +55,12 @@ def _update(request: HttpRequest, response: HttpResponse, key: str, *, has_chang
         current = _row_for(request, request.user, key, here)
         here = [current, *(row for row in here if row != current)]
     if has_changed:  # Any other request may have left before another tab switched.
-        here = [row for row in here if (key and row.session_key == key) or _set_aside(row)]
+        here = [row for row in here if (key and row.session_key == key) or _end_session(row)]
     if stale := [row.pk for row in here if has_changed or now - row.seen_at > SEEN_EVERY]:
         Device.objects.filter(pk__in=stale).update(seen_at=now)
-    cookie.write(request, response, key, [row.token for row in here])
+    # A look at a site with the wrong database, or an old backup, must not lose anyone.
+    unknown = [] if has_changed else cookie.own_tokens(request.COOKIES)
+    cookie.write(request, response, key, dict.fromkeys([*(row.token for row in here), *unknown]))
     old_cookies.delete(request, response)
 
 
@@ -79,7 +81,7 @@ def _row_for(request: HttpRequest, user: User, key: str, here: list[Device]) -> 
     return row
 
 
-def _set_aside(row: Device) -> bool:
+def _end_session(row: Device) -> bool:
     """End a session that is no longer the browser's. Says whether its row stays."""
     rows.end_session(row)
     # A banned player's row bars the browser, and gives a guest back after an unban.

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.db import transaction
 from django.utils import timezone
 
 from games.models import Series
@@ -101,6 +102,16 @@ def test_an_answer_that_is_lost_or_a_double_tap_loses_nobody(tablet):
     before = tablet.copy()
     tablet.add("Cy")
     assert before.switch("Ann").status_code == 302
+
+
+def test_a_look_at_a_site_that_lacks_its_rows_loses_nobody(tablet):
+    with transaction.atomic():
+        User.objects.all().delete()
+        Session.objects.all().delete()
+        assert tablet.names == []
+        transaction.set_rollback(True)
+
+    assert (tablet.user, tablet.names) == (named("Ben"), ["Ann", "Ben"])
 
 
 def test_a_match_in_play_is_waiting_after_a_switch(tablet, mia):

@@ -23,7 +23,10 @@ def ceremony(evening):
     seen = []
     for page in map(without_name_tags, [*pages, Client().get(evening.path + "screen/")]):
         steps = re.findall(r'<li value="(\d)">(.*?)</li>', page, re.DOTALL)
-        podium = {int(place): {*re.findall(r'person">(?:<img[^>]*> )?(\w+)<', html)} for place, html in steps}
+        podium = {
+            int(place): {*re.findall(r'person">(?:<img[^>]*> )?(\w+)<', html)}
+            for place, html in steps
+        }
         seen.append((re.search(r'winner">([^<]*)</h2>', page)[1], podium))
     assert seen == [seen[0]] * 3
     return seen[0]
