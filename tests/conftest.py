@@ -11,7 +11,11 @@ from django.db import connection
 
 from tests.support.servers import PostgresServer, RedisServer, Site
 
-pytest_plugins = ["tests.support.postgresql_choice", "tests.support.repeatable"]
+pytest_plugins = [
+    "tests.support.postgresql_choice",
+    "tests.support.repeatable",
+    "tests.support.thorough",
+]
 
 QUICK_PLAY = {"SPEED_COUNTDOWN_MS": 150, "SPEED_INTERMISSION_MS": 300, "SPEED_RATE_LIMITS": "off"}
 QUICK_RECHECK = {"SPEED_RECHECK_MS": 500}

@@ -1,0 +1,72 @@
+"""Tests that CI has no time for. Each repeats, on other parts or values, what another one shows.
+
+They run with TEST_THOROUGH=1, and whenever a file or folder is named.
+"""
+
+import os
+from fnmatch import fnmatchcase
+
+import pytest
+
+# By file: the start of a test's name without "test_", and its case in brackets.
+THOROUGH = {
+    "browser/test_forced_colours": ["cards_are_opaque[dark]"],
+    "browser/test_layout": [
+        *("every_screen_fits[(844, 390)]", "every_screen_fits[(1280, 720)]"),
+        *("axe_finds[dark]", "the_other_pages[dark]"),
+    ],
+    "browser/test_real_games": ["two_phones_play_a_match"],
+    "browser/test_text_size": ["nothing_at_the_table[(390, 844)-200]"],
+    "browser/test_upgrades": ["two_phones_play_on"],
+    "engines/test_detectors": [
+        f"planted_faults_of_layout[{engine}]" for engine in ("webkit-16", "firefox", "firefox-100")
+    ],
+    "engines/test_game_night": ["the_big_screen[arena-40]"],
+    "engines/test_moving": ["a_browser_moves[webkit-16]", "a_browser_moves[firefox-100]"],
+    "live/test_bus": ["a_command_reaches[a cluster]"],
+    "live/test_cluster": ["play_goes_on_while_its_slots"],
+    "live/test_daily": ["a_fault_costs[kill]"],
+    "live/test_fairness": ["the_quicker_player[one process]"],
+    "live/test_faults": [
+        "a_worker_killed_between[no Redis]",
+        "after_the_whole_server[stop]",
+        "play_goes_on_through_an_outage[SQLite is locked]",
+    ],
+    "live/test_hiccups": ["taps_made_while[Redis]"],
+    "live/test_no_fault_decides": [
+        "a_player_whom_the_database[django_session]",
+        "a_player_whom_the_database[games_series]",
+        "a_stop_counts[worker-2.2]",
+        "play_goes_on_across_two_processes",
+    ],
+    "live/test_rooms": ["five_play[round_robin-10]"],
+    "live/test_without_redis": ["an_older_database[spectator]", "rounds_won_just[closed terminal]"],
+    "serve/test_migrating": ["any_migration[PostgreSQL]", "a_first_start[PostgreSQL]"],
+    "serve/test_pgbouncer": ["a_backup_restores"],
+    "serve/test_restores": ["a_backup_taken_during_play[your own Redis]"],
+    "serve/test_tunnel": ["a_phone_at_home[('--server', 'uvicorn')]"],
+    "serve/test_upgrades": ["a_roll_keeps[one machine, SQLite]"],
+    "serve/test_workers": ["both_seats[uvicorn]"],
+    "sim/test_coach": [
+        f"a_planted_weakness[{kind}]" for kind in ("sevens", "runs", "aces and kings")
+    ],
+    "sim/test_handicaps": [f"from_their_third[{ms}]" for ms in (1200, 1600, 2400)],
+}
+
+
+def _pattern(file, name):
+    start, bracket, case = name.partition("[")
+    return f"tests/{file}.py::test_{start}*{bracket and '[[]' + case}*"
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    if os.environ.get("TEST_THOROUGH") or config.args_source == pytest.Config.ArgsSource.ARGS:
+        return
+    left_out = set()
+    for pattern in (_pattern(file, name) for file in THOROUGH for name in THOROUGH[file]):
+        found = {item for item in items if fnmatchcase(item.nodeid, pattern)}
+        assert found, f"No test is {pattern}."
+        left_out |= found
+    items[:] = [item for item in items if item not in left_out]
+    config.hook.pytest_deselected(items=list(left_out))
