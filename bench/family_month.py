@@ -86,6 +86,7 @@ class Month:
         tablet.open_players()
         tablet.add_player(self.dana.name)
         tablet.follow("main a[href^='/accounts/signup/']")
+        tablet.press("[name=guest_games][value=keep]")
         tablet.press("[name=remember]")
         tablet.choose_password()
         tablet.follow("[action='/accounts/recovery-code/hide/'] button")
