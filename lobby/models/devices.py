@@ -71,6 +71,7 @@ class SignInCode(models.Model):
     user = models.ForeignKey(
         User, models.CASCADE, null=True, related_name="sign_in_codes", db_constraint=False
     )
+    # Of its user's password, or for a move, of the address that it was made at.
     auth_hash = models.CharField(max_length=64, blank=True)
     cookies = models.JSONField(default=dict)
     expires_at = models.DateTimeField(default=code_expiry)

@@ -9,8 +9,10 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port, validate_host
+from django.utils.crypto import salted_hmac
 
 from games.models.links import TOKEN
+from lobby import limits
 from lobby.accounts.devices import cookie, rows
 from lobby.codes.addresses import is_bare_address
 from lobby.models import SignInCode, User
@@ -32,7 +34,9 @@ def pack(request: HttpRequest) -> SignInCode | None:
         cookies[cookie.name()] = ".".join(["", *(row.token for row in here)])
     if not cookies:
         return None
-    return SignInCode.objects.create(purpose=SignInCode.Purpose.MOVE, cookies=cookies)
+    return SignInCode.objects.create(
+        purpose=SignInCode.Purpose.MOVE, cookies=cookies, auth_hash=_phone(request)
+    )
 
 
 def working_code(token: str) -> SignInCode | None:
@@ -45,8 +49,13 @@ def players_in(code: SignInCode) -> list[User]:
     return list(User.objects.filter(devices__token__in=cookie.tokens(code.cookies)).distinct())
 
 
-def came_from_own_address(request: HttpRequest) -> bool:
-    """Otherwise, a link could sign in its sender's players where nobody had asked for them."""
+def is_own_move(request: HttpRequest, code: SignInCode) -> bool:
+    """Whether this phone made the code, and came straight from the bare address.
+
+    Otherwise, a link could sign in its sender's players where nobody had asked for them.
+    """
+    if code.auth_hash != _phone(request):
+        return False
     try:
         host, port = split_domain_port(urlsplit(request.headers.get("Referer", "")).netloc)
     except ValueError:
@@ -64,3 +73,7 @@ def unpack(request: HttpRequest, response: HttpResponse, code: SignInCode) -> No
     for name, value in code.cookies.items():
         if name != cookie.name() and name not in request.COOKIES:
             response.set_cookie(name, value, **cookie_options(request))
+
+
+def _phone(request: HttpRequest) -> str:
+    return salted_hmac("a moving phone", limits.address(request)).hexdigest()

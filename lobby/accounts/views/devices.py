@@ -62,10 +62,8 @@ def use_code(request: HttpRequest) -> HttpResponse:
     typed = (request.POST if request.method == "POST" else request.GET).get("code", "")
     if not typed and request.method != "POST":
         return render(request, "account/played_before.html")
-    code, problem = (
-        codes.look_up(request, typed),
-        _("We don't know that code. Check it and try again."),
-    )
+    code = codes.look_up(request, typed)
+    problem = _("We don't know that code. Check it and try again.")
     if code and code.used_at and code.user == request.user:
         return redirect("lobby")  # A double tap, or the Back button.
     if code and len(players.players(request)) >= players.MAX_PLAYERS:

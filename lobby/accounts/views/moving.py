@@ -34,7 +34,7 @@ def move(request: HttpRequest) -> HttpResponse:
 def arrive(request: HttpRequest) -> HttpResponse:
     response = HttpResponseRedirect(_path(request))
     if code := moving.working_code(request.GET.get("code", "")):
-        if not (request.method == "POST" or moving.came_from_own_address(request)):
+        if not (request.method == "POST" or moving.is_own_move(request, code)):
             return render(request, "account/arrive.html", {"brought": moving.players_in(code)})
         moving.unpack(request, response, code)
     return response

@@ -27,9 +27,9 @@ class WhileSignedIn(FormPage):
     @property
     def another(self) -> str:
         """To add to allauth's link to the other form."""
-        return (
-            "" if "another" not in self.request.GET else "&another" if self.next_url else "?another"
-        )
+        if "another" not in self.request.GET:
+            return ""
+        return "&another" if self.next_url else "?another"
 
 
 class SignupView(allauth_views.SignupView, WhileSignedIn):  # type: ignore[misc]

@@ -131,6 +131,14 @@ def test_a_link_from_anywhere_else_asks_first_and_works_once(bare, referrer):
     assert (local.user, late.names) == (named("Ben"), [])
 
 
+def test_so_does_another_phones_link_that_a_page_of_ours_has_led_to(bare):
+    local = at(LOCAL)
+
+    page = local.get(way_from(bare), headers={"Referer": f"http://{BARE}/"}, REMOTE_ADDR="10.0.0.9")
+
+    assert (page.status_code, local.names) == (200, [])
+
+
 def test_codes_and_links_made_at_the_name_keep_the_bare_address():
     local = at(LOCAL)
     invite = local.post("/play/friend/", follow=True)
