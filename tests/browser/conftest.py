@@ -108,6 +108,8 @@ def scripted(new_phone, idle_tables):
     urls, owner = idle_tables
 
     def start(position=None, *, against="bot", before=None, answers=None, **options):
+        if options.get("newcomer"):  # Another test may have taught them.
+            owner.post("/accounts/table-settings/", taught="false").raise_for_status()
         phone = new_phone(visitor=owner, **options)
         if before:
             phone.page.add_init_script(before)

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from games.rules.handicap import CARDS_FOR_ONE_LEFT
+from games.rules.handicap import CARDS_FOR_ONE_LEFT, MIN_EVIDENCE
 from tests.phones.chromium import assert_usable
 from tests.phones.phone import SMALL_PHONE
 from tests.phones.states import HOUSE_TERMS, JOKERS, LONGEST_TERMS, OVER, SCREENS, TERMS
@@ -135,20 +135,22 @@ def test_a_harder_bot_has_its_name_while_the_button_for_it_is_still_there(script
 
 
 def test_one_round_then_even_it_up_and_the_front_page_remembers(hasty_site, new_phone):
-    parent, child = phones = new_phone(SMALL_PHONE), new_phone(SMALL_PHONE)
-    parent.page.goto(hasty_site.url)
-    line = parent.page.locator("#chosen-terms")
-    line.tap()
-    parent.page.get_by_role("radio", name="One round").check()
-    parent.page.get_by_label("Doubles").check()
-    expect(line).to_have_text("One round · Doubles")
-    parent.button("Play a friend").tap()
-    parent.page.wait_for_url("**/i/*/")
-    child.join(parent.page.url)
-    win_round(parent, child)
-    child.expect_phase("over")
-    # Usually the most, but in some deals the child has to play cards for the parent to go on.
-    cards = min(12, round(CARDS_FOR_ONE_LEFT * child.look()["left"][0]))
+    cards = 0
+    while cards < MIN_EVIDENCE:  # In a rare deal, the round is too close for any offer.
+        parent, child = phones = new_phone(SMALL_PHONE), new_phone(SMALL_PHONE)
+        parent.page.goto(hasty_site.url)
+        line = parent.page.locator("#chosen-terms")
+        line.tap()
+        parent.page.get_by_role("radio", name="One round").check()
+        parent.page.get_by_label("Doubles").check()
+        expect(line).to_have_text("One round · Doubles")
+        parent.button("Play a friend").tap()
+        parent.page.wait_for_url("**/i/*/")
+        child.join(parent.page.url)
+        win_round(parent, child)
+        child.expect_phase("over")
+        # Usually the most, but the child may have to play cards for the parent to go on.
+        cards = min(12, round(CARDS_FOR_ONE_LEFT * child.look()["left"][0]))
 
     child.button("Even it up").and_(child.page.locator("[data-armed]")).tap()
     expect(parent.page.locator(".proposal")).to_contain_text(f": {cards} cards")

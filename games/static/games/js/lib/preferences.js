@@ -57,7 +57,10 @@ async function send() {
   for (const name of names) {
     if (response.status !== 204 || unsent[name] !== sent[name]) continue;
     delete unsent[name];
-    inStorage((storage) => keysOf(name).forEach(storage.removeItem, storage));
+    for (const key of keysOf(name)) {
+      // Unless another tab has changed it since.
+      inStorage((storage) => storage.getItem(key) === String(sent[name]) && storage.removeItem(key));
+    }
   }
 }
 
@@ -71,7 +74,9 @@ export const sendPreferences = () => (sending = sending.then(send).catch(() => {
 export function prefer(name, value) {
   if (chosen[name] === value) return;
   preferences[name] = chosen[name] = unsent[name] = value;
-  inStorage((storage) => storage.setItem(keysOf(name)[0], String(value)));
+  const [own, old] = keysOf(name);
+  inStorage((storage) => storage.removeItem(old));
+  inStorage((storage) => storage.setItem(own, String(value)));
   sendPreferences();
 }
 
