@@ -29,5 +29,4 @@ def working_code(text: str) -> SignInCode | None:
     """A terminal may break the line, or leave something stuck to its end."""
     if not ((token := TOKEN.search("".join(text.lower().split()))) and is_needed()):
         return None
-    code = SignInCode.objects.filter(purpose=SignInCode.Purpose.FIRST_ADMIN, code=token[0]).first()
-    return code if code and code.works else None
+    return SignInCode.working(SignInCode.Purpose.FIRST_ADMIN, token[0])

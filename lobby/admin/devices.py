@@ -62,7 +62,6 @@ class WithDevices(admin.ModelAdmin[User]):
     def sign_out_everywhere(self, request: HttpRequest, users: QuerySet[User]) -> None:
         chosen = [user for user in users if self.has_change_permission(request, user)]
         for user in chosen:
-            for row in user.devices.all():
-                rows.sign_out(row)
+            rows.sign_out_everywhere(user)
             self.log_change(request, user, "Signed out of every device.")
         self.message_user(request, f"Players signed out: {len(chosen)}. A guest now needs a code.")

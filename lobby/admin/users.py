@@ -217,4 +217,4 @@ def _is_superuser(request: HttpRequest) -> bool:
 
 def _may_manage(request: HttpRequest, user: User | None) -> bool:
     """Whoever can set a password has that user's powers, so staff are for superusers alone."""
-    return user is None or _is_superuser(request) or not (user.is_staff or user.is_superuser)
+    return user is None or _is_superuser(request) or not user.has_powers

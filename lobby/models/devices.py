@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
-from games.models.links import TOKEN_LENGTH, make_token
+from games.models.links import TOKEN, TOKEN_LENGTH, make_token
 from lobby.models.users import User
 
 CODE_LIFE = timedelta(minutes=5)
@@ -88,6 +88,12 @@ class SignInCode(models.Model):
         """The code is in the query, which no log has."""
         route = "first_admin" if self.purpose == self.Purpose.FIRST_ADMIN else "use_code"
         return reverse(f"account_{route}", query={"code": self.code})
+
+    @classmethod
+    def working(cls, purpose: Purpose, token: str) -> "SignInCode | None":
+        known = cls.objects.filter(purpose=purpose, code=token)
+        code = known.first() if TOKEN.fullmatch(token) else None
+        return code if code and code.works else None
 
     @property
     def spaced(self) -> str:

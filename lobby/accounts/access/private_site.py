@@ -64,8 +64,7 @@ def admit_guest(request: HttpRequest) -> None:
         and not user.was_invited
         and came_by_invite(request)
     ):
-        User.objects.filter(pk=user.pk).update(was_invited=True)
-        user.was_invited = True
+        user.change(was_invited=True)
 
 
 def remember_invited(

@@ -11,7 +11,6 @@ from django.http import HttpRequest, HttpResponse
 from django.http.request import split_domain_port, validate_host
 from django.utils.crypto import salted_hmac
 
-from games.models.links import TOKEN
 from lobby import limits
 from lobby.accounts.devices import cookie, rows
 from lobby.codes.addresses import is_bare_address
@@ -37,12 +36,6 @@ def pack(request: HttpRequest) -> SignInCode | None:
     return SignInCode.objects.create(
         purpose=SignInCode.Purpose.MOVE, cookies=cookies, auth_hash=_phone(request)
     )
-
-
-def working_code(token: str) -> SignInCode | None:
-    moves = SignInCode.objects.filter(purpose=SignInCode.Purpose.MOVE)
-    code = moves.filter(code=token).first() if TOKEN.fullmatch(token) else None
-    return code if code and code.works else None
 
 
 def players_in(code: SignInCode) -> list[User]:

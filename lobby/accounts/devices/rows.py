@@ -62,8 +62,12 @@ def of_player(user: User) -> list[Device]:
 
 
 def end_session(row: Device) -> None:
-    if row.session_key and Session.objects.filter(pk=row.session_key).delete()[0]:
+    if not row.session_key:
+        return
+    if Session.objects.filter(pk=row.session_key).delete()[0]:
         sessions.session_ended(row.user_id)
+    # Or every later switch would end it again.
+    Device.objects.filter(pk=row.pk, session_key=row.session_key).update(session_key="")
 
 
 @transaction.atomic
@@ -72,6 +76,11 @@ def sign_out(row: Device) -> None:
     end_session(row)
     SignInCode.objects.filter(user=row.user_id, used_at=None).delete()
     Device.objects.filter(pk=row.pk).delete()
+
+
+def sign_out_everywhere(user: User) -> None:
+    for row in user.devices.all():
+        sign_out(row)
 
 
 def clear_expired() -> None:

@@ -33,8 +33,7 @@ def merge_guest(request: HttpRequest, account: User) -> None:
     for extension in extensions.registered:
         extension.move(guest, account)
     rows.on_this_device(request)  # Or a guest from 0.2.0 would get their row afterwards.
-    for row in guest.devices.all():
-        rows.sign_out(row)
+    rows.sign_out_everywhere(guest)
     # A guest who played against the account stays, as that opponent.
     if not Series.objects.played_by(guest.pk).exists():
         delete_account(guest)

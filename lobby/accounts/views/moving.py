@@ -11,6 +11,7 @@ from lobby import limits
 from lobby.accounts import rate_limits
 from lobby.accounts.devices import moving
 from lobby.codes.addresses import local_origin
+from lobby.models import SignInCode
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -33,7 +34,7 @@ def move(request: HttpRequest) -> HttpResponse:
 @never_cache
 def arrive(request: HttpRequest) -> HttpResponse:
     response = HttpResponseRedirect(_path(request))
-    if code := moving.working_code(request.GET.get("code", "")):
+    if code := SignInCode.working(SignInCode.Purpose.MOVE, request.GET.get("code", "")):
         if not (request.method == "POST" or moving.is_own_move(request, code)):
             return render(request, "account/arrive.html", {"brought": moving.players_in(code)})
         moving.unpack(request, response, code)
