@@ -61,6 +61,7 @@ class WithDevices(admin.ModelAdmin[User]):
     @admin.action(description="Sign out of every device", permissions=["change"])
     def sign_out_everywhere(self, request: HttpRequest, users: QuerySet[User]) -> None:
         chosen = [user for user in users if self.has_change_permission(request, user)]
+        rows.end_sessions_without_rows(chosen)
         for user in chosen:
             rows.sign_out_everywhere(user)
             self.log_change(request, user, "Signed out of every device.")

@@ -48,6 +48,25 @@ def test_a_switch_closes_the_table_in_another_tab_and_loses_nothing(site, new_ph
     expect(tablet.page.get_by_text("This table is for another player")).to_be_visible()
 
 
+def test_a_setting_that_could_not_be_sent_waits_for_its_own_player(site, new_phone):
+    tablet = new_phone()
+    for nickname in "Di", "Ed":
+        add(tablet, site, nickname)
+    tablet.page.route("**/table-settings/", lambda route: route.abort())
+    tablet.play_bot(site.url)
+    tablet.expect_phase("playing")
+    tablet.tap_control("Mute")
+    mute = tablet.page.locator("[data-mute]")
+    expect(mute).to_have_attribute("aria-pressed", "true")
+
+    for name, is_muted in ("Di", "false"), ("Ed", "true"):
+        tablet.page.goto(site.url)
+        switch(tablet, name)
+        tablet.button("Play the bot").tap()
+        tablet.expect_phase("playing")
+        expect(mute).to_have_attribute("aria-pressed", is_muted)
+
+
 def test_a_code_signs_in_a_second_phone_and_the_first_can_sign_it_out(site, new_phone):
     first, second = new_phone(), new_phone()
     add(first, site, "Cy")

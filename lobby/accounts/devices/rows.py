@@ -1,6 +1,6 @@
 """Finding and ending `Device` rows."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import timedelta
 
 from django.conf import settings
@@ -81,6 +81,16 @@ def sign_out(row: Device) -> None:
 def sign_out_everywhere(user: User) -> None:
     for row in user.devices.all():
         sign_out(row)
+
+
+def end_sessions_without_rows(users: Collection[User]) -> None:
+    """Those unused since 0.2.0. Only their data says whose they are, so this reads them all."""
+    wanted = {str(user.pk) for user in users}
+    unlisted = Session.objects.filter(~Exists(Device.objects.filter(session_key=OuterRef("pk"))))
+    keys = [
+        each.pk for each in unlisted.iterator() if each.get_decoded().get(SESSION_KEY) in wanted
+    ]
+    Session.objects.filter(pk__in=keys).delete()
 
 
 def clear_expired() -> None:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from lobby.accounts.devices import cookie
 from lobby.models import Device
 from realtime.access import sessions
+from tests.site.accounts.conftest import who
 from tests.site.conftest import Person
 from tests.site.devices.conftest import Tablet
 
@@ -68,6 +69,14 @@ def test_a_guest_who_was_set_aside_is_back_if_the_session_has_ended(ann):
     browser.get("/")
 
     assert browser.user == ann
+
+
+def test_signing_out_of_every_device_ends_a_session_that_has_no_row_yet(ann, mia, boss):
+    browser = old_browser(ann)
+
+    boss.post("/admin/lobby/user/", {"action": "sign_out_everywhere", "_selected_action": ann.pk})
+
+    assert (browser.user, who(mia)) == (None, mia.user)
 
 
 def test_a_ban_still_bars_the_browser(ann):
