@@ -79,6 +79,22 @@ def test_planted_errors_are_found(phone):
     wait_until(are_all_found, "an error of each kind", timeout=20)
 
 
+def test_a_picture_that_is_added_to_a_page_on_its_way_out_is_no_error(phone_with):
+    phone = phone_with("webkit")
+    phone.open("/accounts/login/")
+    add_pictures_and_leave = """() => {
+        let count = 0;
+        setInterval(() => {
+            const src = `/static/lobby/animals/otter.svg?${count}`;
+            document.body.append(Object.assign(document.createElement("img"), {src}));
+            if (count++ === 0) location.replace("/accounts/signup/");
+        }, 1);
+    }"""
+    phone.run(add_pictures_and_leave)
+    phone.wait_for("#id_password1")
+    assert phone.take_errors() == []
+
+
 def test_the_frame_is_a_viewport_of_the_size_asked_for(phone):
     phone.open("/accounts/login/")
     phone.run(RESTYLE, ["h1", "position: fixed; width: 100vw; height: 100vh"])

@@ -2,11 +2,15 @@
 const phone = parent.phone;
 const report = (error) => phone.errors.push(`${error} (on ${location.pathname})`);
 
+// WebKit fails whatever a page starts to load once it is on its way out.
+let isLeaving = false;
+addEventListener("beforeunload", () => (isLeaving = true));
+
 addEventListener(
   "error",
   ({ target, message, filename, lineno }) => {
     if (target === window) report(`script error: ${message} at ${filename}:${lineno}`);
-    else report(`failed to load: ${target.src ?? target.href}`);
+    else if (!isLeaving) report(`failed to load: ${target.src ?? target.href}`);
   },
   true,
 );
