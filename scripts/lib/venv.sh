@@ -12,7 +12,7 @@ is_new_enough() { "$1" -c 'import sys; sys.exit(sys.version_info < (3, 11))' >/d
 
 find_python() {
     local name
-    for name in python3 python3.13 python3.12 python3.11 python3.14 python; do
+    for name in "${PREFERRED_PYTHON:-python3}" python3 python3.13 python3.12 python3.11 python3.14 python; do
         if is_new_enough "$name"; then
             # The real interpreter, even if PATH leads into the .venv that is being replaced.
             "$name" -c 'import sys; print(sys._base_executable)'
