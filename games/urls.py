@@ -14,6 +14,8 @@ urlpatterns = [
     path("history/<int:match_id>/<int:number>/share/", matches.share_replay, name="share_replay"),
     path("history/<int:match_id>/<int:number>/unshare/", matches.stop_sharing, name="stop_sharing"),
     path("history/opponents/", history.head_to_head, name="head_to_head"),
+    path("history/opponents/<int:who>/", history.rivalry_page, name="rivalry"),
+    path("history/opponents/<slug:who>/", history.rivalry_page, name="rivalry"),
     # A path, to take whatever a chat app has left on the end of the link.
     path("replay/<path:token>", matches.shared_replay, name="shared_replay"),
     path("history/export.csv", history.export_spreadsheet, {"kind": "csv"}, name="export_csv"),

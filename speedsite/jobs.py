@@ -8,7 +8,7 @@ from functools import partial
 
 from django.conf import settings
 
-from games.live import saver, table_sweeper
+from games.live import record_check, saver, table_sweeper
 from games.live.absences import Absences
 from games.live.arbiter import Arbiter, arbiter_of
 from games.live.spectators import feed, subscriptions
@@ -75,6 +75,7 @@ def _start_for_sockets(process: Process) -> None:
     every(recheck_s, table_sweeper.CloseOrderCheck(arbiter_of(process)).run)
     every(recheck_s, BlockCheck(process).run)
     every(recheck_s, NameCheck(process).run)
+    record_check.listen(process)
 
 
 def start_for_serve(process: Process) -> None:

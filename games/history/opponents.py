@@ -14,7 +14,6 @@ from games.history.totals import Outcome, Totals, Who
 from games.models import Match, Series
 from games.names import FORMER, FORMER_PLAYER
 from games.rules.pairs import other
-from games.rules.ruleset import STANDARD
 
 
 class HeadToHead(NamedTuple):
@@ -31,65 +30,62 @@ class HeadToHead(NamedTuple):
         return cls(outcomes[Outcome.WON], outcomes[Outcome.LOST], outcomes[Outcome.DRAWN])
 
 
-class Records(NamedTuple):
-    standard: HeadToHead
-    house_rules: HeadToHead
-
-    @property
-    def matches(self) -> int:
-        return self.standard.matches + self.house_rules.matches
-
-
-NO_RECORDS = Records(HeadToHead(0, 0, 0), HeadToHead(0, 0, 0))
+NO_RECORD = HeadToHead(0, 0, 0)
 
 
 class Opponent(NamedTuple):
+    who: Who
     name: str
-    records: Records
-    matches_url: str
+    record: HeadToHead
     user: AbstractBaseUser | None
-    is_bot: bool
+
+    @property
+    def is_bot(self) -> bool:
+        return isinstance(self.who, str)
+
+    @property
+    def url(self) -> str:
+        """Former players cannot be told apart, so they have no story."""
+        return self.matches_url if self.who == FORMER else reverse("rivalry", args=[self.who])
+
+    @property
+    def matches_url(self) -> str:
+        if self.is_bot:
+            return reverse("history", query={"against": self.who})
+        name = self.user.get_username() if self.user else FORMER_PLAYER
+        return reverse("history", query={"opponent": name})
 
 
-def records(user_id: int, only: Collection[Who] | None = None) -> dict[Who, Records]:
+def records(user_id: int, only: Collection[Who] | None = None) -> dict[Who, HeadToHead]:
     if only is not None and not only:
         return {}
     return records_in(stored_totals.totals_of(user_id, with_results=False), only)
 
 
-def records_in(totals: Totals, only: Collection[Who] | None) -> dict[Who, Records]:
+def records_in(totals: Totals, only: Collection[Who] | None) -> dict[Who, HeadToHead]:
     """The most played first.
 
     Matches played under aliases are left out: they would show whose the alias was.
     """
-    standard: dict[Who, Counter[Outcome]] = defaultdict(Counter)
-    house_rules: dict[Who, Counter[Outcome]] = defaultdict(Counter)
+    outcomes: dict[Who, Counter[Outcome]] = defaultdict(Counter)
     for kind, matches in totals.counted():
         if kind.opponent and (only is None or kind.opponent in only):
-            outcomes = standard if kind.rules == STANDARD else house_rules
             outcomes[kind.opponent][kind.outcome] += matches
-    found = {
-        who: Records(HeadToHead.of(standard[who]), HeadToHead.of(house_rules[who]))
-        for who in {*standard, *house_rules}
-    }
-    return dict(sorted(found.items(), key=lambda item: (-item[1].matches, str(item[0]))))
+    found = [(who, HeadToHead.of(counts)) for who, counts in outcomes.items()]
+    return dict(sorted(found, key=lambda item: (-item[1].matches, str(item[0]))))
 
 
-def named(found: Iterable[tuple[Who, Records]]) -> list[Opponent]:
+def named(found: Iterable[tuple[Who, HeadToHead]]) -> list[Opponent]:
     found = list(found)
     users = get_user_model().objects.in_bulk([who for who, _ in found if isinstance(who, int)])
     opponents = []
-    for who, against in found:
+    for who, record in found:
         if isinstance(who, str):
-            name, query = Series(bot_level=who).names[1], {"against": who}
+            opponents.append(Opponent(who, Series(bot_level=who).names[1], record, None))
         elif who == FORMER:
-            name, query = gettext(FORMER_PLAYER), {"opponent": FORMER_PLAYER}
+            opponents.append(Opponent(who, gettext(FORMER_PLAYER), record, None))
         elif user := users.get(who):
-            name, query = str(user), {"opponent": user.get_username()}
-        else:
-            continue
-        url = reverse("history", query=query)
-        opponents.append(Opponent(name, against, url, users.get(who), isinstance(who, str)))
+            opponents.append(Opponent(who, str(user), record, user))
     return opponents
 
 

@@ -1,4 +1,4 @@
-"""A player's figures. Only matches that were won or drawn count, and each ruleset counts apart."""
+"""A player's figures. Every match that was won or drawn counts, and times are kept by ruleset."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -14,14 +14,15 @@ from games import wording
 from games.history import stored_totals
 from games.history.charts import Chart
 from games.history.opponents import HeadToHead
-from games.history.totals import Kind, Outcome, Played, Results, Totals, Who
+from games.history.streaks import best_streak, latest_streak
+from games.history.totals import Kind, Outcome, Results, Times, Totals, Who
 from games.models import Rating, Round
 from games.models.ratings import START_POINTS, points_for
+from games.names import TWIN
 from games.rules.ruleset import STANDARD, Ruleset
 from games.table.results import WonBy
 from games.table.terms import Level
 
-TREND_MATCHES = 30
 RATINGS_CHARTED = 100
 MIN_CHANGE_MS = 10
 MIN_TREND_MATCHES = 4
@@ -52,9 +53,10 @@ class Figures:
     """Won, lost or drawn (None), oldest first."""
     by_opponent: dict[Who | None, HeadToHead] = field(default_factory=dict)
     """None stands for all aliases."""
-    fastest: FastestRound | None = None
     races_won: int = 0
     races: int = 0
+    fastest: FastestRound | None = None
+    """Under the standard rules, as are the `reactions`."""
     reactions: list[float] = field(default_factory=list)
     """The median reaction time in each of the latest matches, oldest first."""
     hinted_rounds: int = 0
@@ -65,19 +67,23 @@ class Figures:
         return _record(self.results)
 
     @property
+    def in_rooms(self) -> HeadToHead | None:
+        return self.by_opponent.get(None)
+
+    @property
     def by_level(self) -> dict[str, HeadToHead]:
-        return {level: self.by_opponent[level] for level in Level if level in self.by_opponent}
+        levels = [level for level in (*Level, TWIN) if level in self.by_opponent]
+        return {level: self.by_opponent[level] for level in levels}
 
     @property
     def streak(self) -> int:
         """Matches won in a row, up to now."""
-        return next(
-            (n for n, won in enumerate(reversed(self.results)) if not won), len(self.results)
-        )
+        won, matches = latest_streak(self.results)
+        return matches if won else 0
 
     @property
     def best_streak(self) -> int:
-        return max((len(list(run)) for won, run in groupby(self.results) if won), default=0)
+        return best_streak(self.results, won=True)
 
     @property
     def reaction(self) -> float | None:
@@ -104,82 +110,76 @@ class Figures:
         )
 
 
-class Profile(NamedTuple):
-    people: Figures
-    bots: Figures
-
-
 class Variant(NamedTuple):
+    """Those of a player's matches that had one set of house rules, against people or bots."""
+
     rules: Ruleset
-    people: Figures
-    bots: Figures
+    with_bots: bool
+    record: HeadToHead
+    fastest: FastestRound | None
 
     @property
     def name(self) -> str:
         return " · ".join(wording.house_rules(self.rules))
 
 
-def with_variants(user_id: int) -> tuple[Profile, list[Variant]]:
-    """Under the standard rules, and under each set of house rules, the most played first."""
+class Profile(NamedTuple):
+    people: Figures
+    bots: Figures
+    variants: list[Variant]
+    """The most played first."""
+
+
+def of(user_id: int) -> Profile:
     totals = stored_totals.totals_of(user_id)
-    # In the order first played, which settles ties.
-    by_rules: dict[Ruleset, Counter[Kind]] = defaultdict(Counter)
-    for kind, matches in totals.counted():
-        if not kind.is_walkover:
-            by_rules[kind.rules][kind] = matches
+    kinds = {kind: matches for kind, matches in totals.counted() if not kind.is_walkover}
     rounds = _rounds_shown(totals)
-    standard = _profile(totals, rounds, STANDARD, by_rules.pop(STANDARD, Counter()))
-    in_order = sorted(by_rules.items(), key=lambda item: -item[1].total())
-    return standard, [
-        Variant(rules, *_profile(totals, rounds, rules, kinds)) for rules, kinds in in_order
-    ]
+    people, bots = (_figures(totals, kinds, rounds, with_bots=each) for each in (False, True))
+    return Profile(people, bots, _variants(totals, kinds, rounds))
 
 
 def _rounds_shown(totals: Totals) -> RoundsByMatch:
     """Of each match that is in a trend, or has a fastest round."""
     match_ids = set()
-    for (rules, _with_bots), results in totals.results.items():
-        match_ids |= {played.match_id for played in _trend(rules, results)}
-        if results.fastest:
-            match_ids.add(results.fastest[1])
+    for (rules, _with_bots), times in totals.times.items():
+        if rules == STANDARD:
+            match_ids |= {played.match_id for played in times.latest}
+        if times.fastest:
+            match_ids.add(times.fastest[1])
     rows = _ROUNDS.filter(match__in=match_ids) if match_ids else []
     return {pk: list(rounds) for pk, rounds in groupby(rows, key=lambda row: row.match_id)}
 
 
-def _trend(rules: Ruleset, results: Results) -> list[Played]:
-    return results.latest[-TREND_MATCHES:] if rules == STANDARD else []
-
-
-def _profile(
-    totals: Totals, rounds: RoundsByMatch, rules: Ruleset, kinds: Counter[Kind]
-) -> Profile:
-    people, bots = (
-        _figures(
-            totals.results.get((rules, with_bots), Results()),
-            {kind: matches for kind, matches in kinds.items() if bool(kind.bot_level) == with_bots},
-            rules,
-            rounds,
-        )
-        for with_bots in (False, True)
-    )
-    return Profile(people, bots)
-
-
 def _figures(
-    results: Results, kinds: dict[Kind, int], rules: Ruleset, rounds: RoundsByMatch
+    totals: Totals, kinds: dict[Kind, int], rounds: RoundsByMatch, *, with_bots: bool
 ) -> Figures:
+    results = totals.results.get(with_bots, Results())
+    times = totals.times.get((STANDARD, with_bots), Times())
     outcomes: dict[Who | None, Counter[Outcome]] = defaultdict(Counter)
     for kind, matches in kinds.items():
-        outcomes[kind.opponent][kind.outcome] += matches
+        if bool(kind.bot_level) == with_bots:
+            outcomes[kind.opponent][kind.outcome] += matches
     return Figures(
         results=list(map(_RESULTS.__getitem__, results.letters)),
         by_opponent={who: HeadToHead.of(counts) for who, counts in outcomes.items()},
-        fastest=_fastest(rounds, *results.fastest) if results.fastest else None,
         races_won=results.races_won,
         races=results.races,
-        reactions=_reactions(rounds, _trend(rules, results)),
+        fastest=_fastest(rounds, times),
+        reactions=_reactions(rounds, times),
         hinted_rounds=results.hinted_rounds,
     )
+
+
+def _variants(totals: Totals, kinds: dict[Kind, int], rounds: RoundsByMatch) -> list[Variant]:
+    outcomes: dict[tuple[Ruleset, bool], Counter[Outcome]] = defaultdict(Counter)
+    for kind, matches in kinds.items():
+        if kind.rules != STANDARD:
+            outcomes[kind.rules, bool(kind.bot_level)][kind.outcome] += matches
+    variants = [
+        Variant(*key, HeadToHead.of(counts), _fastest(rounds, totals.times[key]))
+        for key, counts in outcomes.items()
+    ]
+    return sorted(variants, key=lambda variant: -variant.record.matches)
 
 
 def rating_chart(user_id: int) -> Chart:
@@ -196,7 +196,10 @@ def _record(results: list[bool | None]) -> HeadToHead:
     return HeadToHead(results.count(True), results.count(False), results.count(None))
 
 
-def _fastest(rounds: RoundsByMatch, ms: int, match_id: int, seat: int) -> FastestRound | None:
+def _fastest(rounds: RoundsByMatch, times: Times) -> FastestRound | None:
+    if times.fastest is None:
+        return None
+    ms, match_id, seat = times.fastest
     for row in rounds.get(match_id, ()):
         is_hinted = (row.hinted_0, row.hinted_1)[seat]
         if (row.duration_ms, row.winner, row.won_by) == (ms, seat, WonBy.CARDS) and not is_hinted:
@@ -204,13 +207,13 @@ def _fastest(rounds: RoundsByMatch, ms: int, match_id: int, seat: int) -> Fastes
     return None
 
 
-def _reactions(rounds: RoundsByMatch, matches: list[Played]) -> list[float]:
-    times = defaultdict(list)
-    for _ended_at, match_id, seat, _letter in matches:
+def _reactions(rounds: RoundsByMatch, times: Times) -> list[float]:
+    by_match = defaultdict(list)
+    for _ended_at, match_id, seat, _letter in times.latest:
         for row in rounds.get(match_id, ()):
             ms, is_hinted = (
                 (row.reaction_1, row.hinted_1) if seat else (row.reaction_0, row.hinted_0)
             )
             if ms is not None and not is_hinted:
-                times[match_id].append(ms)
-    return [median(each) for each in times.values()]
+                by_match[match_id].append(ms)
+    return [median(each) for each in by_match.values()]

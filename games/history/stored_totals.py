@@ -17,7 +17,7 @@ from games.models.series import PLAYER_IDS, SeriesQuerySet, is_unsummed
 from games.rules.pairs import BOTH
 from realtime.db.query_timeout import long_queries
 
-VERSION = 3
+VERSION = 4
 """Raise this when `Totals` changes."""
 MAX_UNSUMMED = 10
 """With more closed series than this to add, a read stores them."""
@@ -29,7 +29,7 @@ _decoder = msgspec.msgpack.Decoder(Totals)
 
 
 def totals_of(user_id: int, *, with_results: bool = True) -> Totals:
-    """It is quicker without `results`, which are then left empty."""
+    """It is quicker without `results` and `times`, which are then left empty."""
     summary = _load(user_id)
     newer = list(_newer(summary).values_list("pk", "created_at", "closed_at"))
     # An open series can still change, so the summary stops short of the first.
@@ -43,6 +43,7 @@ def totals_of(user_id: int, *, with_results: bool = True) -> Totals:
     totals = _decoder.decode(summary.totals)
     if not with_results:
         totals.results.clear()
+        totals.times.clear()
     if since := [pk for pk, began, _ in newer if began >= summary.until]:
         totals.add(since, with_results=with_results)
     return totals

@@ -21,6 +21,7 @@ from games.table.results import Ending, WonBy
 
 LATEST_KEPT = 100
 """So many of the latest matches stay sortable by their end, since a player's tables can overlap."""
+TREND_MATCHES = 30
 
 Who: TypeAlias = int | str
 """A user's id, `FORMER`, or a bot's level."""
@@ -59,7 +60,7 @@ class Played(NamedTuple):
 
 
 class Results(Struct, array_like=True):
-    """A player's results under one ruleset, against people or against bots."""
+    """A player's results under any rules, against people or against bots."""
 
     earlier: str = ""
     """One of the `LETTERS` for each match before the `latest`."""
@@ -67,20 +68,31 @@ class Results(Struct, array_like=True):
     races: int = 0
     races_won: int = 0
     hinted_rounds: int = 0
-    fastest: tuple[int, int, int] | None = None
-    """The round's ms, its match's id and the seat."""
 
     @property
     def letters(self) -> str:
         return self.earlier + "".join(played.letter for played in self.latest)
 
-    def add(self, row: Any, seat: int, outcome: Outcome) -> None:
-        insort(self.latest, Played(row.ended_at, row.pk, seat, LETTERS[outcome]))
+    def add(self, row: Any, played: Played) -> None:
+        insort(self.latest, played)
         if len(self.latest) > LATEST_KEPT:
             self.earlier += self.latest.pop(0).letter
         self.races += row.races
-        self.races_won += row.races - row.races_won_0 if seat else row.races_won_0
-        self.hinted_rounds += (row.hinted_0, row.hinted_1)[seat]
+        self.races_won += row.races - row.races_won_0 if played.seat else row.races_won_0
+        self.hinted_rounds += (row.hinted_0, row.hinted_1)[played.seat]
+
+
+class Times(Struct, array_like=True):
+    """How quick a player was under one ruleset, against people or against bots."""
+
+    latest: list[Played] = []
+    fastest: tuple[int, int, int] | None = None
+    """The round's ms, its match's id and the seat."""
+
+    def add(self, row: Any, played: Played) -> None:
+        seat = played.seat
+        insort(self.latest, played)
+        del self.latest[:-TREND_MATCHES]
         # With a handicap, a round can be short without being fast.
         if (ms := (row.fastest_0, row.fastest_1)[seat]) is not None and not row.handicap:
             self.fastest = min((ms, row.pk, seat), self.fastest or (ms, row.pk, seat))
@@ -94,8 +106,10 @@ class Totals(Struct, array_like=True):
     """By when their series began, and then by number."""
     kinds: dict[Kind, list[int]] = {}
     """Where in `match_ids` the matches of each kind are."""
-    results: dict[tuple[Ruleset, bool], Results] = {}
-    """By the rules, and whether it was against a bot. Walkovers are left out."""
+    results: dict[bool, Results] = {}
+    """By whether it was against a bot. Walkovers are left out."""
+    times: dict[tuple[Ruleset, bool], Times] = {}
+    """The same, by the rules too."""
 
     def add(self, tables: SeriesQuerySet | list[UUID], *, with_results: bool = True) -> None:
         """Add these series of the player's, which began after all those added before."""
@@ -105,8 +119,10 @@ class Totals(Struct, array_like=True):
             self.kinds.setdefault(kind, []).append(len(self.match_ids))
             self.match_ids.append(row.pk)
             if with_results and kind.outcome in LETTERS and not kind.is_walkover:
-                results = self.results.setdefault((kind.rules, bool(kind.bot_level)), Results())
-                results.add(row, seat, kind.outcome)
+                played = Played(row.ended_at, row.pk, seat, LETTERS[kind.outcome])
+                with_bot = bool(kind.bot_level)
+                self.results.setdefault(with_bot, Results()).add(row, played)
+                self.times.setdefault((kind.rules, with_bot), Times()).add(row, played)
 
     @property
     def opponent_ids(self) -> set[int]:

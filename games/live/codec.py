@@ -4,7 +4,7 @@ import msgspec
 
 from games.table.state import Table
 
-STATE_VERSION = 1
+STATE_VERSION = 2
 """Raise this with any new field, tag or enum value in a `Table`, and with `LOG_FORMAT`."""
 
 _HEADER = bytes([2, STATE_VERSION])

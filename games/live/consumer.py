@@ -1,7 +1,11 @@
 """The table's socket: checks who is there and what they send, then hands over to a `Player`."""
 
+import asyncio
+from contextlib import suppress
 from functools import cached_property
 
+from games.history import pair_record
+from games.history.pair_record import SavedRecord
 from games.live import absences, newer, protocol
 from games.live.arbiter import EXCUSE, arbiter_of
 from games.live.codec import NewerStateError
@@ -14,10 +18,12 @@ from games.rules.round import Refusal
 from games.table.moves import Refused
 from realtime import db
 from realtime.consumer import SiteConsumer
+from realtime.errors import UnavailableError
 from realtime.process import Process
 from realtime.sockets.messages import CloseCode, Error
 
 _COMMONEST = (protocol.Play, protocol.Pong, protocol.Flip)
+_SERIES = Series.objects.only("player_0", "player_1", "bot_level", "solo", "uses_aliases")
 
 
 class TableConsumer(SiteConsumer):
@@ -31,12 +37,14 @@ class TableConsumer(SiteConsumer):
         return str(self.scope["url_route"]["kwargs"]["table_id"])
 
     async def opened(self, process: Process, user_id: int) -> None:
-        seat, self.blocked = await db.read(self._look_up, user_id)
+        seat, self.blocked, record = await db.read(self._look_up, user_id)
         if seat is None or self.ending:
             self.hang_up(CloseCode.NOT_YOURS)
             return
         self.on_exit.callback(process.bus.listen(seats_topic(self.table_id)))
-        self.player = Player(self, arbiter_of(process), self.table_id, seat, blocked=self.blocked)
+        self.player = Player(
+            self, arbiter_of(process), self.table_id, seat, blocked=self.blocked, record=record
+        )
         try:
             if self._was_kept_out:
                 self.player.excuse_absence(stalling_too=True)  # The bus may have lost `EXCUSE`.
@@ -47,12 +55,21 @@ class TableConsumer(SiteConsumer):
             self.hang_up(CloseCode.UNAVAILABLE)
             self.kept_out(process)
 
-    def _look_up(self, user_id: int) -> tuple[int | None, bool]:
-        """The user's seat, and whether the table is blocked."""
-        for players in Series.objects.filter(pk=self.table_id).values_list("player_0", "player_1"):
-            if user_id in players:
-                return players.index(user_id), self.is_blocked(*players)
-        return None, False
+    def _look_up(self, user_id: int) -> tuple[int | None, bool, SavedRecord | None]:
+        """The user's seat, whether the table is blocked, and the pair's record."""
+        series = _SERIES.filter(pk=self.table_id).first()
+        if series is None or (seat := series.seat_of(user_id)) is None:
+            return None, False, None
+        blocked = self.is_blocked(series.player_0_id, series.player_1_id)
+        return seat, blocked, pair_record.read(series)
+
+    async def read_record(self) -> None:
+        """If the database is slow or down, the last answer stands."""
+        with suppress(UnavailableError, TimeoutError, Series.DoesNotExist):
+            async with asyncio.timeout(1):
+                record = await db.read(lambda: pair_record.read(_SERIES.get(pk=self.table_id)))
+            if self.player:
+                self.player.set_record(record)
 
     @staticmethod
     def is_blocked(one_id: int | None, other_id: int | None) -> bool:
@@ -103,6 +120,8 @@ class TableConsumer(SiteConsumer):
     async def pass_on(self, message: ClientMessage) -> None:
         if self.player is None:
             return
+        if isinstance(message, protocol.Rematch):
+            await self.read_record()  # The two may have played at another table meanwhile.
         claims_match = isinstance(message, protocol.Claim) and self.player.waits_for_a_return
         if claims_match and not await absences.can_seat_players():
             self.player.excuse_absence()

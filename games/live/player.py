@@ -11,11 +11,13 @@ from typing import assert_never
 
 from msgspec.structs import replace
 
+from games.history.pair_record import SavedRecord
 from games.live import protocol
 from games.live.arbiter import Arbiter
 from games.live.live_table import Answer
 from games.live.pinger import Pinger
 from games.live.protocol import ClientMessage
+from games.live.running_record import RunningRecord
 from games.rules.round import Refusal
 from games.table import commands, phases
 from games.table.claims import absent_seat
@@ -33,7 +35,14 @@ from realtime.sockets.messages import CloseCode, Error
 
 class Player:
     def __init__(
-        self, socket: Socket, arbiter: Arbiter, table_id: str, seat: int, *, blocked: bool = False
+        self,
+        socket: Socket,
+        arbiter: Arbiter,
+        table_id: str,
+        seat: int,
+        *,
+        blocked: bool = False,
+        record: SavedRecord | None = None,
     ) -> None:
         self._socket = socket
         self._process = arbiter.process
@@ -50,6 +59,8 @@ class Player:
         self._ready = False
         self._hints = False
         self._blocked = blocked
+        self._record = RunningRecord(record)
+        self._has_new_record = False
         self._syncing = False
         self._gone = False
         self._handing_over = False
@@ -123,6 +134,14 @@ class Player:
             # Not left to `_sync_seat`, which may be busy: this must come before the next reaction.
             self._live.submit(commands.Blocked(self._seat, blocked))
 
+    def set_record(self, saved: SavedRecord | None) -> None:
+        self._record.saved = saved
+        if self._shown and not self._gone:
+            table, sent = self._shown
+            if self._record.at(table) != sent.record:
+                self._has_new_record = True
+                self._live.submit(commands.Resend())
+
     def time_to_clear(self, stamp: int) -> float:
         wait = self.stamper.time_to_clear(stamp, self._now())
         if waited := self.stamper.take_wait():
@@ -169,6 +188,8 @@ class Player:
                 self._socket.say(Error("bad_message", "level is for a table with a bot"))
             case protocol.Rematch(terms):
                 self._live.submit(commands.Rematch(seat, terms), self._answer_request)
+            case protocol.SignUp():
+                self._live.submit(commands.SignUp(seat))
             case protocol.Claim():
                 self._after_taps(commands.Claim(seat))
             case protocol.Resign():
@@ -223,6 +244,11 @@ class Player:
             cards_changed = table.phase is not before.phase or table.cards != before.cards
         else:
             return
+        # A state that only moves cards keeps the last one's record.
+        if sent.record is None or self._has_new_record:
+            self._has_new_record = False
+            if record := self._record.at(table):
+                sent = replace(sent, record=record)
         self._shown = table, sent
         self.stamper.state_sent(table.clock, self._now(), cards_changed=cards_changed)
         self._socket.say(sent)

@@ -69,6 +69,10 @@ class Rematch(_Message, frozen=True, omit_defaults=True):
     terms: Terms | None = None
 
 
+class SignUp(_Message, frozen=True, tag="sign_up"):
+    pass
+
+
 class Claim(_Message, frozen=True):
     pass
 
@@ -97,12 +101,12 @@ class Heartbeat(_Message, frozen=True):
 
 
 ClientMessage: TypeAlias = (
-    Play | Flip | Pong | React | Ready | Hold | Rematch | Claim | Resign | Hints
+    Play | Flip | Pong | React | Ready | Hold | Rematch | SignUp | Claim | Resign | Hints
 )
 
 _A_CARD = "a card, such as 7H"
 _EXPECTED = {
-    "type": "play, flip, pong, react, ready, hold, rematch, claim, resign or hints",
+    "type": "play, flip, pong, react, ready, hold, rematch, sign_up, claim, resign or hints",
     "card": _A_CARD,
     "on": _A_CARD,
     "pile": "0 or 1",

@@ -31,6 +31,7 @@ HELD_HELP = "The credit that the seat's link drew beyond its usual round trip, i
 HINTED_HELP = "The seat's page lit up the cards that fit."
 SEATS = [(seat, f"Seat {seat}") for seat in BOTH]
 TERM_FIELDS = (*OPTION_FIELDS, "bot_level")
+COUNTED = Q(voided_at=None) & ~Q(ending__in=["", Ending.ABANDONED])
 
 
 def term(field: str, through: str = "") -> Coalesce:
@@ -52,7 +53,7 @@ class MatchQuerySet(models.QuerySet["Match"]):
 
     def counted(self) -> "MatchQuerySet":
         """Those that were won or drawn, and not voided: what records and ratings are made of."""
-        return self.filter(voided_at=None).exclude(ending__in=["", Ending.ABANDONED])
+        return self.filter(COUNTED)
 
     def without_walkovers(self) -> "MatchQuerySet":
         """See `Match.is_walkover`."""
@@ -147,6 +148,14 @@ class Match(models.Model):
         """An arranged match, forfeited with no round finished. It says nothing of their skill."""
         is_forfeit = self.series.absence_forfeits and self.ending == Ending.FORFEITED
         return is_forfeit and self.score == (0, 0)
+
+    @property
+    def settles(self) -> "Match | None":
+        """The draw that came just before, if this is the one round that was played to settle it."""
+        if self.number == 1 or self.options.rules.rounds != 1:
+            return None
+        drawn = self.series.matches.filter(ending=Ending.PLAYED, winner=None)
+        return drawn.filter(number=self.number - 1).first()
 
     @property
     def cause(self) -> str:

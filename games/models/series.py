@@ -57,6 +57,14 @@ class SeriesQuerySet(models.QuerySet["Series"]):
         first, second = (Q(closed_at=None, **{f"player_{seat}": user_id}) for seat in BOTH)
         return self.filter(first | second)
 
+    def between(self, one_id: int, other_id: int) -> "SeriesQuerySet":
+        """Under their own names."""
+        first, second = Q(player_0=one_id, player_1=other_id), Q(player_0=other_id, player_1=one_id)
+        return self.filter(first | second).named()
+
+    def with_bots(self, user_id: int) -> "SeriesQuerySet":
+        return self.filter(player_0=user_id).exclude(bot_level="")
+
     def newest_ids(
         self, limit: int, user_id: int, opponent_id: int | None = None
     ) -> list[uuid.UUID]:

@@ -9,6 +9,7 @@ from django.db.models import Max, OuterRef, Subquery
 from django.utils import timezone
 from openskill.models import PlackettLuce
 
+from games.history import pair_record
 from games.models import Match, Rating, StaleRating
 from games.models.ratings import START_MU
 from games.rules.pairs import Pair
@@ -87,6 +88,7 @@ def mark_void(match: Match) -> bool:
     removed = Rating.objects.filter(match=match)
     StaleRating.objects.bulk_create(StaleRating(player_id=r.player_id, since=r.pk) for r in removed)
     removed.delete()
+    pair_record.changed(match.series.player_0_id, match.series.player_1_id)
     return True
 
 

@@ -58,6 +58,10 @@ class Rematch(_SeatCommand, frozen=True, tag="Rematch"):
     terms: Terms | None = None
 
 
+class SignUp(_SeatCommand, frozen=True):
+    """After a match, the player is about to leave the page to make an account, and come back."""
+
+
 class Claim(_SeatCommand, frozen=True):
     pass
 
@@ -137,6 +141,10 @@ class Excuse(_Command, frozen=True):
     """Nobody could play a card either."""
 
 
+class Resend(_Command, frozen=True):
+    """Changes only the version, so that a socket can send what it adds to a state."""
+
+
 class Tick(_Command, frozen=True):
     """Do the one thing that is due, if there is one."""
 
@@ -168,6 +176,7 @@ Command: TypeAlias = (
     | Hold
     | CarryOn
     | Rematch
+    | SignUp
     | Claim
     | Resign
     | React
@@ -181,6 +190,7 @@ Command: TypeAlias = (
     | Hints
     | Lost
     | Excuse
+    | Resend
     | Tick
     | Saved
     | KeepWaiting

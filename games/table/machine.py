@@ -107,6 +107,10 @@ def _apply(table: Table, command: c.Command, last_change: int, rng: Random) -> O
             changed = table if table.seats[seat].ready else table.with_seat(seat, ready=True)
         case c.Rematch(seat, terms):
             changed = _offer_rematch(table, seat, terms)
+        case c.SignUp(seat):
+            changed = presence.sign_up(table, seat)
+        case c.Resend():
+            changed = replace(table)
         case c.React():
             changed = _react(table, command)
         case c.Claim(seat):

@@ -9,6 +9,7 @@ from games.table.state import COVERED, IN_MATCH, Phase, Table, fresh_version
 
 RETURN_MS = 10_000
 """Long enough for a page to notice that the server is back."""
+SIGN_UP_MS = 300_000
 
 
 def join(table: Table, seat: int, connection: str, lease: str) -> Table:
@@ -16,6 +17,7 @@ def join(table: Table, seat: int, connection: str, lease: str) -> Table:
         table = _charge_for_countdown(table, seat)
     table = table.with_seat(seat, connection=connection, lease=lease, walked_off=False)
     table = table.with_seat(seat, away_ms=max(0, table.seats[seat].away_ms), grace_ms=0)
+    table = table.with_seat(seat, signing_up=None)
     if table.absence_forfeits and table.phase is Phase.WAITING:
         return table  # Or reloading would put off the forfeit for ever.
     return replace(table, active_at=table.clock)
@@ -27,6 +29,13 @@ def leave(table: Table, seat: int, connection: str) -> Table:
     return _vacate(
         time_trial.count_pause(table).with_seat(seat, walked_off=True), seat, table.clock
     )
+
+
+def sign_up(table: Table, seat: int) -> Table:
+    if table.phase is not Phase.OVER or table.one_match:
+        return table
+    table = table.with_seat(seat, signing_up=table.clock + SIGN_UP_MS)
+    return replace(table, active_at=table.clock)
 
 
 def count_absence(table: Table, seat: int, ms: int) -> Table:

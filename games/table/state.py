@@ -108,6 +108,8 @@ class Seat(Struct, frozen=True, array_like=True, gc=False):
     """Makes the bot a player's twin. `bot` then says only that it is a bot."""
     grace_ms: int = 0
     """After a handover, how much longer it may keep the other waiting at no cost."""
+    signing_up: int | None = None
+    """Until when its player, who has gone to make an account, is expected back."""
 
     @property
     def level(self) -> Level | None:

@@ -1,6 +1,7 @@
 """What a seat may see: an allow-list, and the only way that a hidden card reaches a player."""
 
 from functools import lru_cache
+from typing import TypeAlias
 
 from msgspec.structs import asdict, replace
 
@@ -17,6 +18,9 @@ from games.table.time_trial import SoloView
 
 NO_HAND = (None,) * HAND_SIZE
 
+PairRecord: TypeAlias = tuple[int, int, int]
+"""Each seat's wins, and the draws."""
+
 
 class View(SharedView, frozen=True, tag="state"):
     """Sent as it is to a player's socket."""
@@ -30,6 +34,9 @@ class View(SharedView, frozen=True, tag="state"):
     proposals: Pair[Terms | None]
     watchers: int
     solo: SoloView | None
+    signing_up: Pair[int | None]
+    record: PairRecord | None = None
+    """The seat's socket adds it, since a table knows nothing of other tables."""
 
 
 def view(table: Table, seat: int) -> View:
@@ -53,6 +60,7 @@ def view(table: Table, seat: int) -> View:
         proposals=(first.proposal if rematch[0] else None, second.proposal if rematch[1] else None),
         watchers=table.seats[seat].watchers,
         solo=time_trial.view(table),
+        signing_up=(first.signing_up, second.signing_up),
     )
 
 

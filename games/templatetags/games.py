@@ -13,7 +13,7 @@ from django.utils.translation import pgettext
 from games import wording
 from games.history.charts import Chart
 from games.history.opponents import HeadToHead
-from games.names import BOT_NAMES, LEVEL_NAMES
+from games.names import BOT_NAMES, LEVEL_NAMES, TWIN, TWIN_NAME
 from games.rules.ruleset import LENGTHS, STANDARD
 from games.rules.score import MAX_HANDICAP
 from games.table.terms import Level, Terms
@@ -64,8 +64,22 @@ def local_time(moment: datetime) -> str:
 
 
 @register.filter
+def local_date(moment: datetime) -> str:
+    """As `local_time`, for the day alone."""
+    # Translators: Django's date format: j is the day, M the month and Y the year.
+    shown = format_date(moment, pgettext("date format", "j M Y"))
+    return format_html('<time datetime="{}" data-day>{}</time>', format_date(moment, "c"), shown)
+
+
+@register.filter
 def level_name(level: str) -> str:
-    return str(LEVEL_NAMES[Level(level)])
+    return str(TWIN_NAME if level == TWIN else LEVEL_NAMES[Level(level)])
+
+
+@register.filter
+def head_start(cards: int, opponent: str) -> str:
+    """For a reader who takes `cards` more."""
+    return wording.handicap_from_seat(cards, 0, opponent)
 
 
 @register.filter

@@ -3,12 +3,13 @@ from typing import cast
 from django.contrib.auth import get_user_model
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from games.forms import HistoryFilter
-from games.history import exports, listing, opponents, stored_totals
+from games.history import exports, listing, opponents, rivalry, stored_totals
+from games.history.totals import Who
 from games.models import BOTS, Match
 from games.series import aliases
 
@@ -20,7 +21,7 @@ OPPONENTS_A_PAGE = 30
 def match_history(request: HttpRequest) -> HttpResponse:
     if (user_id := request.user.pk) is None:
         return render(request, "games/history.html")
-    totals = stored_totals.totals_of(user_id)
+    totals = stored_totals.totals_of(user_id, with_results=False)
     met = get_user_model().objects.in_bulk(totals.opponent_ids)
     names = {user.get_username(): pk for pk, user in met.items()}
     labels = {pk: str(user) for pk, user in met.items()}
@@ -50,6 +51,17 @@ def head_to_head(request: HttpRequest) -> HttpResponse:
     page = Paginator(list(records.items()), OPPONENTS_A_PAGE).get_page(request.GET.get("page"))
     context = {"page": page, "opponents": opponents.named(page)}
     return render(request, "games/head_to_head.html", context)
+
+
+@require_safe
+@login_required
+def rivalry_page(request: HttpRequest, who: Who) -> HttpResponse:
+    """`who` is a user's id or a bot's level. Only someone who has played them learns the name."""
+    user_id = cast(int, request.user.pk)
+    opponent = opponents.one_in(stored_totals.totals_of(user_id, with_results=False), who)
+    if not (opponent and (story := rivalry.between(user_id, who))):
+        raise Http404
+    return render(request, "games/rivalry.html", {"opponent": opponent, "story": story})
 
 
 @require_safe

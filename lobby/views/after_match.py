@@ -8,6 +8,7 @@ from games.history import even_up
 from games.models import Match, Rating, Series
 from games.models.ratings import START_POINTS
 from games.rules.pairs import other
+from games.table.results import Ending
 from games.table.terms import Level
 from lobby.friends import friends
 from lobby.models import User
@@ -63,6 +64,14 @@ def even_up_offer(match: Match, user: User) -> EvenUp | None:
     if seat is None or (handicap := even_up.after(match)) is None:
         return None
     return EvenUp(handicap, wording.handicap_from_seat(handicap, seat, match.names[other(seat)]))
+
+
+def rival(match: Match, user: User) -> int | None:
+    """The id of the person whose head-to-head page has this match."""
+    series = match.series
+    if not series.is_named or match.ending == Ending.ABANDONED or match.voided_at:
+        return None
+    return series.player_1_id if series.player_0_id == user.pk else series.player_0_id
 
 
 def friend_state(series: Series, user: User, opponent: User) -> FriendState | None:

@@ -14,7 +14,7 @@ from django.db.models import Q, QuerySet, prefetch_related_objects
 from django.utils import timezone
 
 from games.history import opponents
-from games.history.opponents import NO_RECORDS, Records
+from games.history.opponents import NO_RECORD, HeadToHead
 from games.models import Series
 from lobby.friends import friends, presence
 from lobby.friends.presence import Status
@@ -30,7 +30,7 @@ MAX_GAMES = 3
 class Friend(NamedTuple):
     user: User
     status: Status
-    records: Records
+    record: HeadToHead
 
 
 class Game(NamedTuple):
@@ -43,7 +43,7 @@ def friends_of(user: User) -> list[Friend]:
     users = {friend.pk: friend for friend in friends.friends_of(user.pk)}
     statuses, records = presence.statuses(users), opponents.records(user.pk, only=users)
     listed = [
-        Friend(friend, statuses[pk], records.get(pk, NO_RECORDS)) for pk, friend in users.items()
+        Friend(friend, statuses[pk], records.get(pk, NO_RECORD)) for pk, friend in users.items()
     ]
     return sorted(listed, key=lambda friend: (friend.status, friend.user.username.casefold()))
 

@@ -6,7 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from games.history import profiles
-from games.history.opponents import HeadToHead
+from games.history.opponents import NO_RECORD, HeadToHead
 from games.models import Rating
 from games.models.ratings import PROVISIONAL_MATCHES
 from games.results import ratings
@@ -27,11 +27,11 @@ class Place(NamedTuple):
 @login_required
 def page(request: HttpRequest) -> HttpResponse:
     user = player_of(request)
-    (people, bots), variants = profiles.with_variants(user.pk)
+    people, bots, variants = profiles.of(user.pk)
     friends = friends_of(user.pk)
     rated = ratings.latest([user.pk, *(friend.pk for friend in friends)])
     board = [Place(user, rated.get(user.pk), None)] + [
-        Place(friend, rated.get(friend.pk), people.by_opponent.get(friend.pk, HeadToHead(0, 0, 0)))
+        Place(friend, rated.get(friend.pk), people.by_opponent.get(friend.pk, NO_RECORD))
         for friend in friends
     ]
     board.sort(key=lambda place: -place.rating.points if place.rating else 0)
@@ -42,8 +42,7 @@ def page(request: HttpRequest) -> HttpResponse:
         "board": board if friends else [],
         "people": people,
         "bots": bots,
-        "variants": variants,
-        "has_variants_with_people": any(each.people.results for each in variants),
-        "has_variants_with_bots": any(each.bots.results for each in variants),
+        "variants_with_people": [each for each in variants if not each.with_bots],
+        "variants_with_bots": [each for each in variants if each.with_bots],
     }
     return render(request, "lobby/profile.html", context)

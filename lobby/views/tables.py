@@ -36,6 +36,8 @@ def result_extras(request: HttpRequest, table_id: UUID) -> HttpResponse:
         context["next_level"] = after_match.next_level(match)
         context["even_up"] = after_match.even_up_offer(match, user)
         context["options"] = match.options
+        context["settled"] = drawn.options if (drawn := match.settles) else None
+        context["rivalry"] = after_match.rival(match, user)
     status = HTTPStatus.OK if match or series.closed_at else HTTPStatus.ACCEPTED
     return render(request, "lobby/after_match.html", context, status=status)
 

@@ -44,6 +44,7 @@ export const BUNDLES = {
   "lobby.css": ["games/css/cards.css", "games/css/terms.css"],
   "how-to-play.css": ["games/css/cards.css", "games/css/rules.css"],
   "daily.css": ["practice/daily.css"],
+  "rivalry.css": ["games/css/rivalry.css"],
   "charts.css": ["games/css/charts.css"],
   "charts.js": ["games/js/pages/charts.js"],
   "account.js": ["lobby/account.js"],

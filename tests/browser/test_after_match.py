@@ -30,7 +30,7 @@ def pair(hasty_site, new_phone):
 def assert_compact(phone):
     for size in (SMALL_LANDSCAPE, SMALL_PHONE):
         phone.resize(size)
-        assert phone.part.evaluate(ROWS) <= 2, size
+        assert phone.part.evaluate(ROWS) <= 3, size
     assert_usable(phone)
 
 
@@ -104,12 +104,12 @@ def test_the_next_bot_is_played_on_the_same_terms(site, new_phone):
     wait_until(lambda: site.sql(terms) == [("gentle", 1, -2)])
 
 
-def test_signing_up_from_the_result_comes_back_to_it_with_a_way_to_the_code(site, new_phone):
-    phone = new_phone(SMALL_PHONE)
-    phone.play_bot(site.url)
-    phone.expect_phase("playing")
+def test_signing_up_from_the_result_comes_back_to_it_with_a_way_to_the_code(hasty_site, new_phone):
+    phone, other = new_phone(SMALL_PHONE), new_phone(SMALL_PHONE)
+    sit_together(hasty_site.url, phone, other)
     phone.resign()
     phone.page.get_by_role("link", name="Sign up to keep your matches").tap()
+    expect(other.result).to_contain_text("is signing up")
     phone.page.locator("[name=username]").fill(f"kid{secrets.randbelow(10**6)}")
     phone.page.locator("[name=password1]").fill(PASSWORD)
     phone.page.get_by_label("Yes, bring my games").check()

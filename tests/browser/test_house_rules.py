@@ -55,7 +55,7 @@ def test_how_to_play_at_the_table_tells_of_every_house_rule_in_force(scripted):
 def test_rematch_asks_for_the_terms_on_the_sheet_until_they_are_taken_back(scripted):
     phone, script = scripted(OVER, against="Leo")
     phone.page.locator(".after-match").evaluate(
-        """e => e.innerHTML = '<button data-proposes-handicap="6">Even it up</button>'"""
+        """e => e.innerHTML = '<button data-proposes-terms={"handicap":6}>Even it up</button>'"""
     )
     evened = TERMS | {"handicap": 6}
 
@@ -119,7 +119,7 @@ def test_a_table_that_closes_has_no_terms_to_agree_to(scripted):
     script.update(phase="closed", closed_by="idle")
 
     expect(phone.button("Agree")).to_be_hidden()
-    expect(phone.result.get_by_role("table")).to_be_visible()
+    expect(phone.result.get_by_text("Round by round")).to_be_visible()
 
 
 def test_a_harder_bot_has_its_name_while_the_button_for_it_is_still_there(scripted):

@@ -3,7 +3,16 @@
 from playwright.sync_api import expect
 
 from tests.phones.phone import SMALL_LANDSCAPE
-from tests.phones.states import BETWEEN, COUNTDOWN, HOLDING, OVER, PAUSED_BY_ME, ROUNDS
+from tests.phones.states import (
+    BETWEEN,
+    COUNTDOWN,
+    DRAWN,
+    HOLDING,
+    OVER,
+    PAUSED_BY_ME,
+    ROUNDS,
+    TERMS,
+)
 
 
 def test_a_round_ends_with_its_winner_and_figures_and_the_next_deal_needs_no_tap(scripted):
@@ -16,7 +25,9 @@ def test_a_round_ends_with_its_winner_and_figures_and_the_next_deal_needs_no_tap
     expect(phone.result).to_contain_text("Next deal in 2")
     script.update(**COUNTDOWN | {"round": 2, "score": [1, 0]})
     expect(phone.result).to_be_hidden()
-    expect(phone.page.locator(".scores dd")).to_have_text(["2 of 6", "1\u20130", "0\u20131"])
+    expect(phone.page.locator(".scores dd:visible")).to_have_text(
+        ["2 of 6", "1\u20130", "0\u20131"]
+    )
 
 
 def test_a_race_of_under_a_millisecond_is_not_shown_as_a_tie(scripted):
@@ -25,13 +36,55 @@ def test_a_race_of_under_a_millisecond_is_not_shown_as_a_tie(scripted):
 
 
 def test_a_match_ends_with_every_round_from_this_seats_side(scripted):
-    phone, _ = scripted(OVER | {"seat": 1})
+    phone, script = scripted(OVER | {"seat": 1})
     expect(phone.result.get_by_role("heading")).to_contain_text("wins the match")
     expect(phone.result).to_contain_text("Rounds 2\u20134 · Series 1\u20131")
     expect(phone.page.locator("[data-announcer]")).to_contain_text("wins the match. Rounds")
-    rows = phone.result.locator("tbody tr")
+    rows = phone.result.locator("tbody tr:visible")
+    expect(rows).to_have_count(0)
+    script.idle()
+    phone.tap(phone.result.get_by_text("Round by round"))
     expect(rows).to_have_count(6)
     expect(rows.nth(3).locator("td")).to_have_text(["4", "You", "11", "0:37", "8 ms"])
+
+
+def test_the_sheet_and_the_bar_say_where_the_two_stand_over_all_their_tables(scripted):
+    phone, script = scripted(OVER)
+    meaning, bar = (phone.page.locator(each) for each in (".meaning", "[data-record] dd"))
+    for changes, said in [
+        ({"record": [5, 4, 0]}, "You take the lead: 5\u20134 overall"),
+        ({"record": [4, 4, 2]}, "You draw level: 4\u20134 overall · 2 draws"),
+        ({"record": [9, 2, 0], "seat": 1}, "You trail 2\u20139 overall"),
+    ]:
+        script.update(**changes)
+        expect(meaning).to_have_text(said)
+    expect(bar).to_have_text("2\u20139")
+
+    script.update(record=[0, 1, 0])  # A void, which the table's own series does not follow.
+
+    expect(meaning).to_be_empty()
+    expect(bar).to_be_hidden()
+
+
+def test_a_draw_can_be_settled_with_one_more_round(scripted):
+    phone, script = scripted(DRAWN)
+    script.press("Settle it: one more round")
+    one_round = TERMS | {"rounds": 1}
+    assert script.next("rematch")["terms"] == one_round
+
+    script.update(rematch=[False, True], proposals=[None, one_round])
+
+    expect(phone.result).to_contain_text("wants to settle it")
+    expect(phone.button("Agree")).to_be_visible()
+    script.show(OVER)
+    expect(phone.page.locator(".settle")).to_be_hidden()
+
+
+def test_an_opponent_who_is_signing_up_has_not_left_until_their_time_is_up(scripted):
+    phone, script = scripted(OVER | {"here": [True, False], "signing_up": [None, 92_000]})
+    expect(phone.result).to_contain_text("is signing up")
+    script.idle(2_500)
+    expect(phone.result).to_contain_text("has left the table")
 
 
 def test_a_draw_and_an_abandoned_match_name_no_winner(scripted):

@@ -154,6 +154,7 @@ KNOWN_FIELDS = {
         *("links", "claim", "rounds", "result", "rematch", "reactions"),
         *("ready_next", "holding", "away_left", "closed_by", "close_reason", "held"),
         *("rules", "goes_on", "terms", "proposals", "one_match", "ends_at", "watchers", "solo"),
+        *("signing_up", "record"),
     },
 }
 

@@ -46,6 +46,8 @@ POSITION = {
     "ends_at": None,
     "watchers": 0,
     "solo": None,
+    "signing_up": [None, None],
+    "record": None,
 }
 ROUNDS = [
     {"winner": winner, "how": "cards", "left": left, "ms": ms, "closest_ms": closest}
@@ -78,6 +80,7 @@ OVER = {
     "rounds": ROUNDS,
     "result": {"winner": 0, "how": "played"},
 }
+DRAWN = OVER | {"score": [3, 3], "result": {"winner": None, "how": "played"}, "record": [4, 3, 1]}
 LOOSE_RACE = BETWEEN | {"round": 2, "rounds": [ROUNDS[1], ROUNDS[0] | {"closest_ms": 229}]}
 CLAIMABLE = AWAY | {"claim": {"seat": 0, "prize": "match", "at": 0}}
 HOLDING = BETWEEN | {"until": None, "holding": [False, True], "claim": AWAY["claim"]}
@@ -90,6 +93,7 @@ SCREENS = {
     "countdown with house rules": COUNTDOWN | JOKERS | FACE_DOWN,
     "countdown with every option": COUNTDOWN | {"terms": LONGEST_TERMS},
     "playing": {},
+    "playing an old rival": {"series": [10, 10], "record": [128, 119, 20]},
     "playing with jokers": JOKERS,
     "playing while watched": {"watchers": 200},
     "playing slowly while watched": {"watchers": 200, "links": [420, 420]},
@@ -103,7 +107,8 @@ SCREENS = {
     "between, after a loose race": LOOSE_RACE,
     "held": HOLDING,
     "held too long": HOLDING | {"claim": CLAIMABLE["claim"]},
-    "over": OVER,
+    "over": OVER | {"record": [120, 119, 20]},
+    "drawn": DRAWN,
     "rematch offered": OVER | {"rematch": [False, True]},
     "other terms offered": OVER | {"rematch": [False, True], "proposals": [None, LONGEST_TERMS]},
     "other terms asked for": OVER | {"rematch": [True, False], "proposals": [LONGEST_TERMS, None]},
@@ -151,9 +156,8 @@ ARRANGED_SCREENS = {
 
 
 def for_a_spectator(state):
-    public = {
-        name: value for name, value in state.items() if name not in {"hand", "goes_on", "solo"}
-    }
+    private = {"hand", "goes_on", "solo", "signing_up", "record"}
+    public = {name: value for name, value in state.items() if name not in private}
     return {"race": None} | public | {"seat": None}
 
 

@@ -10,7 +10,7 @@ from games.rules.log import LOG_FORMAT
 from games.table.state import Table
 from tests.support.positions import HandDriven
 
-SHAPES = {1: "dd40befa2669"}
+SHAPES = {1: "dd40befa2669", 2: "7617ba002eb6"}
 """By `STATE_VERSION`."""
 
 

@@ -47,6 +47,7 @@ def test_it_is_a_seats_view_with_no_hand_and_no_seat():
     own, public = map(msgspec.to_builtins, (game.view(1), public_view(game.table)))
 
     del own["hand"], own["goes_on"], own["solo"]  # Nobody can watch a time trial.
+    del own["record"], own["signing_up"]
     assert public == own | {"seat": None, "race": None}
 
 

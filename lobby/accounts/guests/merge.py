@@ -3,7 +3,7 @@
 from django.db import transaction
 from django.http import HttpRequest
 
-from games.history import stored_totals
+from games.history import pair_record, stored_totals
 from games.models import Series
 from lobby.accounts import extensions
 from lobby.accounts.data.deletion import delete_account
@@ -28,6 +28,8 @@ def merge_guest(request: HttpRequest, account: User) -> None:
     Series.objects.filter(player_0=guest).exclude(player_1=account).update(player_0=account)
     Series.objects.filter(player_1=guest).exclude(player_0=account).update(player_1=account)
     stored_totals.forget(guest.pk)
+    for players in Series.objects.open_for(account.pk).values_list("player_0", "player_1"):
+        pair_record.changed(*players)
     blocks.move_blocks(guest, account)
     reports.move_reports(guest, account)
     for extension in extensions.registered:

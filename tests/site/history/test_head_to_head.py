@@ -23,7 +23,7 @@ def won_by(seat, host, opponent):
 
 def listed(person, **query):
     found = person.get(PAGE, query).context["opponents"]
-    return [(each.name, each.records.standard) for each in found]
+    return [(each.name, each.record) for each in found]
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ def match(mia, leo):
 
 
 def test_the_profile_leaves_out_that_seats_times_and_says_so(match, mia, leo):
-    mine, theirs = (profiles.with_variants(each.user.pk)[0].people for each in (mia, leo))
+    mine, theirs = (profiles.of(each.user.pk).people for each in (mia, leo))
 
     assert (mine.record, mine.fastest.duration_ms, mine.reactions) == ((1, 0, 0), 40_000, [900])
     assert theirs.reactions == [210]

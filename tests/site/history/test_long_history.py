@@ -51,7 +51,7 @@ def past(mia, leo):
 @pytest.fixture
 def summed(past, monkeypatch):
     """With a stored summary, and limits that a short history reaches."""
-    monkeypatch.setattr(totals, "LATEST_KEPT", profiles.TREND_MATCHES)
+    monkeypatch.setattr(totals, "LATEST_KEPT", totals.TREND_MATCHES)
     past.add(250)
     for user in (past.mia, *past.others):
         stored_totals.totals_of(user.pk)
@@ -77,14 +77,21 @@ def who(side):
     return None if series.uses_aliases else side.match.bot_level or person or FORMER
 
 
-def plain_figures(sides, with_trend):
-    rounds = [(each, side) for side in sides for each in side.match.rounds.all()]
-    unaided = [(each, side) for each, side in rounds if not each.hinted[side.seat]]
+def fastest(sides):
     won = [
         profiles.FastestRound(each.duration_ms, each.match_id, each.number)
-        for each, side in unaided
+        for side in sides
+        for each in side.match.rounds.all()
         if (each.winner, each.won_by, side.match.options.handicap) == (side.seat, "cards", 0)
+        and not each.hinted[side.seat]
     ]
+    return min(won, default=None)
+
+
+def plain_figures(sides):
+    rounds = [(each, side) for side in sides for each in side.match.rounds.all()]
+    unaided = [(each, side) for each, side in rounds if not each.hinted[side.seat]]
+    standard = [side for side in sides if side.match.options.rules == STANDARD]
     times = defaultdict(list)
     for each, side in unaided:
         if ms := (each.reaction_0, each.reaction_1)[side.seat]:
@@ -92,17 +99,12 @@ def plain_figures(sides, with_trend):
     return profiles.Figures(
         results=[{"Won": True, "Lost": False, "Draw": None}[side.outcome] for side in sides],
         by_opponent={key: record(group) for key, group in grouped(sides, who).items()},
-        fastest=min(won, default=None),
+        fastest=fastest(standard),
         races_won=sum(each.races_won[side.seat] for each, side in rounds),
         races=sum(each.races for each, _ in rounds),
-        reactions=[median(times[side]) for side in sides[-30:] if with_trend and times[side]],
+        reactions=[median(times[side]) for side in standard[-30:] if times[side]],
         hinted_rounds=len(rounds) - len(unaided),
     )
-
-
-def plain_profile(sides, with_trend=False):
-    by_bot = grouped(sides, lambda side: bool(side.match.bot_level))
-    return tuple(plain_figures(by_bot[is_bot], with_trend) for is_bot in (False, True))
 
 
 def assert_true_to_the_matches(user):
@@ -110,21 +112,19 @@ def assert_true_to_the_matches(user):
     sides = [listing.side_of(match, user.pk) for match in matches]
 
     skilled = [side for side in sides if not side.match.is_walkover]
-    by_rules = grouped(skilled, lambda side: side.match.options.rules)
-    standard, variants = profiles.with_variants(user.pk)
-    expected = plain_profile(by_rules.pop(STANDARD, []), with_trend=True)
-    assert standard == expected
-    assert {rules: tuple(figures) for rules, *figures in variants} == {
-        rules: plain_profile(group) for rules, group in by_rules.items()
+    people, bots, variants = profiles.of(user.pk)
+    by_bot = grouped(skilled, lambda side: bool(side.match.bot_level))
+    assert (people, bots) == (plain_figures(by_bot[False]), plain_figures(by_bot[True]))
+    by_rules = grouped(skilled, lambda side: (side.match.options.rules, bool(side.match.bot_level)))
+    assert set(variants) == {
+        (*key, record(group), fastest(group))
+        for key, group in by_rules.items()
+        if key[0] != STANDARD
     }
-    lengths = [len(by_rules[variant.rules]) for variant in variants]
+    lengths = [variant.record.matches for variant in variants]
     assert lengths == sorted(lengths, reverse=True)
 
-    expected = {}
-    for key, group in grouped(sides, who).items():
-        usual = grouped(group, lambda side: side.match.options.rules == STANDARD)
-        expected[key] = (record(usual[True]), record(usual[False]))
-    expected.pop(None, None)
+    expected = {key: record(group) for key, group in grouped(sides, who).items() if key}
     assert opponents.records(user.pk) == expected
 
     assert_lists_the_matches(user)
@@ -155,7 +155,7 @@ def result_of(side):
 
 
 def test_a_history_is_told_truly_as_it_grows(past, monkeypatch):
-    monkeypatch.setattr(totals, "LATEST_KEPT", profiles.TREND_MATCHES)
+    monkeypatch.setattr(totals, "LATEST_KEPT", totals.TREND_MATCHES)
     for matches in (5, 60, 3, 150, 10):
         past.add(matches)
         assert_true_to_the_matches(past.mia)
@@ -163,7 +163,7 @@ def test_a_history_is_told_truly_as_it_grows(past, monkeypatch):
 
 
 def test_a_void_is_noticed(summed):
-    fastest = profiles.with_variants(summed.mia.pk)[0].people.fastest
+    fastest = profiles.of(summed.mia.pk).people.fastest
     ratings.void(Match.objects.get(pk=fastest.match_id))
     ratings.void(Match.objects.filter(ending="abandoned").first())
 

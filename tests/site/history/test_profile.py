@@ -26,7 +26,7 @@ def match(host, opponent, winner, *rounds, **options):
 
 
 def against_people(person):
-    return profiles.with_variants(person.user.pk)[0].people
+    return profiles.of(person.user.pk).people
 
 
 def test_the_record_and_streaks_skip_what_was_abandoned_or_voided(mia, leo):
@@ -165,4 +165,4 @@ def test_house_rules_against_one_kind_of_opponent_leave_the_others_offer(mia, le
 
     page = mia.get("/profile/").text
 
-    assert (page.count("No matches with the usual rules yet"), offer in page) == (1, True)
+    assert (page.count("Of those, with house rules"), offer in page) == (1, True)

@@ -39,7 +39,7 @@ def test_an_ordinary_match_is_not(mia, leo):
 def test_it_counts_in_the_players_own_figures_and_is_not_rated(mia, leo):
     played_in_room(mia, leo, 0, 0, 0, 0)
 
-    assert profiles.with_variants(mia.user.pk)[0].people.record == (1, 0, 0)
+    assert profiles.of(mia.user.pk).people.record == (1, 0, 0)
     assert not Rating.objects.exists()
 
 
@@ -59,8 +59,8 @@ def test_a_walkover_neither_adds_to_a_streak_nor_ends_one(mia, leo):
     played(mia, leo, 1, 1, 1, 1)
     no_show(mia, leo)
 
-    assert profiles.with_variants(mia.user.pk)[0].people.results == [False]
-    assert profiles.with_variants(leo.user.pk)[0].people.results == [True]
+    assert profiles.of(mia.user.pk).people.results == [False]
+    assert profiles.of(leo.user.pk).people.results == [True]
 
 
 @pytest.mark.parametrize("in_room", [True, False])
@@ -72,7 +72,7 @@ def test_other_forfeits_count(mia, leo, in_room):
     Match.objects.update(ending="forfeited")
 
     assert not Match.objects.get().is_walkover
-    assert profiles.with_variants(mia.user.pk)[0].people.results == [True]
+    assert profiles.of(mia.user.pk).people.results == [True]
 
 
 def test_a_rooms_head_start_comes_from_every_round_that_the_two_have_played(mia, leo):

@@ -21,7 +21,7 @@ def lopsided(mia, leo):
 
 
 def offer_on(page):
-    found = re.search(r'(?:data-proposes-handicap|name="handicap" value)="(-?\d+)">Even', page.text)
+    found = re.search(r'"handicap"(?:: | value=")(-?\d+)\W+>Even', page.text)
     return found and int(found[1])
 
 

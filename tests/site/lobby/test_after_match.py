@@ -103,7 +103,7 @@ def test_old_friends_are_told_nothing_and_a_guest_is_asked_to_sign_up(mia, leo):
 
     assert "friend" not in after(mia, played(mia, leo, 0, 0, 0, 0)[0]).text
     assert "friend" not in after(mia, series).text
-    assert f'?next=/t/{series.pk}/">Sign up' in after(guest, series).text
+    assert f'?next=/t/{series.pk}/" data-signs-up>Sign up' in after(guest, series).text
 
 
 def test_it_is_for_the_two_players_and_a_real_number(mia, leo, outsider):

@@ -175,8 +175,8 @@ def test_friends_are_listed_with_their_status_and_the_head_to_head(pals, mia, le
     presence.publish("another", {leo.user.pk: uuid4()})
 
     [hers], [his] = overview.friends_of(mia.user), overview.friends_of(leo.user)
-    assert (hers.user, hers.status, hers.records.standard) == (leo.user, Status.PLAYING, (2, 1, 1))
-    assert (his.user, his.status, his.records.standard) == (mia.user, Status.OFFLINE, (1, 2, 1))
+    assert (hers.user, hers.status, hers.record) == (leo.user, Status.PLAYING, (2, 1, 1))
+    assert (his.user, his.status, his.record) == (mia.user, Status.OFFLINE, (1, 2, 1))
     assert "Won 2, lost 1, drew 1" in mia.get("/").text
 
 

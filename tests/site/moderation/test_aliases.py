@@ -52,14 +52,14 @@ def test_a_guessed_name_finds_no_match_in_history(mia, leo):
 
     page = mia.get("/history/", {"opponent": "leo"})
     assert "Pickle" not in page.text
-    assert page.context["opponent"].records.standard == (0, 1, 0)
+    assert page.context["opponent"].record == (0, 1, 0)
 
 
 def test_a_friends_record_leaves_out_matches_under_aliases(mia, leo):
     befriend(mia, leo)
     played_in_room(mia, leo, 0, 0, 0, 0)
 
-    assert mia.get("/friends/").context["friends"][0].records.matches == 0
+    assert mia.get("/friends/").context["friends"][0].record.matches == 0
     assert {place.record for place in mia.get("/profile/").context["board"]} == {None, (0, 0, 0)}
 
 

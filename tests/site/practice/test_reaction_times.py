@@ -56,7 +56,7 @@ def figures(person):
     refresh(all_time())
     return {
         *Round.objects.values_list("reaction_0", flat=True),
-        *profiles.with_variants(person.user.pk)[0].bots.reactions,
+        *profiles.of(person.user.pk).bots.reactions,
         bests.of(person.user.pk)[0].bests[1].ms,
         PlayerDay.objects.get().quickest_ms,
     }

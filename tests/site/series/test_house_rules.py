@@ -116,18 +116,22 @@ def test_only_the_standard_rules_are_rated(mia, leo, rules):
     assert (Match.objects.get().winner, Rating.objects.count()) == (0, 0)
 
 
-def test_records_and_bests_are_kept_apart(mia, leo):
+def test_every_match_is_in_the_record_and_the_streak_but_bests_are_kept_apart(mia, leo):
+    befriend(mia, leo)
     played(mia, leo, 1, 1, 1, 1)
     played(mia, leo, 0, 0, rules=WILD)
+    played(mia, leo, 0, rules=Ruleset(1))
 
-    (people, _), [variant] = profiles.with_variants(mia.user.pk)
+    people, _, [variant, _] = profiles.of(mia.user.pk)
 
-    assert (people.record, people.fastest) == ((0, 1, 0), None)
-    assert (variant.rules, variant.people.record) == (WILD, (1, 0, 0))
-    assert Match.objects.get(pk=variant.people.fastest.match_id).options.rules == WILD
+    assert (people.record, people.streak, people.fastest) == ((2, 1, 0), 2, None)
+    assert (variant.rules, variant.record) == (WILD, (1, 0, 0))
+    assert Match.objects.get(pk=variant.fastest.match_id).options.rules == WILD
     [opponent] = mia.get("/history/opponents/").context["opponents"]
-    assert opponent.records == ((0, 1, 0), (1, 0, 0))
-    assert "Best of three · Doubles · Jokers" in mia.get("/profile/").text
+    page = mia.get("/profile/")
+    among_friends = {place.user: place.record for place in page.context["board"]}
+    assert opponent.record == among_friends[leo.user] == (2, 1, 0)
+    assert "Best of three · Doubles · Jokers" in page.text
 
 
 def test_each_match_of_a_series_keeps_the_terms_that_it_was_played_on(mia, leo):
@@ -165,7 +169,7 @@ def test_a_bot_goes_by_the_level_that_it_had_in_each_match(mia):
         "Casual bot",
         "Fierce bot",
     ]
-    assert profiles.with_variants(mia.user.pk)[0].bots.by_opponent == {"casual": (1, 0, 0)}
+    assert profiles.of(mia.user.pk).bots.by_opponent == {"casual": (1, 0, 0)}
     assert "Match 2" not in mia.get("/history/", {"against": "casual"}).text
 
 

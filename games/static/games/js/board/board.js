@@ -4,9 +4,9 @@
 /** @import {Card, Places, Position} from "../lib/types.js" */
 /** @import {Placing} from "./layer.js" */
 import { cardName } from "./cards.js";
-import { find, findAll, label, write } from "../lib/dom.js";
+import { find, findAll, label, show, write } from "../lib/dom.js";
 import { Layer } from "./layer.js";
-import { fill, scoreLine } from "../lib/words.js";
+import { fill, hasEarlierWins, scoreLine } from "../lib/words.js";
 
 const HAND_SIZE = 5;
 // Enough that a whole hand played as one run can fly back and leave a card showing.
@@ -81,13 +81,18 @@ export class Board {
   }
 
   /** @param {Position} position */
-  #renderScores({ seat, round, rules, score, series }) {
+  #renderScores({ seat, round, rules, score, series, record }) {
     const rounds = Math.max(rules.rounds, round);
     // Translators: Which round this is. Very tight: a word of 3 letters at most, or a slash.
     const progress = fill(gettext("%(round)s of %(rounds)s"), { round, rounds });
     write(find(this.#root, "[data-round]"), progress);
     write(find(this.#root, "[data-score]"), scoreLine(score, seat));
     write(find(this.#root, "[data-series]"), scoreLine(series, seat));
+    const overall = find(this.#root, "[data-record]");
+    const isShown = hasEarlierWins(record, series);
+    if (record && isShown) write(find(overall, "dd"), scoreLine(record, seat));
+    show(overall, isShown);
+    overall.parentElement?.classList.toggle("has-record", isShown);
   }
 
   /**

@@ -47,8 +47,11 @@ export class Rematch {
     if (isBlocked) this.#requests.drop("rematch");
   }
 
-  /** @param {State | null} view */
-  render(view) {
+  /**
+   * @param {State | null} view
+   * @param {number} clock
+   */
+  render(view, clock) {
     this.#view = view;
     // A block stops offers, so a new one shows that it has been lifted. An older one proves
     // nothing: it stays in the state until the server hears of the block.
@@ -62,14 +65,15 @@ export class Rematch {
     const differ = toAnswer && Boolean(proposals[0] ?? proposals[1]);
     const theirs = differ ? (proposals[1 - seat] ?? view.terms) : null;
     this.#renderProposal(view, theirs);
-    write(this.#part("offer"), fill(this.#news(view), { name: this.#opponent() }));
+    write(this.#part("offer"), fill(this.#news(view, clock), { name: this.#opponent() }));
 
     const button = this.#part("rematch");
     button.hidden = differ;
     button.toggleAttribute("disabled", !isOpen);
     button.setAttribute("aria-pressed", String(rematch[seat]));
     button.classList.toggle("wanted", rematch[1 - seat] && !rematch[seat]);
-    for (const each of findAll(this.#sheet, "[data-opens=terms], [data-proposes-handicap]")) {
+    this.#part("settle").hidden = !(isOpen && isDraw(view)) || Boolean(theirs ?? proposals[seat]);
+    for (const each of findAll(this.#sheet, "[data-opens=terms], [data-proposes-terms]")) {
       each.toggleAttribute("disabled", !isOpen);
     }
   }
@@ -106,15 +110,26 @@ export class Rematch {
     this.#part("as-before").hidden = Boolean(theirs) && (!proposals[1 - seat] || askedPlainly);
   }
 
-  /** @param {State} view */
-  #news({ phase, seat, rematch, proposals, here, closed_by, result }) {
+  /**
+   * @param {State} view
+   * @param {number} clock
+   */
+  #news(view, clock) {
+    const { phase, seat, rematch, proposals, here, closed_by, result, signing_up } = view;
     // An abandoned match has said why already.
     const tellsWhy = closed_by === "staff" && result?.how !== "abandoned";
     if (phase === "closed")
       return tellsWhy ? gettext("An admin closed this table") : gettext("This table has closed");
     if (this.#isBlocked) return gettext("No rematch this time");
-    if (!here[1 - seat]) return gettext("%(name)s has left the table");
+    if (!here[1 - seat]) {
+      // Translators: One line, with a name: about 20 letters besides. They are making an account.
+      if (clock < (signing_up[1 - seat] ?? 0)) return gettext("%(name)s is signing up…");
+      return gettext("%(name)s has left the table");
+    }
     if (this.#askedLast) return gettext("Waiting for %(name)s…");
+    const settles = isDraw(view) && proposals[1 - seat]?.rounds === 1;
+    // Translators: One line, with a name: about 20 letters besides. With one more round, after a draw.
+    if (settles) return gettext("%(name)s wants to settle it:");
     // Translators: One line, with a name: about 20 letters besides. Other rules for a rematch follow.
     if (proposals[1 - seat]) return gettext("%(name)s suggests this:");
     // Translators: One line, with a name: about 20 letters besides. The last match’s rules follow.
@@ -131,10 +146,11 @@ export class Rematch {
       event.target instanceof Element && event.target.closest("button"),
     ];
     if (view?.phase !== "over" || !button) return;
-    const { part, proposesHandicap, proposesLevel } = button.dataset;
+    const { part, proposesTerms, proposesLevel } = button.dataset;
     if (part === "agree" && this.#shown) this.#propose(this.#shown);
     else if (part === "rematch") this.#askAgain(view);
-    else if (proposesHandicap) this.#propose({ ...view.terms, handicap: Number(proposesHandicap) });
+    else if (part === "settle") this.#propose({ ...view.terms, rounds: 1 });
+    else if (proposesTerms) this.#propose({ ...view.terms, ...JSON.parse(proposesTerms) });
     else if (proposesLevel) this.#propose({ ...view.terms, level: proposesLevel });
     else return;
     event.preventDefault();
@@ -157,4 +173,9 @@ export class Rematch {
   #part(name) {
     return find(this.#sheet, `[data-part=${name}]`);
   }
+}
+
+/** @param {State} view */
+function isDraw({ result }) {
+  return result?.how === "played" && result.winner === null;
 }

@@ -48,6 +48,8 @@ export class Results {
     const isNew = showing !== this.#showing;
     if (isNew) this.#open(view);
     this.#showing = showing;
+    // The record can change while the sheet is up.
+    write(this.#part("meaning"), meaning(view));
     this.#reactions.render(view, clock);
     if (!view.result) this.#renderNextDeal(view, clock);
     if ((isNew || appears) && !document.querySelector("dialog[open]")) focusOnGame();
@@ -72,8 +74,9 @@ export class Results {
     const detail = view.result ? this.#fillMatch(view) : this.#fillRound(view, round);
     write(this.#part("title"), title);
     write(this.#part("detail"), detail);
+    const said = [meaning(view), detail].filter(Boolean).join(". ");
     // A heading has no full stop, and a screen reader would not pause.
-    this.#announcer.announce(`${title}${/\p{P}$/u.test(title) ? "" : "."} ${detail}`);
+    this.#announcer.announce(`${title}${/\p{P}$/u.test(title) ? "" : "."} ${said}`);
     if (view.result && winner === view.seat) confetti(this.#sheet);
   }
 
@@ -119,7 +122,8 @@ export class Results {
         return row;
       }),
     );
-    find(this.#sheet, "table").hidden = rounds.length === 0;
+    this.#part("by-round").hidden = rounds.length === 0;
+    this.#part("by-round").removeAttribute("open");
     const cause = fill(whyEnded(view), { name: this.#opponent() });
     const scores = { rounds: scoreLine(score, seat), series: scoreLine(series, seat) };
     return [cause, fill(tally(view), scores)].filter(Boolean).join("\n");
@@ -169,8 +173,30 @@ function standing(lead) {
   return lead > 0 ? gettext("You lead %(score)s") : gettext("You trail %(score)s");
 }
 
+/**
+ * Where a match leaves the two, over all their tables.
+ * @param {State} view
+ */
+function meaning({ seat, record, series, result, phase }) {
+  if (!result || !record || series.some((wins, owner) => wins > record[owner])) return "";
+  if (!record.some(Boolean)) return "";
+  const lead = record[seat] - record[1 - seat];
+  // The page of a closed table can be opened many matches later.
+  const hasJustWon = phase === "over" && result.winner === seat;
+  // Translators: "Overall" is every match that these two have played, on any day.
+  let sentence = gettext("All square overall at %(score)s");
+  if (lead < 0) sentence = gettext("You trail %(score)s overall");
+  else if (lead === 1 && hasJustWon) sentence = gettext("You take the lead: %(score)s overall");
+  else if (lead > 0) sentence = gettext("You lead %(score)s overall");
+  else if (hasJustWon) sentence = gettext("You draw level: %(score)s overall");
+  const draws = ngettext("%(count)s draw", "%(count)s draws", record[2]);
+  const line = fill(sentence, { score: scoreLine(record, seat) });
+  return record[2] ? `${line} · ${fill(draws, { count: record[2] })}` : line;
+}
+
 /** @param {State} view */
 function tally({ one_match, rounds }) {
+  // Translators: The rounds of this match, and the matches that the two have won at this table.
   if (!one_match) return gettext("Rounds %(rounds)s · Series %(series)s");
   return rounds.length > 1 ? gettext("Rounds %(rounds)s") : "";
 }

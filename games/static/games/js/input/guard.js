@@ -10,7 +10,7 @@ const RAPID_TAP_MS = 400;
 const MAX_WAIT_MS = 3000;
 // A click this soon after a finger or a key came up belongs to that press.
 const CLICK_LAG_MS = 400;
-const CONTROLS = "a, button, label";
+const CONTROLS = "a, button, label, summary";
 
 /** @typedef {{place: string, since: number, armedAt: number}} Arming */
 

@@ -22,6 +22,7 @@
  * @property {Rules} rules
  * @property {number[]} score
  * @property {number[]} series
+ * @property {number[] | null} [record] Each seat's wins and the draws, over all the pair's tables.
  * @property {number} flips
  * @property {Places} piles
  * @property {number[]} depths
@@ -63,6 +64,7 @@
  * @property {number} watchers
  * @property {{ms: number, flip_penalty: number} | null} solo
  * @property {(Terms | null)[]} proposals
+ * @property {(number | null)[]} signing_up
  * @property {({emote: string, at: number} | null)[]} reactions
  * @property {boolean[]} ready_next
  * @property {boolean[]} holding

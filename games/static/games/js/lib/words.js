@@ -59,6 +59,17 @@ export function minutesAndSeconds(seconds) {
 }
 
 /**
+ * Whether the pair's record says more than this table's series does. After a void, or a change of
+ * the bot's level, it can have fewer wins, and the two would seem to disagree.
+ * @param {number[] | null | undefined} record
+ * @param {number[]} series
+ */
+export function hasEarlierWins(record, series) {
+  const more = series.map((wins, seat) => (record ? record[seat] - wins : 0));
+  return Math.min(...more) >= 0 && Math.max(...more) > 0;
+}
+
+/**
  * Such as 3–1, with this seat's on the left in any language.
  * @param {number[]} wins
  * @param {number} seat

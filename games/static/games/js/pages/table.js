@@ -30,6 +30,10 @@ class Match {
       ? null
       : new Rematch(sheet, Number(dataset.seat), opponent, page.requests);
     this.#autoReturn = dataset.backTo ? new AutoReturn(dataset.backTo) : null;
+    sheet.addEventListener("click", ({ target }) => {
+      const signsUp = target instanceof Element && target.closest("[data-signs-up]");
+      if (signsUp) page.send({ type: "sign_up" });
+    });
     const safety = document.getElementById("safety");
     if (safety) listenToSafety(safety, (isBlocked) => this.#rematch?.setBlocked(isBlocked));
     const watchLink = document.getElementById("watch-link");
@@ -42,7 +46,7 @@ class Match {
    * @param {boolean} hasStatus
    */
   render(view, clock, hasStatus) {
-    this.#rematch?.render(view);
+    this.#rematch?.render(view, clock);
     this.#results.render(hasStatus ? null : view, clock);
     this.#autoReturn?.render(view, this.#page.connection.link, this.#page.dialogs.isReporting);
   }
