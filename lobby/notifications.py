@@ -4,7 +4,7 @@ from games.models import Match
 from realtime import bus
 
 CHANGED = "lobby.changed"
-FOR_EVERYONE = "lobby.for_everyone"
+CHALLENGED = "lobby.challenged"
 
 
 def tell(*user_ids: int | None) -> None:
@@ -16,5 +16,6 @@ def tell_players(match: Match) -> None:
     tell(match.series.player_0_id, match.series.player_1_id)
 
 
-def tell_everyone() -> None:
-    bus.tell(bus.ANYONE, {"type": FOR_EVERYONE})
+def push_challenge(invite_id: int) -> None:
+    """For an invitee who has no page open: see `lobby.push`."""
+    bus.tell(bus.ANYONE, {"type": CHALLENGED, "invite": invite_id})

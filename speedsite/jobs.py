@@ -16,10 +16,13 @@ from games.live.spectators.audience import ViewerCheck, audience_of
 from games.results.rating_repair import repair_ratings
 from lobby import limits
 from lobby.accounts import guests
+from lobby.friends import links
+from lobby.invites import anyone
 from lobby.live import notifier
 from lobby.live.blocks import BlockCheck
 from lobby.live.presence_publisher import PresencePublisher
 from lobby.live.renames import NameCheck
+from lobby.push import sending
 from practice.coach import retiming
 from realtime import db, metrics
 from realtime.process import Process
@@ -37,6 +40,7 @@ def start(process: Process) -> None:
     _start_for_sockets(process)
     every, once_per_site = process.jobs.every, process.jobs.once_per_site
 
+    once_per_site("pair players", 1, anyone.pair_waiting)
     once_per_site("direct rooms", 0.5, partial(direct_rooms, process))
     every(faults.CHECK_S, faults.FaultWatch(process).check)
 
@@ -46,6 +50,7 @@ def start(process: Process) -> None:
     once_per_site("summarise", HOUR, summarise_past_days)
     once_per_site("clear guests", HOUR, partial(db.write, guests.clear_unused))
     once_per_site("clear rate limits", HOUR, partial(db.write, limits.forget_expired))
+    once_per_site("clear friend links", HOUR, partial(db.write, links.clear_expired))
     once_per_site("clear unplayed", HOUR, unplayed.clear)
 
 
@@ -67,7 +72,8 @@ def _start_for_sockets(process: Process) -> None:
     every, audience = process.jobs.every, audience_of(process)
     every(feed.SWEEP_S, audience.feeds.sweep)
     every(0.5, PresencePublisher(process).publish)
-    every(notifier.EVERYONE_GAP_MS / 1000, notifier.Notifier(process).announce)
+    notifier.listen(process)
+    sending.listen(process)
 
     recheck_s = settings.SPEED_RECHECK_MS / 1000
     every(recheck_s, SessionCheck(process).run)

@@ -29,6 +29,7 @@ SPEED_RATE_LIMITS = env.switch("SPEED_RATE_LIMITS", True)
 SPEED_OPEN_TABLES = env.switch("SPEED_OPEN_TABLES", True)
 # Unset, it depends on the address and the visitor: see realtime.access.privacy.
 SPEED_PRIVATE = env.switch("SPEED_PRIVATE", False) if env.text("SPEED_PRIVATE") else None
+SPEED_PUSH_SERVICES = env.origins("SPEED_PUSH_SERVICES")
 SPEED_METRICS_TOKEN = env.text("SPEED_METRICS_TOKEN")
 SPEED_PUBLIC_URL = env.origin("SPEED_PUBLIC_URL")
 SPEED_LOOPBACK_ONLY = env.switch("SPEED_LOOPBACK_ONLY", False)  # Set by `serve` and `runserver`.

@@ -2,7 +2,6 @@ from django.contrib import admin
 from django.shortcuts import redirect
 from django.templatetags.static import static
 from django.urls import include, path
-from django.views.generic import TemplateView
 
 from lobby.accounts.views.choices import set_language
 from speedsite.http.diagnostics.check import check
@@ -12,10 +11,6 @@ from speedsite.ops.metrics import metrics
 from stats.views import dashboard
 
 admin.site.site_header = admin.site.site_title = "Speed admin"
-
-manifest = TemplateView.as_view(
-    template_name="manifest.webmanifest", content_type="application/manifest+json"
-)
 
 handler400 = "speedsite.http.outage.bad_request_page"
 handler500 = "speedsite.http.outage.failure_page"
@@ -31,7 +26,6 @@ urlpatterns = [
     path("favicon.ico", lambda request: redirect(static("speedsite/icons/icon-192.png"))),
     path("healthz", healthz, name="healthz"),
     path("language/", set_language, name="set_language"),
-    path("manifest.webmanifest", manifest, name="manifest"),
     path("metrics", metrics, name="metrics"),
     path("ws/<path:rest>", not_upgraded, name="not_upgraded"),
 ]

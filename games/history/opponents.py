@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
+from uuid import UUID
 
 from django.contrib.auth import get_user_model
 from django.contrib.auth.base_user import AbstractBaseUser
@@ -73,6 +74,24 @@ def records_in(totals: Totals, only: Collection[Who] | None) -> dict[Who, HeadTo
             outcomes[kind.opponent][kind.outcome] += matches
     found = [(who, HeadToHead.of(counts)) for who, counts in outcomes.items()]
     return dict(sorted(found, key=lambda item: (-item[1].matches, str(item[0]))))
+
+
+def latest_matches(totals: Totals) -> dict[int, int]:
+    """By person, the id of the last match dealt with them under real names. The latest first."""
+    places: dict[int, int] = {}
+    for kind, found in totals.kinds.items():
+        if isinstance(who := kind.opponent, int) and who != FORMER:
+            places[who] = max(found[-1], places.get(who, 0))
+    return {
+        who: totals.match_ids[places[who]] for who in sorted(places, key=places.__getitem__)[::-1]
+    }
+
+
+def tables_of(matches: dict[int, int]) -> dict[int, UUID]:
+    """The same, with each match's table."""
+    rows = Match.objects.filter(pk__in=matches.values()).values_list("pk", "series")
+    tables = dict(rows) if matches else {}
+    return {who: tables[pk] for who, pk in matches.items()}
 
 
 def named(found: Iterable[tuple[Who, HeadToHead]]) -> list[Opponent]:

@@ -70,6 +70,14 @@ class Player:
     def waits_for_a_return(self) -> bool:
         return self._table is not None and absent_seat(self._table) is not None
 
+    @property
+    def waits_alone(self) -> bool:
+        """For the first deal, with an opponent who has not come."""
+        table = self._table
+        return bool(
+            table and not self._gone and table.phase is Phase.WAITING and not table.both_here
+        )
+
     async def sit_down(self) -> None:
         self._live.watchers.append(self)
         self._live.earlier_taps.local[self._name] = self

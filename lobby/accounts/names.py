@@ -8,6 +8,7 @@ from django.db import IntegrityError, transaction
 from games.series import aliases
 from lobby import notifications
 from lobby.accounts import extensions
+from lobby.invites import waiting_room
 from lobby.models import User
 from lobby.moderation import blocks
 from lobby.names.generated import with_number
@@ -49,7 +50,7 @@ def replace_name(player: User) -> None:
         player.save(update_fields=["nickname", "replaced_name"])
     else:
         _rename(player, replaced)
-    notifications.tell_everyone()
+    notifications.tell(player.pk, *waiting_room.everyone_shown(player.pk))
 
 
 @transaction.atomic
@@ -60,7 +61,6 @@ def replace_alias(player: User, alias: str) -> str:
     blocks.replace_alias(player, alias, new)
     for extension in extensions.registered:
         extension.replace_alias(player, alias, new)
-    notifications.tell_everyone()
     return new
 
 

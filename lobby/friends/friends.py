@@ -101,11 +101,16 @@ def accept(recipient: User, sender: User) -> bool:
     User.objects.lock_pair(recipient, sender)
     if not requests_to(recipient).filter(sender=sender).exists():
         return False
-    requests_between(sender, recipient).delete()
-    first_id, second_id = sorted((sender.pk, recipient.pk))
-    Friendship.objects.get_or_create(first_id=first_id, second_id=second_id)
-    notifications.tell(sender.pk, recipient.pk)
+    add(sender, recipient)
     return True
+
+
+def add(one: User, other: User) -> None:
+    """Call with both locked."""
+    requests_between(one, other).delete()
+    first_id, second_id = sorted((one.pk, other.pk))
+    Friendship.objects.get_or_create(first_id=first_id, second_id=second_id)
+    notifications.tell(one.pk, other.pk)
 
 
 def decline(recipient: User, sender: User) -> None:

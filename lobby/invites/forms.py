@@ -74,5 +74,13 @@ class StartForm(forms.Form):
         ).options
 
     @property
+    def is_once(self) -> bool:
+        return bool(self.cleaned_data["once"])
+
+    def ignore_terms(self) -> None:
+        """For a game whose terms come from elsewhere, so that the form's are not remembered."""
+        self.cleaned_data["once"] = True
+
+    @property
     def problem(self) -> str:
         return " ".join(str(errors[0]) for errors in self.errors.values())

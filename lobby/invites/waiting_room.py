@@ -15,7 +15,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from games.models import Series
 from games.table.results import ClosedBy
 from lobby import notifications
-from lobby.friends import presence
+from lobby.friends import friends, presence
 from lobby.invites import tables
 from lobby.invites.invites import Obstacle
 from lobby.models import Block, Invite, User
@@ -83,6 +83,13 @@ def partner_ids(*user_ids: int) -> set[int]:
     joined = Invite.objects.joined().filter(Q(host__in=user_ids) | Q(accepted_by__in=user_ids))
     pairs, given = joined.values_list("host", "accepted_by"), set(user_ids)
     return {other for pair in pairs for one, other in (pair, pair[::-1]) if one in given}
+
+
+def everyone_shown(user_id: int) -> set[int]:
+    """Everyone whose pages name this user as a friend, or as waiting for a game with them."""
+    challenges = Invite.objects.open().filter(Q(host=user_id) | Q(invitee=user_id))
+    either = {pk for pair in challenges.values_list("host", "invitee") for pk in pair if pk}
+    return either | friends.friend_ids(user_id) | partner_ids(user_id)
 
 
 def idle_table(invite: Invite) -> Series | None:

@@ -1,12 +1,15 @@
 import asyncio
 from contextlib import suppress
+from functools import partial
 
 from games.live import protocol
 from games.live.consumer import TableConsumer
+from games.live.player import Player
 from games.live.protocol import ClientMessage
 from lobby.live.notifier import Changed
 from lobby.models import Block
 from lobby.moderation import blocks
+from lobby.push import calls, sending
 from realtime import db
 from realtime.consumer import SiteConsumer
 from realtime.errors import UnavailableError
@@ -39,7 +42,10 @@ class LobbyConsumer(SiteConsumer):
 
 
 class GuardedTableConsumer(TableConsumer):
-    """The table's socket, which passes no reaction and no rematch across a block."""
+    """The table's socket, which passes no reaction and no rematch across a block.
+
+    It also has an opponent who is away told that this player is waiting.
+    """
 
     _process: Process
     _reacting = False
@@ -47,6 +53,13 @@ class GuardedTableConsumer(TableConsumer):
     async def opened(self, process: Process, user_id: int) -> None:
         self._process = process
         await super().opened(process, user_id)
+        if self.player and self.player.waits_alone:
+            process.jobs.start(self._call_opponent(self.player, user_id))
+
+    async def _call_opponent(self, player: Player, user_id: int) -> None:
+        await asyncio.sleep(sending.GRACE_S)
+        if player.waits_alone:
+            await sending.send(partial(calls.for_waiting, self.table_id, user_id))
 
     @staticmethod
     def is_blocked(one_id: int | None, other_id: int | None) -> bool:

@@ -6,8 +6,7 @@ from uuid import UUID
 from games.live.consumer import TableConsumer
 from lobby import notifications
 from lobby.friends import friends, presence
-from lobby.invites import waiting_room
-from lobby.models import Invite
+from lobby.invites import anyone, waiting_room
 from realtime import db
 from realtime.process import Process
 from realtime.sockets.connections import Socket
@@ -54,6 +53,5 @@ def _publish(process: str, places: dict[int, str | None]) -> None:
     tables = {user_id: UUID(place) if place else None for user_id, place in places.items()}
     if not (changed := presence.publish(process, tables)):
         return
-    if Invite.objects.open().filter(kind=Invite.Kind.OPEN, host__in=changed).exists():
-        notifications.tell_everyone()
+    anyone.note_gone(changed)
     notifications.tell(*friends.friend_ids(*changed), *waiting_room.partner_ids(*changed))

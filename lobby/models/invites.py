@@ -33,8 +33,8 @@ class Invite(TableOptions):
 
     class Kind(models.TextChoices):
         LINK = "link", "For whoever has the link"
-        CHALLENGE = "challenge", "For one friend"
-        OPEN = "open", "For any signed-in player"
+        CHALLENGE = "challenge", "For one friend or opponent"
+        OPEN = "open", "For whoever else is waiting"
 
     code = models.CharField(max_length=INVITE_LENGTH, unique=True, default=make_code)
     kind = models.CharField(max_length=9, choices=Kind, default=Kind.LINK)
@@ -53,6 +53,12 @@ class Invite(TableOptions):
     """Two friends who take each other's invites share one table."""
     called_off = models.BooleanField(
         default=False, db_default=False, help_text="It was accepted, and then a player gave it up."
+    )
+    note_dismissed = models.BooleanField(
+        default=False, db_default=False, help_text="Its invitee missed it, and has seen that."
+    )
+    seen_at = models.DateTimeField(
+        null=True, blank=True, help_text="When a player who waits for anyone last asked for news."
     )
 
     objects = InviteQuerySet.as_manager()

@@ -1,3 +1,5 @@
+from collections.abc import Collection
+
 from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
@@ -9,6 +11,11 @@ class BlockQuerySet(models.QuerySet["Block"]):
     def between(self, one: object, other: object) -> "BlockQuerySet":
         """By either of the other. Each is a user, an id or an `OuterRef`."""
         return self.filter(Q(blocker=one, blocked=other) | Q(blocker=other, blocked=one))
+
+    def pairs_among(self, user_ids: Collection[int]) -> list[tuple[int, int]]:
+        """The pairs where either user has blocked the other. Each once, lower id first."""
+        rows = self.filter(blocker__in=user_ids, blocked__in=user_ids)
+        return sorted({(min(pair), max(pair)) for pair in rows.values_list("blocker", "blocked")})
 
     def by_name(self) -> "BlockQuerySet":
         """Without those of an alias, which must not change how a real name is treated."""

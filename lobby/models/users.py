@@ -1,5 +1,5 @@
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeGuard
 
 from django.contrib.auth import models as auth_models
 from django.db import models
@@ -207,3 +207,7 @@ class User(auth_models.AbstractUser):
         ):
             raise rules.taken(name, by=twin.username)
         return name
+
+
+def has_account(visitor: object) -> TypeGuard[User]:
+    return isinstance(visitor, User) and not visitor.is_guest

@@ -1,6 +1,6 @@
 """Blocks, between any two players."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
@@ -26,13 +26,6 @@ def blocked_ids(user_id: int, *, by_alias_too: bool = True) -> set[int]:
     if not by_alias_too:
         blocks = blocks.by_name()
     return {pk for pair in blocks.values_list("blocker", "blocked") for pk in pair} - {user_id}
-
-
-def blocked_pairs(user_ids: Iterable[int]) -> list[tuple[int, int]]:
-    """The pairs among these users where either has blocked the other. Each once, lower id first."""
-    among = set(user_ids)
-    rows = Block.objects.filter(blocker__in=among, blocked__in=among)
-    return sorted({(min(pair), max(pair)) for pair in rows.values_list("blocker", "blocked")})
 
 
 def has_blocked(blocker: User, known: KnownPlayer) -> bool:

@@ -9,7 +9,7 @@ from games.bidi import untranslated
 from games.table.terms import Terms
 from lobby.accounts.access import barriers
 from lobby.codes.addresses import reachable_origin
-from lobby.invites import invites, last_terms
+from lobby.invites import challenges, last_terms
 from lobby.models import Invite, User
 from lobby.views import overview
 
@@ -18,20 +18,18 @@ register = template.Library()
 
 @register.inclusion_tag("lobby/alerts.html", takes_context=True)
 def alerts(context: template.Context) -> dict[str, Any]:
-    """Games and challenges that wait for this player, on every page but the table.
+    """Games and challenges that wait for this player. The table and the front page have their own.
 
     `besides` is the code of an invite to leave out.
     """
-    is_lobby, besides = context.get("is_lobby"), context.get("besides") or ""
-    waiting = context["waiting"] if is_lobby else overview.Waiting(context["user"])
-    games = [] if is_lobby else waiting.games_with_people(most=1)
-    missed = [] if is_lobby or games else waiting.missed()
+    besides, waiting = context.get("besides") or "", overview.Waiting(context["user"])
+    games = waiting.games_with_people(most=1)
+    missed = [] if games else waiting.missed()
     return {
         "challenges": [each for each in waiting.challenges() if each.code != besides],
         "games": games,
         "missed": [each for each in missed if each.invite.code != besides][:1],
         "besides": besides,
-        "is_lobby": is_lobby,
     }
 
 
@@ -43,7 +41,7 @@ def terms(invite: Invite, as_host: bool = False) -> dict[str, list[str]]:
 
 @register.inclusion_tag("lobby/even_up.html")
 def even_up(invite: Invite, as_host: bool = False) -> dict[str, Any]:
-    if (handicap := invites.fairer_handicap(invite)) is None:
+    if (handicap := challenges.fairer_handicap(invite)) is None:
         return {}
     offer = wording.handicap_from_seat(handicap, *_side(invite, as_host))
     return {"invite": invite, "handicap": handicap, "offer": offer}
@@ -55,15 +53,16 @@ def chosen_terms(context: template.RequestContext) -> Terms:
 
 
 def _side(invite: Invite, as_host: bool) -> tuple[int, User | None]:
-    """The reader's seat, and their opponent."""
-    return (0, invite.invitee) if as_host else (1, invite.host)
+    """The reader's seat, and their opponent. Someone who waits for anyone is not named."""
+    if as_host:
+        return 0, invite.invitee
+    return 1, None if invite.kind == Invite.Kind.OPEN else invite.host
 
 
 def _shares(invite: Invite, as_host: bool) -> str:
-    yours, theirs = invite.options.shares
-    other = invite.invitee
-    if not as_host:
-        yours, theirs, other = theirs, yours, invite.host
+    seat, other = _side(invite, as_host)
+    yours, theirs = invite.options.shares[:: -1 if seat else 1]
+    if other and not as_host:
         # Translators: How many cards each player starts with.
         sentence = _("Cards: {name} {theirs}, you {yours}")
     elif other:

@@ -1,7 +1,7 @@
-"""Pages and actions for players who have signed up."""
+"""Pages and actions that need a player, or one who has signed up."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 from django.contrib.auth.decorators import user_passes_test
@@ -11,28 +11,28 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from lobby.models import User
+from lobby.models.users import has_account
 
 View = Callable[..., HttpResponse]
 
 
-def _has_account(user: object) -> bool:
-    return isinstance(user, User) and not user.is_guest
-
-
-account_required = user_passes_test(_has_account)
+account_required = user_passes_test(has_account)
 
 
 def account_action(*, page: str) -> Callable[[View], View]:
     """For a POST. Signing in cannot repeat one, so it leads to the `page` with its button."""
+    return partial(_action, may=has_account, page=page)
 
-    def decorate(action: View) -> View:
-        @require_POST
-        @wraps(action)
-        def view(request: HttpRequest, **route: Any) -> HttpResponse:
-            if not _has_account(request.user):
-                return redirect_to_login(reverse(page))
-            return action(request, **route)
 
-        return view
+def player_action(action: View) -> View:
+    """The same for a guest too, with its button on the front page."""
+    return _action(action, may=lambda user: isinstance(user, User), page="lobby")
 
-    return decorate
+
+def _action(action: View, *, may: Callable[[object], bool], page: str) -> View:
+    @require_POST
+    @wraps(action)
+    def view(request: HttpRequest, **route: Any) -> HttpResponse:
+        return action(request, **route) if may(request.user) else redirect_to_login(reverse(page))
+
+    return view

@@ -3,25 +3,29 @@ from http import HTTPStatus
 from uuid import UUID
 
 from django.contrib import messages
+from django.db import DatabaseError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games import wording
 from games.models import Series
 from lobby.accounts.names import find_account
 from lobby.accounts.views.base import player_of
+from lobby.codes import qr
+from lobby.codes.addresses import reachable_origin
 from lobby.errors import RefusedError
-from lobby.friends import friends
+from lobby.friends import friends, links
 from lobby.invites import last_terms
-from lobby.models import User
+from lobby.limits import TooManyError
+from lobby.models import FriendLink, User
 from lobby.moderation import blocks, known_players, player_tokens
 from lobby.moderation.known_players import KnownPlayer
 from lobby.replies import as_json, reply
 from lobby.views import overview
 from lobby.views.access import account_action, account_required
+from lobby.views.people import Row
 from lobby.views.players import ACTIONS, LIMITS, REQUESTS
 
 ANSWERS: dict[str, Callable[[User, User], object]] = {
@@ -51,7 +55,8 @@ def by_name(request: HttpRequest, action: str) -> HttpResponse:
             raise RefusedError(_("Nobody has that name. A guest has to sign up first."))
         messages.success(request, ACTIONS[action](request, KnownPlayer.by_name(other)))
     except RefusedError as refusal:
-        return _page(request, status=400, typed=typed, refusal=str(refusal))
+        form = "add" if action == "request" else "safety"
+        return _page(request, status=400, **{form: {"typed": typed, "refusal": str(refusal)}})
     return redirect("friends")
 
 
@@ -115,19 +120,32 @@ def who_can_ask(request: HttpRequest) -> HttpResponse:
     return reply(request, said[who], "friends")
 
 
-def _page(request: HttpRequest, status: int = 200, **extra: str) -> HttpResponse:
+def _page(request: HttpRequest, status: int = 200, **extra: dict[str, str]) -> HttpResponse:
     user = player_of(request)
     listed = overview.friends_of(user)
     asking, asked = overview.asking(user), overview.asked_by(user)
     shown = [*map(KnownPlayer.by_name, [*(friend.user for friend in listed), *asking, *asked])]
     context = {
         "friends": listed,
-        "asking": asking,
+        "requests": [Row("request", each, each.pk) for each in asking],
         "asked": asked,
         "met": [each for each in known_players.recent_opponents(user) if each not in shown],
         "blocked": known_players.blocked_by(user),
+        "chosen": last_terms.recall(request),
+        "new_friends": links.new_friends(user),
+        **_link(request, user),
         **extra,
     }
-    chosen = last_terms.recall(request)
-    terms = {"chosen": chosen, "terms": wording.from_seat(chosen.options, 0, None)}
-    return render(request, "lobby/friends.html", context | terms, status=status)
+    return render(request, "lobby/friends.html", context, status=status)
+
+
+def _link(request: HttpRequest, user: User) -> dict[str, object]:
+    """Nothing if no link can be made just now. The rest of the page only reads."""
+    try:
+        # An open page keeps its link, which may be in the middle of being scanned.
+        shown = links.to_show(user, however_old="X-Live" in request.headers)
+    except (TooManyError, DatabaseError):
+        return {}
+    url = reachable_origin(request) + shown.get_absolute_url()
+    earlier = FriendLink.objects.working().filter(owner=user).exclude(pk=shown.pk).count()
+    return {"own_link": shown, "link": url, "qr": qr.as_svg(url), "earlier_links": earlier}

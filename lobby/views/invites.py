@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from games import wording
 from games.models import LEVELS, Series
 from games.table.terms import Level
 from lobby.accounts import guests
@@ -21,11 +22,13 @@ from lobby.accounts.devices import codes
 from lobby.codes import find_codes, qr
 from lobby.codes.addresses import reachable_origin
 from lobby.errors import RefusedError
-from lobby.friends import presence
-from lobby.invites import invites, levels, tables, waiting_room
+from lobby.friends import friends, presence
+from lobby.invites import anyone, challenges, invites, levels, notes, tables, waiting_room
 from lobby.invites.forms import StartForm
 from lobby.invites.invites import Obstacle
 from lobby.models import Invite, User
+from lobby.models.friends import LINK_LENGTH
+from lobby.views import starting
 from lobby.views.lookup import look_up, look_up_other
 from realtime.access.privacy import is_private
 
@@ -36,6 +39,8 @@ def find(request: HttpRequest, rest: str = "") -> HttpResponse:
     if welcome_path := welcome_links.find_path(request.GET.get("code", "")):
         return redirect(welcome_path)
     pasted = f"/i/{rest}" if rest else request.GET.get("code", "")
+    if re.search("(?i)/f/|%2Ff%2F", pasted) and (linked := find_codes(pasted, LINK_LENGTH)):
+        return redirect("friend_link", linked[0])
     is_sign_in = bool(find_codes(pasted, codes.LENGTH))
     # A sign-in code with a space in an odd place holds what could be an invite's.
     may_be_invite = bool(find_codes(pasted)) or not is_sign_in
@@ -65,7 +70,7 @@ def invite(request: HttpRequest, code: str) -> HttpResponse:
             )
     if found.series_id and isinstance(user := request.user, User) and found.has_player(user.pk):
         return _once_joined(request, found, user)
-    if newer := invites.replacement(found, request.user.pk):
+    if newer := challenges.replacement(found, request.user.pk):
         return redirect(newer)
     if obstacle := invites.obstacle(found, request.user):
         return _gone(request, found, obstacle)
@@ -82,6 +87,8 @@ def seat_bot(request: HttpRequest, code: str) -> HttpResponse:
     found = _look_up(request, code)
     if found is None or request.user != found.host:
         return _unknown(request)
+    if found.kind == Invite.Kind.OPEN and found.is_open:
+        return starting.bot_meanwhile(request, place=found)
     form = StartForm(request.POST)
     if not form.is_valid():
         messages.error(request, form.problem)
@@ -101,7 +108,7 @@ def even_up(request: HttpRequest, code: str) -> HttpResponse:
     try:
         if not form.is_valid():
             raise RefusedError(form.problem)
-        return redirect(invites.counter(found, user, form.options.handicap))
+        return redirect(challenges.counter(found, user, form.options.handicap))
     except RefusedError as refusal:
         messages.error(request, str(refusal))
         return redirect(found)
@@ -114,6 +121,8 @@ def cancel(request: HttpRequest, code: str) -> HttpResponse:
         return _unknown(request)
     if not found.has_player(user.pk) and user != found.invitee:
         return _unknown(request)
+    if notes.dismiss(found, user):
+        return redirect("lobby")
     if found.series_id:
         # Too late if someone has just joined: they are waiting at the table.
         return redirect("lobby" if waiting_room.call_off(found) else found)
@@ -162,19 +171,31 @@ def _gone(request: HttpRequest, found: Invite, obstacle: Obstacle) -> HttpRespon
     barred = obstacle in (Obstacle.SIGN_IN, Obstacle.NOT_FOR_YOU)
     status = HTTPStatus.FORBIDDEN if barred else HTTPStatus.GONE
     context = _page(request, found) | {"obstacle": obstacle, "names_host": False}
+    if isinstance(user := request.user, User) and user == found.invitee:
+        context["was_missed"] = notes.missed_by(user).contains(found)
     return render(request, "lobby/invite_gone.html", context, status=status)
 
 
 def _waiting_room(request: HttpRequest, found: Invite) -> HttpResponse:
     context = _page(request, found)
-    context |= {
-        "qr": qr.as_svg(context["link"]),
-        "levels": LEVELS,
-        "level": levels.preferred(request),
-    }
-    if friend_id := found.invitee_id:
-        context["friend_is"] = presence.statuses([friend_id])[friend_id].name
+    context |= {"levels": LEVELS, "level": levels.preferred(request)}
+    if found.kind == Invite.Kind.OPEN:
+        return _queue(request, found, context)
+    if found.invitee_id is None:
+        context["qr"] = qr.as_svg(context["link"])
+    elif friends.are_friends(found.host_id, found.invitee_id):  # Only a friend may know.
+        context["friend_is"] = presence.statuses([found.invitee_id])[found.invitee_id].name
     return render(request, "lobby/invite_host.html", context)
+
+
+def _queue(request: HttpRequest, place: Invite, context: dict[str, Any]) -> HttpResponse:
+    anyone.note_seen(place)
+    has_company = anyone.has_company(place.host)
+    # Nobody is told when company leaves. It never lasts long, so the page asks until it ends.
+    asks_again = has_company and "X-Live" in request.headers
+    status = HTTPStatus.ACCEPTED if asks_again else HTTPStatus.OK
+    context |= {"has_company": has_company, "terms": wording.from_seat(anyone.terms_of(place))}
+    return render(request, "lobby/invite_queue.html", context, status=status)
 
 
 def _accept(request: HttpRequest, found: Invite, player: User | Level) -> Invite:

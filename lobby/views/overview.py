@@ -18,12 +18,10 @@ from games.history.opponents import NO_RECORD, HeadToHead
 from games.models import Series
 from lobby.friends import friends, presence
 from lobby.friends.presence import Status
-from lobby.invites import tables, waiting_room
+from lobby.invites import notes, tables, waiting_room
 from lobby.invites.waiting_room import JoinedInvite
 from lobby.models import FriendRequest, Invite, User
-from lobby.moderation import blocks
 
-MAX_LISTED = 20
 MAX_GAMES = 3
 
 
@@ -71,6 +69,7 @@ class Waiting:
         is_possible = self._joined_tables and waiting_room.any_unused(self._joined_tables)
         return waiting_room.missed(self._user) if is_possible else []
 
+    @cached_property
     def invites(self) -> list[Invite]:
         if not any(host == self._user.pk and not table for host, table in self._invites):
             return []
@@ -78,6 +77,9 @@ class Waiting:
         if not settings.SPEED_OPEN_TABLES:
             invites = invites.exclude(kind=Invite.Kind.OPEN)
         return list(invites.select_related("invitee").order_by("-created_at"))
+
+    def notes(self) -> list[Invite]:
+        return notes.of(self._user) if notes.missed_by(self._user).exists() else []
 
     def challenges(self) -> list[Invite]:
         if not any(host != self._user.pk and not table for host, table in self._invites):
@@ -108,22 +110,6 @@ class Waiting:
             [each for each in shown if each.player_1_id], "player_0", "player_1"
         )
         return [Game(table, table.names[table.player_0_id == self._user.pk]) for table in shown]
-
-
-def open_tables_for(user: User) -> list[Invite]:
-    """Only those whose host is there to play."""
-    unanswered = Invite.objects.filter(
-        kind=Invite.Kind.OPEN, accepted_at=None, cancelled_at=None, expires_at__gt=timezone.now()
-    )
-    if not unanswered.exists():
-        return []
-    waiting = presence.current().filter(playing=False).values("user")
-    return list(
-        unanswered.filter(host__in=waiting, host__is_active=True)
-        .exclude(host__in=[user.pk, *blocks.blocked_ids(user.pk)])
-        .select_related("host")
-        .order_by("created_at")[:MAX_LISTED]
-    )
 
 
 def asking(user: User) -> QuerySet[User]:

@@ -6,7 +6,7 @@ from games.series.opening import open_twin_table
 from lobby.errors import RefusedError
 from lobby.invites import tables
 from lobby.invites.forms import StartForm
-from lobby.views.home import starts_a_game
+from lobby.views.starting import starts_a_game
 from practice.coach import round_records
 from practice.coach.report import reflexes
 

@@ -59,6 +59,7 @@ def replace_alias(user: User, old: str, new: str) -> None:
             others = [each for each in state.members.values() if each != member]
             nicknames.rename(member, nicknames.distinct(new, others))
             member.change(was_renamed=True)
+            director.tell_everyone(state)
 
 
 def in_use() -> Q:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from games.models import Match
 from games.models.series import NAME_FIELDS
 from games.table.results import Ending
-from lobby.moderation import blocks
+from lobby.models import Block
 from lobby.names.pictures import Picture
 from rooms.formats import knockout, round_robin, standings
 from rooms.formats.standings import Result, Standing
@@ -80,7 +80,7 @@ class State:
     def blocked(self) -> set[frozenset[int]]:
         """The pairs of members who must not meet."""
         member_ids = {each.user_id: each.pk for each in self.in_room if each.user_id}
-        pairs = blocks.blocked_pairs(member_ids)
+        pairs = Block.objects.pairs_among(member_ids)
         return {frozenset(member_ids[user_id] for user_id in pair) for pair in pairs}
 
     def member_for(self, user_id: int | None) -> Member | None:

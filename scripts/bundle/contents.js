@@ -17,7 +17,13 @@ export const BUNDLES = {
     "lobby/pictures.css",
     "lobby/players.css",
   ],
-  "site.js": ["speedsite/viewer.js", "speedsite/submit-once.js", "lobby/back-to-lobby.js"],
+  "site.js": [
+    "speedsite/viewer.js",
+    "speedsite/submit-once.js",
+    "lobby/back-to-lobby.js",
+    "lobby/app.js",
+  ],
+  "worker.js": ["lobby/worker.js"],
   "old-browser.js": ["speedsite/old-browser.js"],
   "live.js": ["lobby/live.js"],
 
@@ -52,6 +58,7 @@ export const BUNDLES = {
   "local-time.js": ["games/js/pages/local-time.js"],
   "move.js": ["lobby/move.js"],
   "options.js": ["games/js/pages/options.js"],
+  "push.js": ["lobby/push.js"],
   "share.js": ["lobby/share.js"],
 
   "room.css": ["games/css/terms.css", "rooms/room.css", "rooms/results.css", "games/css/rules.css"],

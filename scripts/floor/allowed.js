@@ -22,5 +22,13 @@ export const ALLOWED = {
   "WakeLock.request": "Called only where it exists.",
   WakeLockSentinel: "Only a type.",
   "WakeLockSentinel.released": "Read only from a lock that was granted.",
+  ...Object.fromEntries(
+    [
+      ...["Notification", "Notification.permission", "Notification.requestPermission"],
+      ...["PushManager.getSubscription", "PushManager.subscribe"],
+      ...["PushSubscription.endpoint", "PushSubscription.toJSON", "PushSubscription.unsubscribe"],
+      "ServiceWorkerRegistration.pushManager",
+    ].map((name) => [name, "The switch for notifications is shown only where it exists."]),
+  ),
   "Navigator.share": "Its button is shown only where it exists.",
 };

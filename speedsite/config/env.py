@@ -102,9 +102,15 @@ def _machine_zone() -> str:
 
 def origin(name: str) -> str:
     """An address in the form that a browser sends as Origin: lower case, no default port."""
-    value = text(name).lower().rstrip("/")
-    if not value:
-        return ""
+    return _origin(name, value) if (value := text(name)) else ""
+
+
+def origins(name: str) -> list[str]:
+    return [_origin(name, each) for each in _items(name)]
+
+
+def _origin(name: str, written: str) -> str:
+    value = written.lower().rstrip("/")
     match = re.fullmatch(rf"(https?)://({_HOST})(?::([0-9]{{1,5}}))?", value)
     port = int(match[3] or _DEFAULT_PORTS[match[1]]) if match else 0
     if not match or not 0 < port < 65536:

@@ -1,6 +1,5 @@
 """From sign-up to a challenge and a rematch, in two browsers."""
 
-import re
 import secrets
 
 from playwright.sync_api import expect
@@ -42,7 +41,7 @@ def test_sign_up_befriend_challenge_play_and_rematch(hasty_site, new_phone):
     mia.page.get_by_text("Table options").tap()
     mia.give_head_start("Them", 2)
     mia.button(f"Challenge {leos}").tap()
-    expect(leo.page.locator("#alerts")).to_contain_text(f"Cards: {mias} 22, you 18")
+    expect(leo.page.locator("#people")).to_contain_text(f"Cards: {mias} 22, you 18")
     for phone in phones:
         assert_usable(phone)
     leo.button("Accept").tap()
@@ -57,23 +56,48 @@ def test_sign_up_befriend_challenge_play_and_rematch(hasty_site, new_phone):
     mia.expect_phase("playing")
 
     mia.page.goto(url)
-    expect(mia.page.locator("#friends")).to_contain_text(re.compile(r"Playing\s+Won 0, lost 1"))
     mia.page.get_by_role("link", name="Back to your game").tap()
     mia.expect_phase("playing")
 
 
-def test_strangers_meet_at_an_open_table_and_become_friends_after_the_match(site, new_phone):
+def test_two_on_a_sofa_are_one_tap_each_from_a_game_and_one_from_the_next(hasty_site, new_phone):
     mia, leo = phones = new_phone(SMALL_PHONE), new_phone()
-    mias, _ = (sign_up(phone, site.url) for phone in phones)
-
-    mia.button("Open a table to anyone").tap()
-    leo.button(f"Join {mias}").tap()
+    for phone in phones:
+        phone.page.goto(hasty_site.url)
+    mia.button("Play anyone").tap()
+    expect(mia.page.locator("#waiting")).to_contain_text("Nobody else is waiting")
+    leo.button("Play anyone").tap()
     mia.expect_phase("playing")
     mia.resign()
+    expect(leo.result).to_contain_text("You take the lead: 1\u20130 overall")
+    expect(leo.page.get_by_role("link", name="Head-to-head")).to_be_visible()
 
-    mia.button("Add as a friend").tap()
-    leo.button("Yes").tap()
-    expect(mia.result).to_contain_text("friends now")
+    for phone in phones:
+        phone.page.goto(hasty_site.url)
+    mia.page.get_by_role("button", name="Play again with").tap()
+    leo.button("Accept").tap()
+
+    mia.expect_phase("playing")
+    expect(mia.page.locator("[data-record] dd")).to_have_text("0\u20131")
+
+
+def test_a_friend_link_signs_someone_up_and_then_gives_way_to_a_new_one(site, new_phone):
+    mia, leo = new_phone(), new_phone()
+    mias = sign_up(mia, site.url)
+    mia.page.goto(f"{site.url}/friends/")
+    link = mia.page.locator("#link").input_value()
+
+    leo.page.goto(link)
+    leo.button("Sign up to be friends").tap()
+    leo.page.locator("[name=username]").fill(leos := f"kid{secrets.randbelow(10**6)}")
+    leo.page.locator("[name=password1]").fill(PASSWORD)
+    leo.page.locator("[name=password1]").press("Enter")
+
+    expect(mia.page.locator("#friend-code")).to_contain_text(f"You and {leos} are friends")
+    expect(mia.page.locator("#link")).not_to_have_value(link)
+    leo.button(f"Play {mias}").tap()
+    mia.button("Accept").tap()
+    leo.expect_phase("playing")
 
 
 def test_on_plain_http_the_link_is_copied_and_the_code_joins_while_the_host_is_away(

@@ -118,9 +118,14 @@ class Household:
             "bot_table": _key(guest.go("/play/bot/")),
             "code": _key(friend.go("/play/friend/", all_six="on", jokers="on", handicap=4)),
             "challenge": _key(friend.go(f"/play/challenge/{self.ids['member']}/")),
-            "open_code": _key(self.visitors["admin"].go("/play/anyone/")),
         }
         guest.share(f"/t/{self.ids['bot_table']}/")
+        self.ids["friend_code"] = re.search(r"/f/(\w+)/", friend.get("/friends/").text)[1]
+        self.ids["lapsed"] = lapsed = _key(self.visitors["admin"].go("/play/friend/"))
+        self.site.sql(
+            "UPDATE lobby_invite SET kind = 'challenge', expires_at = created_at,"
+            f" invitee_id = {self.ids['member']} WHERE code = '{lapsed}'"
+        )
 
     def _miss_each_other(self, friend):
         """The guest joins two links while their hosts are away, and one table idles out."""
@@ -130,6 +135,7 @@ class Household:
         self.site.sql(f"UPDATE games_series SET {idle} WHERE id = '{missed}'")
         undealt = guest.go(self.visitors["admin"].go("/play/friend/"))
         self.ids |= {"missed_code": _key(link), "undealt": _key(undealt)}
+        self.ids["open_code"] = _key(self.visitors["admin"].go("/play/anyone/", rounds=3))
 
     def _arrange_table(self):
         """Its way back is a fragment, so its page stays to be measured. It is closed already, or

@@ -1,13 +1,8 @@
 """No process does work in proportion to the whole site."""
 
-from types import SimpleNamespace
-
 from games.live import table_sweeper
 from games.models import Series
-from lobby import notifications
-from lobby.live.notifier import Notifier
 from lobby.models import User
-from realtime import bus
 from tests.inprocess.conftest import in_sql
 from tests.support.players import eventually
 
@@ -47,26 +42,3 @@ async def test_an_order_for_a_table_that_nobody_is_at_is_found(arbiter, transact
 
     await eventually(lambda: not arbiter.tables)
     assert not await in_sql(Series.objects.open().exists)
-
-
-async def test_news_for_everyone_is_gathered_however_many_processes_have_some(
-    start_arbiter, monkeypatch
-):
-    monkeypatch.setattr("lobby.live.notifier.EVERYONE_GAP_MS", 3_600_000)
-    processes, said = [(await start_arbiter()).process for _ in range(3)], []
-    notifiers = [Notifier(process) for process in processes]
-    processes[0].connections.add(1, SimpleNamespace(at_table=False, say=said.append))
-    for process in processes:
-        for _ in range(10):
-            process.bus.send(bus.ANYONE, {"type": notifications.FOR_EVERYONE})
-    await eventually(lambda: all(each._broadcast_pending for each in notifiers))
-
-    async def heard_after_a_turn():
-        for notifier in notifiers[::-1]:
-            await notifier.announce()
-        for process in processes:
-            await process.bus.finish_sending()
-        await processes[0].store.end_lease(f"job:{notifications.CHANGED}")
-        return len(said)
-
-    assert [await heard_after_a_turn() for _ in range(4)] == [1, 2, 3, 3]

@@ -1,11 +1,13 @@
 """The lobby against real servers: news between processes, and presses at the same moment."""
 
 import asyncio
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.support.players import Player, Visitor
+from tests.support.machine import wait_until
+from tests.support.players import Player, Visitor, eventually
 
 
 def together(*calls):
@@ -71,6 +73,43 @@ def test_friends_who_challenge_each_other_together_get_one_table(either_site):
             f"SELECT count(*) FROM games_series WHERE player_0_id IN ({pair[0].id}, {pair[1].id})"
         )
         assert either_site.sql(count) == [(1,)]
+
+
+def test_of_people_who_tap_play_anyone_together_each_gets_one_table(either_site):
+    people = [Visitor(either_site.url) for _ in range(6)]
+
+    pages = together(*(lambda each=each: each.go("/play/anyone/") for each in people))
+
+    def table_of(person, page):
+        return page if page.startswith("/t/") else person.get(page).headers.get("location")
+
+    tables = [
+        wait_until(lambda pair=pair: table_of(*pair)) for pair in zip(people, pages, strict=True)
+    ]
+    assert sorted(Counter(tables).values()) == [2, 2, 2]
+
+
+async def test_waiting_for_anyone_is_news_to_nobody_else_and_ends_with_the_page(site):
+    waiter, bystander = Visitor(site.url), Visitor(site.url)
+    bystander.go("/play/bot/")
+    news = Player(await bystander.open_socket("/ws/lobby/"))
+    await news.next("changed")
+
+    place = waiter.go("/play/anyone/")
+    page = await waiter.open_socket("/ws/lobby/")
+    own = f"FROM lobby_invite WHERE code = '{place.split('/')[2]}'"
+    await eventually(
+        lambda: site.sql(f"SELECT 1 FROM lobby_presence WHERE user_id = (SELECT host_id {own})")
+    )
+    await page.close()
+    await eventually(lambda: site.sql(f"SELECT seen_at {own}") == [(None,)])
+
+    assert len(news.received("changed")) == 1
+    waiting_room = bystander.go("/play/anyone/")
+    assert "Nobody else is waiting" in bystander.get(waiting_room).text
+    for visitor, invite in ((waiter, place), (bystander, waiting_room)):
+        visitor.go(f"{invite}cancel/")
+    await news.close()
 
 
 async def test_a_friend_on_another_process_is_seen_to_come_play_and_go(site, second_site, seat):

@@ -30,6 +30,7 @@ def test_every_pin_has_a_wheel_for_both_kinds_of_mac(processor, python):
     resolved = subprocess.run(
         [
             *(need("uv"), "pip", "compile", "--no-config", "--no-deps", "--only-binary", ":all:"),
+            *("--no-binary", "http-ece"),  # Plain Python, so it needs no compiler.
             *("--python-platform", f"{processor}-apple-darwin", "--python-version", python),
             *("--python", sys.executable, "postgres.txt", "uvicorn.txt"),
         ],

@@ -107,6 +107,12 @@ def without_name_tags(response):
     return re.sub(r"</?bdi[^>]*>", "", response.text)
 
 
+def on_front_page(person, kind):
+    """What the rows of this kind in their panel of people are about."""
+    context = person.get("/").context
+    return [row.about for row in (*context["rows"], *context["more_rows"]) if row.kind == kind]
+
+
 def download(person, path):
     return person.get(path).getvalue().decode("utf-8-sig")
 

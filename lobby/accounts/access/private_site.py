@@ -11,7 +11,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from lobby.accounts.access import welcome_links
-from lobby.models import Invite, User, WelcomeLink
+from lobby.models import FriendLink, Invite, User, WelcomeLink
 from realtime.access.privacy import is_private
 from realtime.access.session_cookies import cookie_options, own_name
 
@@ -102,4 +102,6 @@ def _is_invitation(code: str) -> bool:
     links = Invite.objects.open().filter(kind=Invite.Kind.LINK).select_related("host")
     if invite := links.filter(code=code).first():
         return may_invite(invite.host)
+    if FriendLink.objects.working().filter(code=code, owner__is_active=True).exists():
+        return True
     return welcome_links.works(code) or any(check(code) for check in _other_checks)

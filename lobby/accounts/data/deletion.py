@@ -9,7 +9,6 @@ from games.names import FORMER_PLAYER
 from games.series import aliases, closing
 from lobby import notifications
 from lobby.accounts import extensions
-from lobby.friends import friends
 from lobby.invites import waiting_room
 from lobby.models import User
 
@@ -23,7 +22,7 @@ def delete_account(user: User) -> None:
         content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)
     )
     about_user.update(object_repr=FORMER_PLAYER)
-    notifications.tell(*friends.friend_ids(user.pk), *waiting_room.partner_ids(user.pk))
+    notifications.tell(*waiting_room.everyone_shown(user.pk))
     about_games = _logged_games(user)
     closing.account_changed(user.pk)
     delete_users([user])

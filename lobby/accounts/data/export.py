@@ -39,6 +39,7 @@ def data_of(user: User) -> dict[str, Any]:
                 "added_at": row.added_at,
                 "last_used_at": row.seen_at,
                 "remembered": row.can_switch_to,
+                "notifications": hasattr(row, "push"),
             }
             for row in rows.of_player(user)
         ],
@@ -52,6 +53,10 @@ def data_of(user: User) -> dict[str, Any]:
         "requests": [
             {"from": str(request.sender), "to": str(request.recipient)}
             for request in requests.select_related("sender", "recipient").order_by("pk")
+        ],
+        "friend_links": [
+            {"created_at": link.created_at, "expires_at": link.expires_at, "used_at": link.used_at}
+            for link in user.friend_links.order_by("pk")
         ],
         "blocks": [block.shown_name for block in blocks.select_related("blocked").order_by("pk")],
         "reports": [

@@ -1,24 +1,30 @@
 """Short codes that sign a player in on another device."""
 
+from datetime import timedelta
+
 from django.db import IntegrityError, transaction
 from django.http import HttpRequest
+from django.utils import timezone
 
 from lobby import limits, notifications
 from lobby.accounts.devices import players
 from lobby.accounts.devices.kinds import kind_of
 from lobby.codes import find_codes, make_code
 from lobby.models import SignInCode, User
+from lobby.models.devices import CODE_LIFE
 
 LENGTH = 8
 """484 times as many as an invite's, under the same limit on guesses."""
 
 
-def issue(user: User) -> SignInCode:
+def issue(user: User, life: timedelta = CODE_LIFE) -> SignInCode:
     while True:
         try:
             with transaction.atomic():
-                return SignInCode.objects.create(
-                    code=make_code(LENGTH), user=user, auth_hash=user.get_session_auth_hash()
+                return user.sign_in_codes.create(
+                    code=make_code(LENGTH),
+                    auth_hash=user.get_session_auth_hash(),
+                    expires_at=timezone.now() + life,
                 )
         except IntegrityError:
             continue

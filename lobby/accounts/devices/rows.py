@@ -33,6 +33,11 @@ def on_this_device(request: HttpRequest) -> list[Device]:
     return sorted(rows, key=lambda row: tokens.index(row.token))
 
 
+def playing_here(request: HttpRequest) -> Device | None:
+    key = request.session.session_key
+    return next((row for row in on_this_device(request) if key and row.session_key == key), None)
+
+
 def _adopt(request: HttpRequest) -> list[Device | None]:
     """Rows for the players whom other cookies name."""
     key, data = session_of(request).as_it_came()

@@ -2,6 +2,7 @@
 
 from django.db import transaction
 from django.http import HttpRequest
+from django.utils import timezone
 
 from games.history import pair_record, stored_totals
 from games.models import Series
@@ -23,7 +24,12 @@ def merge_guest(request: HttpRequest, account: User) -> None:
     # Another tab may have signed the guest in or up since this request began.
     if guest is None or guest == account or not any(user.is_guest for user in locked):
         return
-    Invite.objects.filter(host=guest).exclude(accepted_by=account).update(host=account)
+    pair = (guest, account)
+    between_them = Invite.objects.filter(host__in=pair, invitee__in=pair)
+    between_them.open().update(cancelled_at=timezone.now())
+    others = Invite.objects.exclude(pk__in=between_them)
+    others.filter(invitee=guest).update(invitee=account)
+    others.filter(host=guest).exclude(accepted_by=account).update(host=account)
     Invite.objects.filter(accepted_by=guest).exclude(host=account).update(accepted_by=account)
     Series.objects.filter(player_0=guest).exclude(player_1=account).update(player_0=account)
     Series.objects.filter(player_1=guest).exclude(player_0=account).update(player_1=account)

@@ -12,20 +12,23 @@ async function copy(link) {
   }
 }
 
-/** @param {HTMLInputElement} link */
-function offer(link) {
+/** Looked up each time, since a live part may have replaced it. */
+const findLink = () => /** @type {HTMLInputElement} */ (document.getElementById("link"));
+
+function offer() {
   const share = /** @type {HTMLElement} */ (document.getElementById("share"));
   const note = /** @type {HTMLElement} */ (document.getElementById("copied"));
 
   document.getElementById("copy")?.addEventListener("click", async () => {
-    note.textContent = (await copy(link))
+    note.textContent = (await copy(findLink()))
       ? gettext("Copied. Paste it into a message.")
       : gettext("The link is selected. Hold it to copy.");
   });
-  link.addEventListener("click", () => link.select());
+  document.addEventListener("click", ({ target }) => target === findLink() && findLink().select());
 
   share.hidden = !("share" in navigator);
   share.addEventListener("click", () => {
+    const link = findLink();
     // Translators: Sent to a friend with the link to an invite.
     const title = link.dataset.title ?? gettext("Play Speed with me");
     // Closing the share sheet rejects the promise, and needs no answer.
@@ -35,5 +38,4 @@ function offer(link) {
 }
 
 // Not every table can be shared.
-const link = /** @type {HTMLInputElement | null} */ (document.getElementById("link"));
-if (link) offer(link);
+if (findLink()) offer();

@@ -10,7 +10,7 @@ from tests.site.accounts.conftest import sign_in, sign_up
 from tests.site.conftest import PASSWORD
 
 ACTIONS = [
-    *("/play/anyone/", "/play/challenge/1/", f"/t/{UUID(int=1)}/befriend/"),
+    *("/friends/link/", "/play/challenge/1/", f"/t/{UUID(int=1)}/befriend/"),
     *("/friends/request/", "/friends/block/", "/friends/1/accept/"),
     *("/accounts/name/", "/accounts/delete/"),
 ]

@@ -30,7 +30,7 @@ def test_each_keeps_their_own_games_terms_language_and_settings(tablet):
     def front_page():
         page = tablet.get("/")
         seen = page.context
-        return page["Content-Language"], seen["level"], seen["chosen"].rounds, len(seen["games"])
+        return page["Content-Language"], seen["level"], seen["chosen"].rounds, len(seen["rows"])
 
     assert tablet.switch(" aNN ").url == "/"
     assert front_page() == ("en", "casual", 6, 0)

@@ -135,6 +135,7 @@ def test_no_pages_query_count_grows_with_its_rows(mia):
     def queries(page):
         path = page.format(Match.objects.latest("pk").pk)
         mia.get("/profile/")  # Reads the messages, and lets the coach catch up.
+        mia.get("/friends/")  # Makes a friend link.
         with CaptureQueriesContext(connection) as captured:
             response = mia.get(path)
             assert (response.status_code, bool(response.getvalue())) == (200, True)

@@ -6,7 +6,7 @@ import pytest
 
 from games.models import Match, Round, Series
 from games.results import ratings
-from lobby.invites import invites
+from lobby.invites import challenges
 from lobby.models import Invite
 from tests.site.conftest import befriend, challenge, played, without_name_tags
 
@@ -78,7 +78,7 @@ def test_nobody_else_can_and_no_handicap_past_the_limit(lopsided, mia, leo, outs
 
 
 def test_asking_over_and_over_is_refused_and_leaves_the_last_offer(lopsided, mia, leo, monkeypatch):
-    monkeypatch.setattr(invites, "COUNTER_OFFERS", invites.COUNTER_OFFERS._replace(most=1))
+    monkeypatch.setattr(challenges, "COUNTER_OFFERS", challenges.COUNTER_OFFERS._replace(most=1))
     second = mia.post(f"{challenge(mia, leo).url}even/", {"handicap": 6}).url
 
     assert mia.post(f"{second}even/", {"handicap": 5}).status_code == 429

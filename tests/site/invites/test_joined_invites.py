@@ -16,7 +16,14 @@ from lobby.invites import waiting_room
 from lobby.models import Invite, User
 from lobby.moderation import blocks
 from lobby.moderation.known_players import KnownPlayer
-from tests.site.conftest import Person, befriend, challenge, played, without_name_tags
+from tests.site.conftest import (
+    Person,
+    befriend,
+    challenge,
+    on_front_page,
+    played,
+    without_name_tags,
+)
 
 
 def close(table, by=ClosedBy.IDLE, *, dealt=False):
@@ -131,7 +138,7 @@ def test_a_challenge_is_kept_in_the_same_way(mia, leo):
 def test_two_who_have_played_can_use_the_link_again_but_are_not_reminded(mia, link, table):
     close(table, dealt=True)
 
-    assert mia.get("/").context["missed"] == []
+    assert on_front_page(mia, "joined") == []
     assert mia.get(f"{table}whereabouts/?closed").status_code == 200
     assert "Play leo again?" in read(mia, link)
     assert mia.post(link).url == Series.objects.open().get().get_absolute_url()
@@ -140,10 +147,10 @@ def test_two_who_have_played_can_use_the_link_again_but_are_not_reminded(mia, li
 def test_two_links_between_the_same_two_lead_to_one_table(mia, leo, link, missed):
     other = leo.post("/play/friend/").url
     close(mia.post(other).url)
-    assert len(mia.get("/").context["missed"]) == 1
+    assert len(on_front_page(mia, "joined")) == 1
 
     assert mia.post(link).url == leo.post(other).url
-    assert mia.get("/").context["missed"] == []
+    assert on_front_page(mia, "joined") == []
 
 
 ENDINGS = {
@@ -171,7 +178,7 @@ def test_it_ends_and_says_why(mia, leo, link, missed, ending):
 
     response = mia.post(link)
     assert (response.status_code, why in response.text) == (410, True)
-    assert mia.get("/").context["missed"] == []
+    assert on_front_page(mia, "joined") == []
     assert mia.get(f"{missed}whereabouts/?closed").status_code == 200
     assert not Series.objects.open().exists()
 
@@ -181,7 +188,7 @@ def test_a_table_that_was_closed_on_purpose_stays_closed(mia, link, table, by):
     close(table, by)
 
     assert mia.post(link).url == table
-    assert mia.get("/").context["missed"] == []
+    assert on_front_page(mia, "joined") == []
 
 
 def test_a_seat_given_to_a_bot_is_not_offered_again(mia, link):

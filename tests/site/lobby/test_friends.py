@@ -1,17 +1,15 @@
-import re
-
 import pytest
 
 from games.models import Series
 from lobby.friends import friends
-from lobby.models import FriendRequest, Friendship, Invite, User
+from lobby.models import FriendRequest, Friendship, User
 from lobby.moderation.known_players import KnownPlayer
 from tests.site.conftest import (
     PASSWORD,
     Person,
     answer,
     befriend,
-    challenge,
+    on_front_page,
     played,
     without_name_tags,
 )
@@ -23,7 +21,7 @@ def ask(sender, name):
 
 def test_a_request_by_name_in_any_case_is_accepted_by_its_recipient_alone(mia, leo, outsider):
     ask(mia, " LEO ")
-    assert list(leo.get("/").context["asking"]) == [mia.user]
+    assert on_front_page(leo, "request") == [mia.user]
 
     answer(mia, "accept", leo)
     answer(outsider, "accept", mia)
@@ -51,7 +49,7 @@ def test_a_request_that_cannot_be_sent_says_why(mia, name, reason):
 
     response = ask(mia, name)
 
-    assert (response.status_code, response.context["typed"]) == (400, name)
+    assert (response.status_code, response.context["add"]["typed"]) == (400, name)
     assert reason in response.text
     assert "<b>" not in response.text
 
@@ -117,7 +115,7 @@ def test_a_block_ends_everything_both_ways_until_the_blocker_lifts_it(mia, leo):
     assert ask(leo, "mia").status_code == 302
 
 
-@pytest.mark.parametrize("path", ["/friends/request/", "/friends/1/accept/", "/play/anyone/"])
+@pytest.mark.parametrize("path", ["/friends/request/", "/friends/1/accept/", "/friends/link/"])
 def test_guests_and_visitors_are_sent_to_sign_in(client, path):
     for each in (client, Person("guest", is_guest=True)):
         assert each.post(path, {"name": "mia"}).url.startswith("/accounts/login/")
@@ -138,7 +136,7 @@ def test_an_account_can_take_requests_only_from_people_it_has_played(mia, leo, o
     assert refused.status_code == 400
     assert "only takes requests from people they have played" in refused.text
     assert ask(leo, "mia").status_code == 302
-    assert list(mia.get("/").context["asking"]) == [leo.user]
+    assert on_front_page(mia, "request") == [leo.user]
     assert mia.get("/accounts/data.json").json()["account"]["requests_from_opponents_only"]
 
     assert "Choose who" in choose(mia, "nobody").text
@@ -156,7 +154,7 @@ def test_choosing_opponents_only_drops_strangers_requests_and_no_others(mia, leo
 
     choose(mia, "opponents")
 
-    assert list(mia.get("/").context["asking"]) == [leo.user]
+    assert on_front_page(mia, "request") == [leo.user]
     ask(sam, "mia")
     assert friends.are_friends(mia.user.pk, sam.user.pk)
 
@@ -165,7 +163,7 @@ def test_a_blocked_stranger_is_refused_in_the_same_words_as_any_other(mia, leo, 
     choose(mia, "opponents")
     mia.post("/friends/block/", {"name": "leo"})
 
-    assert ask(leo, "mia").context["refusal"] == ask(outsider, "mia").context["refusal"]
+    assert ask(leo, "mia").context["add"] == ask(outsider, "mia").context["add"]
 
 
 @pytest.mark.slow
@@ -208,16 +206,10 @@ def test_accepting_a_request_that_has_gone_says_so(mia, leo, why):
     assert not Friendship.objects.exists()
 
 
-def test_a_challenge_from_the_friends_page_is_on_the_saved_terms_and_keeps_them(mia, leo):
-    befriend(mia, leo)
-    mia.post("/play/bot/", {"rounds": 3, "jokers": "on", "handicap": -4})
-    saved = mia.get("/").context["chosen"]
-    form = re.search(r'<form id="start".*?</form>', mia.get("/friends/").text, re.DOTALL)[0]
+def test_the_friends_page_offers_the_saved_terms_for_a_challenge(mia):
+    mia.post("/play/bot/", {"rounds": 3, "jokers": "on"})
 
-    challenge(mia, leo, **dict(re.findall(r'name="(\w+)" value="([^"]*)"', form)))
-
-    assert Invite.objects.get().options == saved.options
-    assert mia.get("/").context["chosen"] == saved
+    assert 'id="chosen-terms">Best of three · Jokers<' in mia.get("/friends/").text
 
 
 def test_remove_asks_first_and_names_only_a_friend(mia, leo, outsider):

@@ -1,4 +1,4 @@
-"""Challenges, open tables, and what the front page shows."""
+"""Challenges, and what the front page shows."""
 
 import re
 from datetime import timedelta
@@ -8,16 +8,20 @@ import pytest
 from django.utils import timezone
 
 from games.models import Series
+from games.rules.ruleset import Ruleset
 from lobby.accounts.data.deletion import delete_account
 from lobby.friends import presence
 from lobby.friends.presence import Status
 from lobby.models import Invite, Presence, User
 from lobby.views import overview
-from tests.site.conftest import Person, befriend, challenge, played, without_name_tags
-
-
-def listed_for(person):
-    return [table.host.username for table in person.get("/").context["open_tables"]]
+from tests.site.conftest import (
+    Person,
+    befriend,
+    challenge,
+    on_front_page,
+    played,
+    without_name_tags,
+)
 
 
 @pytest.fixture
@@ -132,39 +136,6 @@ def test_a_crossed_challenge_on_other_terms_is_shown_before_it_is_accepted(pals,
     assert not Series.objects.exists()
 
 
-def test_an_open_table_is_listed_for_accounts_while_its_host_is_there(mia, leo, client):
-    invite = mia.post("/play/anyone/").url
-    assert listed_for(leo) == []
-
-    presence.publish("process", {mia.user.pk: None})
-
-    assert (listed_for(leo), listed_for(mia)) == (["mia"], [])
-    guest = Person("guest", is_guest=True)
-    for stranger in (guest, client):
-        assert "open_tables" not in stranger.get("/").context
-        assert stranger.post(invite).status_code == 403
-    assert leo.post(invite).url == Series.objects.get().get_absolute_url()
-
-
-def test_a_block_hides_open_tables_both_ways(mia, leo, outsider):
-    invites = [each.post("/play/anyone/").url for each in (mia, leo)]
-    presence.publish("process", {mia.user.pk: None, leo.user.pk: None})
-
-    mia.post("/friends/block/", {"name": "leo"})
-
-    assert (listed_for(mia), listed_for(leo), listed_for(outsider)) == ([], [], ["mia", "leo"])
-    assert leo.post(invites[0]).status_code == mia.post(invites[1]).status_code == 403
-
-
-def test_open_tables_can_be_turned_off(mia, leo, settings):
-    invite = mia.post("/play/anyone/").url
-
-    settings.SPEED_OPEN_TABLES = False
-
-    assert "open table" not in mia.get("/").text.lower()
-    assert (mia.post("/play/anyone/").status_code, leo.post(invite).status_code) == (404, 410)
-
-
 def test_friends_are_listed_with_their_status_and_the_head_to_head(pals, mia, leo):
     played(mia, leo, 0, 0, 0, 0)
     played(leo, mia, 1, 1, 1, 1)
@@ -177,7 +148,29 @@ def test_friends_are_listed_with_their_status_and_the_head_to_head(pals, mia, le
     [hers], [his] = overview.friends_of(mia.user), overview.friends_of(leo.user)
     assert (hers.user, hers.status, hers.record) == (leo.user, Status.PLAYING, (2, 1, 1))
     assert (his.user, his.status, his.record) == (mia.user, Status.OFFLINE, (1, 2, 1))
-    assert "Won 2, lost 1, drew 1" in mia.get("/").text
+    assert "Won 2, lost 1, drew 1" in mia.get("/friends/").text
+
+
+def test_the_front_page_has_who_waits_then_who_is_online_then_the_latest_opponents(mia):
+    waiting, online, away, never_played = friends = [Person(name) for name in "abcd"]
+    guest, stranger, blocked = Person("guest", is_guest=True), Person("s"), Person("x")
+    for friend in friends:
+        befriend(mia, friend)
+    for opponent in (online, waiting, stranger, away, blocked, guest):
+        played(opponent, mia, 0, rules=Ruleset(1))
+    mia.post("/friends/block/", {"name": "x"})
+    stranger.post("/friends/block/", {"name": "mia"})
+    presence.publish("process", {online.user.pk: None, stranger.user.pk: None})
+    challenge(waiting, mia)
+
+    page = mia.get("/").context
+
+    shown = [(row.kind, row.user_id) for row in (*page["rows"], *page["more_rows"])]
+    people = [("person", each.user.pk) for each in (online, guest, away, stranger, never_played)]
+    assert shown == [("challenge", waiting.user.pk), *people]
+    assert [each.user for each in on_front_page(mia, "person") if not each.status] == [online.user]
+    assert "No turns" not in mia.get("/").text
+    assert "No turns" in Person("new").get("/").text
 
 
 def test_presence_that_a_dead_process_left_expires_and_is_cleared_by_another(mia):
@@ -195,7 +188,7 @@ def test_the_lobby_offers_the_way_back_to_a_game_in_play_only(mia, leo):
 
     series, _ = played(mia, leo, 0)
 
-    assert mia.get("/").context["games"] == [(series, "leo")]
+    assert on_front_page(mia, "game") == [((series, "leo"), None)]
     assert "Back to your game with mia" in without_name_tags(leo.get("/history/"))
 
 
@@ -208,7 +201,8 @@ def test_the_lobby_remembers_the_last_bot(mia):
 
 
 def test_a_live_part_with_nothing_to_show_is_empty_even_of_white_space(mia):
-    front, notices = mia.get("/").text, mia.get(mia.post("/play/bot/").url + "notices/").text
+    front = mia.get("/").text + mia.get("/history/").text
+    notices = mia.get(mia.post("/play/bot/").url + "notices/").text
 
-    for part in ("games", "invites", "alerts", "notices"):
+    for part in ("people", "invites", "alerts", "notices"):
         assert re.search(f'<div id="{part}"[^>]*></div>', front + notices), part

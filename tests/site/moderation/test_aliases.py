@@ -101,7 +101,7 @@ def test_a_block_by_alias_holds_a_request_back_and_the_sender_cannot_tell(mia, l
     asked = mia.post("/friends/request/", {"name": "leo"}, follow=True)
 
     assert "You asked leo." in without_name_tags(asked)
-    assert not leo.get("/friends/").context["asking"]
+    assert not leo.get("/friends/").context["requests"]
     assert leo.get("/accounts/data.json").json()["requests"] == []
     answer(leo, "accept", mia)
     leo.post("/friends/request/", {"name": "mia"})
@@ -127,9 +127,9 @@ def test_blocked_pairs_gives_each_pair_among_the_users_once(
     blocks.block(three, KnownPlayer(two, "Pickle", True))
 
     with django_assert_num_queries(1):
-        assert blocks.blocked_pairs(user.pk for user in (one, two)) == [(one.pk, two.pk)]
-    assert blocks.blocked_pairs([two.pk, three.pk]) == [(two.pk, three.pk)]
-    assert blocks.blocked_pairs([one.pk, three.pk]) == []
+        assert Block.objects.pairs_among([one.pk, two.pk]) == [(one.pk, two.pk)]
+    assert Block.objects.pairs_among([two.pk, three.pk]) == [(two.pk, three.pk)]
+    assert Block.objects.pairs_among([one.pk, three.pk]) == []
 
 
 def test_an_alias_token_is_read_only_for_the_viewer_it_was_made_for(mia, leo, outsider):

@@ -145,7 +145,7 @@ def test_the_twin_is_refused_until_there_is_enough_play(mia):
 
 
 @pytest.mark.slow
-def test_a_twin_keeps_its_name_and_times_through_a_rematch_and_out_of_the_levels(mia):
+def test_a_twin_keeps_its_name_and_times_through_a_rematch_and_has_a_line_of_its_own(mia):
     play(mia, rounds=12)
     table_url = mia.post("/play/twin/", {"rounds": 1, "jokers": "on"}).url
     series = Series.objects.get(bot_level="twin")
@@ -170,7 +170,7 @@ def test_a_twin_keeps_its_name_and_times_through_a_rematch_and_out_of_the_levels
     assert [match.names[1] for match in series.matches.all()] == ["Twin bot"] * 2
     assert " bot<" not in sheet(mia, series.matches.first())
     assert mia.get("/").context["level"] == Level.PATIENT
-    assert list(mia.get("/profile/").context["bots"].by_level) == [Level.PATIENT]
+    assert list(mia.get("/profile/").context["bots"].by_level) == [Level.PATIENT, "twin"]
     assert "Twin bot" in mia.get("/history/opponents/").text
     assert mia.get("/history/?against=twin").text.count('href="/history/') >= 2
     boss = Person("boss", is_staff=True, is_superuser=True)

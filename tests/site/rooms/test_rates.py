@@ -3,7 +3,7 @@
 import pytest
 
 from games.models import Series
-from lobby.views import home
+from lobby.views import starting
 from rooms.people import hosting
 
 
@@ -59,8 +59,8 @@ def test_the_switch_lifts_it(open_room, three_presses, settings):
 
 @pytest.mark.parametrize("path", ["/play/bot/", "/play/friend/", "/play/anyone/"])
 def test_new_games_are_counted_by_player_and_by_address(mia, leo, monkeypatch, path):
-    monkeypatch.setattr(home, "GAMES_BY_PLAYER", home.GAMES_BY_PLAYER._replace(most=2))
-    monkeypatch.setattr(home, "GAMES_BY_ADDRESS", home.GAMES_BY_ADDRESS._replace(most=3))
+    monkeypatch.setattr(starting, "GAMES_BY_PLAYER", starting.GAMES_BY_PLAYER._replace(most=2))
+    monkeypatch.setattr(starting, "GAMES_BY_ADDRESS", starting.GAMES_BY_ADDRESS._replace(most=3))
 
     answers = [person.post(path).status_code for person in (mia, mia, mia, leo, leo)]
 

@@ -40,7 +40,7 @@ def test_every_way_of_starting_takes_them(mia, leo, route):
 
     if route != "bot":
         page = without_name_tags(leo.get(started))
-        for term in ("Best of three", "Doubles", "Jokers", "Head start for mia: 12 cards"):
+        for term in ("Best of three", "Doubles", "Jokers", "12 cards"):
             assert term in page
         leo.post(started)
     assert Series.objects.get().options == Options(handicap=-12, rules=WILD)

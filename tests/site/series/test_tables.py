@@ -5,11 +5,11 @@ import pytest
 from games.models import Series
 from games.series.opening import MAX_TABLES
 from lobby.models import Invite
-from tests.site.conftest import befriend, challenge, played
+from tests.site.conftest import befriend, challenge, on_front_page, played
 
 
 def offered(person):
-    return [game.series.get_absolute_url() for game in person.get("/").context["games"]]
+    return [game.series.get_absolute_url() for game, _ in on_front_page(person, "game")]
 
 
 def closing():

@@ -57,7 +57,10 @@ export class Rematch {
     // nothing: it stays in the state until the server hears of the block.
     if (view?.rematch[1 - view.seat] && !this.#asked[1 - view.seat]) this.#isBlocked = false;
     if (view) this.#noteWhoAskedLast(view);
-    if (!view?.result) return;
+    if (!view?.result) {
+      this.#part("settle").hidden = true;
+      return;
+    }
     const { phase, seat, rematch, proposals } = view;
     const isOpen = phase === "over" && !this.#isBlocked;
     // Had both asked for the same terms, the match would have started.

@@ -8,7 +8,14 @@ import { find, findAll, show, write } from "../lib/dom.js";
 import { Reactions } from "./reactions.js";
 import { whyClosed } from "./close-reasons.js";
 import { claimOnTheMatch } from "./deadlines.js";
-import { fill, minutesAndSeconds, raceMargin, scoreLine, secondsUntil } from "../lib/words.js";
+import {
+  fill,
+  fillUnbroken,
+  minutesAndSeconds,
+  raceMargin,
+  scoreLine,
+  secondsUntil,
+} from "../lib/words.js";
 
 export class Results {
   /** Which result the sheet is showing. */
@@ -191,7 +198,7 @@ function meaning({ seat, record, series, result, phase }) {
   else if (hasJustWon) sentence = gettext("You draw level: %(score)s overall");
   const draws = ngettext("%(count)s draw", "%(count)s draws", record[2]);
   const line = fill(sentence, { score: scoreLine(record, seat) });
-  return record[2] ? `${line} · ${fill(draws, { count: record[2] })}` : line;
+  return record[2] ? `${line} · ${fillUnbroken(draws, { count: record[2] })}` : line;
 }
 
 /** @param {State} view */

@@ -49,6 +49,7 @@ export function patch(part, page) {
     if (before) details.toggleAttribute("open", before.hasAttribute("open"));
   }
   part.replaceChildren(...fresh.childNodes);
+  part.toggleAttribute("data-changed", true);
 }
 
 /** @param {Element} part */
