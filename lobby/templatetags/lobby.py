@@ -11,7 +11,7 @@ from lobby.accounts.access import barriers
 from lobby.codes.addresses import reachable_origin
 from lobby.invites import challenges, last_terms
 from lobby.models import Invite, User
-from lobby.views import overview
+from lobby.views import overview, people
 
 register = template.Library()
 
@@ -31,6 +31,12 @@ def alerts(context: template.Context) -> dict[str, Any]:
         "missed": [each for each in missed if each.invite.code != besides][:1],
         "besides": besides,
     }
+
+
+@register.simple_tag
+def split_to_fit(rows: list[people.Row], buttons: int) -> dict[str, list[people.Row]]:
+    shown = people.how_many_fit(rows, buttons)
+    return {"shown": rows[:shown], "more": rows[shown:]}
 
 
 @register.inclusion_tag("lobby/terms.html")

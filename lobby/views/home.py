@@ -56,15 +56,14 @@ def front_page(
         "level": levels.preferred(request),
         "chosen": chosen or last_terms.recall(request),
         "may_play_anyone": invites.may_play_anyone(request.user),
+        "rows": [],
         "is_returning": False,
     }
     if isinstance(user := request.user, User):
         waiting = overview.Waiting(user)
         rows = people.rows_for(user, waiting)
-        shown = people.how_many_fit(rows)
         context |= {
-            "rows": rows[:shown],
-            "more_rows": rows[shown:],
+            "rows": rows,
             "is_returning": any(row.user_id for row in rows),
             "invites": [each for each in waiting.invites if each.kind != Invite.Kind.OPEN],
         }

@@ -13,7 +13,14 @@ from lobby.friends.presence import Status
 from lobby.models import Block, User
 from lobby.views import overview
 
-HEIGHTS = {"challenge": 2, "joined": 1.5, "note": 1.25, "request": 1.75}
+HEIGHTS = {
+    "button": 1.25,
+    "challenge": 2,
+    "game": 1.5,
+    "joined": 1.5,
+    "note": 1.25,
+    "request": 1.75,
+}
 """Roughly, in rows of one person."""
 ROOM = 6
 """So many such rows leave the Play buttons on a phone's screen. The rest are a tap away."""
@@ -46,8 +53,10 @@ def rows_for(user: User, waiting: overview.Waiting) -> list[Row]:
     return rows + [Row("person", each, each.user.pk) for each in people]
 
 
-def how_many_fit(rows: list[Row]) -> int:
-    return bisect_right(list(accumulate(HEIGHTS.get(row.kind, 1) for row in rows)), ROOM)
+def how_many_fit(rows: list[Row], buttons: int) -> int:
+    """With so many `buttons` between them and the Play buttons."""
+    heights = accumulate(HEIGHTS.get(row.kind, 1) for row in rows)
+    return bisect_right(list(heights), ROOM - buttons * HEIGHTS["button"])
 
 
 def _waiting(user: User, waiting: overview.Waiting) -> Iterator[Row]:

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django import template
 
 from games.models import Series
@@ -12,11 +10,11 @@ OFFERED_ROOMS = 2
 register = template.Library()
 
 
-@register.inclusion_tag("rooms/current_rooms.html", takes_context=True)
-def current_rooms(context: template.Context) -> dict[str, Any]:
-    """Links from the front page to the rooms that the player is in."""
+@register.simple_tag(takes_context=True)
+def current_rooms(context: template.Context) -> list[Room]:
+    """For the front page, which leads back to them."""
     user_id = context["user"].pk
-    return {"rooms": Room.objects.lately_of(user_id)[:OFFERED_ROOMS] if user_id else []}
+    return list(Room.objects.lately_of(user_id)[:OFFERED_ROOMS]) if user_id else []
 
 
 @register.simple_tag(takes_context=True)

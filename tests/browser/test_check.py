@@ -53,7 +53,7 @@ def proxy():
 def test_through_a_tunnel_each_dropped_header_is_named(start_site, new_phone, proxy):
     address = f"https://cards.test:{proxy.port}"
     proxy.target = start_site("--tunnel", address, PATH="").port
-    phone = new_phone(ignore_https_errors=True)
+    phone = new_phone()
     results = checked(phone, address)
     assert [results[part] for part in ("cookies", "socket", "proxy")] == ["good"] * 3
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.phones.chromium import assert_usable
 from tests.phones.phone import SMALL_PHONE
-from tests.support.players import PASSWORD
+from tests.support.players import PASSWORD, Visitor
 
 SQUASHED = """[...document.querySelectorAll(".button.small")].filter(button => {
     const words = new Range();
@@ -79,6 +79,37 @@ def test_two_on_a_sofa_are_one_tap_each_from_a_game_and_one_from_the_next(hasty_
 
     mia.expect_phase("playing")
     expect(mia.page.locator("[data-record] dd")).to_have_text("0\u20131")
+
+
+def test_however_many_people_want_a_player_the_play_buttons_are_on_the_screen(
+    hasty_site, new_phone
+):
+    mia, *others = (Visitor(hasty_site.url) for _ in range(9))
+    name = mia.sign_up()
+    [(mias_id,)] = hasty_site.sql(f"SELECT id FROM lobby_user WHERE username = '{name}'")
+    phone = new_phone(visitor=mia, locale="de")
+
+    def assert_they_fit():
+        phone.page.goto(hasty_site.url)
+        expect(phone.page.locator("#more-people")).to_be_visible()
+        for button in phone.page.locator("#start button, [formaction='/play/bot/']").all():
+            expect(button).to_be_in_viewport(ratio=1)
+
+    names = [other.sign_up() for other in others]
+    for other in others:
+        other.go("/friends/request/", name=name)
+    assert_they_fit()
+    for each in names:
+        mia.go("/friends/request/", name=each)
+    assert_they_fit()
+    for other in others[:3]:
+        other.go(f"/play/challenge/{mias_id}/", handicap="2")
+    assert_they_fit()
+    for other in others[3:]:
+        other.go(mia.go("/play/friend/"))
+    assert_they_fit()
+    mia.go("/rooms/")
+    assert_they_fit()
 
 
 def test_a_friend_link_signs_someone_up_and_then_gives_way_to_a_new_one(site, new_phone):

@@ -32,6 +32,7 @@ def launch(playwright):
         args=[
             "--host-resolver-rules=MAP cards.test 127.0.0.1",
             "--no-proxy-server",
+            "--ignore-certificate-errors",  # The TLS proxy signs its own.
             "--renderer-process-limit=1",  # Or each context also starts a spare.
         ],
     )

@@ -110,7 +110,7 @@ def without_name_tags(response):
 def on_front_page(person, kind):
     """What the rows of this kind in their panel of people are about."""
     context = person.get("/").context
-    return [row.about for row in (*context["rows"], *context["more_rows"]) if row.kind == kind]
+    return [row.about for row in context["rows"] if row.kind == kind]
 
 
 def download(person, path):

@@ -165,7 +165,7 @@ def test_the_front_page_has_who_waits_then_who_is_online_then_the_latest_opponen
 
     page = mia.get("/").context
 
-    shown = [(row.kind, row.user_id) for row in (*page["rows"], *page["more_rows"])]
+    shown = [(row.kind, row.user_id) for row in page["rows"]]
     people = [("person", each.user.pk) for each in (online, guest, away, stranger, never_played)]
     assert shown == [("challenge", waiting.user.pk), *people]
     assert [each.user for each in on_front_page(mia, "person") if not each.status] == [online.user]
