@@ -28,7 +28,7 @@ if connection.vendor == "postgresql":
     connection.cursor().execute("ANALYZE")
 """
 LATEST_MATCH = """
-    SELECT games_match.id, series_id, number FROM games_match
+    SELECT games_match.id, series_id, number, player_1_id FROM games_match
     JOIN games_series ON games_series.id = series_id JOIN lobby_user ON lobby_user.id = player_0_id
     WHERE username = 'player{}' AND bot_level = '' AND ending = 'played' AND NOT uses_aliases
     ORDER BY started_at DESC LIMIT 1
@@ -42,6 +42,7 @@ PAGES = {
     "History, page 5": "/history/?page=5",
     "History, last page": "/history/?page=1000000",
     "Head-to-head": "/history/opponents/",
+    "One rivalry": "/history/opponents/{opponent}/",
     "A match": "/history/{match}/",
     "The result sheet": "/t/{table}/after/?match={number}",
     "The front page": "/",
@@ -51,9 +52,9 @@ PAGES = {
 
 class Player:
     def __init__(self, site: Site, matches: int) -> None:
-        [(match, table, number)] = site.sql(LATEST_MATCH.format(matches))
+        [(match, table, number, opponent)] = site.sql(LATEST_MATCH.format(matches))
         self._blanks = {"matches": matches, "match": match, "number": number}
-        self._blanks["table"] = UUID(str(table))
+        self._blanks |= {"table": UUID(str(table)), "opponent": opponent}
         self._visitor = Visitor(site.url)
         self._visitor.go(
             "/accounts/login/?next=/alerts/", login=f"player{matches}", password=PASSWORD

@@ -82,7 +82,7 @@ def photograph(browser, url):
     mia.button("Add friend").tap()
     leo.button("Yes to Mia").tap()
     mia.page.goto(url)
-    expect(mia.page.locator("#friends")).to_contain_text("Online")
+    expect(mia.page.locator("#people")).to_contain_text("Online")
     lobby = shoot(mia)
 
     mia.button("Challenge Leo").tap()

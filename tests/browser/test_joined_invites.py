@@ -23,9 +23,9 @@ def test_a_link_joined_while_the_host_is_away_outlasts_its_table(start_site, new
     site.restart()
 
     host.page.goto(site.url)
-    expect(host.page.locator("#games")).to_contain_text("said yes to your invite")
+    expect(host.page.locator("#people")).to_contain_text("said yes to your invite")
     expect(friend.page.locator("#other-player")).to_contain_text("has Speed open now")
-    host.page.locator("#games").get_by_role("button", name="Play").tap()
+    host.page.locator("#people").get_by_role("button", name="Play").tap()
     for phone in (host, friend):
         phone.expect_phase("playing")
 
@@ -39,7 +39,7 @@ def test_until_the_deal_each_sees_where_the_other_is(site, new_phone):
     expect(friend.status).to_contain_text("is in another game")
 
     host.page.goto(site.url)
-    expect(host.page.locator("#games")).to_contain_text("is at the table!")
+    expect(host.page.locator("#people")).to_contain_text("is at the table!")
     expect(friend.status).to_contain_text("has Speed open now")
 
 

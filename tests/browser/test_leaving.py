@@ -61,7 +61,7 @@ def test_a_round_is_claimed_from_a_staller_and_the_match_from_an_absentee(hasty_
     host.ask_to_flip()
     expect(friend.page.locator(".stall")).to_contain_text("can claim the round")
     host.button("Claim the round").tap()
-    expect(host.page.locator(".scores dd")).to_have_text(["2 of 6", "1\u20130", "0\u20130"])
+    expect(host.page.locator(".scores dd:visible")).to_have_text(["2 of 6", "1\u20130", "0\u20130"])
 
     friend.lock_screen()
     host.button("Claim the match").tap()

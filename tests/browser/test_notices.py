@@ -78,6 +78,7 @@ def test_a_challenge_waits_for_the_end_of_a_match_with_a_person(site, new_phone,
 
 def test_several_challenges_leave_half_of_a_small_screen_free(site, mia):
     invites = [challenge() for challenge in [new_friend(site, mia) for _ in range(3)]]
+    mia.page.goto(f"{site.url}/history/")
 
     mia.page.get_by_text("2 more challenges").tap()
 

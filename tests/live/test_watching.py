@@ -15,7 +15,8 @@ from tests.support.invariants import cards_in
 from tests.support.players import Visitor, open_table, play_until, sign_up_staff
 from tests.support.servers import RedisServer, Site
 
-PUBLIC_FIELDS = KNOWN_FIELDS["state"] - {"hand", "goes_on", "solo"} | {"type", "race"}
+SEATS_OWN = {"hand", "goes_on", "solo", "record", "signing_up"}
+PUBLIC_FIELDS = KNOWN_FIELDS["state"] - SEATS_OWN | {"type", "race"}
 
 
 @pytest.fixture
