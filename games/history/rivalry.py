@@ -62,10 +62,13 @@ class Rivalry(NamedTuple):
     """The first that they used, and the latest changes. Empty if they never used one."""
 
     @property
+    def has_changed_sides(self) -> bool:
+        return self.head_starts[0].cards * self.head_starts[-1].cards < 0
+
+    @property
     def shrunk_by(self) -> int:
-        """In cards, from the first head start. One that has changed sides has shrunk to nothing."""
-        first, last = self.head_starts[0].cards, self.head_starts[-1].cards
-        return abs(first) if first * last <= 0 else max(0, abs(first) - abs(last))
+        """In cards, from the first head start."""
+        return max(0, abs(self.head_starts[0].cards) - abs(self.head_starts[-1].cards))
 
 
 def between(user_id: int, who: Who) -> Rivalry | None:

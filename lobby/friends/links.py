@@ -6,10 +6,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from games.models import Series
 from lobby import notifications
 from lobby.friends import friends
 from lobby.limits import Limit
 from lobby.models import Block, FriendLink, User
+from lobby.models.friends import LINK_LIFE
 
 NEW_LINKS = Limit("friend links", most=60, minutes=60)
 SHOWN_FOR = timedelta(hours=1)
@@ -31,11 +33,14 @@ def to_show(owner: User, *, however_old: bool) -> FriendLink:
     return make(owner)
 
 
-def new_friends(owner: User) -> list[User]:
-    """Those who have just used one of the owner's links."""
-    used = owner.friend_links.filter(used_at__gt=timezone.now() - NEWS_FOR).order_by("-used_at")
-    users = filter(None, (link.used_by for link in used.select_related("used_by")))
-    return [user for user in dict.fromkeys(users) if friends.are_friends(owner.pk, user.pk)]
+def new_friend(owner: User) -> User | None:
+    """Whoever has just used one of the owner's links, until the two have had a table."""
+    used = owner.friend_links.filter(used_at__gt=timezone.now() - NEWS_FOR).order_by("used_at")
+    link = used.select_related("used_by").last()
+    if not (link and link.used_by and friends.are_friends(owner.pk, link.used_by.pk)):
+        return None
+    since = Series.objects.between(owner.pk, link.used_by.pk).filter(created_at__gt=link.used_at)
+    return None if since.exists() else link.used_by
 
 
 def is_shown_to(link: FriendLink, user_id: int | None) -> bool:
@@ -61,9 +66,10 @@ def use(link: FriendLink, user: User) -> None:
 
 
 def withdraw(owner: User, links: QuerySet[FriendLink]) -> None:
-    if links.filter(owner=owner, used_at=None).delete()[0]:
+    if links.filter(owner=owner, used_at=None).update(expires_at=timezone.now()):
         notifications.tell(owner.pk)
 
 
 def clear_expired() -> None:
-    FriendLink.objects.filter(expires_at__lt=timezone.now()).delete()
+    """A withdrawn one stays for its week, or an earlier link would be the newest again."""
+    FriendLink.objects.filter(created_at__lt=timezone.now() - LINK_LIFE).delete()

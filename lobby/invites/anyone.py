@@ -14,9 +14,11 @@ from games.models.options import as_fields
 from games.models.ratings import START_POINTS
 from games.results import ratings
 from games.rules.score import Options
+from games.series.closing import close_table
+from games.table.results import ClosedBy
 from lobby import notifications
 from lobby.friends import presence
-from lobby.invites import invites, pairing, tables
+from lobby.invites import invites, pairing, tables, waiting_room
 from lobby.models import Block, Invite, User
 from realtime import db
 
@@ -25,9 +27,12 @@ DOUBLE_TAP = timedelta(seconds=10)
 SEEN_EVERY = timedelta(seconds=5)
 
 
-def join(user: User, options: Options) -> Invite:
-    """Take a place, or keep the one held. The invite may already have its table."""
-    place = _take_place(user, options)
+def join(user: User, options: Options, *, gives_up: bool = False) -> Invite:
+    """Take a place, or keep the one held. The invite may already have its table.
+
+    With `gives_up`, the player is done waiting for the last partner, however lately they met.
+    """
+    place = _take_place(user, _without_head_start(options), gives_up)
     seat_pairs(find_pairs())
     place.refresh_from_db()
     if place.is_open:
@@ -36,11 +41,6 @@ def join(user: User, options: Options) -> Invite:
         # Only their pages said that nobody else was there.
         notifications.tell(*(pk for pk in waiting if company[pk] == {user.pk}))
     return place
-
-
-def terms_of(place: Invite) -> Options:
-    """A head start is for a particular opponent."""
-    return replace(place.options, handicap=0)
 
 
 def note_seen(place: Invite) -> None:
@@ -89,14 +89,18 @@ def seat_pairs(found: list[tuple[Invite, Invite]]) -> None:
 
 
 @transaction.atomic
-def _take_place(user: User, options: Options) -> Invite:
+def _take_place(user: User, options: Options, gives_up: bool) -> Invite:
     User.objects.lock_pair(user, user)
     now = timezone.now()
     own = user.invites.filter(kind=Invite.Kind.OPEN)
-    just_paired = own.filter(accepted_by__isnull=False, accepted_at__gt=now - DOUBLE_TAP)
-    undealt = tables.in_progress(user.pk).filter(matches=None)
-    if paired := just_paired.filter(series_id__in=undealt.values("pk")).first():
-        return paired
+    for paired in waiting_room.expected(user):
+        if not (place := own.filter(series_id=paired.invite.series_id).first()):
+            continue
+        is_double_tap = not gives_up and place.accepted_at and now - place.accepted_at < DOUBLE_TAP
+        if is_double_tap or paired.where is waiting_room.Where.AT_TABLE:
+            return place
+        close_table(Series(pk=place.series_id), ClosedBy.PLAYER)
+        notifications.tell(paired.other.pk)
     place = own.open().first() or invites.create(user, Invite.Kind.OPEN, options)
     renewed = {"seen_at": now, "expires_at": now + invites.PLACE_LIFE, **as_fields(options)}
     own.filter(pk=place.pk).update(**renewed)
@@ -111,7 +115,7 @@ def _seat(first: Invite, second: Invite) -> None:
     if len(places) < 2 or Block.objects.between(first.host_id, second.host_id).exists():
         return
     # Neither sees the other's terms first, so only those that both chose can apply.
-    one, other = map(terms_of, places)
+    one, other = (_without_head_start(place.options) for place in places)
     options = one if one == other else Options()
     players = first.host_id, second.host_id
     table = tables.undealt(*players).first() or tables.start(*players, options)
@@ -124,6 +128,11 @@ def _seat(first: Invite, second: Invite) -> None:
             **as_fields(options),
         )
     notifications.tell(*players)
+
+
+def _without_head_start(options: Options) -> Options:
+    """One is meant for a particular opponent."""
+    return replace(options, handicap=0)
 
 
 def _places() -> QuerySet[Invite]:

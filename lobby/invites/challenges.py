@@ -86,7 +86,9 @@ def replacement(invite: Invite, user_id: int | None) -> Invite | None:
 def _challenge(host: User, other: User, options: Options) -> Invite | Series:
     """Returns the invite or table to redirect to. Two who challenge each other get one table."""
     User.objects.lock_pair(host, other)
-    # One answer for every cause, so that nobody learns that they have been blocked.
+    if Block.objects.filter(blocker=host, blocked=other).by_name().exists():
+        raise RefusedError(with_names(_("{name} is blocked."), name=other))
+    # One answer for every other cause, so that nobody learns that they have been blocked.
     not_now = RefusedError(with_names(_("{name} can't play just now. Try later."), name=other))
     if not other.is_active or Block.objects.between(host.pk, other.pk).exists():
         raise not_now

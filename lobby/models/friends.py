@@ -61,7 +61,7 @@ class FriendLinkQuerySet(models.QuerySet["FriendLink"]):
 
 
 class FriendLink(models.Model):
-    """Makes one person its owner's friend. Withdrawing it deletes it."""
+    """Makes one person its owner's friend. Withdrawing it makes it expire."""
 
     code = models.CharField(max_length=LINK_LENGTH, unique=True, default=link_code)
     # With constraints, a server of the last release could not delete the users.

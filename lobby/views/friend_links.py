@@ -61,6 +61,8 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
     if link and has_account(user) and (request.method == "POST" or pressed == link.code):
         links.use(link, user)
         link.refresh_from_db()
+    if link and user == link.owner and not link.works:
+        return redirect("friends")
     if not (link and links.is_shown_to(link, user.pk)):
         return render(request, "lobby/friend_link_gone.html", status=HTTPStatus.GONE)
     private_site.let_in(request, link.code)

@@ -132,7 +132,7 @@ def _page(request: HttpRequest, status: int = 200, **extra: dict[str, str]) -> H
         "met": [each for each in known_players.recent_opponents(user) if each not in shown],
         "blocked": known_players.blocked_by(user),
         "chosen": last_terms.recall(request),
-        "new_friends": links.new_friends(user),
+        "new_friend": links.new_friend(user),
         **_link(request, user),
         **extra,
     }

@@ -41,6 +41,13 @@ class Row(NamedTuple):
     user_id: int | None
 
     @property
+    def is_live(self) -> bool:
+        """Whether it is about someone who could play now."""
+        if isinstance(self.about, Person):
+            return self.about.status is Status.ONLINE
+        return self.kind in ("game", "challenge", "joined", "place")
+
+    @property
     def template(self) -> str:
         return f"lobby/people/{self.kind}.html"
 
@@ -50,7 +57,8 @@ def rows_for(user: User, waiting: overview.Waiting) -> list[Row]:
     rows = list(_waiting(user, waiting))
     listed = {row.user_id for row in rows if row.kind != "request"}
     people = [each for each in _people(user) if each.user.pk not in listed]
-    return rows + [Row("person", each, each.user.pk) for each in people]
+    rows += [Row("person", each, each.user.pk) for each in people]
+    return sorted(rows, key=lambda row: not row.is_live)
 
 
 def how_many_fit(rows: list[Row], buttons: int) -> int:
@@ -77,7 +85,7 @@ def _waiting(user: User, waiting: overview.Waiting) -> Iterator[Row]:
 
 
 def _people(user: User) -> list[Person]:
-    """Friends who are online, then opponents, the latest first, and then the other friends."""
+    """Opponents, the latest first, and then the other friends."""
     totals = stored_totals.totals_of(user.pk, with_results=False)
     users = {} if user.is_guest else {each.pk: each for each in friends.friends_of(user.pk)}
     statuses = presence.statuses(users)
@@ -88,11 +96,10 @@ def _people(user: User) -> list[Person]:
         users |= User.objects.filter(is_active=True).exclude(pk__in=blocked).in_bulk(others)
     tables = opponents.tables_of({pk: by_latest[pk] for pk in users if pk in by_latest})
     records = opponents.records_in(totals, only=users)
-    people = [
+    return [
         Person(
             users[pk], statuses.get(pk, Status.OFFLINE), records.get(pk, NO_RECORD), tables.get(pk)
         )
         for pk in dict.fromkeys([*by_latest, *users])
         if pk in users
     ]
-    return sorted(people, key=lambda each: each.status is not Status.ONLINE)

@@ -84,7 +84,8 @@ def play_anyone(request: HttpRequest) -> HttpResponse:
 
 @starts_a_game
 def _join_queue(request: HttpRequest, form: StartForm) -> Invite | Series:
-    place = anyone.join(guests.player_for(request), form.options)
+    gives_up = "someone_else" in request.POST
+    place = anyone.join(guests.player_for(request), form.options, gives_up=gives_up)
     return Series(pk=place.series_id) if place.series_id else place
 
 

@@ -81,6 +81,25 @@ def test_two_on_a_sofa_are_one_tap_each_from_a_game_and_one_from_the_next(hasty_
     expect(mia.page.locator("[data-record] dd")).to_have_text("0\u20131")
 
 
+def test_a_partner_who_stays_with_the_bot_is_left_for_someone_else(hasty_site, new_phone):
+    mia, leo = new_phone(), new_phone(SMALL_PHONE)
+    for phone in (mia, leo):
+        phone.page.goto(hasty_site.url)
+    mia.button("Play anyone").tap()
+    mia.button("Play the bot meanwhile").tap()
+    mia.expect_phase("playing")
+    leo.button("Play anyone").tap()
+    expect(mia.page.locator(".table-notice")).to_be_visible()
+    expect(leo.button("Find someone else")).to_be_visible()
+    assert_usable(leo)
+
+    leo.button("Find someone else").tap()
+
+    expect(mia.page.locator(".table-notice")).to_be_hidden()
+    leo.button("Stop looking").tap()
+    leo.page.wait_for_url(f"{hasty_site.url}/")
+
+
 def test_however_many_people_want_a_player_the_play_buttons_are_on_the_screen(
     hasty_site, new_phone
 ):

@@ -80,6 +80,8 @@ def test_the_head_start_is_followed_from_its_first_use(mia, leo):
     assert "It has shrunk by 5 cards." in page.text
     assert "Head start for leo: 3 cards" in without_name_tags(page)
     assert "Head start for you: 8 cards" in page_of(leo, mia).text
+    played(leo, mia, 0, rules=ONE, handicap=2)
+    assert "It has changed sides." in page_of(mia, leo).text
 
 
 def test_only_a_match_that_counts_under_real_names_makes_a_page(mia, leo, outsider):

@@ -68,6 +68,28 @@ def test_two_visitors_at_home_get_one_table_however_often_they_tap():
     assert table == Series.objects.get().get_absolute_url()
 
 
+@pytest.mark.parametrize(
+    ("seconds", "fields", "has_come", "moves_on"),
+    [
+        (1, {}, False, False),
+        (11, {}, False, True),
+        (1, {"someone_else": ""}, False, True),
+        (11, {"someone_else": ""}, True, False),
+    ],
+)
+def test_a_partner_who_does_not_come_can_be_left(mia, leo, seconds, fields, has_come, moves_on):
+    tap(mia)
+    url, table = tap(leo), Series.objects.get()
+    assert "Find someone else" in leo.get(f"{url}whereabouts/").text
+    Invite.objects.update(accepted_at=F("accepted_at") - timedelta(seconds=seconds))
+    presence.publish("process", {mia.user.pk: table.pk if has_come else None})
+
+    assert (tap(leo, **fields) != url) == moves_on
+
+    assert Series.objects.get().close_ordered == moves_on
+    assert len(on_front_page(mia, "game")) == (not moves_on)
+
+
 def test_two_far_apart_are_told_of_each_other_by_no_name_and_paired_as_they_wait(mia, leo):
     rate(mia, 700)
     waiting_room, _ = tap(mia), tap(leo)

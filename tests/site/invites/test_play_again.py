@@ -80,13 +80,13 @@ def test_the_round_that_settled_a_draw_is_not_what_comes_next(mia, leo):
 
 
 @pytest.mark.parametrize("alias", ["", "Fox"])
-def test_a_block_refuses_both_in_the_words_of_any_refusal(mia, guest, alias):
+def test_a_block_refuses_both_and_is_named_only_to_one_who_made_it_by_name(mia, guest, alias):
     table, _ = played(mia, guest, 0, rules=ONE)
     Block.objects.create(blocker=mia.user, blocked=guest.user, alias=alias)
 
-    for person in (mia, guest):
+    for person, words in ((mia, "Try later" if alias else "is blocked"), (guest, "Try later")):
         response = again(person, table)
-        assert (response.status_code, "Try later" in response.text) == (400, True)
+        assert (response.status_code, words in response.text) == (400, True)
     assert not Invite.objects.exists()
     assert len(on_front_page(mia, "person")) == bool(alias)
     assert len(on_front_page(guest, "person")) == 1
@@ -148,8 +148,10 @@ def missed(mia, leo):
     return invite
 
 
-def test_a_missed_challenge_leaves_a_note_that_challenges_back(missed, mia, leo, outsider):
+def test_a_missed_challenge_leaves_a_note_that_challenges_back(missed, mia, leo, outsider, client):
     assert "missed this challenge from mia" in without_name_tags(leo.get(missed))
+    assert "leo missed your challenge" in without_name_tags(mia.get(missed))
+    assert "If that is you, sign in" in client.get(missed).text
     assert f'formaction="{missed}back/"' in leo.get("/").text
     assert [each.post(f"{missed}back/").status_code for each in (mia, outsider)] == [404, 404]
 

@@ -115,6 +115,26 @@ def test_the_friends_page_never_shows_a_link_that_someone_else_may_be_holding(mi
     assert Client().get(first).status_code == 200
 
 
+def test_withdrawing_a_link_brings_a_new_one_and_not_the_one_before(mia):
+    sent, withdrawn = new_link(mia), new_link(mia)
+
+    mia.post(f"{withdrawn}withdraw/")
+    links.clear_expired()
+
+    assert shown_link(mia) not in (sent, withdrawn)
+    assert mia.get(withdrawn).url == "/friends/"
+
+
+def test_the_newest_friend_is_offered_a_game_until_they_have_had_one(mia, leo, outsider):
+    for friend in (outsider, leo):
+        friend.post(new_link(mia))
+    assert mia.get("/friends/").context["new_friend"] == leo.user
+
+    leo.post(mia.post(f"/play/challenge/{leo.user.pk}/").url)
+
+    assert mia.get("/friends/").context["new_friend"] is None
+
+
 def test_past_the_limit_on_new_links_the_page_still_opens(mia, monkeypatch):
     monkeypatch.setattr(links, "NEW_LINKS", links.NEW_LINKS._replace(most=1))
     mia.post(new_link(mia) + "withdraw/")

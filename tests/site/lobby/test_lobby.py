@@ -162,11 +162,13 @@ def test_the_front_page_has_who_waits_then_who_is_online_then_the_latest_opponen
     stranger.post("/friends/block/", {"name": "mia"})
     presence.publish("process", {online.user.pk: None, stranger.user.pk: None})
     challenge(waiting, mia)
+    (asking := Person("e")).post("/friends/request/", {"name": "mia"})
 
     page = mia.get("/").context
 
     shown = [(row.kind, row.user_id) for row in page["rows"]]
     people = [("person", each.user.pk) for each in (online, guest, away, stranger, never_played)]
+    people.insert(1, ("request", asking.user.pk))
     assert shown == [("challenge", waiting.user.pk), *people]
     assert [each.user for each in on_front_page(mia, "person") if not each.status] == [online.user]
     assert "No turns" not in mia.get("/").text

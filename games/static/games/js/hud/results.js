@@ -186,12 +186,12 @@ function standing(lead) {
  */
 function meaning({ seat, record, series, result, phase }) {
   if (!result || !record || series.some((wins, owner) => wins > record[owner])) return "";
-  if (!record.some(Boolean)) return "";
+  if (!record[0] && !record[1]) return "";
   const lead = record[seat] - record[1 - seat];
   // The page of a closed table can be opened many matches later.
   const hasJustWon = phase === "over" && result.winner === seat;
   // Translators: "Overall" is every match that these two have played, on any day.
-  let sentence = gettext("All square overall at %(score)s");
+  let sentence = gettext("You’re tied %(score)s overall");
   if (lead < 0) sentence = gettext("You trail %(score)s overall");
   else if (lead === 1 && hasJustWon) sentence = gettext("You take the lead: %(score)s overall");
   else if (lead > 0) sentence = gettext("You lead %(score)s overall");
