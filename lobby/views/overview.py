@@ -79,7 +79,9 @@ class Waiting:
         return list(invites.select_related("invitee").order_by("-created_at"))
 
     def notes(self) -> list[Invite]:
-        return notes.of(self._user) if notes.missed_by(self._user).exists() else []
+        pk = self._user.pk
+        is_possible = any(each.invitee == pk and not each.accepted_by for each in self._recent)
+        return notes.of(self._user) if is_possible else []
 
     def challenges(self) -> list[Invite]:
         if not any(host != self._user.pk and not table for host, table in self._invites):
@@ -92,12 +94,19 @@ class Waiting:
         return list(tables.in_progress(self._user.pk))
 
     @cached_property
+    def _recent(self) -> list[Any]:
+        """The player's invites that are still good, or may have left a note."""
+        pk, since = self._user.pk, timezone.now() - notes.LIFE
+        own = Q(host=pk) | Q(invitee=pk) | Q(accepted_by=pk)
+        invites = Invite.objects.filter(own, cancelled_at=None, expires_at__gt=since)
+        fields = "host", "invitee", "accepted_by", "series_id", "expires_at"
+        return list(invites.values_list(*fields, named=True))
+
+    @cached_property
     def _invites(self) -> list[tuple[int, UUID | None]]:
         """The host and table of each that is still good."""
-        pk = self._user.pk
-        own = Q(host=pk) | Q(invitee=pk) | Q(accepted_by=pk)
-        invites = Invite.objects.filter(own, cancelled_at=None, expires_at__gt=timezone.now())
-        return list(invites.values_list("host", "series_id"))
+        now = timezone.now()
+        return [(each.host, each.series_id) for each in self._recent if each.expires_at > now]
 
     @property
     def _joined_tables(self) -> set[UUID]:
