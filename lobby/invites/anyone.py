@@ -32,7 +32,7 @@ def join(user: User, options: Options, *, gives_up: bool = False) -> Invite:
 
     With `gives_up`, the player is done waiting for the last partner, however lately they met.
     """
-    place = _take_place(user, _without_head_start(options), gives_up)
+    place = _take_place(user, options, gives_up)
     seat_pairs(find_pairs())
     place.refresh_from_db()
     if place.is_open:
@@ -41,6 +41,11 @@ def join(user: User, options: Options, *, gives_up: bool = False) -> Invite:
         # Only their pages said that nobody else was there.
         notifications.tell(*(pk for pk in waiting if company[pk] == {user.pk}))
     return place
+
+
+def terms_of(place: Invite) -> Options:
+    """A head start is for a particular opponent."""
+    return replace(place.options, handicap=0)
 
 
 def note_seen(place: Invite) -> None:
@@ -115,7 +120,7 @@ def _seat(first: Invite, second: Invite) -> None:
     if len(places) < 2 or Block.objects.between(first.host_id, second.host_id).exists():
         return
     # Neither sees the other's terms first, so only those that both chose can apply.
-    one, other = (_without_head_start(place.options) for place in places)
+    one, other = map(terms_of, places)
     options = one if one == other else Options()
     players = first.host_id, second.host_id
     table = tables.undealt(*players).first() or tables.start(*players, options)
@@ -128,11 +133,6 @@ def _seat(first: Invite, second: Invite) -> None:
             **as_fields(options),
         )
     notifications.tell(*players)
-
-
-def _without_head_start(options: Options) -> Options:
-    """One is meant for a particular opponent."""
-    return replace(options, handicap=0)
 
 
 def _places() -> QuerySet[Invite]:

@@ -194,7 +194,7 @@ def _queue(request: HttpRequest, place: Invite, context: dict[str, Any]) -> Http
     # Nobody is told when company leaves. It never lasts long, so the page asks until it ends.
     asks_again = has_company and "X-Live" in request.headers
     status = HTTPStatus.ACCEPTED if asks_again else HTTPStatus.OK
-    context |= {"has_company": has_company, "terms": wording.from_seat(place.options)}
+    context |= {"has_company": has_company, "terms": wording.from_seat(anyone.terms_of(place))}
     return render(request, "lobby/invite_queue.html", context, status=status)
 
 

@@ -99,5 +99,6 @@ async def test_it_shows_races_stalls_and_results_that_wait_for_the_database(star
     await eventually(lambda: site.sql("SELECT 1 FROM games_match"), "the match's start to be saved")
     with sqlite_locked(site):
         await game.win_round(0)
-        await shows(site, speed_unsaved_results=1)
+        # Two, if the last card won a race.
+        await eventually(lambda: scrape(site)["speed_unsaved_results"] in (1, 2))
     await shows(site, speed_unsaved_results=0)
