@@ -22,6 +22,8 @@ def test_two_phones_play_a_match_by_touch_and_start_the_rematch(hasty_site, new_
 
     expect(host.result.get_by_role("heading")).to_have_text("You win the match!")
     expect(friend.result).to_contain_text("Rounds 0\u20132 · Series 0\u20131")
+    for phone in phones:
+        phone.tap_control("Round by round")
     shown = [
         [row.locator("td").all_inner_texts() for row in phone.result.locator("tbody tr").all()]
         for phone in phones
@@ -34,7 +36,7 @@ def test_two_phones_play_a_match_by_touch_and_start_the_rematch(hasty_site, new_
     friend.button("Rematch").tap()
     for phone in phones:
         phone.expect_phase("playing")
-    expect(host.page.locator(".scores dd")).to_have_text(["1 of 3", "0\u20130", "1\u20130"])
+    expect(host.page.locator(".scores dd:visible")).to_have_text(["1 of 3", "0\u20130", "1\u20130"])
 
     match = host.page.request.get(f"{site.url}/history/export.json").json()["matches"][-1]
     saved = [(r["winner"], max(r["left"]), r["ms"]) for r in match["rounds"]]

@@ -74,6 +74,8 @@ PAGES = [
     Page("invite", "friend", "{challenge}"),
     Page("invite", "admin", "{open_code}"),
     Page("invite", "member", "{lapsed}", status=410),
+    Page("invite", "admin", "{lapsed}", status=410),
+    Page("invite", "stranger", "{lapsed}", status=410),
     Page("friend_link", "stranger", "{friend_code}"),
     Page("friend_link", "member", "{friend_code}"),
     Page("friend_link", "friend", "{friend_code}"),
