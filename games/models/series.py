@@ -57,7 +57,7 @@ class SeriesQuerySet(models.QuerySet["Series"]):
         first, second = (Q(closed_at=None, **{f"player_{seat}": user_id}) for seat in BOTH)
         return self.filter(first | second)
 
-    def between(self, one_id: int, other_id: int | OuterRef) -> "SeriesQuerySet":
+    def between(self, one_id: int | OuterRef, other_id: int | OuterRef) -> "SeriesQuerySet":
         """Under their own names."""
         first, second = Q(player_0=one_id, player_1=other_id), Q(player_0=other_id, player_1=one_id)
         return self.filter(first | second).named()

@@ -53,11 +53,8 @@ def expected(user: User) -> list[JoinedInvite]:
 
 def missed(user: User) -> list[JoinedInvite]:
     """Joined invites whose table closed before a deal, unless the two have had another since."""
-    since = Series.objects.named().filter(
-        Q(player_0=OuterRef("player_0"), player_1=OuterRef("player_1"))
-        | Q(player_0=OuterRef("player_1"), player_1=OuterRef("player_0")),
-        created_at__gt=OuterRef("created_at"),
-    )
+    tables_of_pair = Series.objects.between(OuterRef("player_0"), OuterRef("player_1"))
+    since = tables_of_pair.filter(created_at__gt=OuterRef("created_at"))
     unused = _idled_out().filter(~Exists(since), pk=OuterRef("series_id"), matches=None)
     return [as_seen_by(each, user) for each in _joined(user).filter(Exists(unused))[:MAX_MISSED]]
 

@@ -37,9 +37,9 @@ def listen(process: Process) -> None:
 async def send(find_call: Callable[[], calls.Call | None]) -> None:
     """It is tried once. Whatever is lost is still on the player's front page."""
     try:
-        if not (
-            (call := await db.read(find_call)) and (key := await db.read(PushKey.objects.first))
-        ):
+        # Most sites have no key, so that is asked first.
+        key = await db.read(PushKey.objects.first)
+        if not (key and (call := await db.read(find_call))):
             return
         deliveries = await db.write(calls.deliveries, call)
         await asyncio.gather(*(_deliver(each, key) for each in deliveries))

@@ -13,6 +13,7 @@ from tests.support.machine import need
 from tests.support.players import PASSWORD, Visitor
 from tests.support.servers import Site
 from tests.support.shared_sites import site  # noqa: F401
+from tests.support.tls_proxy import TlsProxy
 
 # On a phone's first visit to each origin.
 _FORGET = """if (location.host && !sessionStorage.visited) {
@@ -72,6 +73,12 @@ def new_phone(browser, spare_contexts):
         context.clear_cookies()
         spares.append(context)
     assert [error for phone in phones for error in phone.errors] == []
+
+
+@pytest.fixture
+def proxy():
+    with TlsProxy() as running:
+        yield running
 
 
 @pytest.fixture(scope="package")

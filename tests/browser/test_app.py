@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from tests.support.machine import free_port, wait_until
 from tests.support.players import Visitor
 from tests.support.push_service import PushService
-from tests.support.tls_proxy import TlsProxy
 
 # A browser subscribes only with its maker's service, so this hands out the stand-in's.
 STAND_IN = """
@@ -31,12 +30,6 @@ DELIVER = """message => new Promise(resolve => {
 @pytest.fixture
 def service():
     with closing(PushService()) as running:
-        yield running
-
-
-@pytest.fixture
-def proxy():
-    with TlsProxy() as running:
         yield running
 
 

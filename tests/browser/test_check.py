@@ -1,10 +1,9 @@
 """/check/, from a browser whose way to the site is sound, slow or broken."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.delay_line import DelayLine
-from tests.support.tls_proxy import TlsProxy, cloudflared, without
+from tests.support.tls_proxy import cloudflared, without
 
 
 def checked(phone, url):
@@ -42,12 +41,6 @@ def test_a_browser_that_keeps_no_cookies_is_told_to_allow_them(site, new_phone):
 
     assert checked(phone, site.url)["cookies"] == "blocked"
     expect(phone.page.get_by_text("Allow cookies for this site")).to_be_visible()
-
-
-@pytest.fixture
-def proxy():
-    with TlsProxy() as running:
-        yield running
 
 
 def test_through_a_tunnel_each_dropped_header_is_named(start_site, new_phone, proxy):
