@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.phones.chromium import ChromiumPhone, launch
+from tests.phones.chromium import ChromiumPhone, close, launch
 from tests.phones.phone import PHONE
 from tests.phones.script import QUIET, Script
 from tests.support.machine import need
@@ -69,7 +69,7 @@ def new_phone(browser, spare_contexts):
     yield make
     for context, spares in borrowed:
         for page in context.pages[1:]:
-            page.close()
+            close(page)
         context.clear_cookies()
         spares.append(context)
     assert [error for phone in phones for error in phone.errors] == []

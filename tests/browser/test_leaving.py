@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.phones.chromium import sit_together
+from tests.phones.chromium import close, sit_together
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def test_a_second_tab_takes_the_seat_and_closing_the_old_one_is_not_leaving(
     expect(second.status).to_contain_text("Playing somewhere else")
     first.expect_phase("playing")
 
-    second.page.close()
+    close(second.page)
     first.ask_to_flip()
     expect(host.flip_button).to_contain_text("asked")
     host.expect_phase("playing")

@@ -2,8 +2,10 @@
 
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
 
+from playwright.sync_api import TimeoutError as TimedOut
 from playwright.sync_api import expect
 
 from tests.phones.phone import PATIENCE_S, PROBE, Phone, bundle
@@ -36,6 +38,16 @@ def launch(playwright):
             "--renderer-process-limit=1",  # Or each context also starts a spare.
         ],
     )
+
+
+def close(page):
+    """Chromium drops a close that meets a navigation, and `Page.close` then waits for ever.
+
+    With `run_before_unload` it does not wait, so it can be asked again. See crbug.com/536385539.
+    """
+    while not page.is_closed():
+        with suppress(TimedOut), page.expect_event("close", timeout=1000):
+            page.close(run_before_unload=True)
 
 
 class ChromiumPhone(Phone):
