@@ -35,6 +35,7 @@ def launch(playwright):
             "--host-resolver-rules=MAP cards.test 127.0.0.1",
             "--no-proxy-server",
             "--ignore-certificate-errors",  # The TLS proxy signs its own.
+            "--disable-gpu",  # There is none, and emulating one costs CPU.
             "--renderer-process-limit=1",  # Or each context also starts a spare.
         ],
     )

@@ -1,6 +1,6 @@
-"""Tests that CI has no time for. Each repeats, on other parts or values, what another one shows.
+"""Tests that CI has no time for. Most repeat, on other parts or values, what another one shows.
 
-They run with TEST_THOROUGH=1, and whenever a file or folder is named.
+The rest are long runs. All run with TEST_THOROUGH=1, and whenever a file or folder is named.
 """
 
 import os
@@ -10,19 +10,32 @@ import pytest
 
 # By file: the start of a test's name without "test_", and its case in brackets.
 THOROUGH = {
+    "browser/test_after_match": ["the_next_bot", "signing_up_from_the_result"],
     "browser/test_forced_colours": ["cards_are_opaque[dark]"],
+    "browser/test_going_back": ["after_signing_in_on_the_way[False]"],
+    "browser/test_history": ["a_finished_round_is_charted"],
+    "browser/test_house_rules": ["one_round_then_even_it_up"],
+    "browser/test_joined_invites": ["a_link_joined_while_the_host_is_away"],
     "browser/test_layout": [
-        *("every_screen_fits[(844, 390)]", "every_screen_fits[(1280, 720)]"),
+        *(f"every_screen_fits[{size}]" for size in ((390, 844), (844, 390), (1280, 720))),
         *("axe_finds[dark]", "the_other_pages[dark]"),
     ],
     "browser/test_real_games": ["two_phones_play_a_match"],
-    "browser/test_text_size": ["nothing_at_the_table[(390, 844)-200]"],
+    "browser/test_text_size": [
+        f"nothing_at_the_table[{size}-200]" for size in ((390, 844), (568, 320))
+    ],
+    "browser/test_thumbs": ["a_player_whose_cards_all_wait"],
     "browser/test_upgrades": ["two_phones_play_on"],
     "engines/test_detectors": [
         f"planted_faults_of_layout[{engine}]" for engine in ("webkit-16", "firefox", "firefox-100")
     ],
     "engines/test_game_night": ["the_big_screen[arena-40]"],
-    "engines/test_moving": ["a_browser_moves[webkit-16]", "a_browser_moves[firefox-100]"],
+    "engines/test_journey": ["a_newcomer[webkit]", "a_newcomer[firefox]"],
+    "engines/test_moving": [
+        f"a_browser_moves[{engine}]"
+        for engine in ("webkit-16", "firefox", "firefox-100", "chromium")
+    ],
+    "engines/test_walk": ["every_stop[webkit-16-de]"],
     "live/test_bus": ["a_command_reaches[a cluster]"],
     "live/test_cluster": ["play_goes_on_while_its_slots"],
     "live/test_daily": ["a_fault_costs[kill]"],
@@ -32,6 +45,7 @@ THOROUGH = {
         "after_the_whole_server[stop]",
         "play_goes_on_through_an_outage[SQLite is locked]",
     ],
+    "live/test_handover": ["taps_land[uvicorn]", "a_request_in_flight[uvicorn]"],
     "live/test_hiccups": ["taps_made_while[Redis]"],
     "live/test_no_fault_decides": [
         "a_player_whom_the_database[django_session]",
@@ -39,13 +53,14 @@ THOROUGH = {
         "a_stop_counts[worker-2.2]",
         "play_goes_on_across_two_processes",
     ],
-    "live/test_rooms": ["five_play[round_robin-10]"],
+    "live/test_rooms": ["five_play"],
     "live/test_without_redis": ["an_older_database[spectator]", "rounds_won_just[closed terminal]"],
     "serve/test_migrating": ["any_migration[PostgreSQL]", "a_first_start[PostgreSQL]"],
     "serve/test_pgbouncer": ["a_backup_restores"],
+    "serve/test_postgresql_backups": ["a_backup_of_an_earlier_release"],
     "serve/test_restores": ["a_backup_taken_during_play[your own Redis]"],
     "serve/test_tunnel": ["a_phone_at_home[('--server', 'uvicorn')]"],
-    "serve/test_upgrades": ["a_roll_keeps[one machine, SQLite]"],
+    "serve/test_upgrades": ["a_roll_keeps"],
     "serve/test_workers": ["both_seats[uvicorn]"],
     "sim/test_coach": [
         f"a_planted_weakness[{kind}]" for kind in ("sevens", "runs", "aces and kings")
