@@ -95,6 +95,19 @@ def test_a_picture_that_is_added_to_a_page_on_its_way_out_is_no_error(phone_with
     assert phone.take_errors() == []
 
 
+def test_an_answer_that_is_cut_short_by_leaving_is_no_error(phone_with, monkeypatch):
+    phone = phone_with("webkit-16")
+    phone.open("/accounts/login/")
+    monkeypatch.setattr(phone.proxy, "stalled_paths", {"/"})
+    read_and_leave = """async () => {
+        (await fetch("/")).text().catch(() => {});
+        location.replace("/accounts/signup/");
+    }"""
+    phone.run(read_and_leave)
+    phone.wait_for("#id_password1")
+    assert phone.take_errors() == []
+
+
 def test_the_frame_is_a_viewport_of_the_size_asked_for(phone):
     phone.open("/accounts/login/")
     phone.run(RESTYLE, ["h1", "position: fixed; width: 100vw; height: 100vh"])

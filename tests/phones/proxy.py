@@ -42,6 +42,8 @@ class Proxy(ThreadingHTTPServer):
         self.network = {}
         """For each pretend "host:port", the loopback port that answers, or REFUSES or HANGS."""
         self.without_sockets = set()
+        self.stalled_paths = set()
+        """Only half of these answers ever comes."""
         self.requests = []
         """The method and URL of each request to `network`."""
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
@@ -140,7 +142,8 @@ class _Handler(BaseHTTPRequestHandler):
         for name, value in [*headers, ("Content-Length", len(body))]:
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body)
+        is_stalled = urlsplit(self.path).path in self.server.stalled_paths
+        self.wfile.write(body[: len(body) // 2] if is_stalled else body)
 
     def _tunnel(self, port, opening):
         self.close_connection = True

@@ -1,13 +1,20 @@
 // What the tests ask of a page, in any engine.
 
-// A page is measured only after its fetched parts have come.
-const fetches = [];
-const realFetch = fetch;
-window.fetch = (...request) => {
-  const response = realFetch(...request);
-  fetches.push(response.then((answer) => answer.clone().text()).catch(() => {}));
-  return response;
-};
+// A page is measured only after its fetched parts have come. No answer is cloned to find that out:
+// WebKit 16 reports a clone's failed stream as an unhandled rejection.
+const loads = [];
+for (const [owner, name] of [
+  [window, "fetch"],
+  [Response.prototype, "text"],
+  [Response.prototype, "json"],
+]) {
+  const real = owner[name];
+  owner[name] = function (...request) {
+    const load = real.apply(this, request);
+    loads.push(load.catch(() => {}));
+    return load;
+  };
+}
 
 window.probe = {
   centreOf,
@@ -17,7 +24,10 @@ window.probe = {
 
   // Resize observers run after a frame's callbacks, so it takes two frames.
   async settle() {
-    await Promise.all(fetches);
+    while (loads.length) {
+      await Promise.all(loads.splice(0));
+      await new Promise((resolve) => this.setTimeout(resolve)); // For the page to read the answer.
+    }
     await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
     for (const animation of document.getAnimations()) {
       if (animation.effect.getComputedTiming().endTime < Infinity) animation.finish();
