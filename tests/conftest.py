@@ -14,6 +14,7 @@ from tests.support.servers import PostgresServer, RedisServer, Site
 pytest_plugins = [
     "tests.support.postgresql_choice",
     "tests.support.repeatable",
+    "tests.support.stack_room",
     "tests.support.thorough",
 ]
 

@@ -1,6 +1,7 @@
 """Tests that CI has no time for. Most repeat, on other parts or values, what another one shows.
 
-The rest are long runs. All run with TEST_THOROUGH=1, and whenever a file or folder is named.
+The rest are long runs of rare cases. All run with TEST_THOROUGH=1, and whenever a file or folder is
+named.
 """
 
 import os
@@ -10,9 +11,12 @@ import pytest
 
 # By file: the start of a test's name without "test_", and its case in brackets.
 THOROUGH = {
-    "browser/test_after_match": ["the_next_bot", "signing_up_from_the_result"],
+    "browser/test_after_match": ["a_late_result", "the_next_bot", "signing_up_from_the_result"],
+    "browser/test_app": ["the_home_screen_is_mentioned_once"],
+    "browser/test_check": ["a_sound_link_passes"],
+    "browser/test_devices": ["a_setting_that_could_not_be_sent"],
     "browser/test_forced_colours": ["cards_are_opaque[dark]"],
-    "browser/test_going_back": ["after_signing_in_on_the_way[False]"],
+    "browser/test_going_back": ["after_accepting_a_challenge", "after_signing_in_on_the_way"],
     "browser/test_history": ["a_finished_round_is_charted"],
     "browser/test_house_rules": ["one_round_then_even_it_up"],
     "browser/test_joined_invites": ["a_link_joined_while_the_host_is_away"],
@@ -20,7 +24,13 @@ THOROUGH = {
         *(f"every_screen_fits[{size}]" for size in ((390, 844), (844, 390), (1280, 720))),
         *("axe_finds[dark]", "the_other_pages[dark]"),
     ],
+    "browser/test_leaving": ["resigning_before_the_first_deal"],
+    "browser/test_lobby": ["a_partner_who_stays_with_the_bot", "the_longest_name"],
+    "browser/test_notices": ["a_host_who_plays_the_bot_meanwhile", "several_challenges"],
     "browser/test_real_games": ["two_phones_play_a_match"],
+    "browser/test_rooms": ["a_visitor_and_a_tv_at_a_locked_door", "the_list_of_tables_stays_open"],
+    "browser/test_sleep_note": ["a_waiting_phone[127.0.0.1-False]"],
+    "browser/test_stray_taps": ["a_double_tap_that_closes_a_dialog"],
     "browser/test_text_size": [
         f"nothing_at_the_table[{size}-200]" for size in ((390, 844), (568, 320))
     ],
@@ -29,7 +39,7 @@ THOROUGH = {
     "engines/test_detectors": [
         f"planted_faults_of_layout[{engine}]" for engine in ("webkit-16", "firefox", "firefox-100")
     ],
-    "engines/test_game_night": ["the_big_screen[arena-40]"],
+    "engines/test_game_night": ["the_big_screen[arena-40]", "the_big_screen[round_robin-4]"],
     "engines/test_journey": ["a_newcomer[webkit]", "a_newcomer[firefox]"],
     "engines/test_moving": [
         f"a_browser_moves[{engine}]"
@@ -56,9 +66,10 @@ THOROUGH = {
     "live/test_rooms": ["five_play"],
     "live/test_without_redis": ["an_older_database[spectator]", "rounds_won_just[closed terminal]"],
     "serve/test_migrating": ["any_migration[PostgreSQL]", "a_first_start[PostgreSQL]"],
-    "serve/test_pgbouncer": ["a_backup_restores"],
+    "serve/test_pgbouncer": ["servers_that_start_together", "a_backup_restores"],
     "serve/test_postgresql_backups": ["a_backup_of_an_earlier_release"],
-    "serve/test_restores": ["a_backup_taken_during_play[your own Redis]"],
+    "serve/test_processes": ["runserver_works"],
+    "serve/test_restores": ["a_backup_taken_during_play[your own Redis]", "guests_stay_signed_in"],
     "serve/test_tunnel": ["a_phone_at_home[('--server', 'uvicorn')]"],
     "serve/test_upgrades": ["a_roll_keeps"],
     "serve/test_workers": ["both_seats[uvicorn]"],
