@@ -28,7 +28,7 @@ _MEDIA = {"reduced_motion": "reduce", "color_scheme": "light", "forced_colors": 
 def browser():
     """Ends with this package: while it lives, its event loop shuts out asyncio and the ORM."""
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        yield launch(playwright, "--disable-gpu")  # Emulating one costs CPU.
 
 
 @pytest.fixture(scope="package")

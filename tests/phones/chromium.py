@@ -27,7 +27,7 @@ _SET_VISIBILITY = """hidden => {
 }"""
 
 
-def launch(playwright):
+def launch(playwright, *flags):
     expect.set_options(timeout=PATIENCE_S * 1000)
     return playwright.chromium.launch(
         executable_path=need_chromium(),
@@ -35,8 +35,8 @@ def launch(playwright):
             "--host-resolver-rules=MAP cards.test 127.0.0.1",
             "--no-proxy-server",
             "--ignore-certificate-errors",  # The TLS proxy signs its own.
-            "--disable-gpu",  # There is none, and emulating one costs CPU.
             "--renderer-process-limit=1",  # Or each context also starts a spare.
+            *flags,
         ],
     )
 
