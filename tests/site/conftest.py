@@ -49,6 +49,12 @@ def _no_fault_so_far(monkeypatch):
     monkeypatch.setattr(writes, "_worked", True)
 
 
+@pytest.fixture(autouse=True)
+def _tokens_spell_nothing(monkeypatch):
+    """Or now and then a form's token has "mia" in it, on a page that must not name her."""
+    monkeypatch.setattr("django.middleware.csrf.CSRF_ALLOWED_CHARS", "aqxz")
+
+
 def sqlite_error(code, text=""):
     """As Django raises it."""
     error = OperationalError(text)
