@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 
 from games.models import Series, WatchLink
 from games.models.links import TOKEN
+from games.models.series import seats_sheltered_player
 from realtime.access import session_cookies
 from realtime.bus import tell
 
@@ -89,13 +90,13 @@ def is_allowed_by_an_app(series: Series, viewer: Viewer) -> bool:
 
 def can_share(series: Series) -> bool:
     """A room decides who watches its tables, and a time trial would show the day's cards."""
-    return not (series.is_arranged or series.solo)
+    return not (series.is_arranged or series.solo or series.has_sheltered_player)
 
 
 def share(series: Series, seat: int) -> WatchLink:
     """Asking again, from either seat, gives the same link."""
     if not can_share(series):
-        raise ValueError("an arranged table has no link")
+        raise ValueError("this table can have no link")
     series_links = WatchLink.objects.filter(series=series)
     series_links.exclude(pk__in=working_links().filter(series=series)).delete()
     return series_links.get_or_create(series=series, defaults={"seat": seat})[0]
@@ -107,7 +108,7 @@ def stop(series: Series) -> None:
 
 
 def working_links() -> QuerySet[WatchLink]:
-    """The links whose maker has not been banned or deleted."""
+    """The links whose maker has not been banned or deleted, and that show no sheltered child."""
     return WatchLink.objects.filter(
         Q(seat=0, series__player_0__is_active=True) | Q(seat=1, series__player_1__is_active=True)
-    )
+    ).exclude(seats_sheltered_player("series__"))

@@ -14,6 +14,7 @@ from games.live.arbiter import Arbiter, arbiter_of
 from games.live.spectators import feed, subscriptions
 from games.live.spectators.audience import ViewerCheck, audience_of
 from games.results.rating_repair import repair_ratings
+from groups import jobs as group_jobs
 from lobby import limits
 from lobby.accounts import guests
 from lobby.friends import links
@@ -43,6 +44,8 @@ def start(process: Process) -> None:
     once_per_site("pair players", 1, anyone.pair_waiting)
     once_per_site("direct rooms", 0.5, partial(direct_rooms, process))
     every(faults.CHECK_S, faults.FaultWatch(process).check)
+    once_per_site("news of groups", group_jobs.NEWS_S, group_jobs.News().spread)
+    once_per_site("crown champions", MINUTE, group_jobs.crown)
 
     every(MINUTE, metrics.log_increases)
     once_per_site("repair ratings", MINUTE, repair_ratings)

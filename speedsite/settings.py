@@ -74,6 +74,7 @@ SECRET_KEY = data_folder.secret_key(DATA_DIR)
 INSTALLED_APPS = [
     "speedsite",
     "stats",
+    "groups",  # Before rooms, so that its hooks run first: a group is locked before its rooms.
     "rooms",
     "practice",
     "lobby",

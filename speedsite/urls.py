@@ -19,6 +19,7 @@ urlpatterns = [
     path("", include("lobby.urls")),
     path("", include("games.urls")),
     path("", include("rooms.urls")),
+    path("", include("groups.urls")),
     path("", include("practice.urls")),
     path("admin/stats/", dashboard, name="stats"),
     path("admin/", admin.site.urls),

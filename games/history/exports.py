@@ -9,7 +9,7 @@ import traceback
 from collections.abc import AsyncIterator, Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from datetime import datetime
+from datetime import date, datetime
 from functools import partial
 from itertools import chain, islice
 from tempfile import SpooledTemporaryFile, TemporaryDirectory, TemporaryFile
@@ -46,14 +46,20 @@ _readers = ThreadPoolExecutor(4, "speed-export")
 
 
 def csv_response(
-    request: HttpRequest, name: str, headings: Sequence[str], rows: Iterable[Iterable[object]]
+    request: HttpRequest,
+    name: str,
+    headings: Sequence[str | date],
+    rows: Iterable[Iterable[object]],
 ) -> StreamingHttpResponse:
     lines = chain(_EXCEL_NEEDS_FOR_UTF8, map(_csv_line, chain([headings], rows)))
     return _stream(request, name, "text/csv; charset=utf-8", _chunks(map(str.encode, lines), rows))
 
 
 def xlsx_response(
-    request: HttpRequest, name: str, headings: Sequence[str], rows: Iterable[Iterable[object]]
+    request: HttpRequest,
+    name: str,
+    headings: Sequence[str | date],
+    rows: Iterable[Iterable[object]],
 ) -> StreamingHttpResponse:
     """For Excel, which in many languages opens a CSV as one column."""
     return _stream(request, name, _XLSX_TYPE, _chunks(_workbook(headings, rows), rows))
@@ -89,14 +95,14 @@ def _csv_cell(value: object) -> object:
     return value
 
 
-def _workbook(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
+def _workbook(headings: Sequence[str | date], rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
     """Nothing can be sent until the end, so each row yields b"", where the caller can stop."""
     with TemporaryDirectory() as folder, TemporaryFile() as file:
         with Workbook(file, _XLSX_OPTIONS | {"tmpdir": folder}) as book:
             sheet = book.add_worksheet()
-            sheet.write_row(0, 0, headings, book.add_format({"bold": True}))
+            sheet.write_row(0, 0, map(str, headings), book.add_format({"bold": True}))
             sheet.freeze_panes(1, 0)
-            widths = [len(heading) for heading in headings]
+            widths = [len(str(heading)) for heading in headings]
             for number, row in enumerate(rows, 1):
                 cells = [_xlsx_cell(value) for value in row]
                 sheet.write_row(number, 0, cells)
@@ -111,7 +117,7 @@ def _workbook(headings: Sequence[str], rows: Iterable[Iterable[object]]) -> Iter
 def _xlsx_cell(value: object) -> object:
     if isinstance(value, datetime):
         return value.replace(microsecond=0)
-    return str(value) if isinstance(value, UUID) else value
+    return str(value) if isinstance(value, UUID | date) else value
 
 
 def _stream(

@@ -73,7 +73,7 @@ class TableConsumer(SiteConsumer):
 
     @staticmethod
     def is_blocked(one_id: int | None, other_id: int | None) -> bool:
-        """Whether either player has blocked the other. The lobby's subclass queries for it."""
+        """Whether the two are to be kept apart. The lobby's subclass queries for it."""
         return False
 
     def belongs_elsewhere(self) -> bool:

@@ -55,6 +55,10 @@ class MatchQuerySet(models.QuerySet["Match"]):
         """Those that were won or drawn, and not voided: what records and ratings are made of."""
         return self.filter(COUNTED)
 
+    def voided(self) -> "MatchQuerySet":
+        """Few, and found by an index of their own."""
+        return self.filter(voided_at__isnull=False)
+
     def without_walkovers(self) -> "MatchQuerySet":
         """See `Match.is_walkover`."""
         return self.exclude(

@@ -48,6 +48,12 @@ def is_unsummed(seat: int) -> Q:
     return Q(IsNull(Case(same), True))
 
 
+def seats_sheltered_player(through: str = "") -> Q:
+    """`Series.has_sheltered_player`, for a query. `through` leads to the series."""
+    first, second = (Q(**{f"{through}player_{seat}__is_sheltered": True}) for seat in BOTH)
+    return first | second
+
+
 class SeriesQuerySet(models.QuerySet["Series"]):
     def played_by(self, user_id: int) -> "SeriesQuerySet":
         return self.filter(Q(player_0=user_id) | Q(player_1=user_id))
@@ -206,6 +212,11 @@ class Series(TableOptions):
     def is_arranged(self) -> bool:
         """Whether a tournament opened it: only those and time trials have `one_match`."""
         return self.one_match and not self.solo
+
+    @property
+    def has_sheltered_player(self) -> bool:
+        """A child whom no stranger may watch, so that no link may lead here."""
+        return any(player and player.is_sheltered for player in (self.player_0, self.player_1))
 
     @property
     def names(self) -> Pair[str]:

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from games.models import ReplayLink, Round
 from games.models.links import TOKEN
+from games.models.series import seats_sheltered_player
 from games.rules.pairs import Pair
 from realtime.access.privacy import is_private
 
@@ -23,11 +24,11 @@ def stop(round_: Round) -> None:
 
 
 def working_links() -> QuerySet[ReplayLink]:
-    """Those whose maker has not been banned or deleted."""
+    """Those whose maker has not been banned or deleted, and that show no sheltered child."""
     return ReplayLink.objects.filter(
         Q(seat=0, round__match__series__player_0__is_active=True)
         | Q(seat=1, round__match__series__player_1__is_active=True)
-    )
+    ).exclude(seats_sheltered_player("round__match__series__"))
 
 
 def find(pasted: str) -> ReplayLink | None:

@@ -54,7 +54,7 @@ def replay(request: HttpRequest, match_id: int, number: int) -> HttpResponse:
     if (side := _side(request, match_id)) is None:
         return _no_match(request)
     round_ = get_object_or_404(side.match.rounds, number=number)
-    can_share = side.match.series.seat_of(request.user.pk) is not None
+    can_share = _can_share(request, side)
     return _replay(request, round_, side.seat, side.match.names, side=side, can_share=can_share)
 
 
@@ -109,9 +109,14 @@ def _side(request: HttpRequest, match_id: int) -> listing.Side | None:
 
 
 def _own_side(request: HttpRequest, match_id: int) -> listing.Side | None:
-    """The match, for its two players alone."""
+    """The match, for those who may share it."""
     side = _side(request, match_id)
-    return side if side and side.match.series.seat_of(request.user.pk) is not None else None
+    return side if side and _can_share(request, side) else None
+
+
+def _can_share(request: HttpRequest, side: listing.Side) -> bool:
+    series = side.match.series
+    return series.seat_of(request.user.pk) is not None and not series.has_sheltered_player
 
 
 def _replay(

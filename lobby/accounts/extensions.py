@@ -26,6 +26,8 @@ class Extension(NamedTuple):
     """The name that the user last went by in this app, if it gave them one."""
     streak: Callable[[User], int] = lambda user: 0
     """Days in a row on which they have played, which a guest is told that they could lose."""
+    signed_up: Callable[[User], None] = lambda user: None
+    """The user now has an account. One who was a guest keeps their id."""
 
 
 registered: list[Extension] = []

@@ -83,12 +83,20 @@ class UserAdmin(WithDevices, Listing[User], auth_admin.UserAdmin[User]):
         "matches",
         "code",
     ]
-    list_filter = ["is_guest", "was_guest", Standing, "is_staff", "is_simulated", "date_joined"]
+    list_filter = [
+        "is_guest",
+        "was_guest",
+        "in_care",
+        Standing,
+        "is_staff",
+        "is_simulated",
+        "date_joined",
+    ]
     search_fields = ["username", "email"]
     search_help_text = "A name, a nickname in a room, or an email address."
     permission_fields = ["is_staff", "is_superuser", "groups", "user_permissions"]
     history = ["is_guest", "was_guest", "is_simulated", "date_joined", "signed_up_at", "last_login"]
-    readonly_fields = [*history, "matches", "device_list", "code"]
+    readonly_fields = [*history, "in_care", "matches", "device_list", "code"]
     fieldsets = [
         (None, {"fields": ["username", "nickname", "password", "email", "is_active"]}),
         ("Picture", {"fields": ["animal", "colour"]}),

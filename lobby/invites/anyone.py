@@ -16,10 +16,10 @@ from games.results import ratings
 from games.rules.score import Options
 from games.series.closing import close_table
 from games.table.results import ClosedBy
-from lobby import notifications
+from lobby import notifications, reach
 from lobby.friends import presence
 from lobby.invites import invites, pairing, tables, waiting_room
-from lobby.models import Block, Invite, User
+from lobby.models import Invite, User
 from realtime import db
 
 MAX_PAIRED_AT_ONCE = 200
@@ -84,7 +84,7 @@ def find_pairs() -> list[tuple[Invite, Invite]]:
         )
         for pk, place in waiting.items()
     ]
-    found = pairing.pairs(candidates, set(Block.objects.pairs_among(waiting)))
+    found = pairing.pairs(candidates, reach.Reach(waiting).barred_pairs())
     return [(waiting[one], waiting[other]) for one, other in found]
 
 
@@ -117,7 +117,7 @@ def _seat(first: Invite, second: Invite) -> None:
     """Unless one of them has been paired, has given up or has blocked the other since."""
     User.objects.lock_pair(first.host, second.host)
     places = list(_places().filter(pk__in=(first.pk, second.pk)).order_by("pk").select_for_update())
-    if len(places) < 2 or Block.objects.between(first.host_id, second.host_id).exists():
+    if len(places) < 2 or not reach.may_meet(first.host_id, second.host_id):
         return
     # Neither sees the other's terms first, so only those that both chose can apply.
     one, other = map(terms_of, places)
@@ -151,6 +151,7 @@ def _present() -> dict[int, Invite]:
         Exists(sockets) | Q(seen_at__gt=timezone.now() - presence.LIFE),
         ~Exists(sockets.filter(Exists(busy))),
         host__is_active=True,
+        host__in_care=False,
     )
     if not invites.guests_may_play_anyone():
         places = places.filter(host__is_guest=False)
@@ -159,9 +160,9 @@ def _present() -> dict[int, Invite]:
 
 
 def _company(user_ids: Collection[int]) -> dict[int, set[int]]:
-    """For each of these players, the others with no block between them."""
+    """For each of these players, the others whom they may meet."""
     company = {pk: set(user_ids) - {pk} for pk in user_ids}
-    for one, other in Block.objects.pairs_among(user_ids):
+    for one, other in reach.Reach(user_ids).barred_pairs():
         company[one].discard(other)
         company[other].discard(one)
     return company

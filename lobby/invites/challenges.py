@@ -1,4 +1,4 @@
-"""Challenges: invites for one player, who is a friend or an earlier opponent."""
+"""Challenges: invites for one player, who is a friend, a groupmate or an earlier opponent."""
 
 from datetime import timedelta
 
@@ -13,7 +13,7 @@ from games.models import Series
 from games.rules.score import Options
 from games.series.closing import close_table
 from games.table.results import ClosedBy
-from lobby import notifications
+from lobby import notifications, reach
 from lobby.errors import RefusedError
 from lobby.friends import friends
 from lobby.invites import invites, tables
@@ -29,9 +29,13 @@ COUNTER_OFFERS = Limit("counter-offers", most=60, minutes=10)
 @transaction.atomic
 def to_friend(host: User, friend: User, options: Options) -> Invite | Series:
     User.objects.lock_pair(host, friend)
-    if not friend.is_active or not friends.are_friends(host.pk, friend.pk):
-        raise RefusedError(_("You can only challenge a friend."))
+    if not friend.is_active or not know_each_other(host.pk, friend.pk):
+        raise RefusedError(_("You can only challenge a friend, or someone in your group."))
     return _challenge(host, friend, options)
+
+
+def know_each_other(one_id: int, other_id: int) -> bool:
+    return friends.are_friends(one_id, other_id) or reach.share_a_group(one_id, other_id)
 
 
 def again(host: User, opponent: User, table: Series) -> Invite | Series:
@@ -90,7 +94,7 @@ def _challenge(host: User, other: User, options: Options) -> Invite | Series:
         raise RefusedError(with_names(_("{name} is blocked."), name=other))
     # One answer for every other cause, so that nobody learns that they have been blocked.
     not_now = RefusedError(with_names(_("{name} can't play just now. Try later."), name=other))
-    if not other.is_active or Block.objects.between(host.pk, other.pk).exists():
+    if not other.is_active or not reach.may_meet(host.pk, other.pk):
         raise not_now
     if theirs := other.invites.open().filter(invitee=host).first():
         # On other terms, the host sees theirs first.

@@ -13,10 +13,10 @@ from games.models import Series
 from games.models.options import as_fields
 from games.rules.score import Options
 from games.table.terms import Level
-from lobby import notifications, other_codes
+from lobby import notifications, other_codes, reach
 from lobby.errors import RefusedError
 from lobby.invites import tables
-from lobby.models import Block, Invite, User
+from lobby.models import Invite, User
 from lobby.models.invites import INVITE_LIFE
 from lobby.models.users import has_account
 from realtime.access.privacy import is_open_to_strangers
@@ -35,6 +35,7 @@ class Obstacle(StrEnum):
     EXPIRED = "expired"
     SIGN_IN = "sign_in"
     NOT_FOR_YOU = "not_for_you"
+    SHELTERED = "sheltered"
     PLAYER_GONE = "player_gone"
     """The other player's account was deleted or banned."""
 
@@ -48,18 +49,25 @@ def obstacle(invite: Invite, visitor: User | AnonymousUser) -> Obstacle | None:
     if invite.declined and visitor.pk in (invite.host_id, invite.invitee_id):
         return Obstacle.DECLINED
     unlisted = invite.kind == Kind.OPEN and not settings.SPEED_OPEN_TABLES
-    if invite.cancelled_at or unlisted or not invite.host.is_active:
+    is_childs_link = invite.kind != Kind.CHALLENGE and invite.host.is_sheltered
+    if invite.cancelled_at or unlisted or is_childs_link or not invite.host.is_active:
         return Obstacle.CANCELLED
     if not invite.is_open:
         return Obstacle.EXPIRED
     if visitor == invite.host:
         return None
     if invite.kind == Kind.OPEN and not may_play_anyone(visitor):
-        return Obstacle.SIGN_IN
+        return (
+            Obstacle.SHELTERED
+            if isinstance(visitor, User) and visitor.in_care
+            else Obstacle.SIGN_IN
+        )
     if invite.invitee_id not in (None, visitor.pk):
         return Obstacle.NOT_FOR_YOU if has_account(visitor) else Obstacle.SIGN_IN
-    blocked = visitor.pk is not None and Block.objects.between(invite.host_id, visitor.pk).exists()
-    return Obstacle.NOT_FOR_YOU if blocked else None
+    if reach.may_meet(invite.host_id, visitor.pk):
+        return None
+    is_sheltered = isinstance(visitor, User) and visitor.is_sheltered
+    return Obstacle.SHELTERED if is_sheltered else Obstacle.NOT_FOR_YOU
 
 
 def guests_may_play_anyone() -> bool:
@@ -68,6 +76,9 @@ def guests_may_play_anyone() -> bool:
 
 
 def may_play_anyone(visitor: User | AnonymousUser) -> bool:
+    """Never a child in a leader's care, even one who may use links."""
+    if isinstance(visitor, User) and visitor.in_care:
+        return False
     return settings.SPEED_OPEN_TABLES and (has_account(visitor) or guests_may_play_anyone())
 
 

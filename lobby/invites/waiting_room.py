@@ -14,7 +14,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from games.models import Series
 from games.table.results import ClosedBy
-from lobby import notifications
+from lobby import notifications, reach
 from lobby.friends import friends, presence
 from lobby.invites import tables
 from lobby.invites.invites import Obstacle
@@ -101,7 +101,7 @@ def obstacle(invite: Invite) -> Obstacle | None:
     friend = invite.accepted_by
     if not (friend and friend.is_active and invite.host.is_active):
         return Obstacle.PLAYER_GONE
-    if invite.called_off or Block.objects.between(invite.host_id, friend.pk).exists():
+    if invite.called_off or not reach.may_meet(invite.host_id, friend.pk):
         return Obstacle.CANCELLED
     return None if invite.is_joined else Obstacle.EXPIRED
 

@@ -6,8 +6,8 @@ from games.live import protocol
 from games.live.consumer import TableConsumer
 from games.live.player import Player
 from games.live.protocol import ClientMessage
+from lobby import reach
 from lobby.live.notifier import Changed
-from lobby.models import Block
 from lobby.moderation import blocks
 from lobby.push import calls, sending
 from realtime import db
@@ -42,7 +42,7 @@ class LobbyConsumer(SiteConsumer):
 
 
 class GuardedTableConsumer(TableConsumer):
-    """The table's socket, which passes no reaction and no rematch across a block.
+    """The table's socket, which passes no reaction and no rematch between two who may not meet.
 
     It also has an opponent who is away told that this player is waiting.
     """
@@ -63,7 +63,7 @@ class GuardedTableConsumer(TableConsumer):
 
     @staticmethod
     def is_blocked(one_id: int | None, other_id: int | None) -> bool:
-        return Block.objects.between(one_id, other_id).exists()
+        return not reach.may_meet(one_id, other_id)
 
     async def pass_on(self, message: ClientMessage) -> None:
         if isinstance(message, protocol.React):

@@ -1,5 +1,6 @@
 """Where a player is signed in or remembered, and the codes that sign them in somewhere else."""
 
+import textwrap
 from datetime import datetime, timedelta
 
 from django.conf import settings
@@ -59,10 +60,11 @@ class Device(models.Model):
 
 
 class SignInCode(models.Model):
-    """Works once."""
+    """Works once, unless it is on a card."""
 
     class Purpose(models.TextChoices):
         PLAYER = "player", "Signs in its user"
+        CARD = "card", "Signs in a child, as often as they like"
         MOVE = "move", "Takes a browser's cookies to the site's .local name"
         FIRST_ADMIN = "first_admin", "Makes the site's first admin"
 
@@ -71,6 +73,10 @@ class SignInCode(models.Model):
     user = models.ForeignKey(
         User, models.CASCADE, null=True, related_name="sign_in_codes", db_constraint=False
     )
+    leader = models.ForeignKey(
+        User, models.CASCADE, null=True, related_name="codes_for_children", db_constraint=False
+    )
+    """Who made it for a child. It ends when they no longer look after that child."""
     # Of its user's password, or for a move, of the address that it was made at.
     auth_hash = models.CharField(max_length=64, blank=True)
     cookies = models.JSONField(default=dict)
@@ -97,7 +103,7 @@ class SignInCode(models.Model):
 
     @property
     def spaced(self) -> str:
-        return f"{self.code[:4]} {self.code[4:]}"
+        return " ".join(textwrap.wrap(self.code, 4))
 
     @property
     def works(self) -> bool:
@@ -109,4 +115,6 @@ class SignInCode(models.Model):
     def spend(self, on: str = "") -> bool:
         """False if another request just did."""
         unused = SignInCode.objects.filter(pk=self.pk, used_at=None)
+        if self.purpose == self.Purpose.CARD:
+            return unused.exists()
         return bool(unused.update(used_at=timezone.now(), used_on=on, cookies={}))

@@ -101,6 +101,16 @@ class User(auth_models.AbstractUser):
     was_invited = models.BooleanField(
         "came by an invite", db_default=False, default=False, editable=False
     )
+    # A group's leaders decide these three, and `groups` writes them.
+    in_care = models.BooleanField(
+        "child in a leader's care", default=False, db_default=False, editable=False
+    )
+    is_sheltered = models.BooleanField(
+        "meets only their groups", default=False, db_default=False, editable=False
+    )
+    is_let_go = models.BooleanField(
+        "child who may sign up", default=False, db_default=False, editable=False
+    )
     is_simulated = models.BooleanField(
         "simulated", default=False, editable=False, help_text="Made by the demo_data command."
     )
@@ -160,6 +170,7 @@ class User(auth_models.AbstractUser):
             WelcomeLink.objects.revoke_all()  # They may have kept one.
             self.devices.update(is_remembered=False)
             self.sign_in_codes.all().delete()
+            self.codes_for_children.all().delete()
 
     def change(self, **fields: object) -> None:
         """Write only these, and only if that changes anything."""
@@ -176,6 +187,11 @@ class User(auth_models.AbstractUser):
     def may_use_codes(self) -> bool:
         """Staff always type their password, so that a borrowed phone gives no lasting power."""
         return self.is_active and not (self.has_powers or self.is_simulated)
+
+    @property
+    def may_sign_up(self) -> bool:
+        """Whether this guest's games can become an account's, by signing up or in."""
+        return self.is_guest and (self.is_let_go or not self.in_care)
 
     @property
     def picture(self) -> Picture:

@@ -7,9 +7,10 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from games.models import Series
+from games.models.series import seats_sheltered_player
 from games.series.closing import close_table
 from games.table.results import ClosedBy
-from lobby import notifications
+from lobby import notifications, reach
 from lobby.errors import RefusedError
 from lobby.friends import friends
 from lobby.invites import tables
@@ -34,20 +35,23 @@ def has_blocked(blocker: User, known: KnownPlayer) -> bool:
 
 
 def blocked_table_ids(among: Collection[str]) -> set[str]:
-    """Those of these tables where one player has blocked the other."""
+    """Those of these tables whose players may not meet."""
     first, second = OuterRef("player_0"), OuterRef("player_1")
-    blocked = Series.objects.filter(
+    doubtful = Series.objects.filter(
         Exists(Block.objects.filter(blocker=first, blocked=second))
-        | Exists(Block.objects.filter(blocker=second, blocked=first)),
+        | Exists(Block.objects.filter(blocker=second, blocked=first))
+        | seats_sheltered_player(),
         pk__in=among,
     )
-    return {str(pk) for pk in blocked.values_list("pk", flat=True)}
+    tables = list(doubtful.values_list("pk", "player_0", "player_1"))
+    found = reach.Reach(user_id for _pk, *players in tables for user_id in players)
+    return {str(pk) for pk, *players in tables if not found.allows(*players)}
 
 
 def is_table_blocked(table_id: str) -> bool:
-    """Runs for every reaction and rematch. Two plain queries cost less to build than subqueries."""
+    """Runs for every reaction and rematch. Plain queries cost less to build than subqueries."""
     players = Series.objects.filter(pk=table_id).values_list("player_0", "player_1")
-    return any(Block.objects.between(*pair).exists() for pair in players)
+    return not all(reach.may_meet(*pair) for pair in players)
 
 
 @transaction.atomic

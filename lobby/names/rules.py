@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import count
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -51,9 +52,9 @@ def validate_name(name: str) -> None:
     # Only marks that stack. A Burmese syllable can have five, with some beside the letter.
     if re.search("(M[ne]){5}", "".join(kinds)):
         raise ValidationError(_("That is too many accents on one letter."))
-    if _looks_like(name, [*BOT_NAMES, *_in_every_language(_bot_names)]):
+    if _looks_like(name, [*BOT_NAMES, *in_every_language(_bot_names)]):
         raise ValidationError(_("That name looks like the bot's. Pick another."))
-    if _looks_like(name, _in_every_language(_former_player)):
+    if _looks_like(name, in_every_language(_former_player)):
         raise ValidationError(_("That name is kept for players who have left. Pick another."))
     # Greek nu is like v when small and like N as a capital, which no one skeleton can hold.
     mixes = any(len(ALIKE_SCRIPTS & set(map(script_of, word))) > 1 for word in _words(name))
@@ -64,10 +65,16 @@ def validate_name(name: str) -> None:
 
 
 def refuse_staff_name(name: str) -> None:
-    names = [*STAFF_NAMES, *_in_every_language(_staff_names)]
-    words = [*STAFF_WORDS, *_in_every_language(_staff_words)]
+    names = [*STAFF_NAMES, *in_every_language(_staff_names)]
+    words = [*STAFF_WORDS, *in_every_language(_staff_words)]
     if _looks_like(name, names) or any(_looks_like(word, words) for word in _words(name)):
         raise ValidationError(_("That name looks like someone who runs this site. Pick another."))
+
+
+def numbered(name: str) -> Iterator[str]:
+    """Sam, Sam 2, Sam 3 and so on, none of them too long."""
+    endings = (f" {number}" if number > 1 else "" for number in count(1))
+    return (name[: MAX_LENGTH - len(ending)].rstrip() + ending for ending in endings)
 
 
 def taken(name: str, by: str) -> ValidationError:
@@ -78,7 +85,7 @@ def taken(name: str, by: str) -> ValidationError:
     )
 
 
-def _in_every_language(names: Callable[[], Iterable[str]]) -> list[str]:
+def in_every_language(names: Callable[[], Iterable[str]]) -> list[str]:
     """In all of them, because players in any language may read the name."""
     found: list[str] = []
     for code, _name in settings.LANGUAGES:

@@ -1,3 +1,4 @@
+from collections.abc import Sized
 from typing import Any
 
 from django import template
@@ -30,12 +31,13 @@ def alerts(context: template.Context) -> dict[str, Any]:
         "games": games,
         "missed": [each for each in missed if each.invite.code != besides][:1],
         "besides": besides,
+        "user": context["user"],
     }
 
 
 @register.simple_tag
-def split_to_fit(rows: list[people.Row], buttons: int) -> dict[str, list[people.Row]]:
-    shown = people.how_many_fit(rows, buttons)
+def split_to_fit(rows: list[people.Row], *buttons: Sized) -> dict[str, list[people.Row]]:
+    shown = people.how_many_fit(rows, sum(map(len, buttons)))
     return {"shown": rows[:shown], "more": rows[shown:]}
 
 

@@ -39,7 +39,7 @@ def alerts(request: HttpRequest) -> HttpResponse:
 @never_cache
 def notices(request: HttpRequest, table_id: UUID) -> HttpResponse:
     """Who else is waiting for the player who sits at this table."""
-    context: dict[str, Any] = {"table_id": table_id}
+    context: dict[str, Any] = {"table_id": table_id, "is_filled": True}
     if isinstance(user := request.user, User):
         waiting = overview.Waiting(user)
         context["games"] = waiting.games_with_people(besides=table_id)

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from games import wording
 from games.models import LEVELS, Series
 from games.table.terms import Level
+from lobby import other_codes
 from lobby.accounts import guests
 from lobby.accounts.access import private_site, welcome_links
 from lobby.accounts.access.barriers import BarredError, Barrier
@@ -22,7 +23,7 @@ from lobby.accounts.devices import codes
 from lobby.codes import find_codes, qr
 from lobby.codes.addresses import reachable_origin
 from lobby.errors import RefusedError
-from lobby.friends import friends, presence
+from lobby.friends import presence
 from lobby.invites import anyone, challenges, invites, levels, notes, tables, waiting_room
 from lobby.invites.forms import StartForm
 from lobby.invites.invites import Obstacle
@@ -41,12 +42,14 @@ def find(request: HttpRequest, rest: str = "") -> HttpResponse:
     pasted = f"/i/{rest}" if rest else request.GET.get("code", "")
     if re.search("(?i)/f/|%2Ff%2F", pasted) and (linked := find_codes(pasted, LINK_LENGTH)):
         return redirect("friend_link", linked[0])
-    is_sign_in = bool(find_codes(pasted, codes.LENGTH))
+    if path := next(filter(None, map(other_codes.path_for, find_codes(pasted, LINK_LENGTH))), None):
+        return redirect(path)
+    is_sign_in = codes.could_be_in(pasted)
     # A sign-in code with a space in an odd place holds what could be an invite's.
     may_be_invite = bool(find_codes(pasted)) or not is_sign_in
     if may_be_invite and (found := look_up_other(request, pasted) or look_up(request, pasted)):
         return redirect(found)
-    if is_sign_in and not re.search("(?i)/[ir]/", pasted):
+    if is_sign_in and not re.search("(?i)/[girj]/", pasted):
         return redirect(reverse("account_use_code", query={"code": pasted}))
     return _unknown(request)
 
@@ -168,7 +171,7 @@ def _once_joined(request: HttpRequest, found: Invite, user: User) -> HttpRespons
 
 
 def _gone(request: HttpRequest, found: Invite, obstacle: Obstacle) -> HttpResponse:
-    barred = obstacle in (Obstacle.SIGN_IN, Obstacle.NOT_FOR_YOU)
+    barred = obstacle in (Obstacle.SIGN_IN, Obstacle.NOT_FOR_YOU, Obstacle.SHELTERED)
     status = HTTPStatus.FORBIDDEN if barred else HTTPStatus.GONE
     context = _page(request, found) | {"obstacle": obstacle, "names_host": False}
     if isinstance(user := request.user, User) and user == found.invitee:
@@ -183,7 +186,7 @@ def _waiting_room(request: HttpRequest, found: Invite) -> HttpResponse:
         return _queue(request, found, context)
     if found.invitee_id is None:
         context["qr"] = qr.as_svg(context["link"])
-    elif friends.are_friends(found.host_id, found.invitee_id):  # Only a friend may know.
+    elif challenges.know_each_other(found.host_id, found.invitee_id):  # Nobody else may know.
         context["friend_is"] = presence.statuses([found.invitee_id])[found.invitee_id].name
     return render(request, "lobby/invite_host.html", context)
 

@@ -27,7 +27,7 @@ from lobby.models import Invite, User
 from lobby.moderation import player_tokens
 from lobby.moderation.known_players import opponent_at
 from lobby.views import home
-from lobby.views.access import account_action, player_action
+from lobby.views.access import player_action
 
 GAMES_BY_PLAYER = Limit("games by player", most=120, minutes=10)
 GAMES_BY_ADDRESS = Limit("games by address", most=2_000, minutes=10)
@@ -70,6 +70,7 @@ def play_bot(request: HttpRequest, form: StartForm) -> Series:
 
 @starts_a_game
 def play_friend(request: HttpRequest, form: StartForm) -> Invite:
+    barriers.check_may_meet_strangers(request)
     return invites.make_link(guests.player_for(request), form.options)
 
 
@@ -77,6 +78,8 @@ def play_friend(request: HttpRequest, form: StartForm) -> Invite:
 def play_anyone(request: HttpRequest) -> HttpResponse:
     if not settings.SPEED_OPEN_TABLES:
         raise Http404
+    if isinstance(request.user, User) and request.user.in_care:
+        raise barriers.BarredError(barriers.Barrier.IN_CARE)
     if not invites.may_play_anyone(request.user):
         return redirect_to_login(reverse("lobby"))
     return _join_queue(request)
@@ -97,7 +100,7 @@ def bot_meanwhile(request: HttpRequest, form: StartForm, place: Invite) -> Serie
     return tables.start(place.host_id, level, place.options)
 
 
-@account_action(page="lobby")
+@player_action
 @starts_a_game
 def challenge(request: HttpRequest, form: StartForm, user_id: int) -> Invite | Series:
     if (friend := User.objects.filter(pk=user_id).first()) is None:

@@ -1,12 +1,15 @@
 """How a player has done: the day's figures, the board among friends, and the streak."""
 
+from collections.abc import Collection
 from datetime import date, timedelta
 from enum import StrEnum, auto
 from typing import NamedTuple
 
 from django.db.models import Count, Q
 
+from lobby import reach
 from lobby.friends import friends
+from lobby.moderation import blocks
 from practice.models import Run
 from practice.models.daily import RunQuerySet
 
@@ -58,8 +61,15 @@ def standing(run: Run) -> Standing | None:
 
 
 def board(user_id: int, day: date) -> list[Run]:
-    """The player's and their friends' first attempts, quickest first, and those with hints last."""
-    players = Q(player__in=[user_id, *friends.friend_ids(user_id)], player__is_active=True)
+    """The first attempts of the player, their friends and their groups' members."""
+    if groupmates := reach.groupmates(user_id):
+        groupmates -= blocks.blocked_ids(user_id, by_alias_too=False)
+    return board_of({user_id, *friends.friend_ids(user_id), *groupmates}, day)
+
+
+def board_of(user_ids: Collection[int], day: date) -> list[Run]:
+    """Quickest first, and those with hints last."""
+    players = Q(player__in=user_ids, player__is_active=True)
     runs = Run.objects.finished().filter(players, deal__day=day, counts=True)
     return list(runs.select_related("player").defer("log").order_by("hinted", "ms", "ended_at"))
 

@@ -42,12 +42,16 @@ class RoomQuerySet(models.QuerySet["Room"]):
 
 
 class Room(models.Model):
-    """A group and its code. Whatever changes a room or anything in it locks this row first."""
+    """Players and their code. Whatever changes a room or anything in it locks this row first."""
 
     code = models.CharField(max_length=INVITE_LENGTH, unique=True)
     host = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="rooms")
     host_seen_at = models.DateTimeField(default=timezone.now)
     locked = models.BooleanField(default=False, help_text="Nobody new can join.")
+    members_only = models.BooleanField(
+        default=False, db_default=False, help_text="A group's: see rooms.people.roster."
+    )
+    name = models.TextField(blank=True, default="", db_default="", help_text="Its group's.")
     screen_number = models.PositiveIntegerField(
         default=0, db_default=0, help_text="Rises each time the host turns the big screens off."
     )

@@ -44,6 +44,9 @@ class Tournament(TableOptions):
     paused_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
     ended_early = models.BooleanField(default=False, db_default=False)
+    winner_ids = models.JSONField(
+        null=True, blank=True, help_text="The members who came first, before any later void."
+    )
     wait_until = models.DateTimeField(
         null=True, blank=True, help_text="Until then, the host has asked that nobody forfeits."
     )

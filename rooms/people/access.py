@@ -16,12 +16,13 @@ from lobby.accounts.access import barriers, private_site
 from lobby.codes import ALPHABET, INVITE_LENGTH, find_invite_code
 from lobby.codes.rude_words import is_rude
 from lobby.limits import WRONG_CODES, address
+from lobby.models import User
 from realtime.access import sessions
 from realtime.access.session_cookies import cookie_options, own_name
 from realtime.access.session_store import SessionStore
 from rooms.models import Member, Room
 from rooms.models.rooms import CODE_LIFE, IN_ROOM, LATELY
-from rooms.people import members, phones
+from rooms.people import members, phones, roster
 from rooms.tournaments import snapshots
 
 REMEMBERED_SCREENS = 5
@@ -32,7 +33,7 @@ class Visit(NamedTuple):
 
     room: Room
     belongs: bool
-    """They are its host or staff, or have been in it."""
+    """They are its host or staff, or have been in it. In a group's room: are in the group."""
     was_removed: bool
     """They were removed, or are not in the room and use a browser that a removed player used."""
     is_screen: bool
@@ -67,7 +68,9 @@ def why_refused(request: HttpRequest, visit: Visit, *, as_screen: bool = False) 
     if not visit.was_removed:
         if as_screen and visit.is_screen:
             return ""
-        if not room.locked and (private_site.is_allowed_in(request) or is_invitation(room)):
+        is_child = isinstance(request.user, User) and request.user.is_sheltered
+        is_open = not (room.locked or room.members_only or is_child)
+        if is_open and (private_site.is_allowed_in(request) or is_invitation(room)):
             return ""
     state = snapshots.of(room)
     member = state.member_for(request.user.pk)
@@ -162,6 +165,8 @@ def _visit(request: HttpRequest, room: Room) -> Visit:
         return Visit(room, belongs=True, was_removed=False, is_screen=is_screen)
     theirs = room.members.filter(user=user.pk).values_list("status", flat=True) if user.pk else []
     was_removed = Member.Status.REMOVED in theirs
+    if room.members_only:
+        return Visit(room, not was_removed and roster.has(room, user.pk), was_removed, is_screen)
     if not was_removed and not any(status in IN_ROOM for status in theirs):
         was_removed = phones.removed_on(request.COOKIES).filter(room=room).exists()
     return Visit(room, bool(theirs) and not was_removed, was_removed, is_screen)

@@ -15,10 +15,9 @@ from games.models.options import OPTION_FIELDS
 from games.series.closing import close_table
 from games.table.results import ClosedBy, CloseReason
 from lobby import other_codes
-from lobby.codes import make_code
 from lobby.errors import RefusedError
 from lobby.limits import Limit
-from lobby.models import Invite, User
+from lobby.models import User
 from lobby.names import generated
 from rooms.models import Format, Member, Phase, Room, Tournament
 from rooms.people import members, nicknames
@@ -33,12 +32,9 @@ MIN_TABLES_COUNTED = 15
 
 
 @transaction.atomic
-def open_room(host: User, terms: dict[str, object]) -> Room:
+def open_room(host: User, terms: dict[str, object], **fields: object) -> Room:
     """`terms` are fields of `Tournament`."""
-    code = make_code()
-    while other_codes.path_for(code) or Invite.objects.filter(code=code).exists():
-        code = make_code()
-    room = Room.objects.create(code=code, host=host)
+    room = Room.objects.create(code=other_codes.unused_code(), host=host, **fields)
     room.tournaments.create(**terms)
     return room
 
@@ -166,6 +162,8 @@ def turn_screens_off(state: State) -> None:
 
 
 def rename(state: State, member: Member, nickname: str) -> None:
+    if state.room.members_only:
+        raise RefusedError(_("Everyone here keeps the name that they have in the group."))
     if not nickname:
         raise RefusedError(_("Type a name."))
     if member.user_id:
@@ -181,6 +179,17 @@ def remove(state: State, member: Member) -> None:
         members.set_status(state, member, Member.Status.REMOVED)
 
 
+def put_out(state: State, user_id: int) -> None:
+    """For someone who may no longer be here, whatever the host thinks."""
+    if state.room.is_hosted_by(user_id):
+        state.room.host = None
+        state.room.save(update_fields=["host"])
+        for pairing in state.in_play:
+            watching.recheck(pairing.series)
+    if member := state.member_for(user_id):
+        members.leave(state, member)
+
+
 def let_back(state: State, member: Member) -> None:
     if member.status == Member.Status.REMOVED:
         members.set_status(state, member, Member.Status.LEFT)
@@ -189,7 +198,7 @@ def let_back(state: State, member: Member) -> None:
 def hand_over(state: State, member: Member) -> None:
     if not (member.is_in_room and member.user_id):
         raise RefusedError(_("Only someone who is in the room can be its host."))
-    if (host := state.room.host) and not state.member_for(host.pk):
+    if (host := state.room.host) and not (state.member_for(host.pk) or state.room.members_only):
         # Keep the old host as a member, so that banning them stops the code from inviting.
         name = nicknames.distinct(host.nickname or generated.made_up_name(), state.members.values())
         state.room.members.create(user=host, nickname=name, status=Member.Status.LEFT)

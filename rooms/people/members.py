@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from games import watching
-from lobby import notifications
+from lobby import notifications, reach
 from lobby.errors import RefusedError
 from lobby.models import User
 from lobby.names import generated
@@ -15,7 +15,7 @@ from lobby.names.pictures import COLOURS
 from realtime.db import outages, query_timeout
 from realtime.db.write_check import writes
 from rooms.models import MAX_PLAYERS, Member, Phase, Room
-from rooms.people import nicknames
+from rooms.people import nicknames, roster
 from rooms.tournaments import director, faults, waits
 from rooms.tournaments.state import State
 
@@ -34,6 +34,10 @@ def why_not_join(state: State, user_id: int | None) -> str:
         return ""
     if member and member.is_removed:
         return _("The host has removed you from this room.")
+    if room.members_only and not roster.has(room, user_id):
+        return _("This game night is only for its group. If you are in it, sign in first.")
+    if not room.members_only and user_id and reach.sheltered([user_id]):
+        return _("This room isn't your group's. Ask your group's leader.")
     if room.has_expired:
         return str(CLOSED)
     if room.locked and not room.is_hosted_by(user_id):
@@ -55,21 +59,28 @@ def join(state: State, user: User, nickname: str) -> Member:
     member = state.member_for(user.pk)
     others = [each for each in state.members.values() if each != member and _is_named(state, each)]
     if member is None:
-        name = nicknames.distinct(nickname or user.nickname or generated.made_up_name(), others)
-        nicknames.free_name(name, state.members.values())
-        _give_free_colour(state, user)
+        name = _first_name(state, user, nickname, others)
         member = state.room.members.create(user=user, nickname=name)
         state.members[member.pk] = member
     else:
         may_choose = not member.was_renamed and state.phase != Phase.RUNNING
         name = nicknames.distinct(nickname if nickname and may_choose else member.nickname, others)
-        if name != member.nickname:
+        if name != member.nickname and not state.room.members_only:
             nicknames.rename(member, name)
         if member.status != Member.Status.IN:
             member.change(status=Member.Status.IN, free_since=state.now)
         member.change(missed=False, seen_at=state.now)
     _announce(state, member)
     return member
+
+
+def _first_name(state: State, user: User, nickname: str, others: list[Member]) -> str:
+    if state.room.members_only:
+        return roster.name_of(state.room, user.pk)
+    name = nicknames.distinct(nickname or user.nickname or generated.made_up_name(), others)
+    nicknames.free_name(name, state.members.values())
+    _give_free_colour(state, user)
+    return name
 
 
 def _give_free_colour(state: State, user: User) -> None:

@@ -1,7 +1,6 @@
 """What people are called in a room. It has nothing to do with their accounts."""
 
 from collections.abc import Collection, Iterable
-from itertools import count
 
 from games.models import Series
 from lobby.names import rules, spelling
@@ -36,9 +35,7 @@ def rename(member: Member, name: str) -> None:
 
 def _numbered(name: str, others: Iterable[Member]) -> str:
     taken = {spelling.skeleton(member.nickname) for member in others}
-    endings = (f" {number}" if number > 1 else "" for number in count(1))
-    tries = (name[: rules.MAX_LENGTH - len(ending)].rstrip() + ending for ending in endings)
-    return next(each for each in tries if spelling.skeleton(each) not in taken)
+    return next(each for each in rules.numbered(name) if spelling.skeleton(each) not in taken)
 
 
 def _write(member: Member, name: str) -> None:

@@ -12,9 +12,14 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def current_rooms(context: template.Context) -> list[Room]:
-    """For the front page, which leads back to them."""
+    """For the front page, which leads back to them. A group's page has its finished ones."""
     user_id = context["user"].pk
-    return list(Room.objects.lately_of(user_id)[:OFFERED_ROOMS]) if user_id else []
+    rooms = Room.objects.lately_of(user_id)[:OFFERED_ROOMS] if user_id else []
+    return [
+        room
+        for room in rooms
+        if not room.members_only or room.tournaments.filter(finished_at=None).exists()
+    ]
 
 
 @register.simple_tag(takes_context=True)

@@ -50,6 +50,8 @@ def match_ended(match: Match) -> None:
     if pairing.outcome == Outcome.SET_ASIDE and match.ending != Ending.ABANDONED:
         state = State(State.locked(room.pk).room, pairing.tournament)
         scoring.take_late_result(state, pairing, match)
+        if state.phase == Phase.FINISHED:
+            Tournament.objects.filter(pk=state.tournament.pk).update(winner_ids=state.winner_ids)
     if len(pairing.tournament.entrants) < LARGE_ROOM:
         direct(room.pk)
     else:
@@ -100,6 +102,7 @@ def finish(state: State, *, is_early: bool) -> None:
     tournament = state.tournament
     tournament.finished_at, tournament.ended_early = state.now, is_early
     tournament.due_at = tournament.paused_at = tournament.waiting_since = None
+    tournament.winner_ids = state.winner_ids
     tournament.save()
     tell_everyone(state)
 

@@ -1,4 +1,4 @@
-"""A tournament as it stands, for the director and for pages. Each part is at most one query."""
+"""A tournament as it stands, for the director and for pages. Each part is read once."""
 
 from collections.abc import Hashable
 from datetime import datetime
@@ -11,8 +11,8 @@ from django.utils import timezone
 from games.models import Match
 from games.models.series import NAME_FIELDS
 from games.table.results import Ending
-from lobby.models import Block
 from lobby.names.pictures import Picture
+from lobby.reach import Reach
 from rooms.formats import knockout, round_robin, standings
 from rooms.formats.standings import Result, Standing
 from rooms.models import Format, Member, Pairing, Phase, Room, Tournament
@@ -80,7 +80,7 @@ class State:
     def blocked(self) -> set[frozenset[int]]:
         """The pairs of members who must not meet."""
         member_ids = {each.user_id: each.pk for each in self.in_room if each.user_id}
-        pairs = Block.objects.pairs_among(member_ids)
+        pairs = Reach(member_ids).barred_pairs()
         return {frozenset(member_ids[user_id] for user_id in pair) for pair in pairs}
 
     def member_for(self, user_id: int | None) -> Member | None:
@@ -158,3 +158,9 @@ class State:
         if self.is_knockout:
             return knockout.rank(ranked, self.results, self.bracket)
         return standings.rank(ranked, self.results)
+
+    @property
+    def winner_ids(self) -> list[int]:
+        if self.bracket:
+            return list(filter(None, [knockout.final(self.bracket).winner]))
+        return [line.player for line in self.standings if line.place == 1 and line.took_part]

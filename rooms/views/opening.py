@@ -30,6 +30,7 @@ LISTED_ROOMS = 20
 @never_cache
 def new_room(request: HttpRequest) -> HttpResponse:
     barriers.check_may_join(request)
+    barriers.check_may_meet_strangers(request)
     form = TermsForm(request.POST)
     if request.method == "POST" and form.is_valid():
         host = guests.player_for(request)

@@ -16,7 +16,7 @@ from lobby.accounts.access import private_site
 from lobby.models import User
 from realtime.access.privacy import is_private
 from rooms.models import Member, Phase, Room
-from rooms.people import access, hosting, members
+from rooms.people import access, hosting, members, roster
 from rooms.tournaments import snapshots, waits
 from rooms.tournaments.state import State
 from rooms.views import situations
@@ -169,7 +169,9 @@ def _tables(state: State, me: Member | None, chosen: str) -> dict[str, Any]:
 def _tv_key_context(request: HttpRequest, state: State) -> dict[str, Any]:
     """For the host of a room that turns visitors away."""
     room = state.room
-    if not room.locked and (not is_private(request) or access.is_invitation(room)):
+    if not (room.locked or room.members_only) and (
+        not is_private(request) or access.is_invitation(room)
+    ):
         return {}
     return {"tv_key": access.tv_key(room), "code_is_spent": not members.why_not_join(state, None)}
 
@@ -182,6 +184,8 @@ def _join_context(request: HttpRequest, state: State) -> dict[str, Any]:
     before = state.member_for(user.pk)
     usual = before.nickname if before else user.nickname if isinstance(user, User) else ""
     keeps_name = before and (before.was_renamed or state.phase == Phase.RUNNING)
+    if state.room.members_only and user.pk and not why_not:
+        usual, keeps_name = usual if before else roster.name_of(state.room, user.pk), True
     return {
         "why_not": why_not,
         "nickname": request.POST.get("nickname", usual),

@@ -52,7 +52,9 @@ def page(request: HttpRequest, visit: access.Visit) -> HttpResponse:
             state.rendered[key] = _render(request, state, showing, "rooms/screen/parts.html")
         return HttpResponse(state.rendered[key])
     response = HttpResponse(_render(request, state, showing, "rooms/screen/page.html"))
-    access.remember_screen(request, response, room)
+    # A member of a group needs no cookie, and must not keep one after leaving it.
+    if not room.members_only or visit.is_screen or room.is_hosted_by(request.user.pk):
+        access.remember_screen(request, response, room)
     return response
 
 

@@ -67,6 +67,10 @@ export const BUNDLES = {
   "screen.css": ["rooms/results.css", "rooms/screen.css"],
   "screen.js": ["rooms/screen.js"],
 
+  "group.css": ["games/css/terms.css", "groups/group.css"],
+  "cards.css": ["groups/cards.css"],
+  "print.js": ["groups/print.js"],
+
   "admin.css": ["games/css/admin.css", "lobby/pictures.css"],
   "admin.js": ["games/js/pages/admin.js"],
   "viewer.js": ["speedsite/viewer.js"],

@@ -8,6 +8,7 @@ export const ALLOWED = {
   "forced-color-adjust": "Cards are still opaque, and states still have their borders.",
   "(forced-colors)": "Safari has no such mode.",
   "overscroll-behavior": "A sheet may bounce when it is scrolled to its end.",
+  "print-color-adjust": "Chrome has it under its prefix.",
   "text-size-adjust": "Only phones enlarge text by themselves, and they all have it.",
   "text-wrap": "Lines break where they always did.",
   "user-select: all": "A code is selected like any other text.",

@@ -8,7 +8,7 @@ from speedsite.http.diagnostics.pages import EXPLAINED
 from speedsite.http.outage import is_outage
 
 _SECRETS = re.compile(
-    r"""(/[fir]/|/replay/|/accounts/(?:password|welcome)/|\?(?=\w+=))(?!\S*\.py")[^\s'"]+""",
+    r"""(/[fgijr]/|/replay/|/accounts/(?:password|welcome)/|\?(?=\w+=))(?!\S*\.py")[^\s'"]+""",
     re.IGNORECASE,
 )
 """Matches the codes and tokens in paths and queries, but no file in a traceback."""

@@ -7,7 +7,16 @@ from django.contrib.staticfiles.finders import AppDirectoriesFinder
 
 _SOURCES = [
     f"{folder}/*.{suffix}"
-    for folder in ("games/js", "games/css", "lobby", "practice", "rooms", "speedsite", "stats")
+    for folder in (
+        "games/js",
+        "games/css",
+        "groups",
+        "lobby",
+        "practice",
+        "rooms",
+        "speedsite",
+        "stats",
+    )
     for suffix in ("js", "css", "ts")
 ]
 

@@ -11,6 +11,7 @@ from tests.support.room_players import play_to_the_end
 
 # The longest name allowed, with nowhere to break it.
 LONG_NAME = "MaximilianaWolkenbrandtMommsen"
+GROUP, SEASON = "Klassengemeinschaft4bWolkenbrandtschule", "Spring term"
 EMAIL = "a.rather.long.address.of.a.parent@example.com"
 
 
@@ -37,6 +38,7 @@ class Household:
         self._open_rooms()
         self._share_devices(friend)
         self._play_daily(member, friend)
+        self._start_group(member, friend)
         users = site.sql("SELECT username FROM lobby_user ORDER BY length(username) DESC")
         self.names = [*(name for (name,) in users), "Speed"]
         self.names += [
@@ -44,6 +46,7 @@ class Household:
             "Di",
             "Ed",
             "Leo",
+            *(GROUP, SEASON, "Excel", "CSV"),
             *(code for (code,) in site.sql("SELECT code FROM rooms_room")),
         ]
         for visitor in self.visitors.values():
@@ -200,6 +203,41 @@ class Household:
         self.site.sql(f"UPDATE practice_run SET ghost_id = ({finished} DESC LIMIT 1)")
         self.ids |= {"daily_table": _key(tables[member]), "run": self.site.sql(finished)[0][0]}
         [(self.ids["day"],)] = self.site.sql("SELECT day FROM practice_dailydeal")
+
+    def _start_group(self, member, friend):
+        """With a past, an open door, and a game night that calls the child."""
+        teacher = self._sign_up("teacher", "Hill")
+        group = teacher.go("/groups/", name=GROUP)
+        teacher.go(group + "members/", names=f"Cy\nDi\nEd\n{LONG_NAME}")
+        [(link,)] = self.site.sql("SELECT link_code FROM groups_group")
+        for visitor in member, friend, self.visitors["guest"]:
+            visitor.go(f"/j/{link}/", nickname="")
+        ids = {
+            each["name"]: each["id"]
+            for each in teacher.get(group + "standings.json").json()["standings"]
+        }
+        teacher.go(group + "door/open/")
+        children = [Visitor(self.site.url) for _ in range(2)]
+        for child, name in zip(children, (LONG_NAME, "Cy"), strict=True):
+            child.go(f"{group}door/{ids[name]}/")
+        room = teacher.go(group + "night/")
+        for child in children:
+            child.go(group + "night/join/")
+        teacher.go(room + "start/")
+        asyncio.run(play_to_the_end(teacher, room, children))
+        teacher.go(group + "seasons/", name=SEASON, first_day="2020-01-01", last_day="2200-01-01")
+        self.site.sql("UPDATE groups_day SET day = date(day, '-40 days') WHERE member_id % 2")
+        self.site.sql(
+            "UPDATE groups_group SET crowned_until = date(crowned_until, '-41 days'),"
+            " created_at = datetime(created_at, '-41 days')"
+        )
+        night = teacher.go(group + "night/")
+        for visitor in member, friend, self.visitors["guest"]:
+            visitor.go(group + "night/not-now/")
+        teacher.go(f"{group}members/{ids['Cy']}/link/")
+        teacher.go(f"{group}members/{ids['Ed']}/remove/")
+        self.visitors["child"] = children[0]
+        self.ids |= {"group": _key(group), "link": link, "night": _key(night), "cy": ids["Cy"]}
 
     def _forget_password(self):
         Visitor(self.site.url).go("/accounts/password/reset/email/", email=EMAIL)

@@ -14,7 +14,7 @@ from speedsite.ops.backups import finding, sqlite
 from speedsite.ops.backups.engine import UnusableError
 from tests.support.game import Game
 from tests.support.machine import ROOT
-from tests.support.players import Visitor, eventually
+from tests.support.players import PASSWORD, Visitor, eventually
 
 SAMPLE = ROOT / "tests/releases/0.2.0.zip"
 
@@ -96,6 +96,30 @@ def test_guests_stay_signed_in_on_a_site_with_another_key(start_site, tmp_path):
     assert guest.go("/accounts/switch/", name="Ann") == "/"
     assert site.sql("SELECT revoked_at IS NULL FROM lobby_welcomelink") == [(False,)]
     assert not list(site.data_dir.glob("*.restoring*"))
+
+
+def test_a_group_comes_back_whole_but_its_link_cards_and_door_end(start_site, tmp_path):
+    site = start_site(PATH="")
+    leader, child = Visitor(site.url), Visitor(site.url)
+    leader.go("/accounts/signup/", username="Hill", password1=PASSWORD)
+    group = leader.go("/groups/", name="Class 4B")
+    leader.go(group + "members/", names="Ann")
+    leader.go(group + "door/open/")
+    leader.get(group + "cards/")
+    [(card,)] = site.sql("SELECT code FROM lobby_signincode WHERE purpose = 'card'")
+    [(link,)] = site.sql("SELECT link_code FROM groups_group")
+    child.go("/accounts/link/use/", code=card)
+    standings = child.get(group + "standings.json").json()
+    site.stop()
+    shutil.copytree(site.data_dir, tmp_path / "copy")
+
+    site.manage("restore", tmp_path / "copy")
+
+    site.start()
+    assert child.get(group + "standings.json").json() == standings
+    assert child.post("/play/friend/").status_code == 403
+    ways_in = group, f"/j/{link}/", f"/accounts/link/use/?code={card}"
+    assert [Visitor(site.url).get(path).status_code for path in ways_in] == [404, 410, 404]
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="It needs root.")

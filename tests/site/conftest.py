@@ -99,7 +99,7 @@ def played(host, opponent, *winners, then=None, **options):
 
     `opponent` is a person or a bot's level. `then` is one more command, such as a resignation.
     """
-    opponent = opponent.user.pk if isinstance(opponent, Person) else Level(opponent)
+    opponent = opponent.user.pk if isinstance(opponent, Client) else Level(opponent)
     series = open_table(host.user.pk, opponent, Options(**options))
     game = HandDriven.playing(opened_at=next(_opening_times), **options).win_rounds(*winners)
     if then:

@@ -9,6 +9,7 @@ from django.utils.deprecation import MiddlewareMixin
 
 from lobby.accounts.access import private_site
 from lobby.accounts.devices import cookie, players
+from lobby.models import User
 
 
 class Barrier(StrEnum):
@@ -16,6 +17,8 @@ class Barrier(StrEnum):
     BANNED_HERE = "banned_here"
     SIGNED_OUT = "signed_out"
     NOT_INVITED = "not_invited"
+    IN_CARE = "in_care"
+    """A child's leader decides this."""
 
 
 class BarredError(Exception):
@@ -61,6 +64,12 @@ def check_may_play(request: HttpRequest) -> None:
         raise BarredError(Barrier.SIGNED_OUT)
     check_may_join(request)
     private_site.admit_guest(request)
+
+
+def check_may_meet_strangers(request: HttpRequest) -> None:
+    """For making a link or a room, which anyone might use."""
+    if isinstance(request.user, User) and request.user.is_sheltered:
+        raise BarredError(Barrier.IN_CARE)
 
 
 class BarredMiddleware(MiddlewareMixin):

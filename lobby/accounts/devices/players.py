@@ -6,12 +6,14 @@ from typing import NamedTuple
 from django.contrib import auth
 from django.db import transaction
 from django.http import HttpRequest
+from django.utils.translation import gettext_lazy
 
 from lobby.accounts.devices import rows
 from lobby.models import Device, User
 from lobby.names.spelling import plain
 
 MAX_PLAYERS = 40
+FULL = gettext_lazy("This device is full. Remove a player first.")
 
 
 class Player(NamedTuple):
@@ -38,6 +40,11 @@ def players(request: HttpRequest) -> list[Player]:
 def called(request: HttpRequest, typed: str) -> Player | None:
     wanted = plain(typed)
     return next((each for each in players(request) if plain(each.name) == wanted), None)
+
+
+def has_room(request: HttpRequest, coming: User | None = None) -> bool:
+    here = [player.user for player in players(request)]
+    return coming in here or len(here) < MAX_PLAYERS
 
 
 def has_banned_player(request: HttpRequest) -> bool:

@@ -77,9 +77,13 @@ def end_session(row: Device) -> None:
 
 @transaction.atomic
 def sign_out(row: Device) -> None:
-    """With the player's unused codes, which would let that device straight back in."""
+    """With the player's unused codes, which would let that device straight back in.
+
+    A child's card stays, since only a leader can print another.
+    """
     end_session(row)
-    SignInCode.objects.filter(user=row.user_id, used_at=None).delete()
+    unused = SignInCode.objects.filter(user=row.user_id, used_at=None)
+    unused.exclude(purpose=SignInCode.Purpose.CARD).delete()
     Device.objects.filter(pk=row.pk).delete()
 
 

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from lobby import limits
-from lobby.accounts import rate_limits
+from lobby.accounts import extensions, rate_limits
 from lobby.accounts.access import barriers
 from lobby.accounts.forms import fields
 from lobby.accounts.guests import whose_games
@@ -71,10 +71,12 @@ class SignupForm(Form, allauth_forms.SignupForm):  # type: ignore[misc]
         with transaction.atomic():
             # The save writes the whole row, which must still be that of a guest who may play.
             if self.user.pk and not any(
-                u.is_guest and u.is_active for u in User.objects.lock(self.user)
+                u.may_sign_up and u.is_active for u in User.objects.lock(self.user)
             ):
                 raise User.DoesNotExist
             save_with_name(self.user, self.cleaned_data["username"])
+            for extension in extensions.registered:
+                extension.signed_up(self.user)
         return self.user
 
 

@@ -29,8 +29,8 @@ class NicknameForm(Form):
 
 class NewPlayerForm(NicknameForm):
     def clean_nickname(self) -> str:
-        if len(players.players(self.request)) >= players.MAX_PLAYERS:
-            raise ValidationError(_("This device is full. Remove a player first."))
+        if not players.has_room(self.request):
+            raise ValidationError(players.FULL)
         return self.checked(self.cleaned_data["nickname"], None)
 
 

@@ -40,7 +40,14 @@ def player_for(request: HttpRequest) -> User:
 
 
 def guest_of(request: HttpRequest) -> User | None:
-    return request.user if isinstance(request.user, User) and request.user.is_guest else None
+    """Not a child in a leader's care, until the leader lets them sign up."""
+    return request.user if isinstance(request.user, User) and request.user.may_sign_up else None
+
+
+def known_as(guest: User) -> str:
+    """Their name, as they have seen it."""
+    aliases = (extension.last_alias(guest) for extension in extensions.registered)
+    return guest.nickname or next(filter(None, aliases), guest.username)
 
 
 def add_to_device(request: HttpRequest, nickname: str) -> None:

@@ -29,7 +29,7 @@ def has_any(guest: User) -> bool:
 
 def to_ask_about(user: User) -> Belongings | None:
     """Given once, when a guest first has enough to be worth an account."""
-    if not user.is_guest or user.was_asked_to_sign_up:
+    if not user.may_sign_up or user.was_asked_to_sign_up:
         return None
     found = of(user)
     if found.matches < MATCHES_WORTH_KEEPING and found.streak < STREAK_WORTH_KEEPING:

@@ -22,7 +22,7 @@ def merge_guest(request: HttpRequest, account: User) -> None:
     if account not in locked:
         raise User.DoesNotExist
     # Another tab may have signed the guest in or up since this request began.
-    if guest is None or guest == account or not any(user.is_guest for user in locked):
+    if guest is None or guest == account or not any(user.may_sign_up for user in locked):
         return
     pair = (guest, account)
     between_them = Invite.objects.filter(host__in=pair, invitee__in=pair)

@@ -2,9 +2,8 @@
 
 from django.http import HttpRequest
 
-from lobby.accounts import extensions
 from lobby.accounts.devices import players
-from lobby.accounts.guests import belongings, guest_of
+from lobby.accounts.guests import belongings, guest_of, known_as
 from lobby.models import User
 
 ANSWER, KEEP, LEAVE = "guest_games", "keep", "leave"
@@ -20,8 +19,7 @@ def name_to_ask_by(request: HttpRequest) -> str:
     """The guest's name, as they have seen it. Empty if there is nothing to ask."""
     if not ((guest := guest_of(request)) and _is_somebody(guest)):
         return ""
-    aliases = (extension.last_alias(guest) for extension in extensions.registered)
-    return guest.nickname or next(filter(None, aliases), guest.username)
+    return known_as(guest)
 
 
 def needs_answer(request: HttpRequest) -> bool:

@@ -14,6 +14,7 @@ from django.http import (
 )
 from django.shortcuts import redirect, render
 from django.utils.cache import add_never_cache_headers
+from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from django.views.generic import View
@@ -53,10 +54,14 @@ def overview(request: HttpRequest) -> HttpResponse:
 class DataView(ForOwner):
     def get(self, request: HttpRequest) -> HttpResponse:
         rows.on_this_device(request)  # On its first page, this one has no row yet.
-        readable = {"indent": 2, "ensure_ascii": False}
-        response = JsonResponse(export.data_of(self.user), json_dumps_params=readable)
-        response["Content-Disposition"] = 'attachment; filename="speed-account.json"'
-        return response
+        return data_file(self.user, "speed-account.json")
+
+
+def data_file(user: User, name: str) -> HttpResponse:
+    readable = {"indent": 2, "ensure_ascii": False}
+    response = JsonResponse(export.data_of(user), json_dumps_params=readable)
+    response["Content-Disposition"] = content_disposition_header(True, name) or ""
+    return response
 
 
 class ChangePage(ForOwner, FormPage):

@@ -32,7 +32,7 @@ def link(request: HttpRequest) -> HttpResponse:
         rate_limits.SIGN_IN_CODES.spend(user.pk)
         made = codes.issue(user)
         if wants_json(request):
-            return JsonResponse({"code": made.code, "url": _url(request, made)})
+            return JsonResponse({"code": made.code, "url": url_of(request, made)})
         # Its page would no longer say if the last one was used.
         user.sign_in_codes.filter(code=request.session.get(SHOWN, ""), used_at=None).delete()
         request.session[SHOWN] = made.code
@@ -48,7 +48,7 @@ def shown(request: HttpRequest, code: SignInCode | None) -> dict[str, object]:
     """For a page that shows a code."""
     return {
         "code": code,
-        "qr": code and qr.as_svg(_url(request, code)),
+        "qr": code and qr.as_svg(url_of(request, code)),
         "origin": reachable_origin(request),
         "minutes": CODE_LIFE.seconds // 60,
     }
@@ -66,8 +66,8 @@ def use_code(request: HttpRequest) -> HttpResponse:
     problem = _("We don't know that code. Check it and try again.")
     if code and code.used_at and code.user == request.user:
         return redirect("lobby")  # A double tap, or the Back button.
-    if code and len(players.players(request)) >= players.MAX_PLAYERS:
-        problem = _("This device is full. Remove a player first.")
+    if code and not players.has_room(request, code.user):
+        problem = str(players.FULL)
     elif code and code.works and request.method != "POST":
         return render(request, "account/use_code.html", {"code": code})
     elif code and codes.use(request, code):
@@ -91,5 +91,5 @@ def sign_out(request: HttpRequest, device_id: int) -> HttpResponse:
     return redirect("account")
 
 
-def _url(request: HttpRequest, code: SignInCode) -> str:
+def url_of(request: HttpRequest, code: SignInCode) -> str:
     return reachable_origin(request) + code.get_absolute_url()

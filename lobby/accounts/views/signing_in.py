@@ -38,6 +38,9 @@ class SignupView(allauth_views.SignupView, WhileSignedIn):  # type: ignore[misc]
 
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         barriers.check_may_join(request)
+        is_child = isinstance(user := request.user, User) and user.in_care
+        if is_child and not (self.another or guests.guest_of(request)):
+            raise barriers.BarredError(barriers.Barrier.IN_CARE)
         response: HttpResponseBase = super().dispatch(request, *args, **kwargs)
         return response
 

@@ -21,6 +21,8 @@ class NicknameView(FormPage):
     def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
         if isinstance(request.user, User) and not request.user.is_guest:
             return redirect("account_name")
+        if isinstance(request.user, User) and request.user.in_care:
+            return _keep_name(request, request.user)
         barriers.check_may_join(request)
         return super().dispatch(request, *args, **kwargs)
 
@@ -34,6 +36,15 @@ class NicknameView(FormPage):
         guest.nickname, guest.replaced_name = form.cleaned_data["nickname"], ""
         guest.save(update_fields=["nickname", "replaced_name"])
         return HttpResponseRedirect(self.next_url or "/")
+
+
+def _keep_name(request: HttpRequest, child: User) -> HttpResponse:
+    """Only a leader renames a child, who can still say that they have seen a name from staff."""
+    if request.POST.get("nickname") != child.nickname:
+        raise barriers.BarredError(barriers.Barrier.IN_CARE)
+    child.replaced_name = ""
+    child.save(update_fields=["replaced_name"])
+    return redirect("lobby")
 
 
 @require_safe

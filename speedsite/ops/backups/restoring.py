@@ -18,6 +18,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from games.models import Restore
+from groups.people.lifetime import after_restore
 from lobby.models import Device, SignInCode, WelcomeLink
 from realtime import runtime
 from realtime.process.lease import LEASE_MS
@@ -77,6 +78,7 @@ def _replace_database(scratch: Path, kept: Path, key: str) -> None:
                 Restore.objects.create()
                 WelcomeLink.objects.revoke_all()  # Any of them may have been revoked since.
                 SignInCode.objects.all().delete()
+                after_restore()
                 if env.secret("SPEED_SECRET_KEY") not in {"", key}:
                     _sign_sessions_again(key)
 

@@ -24,7 +24,9 @@ def phone():
 
 def test_a_link_does_nothing_until_it_is_confirmed_and_then_works_once(tablet, phone, monkeypatch):
     told = []
-    monkeypatch.setattr(notifications, "tell", told.append)
+    monkeypatch.setattr(
+        notifications, "tell", lambda *user_ids: told.extend(filter(None, user_ids))
+    )
     code = tablet.post("/accounts/link/", follow=True).context["code"]
     assert code.spaced in tablet.get("/accounts/link/").text
 

@@ -40,7 +40,7 @@ def open_room(clock):
     """open_room("Ann Bob", format=...) gives an `Evening` that they have joined."""
 
     def opened(names="", host=None, **terms):
-        evening = Evening(clock, host or Client(), terms)
+        evening = Evening(clock, phone := host or Client(), phone.post("/rooms/", terms).url)
         for name in names.split():
             evening.join(name)
         return evening
@@ -51,9 +51,8 @@ def open_room(clock):
 class Evening:
     """A room, its people's phones, and a stand-in for the tables and the director's timer."""
 
-    def __init__(self, clock, host, terms):
-        self.clock, self.host = clock, host
-        self.path = host.post("/rooms/", terms).url
+    def __init__(self, clock, host, path):
+        self.clock, self.host, self.path = clock, host, path
         self.code = self.path.split("/")[2]
         self.phones = {}
         self.asleep = set()

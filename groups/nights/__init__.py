@@ -1,0 +1,1 @@
+"""A group's game nights, which are rooms that only its members can enter."""

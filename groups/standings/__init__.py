@@ -1,0 +1,1 @@
+"""Who leads a group, and who was its champion."""
