@@ -1,8 +1,10 @@
-"""The site of bench.family_month, whose date and address are whatever a file says."""
+"""The site of bench.family_month and class_weeks, whose date and address a file gives."""
 
 import json
 from datetime import UTC, datetime, timedelta
 
+from django.db.backends.signals import connection_created
+from django.dispatch import receiver
 from django.utils import timezone
 
 from games.table import state
@@ -23,3 +25,11 @@ def _pretend(what: str):
 timezone.now = lambda: datetime.now(UTC) + timedelta(seconds=_pretend("ahead_s"))
 addresses.lan_addresses = hosts.lan_addresses = lambda: [_pretend("address")]
 addresses.local_name = hosts.local_name = lambda: _pretend("name")
+
+
+@receiver(connection_created)
+def _move_matches(**_):
+    """A table's clock is real, so its times are moved as they are saved."""
+    from games.results import records  # Models cannot be imported until the settings are read.
+
+    records.time_of = lambda each: datetime.fromtimestamp(each.at / 1000 + _pretend("ahead_s"), UTC)

@@ -6,8 +6,9 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from games.days import today
 from groups.models import Group, Member
-from groups.standings import periods, results
+from groups.standings import results
 from lobby import notifications
 from lobby.friends import presence
 from realtime import db
@@ -26,7 +27,7 @@ async def crown() -> None:
 
 
 def groups_behind() -> list[int]:
-    due = Group.objects.filter(crowned_until__lt=periods.today()).values_list("pk", flat=True)
+    due = Group.objects.filter(crowned_until__lt=today()).values_list("pk", flat=True)
     return [*{*results.groups_with_voids(), *due[:GROUPS_AT_ONCE]}]
 
 

@@ -6,10 +6,10 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from games.days import today
 from groups.models import Group, Member
 from groups.nights import evenings
 from groups.people import care, membership
-from groups.standings import periods
 from lobby import other_codes
 from lobby.accounts.access import private_site
 from lobby.accounts.data.deletion import delete_account
@@ -24,7 +24,7 @@ def start(leader: User, name: str) -> Group:
     if led := leader.group_places.leaders().filter(group__name=name).first():
         return led.group
     code = other_codes.unused_code()
-    group = Group.objects.create(name=name, code=code, crowned_until=periods.today())
+    group = Group.objects.create(name=name, code=code, crowned_until=today())
     group.members.create(user=leader, leads_since=timezone.now())
     return group
 

@@ -3,9 +3,9 @@
 from datetime import date
 from typing import NamedTuple
 
+from games.days import day_of, today
 from groups import roster
 from groups.models import Day, Group, Member
-from groups.standings import periods
 from groups.standings.periods import Period
 
 
@@ -16,20 +16,20 @@ class Register(NamedTuple):
 
 
 def note(member: Member) -> None:
-    today = Day(group_id=member.group_id, member=member, day=periods.today())
-    Day.objects.bulk_create([today], ignore_conflicts=True)
+    came = Day(group_id=member.group_id, member=member, day=today())
+    Day.objects.bulk_create([came], ignore_conflicts=True)
 
 
 def take_back(member: Member) -> None:
     """Someone else had come under their name."""
-    member.days.filter(day=periods.today(), played=0).delete()
+    member.days.filter(day=today(), played=0).delete()
 
 
 def register(group: Group, period: Period) -> Register:
     people = {each.member.pk: each for each in roster.of(group)}
     came: dict[int, set[date]] = {pk: set() for pk in people}
     days = group.days.filter(day__range=(period.first_day, period.last_day), member__in=people)
-    joined = {pk: periods.day_of(each.member.joined_at) for pk, each in people.items()}
+    joined = {pk: day_of(each.member.joined_at) for pk, each in people.items()}
     for pk, day in days.values_list("member", "day"):
         if day >= joined[pk]:  # They may have played a member before that.
             came[pk].add(day)

@@ -1,15 +1,13 @@
 """Weeks, months and seasons, in the site's time zone. A week begins on Monday."""
 
 from collections.abc import Iterable
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
-from django.conf import settings
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from games.days import today
 from groups.models import Kind, Season
 
 
@@ -38,14 +36,6 @@ class Period(NamedTuple):
 
 ALL_TIME = Period(Kind.ALL, date.min, date.max)
 UNKNOWN = gettext_lazy("Choose a period: week, month, all or one of the seasons.")
-
-
-def day_of(moment: datetime) -> date:
-    return timezone.localdate(moment, ZoneInfo(settings.SPEED_TIME_ZONE))
-
-
-def today() -> date:
-    return day_of(timezone.now())
 
 
 def week_of(day: date) -> Period:

@@ -8,11 +8,12 @@ from datetime import date
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from games.days import day_of
 from games.models import Match
 from games.rules.pairs import BOTH, other
 from games.table.results import Ending
 from groups.models import Day, Group, Member, Result
-from groups.standings import periods, ranking, rule, titles
+from groups.standings import ranking, rule, titles
 from lobby.names.spelling import plain
 
 
@@ -90,7 +91,7 @@ def _result(match: Match, first: Member, second: Member) -> Result:
     return Result(
         match=match,
         group_id=first.group_id,
-        day=periods.day_of(match.ended_at),
+        day=day_of(match.ended_at),
         first=first,
         second=second,
         winner=match.winner,

@@ -5,22 +5,23 @@ from datetime import date, timedelta
 
 from django.utils import timezone
 
+from games.days import day_of, today
 from groups.models import Group, Season
 from groups.standings import periods, ranking
 from groups.standings.periods import Period
 
 
 def crown_due(group: Group) -> None:
-    since, today = group.crowned_until, periods.today()
-    if since < today:
-        group.change(crowned_until=today)
-        days = (since + timedelta(days=n) for n in range((today - since).days))
+    since, until = group.crowned_until, today()
+    if since < until:
+        group.change(crowned_until=until)
+        days = (since + timedelta(days=n) for n in range((until - since).days))
         crown_again(group, days)
 
 
 def crown_again(group: Group, days: Iterable[date]) -> None:
     """For the periods with these days. One that ended before the group began has no champion."""
-    began = periods.day_of(group.created_at)
+    began = day_of(group.created_at)
     if past := [day for day in days if day < group.crowned_until]:
         for period in periods.around(past, group.seasons.all()):
             if period.season or period.last_day >= began:

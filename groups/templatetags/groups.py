@@ -7,6 +7,7 @@ from django import template
 from django.utils.formats import date_format
 from django.utils.translation import pgettext
 
+from games.days import day_of
 from groups import roster
 from groups.models import Group, Member
 from groups.nights import evenings
@@ -18,7 +19,7 @@ ON_THE_FRONT_PAGE = 2
 ON_THE_BIG_SCREEN = 12
 
 register = template.Library()
-register.filter("site_day", periods.day_of)
+register.filter("site_day", day_of)
 
 
 @register.filter

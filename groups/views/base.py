@@ -14,9 +14,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from games.days import today
 from groups.models import Group, Member
 from groups.people import door
-from groups.standings import periods, results
+from groups.standings import results
 from lobby.codes import find_codes
 from lobby.errors import RefusedError
 from lobby.limits import WRONG_CODES, address
@@ -125,7 +126,7 @@ def _action(view: View, may: Callable[[Visit], bool]) -> View:
 
 def bring_up_to_date(group: Group) -> None:
     """A job does this too, but up to a minute later."""
-    if group.pk in results.groups_with_voids() or group.crowned_until < periods.today():
+    if group.pk in results.groups_with_voids() or group.crowned_until < today():
         with suppress(Error), query_timeout.at_most(WRITE_WITHIN_S):
             results.catch_up(group.pk)
 

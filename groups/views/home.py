@@ -13,6 +13,7 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
+from games.days import today
 from groups import roster
 from groups.models import Group, Kind, Member, Title
 from groups.nights import evenings
@@ -64,7 +65,7 @@ def page(request: HttpRequest, visit: Visit) -> HttpResponse:
         "tabs": dict.fromkeys([*periods.on_offer([]), periods.current(seasons), period]),
         "lines": ranking.lines(group, period, people),
         "titles": _latest_titles(group),
-        "runs": [(names[run.player_id], run) for run in daily.board_of(names, periods.today())],
+        "runs": [(names[run.player_id], run) for run in daily.board_of(names, today())],
         "evenings": winners.of(evenings_past),
     }
     return render(request, "groups/group.html", context)

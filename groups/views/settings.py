@@ -13,6 +13,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods
 
 from games.bidi import with_names
+from games.days import today
 from groups.forms import GroupForm, SeasonForm
 from groups.models import Season
 from groups.people import lifetime, membership
@@ -55,7 +56,7 @@ def page(request: HttpRequest, visit: Visit) -> HttpResponse:
 @for_leaders
 def season(request: HttpRequest, visit: Visit, season_id: int | None = None) -> HttpResponse:
     group = visit.group
-    new = Season(group=group, first_day=periods.today())
+    new = Season(group=group, first_day=today())
     shown = get_object_or_404(group.seasons, pk=season_id) if season_id else new
     form = SeasonForm(request.POST if request.method == "POST" else None, instance=shown)
     if form.is_valid() and not season_id and group.seasons.count() >= MAX_SEASONS:

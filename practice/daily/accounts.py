@@ -5,11 +5,12 @@ from typing import Any
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
+from games import days
 from games.series.closing import close_table
 from games.table.results import ClosedBy
 from lobby.accounts.extensions import Extension
 from lobby.models import User
-from practice.daily import deals, results
+from practice.daily import results
 from practice.models import Run
 
 
@@ -37,7 +38,7 @@ def in_use() -> Q:
 
 
 def streak(user: User) -> int:
-    return results.streak(user.pk, deals.today())
+    return results.streak(user.pk, days.today())
 
 
 EXTENSION = Extension(export, move, in_use=in_use, streak=streak)

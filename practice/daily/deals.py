@@ -1,22 +1,14 @@
 """Each day's deal, and its par."""
 
-from datetime import date
-from zoneinfo import ZoneInfo
-
 import msgspec
-from django.conf import settings
-from django.utils import timezone
 
+from games import days
 from practice.daily import solver
 from practice.models import DailyDeal, Run
 
 
-def today() -> date:
-    return timezone.localdate(timezone=ZoneInfo(settings.SPEED_TIME_ZONE))
-
-
 def of_today() -> DailyDeal:
-    return DailyDeal.objects.defer("par_log").get_or_create(day=today())[0]
+    return DailyDeal.objects.defer("par_log").get_or_create(day=days.today())[0]
 
 
 def with_par(deal: DailyDeal) -> DailyDeal:

@@ -2,9 +2,10 @@
 
 from django.utils.translation import gettext as _
 
+from games import days
 from lobby.errors import RefusedError
 from lobby.models import User
-from practice.daily import deals, results
+from practice.daily import results
 from practice.models import Run
 
 
@@ -15,7 +16,7 @@ def find(player: User, asked: str) -> Run | None:
     """
     if not (asked := asked.strip().lower()):
         return None
-    day = deals.today()
+    day = days.today()
     if asked in ("me", str(player.pk)):
         ghost = results.best(results.own(player.pk, day))
     else:

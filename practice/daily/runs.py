@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from msgspec.structs import replace
 
+from games import days
 from games.models import Series
 from games.results import records
 from games.rules.log import Asked
@@ -64,7 +65,7 @@ class TimeTrialHandler:
         ghost = run and run.ghost
         context: dict[str, Any] = {
             "run": run,
-            "is_of_earlier_day": run and run.deal.day != deals.today(),
+            "is_of_earlier_day": run and run.deal.day != days.today(),
             "penalty_s": FLIP_PENALTY_MS // 1000,
             "exit_url": reverse("daily"),
             "exit_label": _("Daily deal"),

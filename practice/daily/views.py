@@ -14,6 +14,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.decorators.http import require_POST, require_safe
 from msgspec.structs import asdict
 
+from games import days
 from games.replays import replays
 from games.rules.log import RoundLog
 from games.rules.time_trial import FLIP_PENALTY_MS
@@ -35,29 +36,29 @@ RUNS = Limit("daily runs", most=60, minutes=10)
 @ensure_csrf_cookie
 def page(request: HttpRequest, day: date | None = None) -> HttpResponse:
     barriers.check_may_join(request)
-    if day and day != deals.today() and not DailyDeal.objects.filter(day=day).exists():
+    if day and day != days.today() and not DailyDeal.objects.filter(day=day).exists():
         raise Http404
-    return _page(request, day or deals.today())
+    return _page(request, day or days.today())
 
 
 @require_POST
 def play(request: HttpRequest) -> HttpResponse:
     player = guests.player_for(request)
     RUNS.spend(player.pk)
-    if request.POST.get("day", "") not in ("", str(deals.today())):
+    if request.POST.get("day", "") not in ("", str(days.today())):
         return _after_midnight(request, player)
     try:
         ghost = ghosts.find(player, request.POST.get("ghost", ""))
     except RefusedError as refusal:
         messages.error(request, str(refusal))
-        return _page(request, deals.today(), HTTPStatus.BAD_REQUEST)
+        return _page(request, days.today(), HTTPStatus.BAD_REQUEST)
     return redirect("table", runs.start(player, ghost).series_id)
 
 
 @require_safe
 @never_cache
 def as_json(request: HttpRequest) -> JsonResponse:
-    own = results.own(request.user.pk, day := deals.today())
+    own = results.own(request.user.pk, day := days.today())
     first, best = own.filter(counts=True).first(), results.best(own)
     return JsonResponse({"day": day, "first_ms": first and first.ms, "best_ms": best and best.ms})
 
@@ -67,7 +68,7 @@ def as_json(request: HttpRequest) -> JsonResponse:
 def result_extras(request: HttpRequest, table_id: UUID) -> HttpResponse:
     """Answers 202 until the result has been saved."""
     run = _own_run(request, series=table_id)
-    context: dict[str, Any] = {"run": run, "is_today": run.deal.day == deals.today()}
+    context: dict[str, Any] = {"run": run, "is_today": run.deal.day == days.today()}
     if run.ms is not None:
         context |= {"best": results.new_best(run), "standing": results.standing(run)}
         context["deal"] = deals.with_par(run.deal)
@@ -110,7 +111,7 @@ def _page(request: HttpRequest, day: date, status: int = HTTPStatus.OK) -> HttpR
     user_id = request.user.pk
     context: dict[str, Any] = {
         "day": day,
-        "is_today": day == deals.today(),
+        "is_today": day == days.today(),
         "zone": settings.SPEED_TIME_ZONE.replace("_", " "),
         "penalty_s": FLIP_PENALTY_MS // 1000,
         "pause_s": MAX_PAUSE_COST_MS // 1000,
@@ -126,10 +127,10 @@ def _own_day(request: HttpRequest, user_id: int, day: date) -> dict[str, Any]:
     going = runs.under_way(user_id)
     context: dict[str, Any] = {
         "going": going,
-        "can_race": day == deals.today() and (going is None or going.deal.day == day),
+        "can_race": day == days.today() and (going is None or going.deal.day == day),
         "first": first,
         "best": best,
-        "streak": results.streak(user_id, deals.today()),
+        "streak": results.streak(user_id, days.today()),
         "board": results.board(user_id, day),
         "recent": results.recent(user_id, day),
     }

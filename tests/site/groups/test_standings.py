@@ -9,12 +9,13 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from games import events
+from games.days import today
 from games.models import Series
 from games.results import ratings
 from games.table.results import Ending
 from groups import jobs
 from groups.models import Title
-from groups.standings import periods, results
+from groups.standings import results
 from lobby.models import Presence
 from practice.daily import deals
 from practice.models import Run
@@ -275,7 +276,7 @@ def test_pages_make_as_many_queries_for_a_big_busy_group_as_for_a_small_one(club
             )
             if member.name != "Hill":
                 club.beat(member.name, "Hill")
-        add_season(club, first=periods.today(), last=periods.today())
+        add_season(club, first=today(), last=today())
         club.wait(days=7)
         club.leader.force_login(club.leader.user)
         club.cards()

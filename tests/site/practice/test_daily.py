@@ -6,6 +6,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from games import days
 from games.models import Match, Series
 from games.results import rebuilding, records
 from games.rules import time_trial
@@ -32,7 +33,7 @@ def set_day(monkeypatch):
 
     def to(number):
         day = date(2027, 1, number)
-        monkeypatch.setattr(deals, "today", lambda: day)
+        monkeypatch.setattr(days, "today", lambda: day)
         DailyDeal.objects.get_or_create(day=day, defaults={"seed": "secret-1"})
 
     to(10)
@@ -84,9 +85,9 @@ def test_the_first_attempt_counts_and_later_ones_are_practice(client):
 
 
 def test_everyone_gets_the_same_deal_and_another_the_next_day(mia, leo, client, monkeypatch):
-    monkeypatch.setattr(deals, "today", lambda: date(2027, 3, 1))
+    monkeypatch.setattr(days, "today", lambda: date(2027, 3, 1))
     mine, theirs = begin(mia)[1], begin(leo)[1]
-    monkeypatch.setattr(deals, "today", lambda: date(2027, 3, 2))
+    monkeypatch.setattr(days, "today", lambda: date(2027, 3, 2))
 
     assert mine.cards == theirs.cards != begin(client)[1].cards
 
@@ -99,7 +100,7 @@ def test_the_day_turns_at_midnight_in_the_sites_zone(settings, monkeypatch, zone
     monkeypatch.setattr(timezone, "now", lambda: datetime(2027, 1, 10, 11, tzinfo=UTC))
     settings.SPEED_TIME_ZONE = zone
 
-    assert deals.today() == date(2027, 1, day)
+    assert days.today() == date(2027, 1, day)
 
 
 def test_a_button_from_yesterday_does_not_start_todays_first_attempt(mia, leo, set_day):
@@ -152,7 +153,7 @@ def test_a_run_finished_after_midnight_speaks_of_its_own_day_and_opens_it(mia, l
 
 
 def test_only_today_and_the_days_that_had_a_deal_have_a_page(client, monkeypatch):
-    monkeypatch.setattr(deals, "today", lambda: date(2027, 1, 12))
+    monkeypatch.setattr(days, "today", lambda: date(2027, 1, 12))
 
     found = [client.get(f"/daily/2027-01-{day}/").status_code for day in (10, 11, 12, 13)]
 
