@@ -1,6 +1,8 @@
 """A room from a host's first tap to the podium, and its big screen."""
 
 import asyncio
+import re
+from string import ascii_uppercase
 
 import pytest
 
@@ -8,7 +10,7 @@ from tests.engines.household import LONG_NAME
 from tests.engines.walk import save_screenshot
 from tests.phones.phone import TV
 from tests.phones.thumbs import win_round
-from tests.support.players import Visitor, play_until
+from tests.support.players import PASSWORD, Visitor, play_until
 from tests.support.room_players import play_to_the_end
 
 SMALLEST_NAME_PX = 28
@@ -23,6 +25,8 @@ _UNREADABLE = """smallest => [...document.querySelectorAll(".screen *")].flatMap
     const isSmall = isName && parseFloat(getComputedStyle(element).fontSize) < smallest;
     return spills || isSmall ? [element.outerHTML.slice(0, 80)] : [];
 })"""
+_CUT_SHORT = """() => [...document.querySelectorAll(".ranking tbody th, .side > bdi, .arrivals > li")]
+    .filter(name => name.scrollWidth > name.clientWidth).map(name => name.textContent)"""
 
 
 def test_two_engines_go_from_a_code_to_the_podium_touching_only_the_cards(phone_with):
@@ -80,6 +84,44 @@ def test_the_big_screen_follows_untouched_and_all_of_it_can_be_read(
     asyncio.run(_play(f"/t/{shown}/", tables[f"/t/{shown}/"]))
     check("result", ".tile-comment[data-kind=result]")
     host.go(room + "end/")
+    check("podium", ".ceremony")
+
+
+@pytest.mark.parametrize(("kind", "size"), [("arena", 26), ("knockout", 26), ("knockout", 7)])
+def test_a_class_fits_the_big_screen_beside_its_season(phone_with, engine_site, kind, size):
+    tv, teacher = phone_with("webkit"), Visitor(engine_site.url)
+    teacher.go("/accounts/signup/", username=f"Ms {kind} {size}", password1=PASSWORD)
+    group = teacher.go("/groups/", name=LONG_NAME)
+    names = [f"Chloé {letter}" for letter in ascii_uppercase[:size]]
+    teacher.go(group + "members/", names="\n".join(names))
+    teacher.go(group + "door/open/")
+    room = teacher.go(group + "night/", format=kind)
+    doors = re.findall(
+        r'action="([^"]+/door/\d+/)"', Visitor(engine_site.url).get(group + "door/").text
+    )
+    children = [Visitor(engine_site.url) for _ in doors]
+    for child, door in zip(children, doors, strict=True):
+        child.go(door)
+        child.go(group + "night/join/")
+    key = re.search(r'id="tv-key"[^>]*>([^<]+)', teacher.get(room).text)[1]
+    tv.resize(TV)
+    tv.open(f"{room}screen/?key={key}")
+
+    def check(phase, selector, words=""):
+        tv.wait_for(selector, words)
+        save_screenshot(tv, f"screen {kind} of {size} children {phase}")
+        assert tv.run(_UNREADABLE, SMALLEST_NAME_PX) == []
+        assert tv.run(_CUT_SHORT) == []
+
+    check("gathering", "#right h2", f"{size} players are in")
+    teacher.go(room + "start/")
+    check("running", "table-tile[data-phase=waiting]")
+    tables = {}
+    for child in children:
+        tables.setdefault(child.get(room + "state.json").json()["table"], []).append(child)
+    asyncio.run(_play(*next(each for each in tables.items() if each[0])))
+    check("result", "#season .leader")
+    teacher.go(room + "end/")
     check("podium", ".ceremony")
 
 

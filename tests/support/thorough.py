@@ -39,7 +39,11 @@ THOROUGH = {
     "engines/test_detectors": [
         f"planted_faults_of_layout[{engine}]" for engine in ("webkit-16", "firefox", "firefox-100")
     ],
-    "engines/test_game_night": ["the_big_screen[arena-40]", "the_big_screen[round_robin-4]"],
+    "engines/test_game_night": [
+        "the_big_screen[arena-40]",
+        "the_big_screen[round_robin-4]",
+        "a_class_fits",
+    ],
     "engines/test_journey": ["a_newcomer[webkit]", "a_newcomer[firefox]"],
     "engines/test_moving": [
         f"a_browser_moves[{engine}]"
