@@ -25,7 +25,7 @@ _UNREADABLE = """smallest => [...document.querySelectorAll(".screen *")].flatMap
     const isSmall = isName && parseFloat(getComputedStyle(element).fontSize) < smallest;
     return spills || isSmall ? [element.outerHTML.slice(0, 80)] : [];
 })"""
-_CUT_SHORT = """() => [...document.querySelectorAll(".ranking tbody th, .side > bdi, .arrivals > li")]
+_CUT_SHORT = """() => [...document.querySelectorAll("tbody th, .side > bdi, .arrivals > li")]
     .filter(name => name.scrollWidth > name.clientWidth).map(name => name.textContent)"""
 
 
@@ -77,11 +77,7 @@ def test_the_big_screen_follows_untouched_and_all_of_it_can_be_read(
     host.go(room + "start/")
     check("running", "table-tile[data-phase=waiting]")
 
-    tables = {}
-    for player in players:
-        tables.setdefault(player.get(room + "state.json").json()["table"], []).append(player)
-    shown = tv.run("() => document.querySelector('[data-showing]').dataset.showing")
-    asyncio.run(_play(f"/t/{shown}/", tables[f"/t/{shown}/"]))
+    _play_a_shown_match(tv, room, players)
     check("result", ".tile-comment[data-kind=result]")
     host.go(room + "end/")
     check("podium", ".ceremony")
@@ -116,10 +112,7 @@ def test_a_class_fits_the_big_screen_beside_its_season(phone_with, engine_site, 
     check("gathering", "#right h2", f"{size} players are in")
     teacher.go(room + "start/")
     check("running", "table-tile[data-phase=waiting]")
-    tables = {}
-    for child in children:
-        tables.setdefault(child.get(room + "state.json").json()["table"], []).append(child)
-    asyncio.run(_play(*next(each for each in tables.items() if each[0])))
+    _play_a_shown_match(tv, room, children)
     check("result", "#season .leader")
     teacher.go(room + "end/")
     check("podium", ".ceremony")
@@ -145,6 +138,14 @@ def test_a_winner_of_any_name_fits_the_podium(phone_with, engine_site, engine):
         tv.wait_for(".winner", name)
         save_screenshot(tv, f"podium {name}")
         assert tv.run(_UNREADABLE, SMALLEST_NAME_PX) == [], name
+
+
+def _play_a_shown_match(tv, room, players):
+    table = "/t/{}/".format(
+        tv.run("() => document.querySelector('[data-showing]').dataset.showing")
+    )
+    seated = [each for each in players if each.get(room + "state.json").json()["table"] == table]
+    asyncio.run(_play(table, seated))
 
 
 async def _play(table, visitors):
