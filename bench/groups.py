@@ -1,14 +1,13 @@
 """A group's pages after ten times the matches, on a real server: python -m bench.groups"""
 
 import argparse
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from statistics import median
 
 from bench.long_history import compared
-from bench.pages import DATABASES, PASSWORD, timed
+from bench.pages import DATABASES, PASSWORD, site_on, timed
 from bench.report import print_table, progress
 from tests.support.players import Visitor
-from tests.support.servers import PostgresServer, Site
 
 LOADS = 21
 FEW, MANY = 2_000, 20_000
@@ -62,11 +61,7 @@ def fill(name: str) -> None:
 
 def run(database: str) -> list[list[str]]:
     with ExitStack() as servers:
-        env = {}
-        if database == "PostgreSQL":
-            postgres = servers.enter_context(closing(PostgresServer()))
-            env["DATABASE_URL"] = postgres.start().create_database()
-        site = servers.enter_context(closing(Site(**env))).start()
+        site = site_on(database, servers).start()
         leaders = {name: Visitor(site.url) for name in GROUPS}
         for name, leader in leaders.items():
             progress(f"{database}: making the group “{name}”")

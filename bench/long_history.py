@@ -1,14 +1,14 @@
 """Everyday pages at 20,000 matches against 2,000, on a real server: python -m bench.long_history"""
 
 import argparse
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from statistics import median
 from uuid import UUID
 
-from bench.pages import DATABASES, PASSWORD, timed
+from bench.pages import DATABASES, PASSWORD, site_on, timed
 from bench.report import print_table, progress
 from tests.support.players import Visitor
-from tests.support.servers import PostgresServer, Site
+from tests.support.servers import Site
 
 LOADS = 11
 SHORT, LONG = 2_000, 20_000
@@ -70,11 +70,7 @@ def compared(short: float, long: float) -> str:
 
 def run(database: str) -> dict[str, str]:
     with ExitStack() as servers:
-        env = {}
-        if database == "PostgreSQL":
-            postgres = servers.enter_context(closing(PostgresServer()))
-            env["DATABASE_URL"] = postgres.start().create_database()
-        site = servers.enter_context(closing(Site(**env))).start()
+        site = site_on(database, servers).start()
         progress(f"{database}: making {SHORT + LONG:,} matches")
         for matches in (SHORT, LONG):
             script = FILL.format(matches=matches, password=PASSWORD, opponents=OPPONENTS)

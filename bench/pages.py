@@ -131,15 +131,19 @@ def time_pages(site: Site) -> Iterator[tuple[str, str]]:
         yield name, export(site, visitor, path, form)
 
 
+def site_on(database: str, servers: ExitStack) -> Site:
+    env = {}
+    if database == "PostgreSQL":
+        postgres = servers.enter_context(closing(PostgresServer()))
+        env["DATABASE_URL"] = postgres.start().create_database()
+    return servers.enter_context(closing(Site(**env)))
+
+
 def run(
     database: str, matches: int, measure: Callable[[Site], Iterator[tuple[str, str]]]
 ) -> dict[str, str]:
     with ExitStack() as servers:
-        env = {}
-        if database == "PostgreSQL":
-            postgres = servers.enter_context(closing(PostgresServer()))
-            env["DATABASE_URL"] = postgres.start().create_database()
-        site = servers.enter_context(closing(Site(**env)))
+        site = site_on(database, servers)
         progress(f"{database}: making {matches:,} simulated matches")
         started = time.perf_counter()
         filling = site.launch("demo_data", "--matches", str(matches), "--seed", "1").process

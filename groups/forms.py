@@ -4,12 +4,15 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import QueryDict
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 
-from groups.models import MAX_MEMBERS, Season
+from groups import roster
+from groups.models import MAX_MEMBERS, Group, Season
 from groups.models.groups import NAME_LENGTH
-from groups.people import children, name_list
+from groups.people import children
+from groups.people.lists import name_list
 from lobby.accounts.forms.fields import BAD_CHARACTER
 from lobby.errors import RefusedError
 from lobby.names.spelling import tidy
@@ -88,9 +91,14 @@ class ChildrenForm(forms.Form):
         },
     )
 
+    def __init__(self, data: QueryDict | None, group: Group) -> None:
+        super().__init__(data)
+        self._group = group
+
     def clean_names(self) -> name_list.Reading:
+        here = [each.name for each in roster.everyone(self._group) if each.member.in_care]
         try:
-            reading = name_list.read(self.cleaned_data["names"])
+            reading = name_list.read(self.cleaned_data["names"], here)
             if not reading.names:
                 raise RefusedError(self.fields["names"].error_messages["required"])
             if len(reading.names) >= MAX_MEMBERS:  # Before the slow check of each.

@@ -108,6 +108,12 @@ class Migration(migrations.Migration):
                         default=False, help_text="A child, whom its leaders look after."
                     ),
                 ),
+                (
+                    "cared_since",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, help_text="If they are in care."
+                    ),
+                ),
                 ("allows_links", models.BooleanField(default=False)),
                 ("allows_account", models.BooleanField(default=False)),
                 (

@@ -15,6 +15,8 @@ from rooms.models import Room
 MAX_MEMBERS = 200
 NAME_LENGTH = 40
 CALLED_FOR = timedelta(minutes=30)
+STILL_THERE = Q(left_at=None) | Q(in_care=True)
+"""A member, or a removed child whom the group still looks after."""
 
 
 class GroupQuerySet(models.QuerySet["Group"]):
@@ -83,6 +85,7 @@ class Member(models.Model):
     was_removed = models.BooleanField(default=False, help_text="And so cannot use the link.")
     leads_since = models.DateTimeField(null=True)
     in_care = models.BooleanField(default=False, help_text="A child, whom its leaders look after.")
+    cared_since = models.DateTimeField(default=timezone.now, help_text="If they are in care.")
     allows_links = models.BooleanField(default=False)
     allows_account = models.BooleanField(default=False)
     was_asked = models.BooleanField(default=False, help_text="A guest, asked to come into care.")

@@ -6,13 +6,12 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from groups.models import Member
+from groups.models.groups import STILL_THERE
 from groups.nights import evenings
 from groups.people import care, membership
 from groups.standings import results
 from lobby.accounts.extensions import Extension
 from lobby.models import User
-
-_STILL_THERE = Q(left_at=None) | Q(in_care=True)
 
 
 def export(user: User) -> dict[str, Any]:
@@ -75,13 +74,13 @@ def forget(user: User) -> None:
             membership.renew_link(group)
         left_at = member.left_at or timezone.now()
         member.change(user=None, left_at=left_at, leads_since=None, **care.NO_CARE)
-        if not group.members.filter(_STILL_THERE).exists():
+        if not group.members.filter(STILL_THERE).exists():
             evenings.close_all(group)
             group.delete()
 
 
 def in_use() -> Q:
-    return Q(Exists(Member.objects.filter(_STILL_THERE, user=OuterRef("pk"))))
+    return Q(Exists(Member.objects.filter(STILL_THERE, user=OuterRef("pk"))))
 
 
 EXTENSION = Extension(export, move, forget, in_use=in_use, signed_up=signed_up)

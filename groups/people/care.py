@@ -1,6 +1,6 @@
 """Keeps what the rest of the site knows of a child in step with what their groups allow."""
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from games import watching
@@ -8,6 +8,7 @@ from games.models import Series
 from games.series.closing import close_table
 from games.table.results import ClosedBy
 from groups.models import Member
+from groups.models.groups import MemberQuerySet
 from groups.people import cards
 from lobby import notifications, reach
 from lobby.invites import invites, tables
@@ -24,6 +25,17 @@ NO_CARE = {"in_care": False, "allows_links": False, "allows_account": False, "wa
 def is_shared(child: Member) -> bool:
     """Whether another group looks after them too."""
     return child.player.group_places.filter(in_care=True).exclude(pk=child.pk).exists()
+
+
+def homes() -> MemberQuerySet:
+    """Each child's place in the group that has had them longest, which chooses their others."""
+    in_care = Member.objects.filter(in_care=True)
+    earlier = in_care.filter(user=OuterRef("user"), cared_since__lt=OuterRef("cared_since"))
+    return in_care.filter(~Exists(earlier))
+
+
+def is_home(child: Member) -> bool:
+    return homes().filter(pk=child.pk).exists()
 
 
 def refresh(user_id: int) -> None:

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
@@ -27,9 +28,10 @@ SHOWN_OF_A_BAD_NAME = 40
 
 
 class Added(NamedTuple):
-    new: list[str]
+    new: list[Member]
     known: list[str]
     """Here already, from an earlier list."""
+    removed: list[str]
 
 
 def checked(typed: str) -> str:
@@ -42,17 +44,21 @@ def checked(typed: str) -> str:
 
 def add(group: Group, names: list[str], language: str) -> Added:
     """Pasting a list again adds only those who are new on it."""
-    people = [each for each in roster.everyone(group) if not each.member.left_at]
-    here = {plain(each.name) for each in people if each.member.in_care}
-    taken = {plain(each.name) for each in people} - here
-    added = Added([], [])
+    everyone = roster.everyone(group)
+    people = [each for each in everyone if not each.member.left_at]
+    here = {plain(each.name): each.member for each in everyone if each.member.in_care}
+    taken = {plain(each.name) for each in people} - here.keys()
+    added, new = Added([], [], []), []
     for typed in names:
         name = next(each for each in rules.numbered(typed) if plain(each) not in taken)
         taken.add(plain(name))
-        (added.known if plain(name) in here else added.new).append(name)
-    membership.check_room_for(group, len(added.new))
+        if member := here.get(plain(name)):
+            (added.removed if member.left_at else added.known).append(name)
+        else:
+            new.append(name)
+    membership.check_room_for(group, len(new))
     pictures = [each.user.picture for each in people]
-    for name in added.new:
+    for name in new:
         pictures.append(picture := _rarest(pictures))
         child = guests.create_guest(
             nickname=name,
@@ -62,8 +68,15 @@ def add(group: Group, names: list[str], language: str) -> Added:
             is_sheltered=True,
             **picture._asdict(),
         )
-        group.members.create(user=child, in_care=True)
+        added.new.append(group.members.create(user=child, in_care=True))
     return added
+
+
+def undo_adding(group: Group, member_ids: list[int]) -> None:
+    """Of these, those who have never signed in."""
+    for child in group.members.filter(pk__in=member_ids, in_care=True, user__last_login=None):
+        if not care.is_shared(child):
+            delete_account(child.player)
 
 
 def ask(group: Group, member: Member) -> None:
@@ -79,9 +92,9 @@ def may_be_asked(member: Member) -> bool:
 
 
 def of_other_groups(leader: User, group: Group) -> list[User]:
-    """The children whom this leader looks after, and whom `group` does not."""
+    """The children whose home this leader leads, and whom `group` does not look after."""
     led = leader.group_places.leaders().values("group")
-    theirs = Member.objects.active().filter(group__in=led, in_care=True).values("user")
+    theirs = care.homes().active().filter(group__in=led).values("user")
     here = group.members.current().filter(in_care=True, user__isnull=False).values("user")
     return list(User.objects.filter(pk__in=theirs).exclude(pk__in=here).order_by("nickname"))
 
@@ -96,7 +109,7 @@ def take_in(group: Group, guest: User) -> Member:
     guest.was_invited = True
     guest.save(update_fields=["nickname", "animal", "colour", "was_invited"])
     member = membership.add(group, guest)
-    member.change(in_care=True, was_asked=False)
+    member.change(in_care=True, cared_since=timezone.now(), was_asked=False)
     care.refresh(guest.pk)
     return member
 

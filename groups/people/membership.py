@@ -97,6 +97,12 @@ def remove(group: Group, member: Member) -> None:
     _take_out(group, member, was_removed=True)
 
 
+def withdraw(group: Group, member: Member) -> None:
+    """A child's home takes them out of another group."""
+    member.change(**care.NO_CARE)
+    _take_out(group, member, was_removed=member.was_removed)
+
+
 def _take_out(group: Group, member: Member, *, was_removed: bool) -> None:
     left_at = member.left_at or timezone.now()
     member.change(left_at=left_at, was_removed=was_removed, was_asked=False, came_in_at=None)

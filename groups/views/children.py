@@ -11,12 +11,12 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from games.bidi import with_names
 from groups import roster
 from groups.models import Member
-from groups.people import cards, children
+from groups.people import cards, care, children, membership
 from groups.standings import results
 from groups.views.base import View, Visit, for_leaders, leader_action, member_or_404, refused
 from groups.views.members import render_member
@@ -115,6 +115,20 @@ def sign_out_all(request: HttpRequest, visit: Visit) -> HttpResponse:
 @for_child
 def allow(request: HttpRequest, visit: Visit, child: Member, **choices: bool) -> HttpResponse:
     children.allow(child, **choices)
+    return redirect("group_member", visit.group.code, child.user_id)
+
+
+@require_POST
+@for_leaders
+@for_child
+@transaction.atomic
+def withdraw(request: HttpRequest, visit: Visit, child: Member, group_id: int) -> HttpResponse:
+    """Only the other group is locked, since nothing changes in this one."""
+    if not care.is_home(child):
+        reason = _("Only the group that has looked after them longest can do that.")
+        return refused(request, visit, reason, HTTPStatus.FORBIDDEN)
+    for place in child.player.group_places.filter(group=group_id).exclude(pk=child.pk):
+        membership.withdraw(results.catch_up(group_id), place)
     return redirect("group_member", visit.group.code, child.user_id)
 
 

@@ -12,7 +12,14 @@ from django.views.decorators.http import require_POST, require_safe
 from groups import roster
 from groups.models import Group
 from groups.people import door
-from groups.views.base import Visit, leader_action, member_or_404, outside, with_visit
+from groups.views.base import (
+    Visit,
+    leader_action,
+    member_action,
+    member_or_404,
+    outside,
+    with_visit,
+)
 from lobby.codes import qr
 from lobby.codes.addresses import reachable_origin
 from lobby.errors import RefusedError
@@ -73,4 +80,12 @@ def close(request: HttpRequest, visit: Visit) -> HttpResponse:
 @leader_action
 def undo(request: HttpRequest, visit: Visit, user_id: int) -> HttpResponse:
     door.undo(visit.group, member_or_404(visit.group, user_id))
+    return redirect("group_door", visit.group.code)
+
+
+@member_action
+def not_me(request: HttpRequest, visit: Visit) -> HttpResponse:
+    """A child who tapped the wrong name frees it."""
+    if door.time_left(visit.group):
+        door.undo(visit.group, visit.me)
     return redirect("group_door", visit.group.code)

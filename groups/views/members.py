@@ -1,6 +1,7 @@
 """The list of members, adding children to it, and each member's page."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from http import HTTPStatus
 
 from django.contrib import messages
@@ -9,6 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -18,7 +20,9 @@ from games.bidi import untranslated, with_names
 from groups import roster
 from groups.forms import ChildrenForm
 from groups.models import Group, Member
-from groups.people import care, children, membership, name_list
+from groups.models.groups import STILL_THERE
+from groups.people import care, children, membership
+from groups.people.lists import name_list
 from groups.standings import results
 from groups.views.base import (
     View,
@@ -38,13 +42,16 @@ from lobby.limits import Limit
 from lobby.models import User
 
 NEW_CHILDREN = Limit("children added", most=600, minutes=60)
+JUST_ADDED = "just_added"
+"""In the session: the members from the last list."""
+UNDO_WITHIN = timedelta(minutes=10)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @for_members
 def listing(request: HttpRequest, visit: Visit) -> HttpResponse:
     group = visit.group
-    form = ChildrenForm(request.POST if request.method == "POST" else None)
+    form = ChildrenForm(request.POST if request.method == "POST" else None, group)
     if form.is_bound and not visit.is_leader:
         return only_for_leaders(request, visit)
     if form.is_valid():
@@ -61,6 +68,7 @@ def listing(request: HttpRequest, visit: Visit) -> HttpResponse:
             "removed": [each for each in people if each.member.was_removed],
             "has_children": any(each.member.in_care for each in roster.active(people)),
             "form": form,
+            "just_added": _just_added(request, people),
             "candidates": _candidates(request, group),
             "link": link if membership.link_works(group) else "",
             "qr": qr.as_svg(link),
@@ -79,11 +87,28 @@ def _add(request: HttpRequest, group: Group, reading: name_list.Reading) -> Http
     if added.new and reading.guessed_column:
         note = _("The list had no headings, so the first column was taken for their first names.")
         messages.warning(request, note)
-    if added.known:
-        names = format_html_join(", ", "{}", ([untranslated(name)] for name in added.known))
-        sentence = _("Here already: {names}. For another of the same name, add an initial.")
-        messages.warning(request, format_html(sentence, names=names))
+    sentences = {
+        _("Here already: {names}. For another of the same name, add an initial."): added.known,
+        _("Removed earlier, so not added: {names}."): added.removed,
+    }
+    for sentence, names in sentences.items():
+        if names:
+            listed = format_html_join(", ", "{}", ([untranslated(name)] for name in names))
+            messages.warning(request, format_html(sentence, names=listed))
+    if added.new:  # A double tap adds none.
+        request.session[JUST_ADDED] = [each.pk for each in added.new]
     return redirect("group_members", group.code)
+
+
+@leader_action
+def undo_adding(request: HttpRequest, visit: Visit) -> HttpResponse:
+    children.undo_adding(visit.group, request.session.pop(JUST_ADDED, []))
+    return redirect("group_members", visit.group.code)
+
+
+def _just_added(request: HttpRequest, people: list[roster.Person]) -> list[roster.Person]:
+    ids, since = request.session.get(JUST_ADDED, []), timezone.now() - UNDO_WITHIN
+    return [each for each in people if each.member.pk in ids and each.member.joined_at > since]
 
 
 def _candidates(request: HttpRequest, group: Group) -> list[User]:
@@ -139,11 +164,12 @@ def render_member(
             "typed": request.POST.get("name", person.name),
         }
     if visit.is_leader and member.in_care:
-        elsewhere = member.player.group_places.current().exclude(pk=member.pk)
+        elsewhere = member.player.group_places.filter(STILL_THERE).exclude(pk=member.pk)
         context |= {
             "devices": rows.of_player(member.player),
             "elsewhere": elsewhere.select_related("group"),
             "is_shared": care.is_shared(member),
+            "is_home": care.is_home(member),
         }
     status = HTTPStatus.BAD_REQUEST if problem else HTTPStatus.OK
     return render(request, "groups/member.html", context, status=status)

@@ -10,7 +10,7 @@ from groups.views.base import Visit, member_action
 from lobby.errors import RefusedError
 from lobby.limits import Limit
 from rooms.forms import TermsForm
-from rooms.people import members
+from rooms.people import hosting, members
 from rooms.tournaments.state import State
 from rooms.views.actions import JOINS
 from rooms.views.opening import ROOMS_BY_HOST
@@ -34,9 +34,14 @@ def open_or_call(request: HttpRequest, visit: Visit) -> HttpResponse:
     if me.is_leader and not room.host_id:
         room.host = me.player
         room.save(update_fields=["host"])
+    elif me.is_leader and "take_over" in request.POST and not room.is_hosted_by(me.user_id):
+        hosting.replace_host(state := State.locked(room.pk), me.player)
+        room = state.room
     if me.is_leader or room.is_hosted_by(me.user_id):
         CALLS.spend(me.user_id)
         evenings.call(group, room)
+    if room.is_hosted_by(me.user_id):
+        me.change(called_at=None)
     attendance.note(me)
     return redirect(room)
 

@@ -182,12 +182,17 @@ def remove(state: State, member: Member) -> None:
 def put_out(state: State, user_id: int) -> None:
     """For someone who may no longer be here, whatever the host thinks."""
     if state.room.is_hosted_by(user_id):
-        state.room.host = None
-        state.room.save(update_fields=["host"])
-        for pairing in state.in_play:
-            watching.recheck(pairing.series)
+        replace_host(state, None)
     if member := state.member_for(user_id):
         members.leave(state, member)
+
+
+def replace_host(state: State, host: User | None) -> None:
+    """Against the last one's will, so the screens that they opened go off too."""
+    state.room.host, state.room.host_seen_at = host, state.now
+    state.room.save(update_fields=["host", "host_seen_at"])
+    turn_screens_off(state)
+    director.tell_everyone(state)
 
 
 def let_back(state: State, member: Member) -> None:

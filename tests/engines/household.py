@@ -236,6 +236,7 @@ class Household:
             visitor.go(group + "night/not-now/")
         teacher.go(f"{group}members/{ids['Cy']}/link/")
         teacher.go(f"{group}members/{ids['Ed']}/remove/")
+        teacher.go(teacher.go("/groups/", name="Chess") + "members/take-in/", child=ids["Cy"])
         self.visitors["child"] = children[0]
         self.ids |= {"group": _key(group), "link": link, "night": _key(night), "cy": ids["Cy"]}
 

@@ -67,7 +67,7 @@ def check_may_play(request: HttpRequest) -> None:
 
 
 def check_may_meet_strangers(request: HttpRequest) -> None:
-    """For making a link or a room, which anyone might use."""
+    """For making a link, a room or a sign-in code, which anyone might use."""
     if isinstance(request.user, User) and request.user.is_sheltered:
         raise BarredError(Barrier.IN_CARE)
 

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from games.bidi import with_names
 from lobby.accounts import rate_limits
+from lobby.accounts.access import barriers
 from lobby.accounts.devices import codes, players, rows
 from lobby.accounts.views.base import for_players, player_of
 from lobby.codes import qr
@@ -27,6 +28,7 @@ SHOWN = "sign_in_code"
 @require_http_methods(["GET", "HEAD", "POST"])
 @for_players
 def link(request: HttpRequest) -> HttpResponse:
+    barriers.check_may_meet_strangers(request)  # One could talk a child out of a code.
     user = player_of(request)
     if request.method == "POST" and user.may_use_codes:
         rate_limits.SIGN_IN_CODES.spend(user.pk)

@@ -214,3 +214,27 @@ class TestAChildInTwoGroups:
         assert (
             "has removed" in home.leader.post(club.group.link, {"child": home.user("Wren").pk}).text
         )
+
+
+def test_only_a_childs_first_group_chooses_their_others_and_can_take_them_out(start_group):
+    home, chess = start_group("Zed", "Mum", "Parkers"), start_group("Di", "Coach", "Chess")
+    other, zed = start_group("", chess.leader, "Other"), home.user("Zed")
+    home.leader.post(chess.group.link, {"child": zed.pk})
+    card = chess.cards()["Zed"]
+
+    other.do("members/take-in", child=zed.pk)
+    chess.leader.post(other.group.link, {"child": zed.pk})
+    assert not other.group.members.filter(user=zed).exists()
+    assert chess.do_to("Zed", f"withdraw/{home.group.pk}").status_code == 403
+    home.do_to("Zed", "links-on")
+    page = home.leader.get(home.page_of("Zed")).text
+    assert "Each other group" in page
+    assert "You will stop looking after them" in page
+
+    for _double_tap in range(2):
+        assert home.do_to("Zed", f"withdraw/{chess.group.pk}").status_code == 302
+
+    assert [each["name"] for each in chess.standings()] == ["Coach", "Di"]
+    assert who_is(with_code(card)) is None
+    assert "Links are allowed" in home.leader.get(home.page_of("Zed")).text
+    assert chess.do_to("Zed", "let-back").status_code == 404

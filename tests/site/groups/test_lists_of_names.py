@@ -21,10 +21,25 @@ def children(club):
         ("Ann,\nBob,\nCy,", "Ann|Bob|Cy"),
         ("1. Ann\n2) Bob\n• Cy\n- Di", "Ann|Bob|Cy|Di"),
         ("First name,Last name\nSam,Baker\nAnn,Lee\nSam,khan", "Sam B|Ann|Sam K"),
-        ("First name,Last name\nSam,Baker\nSam,Bell", "Sam B|Sam B 2"),
+        ("First name,Last name\nSam,Baker\nSam,Bell", "Sam Ba|Sam Be"),
+        ("First name,Last name\nSam,Baker\nSam,Bakir", "Sam B|Sam B 2"),
+        ("Preferred name\tFirst name\tSurname\n\tAva\tLee\nBenny\tBen\tRoux", "Ava|Benny"),
+        ("Nickname,Name\n,Ava\nBenny,Ben", "Ava|Benny"),
+        ("Child\tParent's first name\nAva\tKaren\nBen\tDave", "Ava|Ben"),
+        ("Prénom du parent;Prénom de l'élève\nAnne;Léa", "Léa"),
+        ("Surname\tCalled\nJones\tAva\nLee\tBen", "Ava|Ben"),
+        ("Student ID\tStudent Last\tStudent First\n7\tLee\tAva", "Ava"),
+        ("Learner\tYear\nAva\t4\nSummer\t4\nTotal pupils\t2\n\tAverage\t4", "Ava|Summer"),
+        ("Ava\nBen\nTotal: 2", "Ava|Ben"),
+        ("Class 4B\nName\nAva\nMary Jane", "Ava|Mary Jane"),
+        ("Ava\nName\nBen", "Ava|Ben"),
+        ("Pupil\nJones, Sam\nPatel, Priya\nLee, Wren", "Sam|Priya|Wren"),
+        ("Name\nSam Jones\nWren Lee\nSam de Vries", "Sam J|Wren|Sam V"),
+        ("First name\nMary Jane\nJosé Luis", "Mary Jane|José Luis"),
         ("Class 4B\n\nNo.\tSURNAME\tLegal Forename\n1\tLee\tAnn\n\t\t\n2\t\tBob", "Ann|Bob"),
         ("Name\tAge\nAnn\t8\nName\tAge\nBob\t9", "Ann|Bob"),
         ("Name;Vorname;Klasse\nMüller;Zoë;4b\nYilmaz;Can;4b", "Zoë|Can"),
+        ("Nombre completo\nAna Ruiz\nLuis Gil", "Ana|Luis"),
         ("Nom,Prénom\nRoux,Léa", "Léa"),
         ("Apellidos\tNombre\nGarcía Ruiz\tJosé Luis", "José Luis"),
         ('Student\n"Baker, Sam"\n"Khan, Sam"\n"O\'Neil, Ann"', "Sam B|Sam K|Ann"),
@@ -77,6 +92,42 @@ def test_pasting_a_list_again_adds_only_those_who_are_new(start_group):
     assert children(club) == ["Sam", "Sam 2", "Hill 2", "Zoe", "Sam 3"]
     page = without_name_tags(club.leader.get(club.path + "members/"))
     assert "Here already: sam, Sam 2, Hill 2." in page
+
+
+def test_a_second_sam_on_the_list_is_never_taken_for_the_first(start_group):
+    club, jones, patel = start_group(), "\nSam,Jones", "\nSam,Patel"
+    club.add("First name,Last name" + jones)
+
+    refusal = club.add("First name,Last name" + patel + jones)
+    assert "Sam is here already, and could be Sam J / Sam P" in without_name_tags(refusal)
+
+    club.do_to("Sam", "rename", name="Sam J")
+    for pasted in patel + jones, jones:
+        assert club.add("First name,Last name" + pasted).status_code == 302
+        assert children(club) == ["Sam J", "Sam P"]
+
+
+def test_a_removed_child_who_is_still_on_the_list_is_not_added_again(club):
+    club.do_to("Ann", "remove")
+
+    club.add("Ann\nBob\nDi")
+
+    assert children(club) == ["Ann", "Bob", "Cy", "Di"]
+    page = without_name_tags(club.leader.get(club.path + "members/"))
+    assert "Removed earlier, so not added: Ann." in page
+
+
+def test_the_last_list_can_be_taken_back_except_for_whoever_has_signed_in(club):
+    for _double_tap in range(2):
+        club.add("Ann\nJones\nDi")
+    assert "Di, Jones" in without_name_tags(club.leader.get(club.path + "members/"))
+    assert club["Di"]
+
+    for _double_tap in range(2):
+        club.do("members/undo")
+
+    assert children(club) == ["Ann", "Bob", "Cy", "Di"]
+    assert not User.objects.filter(nickname="Jones").exists()
 
 
 def test_a_child_may_have_an_accounts_name_and_has_no_password_or_email(start_group):

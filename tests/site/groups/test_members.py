@@ -67,7 +67,8 @@ def test_to_an_outsider_every_address_looks_like_that_of_no_group(club, outsider
 
 def test_a_member_can_open_and_do_nothing_of_a_leaders(club, mia):
     club.join(mia)
-    own = {"night/", "night/join/", "night/not-now/", "answer/", "leave/", "door/", "door/ID/"}
+    own = {"night/", "night/join/", "night/not-now/", "answer/", "leave/"}
+    own |= {"door/", "door/ID/", "door/not-me/"}
     ann = str(club.user("Ann").pk)
 
     for phone in mia, club["Bob"]:

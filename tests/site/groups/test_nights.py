@@ -176,14 +176,26 @@ def test_a_member_removed_in_mid_match_forfeits_it_and_is_out_of_the_room(club):
     assert club[loser].post(evening.path + "join/").status_code == 403
 
 
-def test_a_leader_takes_over_from_a_host_who_was_removed(club, mia):
-    room = club.do("night", by=club.join(mia)).url
+@pytest.mark.parametrize("is_removed", [True, False])
+def test_a_leader_takes_over_from_a_host_whose_screens_then_go_off(club, mia, is_removed):
+    room, tv = club.do("night", by=club.join(mia)).url, Client()
+    assert (
+        tv.get(
+            room + "screen/", {"key": access.tv_key(Room.objects.get())}, follow=True
+        ).status_code
+        == 200
+    )
+    club.do("night", by=club["Ann"], take_over="")
+    club.do("night")
+    assert Room.objects.get().host == mia.user
 
-    club.do_to("mia", "remove")
+    if is_removed:
+        club.do_to("mia", "remove")
+    assert club.do("night", **{} if is_removed else {"take_over": ""}).url == room
 
-    assert mia.post(room + "start/").status_code == 403
-    assert club.do("night").url == room
+    assert mia.post(room + "start/").status_code == tv.get(room + "screen/").status_code == 403
     assert Room.objects.get().host == club.leader.user
+    assert "Join game night" not in club.leader.get("/").text
 
 
 def test_past_evenings_are_listed_by_date_and_winner_for_every_member(club):

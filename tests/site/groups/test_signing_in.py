@@ -91,6 +91,7 @@ def test_the_door_lists_only_children_and_opens_for_nobody_else(club, mia):
 def test_a_name_is_taken_once_and_a_leader_can_undo_that(club):
     at_home = club["Ann"]
     club.wait(minutes=1)
+    club.do_to("Ann", "links-on")
     club.do("door/open")
     joker, _ = knock(club, "Ann")
     assert knock(club, "Ann", joker)[1].url == club.path  # A double tap.
@@ -105,6 +106,22 @@ def test_a_name_is_taken_once_and_a_leader_can_undo_that(club):
     assert who_is(joker) is who_is(with_code(own_code)) is None
     assert who_is(knock(club, "Ann", ann)[0]) == who_is(at_home) == "Ann"
     assert who_is(knock(club, "Bob", joker)[0]) == "Bob"
+
+
+def test_a_child_who_tapped_the_wrong_name_frees_it(club):
+    club.do("door/open")
+    ann, _ = knock(club, "Bob")
+    assert "door/not-me/" in ann.get(club.path).text
+
+    assert "Tap your name" in ann.get(club.do("door/not-me", by=ann).url).text
+
+    assert who_is(ann) is None
+    assert [who_is(knock(club, "Ann", ann)[0]), who_is(knock(club, "Bob")[0])] == ["Ann", "Bob"]
+
+
+def test_a_child_cannot_be_talked_out_of_a_code(club):
+    assert "/accounts/link/" not in club["Ann"].get("/accounts/").text
+    assert club["Ann"].post("/accounts/link/", headers=JSON).status_code == 403
 
 
 @pytest.mark.parametrize("how", ["by itself", "by a leader"])
