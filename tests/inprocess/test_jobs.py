@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 from realtime import bus
 from realtime.process import jobs
-from tests.support.machine import ROOT
+from tests.support.machine import PACKAGES, ROOT
 from tests.support.players import eventually
 
 
@@ -63,8 +63,7 @@ async def test_the_bus_without_redis_still_hears_after_two_days(arbiter, monkeyp
 
 
 def test_every_periodic_job_is_listed_in_one_place():
-    apps = ("games", "lobby", "practice", "realtime", "rooms", "speedsite", "stats")
-    sources = (path for app in apps for path in (ROOT / app).rglob("*.py"))
+    sources = (path for app in PACKAGES for path in (ROOT / app).rglob("*.py"))
     repeats = re.compile(r"\bjobs\.(every|once_per_site)\b")
 
     found = {str(path.relative_to(ROOT)) for path in sources if repeats.search(path.read_text())}

@@ -12,20 +12,9 @@ import pytest
 from django.conf import settings
 
 from tests.support.catalogs import DOMAINS, LOCALE, PLACES, pseudo, read
-from tests.support.machine import ROOT, need
+from tests.support.machine import PACKAGES, ROOT, need
 
 LANGUAGES = [code for code, _ in settings.LANGUAGES if code != "en"]
-SOURCE = [
-    "games",
-    "lobby",
-    "practice",
-    "realtime",
-    "rooms",
-    "scripts",
-    "speedsite",
-    "stats",
-    "templates",
-]
 ADVICE = "Run scripts/translate, and see docs/developing/translations.md."
 
 every_catalog = pytest.mark.parametrize(
@@ -64,7 +53,7 @@ def faults_of(entry):
 
 def test_the_catalogues_hold_just_the_messages_in_the_source(tmp_path):
     need("xgettext")
-    for name in SOURCE:
+    for name in [*PACKAGES, "scripts"]:
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "manage.py", tmp_path)
     env = os.environ | {"PYTHON": sys.executable, "DJANGO_SETTINGS_MODULE": "speedsite.settings"}

@@ -9,11 +9,16 @@ import subprocess
 import sys
 import threading
 import time
+import tomllib
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+_WHEEL = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"][
+    "wheel"
+]
+PACKAGES = _WHEEL["only-include"]
 # scripts/test puts each program that it gets from conda-forge in a folder here.
 CONDA_PROGRAMS = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "speed-tests"
 PORTS_PER_PROCESS = 250

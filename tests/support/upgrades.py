@@ -4,11 +4,10 @@ import shutil
 import sys
 from contextlib import ExitStack, closing, contextmanager
 
-from tests.support.machine import ROOT, free_port
+from tests.support.machine import PACKAGES, ROOT, free_port
 from tests.support.nginx import nginx
 from tests.support.servers import Site
 
-PACKAGES = "games lobby practice realtime rooms speedsite stats templates"
 CHANGED_SCRIPT = "speedsite/static/bundles/table.js"
 MIGRATION = """
 from django.db import migrations, models
@@ -28,7 +27,7 @@ class Migration(migrations.Migration):
 
 def next_release(folder):
     """This checkout with another script, column and field of a table's state. Gives its command."""
-    for package in PACKAGES.split():
+    for package in PACKAGES:
         shutil.copytree(ROOT / package, folder / package)
     shutil.copy(ROOT / "manage.py", folder)
     with (folder / CHANGED_SCRIPT).open("a") as script:
