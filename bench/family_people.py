@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 from bench.family_home import NAME, PORT
 from tests.phones.tab import TILES, Tab
+from tests.support.machine import wait_until
 from tests.support.players import PASSWORD
 
 LOCAL = f"http://{NAME}:{PORT}"
@@ -161,7 +162,8 @@ class Device(Tab):
         self.follow("#daily button.primary")
         assert asyncio.run(_play(self.take_seat(site)))
         self.playing.cleared.add(today)
-        assert (seen := self.read_streak()) == self.playing.streak(today), seen
+        # The result is saved a moment after the table shows it.
+        wait_until(lambda: self.read_streak() == self.playing.streak(today), "the streak")
 
     def play_bot(self, site):
         # The quickest level, since a flip waits for the bot.
