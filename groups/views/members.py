@@ -102,7 +102,9 @@ def _add(request: HttpRequest, group: Group, reading: name_list.Reading) -> Http
 
 @leader_action
 def undo_adding(request: HttpRequest, visit: Visit) -> HttpResponse:
-    children.undo_adding(visit.group, request.session.pop(JUST_ADDED, []))
+    listed = _just_added(request, roster.everyone(visit.group))
+    children.undo_adding(visit.group, [each.member.pk for each in listed])
+    request.session.pop(JUST_ADDED, None)
     return redirect("group_members", visit.group.code)
 
 

@@ -30,7 +30,8 @@ class Headings:
         return self.columns([cell]) is not None
 
     def is_total(self, line: str) -> bool:
-        return any(_letters(word) in self._totals for word in re.findall(r"[^\W\d]+", line)[:1])
+        first_word = re.findall(r"[^\W\d]+", line)[:1]
+        return _has_digit(line) and not self._totals.isdisjoint(map(_letters, first_word))
 
     def columns(self, row: list[str]) -> Columns | None:
         """Beside a Vorname, a Name is the last name."""
@@ -52,15 +53,19 @@ class Headings:
         return None
 
     def _essence(self, cell: str) -> str:
-        """So "Student Last" is "last", and "Parent first name" is nothing."""
+        """So "Student Last" is "last". "Parent first name" and "Player 2" are nothing."""
         words = [*map(_letters, re.split(r"[\s_/]+|['’]s\b|['’]", cell))]  # noqa: RUF001
-        if not self._adults.isdisjoint(words):
+        if _has_digit(cell) or not self._adults.isdisjoint(words):
             return ""
         return "".join(word for word in words if word not in self._children) or "".join(words)
 
 
 def _known(words: Callable[[], str]) -> set[str]:
     return {_letters(word) for word in rules.in_every_language(lambda: words().split(","))}
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def _letters(cell: str) -> str:

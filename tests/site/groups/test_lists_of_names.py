@@ -32,6 +32,8 @@ def children(club):
         ("Learner\tYear\nAva\t4\nSummer\t4\nTotal pupils\t2\n\tAverage\t4", "Ava|Summer"),
         ("Ava\nBen\nTotal: 2", "Ava|Ben"),
         ("Class 4B\nName\nAva\nMary Jane", "Ava|Mary Jane"),
+        ("Player 1\nChild 2\nPupil 3", "Player 1|Child 2|Pupil 3"),
+        ("Count\nAva\n3\tMedia", "Count|Ava|Media"),
         ("Ava\nName\nBen", "Ava|Ben"),
         ("Pupil\nJones, Sam\nPatel, Priya\nLee, Wren", "Sam|Priya|Wren"),
         ("Name\nSam Jones\nWren Lee\nSam de Vries", "Sam J|Wren|Sam V"),
@@ -128,6 +130,14 @@ def test_the_last_list_can_be_taken_back_except_for_whoever_has_signed_in(club):
 
     assert children(club) == ["Ann", "Bob", "Cy", "Di"]
     assert not User.objects.filter(nickname="Jones").exists()
+
+
+def test_an_old_page_cannot_take_a_list_back(club):
+    club.wait(minutes=11)
+
+    club.do("members/undo")
+
+    assert children(club) == ["Ann", "Bob", "Cy"]
 
 
 def test_a_child_may_have_an_accounts_name_and_has_no_password_or_email(start_group):
