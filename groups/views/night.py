@@ -31,10 +31,8 @@ def open_or_call(request: HttpRequest, visit: Visit) -> HttpResponse:
         ROOMS_BY_HOST.spend(me.user_id)
         has_terms = not form.fields.keys().isdisjoint(request.POST)
         room = evenings.open_room(group, me.player, form.terms if has_terms else None)
-    if me.is_leader and not room.host_id:
-        room.host = me.player
-        room.save(update_fields=["host"])
-    elif me.is_leader and "take_over" in request.POST and not room.is_hosted_by(me.user_id):
+    is_asked = "take_over" in request.POST and not room.is_hosted_by(me.user_id)
+    if me.is_leader and (is_asked or not room.host_id):
         hosting.replace_host(state := State.locked(room.pk), me.player)
         room = state.room
     if me.is_leader or room.is_hosted_by(me.user_id):

@@ -65,9 +65,7 @@ def test_the_big_screen_follows_untouched_and_all_of_it_can_be_read(
 
     def check(phase, selector, words=""):
         for tv in tvs:
-            tv.wait_for(selector, words)
-            save_screenshot(tv, f"screen {kind} {phase}")
-            assert tv.run(_UNREADABLE, SMALLEST_NAME_PX) == [], tv.engine
+            _assert_readable(tv, f"screen {kind} {phase}", selector, words)
 
     check("empty", ".ways-in .qr")
     players = [Visitor(engine_site.url) for _ in range(size)]
@@ -104,9 +102,7 @@ def test_a_class_fits_the_big_screen_beside_its_season(phone_with, engine_site, 
     tv.open(f"{room}screen/?key={key}")
 
     def check(phase, selector, words=""):
-        tv.wait_for(selector, words)
-        save_screenshot(tv, f"screen {kind} of {size} children {phase}")
-        assert tv.run(_UNREADABLE, SMALLEST_NAME_PX) == []
+        _assert_readable(tv, f"screen {kind} of {size} children {phase}", selector, words)
         assert tv.run(_CUT_SHORT) == []
 
     check("gathering", "#right h2", f"{size} players are in")
@@ -135,9 +131,13 @@ def test_a_winner_of_any_name_fits_the_podium(phone_with, engine_site, engine):
     for name in "Christopher", "W" * 12, "Grandma Margaret Rose", "W" * 30:
         host.go(winners_page + "rename/", nickname=name)
         tv.open(room + "screen/")
-        tv.wait_for(".winner", name)
-        save_screenshot(tv, f"podium {name}")
-        assert tv.run(_UNREADABLE, SMALLEST_NAME_PX) == [], name
+        _assert_readable(tv, f"podium {name}", ".winner", name)
+
+
+def _assert_readable(tv, title, selector, words):
+    tv.wait_for(selector, words)
+    save_screenshot(tv, title)
+    assert tv.run(_UNREADABLE, SMALLEST_NAME_PX) == [], (tv.engine, title)
 
 
 def _play_a_shown_match(tv, room, players):
