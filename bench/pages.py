@@ -38,8 +38,6 @@ PAGES = {
     "History": "/history/",
     "History, last page": "/history/?page=1000000",
     "Profile": "/profile/",
-    "Dashboard, 30 days": "/admin/stats/?simulated=on",
-    "Dashboard, all time": "/admin/stats/?simulated=on&start=&end=",
     "Admin's list of matches": "/admin/games/match/",
 }
 BASELINE = "/admin/password_change/"

@@ -7,8 +7,12 @@ from django.conf import settings
 from django.utils import timezone
 
 
+def site_zone() -> ZoneInfo:
+    return ZoneInfo(settings.SPEED_TIME_ZONE)
+
+
 def day_of(moment: datetime) -> date:
-    return timezone.localdate(moment, ZoneInfo(settings.SPEED_TIME_ZONE))
+    return timezone.localdate(moment, site_zone())
 
 
 def today() -> date:

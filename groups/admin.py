@@ -91,7 +91,9 @@ class MemberAdmin(ReadOnly, Listing[Member]):
     """Whoever may see or change groups may see or change these."""
 
     list_display = ["user", "group", "role", "allows_links", "joined_at", "left_at"]
+    list_display_links = ["role"]
     list_select_related = ["user", "group"]
+    player_columns = ["user"]
     list_filter = [Role]
     search_fields = ["user__username", "group__name", "group__code"]
     search_help_text = "A member's name, or their group's name or code."

@@ -37,5 +37,6 @@ def count(name: str, times: int = 1) -> None:
 async def log_increases() -> None:
     """Each count is of something that went wrong, but too often to deserve a line each time."""
     for name, increase in (counts - _reported).items():
-        logger.warning("%s: %d more, %d in all.", name, increase, counts[name])
+        extra = {"summary": f"More {name.replace('_', ' ')}."}
+        logger.warning("%s: %d more, %d in all.", name, increase, counts[name], extra=extra)
         _reported[name] += increase

@@ -32,16 +32,20 @@ async def start() -> Process:
     return await asyncio.shield(_started[loop])
 
 
+async def current() -> Process | None:
+    """None where it has not been started, as in a command."""
+    started = _started.get(asyncio.get_running_loop())
+    return await asyncio.shield(started) if started else None
+
+
 async def hand_over() -> None:
-    if started := _started.get(asyncio.get_running_loop()):
-        process = await asyncio.shield(started)
+    if process := await current():
         # With no other process to take the sockets, closing them slowly only delays the restart.
         await process.handover.run(paced=await others_running(process.store, process.lease.name))
 
 
 async def stop() -> None:
-    if started := _started.get(asyncio.get_running_loop()):
-        process = await asyncio.shield(started)
+    if process := await current():
         for finish in process.before_stop:
             await finish()
         with contextlib.suppress(TimeoutError):

@@ -14,13 +14,9 @@ from rooms.people import hosting
 from rooms.tournaments.state import State
 
 
-class TournamentInline(ReadOnly, admin.TabularInline[Tournament, Room]):
-    model = Tournament
-    fields = ["number", "format", "started_at", "finished_at", "results"]
-    readonly_fields = ["results"]
-
+class WithResults:
     def get_queryset(self, request: HttpRequest) -> QuerySet[Tournament]:
-        return super().get_queryset(request).select_related("room")
+        return Tournament.objects.select_related("room")
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.has_perm("rooms.view_room")
@@ -28,6 +24,12 @@ class TournamentInline(ReadOnly, admin.TabularInline[Tournament, Room]):
     def results(self, tournament: Tournament) -> str:
         path = reverse("room_results", args=[tournament.room.code, tournament.number])
         return format_html('<a href="{}">Standings and matches</a>', path)
+
+
+class TournamentInline(ReadOnly, WithResults, admin.TabularInline[Tournament, Room]):
+    model = Tournament
+    fields = ["number", "format", "started_at", "finished_at", "results"]
+    readonly_fields = ["results"]
 
 
 class MemberInline(ReadOnly, admin.TabularInline[Member, Room]):
@@ -44,7 +46,7 @@ class MemberInline(ReadOnly, admin.TabularInline[Member, Room]):
 @admin.register(Room)
 class RoomAdmin(ReadOnly, Listing[Room]):
     list_display = ["code", "host", "players", "format", "phase", "locked", "created_at"]
-    list_select_related = ["host"]
+    list_select_related = player_columns = ["host"]
     list_filter = ["locked", "created_at"]
     search_fields = ["code", "host__username"]
     search_help_text = "A code, the host's name, or a nickname used in the room."
@@ -88,6 +90,15 @@ class RoomAdmin(ReadOnly, Listing[Room]):
                 hosting.close(State.locked(room.pk))
                 self.log_change(request, room, "Closed.")
         self.message_user(request, f"Rooms closed: {len(chosen)}.")
+
+
+@admin.register(Tournament)
+class TournamentAdmin(ReadOnly, WithResults, Listing[Tournament]):
+    list_display = ["__str__", "room", "started_at", "finished_at", "results"]
+    list_filter = ["format", "started_at"]
+    ordering = ["-pk"]
+    fields = ["room", "number", "format", "started_at", "finished_at", "results"]
+    csv_fields = ["room__code", "number", "format", "started_at", "finished_at"]
 
 
 def _latest(room: Room) -> Tournament:

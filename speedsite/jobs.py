@@ -1,7 +1,7 @@
 """Every job that a server repeats, with its interval in seconds.
 
 `every` runs in each process, and `once_per_site` in one of them. Beside these, a `Process` renews
-its own lease, and `serve`'s supervisor takes the daily backup.
+its own lease, and `serve`'s supervisor takes the daily backup and saves its own incidents.
 """
 
 from functools import partial
@@ -31,7 +31,8 @@ from realtime.process.session_checks import SessionCheck
 from rooms.tournaments import faults
 from rooms.tournaments.jobs import direct_rooms
 from speedsite.ops import open_files, tuning, unplayed
-from stats.jobs import summarise_past_days
+from stats import jobs as stats_jobs
+from stats.health import saving
 
 MINUTE, HOUR = 60, 3_600
 
@@ -48,13 +49,21 @@ def start(process: Process) -> None:
     once_per_site("crown champions", MINUTE, group_jobs.crown)
 
     every(MINUTE, metrics.log_increases)
+    every(saving.SAVE_EVERY_S, saving.save_if_any)
+    process.before_stop.append(saving.save_if_any)
     once_per_site("repair ratings", MINUTE, repair_ratings)
     once_per_site("retime rounds", 5, retiming.retime_some)
-    once_per_site("summarise", HOUR, summarise_past_days)
-    once_per_site("clear guests", HOUR, partial(db.write, guests.clear_unused))
+    once_per_site("summarise and clear", HOUR, summarise_and_clear)
     once_per_site("clear rate limits", HOUR, partial(db.write, limits.forget_expired))
     once_per_site("clear friend links", HOUR, partial(db.write, links.clear_expired))
-    once_per_site("clear unplayed", HOUR, unplayed.clear)
+    once_per_site("clear incidents", HOUR, partial(db.write, saving.clear_old))
+
+
+async def summarise_and_clear() -> None:
+    """In this order, so that the funnel counts a guest who was never dealt before they go."""
+    await stats_jobs.summarise()
+    await db.write(guests.clear_unused)
+    await unplayed.clear()
 
 
 def start_for_tables(arbiter: Arbiter) -> None:

@@ -8,7 +8,6 @@ from speedsite.http.diagnostics.check import check
 from speedsite.http.diagnostics.pages import not_upgraded
 from speedsite.ops.health import healthz
 from speedsite.ops.metrics import metrics
-from stats.views import dashboard
 
 admin.site.site_header = admin.site.site_title = "Speed admin"
 
@@ -21,7 +20,7 @@ urlpatterns = [
     path("", include("rooms.urls")),
     path("", include("groups.urls")),
     path("", include("practice.urls")),
-    path("admin/stats/", dashboard, name="stats"),
+    path("", include("stats.urls")),
     path("admin/", admin.site.urls),
     path("check/", check, name="check"),
     path("favicon.ico", lambda request: redirect(static("speedsite/icons/icon-192.png"))),

@@ -1,12 +1,15 @@
-"""Ranges of days in UTC, and how SQL finds a moment's day."""
+"""Ranges of days in the site's time zone, and how SQL finds a moment's day."""
 
 from datetime import UTC, date, datetime, time, timedelta
+from itertools import pairwise
 from typing import Any, NamedTuple
 
-from django.db.models import DateField, Func, Q
-from django.utils import timezone
+from django.db.models import Case, DateField, Func, Q, Value, When
+from django.utils.dateformat import format as format_date
 
-ONE_DAY = timedelta(days=1)
+from games.days import site_zone, today
+
+ONE_DAY, ONE_WEEK = timedelta(days=1), timedelta(weeks=1)
 EARLIEST = date(2000, 1, 1)
 
 
@@ -16,27 +19,97 @@ class Span(NamedTuple):
     first: date
     last: date
 
+    def __str__(self) -> str:
+        first, last = map(shown, self)
+        if self.first == EARLIEST:
+            return f"up to {last}"
+        return first if first == last else f"{first} to {last}"
+
+    @property
+    def length(self) -> int:
+        return (self.last - self.first).days + 1
+
+    @property
+    def before(self) -> "Span":
+        """The same number of days, just before."""
+        return Span(self.first - ONE_DAY * self.length, self.first - ONE_DAY)
+
     def holds(self, field: str) -> Q:
-        start, end = (datetime.combine(day, time(), UTC) for day in self)
-        return Q(**{f"{field}__gte": start, f"{field}__lt": end + ONE_DAY})
+        start, end = start_of(self.first), start_of(self.last + ONE_DAY)
+        return Q(**{f"{field}__gte": start, f"{field}__lt": end})
 
     def days(self) -> list[date]:
-        return [self.first + ONE_DAY * n for n in range((self.last - self.first).days + 1)]
+        return [self.first + ONE_DAY * n for n in range(self.length)]
+
+
+class Scope(NamedTuple):
+    """What a figure covers."""
+
+    span: Span
+    simulated: bool
+    """Whether simulated players count too."""
+
+    def on(self, span: Span) -> "Scope":
+        return Scope(span, self.simulated)
+
+    def allows(self, is_simulated: str = "simulated") -> Q:
+        return Q() if self.simulated else ~Q(**{is_simulated: True})
 
 
 class DayOf(Func):
-    """Like `TruncDate`, which on SQLite calls into Python for every row."""
+    """Like `TruncDate`, which on SQLite calls into Python for every row. Right within `span`."""
 
-    function = "DATE"  # Django keeps its connections in UTC.
+    template = "DATE(%(expressions)s * INTERVAL '1 second')"  # Connections are in UTC.
+    arg_joiner = " + "
+    output_field = DateField()
+
+    def __init__(self, field: str, span: Span) -> None:
+        starts = [start_of(day) for day in (*span.days(), span.last + ONE_DAY)]
+        # Around noon on the day that the clocks change, either offset gives the same date.
+        changes = [
+            When(**{f"{field}__gte": start.astimezone(UTC) + ONE_DAY / 2}, then=_offset(end))
+            for start, end in pairwise(starts)
+            if start.utcoffset() != end.utcoffset()
+        ]
+        super().__init__(field, Case(*reversed(changes), default=_offset(starts[0])))
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        # Without the fraction of a second, which SQLite may round up into the next day.
+        template, joiner = "DATE(SUBSTR(%(expressions)s || ' seconds')", ", 1, 19), "
+        return self.as_sql(compiler, connection, template=template, arg_joiner=joiner, **extra)
+
+
+class MondayOf(Func):
+    """Like `TruncWeek`, for a date, with no call into Python."""
+
+    template = "DATE(DATE_TRUNC('week', CAST(%(expressions)s AS TIMESTAMP)))"
     output_field = DateField()
 
     def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
-        return self.as_sql(compiler, connection, template="SUBSTR(%(expressions)s, 1, 10)", **extra)
+        template = "DATE(%(expressions)s, '-6 days', 'weekday 1')"
+        return self.as_sql(compiler, connection, template=template, **extra)
 
 
-def today() -> date:
-    return timezone.now().date()
+def start_of(day: date) -> datetime:
+    return datetime.combine(day, time(), site_zone())
+
+
+def week_of(day: date) -> Span:
+    monday = day - ONE_DAY * day.weekday()
+    return Span(monday, monday + ONE_WEEK - ONE_DAY)
 
 
 def all_time() -> Span:
     return Span(EARLIEST, today())
+
+
+def everything() -> Scope:
+    return Scope(all_time(), simulated=True)
+
+
+def shown(day: date) -> str:
+    return format_date(day, "j M Y")
+
+
+def _offset(moment: datetime) -> Value:
+    return Value((moment.utcoffset() or timedelta()) // timedelta(seconds=1))

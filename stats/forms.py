@@ -2,11 +2,12 @@ from datetime import date, timedelta
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.core.exceptions import ValidationError
 
-from stats.days import EARLIEST, ONE_DAY, Span, today
+from games.days import today
+from stats.days import EARLIEST, ONE_DAY, Scope, Span
 
-USUAL_DAYS = 30
 MAX_AHEAD = timedelta(days=366)
 
 
@@ -25,21 +26,23 @@ class DayField(forms.DateField):
 class RangeForm(forms.Form):
     start = DayField(label="From", required=False)
     end = DayField(label="To", required=False)
-    simulated = forms.BooleanField(label="Include simulated players", required=False)
+    simulated = forms.BooleanField(required=False)
 
     def clean(self) -> dict[str, Any]:
         start, end = self.cleaned_data.get("start"), self.cleaned_data.get("end")
         if start and end and start > end:
             raise ValidationError("The range ends before it starts. Swap the two dates.")
         if start and start > today():
-            raise ValidationError(f"The range starts in the future. Today is {today()} in UTC.")
+            zone = settings.SPEED_TIME_ZONE
+            raise ValidationError(f"The range starts in the future. Today is {today()} in {zone}.")
         return self.cleaned_data
 
     @property
-    def span(self) -> Span:
+    def scope(self) -> Scope:
         """An empty date leaves that end open."""
         start, end = self.cleaned_data["start"], self.cleaned_data["end"]
-        return Span(start or EARLIEST, min(end or today(), today()))
+        span = Span(start or EARLIEST, min(end or today(), today()))
+        return Scope(span, self.cleaned_data["simulated"])
 
 
 def last_days(count: int) -> dict[str, str]:
@@ -47,5 +50,5 @@ def last_days(count: int) -> dict[str, str]:
 
 
 def presets() -> dict[str, dict[str, str]]:
-    recent = {f"{count} days": last_days(count) for count in (7, USUAL_DAYS, 90, 365)}
+    recent = {f"{count} days": last_days(count) for count in (7, 30, 90, 365)}
     return {"Today": last_days(1), **recent, "All time": {"start": "", "end": ""}}

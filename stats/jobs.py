@@ -1,11 +1,10 @@
-"""Summarises in the background, so that the dashboard finds little left to do."""
+"""Summarises in the background, so that a page finds little left to do."""
 
 from realtime import db
-from stats import day_cache
-from stats.days import ONE_DAY, Span, all_time
+from stats.summaries import day_cache
 
 
-async def summarise_past_days() -> None:
-    first, today = all_time()
-    for batch in await db.read(day_cache.stale_batches, Span(first, today - ONE_DAY)):
-        await db.write(day_cache.store, await db.read(day_cache.summarise, batch))
+async def summarise() -> None:
+    for batch in await db.read(day_cache.stale_batches):
+        if await db.read(day_cache.is_stale, batch):
+            await db.write(day_cache.store, await db.read(day_cache.summarise, batch))

@@ -9,6 +9,7 @@ from contextlib import closing
 import pytest
 from django.db import connection
 
+from realtime import incidents
 from tests.support.servers import PostgresServer, RedisServer, Site
 
 pytest_plugins = [
@@ -116,6 +117,11 @@ def migrated(tmp_path_factory):
             server.dump(server.url, dump)
 
     return _made_once(tmp_path_factory, "migrated.sql", make)
+
+
+@pytest.fixture(autouse=True)
+def _no_incident_so_far():
+    incidents.forget(incidents.pending())
 
 
 @pytest.fixture(autouse=True)

@@ -89,7 +89,7 @@ class SeriesAdmin(ReadOnly, TableListing[Series]):
         *(filters.Player, filters.TableState, filters.opponent_filter(Series)),
         *("created_at", "simulated"),
     ]
-    list_select_related = PLAYERS
+    list_select_related = seats = PLAYERS
     search_fields = player_names()
     search_help_text = SEARCH_HELP
     ordering = ["-created_at"]
@@ -128,7 +128,7 @@ class MatchAdmin(ReadOnly, MatchColumns, TableListing[Match]):
         *(filters.Player, filters.MatchState, filters.opponent_filter(Match)),
         *(filters.Rules, "started_at", "series__simulated"),
     ]
-    list_select_related = [f"series__{player}" for player in PLAYERS]
+    list_select_related = seats = [f"series__{player}" for player in PLAYERS]
     search_fields = player_names("series__")
     search_help_text = SEARCH_HELP
     ordering = ["-started_at"]
@@ -191,6 +191,7 @@ class RoundAdmin(ReadOnly, RoundColumns, TableListing[Round]):
         *("__str__", "replay", "match", "winner_name", "seconds"),
         *("reaction_0", "reaction_1", "hinted_0", "hinted_1", "credit", "ended_at"),
     ]
+    seats = [f"match__series__{player}" for player in PLAYERS]
     sortable_by = ["ended_at"]
     list_filter = [filters.Player, filters.Reactions, "ended_at"]
     search_fields = player_names("match__series__")

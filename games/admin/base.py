@@ -1,18 +1,41 @@
 """What every list in the admin shares."""
 
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import Any, TypeVar
 from uuid import UUID
 
 from django.contrib import admin, messages
+from django.contrib.auth import get_user_model
 from django.db.models import Model, Q, QuerySet
 from django.http import HttpRequest, StreamingHttpResponse
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
 
 from games.admin import search
+from games.bidi import untranslated
 from games.history.exports import csv_response
 
 EXPORT_BATCH = 1_000
 
 Row = TypeVar("Row", bound=Model)
+
+
+def player_link(user_id: int, name: object) -> str:
+    page = reverse("stats_player", args=[user_id])
+    return format_html('<a href="{}">{}</a>', page, untranslated(name))
+
+
+def players_column(title: str, *fields: str) -> Callable[[Model], str | None]:
+    """Links to the players in these fields."""
+
+    @admin.display(description=title, ordering=None if fields[1:] else fields[0])
+    def players(row: Model) -> str | None:
+        found = (attrgetter(field.replace("__", "."))(row) for field in fields)
+        links = [(player_link(user.pk, user),) for user in found if user]
+        return format_html_join(", ", "{}", links) or None
+
+    return players
 
 
 class ReadOnly:
@@ -37,6 +60,18 @@ class Listing(admin.ModelAdmin[Row]):
     show_facets = admin.ShowFacets.NEVER
     list_per_page = 50
     csv_fields: list[str]
+    player_columns: Sequence[str] = ()
+    """Those that link to a player's page, for staff who may open it."""
+    seats: Sequence[str] = ()
+    """The same, for a last column with both players of a table."""
+
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        columns: list[Any] = [*super().get_list_display(request)]
+        if not self.admin_site.get_model_admin(get_user_model()).has_view_permission(request):
+            return columns
+        for field in self.player_columns:
+            columns[columns.index(field)] = players_column(field.replace("_", " "), field)
+        return [*columns, players_column("players", *self.seats)] if self.seats else columns
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Row], search_term: str

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 class Chart(Struct, frozen=True):
     title: str
-    kind: Literal["line", "steps", "bar"]
+    kind: Literal["line", "steps", "bar", "stacked"]
     series: Mapping[str, Sequence[float | tuple[float, float] | None]]
     """By name: a value for each label, or with no labels, (x, y) points."""
     labels: Sequence[str] = ()

@@ -14,6 +14,7 @@ from games.table.commands import Command, Saved
 from games.table.results import MatchEnded, MatchStarted, Record, RoundEnded
 from realtime import db
 from realtime.errors import UnavailableError
+from realtime.incidents import Kind
 from realtime.process.jobs import Jobs
 
 logger = logging.getLogger(__name__)
@@ -45,7 +46,12 @@ class Saver:
             await batches.ask((table_id, unsaved))
             await apply(Saved(unsaved[-1].version))
         except UnavailableError as error:
-            logger.warning("Table %s's results wait to be saved. %s", table_id, error)
+            logger.warning(
+                "Table %s's results wait to be saved. %s",
+                table_id,
+                error,
+                extra={"incident": Kind.WAITED},
+            )
             await asyncio.sleep(RETRY_S)
         except (NoSuchTableError, NewerStateError):
             return False

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import groupby
 
 from django.contrib.auth import get_user_model
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import Max, OuterRef, Subquery
 from django.utils import timezone
 from openskill.models import PlackettLuce
@@ -14,12 +14,12 @@ from games.models import Match, Rating, StaleRating
 from games.models.ratings import START_MU
 from games.rules.pairs import Pair
 from games.table.results import Ending
+from realtime.db import advisory_locks
 
 ROWS_A_STEP = 400
 """Even, so that a match's two rows stay together."""
 
 _model = PlackettLuce(mu=START_MU)
-_LOCK_ID = 0x5BEED
 _NEWEST_IDS = get_user_model().objects.values(
     rating=Subquery(Rating.objects.filter(player=OuterRef("pk")).order_by("-pk").values("pk")[:1])
 )
@@ -166,7 +166,5 @@ class Repair:
 
 
 def lock() -> None:
-    """Each rating builds on the last, so one transaction rates at a time. SQLite's always do."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCK_ID])
+    """Each rating builds on the last, so one transaction rates at a time."""
+    advisory_locks.take(advisory_locks.RATINGS)

@@ -13,6 +13,7 @@ from django.urls import URLPattern, path, reverse
 from django.utils.formats import date_format
 from django.utils.html import format_html, format_html_join
 
+from games.days import day_of
 from lobby.accounts.devices import codes, rows
 from lobby.accounts.guests import belongings
 from lobby.accounts.views.devices import shown
@@ -48,12 +49,12 @@ class WithDevices(admin.ModelAdmin[User]):
 
     @admin.display(description="device last used")
     def last_used(self, user: Any) -> date | None:
-        return user.seen_at.date() if user.seen_at else None
+        return day_of(user.seen_at) if user.seen_at else None
 
     @admin.display(description="devices")
     def device_list(self, user: User) -> str:
         lines = (
-            (row, date_format(row.seen_at), ", remembered" if row.can_switch_to else "")
+            (row, date_format(day_of(row.seen_at)), ", remembered" if row.can_switch_to else "")
             for row in rows.of_player(user)
         )
         return format_html_join("", "<div>{}, last used {}{}</div>", lines) or "None"

@@ -31,7 +31,7 @@ class InviteAdmin(ReadOnly, TableListing[Invite]):
     table_field = "series_id"
     list_display = ["code", "host", "kind", "state", "accepted_by", "created_at"]
     list_filter = [InviteState, "kind", "created_at", "host__is_simulated"]
-    list_select_related = ["host", "accepted_by"]
+    list_select_related = player_columns = ["host", "accepted_by"]
     search_fields = ["host__username", "invitee__username", "accepted_by__username"]
     search_help_text = "A code, or a player's name."
     ordering = ["-created_at"]

@@ -6,11 +6,9 @@ from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
-from django.urls import reverse
-from django.utils.html import format_html
 
 from games.admin import search
-from games.admin.base import Listing, ReadOnly
+from games.admin.base import Listing, ReadOnly, player_link
 from games.bidi import untranslated, with_names
 from lobby.accounts import names
 from lobby.admin.users import ONLY_SUPERUSERS, UserAdmin, refuse
@@ -52,8 +50,7 @@ class ReportAdmin(ReadOnly, Listing[Report]):
 
     @admin.display(description="player now")
     def player_now(self, report: Report) -> str:
-        page = reverse("admin:lobby_user_change", args=[report.player_id])
-        return format_html('<a href="{}">{}</a>', page, untranslated(report.player))
+        return player_link(report.player_id, report.player)
 
     def has_moderate_permission(self, request: HttpRequest) -> bool:
         return self.has_act_permission(request) and self._users.has_change_permission(request)

@@ -11,8 +11,6 @@ from django.db.models import Q, QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
-from django.urls import reverse
-from django.utils.html import format_html
 
 from games.admin import search
 from games.admin.base import Listing
@@ -25,7 +23,6 @@ from lobby.accounts.guests.merge import merge_guest
 from lobby.accounts.passwords import recovery
 from lobby.admin.devices import WithDevices
 from lobby.models import User, WelcomeLink
-from lobby.templatetags.pictures import picture
 
 ONLY_SUPERUSERS = "{name} is staff, so only a superuser can do that."
 
@@ -69,20 +66,12 @@ class Standing(OneOf):
 
 
 class UserAdmin(WithDevices, Listing[User], auth_admin.UserAdmin[User]):
+    """`stats.admin.users` gives the list its columns."""
+
     add_form = AddForm
     form = ChangeForm
     change_password_form = PasswordForm
     actions = ["ban", "unban", "make_reset_links", "sign_out_everywhere", "export_csv"]
-    list_display = [
-        "player",
-        "last_used",
-        "is_guest",
-        "is_active",
-        "is_staff",
-        "date_joined",
-        "matches",
-        "code",
-    ]
     list_filter = [
         "is_guest",
         "was_guest",
@@ -96,7 +85,7 @@ class UserAdmin(WithDevices, Listing[User], auth_admin.UserAdmin[User]):
     search_help_text = "A name, a nickname in a room, or an email address."
     permission_fields = ["is_staff", "is_superuser", "groups", "user_permissions"]
     history = ["is_guest", "was_guest", "is_simulated", "date_joined", "signed_up_at", "last_login"]
-    readonly_fields = [*history, "in_care", "matches", "device_list", "code"]
+    readonly_fields = [*history, "in_care", "device_list", "code"]
     fieldsets = [
         (None, {"fields": ["username", "nickname", "password", "email", "is_active"]}),
         ("Picture", {"fields": ["animal", "colour"]}),
@@ -130,16 +119,6 @@ class UserAdmin(WithDevices, Listing[User], auth_admin.UserAdmin[User]):
             named = tables.filter(search.in_names(tables, f"alias_{seat}", word))
             found |= Q(pk__in=named.values(f"player_{seat}"))
         return found
-
-    @admin.display(description="name", ordering="username")
-    def player(self, user: User) -> str:
-        name = f"{user.nickname} ({user.username})" if user.nickname else user.username
-        return format_html("{} {}", picture(user), name)
-
-    @admin.display(description="matches")
-    def matches(self, user: User) -> str:
-        listing = reverse("admin:games_match_changelist", query={"player": user.pk})
-        return format_html('<a href="{}">Matches</a>', listing)
 
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return _may_manage(request, obj) and super().has_change_permission(request, obj)

@@ -7,7 +7,7 @@ from django.contrib.auth.models import AnonymousUser
 
 from games.models import Series
 from lobby.live import renames
-from lobby.models import Report, User
+from lobby.models import User
 from lobby.moderation import blocks, known_players, player_tokens
 from lobby.moderation.known_players import KnownPlayer
 
@@ -45,8 +45,3 @@ def block_or_report(
     if not isinstance(viewer, User) or viewer == shown:
         return {}
     return {"name": str(shown), "token": token_for(shown, viewer)}
-
-
-@register.simple_tag
-def waiting_reports() -> int:
-    return Report.objects.waiting().count()

@@ -34,7 +34,7 @@ def move(guest: User, account: User) -> None:
 
 
 def in_use() -> Q:
-    return Q(Exists(Run.objects.finished().filter(player=OuterRef("pk"))))
+    return Q(Exists(Run.objects.dealt().filter(player=OuterRef("pk"))))
 
 
 def streak(user: User) -> int:

@@ -33,6 +33,7 @@ class RunAdmin(ReadOnly, Listing[Run]):
     csv_fields = ["deal__day", "player__username", "ms", "flips", "counts", "hinted", "started_at"]
     list_filter = ["counts", "hinted", "deal__day"]
     list_select_related = ["deal", "player"]
+    player_columns = ["player"]
     search_fields = ["player__username"]
     ordering = ["-pk"]
     view_on_site = False  # Only its player may see its replay.

@@ -51,7 +51,7 @@ def standing(run: Run) -> Standing | None:
     """None for a run that is not on the board, or is alone there."""
     if not run.counts or run.hinted or run.ms is None:
         return None
-    found = Run.objects.on_the_board().filter(deal=run.deal_id)
+    found = Run.objects.on_the_board().filter(deal=run.deal_id, player__is_simulated=False)
     counts = found.aggregate(
         place=Count("ms", filter=Q(ms__lt=run.ms)) + 1,
         players=Count("*"),

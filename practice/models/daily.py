@@ -32,6 +32,9 @@ class DailyDeal(models.Model):
 
 
 class RunQuerySet(models.QuerySet["Run"]):
+    def dealt(self) -> "RunQuerySet":
+        return self.exclude(started_at=None, ms=None)
+
     def finished(self) -> "RunQuerySet":
         return self.filter(ms__isnull=False)
 

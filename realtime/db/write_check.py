@@ -76,7 +76,7 @@ class WriteCheck:
 
     def _try(self) -> None:
         try:
-            _write()
+            try_a_write()
         except Error as error:
             if self._worked:
                 logger.warning("The database takes no writes (%s).", str(error).partition("\n")[0])
@@ -91,7 +91,7 @@ class WriteCheck:
 
 
 @transaction.atomic
-def _write() -> None:
+def try_a_write() -> None:
     Session.objects.create(session_key=get_random_string(40), expire_date=timezone.now()).delete()
 
 

@@ -6,10 +6,11 @@ from collections.abc import Awaitable, Callable
 
 from channels.layers import BaseChannelLayer
 
-from realtime import metrics
+from realtime import incidents, metrics
 from realtime.bus import EVERYONE, Bus
 from realtime.clock import Clock
 from realtime.errors import UnavailableError
+from realtime.incidents import Kind
 from realtime.process.handover import Handover
 from realtime.process.jobs import Jobs
 from realtime.process.lease import Lease
@@ -21,7 +22,7 @@ from realtime.stalls import Stalls
 logger = logging.getLogger(__name__)
 
 RENEW_S = 0.5
-LONG_STALL_MS = 1_000
+FELT_STALL_MS, LONG_STALL_MS = 300, 1_000
 TURNING_AWAY = "process.turning_away"
 
 
@@ -72,7 +73,7 @@ class Process:
     def give_up_lease(self, reason: UnavailableError) -> None:
         """Pause this process's tables until the store answers again."""
         if self.lease.drop():
-            logger.warning("Play is paused. %s", reason)
+            logger.warning("Play is paused. %s", reason, extra={"incident": Kind.PAUSE})
             for callback in self.on_lease_lost:
                 callback()
 
@@ -94,6 +95,8 @@ class Process:
 
     def _stalled(self, ms: float) -> None:
         metrics.LOOP_STALLS.observe(ms / 1000)
+        if ms >= FELT_STALL_MS:
+            incidents.note(Kind.STALL, ms=ms)
         if ms >= LONG_STALL_MS:
             metrics.count("long_stalls")
 

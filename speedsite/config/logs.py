@@ -52,13 +52,18 @@ def logging_config(*, debug: bool) -> dict[str, Any]:
             }
         },
         "handlers": {
+            "incidents": {
+                "class": "speedsite.config.incident_log.IncidentHandler",
+                "level": "WARNING",
+            },
             "stderr": {
                 "class": "logging.StreamHandler",
                 "formatter": "line",
                 "filters": [_shorten_refusals, _shorten_outages],
-            }
+            },
         },
-        "root": {"handlers": ["stderr"], "level": "WARNING"},
+        # The filters change a record, so they come last.
+        "root": {"handlers": ["incidents", "stderr"], "level": "WARNING"},
         "loggers": ours
         | {
             "django": {"handlers": [], "level": "INFO" if debug else "WARNING"},

@@ -44,7 +44,7 @@ def _kinds() -> list[tuple[QuerySet[Any], Callable[[Any], object], int]]:
 
 def _tables(before: datetime) -> QuerySet[Series]:
     return Series.objects.filter(
-        ~Exists(Run.objects.filter(series=OuterRef("pk")).exclude(started_at=None, ms=None)),
+        ~Exists(Run.objects.dealt().filter(series=OuterRef("pk"))),
         ~Exists(RefusedRecord.objects.filter(series=OuterRef("pk"))),
         matches=None,
         closed_at__lt=before,

@@ -18,6 +18,7 @@ import redis
 from django.core.management import CommandError
 
 from games.live.stores.file import TRIAL_BYTES
+from realtime.incidents import Kind
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +60,11 @@ class PrivateRedis:
             return
         problem = self._try_a_write() or self._start()
         if not problem:
-            logger.warning("The private Redis ended and was started again; see %s.", self._log)
+            logger.warning(
+                "The private Redis ended and was started again; see %s.",
+                self._log,
+                extra={"incident": Kind.RESTART},
+            )
         elif problem != self._last_problem:
             logger.error("The private Redis ended, and cannot start yet: %s.", problem)
         self._last_problem, self._retry_at = problem, time.monotonic() + _RETRY_SECONDS

@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 from django.core.management import CommandError
 from prometheus_client.multiprocess import mark_process_dead
 
+from realtime.incidents import Kind
 from speedsite.ops import metrics
 from speedsite.serving import siblings
 from speedsite.serving.private_redis import PrivateRedis
@@ -100,7 +101,12 @@ class _Worker:
     def revive(self) -> None:
         if self.has_ended() and time.monotonic() > self._started_at + _RESTART_SECONDS:
             pid, status = self._process.pid, self._process.returncode
-            logger.warning("Worker %d ended with status %d; starting another.", pid, status)
+            logger.warning(
+                "Worker %d ended with status %d; starting another.",
+                pid,
+                status,
+                extra={"incident": Kind.RESTART},
+            )
             self._process.communicate()
             if folder := self._env.get(metrics.FOLDER):
                 mark_process_dead(pid, folder)  # type: ignore[no-untyped-call]

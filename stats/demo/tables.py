@@ -1,21 +1,24 @@
-"""Simulated series, from the invite to the ratings."""
+"""Simulated tables, from the invite to the ratings."""
 
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from random import Random
 
 from django.db import transaction
 
+from games.days import day_of
 from games.models import Match, Rating, Round, Series
 from games.results import ratings
 from games.rules.pairs import Pair
 from games.rules.score import is_over, leader, tally
+from games.rules.time_trial import FLIP_PENALTY_MS
 from games.table.bot import MEDIAN_MS
 from games.table.results import Ending
 from games.table.terms import Level
 from lobby.codes import make_code
 from lobby.models import Friendship, Invite
 from lobby.models.invites import INVITE_LIFE
+from practice.models import DailyDeal, Run
 from stats.demo.players import ROUND_TRIPS_MS, Player, Population
 from stats.demo.rounds import Pool
 
@@ -23,6 +26,9 @@ BETWEEN_ROUNDS = timedelta(seconds=7)
 BETWEEN_MATCHES = timedelta(seconds=15)
 LAST_ENDINGS = {Ending.PLAYED: 86, Ending.RESIGNED: 5, Ending.CLAIMED: 2, Ending.ABANDONED: 7}
 HANDICAP = 3
+CLEARED = 0.8
+GIVES_UP = 0.4
+"""Of those who come only once."""
 AWAY_FROM_HOME = 0.5
 """How often a player is on some other link than their usual one."""
 
@@ -32,6 +38,7 @@ class Rows:
     series: list[Series] = field(default_factory=list)
     matches: list[Match] = field(default_factory=list)
     rounds: list[Round] = field(default_factory=list)
+    runs: list[Run] = field(default_factory=list)
     invites: list[Invite] = field(default_factory=list)
     friendships: list[Friendship] = field(default_factory=list)
     to_rate: list[tuple[Match, Pair[int]]] = field(default_factory=list)
@@ -42,6 +49,8 @@ class Tables:
         self._population, self._rng, self._pool = population, rng, Pool(rng)
         self._codes = set(Invite.objects.values_list("code", flat=True))
         self._standing: dict[int, Rating] = {}
+        self._deals: dict[date, DailyDeal] = {}
+        self._have_run: set[tuple[Player, date]] = set()
         self.unsaved = Rows()
 
     def play(self, at: datetime, matches: int) -> None:
@@ -59,18 +68,57 @@ class Tables:
             series.bot_level = opponent
         else:
             self._meet(series, host, opponent)
+        [last] = rng.choices([*LAST_ENDINGS], [*LAST_ENDINGS.values()])
+        if host.has_left(at) and rng.random() < GIVES_UP:
+            last = Ending.ABANDONED
+        if series.bot_level and last is Ending.CLAIMED:  # Nobody claims against a bot.
+            last = Ending.PLAYED
+        # Nobody asks for a rematch after walking away.
+        self.play_at(series, host, opponent, [*[Ending.PLAYED] * (matches - 1), last])
+
+    def play_at(
+        self, series: Series, host: Player, opponent: Player | Level, endings: list[Ending]
+    ) -> Match:
+        """Gives the last match."""
+        at = series.created_at
         links = self._link(host), None if isinstance(opponent, Level) else self._link(opponent)
-        for number in range(1, matches + 1):
-            [ending] = rng.choices([*LAST_ENDINGS], [*LAST_ENDINGS.values()])
-            # Nobody asks for a rematch after walking away, and nobody claims against a bot.
-            if number < matches or (series.bot_level and ending is Ending.CLAIMED):
-                ending = Ending.PLAYED
+        for number, ending in enumerate(endings, 1):
             match = Match(series=series, number=number, started_at=at, ending=ending)
             at = self._play_match(match, host, opponent, links) + BETWEEN_MATCHES
         series.closed_at = host.busy_until = at
         if isinstance(opponent, Player):
             opponent.busy_until = at
         self.unsaved.series.append(series)
+        return match
+
+    def walk_away(self, at: datetime) -> None:
+        """Someone sits down with a bot, and leaves before the deal."""
+        user = self._population.passer_by(at)
+        self.unsaved.series.append(
+            Series(
+                player_0=user, bot_level=Level.GENTLE, created_at=at, closed_at=at, simulated=True
+            )
+        )
+
+    def run_daily_deal(self, at: datetime) -> None:
+        """Its time is made up, and it has no log."""
+        rng, player = self._rng, self._population.host(at)
+        at, flips = max(at, player.busy_until), rng.randint(2, 9)
+        ms = round(player.pace * rng.uniform(50, 80)) + flips * FLIP_PENALTY_MS
+        player.busy_until = ended_at = at + timedelta(milliseconds=ms)
+        if (day := day_of(at)) not in self._deals:
+            self._deals[day] = DailyDeal.objects.get_or_create(day=day)[0]
+        solo = {"solo": True, "one_match": True, "best_of": 1}
+        series = Series(
+            player_0=player.user, created_at=at, closed_at=ended_at, simulated=True, **solo
+        )
+        run = Run(series=series, player=player.user, deal=self._deals[day], created_at=at)
+        run.counts, run.started_at, run.ended_at = (player, day) not in self._have_run, at, ended_at
+        if rng.random() < CLEARED:
+            run.ms, run.flips = ms, flips
+        self._have_run.add((player, day))
+        self.unsaved.series.append(series)
+        self.unsaved.runs.append(run)
 
     @transaction.atomic
     def save(self) -> int:
@@ -79,6 +127,7 @@ class Tables:
         Series.objects.bulk_create(rows.series)
         Match.objects.bulk_create(rows.matches)
         Round.objects.bulk_create(rows.rounds)
+        Run.objects.bulk_create(rows.runs)
         Invite.objects.bulk_create(rows.invites)
         Friendship.objects.bulk_create(rows.friendships)
         ratings.lock()
@@ -160,6 +209,6 @@ class Tables:
         self.unsaved.matches.append(match)
         if isinstance(opponent, Player) and match.ending != Ending.ABANDONED:
             one, other = host.user, opponent.user
-            if not (one.is_guest or other.is_guest or series.handicap):
+            if not (one.is_guest or other.is_guest or series.handicap or series.uses_aliases):
                 self.unsaved.to_rate.append((match, (one.pk, other.pk)))
         return match.ended_at

@@ -1,4 +1,4 @@
-"""The dashboard and a void, on a real server with PostgreSQL and simulated matches."""
+"""The stats and a void, on a real server with PostgreSQL and simulated matches."""
 
 from playwright.sync_api import expect
 
@@ -15,7 +15,7 @@ SCROLLS_SIDEWAYS = """() => [...document.querySelectorAll("html, #content, #cont
     .filter(e => e.scrollWidth > e.clientWidth).map(e => e.cloneNode().outerHTML)"""
 
 
-def test_an_admin_reads_the_dashboard_and_voids_a_match(make_site, postgres, migrated, new_phone):
+def test_an_admin_reads_the_stats_and_voids_a_match(make_site, postgres, migrated, new_phone):
     site = make_site(DATABASE_URL=postgres.create_database(migrated))
     site.manage("demo_data", "--matches", 12, "--seed", 1)
     boss = ("--noinput", "--username", "boss", "--email", "boss@example.com")
@@ -27,23 +27,28 @@ def test_an_admin_reads_the_dashboard_and_voids_a_match(make_site, postgres, mig
     page.get_by_label("Password").fill(PASSWORD)
     phone.button("Log in").tap()
 
-    page.get_by_role("link", name="Dashboard").tap()
+    page.get_by_role("link", name="Overview").tap()
     page.get_by_role("link", name="All time").tap()
-    matches = page.locator("dt:text-is('Matches') + dd")
+    matches = page.locator("h2:text-is('Matches') + .figure")
     expect(matches).to_have_text("12")
     expect(page.locator(".notice")).to_contain_text("include simulated players")
-    page.wait_for_load_state()
-    assert page.evaluate(f"{CHARTS}.length") == 9
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    assert phone.accessibility_faults() == []
+    page.get_by_role("link", name="Leave them out").tap()
+    expect(matches).to_have_text("0")
+    page.get_by_role("link", name="Include them").tap()
+    matches.get_by_role("link").tap()
+    expect(page.locator(".paginator")).to_contain_text("12 matches")
+    page.locator("td.field-players a").first.tap()
+    expect(page.locator("#record")).to_be_visible()
+
+    for path in (page.url.partition("/stats/")[2], "", "health/", "players/?start="):
+        page.goto(f"{site.url}/admin/stats/{path}")
+        assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), path
+        assert phone.accessibility_faults() == [], path
     page.locator(".theme-toggle").tap()
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    assert page.evaluate(f"{CHARTS}.length") == 1
     assert page.evaluate(TEXT_COLOURS)
     assert phone.accessibility_faults() == []
-
-    page.get_by_label("Include simulated players").uncheck()
-    phone.button("Show").tap()
-    expect(matches).to_have_text("0")
 
     for path in ("lobby/user", "games/series", "games/match/1/change", "games/round"):
         page.goto(f"{site.url}/admin/{path}/")

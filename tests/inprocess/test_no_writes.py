@@ -31,7 +31,7 @@ def full_disk(check, monkeypatch):
     def refuse():
         raise OperationalError
 
-    monkeypatch.setattr(write_check, "_write", refuse)
+    monkeypatch.setattr(write_check, "try_a_write", refuse)
 
 
 @pytest.fixture
@@ -59,7 +59,7 @@ async def test_a_fault_that_begins_while_the_write_is_awaited_is_noticed(check, 
         monkeypatch.setattr(absences, "_read_what_seating_needs", refuse)
 
     monkeypatch.setattr(absences, "_read_what_seating_needs", lambda: None)
-    monkeypatch.setattr(write_check, "_write", write_and_fail)
+    monkeypatch.setattr(write_check, "try_a_write", write_and_fail)
 
     assert not await absences.can_seat_players()
 
@@ -86,7 +86,7 @@ async def test_a_table_that_nobody_has_opened_outwaits_it(
 
 async def test_a_wait_is_a_fault_unless_the_one_before_was_as_long(check, monkeypatch):
     turn = threading.Semaphore(0)
-    monkeypatch.setattr(write_check, "_write", turn.acquire)
+    monkeypatch.setattr(write_check, "try_a_write", turn.acquire)
     monkeypatch.setattr(write_check, "STUCK_S", 0.01)
 
     async def is_prompt_after(seconds):

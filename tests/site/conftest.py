@@ -16,6 +16,7 @@ from lobby.models import User
 from realtime.db import outages
 from realtime.db.write_check import writes
 from rooms.tournaments import faults
+from stats.summaries import fingerprints
 from tests.support.positions import HandDriven
 
 PASSWORD = "correct horse"
@@ -47,6 +48,12 @@ def _no_fault_so_far(monkeypatch):
     monkeypatch.setattr(outages, "_found_full_at", -math.inf)
     monkeypatch.setattr(faults, "_last_at", faults._LONG_AGO)
     monkeypatch.setattr(writes, "_worked", True)
+
+
+@pytest.fixture(autouse=True)
+def _no_days_so_far():
+    """Another test's history can have the same totals, since ids are used again."""
+    fingerprints._marks_of_past.cache_clear()
 
 
 @pytest.fixture(autouse=True)

@@ -93,6 +93,7 @@ def clear_unused() -> int:
         *(~extension.in_use() for extension in extensions.registered),
         is_guest=True,
         is_active=True,
+        is_simulated=False,  # demo_data backdates them, and saves their games a moment later.
         date_joined__lt=timezone.now() - UNUSED_LIFE,
     )
     cleared = 0

@@ -41,7 +41,8 @@ class Fault(NamedTuple):
     def log(self, what_failed: str) -> None:
         with translation.override(settings.LANGUAGE_CODE):
             advice = f"{self.cause} {self.fix}"
-        logger.warning("%s %s", what_failed, advice.replace("`", ""))
+        summary = "A request came by a wrong address, or through a proxy that is set up wrongly."
+        logger.warning("%s %s", what_failed, advice.replace("`", ""), extra={"summary": summary})
 
 
 NO_UPGRADE = Fault(

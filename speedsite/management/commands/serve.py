@@ -29,6 +29,7 @@ from speedsite.serving import systemd
 from speedsite.serving.banner import banner
 from speedsite.serving.private_redis import PrivateRedis, find_redis
 from speedsite.serving.supervisor import Supervisor
+from stats.health import saving
 
 MAX_WORKERS = 64
 
@@ -99,6 +100,7 @@ class Command(BaseCommand):
                 self._say(NO_PROXY_NOTICE)
             static_root = held.enter_context(prepared())
             automatic.start()
+            saving.keep_saving()
             address, port = listener.getsockname()[:2]
             own_names = [bracketed(name.partition("%")[0]) for name in (host, address)]
             worker_env = {

@@ -7,9 +7,8 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from tqdm import tqdm
 
 from lobby.models import User
-from stats import day_cache
-from stats.days import all_time
 from stats.demo import site
+from stats.summaries import day_cache
 
 USUAL_MATCHES = 1_000
 MAX_MATCHES = 1_000_000
@@ -62,7 +61,7 @@ class Command(BaseCommand):
         self.stdout.write(done)
 
     def _summarise(self) -> None:
-        batches = day_cache.stale_batches(all_time())
+        batches = day_cache.stale_batches()
 
         def steps() -> Iterator[int]:
             for batch in batches:

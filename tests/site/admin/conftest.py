@@ -6,7 +6,7 @@ from django.contrib.auth.models import Permission
 from games.models import Match, Round, Series
 from games.rules.score import leader, tally
 from stats.days import Span
-from stats.report import Report
+from tests.site.admin.figures import Figures
 from tests.site.conftest import Person
 
 MARCH = Span(date(2024, 3, 1), date(2024, 3, 31))
@@ -18,13 +18,15 @@ def at(day, hour=12, minute=0):
 
 
 def march(simulated=False):
-    return Report(MARCH, simulated=simulated)
+    return Figures(MARCH, simulated)
 
 
 def table(host, opponent, **fields):
     """A closed series. `opponent` is a person or a bot's level."""
     seat = {"bot_level": opponent} if isinstance(opponent, str) else {"player_1": opponent.user}
-    return Series.objects.create(player_0=host.user, **{"closed_at": at(31)} | seat | fields)
+    return Series.objects.create(
+        player_0=host.user, **{"created_at": at(1), "closed_at": at(31)} | seat | fields
+    )
 
 
 def match(series, *rounds, day=5, **fields):
@@ -60,6 +62,11 @@ def listing(model):
 def act(person, action, *rows, **extra):
     posted = {"action": action, "_selected_action": [row.pk for row in rows], **extra}
     return person.post(listing(type(rows[0])), posted, follow=True)
+
+
+@pytest.fixture(autouse=True)
+def _in_utc(settings):
+    settings.SPEED_TIME_ZONE = "UTC"
 
 
 @pytest.fixture

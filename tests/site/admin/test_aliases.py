@@ -5,9 +5,9 @@ from django.contrib.admin.models import LogEntry
 from games.models import Match, Series
 from lobby.accounts.data.deletion import delete_account
 from lobby.models import Report, User
-from stats import counting
-from stats.models import Figure
+from stats.days import all_time
 from tests.site.admin.conftest import act, listing
+from tests.site.admin.figures import Figures
 from tests.site.arranged import no_show, played_in_room
 from tests.site.moderation.test_players import shown_on
 
@@ -49,10 +49,9 @@ def test_the_log_loses_both_names_of_a_deleted_player(boss, mia, leo):
     }
 
 
-def test_a_walkover_is_a_forfeit_on_the_dashboard_and_no_chance_of_a_rematch(boss, mia, leo):
-    day = no_show(mia, leo).matches.get().started_at.date()
+def test_a_walkover_is_in_no_figure(mia, leo):
+    no_show(mia, leo)
 
-    counted = [(each.figure, each.key, each.count) for each in counting.buckets([day])]
-
-    assert counted == [(Figure.MATCHES, "forfeited", 1)]
-    assert boss.get("/admin/stats/").status_code == 200
+    assert not any(
+        value for title, value in Figures(all_time()).tiles.items() if title != "Sign-ups"
+    )

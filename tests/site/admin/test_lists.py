@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from games.models import Match, Round, Series
 from games.results import ratings
 from lobby.models import Invite, User
+from stats.summaries import day_cache
 from tests.site.admin.conftest import act, at, listing, match, staff, table
 from tests.site.conftest import Person, played, without_name_tags
 
@@ -46,6 +47,7 @@ def test_query_counts_do_not_grow_with_rows_and_no_list_reads_a_log(model, boss)
             Invite.objects.create(
                 host=host.user, accepted_by=friend.user, accepted_at=at(1), series_id=series.pk
             )
+        day_cache.refresh()
         row = series if model is Series else model.objects.latest("pk")
         with CaptureQueriesContext(connection) as captured:
             for path in (listing(model), f"{listing(model)}{row.pk}/change/"):

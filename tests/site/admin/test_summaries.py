@@ -1,98 +1,158 @@
 """A stored summary never outlives the facts that it was made from."""
 
+from datetime import timedelta
+
 import pytest
 from asgiref.sync import async_to_sync
 from django.utils import timezone
 
 from games.models import Round, Series
 from games.results import ratings, records
+from lobby.accounts import guests
 from lobby.accounts.data.deletion import delete_account
-from stats import day_cache, jobs
+from lobby.models import User
+from practice.models import Run
+from stats import jobs
 from stats.days import all_time
-from stats.models import Bucket, Day, PlayerDay
-from stats.report import Report
-from tests.site.admin.conftest import MARCH, at, march, match, table
+from stats.models import Bucket, Day, PairDay, Player, PlayerDay
+from stats.summaries import day_cache, fingerprints
+from tests.site.admin.conftest import at, march, match, table
+from tests.site.admin.figures import Figures
 from tests.site.conftest import PASSWORD, Person, played
 
 pytestmark = pytest.mark.postgresql
 
 
 def stale():
-    return [seen.day.day for batch in day_cache.stale_batches(MARCH) for seen in batch]
+    return [seen.day.day for batch in day_cache.stale_batches() for seen in batch]
 
 
 def test_only_the_day_that_changed_is_summarised_again(mia, leo):
     match(table(mia, leo), 0, day=3)
     doomed = match(table(mia, leo), 0, day=8)
-    assert (stale(), march().matches, stale()) == ([3, 8], 2, [])
+    assert (stale(), march().tiles["Matches"], stale()) == ([1, 3, 8], 2, [])
 
     ratings.void(doomed)
 
-    assert (stale(), march().matches, stale()) == ([8], 1, [])
+    assert (stale(), march().tiles["Matches"], stale()) == ([8], 1, [])
 
 
 def test_a_late_result_is_counted(mia, leo):
     series, game = played(mia, leo, 0)
-    assert Report(all_time(), simulated=False).rounds == 1
+    assert Figures(all_time()).tiles["Rounds"] == 1
 
     records.save(series.pk, game.win_rounds(0, 0, 0).table.unsaved)
 
-    figures = Report(all_time(), simulated=False)
-    assert (figures.rounds, figures.matches_finished) == (4, (1, 1))
+    figures = Figures(all_time())
+    assert figures.tiles["Rounds"] == 4
+    assert figures["Starting and finishing"]["Matches finished"] == [1, 1]
 
 
 def test_a_round_that_is_amended_just_after_its_match_is_counted_again(mia, leo):
     match(table(mia, leo), {"flips": 1}, ended_at=timezone.now())
-    assert march().flips.mean == 1
+    assert march()["Flips a round"]["Mean"] == 1
 
     Round.objects.update(flips=2)
 
-    assert march().flips.mean == 2
+    assert march()["Flips a round"]["Mean"] == 2
 
 
 def test_a_deleted_player_and_a_guest_who_signs_in_stop_counting(mia, leo):
     guest = Person("guest", is_guest=True)
     match(table(mia, leo), 0)
     match(table(guest, "gentle"), 0)
-    assert march().active_players == 3
+    assert march().tiles["Players"] == 3
 
     guest.post("/accounts/login/", {"login": "mia", "password": PASSWORD, "guest_games": "keep"})
-    assert march().active_players == 2
+    assert march().tiles["Players"] == 2
 
     delete_account(leo.user)
-    assert march().active_players == 1
+    assert march().tiles["Players"] == 1
 
 
 def test_a_series_that_runs_past_midnight_is_one_series(mia, leo):
     series = table(mia, leo, closed_at=None)
     first = match(series, 0, started_at=at(5, 23, 55))
-    assert (march().rematches_of_people, march().series_length.size) == ((0, 1), 0)
+    assert (march().tiles["Rematch after a loss"], march().tiles["Matches a sitting"]) == (0, None)
 
     match(series, 0, started_at=at(6, 0, 1))
     Series.objects.update(closed_at=at(6))
-    assert (march().rematches_of_people, march().series_length.mean) == ((1, 2), 2)
+    assert (march().tiles["Rematch after a loss"], march().tiles["Matches a sitting"]) == (50, 2)
 
     ratings.void(first)
-    assert march().series_length.mean == 1
+    assert march().tiles["Matches a sitting"] == 1
 
 
 def test_a_day_whose_matches_are_gone_leaves_nothing(mia, leo):
     match(table(mia, leo), 0)
-    assert march().matches == 1
+    assert march().tiles["Matches"] == 1
 
     Series.objects.all().delete()
 
-    assert march().matches == 0
-    assert not any(model.objects.exists() for model in (Day, Bucket, PlayerDay))
+    assert march().tiles["Matches"] == 0
+    assert not any(model.objects.exists() for model in (Day, Bucket, PlayerDay, PairDay))
 
 
 @pytest.mark.django_db(transaction=True)
 def test_the_chore_summarises_past_days_in_lots(mia, leo, monkeypatch):
-    monkeypatch.setattr(day_cache, "BATCH_MATCHES", 2)
+    monkeypatch.setattr(day_cache, "BATCH_GAMES", 3)
     for day in (1, 2, 3):
         match(table(mia, leo), 0, day=day)
-    assert [len(batch) for batch in day_cache.stale_batches(MARCH)] == [2, 1]
+    assert [len(batch) for batch in day_cache.stale_batches()] == [2, 1]
 
-    async_to_sync(jobs.summarise_past_days)()
+    async_to_sync(jobs.summarise)()
 
-    assert (stale(), march().matches) == ([], 3)
+    assert (stale(), march().tiles["Matches"]) == ([], 3)
+
+
+def test_old_days_are_grouped_again_only_once_something_in_them_has_changed(mia, leo):
+    doomed = match(table(mia, leo), 0)
+    stale()
+    match(table(mia, leo, created_at=timezone.now()), started_at=timezone.now())
+    stale()
+    assert fingerprints._marks_of_past.cache_info().misses == 1
+
+    ratings.void(doomed)
+    stale()
+
+    assert fingerprints._marks_of_past.cache_info().misses == 2
+
+
+def test_another_time_zone_moves_the_days(settings, mia, leo):
+    match(table(mia, leo), 0, started_at=at(31, 20))
+    assert march().tiles["New players"] == 2
+
+    settings.SPEED_TIME_ZONE = "Asia/Tokyo"
+
+    assert march().tiles["New players"] == march().tiles["Matches"] == 0
+
+
+def test_a_day_that_the_last_release_has_summarised_is_done_again(mia, leo):
+    match(table(mia, leo), 0, day=3)
+    match(table(mia, leo), 0, day=4)
+    march()
+    Day.objects.update(fingerprint="1 of 0.2.0")
+    PlayerDay.objects.update(first_at=None, last_at=None, first_way="", matches=0)
+
+    assert march().tiles["New players"] == 2
+    assert (mia.user.totals.matches, mia.user.totals.first_at) == (2, at(3))
+
+
+def test_a_guest_who_was_never_dealt_and_signs_in_is_one_person(mia):
+    guest = Person("guest", is_guest=True)
+    table(guest, "gentle")
+    march()
+
+    guest.post("/accounts/login/", {"login": "mia", "password": PASSWORD, "guest_games": "keep"})
+    march()
+
+    assert list(Player.objects.values_list("pk", flat=True)) == [mia.user.pk]
+
+
+def test_a_guest_who_gave_up_on_the_daily_deal_is_not_cleared_out_of_their_week(client):
+    client.post("/play/daily/")
+    Run.objects.update(started_at=timezone.now(), ended_at=timezone.now())
+    Series.objects.update(closed_at=timezone.now())
+    User.objects.update(date_joined=timezone.now() - timedelta(days=30))
+
+    assert (guests.clear_unused(), Figures(all_time()).tiles["New players"]) == (0, 1)

@@ -5,9 +5,11 @@ import json
 
 import pytest
 
+from games.days import day_of
 from games.history import profiles
 from games.models import Round
-from stats import counting
+from stats.days import Span
+from stats.summaries import players
 from tests.site.conftest import download, played, without_name_tags
 
 NOTE = "Rounds with hints on"
@@ -49,7 +51,8 @@ def test_the_exports_carry_it(match, mia, leo):
 
 
 def test_a_hinted_seat_is_not_implausibly_quick(match, mia, leo):
-    days = {day.player_id: day for day in counting.player_days([match.started_at.date()])}
+    span = Span(*[day_of(match.started_at)] * 2)
+    days = {day.player_id: day for day in players.player_days(span)}
     mine, theirs = days[mia.user.pk], days[leo.user.pk]
 
     assert (mine.implausible_rounds, mine.timed_rounds, mine.quickest_ms) == (0, 1, 900)

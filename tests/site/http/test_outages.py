@@ -66,7 +66,7 @@ def test_a_session_that_finds_the_disk_full_gives_503_and_fails_the_health_check
 
     settings.SESSION_SAVE_EVERY_REQUEST = True
     monkeypatch.setattr(Session, "save", save)
-    monkeypatch.setattr(write_check, "_write", lambda: None)
+    monkeypatch.setattr(write_check, "try_a_write", lambda: None)
     assert async_to_sync(WriteCheck().passes)()
 
     assert mia.get("/history/").status_code == 503

@@ -163,7 +163,9 @@ def test_a_page_drawn_without_the_request_is_translated(monkeypatch, error, stat
 
 def test_advice_is_translated_on_the_page_and_english_in_the_log(monkeypatch):
     logged = []
-    monkeypatch.setattr(faults.logger, "warning", lambda line, *args: logged.append(line % args))
+    monkeypatch.setattr(
+        faults.logger, "warning", lambda line, *args, extra: logged.append(line % args)
+    )
 
     page = reader("de").get("/", headers={"Host": "cards.example"})
 

@@ -174,7 +174,7 @@ def test_a_twin_keeps_its_name_and_times_through_a_rematch_and_has_a_line_of_its
     assert "Twin bot" in mia.get("/history/opponents/").text
     assert mia.get("/history/?against=twin").text.count('href="/history/') >= 2
     boss = Person("boss", is_staff=True, is_superuser=True)
-    assert "Twin" not in boss.get("/admin/stats/").text
+    assert "Twin" not in boss.get("/admin/stats/fairness/").text
     assert boss.get(listing(Match), {"opponent": "twin"}).context["cl"].result_count == 2
 
 

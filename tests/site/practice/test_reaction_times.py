@@ -15,9 +15,8 @@ from games.table.results import Ending, MatchEnded, MatchResult, MatchStarted
 from games.table.terms import Level
 from practice.coach import bests, retiming, round_records
 from practice.models import RoundSummary
-from stats.day_cache import refresh
-from stats.days import all_time
 from stats.models import PlayerDay
+from stats.summaries.day_cache import refresh
 from tests.sim.player import Intent, Person, Player
 from tests.sim.simulation import Simulation
 
@@ -53,7 +52,7 @@ def as_an_earlier_release_left_it():
 
 def figures(person):
     """From the rounds, the profile, the best and the dashboard."""
-    refresh(all_time())
+    refresh()
     return {
         *Round.objects.values_list("reaction_0", flat=True),
         *profiles.of(person.user.pk).bots.reactions,

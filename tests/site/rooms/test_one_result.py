@@ -21,8 +21,8 @@ from games.table.public import public_view
 from games.table.state import Phase
 from lobby.models import User
 from rooms.models import Pairing
-from stats import room_figures
-from stats.days import Span
+from stats.days import everything
+from stats.lists import LISTS
 from tests.site.conftest import download, without_name_tags
 from tests.support.positions import HandDriven
 
@@ -237,9 +237,8 @@ def test_every_place_tells_the_same_story(open_room, ending):
     paths = ["/history/", Match.objects.get().get_absolute_url()]
     for path in paths + [f"{evening.path}results/1/"] * bool(story.winner):
         assert story.cause in without_name_tags(evening.phones["Ann"].get(path))
-    today = timezone.now().date()
-    (on_dashboard,) = room_figures.within(Span(today, today)).formats
-    assert on_dashboard.matches == bool(story.winner and not story.is_walkover)
+    in_stats = LISTS["in_tournaments"].rows(everything()).count()
+    assert in_stats == bool(story.winner and not story.is_walkover)
 
 
 def test_a_result_that_comes_after_the_two_were_paired_again_is_void(open_room):

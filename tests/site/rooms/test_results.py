@@ -11,6 +11,7 @@ from lobby.accounts import guests
 from lobby.accounts.data.deletion import delete_account
 from lobby.accounts.data.export import data_of
 from lobby.models import Block
+from tests.site.admin.figures import downloaded
 from tests.site.conftest import Person, download
 from tests.site.moderation.test_alias_crawl import crawl, leaks, secretive
 from tests.site.spreadsheets import assert_offers_both
@@ -190,10 +191,10 @@ def test_the_dashboard_counts_rooms(open_room, boss):
     open_room("Ann Bob Cy").start().play_out()
     open_room("Di Ed", format="arena").start()
 
-    context = boss.get("/admin/stats/").context
-
-    assert context["live"].rooms == 1
-    assert context["report"].rooms == (2, [("Arena", 1, 2, 0), ("Round robin", 1, 3, 3)])
+    assert "Rooms in play 1" in downloaded(boss, "/admin/stats/health/", "right-now")
+    assert downloaded(boss, "/admin/stats/series/", "rooms") == [
+        *("Arena 1 2.0 0", "Round robin 1 3.0 3", "Rooms 2 - -")
+    ]
 
 
 @pytest.mark.slow

@@ -4,7 +4,7 @@ import { find, findAll } from "../lib/dom.js";
 
 /**
  * @typedef {object} Description
- * @property {"line" | "steps" | "bar"} kind
+ * @property {"line" | "steps" | "bar" | "stacked"} kind
  * @property {Record<string, (number | number[] | null)[]>} series
  * @property {string[]} labels
  * @property {string} x_title
@@ -27,8 +27,11 @@ function render(box) {
   const { kind, series, labels, x_title, y_title, from_zero } = JSON.parse(
     find(box, "script").textContent ?? "",
   );
+  const stacked = kind === "stacked";
+  const hasBars = stacked || kind === "bar";
   /** @param {string} text */
   const axis = (text) => ({
+    stacked,
     title: { display: Boolean(text), text },
     ticks: { maxRotation: 0, autoSkipPadding: 12, precision: 2 },
     grid: { color: "#8883" },
@@ -36,11 +39,11 @@ function render(box) {
   const datasets = Object.entries(series).map(([label, data], index) => ({
     label,
     data,
-    backgroundColor: kind === "bar" ? COLOURS[index] : "transparent",
+    backgroundColor: hasBars ? COLOURS[index] : "transparent",
     pointBackgroundColor: COLOURS[index],
     borderColor: COLOURS[index],
     borderDash: DASHES[index],
-    borderWidth: kind === "bar" ? 0 : 2.5,
+    borderWidth: hasBars ? 0 : 2.5,
     maxBarThickness: 64,
     stepped: kind === "steps",
     pointRadius: kind === "steps" || data.length > MAX_DOTS ? 0 : 2.5,
@@ -57,7 +60,7 @@ function render(box) {
   if (labels.length && labels.length <= RANKS && labels.every((text) => text.length <= 2))
     Object.assign(x.ticks, { autoSkip: false });
   const config = {
-    type: kind === "bar" ? "bar" : "line",
+    type: hasBars ? "bar" : "line",
     data: { labels, datasets },
     options: {
       locale: document.documentElement.lang,

@@ -32,7 +32,7 @@ class Bands(NamedTuple):
         return labels | {str(self.starts[-1]): f"{self.starts[-1]}+"}
 
 
-SERIES = Bands((1, 2, 3, 4, 5, 6, 10))
+SITTINGS = Bands((1, 2, 3, 4, 5, 6, 10))
 SECONDS = Bands((0, 15, 30, 45, 60, 75, 90, 105, 120), unit=1_000)
 FLIPS = Bands((0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10))
 MARGINS = Bands((0, 25, 50, 75, 100, 125, 150, 175, 200))

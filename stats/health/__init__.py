@@ -1,0 +1,1 @@
+"""What the Health page asks, as Django system checks."""

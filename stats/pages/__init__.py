@@ -1,0 +1,1 @@
+"""What each page shows. Every figure's definition is here, beside it."""
