@@ -17,6 +17,8 @@ RANGED = {"Overview": "", "Players": "players/", "Series": "series/", "Fairness"
 SUMMARIES = ("bucket", "playerday", "pairday", "player", "day")
 TAP_GAP_S, QUIET_S, MAX_COUNTING_S = 0.1, 25, 1_200
 
+Loads = dict[str, list[float]]
+
 
 def pages(busiest: int) -> dict[str, str]:
     ranged = {name: f"/admin/stats/{page}?simulated=on" for name, page in RANGED.items()}
@@ -31,11 +33,11 @@ def pages(busiest: int) -> dict[str, str]:
     }
 
 
-def in_turn(boss: Visitor, paths: dict[str, str]) -> dict[str, float]:
+def in_turn(boss: Visitor, paths: dict[str, str]) -> Loads:
     _warm_up, *turns = (
         {name: timed(boss, path) for name, path in paths.items()} for _ in range(LOADS + 1)
     )
-    return {name: median(turn[name] for turn in turns) for name in paths}
+    return {name: [turn[name] for turn in turns] for name in paths}
 
 
 def count_history(boss: Visitor) -> None:
@@ -69,7 +71,7 @@ def taken(waits: list[float]) -> str:
 
 async def beside_a_table(
     site: Site, boss: Visitor, paths: dict[str, str]
-) -> tuple[dict[str, str], dict[str, float]]:
+) -> tuple[dict[str, str], Loads]:
     *visitors, table = open_table(site.url)
     players, waits = [await visitor.sit(table) for visitor in visitors], list[float]()
     tapping = asyncio.create_task(keep_tapping(players, waits))
@@ -98,9 +100,11 @@ def measure(site: Site) -> Iterator[tuple[str, str]]:
         site.sql(f"DELETE FROM stats_{table}")
     at_the_table, in_play = asyncio.run(beside_a_table(site.start(), boss, paths))
     yield "The busiest player's matches", f"{played:,}"
-    baseline = next(iter(quiet.values()))
-    for name, ms in quiet.items():
-        yield name, f"{ms:.0f} ms, {ms / baseline:.0f}x; during play {in_play[name]:.0f} ms"
+    baseline = median(next(iter(quiet.values())))
+    for name, loads in quiet.items():
+        ms, busy_ms = median(loads), median(in_play[name])
+        yield name, f"{ms:.0f} ms, {ms / baseline:.0f}x; during play {busy_ms:.0f} ms"
+    yield "The slowest load during play", f"{max(map(max, in_play.values())):.0f} ms"
     yield from at_the_table.items()
 
 

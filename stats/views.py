@@ -17,11 +17,12 @@ from lobby.models import User
 from realtime.db.query_timeout import long_queries
 from stats import forms
 from stats.lists import Links
-from stats.models import Bucket, Player
+from stats.models import Bucket, Day, Player
 from stats.pages import fairness, health, player, player_actions, players, series
 from stats.pages.overview import Overview
 from stats.pages.panels import Panel, Sheet
 from stats.summaries import day_cache
+from stats.summaries.fingerprints import BUSY
 
 TABS = {
     "stats": "Overview",
@@ -126,6 +127,7 @@ def _for_range(
     with long_queries():
         page = make(Links(request, form.scope))
     ranged |= {"scope": form.scope, "has_today": form.scope.span.last == today()}
+    ranged |= {"is_busy": Day.objects.filter(fingerprint__startswith=BUSY).exists()}
     return _answer(request, title, page._replace(context=page.context | ranged))
 
 

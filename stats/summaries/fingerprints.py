@@ -23,6 +23,9 @@ VERSION = 2
 SETTLES_IN = timedelta(minutes=15)
 """After a match ends, its last race or a rematch past midnight may still come."""
 UNSETTLED = "unsettled"
+BUSY_DAY = 200
+"""With this many games, a day that is still in play is summarised only once a minute."""
+BUSY = "busy"
 
 _OF_MATCHES = {
     "matches": Count("pk"),
@@ -47,15 +50,18 @@ def of_every_day() -> list[Seen]:
     recent = Span(today() - ONE_DAY, today())
     past = Span(EARLIEST, recent.first - ONE_DAY)
     marks = _marks_of_past(past, _totals_before(start_of(recent.first))) | _marks(recent)
-    settled_by, found = timezone.now() - SETTLES_IN, []
-    for day, own in marks.items():
+    return [_seen(day, own, marks.get(day - ONE_DAY, {})) for day, own in marks.items()]
+
+
+def _seen(day: date, own: dict[str, Any], day_before: dict[str, Any]) -> Seen:
+    games, now = own.get("matches", 0) + own.get("runs", 0), timezone.now()
+    if not own.get("last_end") or now - own["last_end"] >= SETTLES_IN:
         # A series that ran past midnight gets shorter when one of yesterday's matches is voided.
-        voided_before = marks.get(day - ONE_DAY, {}).get("voided", 0)
-        parts = (VERSION, settings.SPEED_TIME_ZONE, voided_before, *own.values())
-        is_settled = (own.get("last_end") or settled_by) <= settled_by
-        games = own.get("matches", 0) + own.get("runs", 0)
-        found.append(Seen(day, games, " ".join(map(str, parts)) if is_settled else UNSETTLED))
-    return found
+        parts = (VERSION, settings.SPEED_TIME_ZONE, day_before.get("voided", 0), *own.values())
+        return Seen(day, games, " ".join(map(str, parts)))
+    if games < BUSY_DAY:
+        return Seen(day, games, UNSETTLED)
+    return Seen(day, games, f"{BUSY} at {now:%Y-%m-%d %H:%M}, {own['voided']} void")
 
 
 def _of_tables(through: str, name: str) -> dict[str, Any]:

@@ -156,3 +156,20 @@ def test_a_guest_who_gave_up_on_the_daily_deal_is_not_cleared_out_of_their_week(
     User.objects.update(date_joined=timezone.now() - timedelta(days=30))
 
     assert (guests.clear_unused(), Figures(all_time()).tiles["New players"]) == (0, 1)
+
+
+def test_a_busy_day_is_counted_once_a_minute_and_at_a_void(boss, mia, leo, monkeypatch):
+    def matches_at(minute):
+        monkeypatch.setattr(timezone, "now", lambda: at(5, 13, minute))
+        return march().tiles["Matches"]
+
+    monkeypatch.setattr(fingerprints, "BUSY_DAY", 2)
+    doomed, _ = match(table(mia, leo), 0), match(table(mia, leo), 0)
+    assert matches_at(1) == 2
+
+    match(table(mia, leo), 0)
+
+    assert (matches_at(1), matches_at(2)) == (2, 3)
+    assert "may be missing" in boss.get("/admin/stats/").text
+    ratings.void(doomed)
+    assert matches_at(2) == 2
