@@ -3,15 +3,15 @@
 from collections import Counter
 from datetime import date
 
-from django.db.models import Count, Exists, OuterRef, Subquery
+from django.db.models import Count, Exists, OuterRef
 
 from games.days import today
 from games.history.charts import Chart
 from lobby.models import User
 from stats import people
-from stats.days import ONE_WEEK, MondayOf, Span, shown, week_of
+from stats.days import ONE_WEEK, MondayOf, Scope, Span, shown, week_of
 from stats.lists import Links
-from stats.models import Player, PlayerDay, Way
+from stats.models import PlayerDay, Way
 from stats.pages.cells import Cell, Shaded, Value
 from stats.pages.panels import Panel, Sheet
 
@@ -59,36 +59,42 @@ def by_day(links: Links) -> Panel:
 def cohorts(links: Links) -> Panel:
     """Of whole weeks, wherever the range starts and ends."""
     first, last = map(week_of, links.scope.span)
-    first_monday = max(first.first, last.first - ONE_WEEK * (MAX_COHORTS - 1))
-    new = people.new_players(links.scope.on(Span(first_monday, last.last)))
-    cohort = Player.objects.filter(pk=OuterRef("player_id")).values(monday=MondayOf("first_day"))
-    played = (
-        PlayerDay.objects.filter(player_id__in=new.values("pk"))
-        .values_list(Subquery(cohort), MondayOf("day"))
-        .annotate(Count("player_id", distinct=True))
-    )
-    counts = Counter({(monday, week): count for monday, week, count in played})
+    new = people.new_players(links.scope.on(Span(first.first, last.last)))
+    mondays = {week_of(day).first for day in new.values_list("first_day", flat=True).distinct()}
     rows, lines, now = [], [], today()
-    for monday in sorted({monday for monday, _ in counts}):
-        own, size = week_of(monday), counts[monday, monday]
+    for monday in sorted(mondays)[-MAX_COHORTS:]:
+        own = week_of(monday)
+        counts = _played_by_week(links.scope.on(own))
+        size = counts[monday]
         row: list[Cell] = [Value(monday)]
         for later in range(WEEKS_FOLLOWED + 1):
             if (week := week_of(monday + ONE_WEEK * later)).first > now:
                 row.append(Value(""))
                 continue
-            count, is_over = counts[monday, week.first], week.last < now
+            count, is_over = counts[week.first], week.last < now
             row.append(Shaded(count, size, links.to("cohort", later, span=own), is_over))
             lines.append([monday, size, later, count, "yes" if is_over else "no"])
         rows.append(row)
     return Panel(
         "Weekly cohorts",
         "Of each week\u2019s new players, those who played in each later week, Monday to Sunday. "
-        f"* marks a week that is not over. It has up to {MAX_COHORTS} weeks.",
+        f"* marks a week that is not over. It has the last {MAX_COHORTS} cohorts.",
         ["Week of", "New", *(f"+{later}" for later in range(1, WEEKS_FOLLOWED + 1))],
         rows,
         style="wide grid",
         download=Sheet(["Week of", "New players", "Weeks later", "Played", "Week is over"], lines),
         empty="Nobody was new in these weeks.",
+    )
+
+
+def _played_by_week(cohort: Scope) -> Counter[date]:
+    """A query for each cohort takes half as long as one for them all, and less on PostgreSQL."""
+    days = PlayerDay.objects.filter(
+        player_id__in=people.new_players(cohort).values("pk"),
+        day__date__lte=cohort.span.last + ONE_WEEK * WEEKS_FOLLOWED,
+    )
+    return Counter(
+        dict(days.values_list(MondayOf("day")).annotate(Count("player_id", distinct=True)))
     )
 
 

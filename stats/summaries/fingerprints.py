@@ -56,8 +56,9 @@ def of_every_day() -> list[Seen]:
 def _seen(day: date, own: dict[str, Any], day_before: dict[str, Any]) -> Seen:
     games, now = own.get("matches", 0) + own.get("runs", 0), timezone.now()
     if not own.get("last_end") or now - own["last_end"] >= SETTLES_IN:
+        zone = (f"{start_of(each):%z}" for each in (day, day + ONE_DAY))
         # A series that ran past midnight gets shorter when one of yesterday's matches is voided.
-        parts = (VERSION, settings.SPEED_TIME_ZONE, day_before.get("voided", 0), *own.values())
+        parts = (VERSION, *zone, day_before.get("voided", 0), *own.values())
         return Seen(day, games, " ".join(map(str, parts)))
     if games < BUSY_DAY:
         return Seen(day, games, UNSETTLED)
