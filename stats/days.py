@@ -23,7 +23,9 @@ class Span(NamedTuple):
         first, last = map(shown, self)
         if self.first == EARLIEST:
             return f"up to {last}"
-        return first if first == last else f"{first} to {last}"
+        if first == last:
+            return last
+        return f"{first.removesuffix(f' {self.last.year}')} to {last}"
 
     @property
     def length(self) -> int:

@@ -156,7 +156,9 @@ class Links:
     def to(self, name: str, *keys: object, span: Span | None = None) -> str:
         if not (path := self._list_of(LISTS[name].model)):
             return ""
-        return f"{path}?{urlencode({'figure': name, 'key': keys} | self._query(span), True)}"
+        # In one parameter, since the admin's search box keeps only the last of several.
+        key = {"key": ",".join(map(str, keys))} if keys else {}
+        return f"{path}?{urlencode({'figure': name} | key | self._query(span))}"
 
     def to_page(self, route: str, span: Span) -> str:
         return reverse(route, query=self._query(span))

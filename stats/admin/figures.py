@@ -29,7 +29,7 @@ class FromStats(admin.ListFilter):
         for name in PARAMETERS:
             params.pop(str(name), None)
         listed, form = LISTS.get(request.GET["figure"]), RangeForm(request.GET)
-        keys = request.GET.getlist("key")
+        keys = request.GET["key"].split(",") if "key" in request.GET else []
         if not (listed and listed.model is model and form.is_valid()) or "\0" in "".join(keys):
             raise IncorrectLookupParameters
         try:

@@ -12,6 +12,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from games.admin.base import player_link
+from games.models import Match
 from lobby.admin.users import UserAdmin
 from lobby.models import User
 from lobby.templatetags.pictures import picture
@@ -44,6 +45,12 @@ class PlayersAdmin(UserAdmin):
                 messages.warning(request, BEHIND)
         return super().changelist_view(request, extra_context)
 
+    def get_list_display(self, request: HttpRequest) -> list[Any]:
+        columns = super().get_list_display(request)
+        if not self.admin_site.get_model_admin(Match).has_view_permission(request):
+            columns[columns.index("matches")] = "matches_unlinked"
+        return columns
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         totals = {"played": Coalesce("totals__matches", 0), "played_at": F("totals__last_at")}
         return super().get_queryset(request).annotate(**totals)
@@ -58,6 +65,10 @@ class PlayersAdmin(UserAdmin):
         query = {"figure": "dealt", "key": user.pk}
         listing = reverse("admin:games_match_changelist", query=query)
         return format_html('<a href="{}">{}</a>', listing, user.played) if user.played else "0"
+
+    @admin.display(description="matches", ordering="played")
+    def matches_unlinked(self, user: Any) -> int:
+        return int(user.played)
 
     # The two databases put nulls at opposite ends.
     @admin.display(ordering=Coalesce("played_at", Value(start_of(EARLIEST))))

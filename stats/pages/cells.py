@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date, datetime
-from math import sqrt
+from math import ceil, sqrt
 from typing import TypeAlias
 
 from django.utils.dateformat import format as format_date
@@ -131,13 +131,15 @@ class Shaded:
         if not self.whole:
             return escape(NOTHING)
         listed = Value(self.count - self.gone, self.url).html
+        if self.gone:
+            listed = format_html("{} + {} gone", listed, f"{self.gone:,}")
         return format_html(
-            '<span class="shaded{}" data-shade="{}">{}{}{}</span>',
+            '<span class="shaded{}" data-shade="{}">{}<i>%</i><small>{}{}</small></span>',
             "" if self.is_over else " not-over",
-            -(-SHADES * self.count // self.whole),
-            f"{self.count / self.whole:.0%}",
-            "" if self.is_over else mark_safe('<abbr title="not over yet">*</abbr>'),
-            small(format_html("{} + {} gone", listed, f"{self.gone:,}") if self.gone else listed),
+            ceil(SHADES * self.count / self.whole),
+            f"{100 * self.count / self.whole:.0f}",
+            listed,
+            "" if self.is_over else "*",
         )
 
     @property

@@ -158,7 +158,7 @@ def recent_matches(user: User, links: Links) -> Panel:
         )
     return Panel(
         "Recent matches",
-        f"The last {RECENT_MATCHES}, with a replay of each finished round.",
+        f"The last {RECENT_MATCHES}, with a link to each round\u2019s replay, by its number.",
         ["Started", "Opponent", "Result", "Replays"],
         rows,
         style="wide names lines",

@@ -104,4 +104,6 @@ def test_lists_link_to_it_for_those_who_may_open_it(boss, mia, leo):
     models = (User, Series, Match, Round, Invite, Run, Room, Member, Report)
 
     assert [each for each in models if page_of(mia) not in boss.get(listing(each)).text] == []
+    assert listing(Match) not in (helper := staff("view_user")).get(listing(User)).text
+    helper.user.delete()
     assert page_of(mia) not in staff("view_match").get(listing(Match)).text
