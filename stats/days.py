@@ -1,5 +1,6 @@
 """Ranges of days in the site's time zone, and how SQL finds a moment's day."""
 
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -111,6 +112,12 @@ def everything() -> Scope:
 
 def shown(day: date) -> str:
     return format_date(day, "j M Y")
+
+
+def chart_labels(days: Sequence[date]) -> list[str]:
+    """With the year only where it is needed, since a phone has room for few."""
+    is_long = days and days[-1] - days[0] >= 52 * ONE_WEEK
+    return [format_date(day, "j M y" if is_long else "j M") for day in days]
 
 
 def _offset(moment: datetime) -> Value:

@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from games.models import Match, Round, Series
+from games.names import FORMER_PLAYER
 from groups.models import Result
 from lobby.friends import presence
 from lobby.models import Invite, User
@@ -27,6 +28,17 @@ class Listed(NamedTuple):
     title: str
     rows: Callable[..., QuerySet[Any]]
     """Takes a `Scope`, and then the link's keys. Bad keys raise `BAD_KEYS`."""
+    players: int = 0
+    """How many of the first keys are users' ids."""
+
+    def describe(self, keys: list[str]) -> str:
+        ids, rest = keys[: self.players], keys[self.players :]
+        names = " and ".join(str(User.objects.filter(pk=pk).first() or FORMER_PLAYER) for pk in ids)
+        # Of keys with several words, such as "bot lost again", the words that they all have.
+        in_columns = zip(*map(str.split, rest), strict=False)
+        words = [first for first, *others in in_columns if {*others} <= {first}]
+        details = ", ".join(words if " " in "".join(rest) else rest)
+        return f"{self.title} {names}".strip() + (f" ({details})" if details else "")
 
 
 BAD_KEYS = (KeyError, OverflowError, TypeError, ValueError)
@@ -126,13 +138,15 @@ LISTS: dict[str, Listed] = {
     "rooms": Listed(Room, "Rooms that started a tournament", _rooms),
     "tournaments": Listed(Tournament, "Tournaments started", _tournaments),
     "in_tournaments": Listed(Match, "Finished matches of tournaments", _tournament_matches),
-    "dealt": Listed(Match, "Matches of player", records.dealt),
-    "record": Listed(Match, "Finished matches of player", records.finished),
-    "pair": Listed(Match, "Finished matches between players", records.between),
-    "own_runs": Listed(Run, "Daily runs of player", records.runs),
-    "timed": Listed(Round, "Timed rounds of player", records.timed_rounds),
-    "implausible": Listed(Round, "Implausibly quick rounds of player", records.implausible_rounds),
-    "held": Listed(Round, "Rounds with credit for player", records.held_rounds),
+    "dealt": Listed(Match, "Matches of", records.dealt, players=1),
+    "record": Listed(Match, "Finished matches of", records.finished, players=1),
+    "pair": Listed(Match, "Finished matches between", records.between, players=2),
+    "own_runs": Listed(Run, "Daily runs of", records.runs, players=1),
+    "timed": Listed(Round, "Timed rounds of", records.timed_rounds, players=1),
+    "implausible": Listed(
+        Round, "Implausibly quick rounds of", records.implausible_rounds, players=1
+    ),
+    "held": Listed(Round, "Rounds with credit for", records.held_rounds, players=1),
     "online": Listed(User, "Players online", _online),
     "seated": Listed(User, "Players at a table", lambda scope: _online(scope, playing=True)),
     "open": Listed(Series, "Open tables", lambda scope: Series.objects.open()),

@@ -20,7 +20,7 @@ class Step(NamedTuple):
 
 
 STEPS = {
-    "sat": Step("Sat down", "Had a seat at a table, dealt or not.", Q()),
+    "sat": Step("Sat down", "At a table, or to wait for an opponent.", Q()),
     "round": Step("Finished a round", "Or cleared a daily deal.", Q(rounds__gte=1)),
     "match": Step("Finished a match", "Won, lost or drawn, by any means.", Q(finished__gte=1)),
     "second": Step("Played a second", "Was dealt two matches or more.", Q(matches__gte=2)),

@@ -251,7 +251,7 @@ class Series(TableOptions):
         if not self.uses_aliases:
             return names
         first, second = (
-            f"{alias} ({player})" if player else alias
+            f"{alias} ({player})" if player and str(player) != alias else alias
             for alias, player in zip(names, (self.player_0, self.player_1), strict=True)
         )
         return first, second

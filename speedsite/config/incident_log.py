@@ -19,9 +19,8 @@ class IncidentHandler(logging.Handler):
         is_error = record.levelno >= logging.ERROR
         kind = getattr(record, "incident", Kind.ERROR if is_error else Kind.WARNING)
         if _is_ours(record.name):
-            what = _PLACEHOLDER.sub(
-                "\N{HORIZONTAL ELLIPSIS}", getattr(record, "summary", str(record.msg))
-            )
+            line = "" if hasattr(record, "incident") else str(record.msg)
+            what = getattr(record, "summary", _PLACEHOLDER.sub("\N{HORIZONTAL ELLIPSIS}", line))
         elif not is_error or record.name.startswith("django.security"):
             return  # Such as a request that Django refused, which is the client's mistake.
         elif record.name == "django.request" and (request := getattr(record, "request", None)):

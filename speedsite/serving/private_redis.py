@@ -63,7 +63,7 @@ class PrivateRedis:
             logger.warning(
                 "The private Redis ended and was started again; see %s.",
                 self._log,
-                extra={"incident": Kind.RESTART},
+                extra={"incident": Kind.RESTART, "summary": "The private Redis"},
             )
         elif problem != self._last_problem:
             logger.error("The private Redis ended, and cannot start yet: %s.", problem)

@@ -105,7 +105,7 @@ class _Worker:
                 "Worker %d ended with status %d; starting another.",
                 pid,
                 status,
-                extra={"incident": Kind.RESTART},
+                extra={"incident": Kind.RESTART, "summary": f"A worker, with status {status}"},
             )
             self._process.communicate()
             if folder := self._env.get(metrics.FOLDER):

@@ -36,7 +36,7 @@ class FromStats(admin.ListFilter):
             self._rows = listed.rows(form.scope, *keys)
         except BAD_KEYS as error:
             raise IncorrectLookupParameters from error
-        self._label = listed.title + (f" ({', '.join(keys)})" if keys else "")
+        self._label = listed.describe(keys)
         if "end" in request.GET:
             self._label += f", {form.scope.span}"
         if request.method == "GET":  # On a phone, the filters are below the list.

@@ -29,6 +29,7 @@ class PlayersAdmin(UserAdmin):
         *("date_joined", "code", "details"),
     ]
     list_display_links = ["details"]
+    csv_fields = [*UserAdmin.csv_fields, "matches", "last_played"]
     readonly_fields = [*UserAdmin.readonly_fields, "page"]
     fieldsets = [
         *UserAdmin.fieldsets[:-1],
@@ -49,10 +50,12 @@ class PlayersAdmin(UserAdmin):
         columns = super().get_list_display(request)
         if not self.admin_site.get_model_admin(Match).has_view_permission(request):
             columns[columns.index("matches")] = "matches_unlinked"
+        if not self.has_change_permission(request):
+            columns.remove("code")
         return columns
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        totals = {"played": Coalesce("totals__matches", 0), "played_at": F("totals__last_at")}
+        totals = {"matches": Coalesce("totals__matches", 0), "last_played": F("totals__last_at")}
         return super().get_queryset(request).annotate(**totals)
 
     @admin.display(description="name", ordering="username")
@@ -60,20 +63,20 @@ class PlayersAdmin(UserAdmin):
         name = f"{user.nickname} ({user.username})" if user.nickname else user.username
         return format_html("{} {}", picture(user), player_link(user.pk, name))
 
-    @admin.display(ordering="played")
+    @admin.display(ordering="matches")
     def matches(self, user: Any) -> str:
         query = {"figure": "dealt", "key": user.pk}
         listing = reverse("admin:games_match_changelist", query=query)
-        return format_html('<a href="{}">{}</a>', listing, user.played) if user.played else "0"
+        return format_html('<a href="{}">{}</a>', listing, user.matches) if user.matches else "0"
 
-    @admin.display(description="matches", ordering="played")
+    @admin.display(description="matches", ordering="matches")
     def matches_unlinked(self, user: Any) -> int:
-        return int(user.played)
+        return int(user.matches)
 
     # The two databases put nulls at opposite ends.
-    @admin.display(ordering=Coalesce("played_at", Value(start_of(EARLIEST))))
+    @admin.display(ordering=Coalesce("last_played", Value(start_of(EARLIEST))))
     def last_played(self, user: Any) -> datetime | None:
-        played_at: datetime | None = user.played_at
+        played_at: datetime | None = user.last_played
         return played_at
 
     def details(self, user: User) -> str:

@@ -42,11 +42,11 @@ class Visit(Enum):
 
 
 IN_A_THOUSAND = {
-    Visit.TABLE: 700,
+    Visit.TABLE: 697,
     Visit.ROOM: 22,
     Visit.DAILY_DEAL: 260,
     Visit.WALK_AWAY: 14,
-    Visit.NEW_GROUP: 4,
+    Visit.NEW_GROUP: 7,
 }
 
 

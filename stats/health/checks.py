@@ -148,7 +148,7 @@ def waiting_rows() -> Iterator[Finding]:
     for name, level, hint in (
         ("refused", ERROR, "These results are not saved. Mend the error, then try to save again."),
         ("undelivered", WARNING, "Standings or the coach are behind. The log has the traceback."),
-        ("reports", WARNING, "Replace each name, ban its player, or dismiss the report."),
+        ("reports", WARNING, "In their list, replace each name, ban its player or dismiss it."),
     ):
         title, waiting = rows.ROWS[name]
         if count := waiting().count():

@@ -13,7 +13,7 @@ from stats.lists import LISTS, Links
 from stats.models import Day, Way
 from stats.pages.cells import Value
 from stats.pages.panels import Sheet
-from stats.pages.series import rematch_keys
+from stats.pages.series import LOSSES, rematch_keys
 from stats.pages.tiles import Tile
 from stats.summaries.sums import buckets
 from stats.summaries.tallies import Figure
@@ -45,7 +45,7 @@ class Overview:
                 tile.title,
                 tile.now.number,
                 tile.before and tile.before.number,
-                tile.difference,
+                tile.difference(decimals=2),
                 tile.meaning,
             ]
             for tile in self.tiles
@@ -96,13 +96,12 @@ class Overview:
         matches: dict[date, int] = defaultdict(int)
         for _key, day, _count, total in self._stored[Figure.SITTINGS]:
             matches[day] += total
-        decided = [(Way.INVITE, "won"), (Way.INVITE, "lost"), (Way.BOT, "lost")]
-        again, ended = (self._sizes(Figure.REMATCHES, keys) for keys in rematch_keys(*decided))
+        again, ended = (self._sizes(Figure.REMATCHES, keys) for keys in rematch_keys(*LOSSES))
         sittings = self._sizes(Figure.SITTINGS)
         return [
             self._ratio("Matches a sitting", "The mean, at closed tables.", matches, sittings),
             self._ratio(
-                "Rematch after a loss", "When a person lost, outside rooms.", again, ended, "%"
+                "Rematch after a loss", "To a person or a bot, outside rooms.", again, ended, "%"
             ),
         ]
 

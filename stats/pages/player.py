@@ -19,7 +19,7 @@ from groups.models import Group
 from lobby.accounts.devices import rows as devices
 from lobby.models import Report, User
 from stats import records
-from stats.days import shown
+from stats.days import chart_labels
 from stats.lists import Links
 from stats.models import Way
 from stats.pages.cells import Cell, Name, Several, Value
@@ -106,7 +106,7 @@ def rating(user: User) -> Panel:
         ["Day", title],
         [[Value(day), Value(each)] for day, each in reversed(by_day.items())],
         totals={"Now": Value(points[-1])} if points else {},
-        chart=Chart(title, "line", {title: points}, [*map(shown, by_day)], from_zero=False),
+        chart=Chart(title, "line", {title: points}, chart_labels([*by_day]), from_zero=False),
         empty="No rated match. Only two accounts on the standard terms are rated.",
     )
 

@@ -7,7 +7,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
-from lobby.models import User
+from lobby.models import Report, User
 
 
 class Action(NamedTuple):
@@ -58,6 +58,11 @@ def take(request: HttpRequest, user: User) -> HttpResponse | None:
     is_known = any(name == action.name for action in (BAN, UNBAN, RESET, SIGN_OUT))
     if not (is_known and users.has_change_permission(request, user)):
         raise PermissionDenied
+    reports: Any = admin.site.get_model_admin(Report)
+    waiting = Report.objects.waiting().filter(player=user)
+    if name == BAN.name and waiting.exists() and reports.has_moderate_permission(request):
+        reports.ban(request, waiting)  # Which closes them too.
+        return None
     response: HttpResponse | None = getattr(users, str(name))(
         request, User.objects.filter(pk=user.pk)
     )

@@ -9,7 +9,7 @@ from games.days import today
 from games.history.charts import Chart
 from lobby.models import User
 from stats import people
-from stats.days import ONE_WEEK, MondayOf, Scope, Span, shown, week_of
+from stats.days import ONE_WEEK, MondayOf, Scope, Span, chart_labels, week_of
 from stats.lists import Links
 from stats.models import PlayerDay, Way
 from stats.pages.cells import Cell, Shaded, Value
@@ -49,7 +49,7 @@ def by_day(links: Links) -> Panel:
         meaning,
         headings,
         [row(*line) for line in reversed(lines[-MAX_DAYS_LISTED:])],
-        chart=Chart(title, "stacked", counts, [shown(day) for day in days]),
+        chart=Chart(title, "stacked", counts, chart_labels(days)),
         style="wide",
         download=Sheet(headings, lines),
         empty="Nobody played on these days.",

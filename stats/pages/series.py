@@ -15,7 +15,9 @@ from stats.summaries.sums import Sums
 from stats.summaries.tallies import Figure, ruleset_of
 
 MAX_RIVALRIES = 10
+LOSSES = [(Way.INVITE, "won"), (Way.INVITE, "lost"), (Way.BOT, "lost")]
 REMATCHES = {
+    "After anyone\u2019s loss": LOSSES,
     "Two people, after a loss": [(Way.INVITE, "won"), (Way.INVITE, "lost")],
     "Two people, after a draw": [(Way.INVITE, "drawn")],
     "After losing to a bot": [(Way.BOT, "lost")],
@@ -109,7 +111,7 @@ def rivalries(links: Links) -> Panel:
         f"The {MAX_RIVALRIES} pairs with most finished matches, and the days from first to last.",
         ["Player", "Rival", "Matches", "Days"],
         rows,
-        style="names",
+        style="names pairs",
     )
 
 

@@ -24,24 +24,26 @@ class Tile:
     def when_idle(self) -> int | None:
         return 0 if isinstance(self.now.value, int) else None
 
-    @property
-    def difference(self) -> float | None:
+    def difference(self, decimals: int = 1) -> float | None:
+        """Of the two figures as they are shown."""
         now, before = self.now.value, self.before and self.before.value
         if isinstance(now, int | float) and isinstance(before, int | float):
-            return round(round(now, 1) - round(before, 1), 1)  # Of the figures as they are shown.
+            return round(round(now, decimals) - round(before, decimals), decimals)
         return None
 
     @property
     def direction(self) -> str:
-        return "" if not self.difference else "up" if self.difference > 0 else "down"
+        difference = self.difference()
+        return "" if not difference else "up" if difference > 0 else "down"
 
     @property
     def change(self) -> str:
         """It is followed by the earlier figure."""
-        if not self.difference:
-            return "Was" if self.difference is None else "Still"
+        if not (difference := self.difference()):
+            return "Was" if difference is None else "Still"
         unit = " points" if self.now.unit == "%" else ""
-        return f"{self.direction.capitalize()} {Value(abs(self.difference), unit=unit).text} from"
+        sign = "+" if difference > 0 else "\N{MINUS SIGN}"
+        return f"{sign}{Value(abs(difference), unit=unit).text} from"
 
     @property
     def charted(self) -> Span:

@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from games.days import today
 from games.models import Match, Round, Series
+from lobby.models import Invite
 from practice.models import Run
 from stats.days import EARLIEST, ONE_DAY, DayOf, Span, start_of
 
@@ -35,6 +36,7 @@ _OF_MATCHES = {
     "rounds_played": Sum(F("score_0") + F("score_1")),
 }
 _OF_RUNS = {"runs": Count("*"), "cleared": Count("ms"), "runners": Sum("player")}
+_OF_INVITES = {"invites": Count("*"), "inviters": Sum("host")}
 
 Marks: TypeAlias = dict[date, dict[str, Any]]
 
@@ -76,6 +78,7 @@ def _of_tables(through: str, name: str) -> dict[str, Any]:
 def _marks(span: Span) -> Marks:
     matches = Match.objects.filter(span.holds("started_at"))
     tables = Series.objects.filter(span.holds("created_at"))
+    invites = Invite.objects.filter(span.holds("created_at"))
     runs = Run.objects.filter(deal__day__range=span)
     untimed = Round.objects.filter(timed_as_shown=None)
     marks: Marks = defaultdict(dict)
@@ -83,6 +86,7 @@ def _marks(span: Span) -> Marks:
     for rows, day, sums in (
         (matches, DayOf("started_at", span), _OF_MATCHES | _of_tables("series__", "matches")),
         (tables, DayOf("created_at", span), _of_tables("", "tables")),
+        (invites, DayOf("created_at", span), _OF_INVITES),
         (runs, F("deal__day"), _OF_RUNS | {"started": Count("started_at")}),
         (untimed, DayOf("match__started_at", span), {"untimed": Count("pk")}),
     ):
@@ -107,6 +111,7 @@ def _totals_before(moment: datetime) -> object:
         settings.SPEED_TIME_ZONE,
         *matches.aggregate(**_OF_MATCHES).values(),
         *tables.aggregate(tables=Count("*"), **_of_tables("", "tables")).values(),
+        *Invite.objects.exclude(created_at__gte=moment).aggregate(**_OF_INVITES).values(),
         *runs.aggregate(**_OF_RUNS).values(),
         Round.objects.filter(timed_as_shown=None).count(),
     )

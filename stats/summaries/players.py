@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Collection
 from datetime import date, datetime
+from operator import itemgetter
 from typing import Any
 
-from django.db.models import Count, Max, Min, OuterRef, Subquery, Sum
+from django.db.models import Count, Max, Min, OuterRef, Subquery, Sum, Value
 from django.db.models.functions import Coalesce
 
 from games.days import day_of
@@ -13,7 +14,7 @@ from games.models import Round, Series
 from games.models.matches import COUNTED, IMPLAUSIBLE_MS
 from games.rules.pairs import BOTH
 from lobby.accounts.extensions import Extension
-from lobby.models import User
+from lobby.models import Invite, User
 from practice.models import Run
 from stats.days import Span
 from stats.models import PairDay, Player, PlayerDay, Way
@@ -88,10 +89,16 @@ def pair_days(span: Span) -> list[PairDay]:
 
 
 def seated(span: Span) -> list[Player]:
-    """Everyone who had a seat at a table, as they would be with no game."""
-    tables = Series.objects.filter(span.holds("created_at")).order_by("-created_at")
-    rows = tables.values_list("created_at", "simulated", way_of(), "player_0", "player_1")
-    earliest = {pk: row[:3] for row in rows for pk in row[3:] if pk}
+    """Everyone who had a seat or waited for an opponent, as they would be with no game."""
+    made = span.holds("created_at")
+    tables = Series.objects.filter(made).values_list(
+        "created_at", "simulated", way_of(), "player_0", "player_1"
+    )
+    invites = Invite.objects.filter(made).values_list(
+        "created_at", "host__is_simulated", Value(Way.INVITE), "host"
+    )
+    latest_first = sorted([*tables, *invites], key=itemgetter(0), reverse=True)
+    earliest = {pk: row[:3] for row in latest_first for pk in row[3:] if pk}
     return [
         Player(user_id=pk, simulated=simulated, first_at=at, first_day=day_of(at), first_way=way)
         for pk, (at, simulated, way) in earliest.items()

@@ -37,7 +37,7 @@ def test_one_server_reports_anothers_stall_and_crash_and_the_loss_of_redis(
         wait_until(lambda: says("The longest took", page="/admin/"), "the stall", every=0.3)
 
         os.kill(worker, signal.SIGKILL)
-        wait_until(lambda: says("1 \u00d7 Worker \u2026 ended"), "the crash", every=0.3)
+        wait_until(lambda: says("1 \u00d7 A worker, with status -9"), "the crash", every=0.3)
 
     redis_server.stop()
     wait_until(lambda: says("does not answer", "Pauses of all play"), "the outage", every=0.3)

@@ -56,9 +56,9 @@ def test_it_opens_on_a_week_and_an_empty_date_leaves_that_end_open(boss, mia):
         tile = boss.get(STATS + query).context["overview"].tiles[4]
         return tile.now.value, tile.before and f"{tile.change} {tile.before.value}"
 
-    assert (matches(""), matches("?start=&end=")) == ((2, "Up 1 from 1"), (5, None))
+    assert (matches(""), matches("?start=&end=")) == ((2, "+1 from 1"), (5, None))
     assert matches(f"?end= {today() - timedelta(days=7)} ") == (3, None)
-    assert matches(f"?start={today()}&end={today() + timedelta(days=20)}") == (1, "Up 1 from 0")
+    assert matches(f"?start={today()}&end={today() + timedelta(days=20)}") == (1, "+1 from 0")
 
 
 @pytest.mark.slow
@@ -99,6 +99,29 @@ def test_every_download_that_a_page_offers_works_and_names_stay_text(boss, mia):
 )
 def test_a_bad_link_leads_back_to_the_whole_list(boss, query):
     assert boss.get(f"/admin/games/match/?{query}").url == "/admin/games/match/?e=1"
+
+
+def test_a_figures_list_says_what_it_is_and_keeps_to_it_through_a_search(boss, mia, leo):
+    for _ in range(2):
+        series = table(mia, leo)
+        match(series, 0)
+        match(series, 1)
+    match(table(mia, "gentle"), 0)
+    counts = counts_linked(boss.get(f"{STATS}series/?start="))
+
+    def searched(part):
+        page = boss.get(next(url for url in counts if part in url))
+        hidden = re.findall(
+            r'type="hidden" name="(figure|key|start|end|simulated)" value="([^"]*)"', page.text
+        )
+        found = boss.get("/admin/games/match/", dict(hidden) | {"q": "mia"}).context["cl"]
+        return re.search("From the stats: (.*), up to", page.text)[1], found.result_count
+
+    assert searched("figure=pair") == ("Finished matches between mia and leo", 4)
+    assert searched("key=invite+won+again%2Cinvite+lost+again&") == (
+        "Finished matches, and whether another followed (invite, again)",
+        2,
+    )
 
 
 def test_a_long_history_is_counted_over_several_loads_and_never_shown_in_part(

@@ -112,6 +112,7 @@ def test_matches_finished_rematches_and_series_length(mia, leo):
 
     assert figures["Starting and finishing"] == {"Matches finished": [4, 5]}
     assert figures["Rematches"] == {
+        "After anyone\u2019s loss": [2, 2],
         "Two people, after a loss": [2, 2],
         "Two people, after a draw": [0, 1],
         "After beating a bot": [1, 1],

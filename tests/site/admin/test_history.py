@@ -168,6 +168,7 @@ def check_players(boss):
 def check_series(boss):
     assert downloaded(boss, SERIES, "longest-rivalries") == ["ann bob 2 2", "gus hal 1 1"]
     assert downloaded(boss, SERIES, "rematches") == [
+        "After anyone\u2019s loss 1 4",
         "Two people, after a loss 0 3",
         "Two people, after a draw 0 0",
         "After losing to a bot 1 1",
@@ -199,7 +200,7 @@ def test_the_figures(people, boss):
 
     def sorted_by(column):
         users = boss.get("/admin/lobby/user/", {"o": column}).context["cl"].result_list
-        return [(user.username, user.played) for user in users]
+        return [(user.username, user.matches) for user in users]
 
     assert sorted_by("-2.1")[:4] == [("ann", 4), ("bob", 2), ("gus", 2), ("dee", 1)]
     assert [name for name, _ in sorted_by("-3.1")] == [

@@ -74,11 +74,16 @@ def test_staff_act_from_it_and_come_back_to_it(boss, mia):
     ]
     assert "/accounts/password/" in boss.post(page_of(mia), {"action": "make_reset_links"}).text
 
+    Report.objects.create(player=mia.user, name="rude")
+
     for _ in range(2):  # A double tap.
         assert boss.post(page_of(mia), {"action": "ban"}).url == page_of(mia)
 
     assert not User.objects.get(pk=mia.user.pk).is_active
-    assert LogEntry.objects.filter(change_message="Banned.").count() == 1
+    assert Report.objects.get().state == Report.State.BANNED
+    assert (
+        LogEntry.objects.filter(content_type__model="user", change_message="Banned.").count() == 1
+    )
     assert offered(boss, mia) == ["Edit", "Delete", "Unban", "Sign out everywhere"]
     assert "Ban" not in offered(boss, boss)
     assert boss.post(page_of(mia), {"action": "delete_queryset"}).status_code == 403
@@ -104,6 +109,7 @@ def test_lists_link_to_it_for_those_who_may_open_it(boss, mia, leo):
     models = (User, Series, Match, Round, Invite, Run, Room, Member, Report)
 
     assert [each for each in models if page_of(mia) not in boss.get(listing(each)).text] == []
-    assert listing(Match) not in (helper := staff("view_user")).get(listing(User)).text
+    helper = staff("view_user")
+    assert not any(link in helper.get(listing(User)).text for link in (listing(Match), "/code/"))
     helper.user.delete()
     assert page_of(mia) not in staff("view_match").get(listing(Match)).text

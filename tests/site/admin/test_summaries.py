@@ -17,7 +17,7 @@ from stats.days import all_time
 from stats.models import Bucket, Day, PairDay, Player, PlayerDay
 from stats.summaries import day_cache, fingerprints
 from tests.site.admin.conftest import at, march, match, table
-from tests.site.admin.figures import Figures
+from tests.site.admin.figures import Figures, downloaded
 from tests.site.conftest import PASSWORD, Person, played
 
 pytestmark = pytest.mark.postgresql
@@ -173,3 +173,12 @@ def test_a_busy_day_is_counted_once_a_minute_and_at_a_void(boss, mia, leo, monke
     assert "may be missing" in boss.get("/admin/stats/").text
     ratings.void(doomed)
     assert matches_at(2) == 2
+
+
+def test_a_newcomer_whose_invite_nobody_took_sat_down_and_went_no_further(boss, client):
+    client.post("/play/friend/")
+
+    sat, *rest = downloaded(boss, "/admin/stats/players/", "where-newcomers-drop-out")
+
+    assert sat == "Sat down 1 0 1 0 0 0"
+    assert all(line.endswith(" 0 0 0 0 0 0") for line in rest)
