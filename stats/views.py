@@ -114,11 +114,8 @@ def _for_range(
     asked, has_simulated = request.GET.dict(), Player.objects.filter(simulated=True).exists()
     if not asked.keys() & {"start", "end"}:
         asked |= forms.last_days(usual_days)
-    # A site with nothing else to show starts with the box ticked.
-    if has_simulated and not (
-        "simulated" in asked or Bucket.objects.filter(simulated=False).exists()
-    ):
-        asked["simulated"] = "on"
+    if has_simulated and not Bucket.objects.filter(simulated=False).exists():
+        asked.setdefault("simulated", "on")  # There is nothing else to show.
     form = forms.RangeForm(asked)
     ranged = {"form": form, "presets": forms.presets(), "has_simulated": has_simulated}
     if not form.is_valid():

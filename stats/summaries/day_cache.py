@@ -61,12 +61,9 @@ def stale_batches() -> list[list[Seen]]:
 
 def is_stale(batch: list[Seen]) -> bool:
     """A page and the hourly job may both be working through the same batches."""
-    stored = Day.objects.filter(date__range=(batch[0].day, batch[-1].day)).exclude(
-        fingerprint=UNSETTLED
-    )
-    return {*stored.values_list("date", "fingerprint")} != {
-        (seen.day, seen.fingerprint) for seen in batch
-    }
+    wanted = {seen.day: seen.fingerprint for seen in batch}
+    settled = Day.objects.filter(date__in=wanted).exclude(fingerprint=UNSETTLED)
+    return dict(settled.values_list("date", "fingerprint")) != wanted
 
 
 @long_queries()
