@@ -10,7 +10,10 @@ from stats.days import Scope
 from stats.models import Player, PlayerDay, Way
 
 _was_in_a_group = Member.objects.filter(user=OuterRef("user"), joined_at__lte=OuterRef("first_at"))
-CAME_BY = Case(When(Exists(_was_in_a_group), then=Value(Way.GROUP)), default=F("first_way"))
+_is_in_any = Q(user__in=Member.objects.values("user"))  # Quicker, and it rules out most.
+CAME_BY = Case(
+    When(_is_in_any & Exists(_was_in_a_group), then=Value(Way.GROUP)), default=F("first_way")
+)
 
 
 class Step(NamedTuple):

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from games.days import today
 from games.history.exports import SPREADSHEETS
 from lobby.models import User
+from realtime.db.plans import planned_for_reports
 from realtime.db.query_timeout import long_queries
 from stats import forms
 from stats.lists import Links
@@ -121,7 +122,7 @@ def _for_range(
     if not form.is_valid():
         context = _context(request, title) | ranged
         return render(request, "stats/base.html", context, status=HTTPStatus.BAD_REQUEST)
-    with long_queries():
+    with long_queries(), planned_for_reports():
         page = make(Links(request, form.scope))
     ranged |= {"scope": form.scope, "has_today": form.scope.span.last == today()}
     ranged |= {"is_busy": Day.objects.filter(fingerprint__startswith=BUSY).exists()}

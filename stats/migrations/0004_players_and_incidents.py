@@ -103,6 +103,13 @@ class Migration(migrations.Migration):
                 ("matches", models.PositiveIntegerField(default=0)),
                 ("finished", models.PositiveIntegerField(default=0)),
                 ("rounds", models.PositiveIntegerField(default=0)),
+                (
+                    "weeks",
+                    models.PositiveIntegerField(
+                        default=0,
+                        help_text="Bit n is set if they played n weeks after their first.",
+                    ),
+                ),
             ],
             options={
                 "default_permissions": (),

@@ -112,6 +112,9 @@ class Player(models.Model):
     matches = models.PositiveIntegerField(default=0)
     finished = models.PositiveIntegerField(default=0)
     rounds = models.PositiveIntegerField(default=0)
+    weeks = models.PositiveIntegerField(
+        default=0, help_text="Bit n is set if they played n weeks after their first."
+    )
 
     class Meta:
         default_permissions = ()

@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import date
 
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Count, Exists, F, OuterRef, Sum
 
 from games.days import today
 from games.history.charts import Chart
@@ -11,11 +11,11 @@ from lobby.models import User
 from stats import people
 from stats.days import ONE_WEEK, MondayOf, Scope, Span, chart_labels, week_of
 from stats.lists import Links
-from stats.models import PlayerDay, Way
+from stats.models import Way
 from stats.pages.cells import Cell, Shaded, Value
 from stats.pages.panels import Panel, Sheet
+from stats.summaries.players import WEEKS_FOLLOWED
 
-WEEKS_FOLLOWED = 8
 MAX_COHORTS = 26
 MAX_DAYS_LISTED = 92
 
@@ -59,19 +59,17 @@ def by_day(links: Links) -> Panel:
 def cohorts(links: Links) -> Panel:
     """Of whole weeks, wherever the range starts and ends."""
     first, last = map(week_of, links.scope.span)
-    new = people.new_players(links.scope.on(Span(first.first, last.last)))
-    mondays = {week_of(day).first for day in new.values_list("first_day", flat=True).distinct()}
+    played = _played_by_week(links.scope.on(Span(first.first, last.last)))
     rows, lines, now = [], [], today()
-    for monday in sorted(mondays)[-MAX_COHORTS:]:
-        own = week_of(monday)
-        counts = _played_by_week(links.scope.on(own))
-        size = counts[monday]
+    for monday in sorted(played)[-MAX_COHORTS:]:
+        own, counts = week_of(monday), played[monday]
+        size = counts[0]
         row: list[Cell] = [Value(monday)]
         for later in range(WEEKS_FOLLOWED + 1):
             if (week := week_of(monday + ONE_WEEK * later)).first > now:
                 row.append(Value(""))
                 continue
-            count, is_over = counts[week.first], week.last < now
+            count, is_over = counts[later], week.last < now
             row.append(Shaded(count, size, links.to("cohort", later, span=own), is_over))
             lines.append([monday, size, later, count, "yes" if is_over else "no"])
         rows.append(row)
@@ -87,15 +85,11 @@ def cohorts(links: Links) -> Panel:
     )
 
 
-def _played_by_week(cohort: Scope) -> Counter[date]:
-    """A query for each cohort takes half as long as one for them all, and less on PostgreSQL."""
-    days = PlayerDay.objects.filter(
-        player_id__in=people.new_players(cohort).values("pk"),
-        day__date__lte=cohort.span.last + ONE_WEEK * WEEKS_FOLLOWED,
-    )
-    return Counter(
-        dict(days.values_list(MondayOf("day")).annotate(Count("player_id", distinct=True)))
-    )
+def _played_by_week(scope: Scope) -> dict[date, list[int]]:
+    """For each cohort's Monday, how many of it played in that week and in each one after."""
+    bits = {f"week_{n}": Sum(F("weeks").bitand(2**n) / 2**n) for n in range(WEEKS_FOLLOWED + 1)}
+    rows = people.new_players(scope).values_list(MondayOf("first_day")).annotate(**bits)
+    return {monday: counts for monday, *counts in rows}
 
 
 def funnel(links: Links) -> Panel:

@@ -4,10 +4,10 @@ import math
 import time
 from typing import NamedTuple
 
-from django.db import connection, transaction
+from django.db import transaction
 
 from realtime.db import advisory_locks
-from realtime.db.cursors import cursor_scope
+from realtime.db.plans import planned_for_reports
 from realtime.db.query_timeout import long_queries
 from realtime.db.sql_table_locks import wait_for_tables
 from stats.days import Span
@@ -40,6 +40,7 @@ def refresh(within_s: float = math.inf) -> int:
 
 
 @long_queries()
+@planned_for_reports()
 def stale_batches() -> list[list[Seen]]:
     """Runs of days, oldest first, each small enough that storing it holds up no other write."""
     stored = dict(Day.objects.values_list("date", "fingerprint"))
@@ -67,25 +68,17 @@ def is_stale(batch: list[Seen]) -> bool:
 
 
 @long_queries()
+@planned_for_reports()
 def summarise(batch: list[Seen]) -> Summary:
     """The fingerprints were taken first, so whatever changes meanwhile is caught next time."""
     span, days = Span(batch[0].day, batch[-1].day), {seen.day for seen in batch}
-    with cursor_scope():
-        _prefer_indexes()
-        return Summary(
-            batch,
-            [row for row in counting.buckets(span) if row.day_id in days],
-            [row for row in players.player_days(span) if row.day_id in days],
-            [row for row in players.pair_days(span) if row.day in days],
-            players.seated(span),
-        )
-
-
-def _prefer_indexes() -> None:
-    """Planning for a spinning disk, PostgreSQL reads every series to join a day's few matches."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SET LOCAL random_page_cost = 1.1")
+    return Summary(
+        batch,
+        [row for row in counting.buckets(span) if row.day_id in days],
+        [row for row in players.player_days(span) if row.day_id in days],
+        [row for row in players.pair_days(span) if row.day in days],
+        players.seated(span),
+    )
 
 
 @transaction.atomic

@@ -16,10 +16,11 @@ from games.rules.pairs import BOTH
 from lobby.accounts.extensions import Extension
 from lobby.models import Invite, User
 from practice.models import Run
-from stats.days import Span
+from stats.days import ONE_WEEK, MondayOf, Span, week_of
 from stats.models import PairDay, Player, PlayerDay, Way
 from stats.summaries.tallies import PLAYED, by_day, way_of
 
+WEEKS_FOLLOWED = 8
 SUMS = ("matches", "finished", "rounds")
 PLAYERS = ("series__player_0", "series__player_1")
 
@@ -118,13 +119,20 @@ def add_up(player_ids: Collection[int]) -> None:
     )
     fields = ("simulated", "first_at", "first_day", "last_at", "days", *SUMS, "first_way")
     sums = {pk: Player(user_id=pk, **dict(zip(fields, row, strict=True))) for pk, *row in rows}
+    mondays = known.filter(player_id__in=sums).values_list("player_id", MondayOf("day"))
+    for pk, monday in mondays.distinct():
+        if (later := (monday - week_of(sums[pk].first_day).first) // ONE_WEEK) <= WEEKS_FOLLOWED:
+            sums[pk].weeks |= 1 << later
     Player.objects.bulk_create(
-        sums.values(), update_conflicts=True, unique_fields=["user"], update_fields=fields
+        sums.values(),
+        update_conflicts=True,
+        unique_fields=["user"],
+        update_fields=[*fields, "weeks"],
     )
     # Their games were voided, or they were deleted or merged.
     with_none = Player.objects.filter(pk__in={*player_ids} - sums.keys())
     with_none.exclude(pk__in=User.objects.values("pk")).delete()
-    with_none.update(last_at=None, days=0, **dict.fromkeys(SUMS, 0))
+    with_none.update(last_at=None, days=0, weeks=0, **dict.fromkeys(SUMS, 0))
 
 
 def _forget_guest(guest: User, account: User) -> None:

@@ -183,4 +183,4 @@ def test_no_pages_query_count_grows(boss, mia):
         return len(captured)
 
     boss.get("/admin/")  # A session's first page records its device.
-    assert queries(4) == queries(5, 6, 9)  # One week, and so one cohort.
+    assert queries(4) == queries(5, 12, 19)
