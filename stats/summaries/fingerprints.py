@@ -36,7 +36,7 @@ _OF_MATCHES = {
     "rounds_played": Sum(F("score_0") + F("score_1")),
 }
 _OF_RUNS = {"runs": Count("*"), "cleared": Count("ms"), "runners": Sum("player")}
-_OF_INVITES = {"invites": Count("*"), "inviters": Sum("host")}
+_OF_INVITES = {"seats_offered": Count("*"), "seats_waiting": Sum("host")}
 
 Marks: TypeAlias = dict[date, dict[str, Any]]
 
@@ -85,7 +85,7 @@ def _marks(span: Span) -> Marks:
     rows: Any
     for rows, day, sums in (
         (matches, DayOf("started_at", span), _OF_MATCHES | _of_tables("series__", "matches")),
-        (tables, DayOf("created_at", span), _of_tables("", "tables")),
+        (tables, DayOf("created_at", span), _of_tables("", "seats")),
         (invites, DayOf("created_at", span), _OF_INVITES),
         (runs, F("deal__day"), _OF_RUNS | {"started": Count("started_at")}),
         (untimed, DayOf("match__started_at", span), {"untimed": Count("pk")}),
@@ -99,7 +99,11 @@ def _marks(span: Span) -> Marks:
 @lru_cache(1)
 def _marks_of_past(span: Span, totals: object) -> Marks:
     """Grouping by day costs ten times as much as `totals`, so it waits for them to change."""
-    return _marks(span)
+    # An old day gains no seats. Clearing those that were never dealt changes no figure.
+    return {
+        day: {name: value for name, value in own.items() if not name.startswith("seats_")}
+        for day, own in _marks(span).items()
+    }
 
 
 def _totals_before(moment: datetime) -> object:
@@ -110,7 +114,7 @@ def _totals_before(moment: datetime) -> object:
     return (
         settings.SPEED_TIME_ZONE,
         *matches.aggregate(**_OF_MATCHES).values(),
-        *tables.aggregate(tables=Count("*"), **_of_tables("", "tables")).values(),
+        *tables.aggregate(tables=Count("*"), **_of_tables("", "seats")).values(),
         *Invite.objects.exclude(created_at__gte=moment).aggregate(**_OF_INVITES).values(),
         *runs.aggregate(**_OF_RUNS).values(),
         Round.objects.filter(timed_as_shown=None).count(),

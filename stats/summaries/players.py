@@ -135,9 +135,13 @@ def add_up(player_ids: Collection[int]) -> None:
     with_none.update(last_at=None, days=0, weeks=0, **dict.fromkeys(SUMS, 0))
 
 
-def _forget_guest(guest: User, account: User) -> None:
-    """Or one who was never dealt would stay in the funnel as a second person."""
-    Player.objects.filter(pk=guest.pk, days=0).delete()
+def _move_seat(guest: User, account: User) -> None:
+    """Or a guest who was never dealt would stay in the funnel as a second person."""
+    undealt = Player.objects.filter(pk=guest.pk, days=0)
+    if seat := undealt.first():
+        seat.user = account
+        Player.objects.bulk_create([seat], ignore_conflicts=True)
+        undealt.delete()
 
 
-EXTENSION = Extension(export=lambda user: {}, move=_forget_guest)
+EXTENSION = Extension(export=lambda user: {}, move=_move_seat)

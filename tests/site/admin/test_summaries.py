@@ -12,6 +12,7 @@ from lobby.accounts import guests
 from lobby.accounts.data.deletion import delete_account
 from lobby.models import User
 from practice.models import Run
+from speedsite.ops import unplayed
 from stats import jobs
 from stats.days import all_time
 from stats.models import Bucket, Day, PairDay, Player, PlayerDay
@@ -182,3 +183,13 @@ def test_a_newcomer_whose_invite_nobody_took_sat_down_and_went_no_further(boss, 
 
     assert sat == "Sat down 1 0 1 0 0 0"
     assert all(line.endswith(" 0 0 0 0 0 0") for line in rest)
+
+
+def test_clearing_tables_that_were_never_dealt_makes_no_day_of_play_stale(mia, leo):
+    match(table(mia, leo), 0, day=1)
+    table(mia, "gentle")
+    march()
+
+    unplayed.clear_now()
+
+    assert (Series.objects.count(), stale()) == (1, [])
