@@ -163,9 +163,14 @@ function checkOverlaps(parts, fault) {
       if (a.overlay !== b.overlay || !hasArea(intersect(a.shown, b.shown))) continue;
       // Parts come in the page's order, so only the first can hold the second.
       const holds = a.element.contains(b.element) && (!a.isText || a.element === b.element);
-      if (!holds) fault("overlapped", a.element, `by ${describe(b.element)}`);
+      if (!holds && !isMarkOf(a.element, b.element)) fault("overlapped", a.element, `by ${describe(b.element)}`);
     }
   });
+}
+
+// A replay's slider is clear around its track, and takes a touch over the marks of the races.
+function isMarkOf(mark, slider) {
+  return mark.matches(".marks > span") && slider.matches(".scrubber input");
 }
 
 // Catches what has no text of its own, and what lies over the sheet or dialog in front.
@@ -174,7 +179,7 @@ function checkCover(page, parts, fault) {
   for (const { element, shown } of parts) {
     if (!hasArea(shown) || (front && !front.contains(element))) continue;
     const hit = page.elementFromPoint((shown.left + shown.right) / 2, (shown.top + shown.bottom) / 2);
-    if (!hit || hit.contains(element) || element.contains(hit)) continue;
+    if (!hit || hit.contains(element) || element.contains(hit) || isMarkOf(element, hit)) continue;
     if (hit.closest("label")?.contains(element) || pinOf(hit) !== pinOf(element)) continue;
     const overlay = hit.closest(OVERLAYS);
     if (front || !overlay || overlay.contains(element)) {
