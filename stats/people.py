@@ -1,8 +1,9 @@
 """Who played, who was new, how they came and how far they got."""
 
+from datetime import date
 from typing import NamedTuple
 
-from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Value, When
 
 from groups.models import Member
 from lobby.models import User
@@ -47,6 +48,14 @@ def newcomers(scope: Scope) -> QuerySet[Player]:
 
 def new_players(scope: Scope) -> QuerySet[Player]:
     return newcomers(scope).filter(days__gt=0)
+
+
+def players_by_day(scope: Scope) -> dict[date, int]:
+    return dict(days_played(scope).values_list("day").annotate(Count("pk")))
+
+
+def new_by_day(scope: Scope) -> dict[date, int]:
+    return dict(new_players(scope).values_list("first_day").annotate(Count("pk")))
 
 
 def signed_up(scope: Scope) -> QuerySet[User]:

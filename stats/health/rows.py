@@ -12,6 +12,7 @@ from games.models import MatchEvent, RefusedRecord, Round
 from lobby.models import Report
 from realtime.incidents import Kind
 from stats.models import Incident
+from stats.summaries.tallies import RACED
 
 LATELY = timedelta(hours=24)
 
@@ -21,8 +22,7 @@ def recent_incidents(*kinds: Kind) -> QuerySet[Incident]:
 
 
 def recent_races() -> QuerySet[Round]:
-    of_people = {"match__series__bot_level": "", "match__series__simulated": False}
-    return Round.objects.filter(ended_at__gt=timezone.now() - LATELY, races__gt=0, **of_people)
+    return RACED.filter(ended_at__gt=timezone.now() - LATELY, match__series__simulated=False)
 
 
 ROWS: dict[str, tuple[str, Callable[[], QuerySet[Any]]]] = {

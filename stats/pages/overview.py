@@ -65,8 +65,7 @@ class Overview:
             ids = people.days_played(self._both.on(span)).values("player_id")
             return Value(ids.distinct().count(), self._links.to("players", span=span))
 
-        active = dict(people.days_played(self._both).values_list("day").annotate(Count("pk")))
-        new = dict(people.new_players(self._both).values_list("first_day").annotate(Count("pk")))
+        active, new = people.players_by_day(self._both), people.new_by_day(self._both)
         return [
             self._tile("Players", "Dealt a match or a daily run.", players, active),
             self._count("New players", "Dealt their first ever.", new, "new"),

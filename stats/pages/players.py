@@ -25,10 +25,7 @@ def panels(links: Links) -> list[Panel]:
 
 
 def by_day(links: Links) -> Panel:
-    active = dict(people.days_played(links.scope).values_list("day").annotate(Count("pk")))
-    new = Counter(
-        dict(people.new_players(links.scope).values_list("first_day").annotate(Count("pk")))
-    )
+    active, new = people.players_by_day(links.scope), Counter(people.new_by_day(links.scope))
     days = Span(min(active), links.scope.span.last).days() if active else []
     counts = {
         "New": [new[day] for day in days],

@@ -55,3 +55,9 @@ def test_a_walkover_is_in_no_figure(mia, leo):
     assert not any(
         value for title, value in Figures(all_time()).tiles.items() if title != "Sign-ups"
     )
+
+
+def test_a_real_name_follows_an_alias_only_if_it_is_another(mia, leo):
+    aliases = {"uses_aliases": True, "alias_0": "mia", "alias_1": "Owl"}
+
+    assert str(Series(player_0=mia.user, player_1=leo.user, **aliases)) == "mia v Owl (leo)"
