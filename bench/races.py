@@ -6,7 +6,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import ExitStack, asynccontextmanager, closing
 from random import Random
-from statistics import median
+from statistics import mean
 from typing import Any
 
 from bench.report import print_table, progress
@@ -160,7 +160,7 @@ class Bench:
         return to_the_earlier(await self.stalled([self.store.process.pid], (20, 20), apart=True))
 
     async def refills(self, link_ms: int, *, spiky: bool) -> str:
-        """Seat 1 plays as it can. Gives the median from its tap to the refill."""
+        """The mean from a tap to its refill. A median would jump: about half are contested."""
         waits: list[float] = []
 
         async def play(game: Game, lines: list[DelayLine]) -> None:
@@ -181,7 +181,7 @@ class Bench:
 
         async with self.tables((link_ms, link_ms)) as seated:
             await asyncio.gather(*(play(*each) for each in seated))
-        return f"{median(waits):.0f} ms ({len(waits)} plays)"
+        return f"{mean(waits):.0f} ms ({len(waits)} plays)"
 
     async def cheat(self, kind: type, links: tuple[int, int], late_ms: int) -> str:
         shown = []
@@ -232,11 +232,11 @@ class Bench:
             ),
             "The worker stops as long, equal links": lambda: self.worker_stops((20, 20)),
             "Redis stops as long, seats on two servers": self.redis_stops,
-            "Median wait for a refill, links of 20 ms, one with those 200 ms holds": lambda: (
+            "Mean wait for a refill, links of 20 ms, one with those 200 ms holds": lambda: (
                 self.refills(20, spiky=True)
             ),
-            "Median wait for a refill on loopback": lambda: self.refills(0, spiky=False),
-            "Median wait for a refill, links of 150 ms": lambda: self.refills(150, spiky=False),
+            "Mean wait for a refill on loopback": lambda: self.refills(0, spiky=False),
+            "Mean wait for a refill, links of 150 ms": lambda: self.refills(150, spiky=False),
             "Cheat's wins: 200 ms late, backdating, delaying one pong in four by 290 ms": lambda: (
                 self.cheat(races.PongDelayer, (10, 10), 200)
             ),
