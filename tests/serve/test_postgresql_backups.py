@@ -9,7 +9,8 @@ from tests.support.machine import ROOT, free_port
 
 def everything(site):
     tables = site.sql("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")
-    rows = {name: site.sql(f"SELECT t::text FROM {name} t ORDER BY 1") for [name] in tables}
+    each = (f"SELECT '{name}', ARRAY(SELECT t::text FROM {name} t ORDER BY 1)" for [name] in tables)
+    rows = dict(site.sql(" UNION ALL ".join(each)))
     rows.pop("games_restore")
     return rows | {"indexes": site.sql("SELECT indexdef FROM pg_indexes ORDER BY 1")}
 
