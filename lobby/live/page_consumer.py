@@ -51,7 +51,7 @@ class PageConsumer(SiteConsumer):
         rendered = await self.scope[RENDER](http_scope(self.scope, get, is_poll=self.gives_way))
         if not rendered:
             return Error("unavailable", "ask for this address over HTTP")
-        status, html = rendered
+        status, html, location = rendered
         # A token is masked anew each time.
         key = hashlib.sha256(_CSRF_TOKEN.sub("", html).encode()).hexdigest()[:16]
-        return Page(get.url, status, key, None if key == get.key else html)
+        return Page(get.url, status, key, None if key == get.key else html, location)

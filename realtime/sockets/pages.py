@@ -3,13 +3,13 @@
 A tunnel such as ngrok's counts every HTTP request against a monthly allowance, but no messages.
 """
 
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 from urllib.parse import unquote
 
 from msgspec import Meta, Struct
 
 RENDER = "speed.render"
-"""In a socket's scope: `await render(http_scope)` gives a status and HTML, or None if it won't."""
+"""In a socket's scope: `await render(http_scope)` gives a `Rendered`, or None if it won't."""
 
 _OF_A_HANDSHAKE = (b"accept", b"connection", b"upgrade", b"sec-websocket", b"x-live")
 
@@ -22,12 +22,19 @@ class Get(Struct, frozen=True, tag="get"):
     """Of the copy that the page has."""
 
 
-class Page(Struct, frozen=True, tag="page"):
+class Rendered(NamedTuple):
+    status: int
+    html: str
+    location: str | None
+
+
+class Page(Struct, frozen=True, omit_defaults=True, tag="page"):
     url: str
     status: int
     key: str
     html: str | None
     """None if the page has this copy."""
+    location: str | None = None
 
 
 def http_scope(socket: dict[str, Any], get: Get, *, is_poll: bool = False) -> dict[str, Any]:

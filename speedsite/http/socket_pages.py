@@ -1,13 +1,12 @@
 """Renders a page for a socket, through the same middleware and views as any request."""
 
 import asyncio
-from http import HTTPStatus
 from typing import Any
 
 from django.urls import Resolver404, resolve
 
 from realtime.sockets.messages import MAX_UNSENT_BYTES
-from realtime.sockets.pages import RENDER
+from realtime.sockets.pages import RENDER, Rendered
 from speedsite.http.bodies import Message
 from speedsite.http.proxies import Application
 
@@ -21,12 +20,14 @@ MAX_PAGE_BYTES = MAX_UNSENT_BYTES // 2
 
 
 def offer_pages(sockets: Application, pages: Application) -> Application:
-    async def render(scope: dict[str, Any]) -> tuple[int, str] | None:
+    async def render(scope: dict[str, Any]) -> Rendered | None:
         if not _is_live(scope["path"]):
             return None
-        status, body = await _answer(pages, scope)
-        is_redirect = HTTPStatus.MULTIPLE_CHOICES <= status < HTTPStatus.BAD_REQUEST
-        return None if is_redirect or len(body) > MAX_PAGE_BYTES else (status, body.decode())
+        start, body = await _answer(pages, scope)
+        if len(body) > MAX_PAGE_BYTES:
+            return None
+        headers = {name.lower(): value.decode() for name, value in start["headers"]}
+        return Rendered(start["status"], body.decode(), headers.get(b"location"))
 
     async def with_pages(scope: dict[str, Any], receive: object, send: object) -> None:
         await sockets(scope | {RENDER: render}, receive, send)
@@ -41,10 +42,10 @@ def _is_live(path: str) -> bool:
         return False
 
 
-async def _answer(pages: Application, scope: dict[str, Any]) -> tuple[int, bytes]:
+async def _answer(pages: Application, scope: dict[str, Any]) -> tuple[Message, bytes]:
     unread, sent = asyncio.Queue[Message](), asyncio.Queue[Message]()
     unread.put_nowait({"type": "http.request"})
     # In a task, so that the socket keeps nothing that the request leaves in its context.
     await asyncio.ensure_future(pages(scope, unread.get, sent.put))
     start, *chunks = (sent.get_nowait() for _ in range(sent.qsize()))
-    return start["status"], b"".join(chunk.get("body", b"") for chunk in chunks)
+    return start, b"".join(chunk.get("body", b"") for chunk in chunks)

@@ -29,13 +29,22 @@ async def test_a_page_comes_in_its_language_and_not_twice(site, server):
     assert again == first | {"html": None}
 
 
-async def test_other_addresses_and_redirects_are_left_to_http(site):
+async def test_a_redirect_says_where_it_leads(site, server):
     host = Visitor(site.url)
-    Visitor(site.url).go(joined := host.go("/play/friend/"))
+    table = Visitor(site.url).go(joined := host.go("/play/friend/"))
+    async with await host.open_socket("/ws/lobby/", url=server.url) as socket:
+        answer = await LivePage(socket).get(joined)
+
+    assert (answer["status"], answer["location"]) == (302, table)
+
+
+async def test_other_addresses_are_left_to_http(site):
+    host = Visitor(site.url)
+    host.go("/play/friend/")
     async with await host.open_socket("/ws/lobby/") as socket:
         page = LivePage(socket)
 
-        for url in "/admin/login/", "/history/export.json", "/nowhere", "//", joined:
+        for url in "/admin/login/", "/history/export.json", "/nowhere", "//":
             assert (await page.get(url))["why"] == "unavailable"
         for url in "", "http://cards.test/", "/\n", "/é", 5:
             assert (await page.get(url))["why"] == "bad_message"

@@ -7,6 +7,8 @@
 import { clear, patch, trackParts } from "../games/js/lib/page.js";
 import { PageSocket } from "./page-socket.js";
 
+const LEAVING_MS = 3000;
+
 const parts = trackParts("[data-live]");
 const shownParts = () => parts.filter((part) => !part.hasAttribute("hidden"));
 
@@ -23,13 +25,24 @@ function hasMovedOn(part, { redirected, page, isOurs }) {
 }
 
 /**
+ * Holds up the next update, which would start the navigation again.
+ * @param {string} url
+ */
+function leaveFor(url) {
+  location.replace(url);
+  return new Promise((resolve) => setTimeout(resolve, LEAVING_MS));
+}
+
+/**
  * @param {string} url
  * @returns {Promise<boolean>} Whether the answer was final.
  */
 async function refreshFrom(url) {
-  const fetched = await socket.load(url);
-  for (const part of document.querySelectorAll(`[data-live="${url}"]`)) {
-    if (hasMovedOn(part, fetched)) location.replace(fetched.url);
+  const selector = `[data-live="${url}"]`;
+  const willFollow = document.querySelector(`${selector}[data-follow]`) !== null;
+  const fetched = await socket.load(url, willFollow);
+  for (const part of document.querySelectorAll(selector)) {
+    if (hasMovedOn(part, fetched)) await leaveFor(fetched.url);
     else patch(part, fetched.page);
   }
   return fetched.status !== 202 && fetched.status < 500;

@@ -5,7 +5,9 @@
 import { fetchPage, readPage } from "../games/js/lib/page.js";
 import { ReconnectingSocket, retryDelay, SIGNED_OUT, TIMED_OUT } from "../games/js/lib/socket.js";
 
-/** @typedef {{url: string, status: number, key: string, html: string | null}} Answer */
+/**
+ * @typedef {{url: string, status: number, key: string, html: string | null, location?: string}} Answer
+ */
 
 /** @param {string} name */
 const setting = (name) => document.querySelector(`[${name}]`)?.getAttribute(name);
@@ -99,13 +101,18 @@ export class PageSocket {
 
   /**
    * @param {string} url From the site's root.
+   * @param {boolean} [willFollow] A redirect's page is then left unread, for the browser to fetch.
    * @returns {Promise<Fetched>}
    */
-  async load(url) {
+  async load(url, willFollow = false) {
     const [path] = url.split("?");
     const copy = this.#copies.get(path);
     const answer = this.#isOpen && (await this.#ask(url, copy?.key));
-    if (!answer) return fetchPage(url, this.#options);
+    if (!answer || (answer.location && !willFollow)) return fetchPage(url, this.#options);
+    if (answer.location) {
+      const source = { url: answer.location, status: answer.status, redirected: true };
+      return { ...readPage("", source), isOurs: true };
+    }
     const html = answer.html ?? copy?.html ?? "";
     this.#copies.set(path, { key: answer.key, html });
     return readPage(html, { url, status: answer.status, redirected: false });
@@ -114,7 +121,7 @@ export class PageSocket {
   /**
    * @param {string} url
    * @param {string} [key]
-   * @returns {Promise<Answer | null>} Null if it must be fetched over HTTP, as a redirect must.
+   * @returns {Promise<Answer | null>} Null if it must be fetched over HTTP.
    */
   #ask(url, key) {
     this.#socket.send({ type: "get", url, key, language: document.documentElement.lang });
