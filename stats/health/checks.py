@@ -73,7 +73,8 @@ def store() -> Iterator[Finding]:
         waiting = async_to_sync(_overdue_tables)()
     except (UnavailableError, TimeoutError):
         text = "The store of live tables does not answer, so play is paused."
-        yield Finding(CRITICAL, "store", text, "Start Redis, or look at its log and its disk.")
+        hint = "For the cause, run `speedsite doctor`, and look at the server\u2019s log."
+        yield Finding(CRITICAL, "store", text, hint)
         return
     if waiting:
         text = f"Tables whose results are waiting to be saved: {waiting:,}."

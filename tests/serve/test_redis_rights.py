@@ -109,6 +109,13 @@ def test_a_server_does_not_start_without_channels(server, make_site):
     assert "ACL SETUSER speed &speed:*" in site.output
 
 
+def test_a_missing_password_is_called_that(finding_at):
+    with closing(RedisServer()) as locked:
+        ask(locked.start(), "CONFIG", "SET", "requirepass", "hunter2")
+
+        assert finding_at(locked.url).msg.endswith("wants another user or password.")
+
+
 def test_a_failure_to_connect_gets_advice_for_its_own_cause(server, finding_at):
     grant(server, *LEAST)
     for url, advice in {

@@ -35,6 +35,9 @@ def own_redis() -> Iterator[Finding]:
     name = f"Redis at {parts.netloc.rpartition('@')[2] or parts.path}"
     try:
         fault = _find_fault(url)
+    except exceptions.AuthenticationError:  # With no password, Redis's own words are about HELLO.
+        hint = "Correct the user and password in REDIS_URL, and percent-encode any symbol."
+        yield Finding(CRITICAL, "redis", f"{name} wants another user or password.", hint)
     except (redis.RedisError, OSError, TypeError, ValueError) as error:
         level = ERROR if isinstance(error, _PASSING) else CRITICAL
         text = f"{name} cannot be used ({str(error).rstrip('.')})."
@@ -118,8 +121,6 @@ def _trials() -> list[str]:
 
 def _advice(error: Exception, scheme: str) -> str:
     match error, error.__context__:
-        case exceptions.AuthenticationError(), _:
-            return "Correct the user and password in REDIS_URL, and percent-encode any symbol."
         case exceptions.NoPermissionError(), _:
             return "Give its user the rights that docs/hosting/services.md#redis lists."
         case exceptions.BusyLoadingError(), _:
