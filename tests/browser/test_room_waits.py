@@ -34,6 +34,22 @@ def test_someone_reading_the_results_is_called_and_taken_to_their_table(site, ne
     reader.page.wait_for_url("**/t/*/")
 
 
+def test_a_waiting_phone_and_the_big_screen_say_while_the_server_is_away(start_site, new_phone):
+    site = start_site(PATH="")
+    host, tv = new_phone(SMALL_PHONE), new_phone(TV, is_mobile=False)
+    tv.page.goto(f"{site.url}{open_room(site, host)}screen/")
+    notes = [each.page.get_by_text("Reconnecting") for each in (host, tv)]
+
+    site.stop()
+    for note in notes:
+        expect(note).to_be_in_viewport()
+    assert_usable(host)
+
+    site.start()
+    for note in notes:
+        expect(note).to_be_hidden()
+
+
 def test_a_double_tap_on_lock_leaves_the_door_locked(site, new_phone):
     host = new_phone()
     open_room(site, host)

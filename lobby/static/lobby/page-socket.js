@@ -18,6 +18,8 @@ const ROOM_SOCKET = setting("data-room-socket");
 const BACK_OFF = { firstMs: 500, maxMs: Number(setting("data-poll") ?? 8000) };
 /** A room's socket pings every 2 s, and any other says "changed" at least every 30 s. */
 const SILENCE_MS = ROOM_SOCKET ? 10_000 : 40_000;
+/** After this many failed updates, a page shows its #offline note, if it has one. */
+const MISSES_UNTIL_OFFLINE = 3;
 
 /**
  * @typedef {object} Options
@@ -89,6 +91,8 @@ export class PageSocket {
       clearTimeout(this.#retryTimer);
       if (isFinal) this.#retries = 0;
       else this.#retryLater();
+      const isOffline = !isLeaving && this.#retries >= MISSES_UNTIL_OFFLINE;
+      document.getElementById("offline")?.toggleAttribute("hidden", !isOffline);
     }
     this.#isUpdating = false;
   }

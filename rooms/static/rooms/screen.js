@@ -7,11 +7,9 @@ import "./clock.js";
 
 /** Only a whole page renews the cookie that lets it watch, which lasts a day. */
 const RELOAD_MS = 12 * 3600_000;
-const MISSES_UNTIL_OFFLINE = 3;
 const NOTE_MS = 60_000;
 
 const parts = trackParts("[data-part]");
-let misses = 0;
 
 /** @returns {Promise<boolean>} Whether the server answered. */
 async function refresh() {
@@ -23,17 +21,10 @@ async function refresh() {
   // The room has closed or refuses this browser, and the page that says so takes this one's place.
   if (isOurs && [403, 404].includes(status)) location.reload();
   for (const part of parts) patch(part, page);
+  if (status === 200 && performance.now() > RELOAD_MS) location.reload();
   return status === 200;
 }
 
-const socket = new PageSocket({
-  isPoll: true,
-  async update() {
-    misses = (await refresh().catch(() => false)) ? 0 : misses + 1;
-    document.getElementById("offline")?.toggleAttribute("hidden", misses < MISSES_UNTIL_OFFLINE);
-    if (misses === 0 && performance.now() > RELOAD_MS) location.reload();
-    return misses === 0;
-  },
-});
+const socket = new PageSocket({ isPoll: true, update: refresh });
 stayAwake();
 setTimeout(() => document.getElementById("may-sleep")?.remove(), NOTE_MS);
