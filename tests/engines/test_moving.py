@@ -26,7 +26,7 @@ def tab(phone):
     proxy.network[LOCAL] = proxy.site_port
     for host in (BARE, LOCAL):
         phone.session.call("POST", "/url", url=f"http://{host}{FRAME}")
-        phone.session.call("DELETE", "/cookie")
+        phone.session.delete_cookies()
     phone.session.call("POST", "/url", url=ORIGIN + FRAME)
     proxy.network, proxy.without_sockets, proxy.requests = {}, set(), []
 

@@ -29,7 +29,7 @@ class FramedPhone(Phone):
     def reset(self):
         """As new: no page, no cookies and nothing stored."""
         self.open("about:blank")
-        self.session.call("DELETE", "/cookie")
+        self.session.delete_cookies()
         self.session.run("() => localStorage.clear()")
         self.proxy.language = None
         self.resize(PHONE)
@@ -45,7 +45,7 @@ class FramedPhone(Phone):
         self._scale = self.session.run("size => phone.resize(size)", size)
 
     def use_cookies(self, visitor):
-        self.session.call("DELETE", "/cookie")
+        self.session.delete_cookies()
         for name, value in visitor.http.cookies.items():
             self.session.call("POST", "/cookie", cookie={"name": name, "value": value, "path": "/"})
 

@@ -72,6 +72,12 @@ class Session:
         steps = [{"type": kind, "value": key} for key in text for kind in ("keyDown", "keyUp")]
         self.call("POST", "/actions", actions=[{"type": "key", "id": "keys", "actions": steps}])
 
+    def delete_cookies(self):
+        """WebKit's drivers answer before they have done it, and the next page can get in first."""
+        if self.call("GET", "/cookie"):
+            self.call("DELETE", "/cookie")
+            wait_until(lambda: not self.call("GET", "/cookie"), "the cookies to go")
+
     def screenshot(self, selector):
         element = self.call("POST", "/element", using="css selector", value=selector)[_ELEMENT]
         return base64.b64decode(self.call("GET", f"/element/{element}/screenshot"))
